@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(shell-registry VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "MCP server that gives an AI agent persistent, PTY-backed shells")
+
+option(SHELL_REGISTRY_TESTS "Build the tests" OFF)
+option(SHELL_REGISTRY_GUIDES "Build the guide runner" ${SHELL_REGISTRY_TESTS})
+option(SHELL_REGISTRY_FUZZERS "Build the libFuzzer targets (needs clang)" OFF)
+option(SHELL_REGISTRY_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+add_subdirectory(protocol)
+add_subdirectory(shell_registry)
+add_subdirectory(server)
+if(SHELL_REGISTRY_GUIDES)
+  add_subdirectory(guides)
+endif()
+if(SHELL_REGISTRY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,10 @@
+# What the server needs. The guide runner and the tests find their own.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS filesystem)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(tsm REQUIRED IMPORTED_TARGET GLOBAL libtsm)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET GLOBAL re2)

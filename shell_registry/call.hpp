@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "shell_registry/config.hpp"
+#include "shell_registry/errors.hpp"
+
+namespace shell_registry {
+
+/// The caller's side of one request. Its functions run on the event loop, never inside the request itself.
+template <class T>
+struct Call {
+  /// Runs exactly once, unless the call is cancelled first.
+  std::function<void(Outcome<T>)> reply;
+  /// Cancelling an execute call interrupts its command; cancelling another only ends its wait.
+  std::stop_token cancel;
+  /// If set, gets the latest line of output about once a second while the call waits.
+  std::function<void(std::string)> progress;
+  /// When the request arrived, if that was earlier: `Config::max_wait` counts from then.
+  std::optional<Time> arrived;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace shell_registry {
+
+using Clock = std::chrono::steady_clock;
+using Duration = Clock::duration;
+using Time = Clock::time_point;
+
+enum class OnTimeout { interrupt, keep_running };
+
+/// Confines shells' writes to the workspace, a private TMPDIR, harmless devices and `writable`.
+struct Sandbox {
+  std::vector<std::filesystem::path> writable;
+  /// Folders that no writable folder may contain or lie in, besides the registry's own.
+  std::vector<std::filesystem::path> guarded;
+};
+
+struct Config {
+  /// A name or path. Empty means $SHELL if that is bash or zsh, else bash, else sh.
+  std::string shell;
+  bool no_rc = false;
+  int max_shells = 8;
+  Duration timeout = std::chrono::seconds(15);
+  Duration interactive_timeout = std::chrono::seconds(45);
+  OnTimeout on_timeout = OnTimeout::interrupt;
+  /// Zero means never.
+  Duration idle_timeout = std::chrono::minutes(5);
+  /// No call waits longer: clients give up at 60 s.
+  Duration max_wait = std::chrono::seconds(50);
+  Duration startup_timeout = std::chrono::seconds(10);
+  std::size_t max_output_chars = 20'000;
+  /// For each shell.
+  std::uint64_t max_spool_bytes = std::uint64_t{256} << 20;
+  std::optional<Sandbox> sandbox;
+};
+
+}  // namespace shell_registry

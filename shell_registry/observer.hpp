@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+
+#include "shell_registry/results.hpp"
+
+namespace shell_registry {
+
+/// Follows what happens in the shells, to log, record or show it. It must not call back into the registry.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void on_opened(const ShellInfo& /*shell*/) {}
+  virtual void on_command(std::string_view /*shell_id*/, std::string_view /*command*/) {}
+  /// Raw terminal bytes, split anywhere, without marks or the echo of hidden input.
+  virtual void on_output(std::string_view /*shell_id*/, std::string_view /*bytes*/) {}
+  /// What was sent to a command. Never hidden input, nor what a person typed.
+  virtual void on_input(std::string_view /*shell_id*/, std::string_view /*bytes*/) {}
+  /// The command has ended, and the terminal's modes are back at their defaults.
+  virtual void on_finished(std::string_view /*shell_id*/, CommandStatus /*status*/, int /*exit_code*/) {}
+  virtual void on_closed(std::string_view /*shell_id*/) {}
+};
+
+}  // namespace shell_registry

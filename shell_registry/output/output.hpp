@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "shell_registry/output/excerpt.hpp"
+#include "shell_registry/output/pattern.hpp"
+
+namespace shell_registry {
+
+/// Which lines to read again, and how much of them.
+struct Selection {
+  /// From 1; negative counts from the end.
+  std::int64_t from_line = 1;
+  std::optional<std::size_t> max_lines;
+  std::optional<Pattern> grep;
+  std::size_t max_chars = 0;
+};
+
+/// One command's output: raw terminal bytes in, clean text out.
+class Output {
+ public:
+  /// Work over any amount of output, in slices of about a millisecond. It must not outlive its Output.
+  class Reader {
+   public:
+    /// The excerpt, once there is no more to do.
+    std::optional<Excerpt> step();
+  };
+  /// Looks for a pattern in what has not been returned yet and in the unfinished last line, but not in the
+  /// echo of input. It must not outlive its Output.
+  class Watch {
+   public:
+    enum class State { matched, caught_up, behind };
+    /// Searches a slice of what has come since the last call.
+    State step();
+  };
+
+  void write(std::string_view bytes);
+  /// The command has ended. What `&` jobs write afterwards starts on a line of its own.
+  void finish();
+  /// `typed` is about to be sent, so its echo may follow.
+  void expect_echo(std::string_view typed);
+
+  [[nodiscard]] bool has_unread() const;
+  /// What no earlier call has returned; its head and tail if that is over either limit.
+  Excerpt take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines = {});
+  /// Marks everything as returned, and gives only its extent.
+  Excerpt take_silently();
+  /// Consumes nothing.
+  [[nodiscard]] std::unique_ptr<Reader> select(Selection selection);
+  [[nodiscard]] std::unique_ptr<Watch> watch(Pattern pattern);
+  /// The last line that is not blank, shortened, for a progress report.
+  [[nodiscard]] std::string latest_line() const;
+};
+
+}  // namespace shell_registry

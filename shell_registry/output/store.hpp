@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+#include "shell_registry/output/output.hpp"
+#include "shell_registry/terminal/size.hpp"
+
+namespace shell_registry {
+
+/// The output of one shell's latest commands, within a budget of disk space. Removes its files when it goes.
+class OutputStore {
+ public:
+  static constexpr std::size_t max_commands = 100;
+
+  /// Gives the private folder for the files, making it again if it was deleted. Throws std::system_error.
+  using Folder = std::function<std::filesystem::path()>;
+
+  OutputStore(Folder folder, std::uint64_t max_bytes, Size size);
+
+  /// An Output that is held elsewhere stays usable after the store has dropped it.
+  std::shared_ptr<Output> begin(int command_id);
+  /// Null if it was dropped or never began.
+  [[nodiscard]] std::shared_ptr<Output> find(int command_id) const;
+  /// The oldest command still kept; 0 before the first.
+  [[nodiscard]] int oldest() const;
+  /// How many commands the budget has pushed out since this was last asked.
+  std::size_t take_dropped();
+};
+
+}  // namespace shell_registry

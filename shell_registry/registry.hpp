@@ -1,0 +1,72 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shell_registry/call.hpp"
+#include "shell_registry/config.hpp"
+#include "shell_registry/observer.hpp"
+#include "shell_registry/requests.hpp"
+#include "shell_registry/results.hpp"
+
+namespace boost::asio {
+class io_context;
+}
+
+namespace shell_registry {
+
+/// Where a request would land if it were made now.
+struct Destination {
+  std::string directory;
+  /// The command that would receive input, if one runs.
+  std::optional<std::string> command;
+  bool hides_input = false;
+};
+
+/// The shells. Use it on the thread that runs the `io_context`; nothing here blocks.
+/// Destroying it ends every shell's processes, and drops the calls in flight unanswered.
+class Registry {
+ public:
+  /// Starts nothing. Throws std::runtime_error if `config.sandbox` can't be enforced.
+  Registry(boost::asio::io_context& io, Config config);
+  ~Registry();
+
+  /// New shells start in the first folder, and a sandbox lets them write in all. The current directory
+  /// until this is called. Refuses folders that would open a hole in the sandbox.
+  [[nodiscard]] std::optional<Error> set_workspace(std::vector<std::filesystem::path> folders);
+
+  void open(OpenRequest request, Call<ShellInfo> call);
+  void execute(ExecuteRequest request, Call<CommandResult> call);
+  void send_input(InputRequest request, Call<CommandResult> call);
+  void read(ReadRequest request, Call<CommandResult> call);
+  void interrupt(std::string_view shell, Call<CommandResult> call);
+  /// Replies with the shell's id once its processes and files are gone.
+  void close(std::string_view shell, Call<std::string> call);
+
+  /// Does not count as using the shells.
+  [[nodiscard]] std::vector<ShellInfo> list();
+  /// For the `shell` and `directory` of an execute or input request.
+  [[nodiscard]] Outcome<Destination> destination(const std::optional<std::string>& shell,
+                                                 const std::optional<std::string>& directory);
+
+  /// The observer must outlive the registry.
+  void watch(Observer& observer);
+  /// Bytes that draw the shell's screen and modes on another terminal; `Observer::on_output` continues them.
+  [[nodiscard]] Outcome<std::string> repaint(std::string_view shell);
+  /// Passes a person's keys to the running command, unobserved. False if none runs or its queue is full.
+  bool type(std::string_view shell, std::string_view bytes);
+
+  [[nodiscard]] const Config& config() const;
+  /// The supported shells that are installed.
+  [[nodiscard]] static std::vector<std::string> installed_shells();
+  [[nodiscard]] static std::vector<std::string> supported_shells();
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,69 @@
+#pragma once
+
+// What a caller can ask of the registry. Wherever a `shell` is named, an id or a name will do.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shell_registry/config.hpp"
+#include "shell_registry/output/pattern.hpp"
+#include "shell_registry/terminal/keys.hpp"
+#include "shell_registry/terminal/size.hpp"
+
+namespace shell_registry {
+
+struct OpenRequest {
+  std::optional<std::string> name;
+  std::optional<std::string> program;
+  /// May be relative to the workspace or start with ~.
+  std::optional<std::string> directory;
+  /// NAME=value.
+  std::vector<std::string> environment;
+  std::optional<bool> no_rc;
+  Size size;
+};
+
+struct ExecuteRequest {
+  std::string command;
+  /// Without one, the registry picks a shell or opens one.
+  std::optional<std::string> shell;
+  /// May be relative to the shell's directory or start with ~. The shell stays there.
+  std::optional<std::string> directory;
+  bool interactive = false;
+  bool background = false;
+  std::optional<Duration> timeout;
+  std::optional<OnTimeout> on_timeout;
+  std::optional<Pattern> wait_for;
+  bool silence = false;
+  std::optional<std::size_t> max_chars;
+};
+
+struct InputRequest {
+  std::string shell;
+  /// Typed first. A caller that wants Enter after it puts that in `keys`.
+  std::string text;
+  std::vector<Key> keys;
+  bool secret = false;
+  std::optional<Pattern> wait_for;
+  /// How long to wait for the effect; `Config::interactive_timeout` by default.
+  std::optional<Duration> timeout;
+};
+
+struct ReadRequest {
+  std::string shell;
+  /// The latest by default.
+  std::optional<int> command_id;
+  /// From 1; negative counts from the end.
+  std::optional<std::int64_t> from_line;
+  std::optional<std::size_t> max_lines;
+  std::optional<Pattern> grep;
+  bool screen = false;
+  std::optional<Pattern> wait_for;
+  /// None by default; `Config::interactive_timeout` with `wait_for`.
+  std::optional<Duration> timeout;
+  std::optional<std::size_t> max_chars;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "shell_registry/terminal/keys.hpp"
+#include "shell_registry/terminal/size.hpp"
+
+namespace shell_registry {
+
+/// One shell's visible screen and modes.
+class Terminal {
+ public:
+  explicit Terminal(Size size);
+  ~Terminal();
+
+  /// Returns the answers to any queries in `bytes`, to be written back as input.
+  [[nodiscard]] std::string feed(std::string_view bytes);
+  /// Between commands: abandons an unfinished sequence, leaves the alternate screen, resets the modes and
+  /// moves to a fresh line.
+  void restore();
+
+  [[nodiscard]] std::string encode(const Key& key) const;
+  /// Whether the running program draws on the screen (an editor, top, a menu) instead of printing lines.
+  [[nodiscard]] bool full_screen() const;
+  /// The visible rows, with a selected entry marked.
+  [[nodiscard]] std::string text();
+  [[nodiscard]] std::string cursor_line();
+  [[nodiscard]] bool cursor_after_text();
+  /// Bytes that reproduce the screen, cursor and modes on another terminal.
+  [[nodiscard]] std::string repaint();
+};
+
+}  // namespace shell_registry
