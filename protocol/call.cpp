@@ -1,0 +1,83 @@
+#include "protocol/call.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "protocol/calls.hpp"
+#include "protocol/catalog.hpp"
+#include "protocol/text.hpp"
+
+namespace mcp {
+namespace {
+
+Json text_content(std::string text) {
+  Json part;
+  part["type"] = "text";
+  part["text"] = std::move(text);
+  Json result;
+  result["content"].push_back(std::move(part));
+  return result;
+}
+
+const Json& progress_token(const Exchange& exchange) {
+  return member(member(*exchange.params, "_meta"), "progressToken");
+}
+
+}  // namespace
+
+std::stop_token Call::cancellation() const {
+  return exchange_->stop.get_token();
+}
+
+Time Call::arrived() const {
+  return exchange_->arrived;
+}
+
+bool Call::wants_progress() const {
+  return as_id(progress_token(*exchange_)).has_value();
+}
+
+void Call::progress(std::string_view message) const {
+  if (!exchange_->calls || !wants_progress()) return;
+  Json params{{"progressToken", progress_token(*exchange_)}, {"progress", ++exchange_->progress}};
+  if (exchange_->request.terms.revision >= Revision::v2025_03_26 && !message.empty()) {
+    params["message"] = clip(message, 1000);
+  }
+  exchange_->calls->link().send(request_message(std::nullopt, "notifications/progress", params));
+}
+
+void ToolCall::reply(std::string text, Json&& structured) const {
+  Json result = text_content(std::move(text));
+  if (exchange()->request.terms.revision >= Revision::v2025_06_18) {
+    result["structuredContent"] = std::move(structured);
+  }
+  exchange()->answer(std::move(result));
+}
+
+void ToolCall::fail(std::string text) const {
+  Json result = text_content(std::move(text));
+  result["isError"] = true;
+  exchange()->answer(std::move(result));
+}
+
+void ToolCall::confirm(const std::string& question, Duration patience,
+                       std::function<void(Verdict)> then) const {
+  if (exchange()->calls) exchange()->calls->approvals().ask(*exchange(), question, patience, std::move(then));
+}
+
+void ResourceCall::reply(std::vector<std::string> parts) const {
+  Json result{{"contents", Json::array()}};
+  for (auto& text : parts) {
+    result["contents"].push_back(
+        {{"uri", member(*exchange()->params, "uri")}, {"mimeType", "text/plain"}, {"text", std::move(text)}});
+  }
+  exchange()->answer(with_cache_hints(std::move(result), exchange()->request.terms.revision));
+}
+
+void ResourceCall::not_found(const std::string& reason) const {
+  const auto code =
+      is_modern(exchange()->request.terms.revision) ? Code::invalid_params : Code::resource_not_found;
+  exchange()->refuse(
+      Fault(code, "Resource not found. " + reason, {{"uri", member(*exchange()->params, "uri")}}));
+}
+
+}  // namespace mcp

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/jsonrpc.hpp"
+#include "protocol/link.hpp"
+
+namespace mcp {
+
+struct Exchange;
+
+/// A handle on a request that may take time. Copies share it. Once it has been answered or cancelled, or its
+/// session is gone, further answers and progress are ignored.
+class Call {
+ public:
+  explicit Call(std::shared_ptr<Exchange> exchange) : exchange_(std::move(exchange)) {}
+
+  [[nodiscard]] std::stop_token cancellation() const;
+  [[nodiscard]] Time arrived() const;
+  [[nodiscard]] bool wants_progress() const;
+  void progress(std::string_view message) const;
+
+ protected:
+  [[nodiscard]] const std::shared_ptr<Exchange>& exchange() const { return exchange_; }
+
+ private:
+  std::shared_ptr<Exchange> exchange_;
+};
+
+enum class Verdict { approved, declined, unanswered, cannot_ask, too_long };
+
+class ToolCall : public Call {
+ public:
+  using Call::Call;
+
+  void reply(std::string text, Json&& structured) const;
+  /// The tool could not do what was asked, and the model should know why.
+  void fail(std::string text) const;
+
+  /// Has the client ask the person for a yes or no. `then` runs at most once, perhaps before this returns.
+  /// A stateless client is sent the question as the call's result, and `then` is dropped. It repeats the
+  /// call, and the verdict is given there, provided that the tool asks the very same question again.
+  void confirm(const std::string& question, Duration patience, std::function<void(Verdict)> then) const;
+};
+
+class ResourceCall : public Call {
+ public:
+  using Call::Call;
+
+  /// Plain text, in one part or several.
+  void reply(std::vector<std::string> parts) const;
+  void not_found(const std::string& reason) const;
+};
+
+}  // namespace mcp

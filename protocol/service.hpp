@@ -1,0 +1,78 @@
+#pragma once
+
+// What a server offers. This is all that a program writes to speak MCP.
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/arguments.hpp"
+#include "protocol/call.hpp"
+
+namespace mcp {
+
+struct Annotations {
+  bool read_only = false;
+  bool destructive = true;
+  bool idempotent = false;
+  bool open_world = true;
+};
+
+struct Tool {
+  std::string_view name;
+  std::string_view title;
+  std::string description;
+  Annotations annotations;
+  /// JSON text.
+  std::string output_schema;
+  /// Other names that it answers to, unlisted.
+  std::vector<std::string_view> aliases;
+
+  /// `bind_tool` fills these two.
+  std::vector<Parameter> parameters;
+  std::function<void(std::vector<std::optional<Value>>, const ToolCall&)> run;
+};
+
+/// Completes `tool` so that `run` gets its arguments as a struct. BadArgument from `run` fails the call too.
+template <class Arguments, class Run>
+Tool bind_tool(Tool tool, std::vector<Binding<Arguments>> bindings, Run run) {
+  for (const auto& binding : bindings) tool.parameters.push_back(binding.parameter);
+  tool.run = [bindings = std::move(bindings), run = std::move(run)](std::vector<std::optional<Value>> values,
+                                                                    const ToolCall& call) {
+    Arguments arguments;
+    for (std::size_t i = 0; i < bindings.size(); ++i) {
+      try {
+        if (values[i]) bindings[i].store(arguments, std::move(*values[i]));
+      } catch (const BadArgument& problem) {
+        throw BadArgument(std::string(bindings[i].parameter.name) + " " + problem.what());
+      }
+    }
+    run(std::move(arguments), call);
+  };
+  return tool;
+}
+
+struct ResourceTemplate {
+  /// With simple {variables}, each standing for one path segment.
+  std::string_view uri;
+  std::string_view name;
+  std::string_view description;
+  /// Gets the variables' values in order, percent-decoded.
+  std::function<void(const std::vector<std::string>&, const ResourceCall&)> read;
+};
+
+struct Service {
+  std::string name;
+  std::string version;
+  std::string instructions;
+  std::vector<Tool> tools;
+  std::vector<ResourceTemplate> resources;
+  /// If set, a client that has roots is asked for them, and calls wait briefly for the answer.
+  std::function<void(std::vector<std::filesystem::path>)> on_roots;
+  /// If set, gets a line about each request and reply. It never holds arguments or results.
+  std::function<void(const std::string&)> trace;
+};
+
+}  // namespace mcp

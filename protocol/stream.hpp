@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace mcp {
+
+/// Reads or writes an inherited descriptor without ever blocking, and without O_NONBLOCK: that flag is shared
+/// with whoever else holds the descriptor, and a killed process could not put it back.
+class Stream {
+ public:
+  /// The descriptor stays the caller's.
+  explicit Stream(int descriptor);
+  Stream(const Stream&) = delete;
+  ~Stream();
+
+  /// Both give the number of bytes moved, which is 0 if they would have blocked, or nothing at the stream's
+  /// end.
+  [[nodiscard]] std::optional<std::size_t> read_some(std::span<char> buffer) const;
+  [[nodiscard]] std::optional<std::size_t> write_some(std::string_view bytes) const;
+
+  /// Whether the other end has gone.
+  [[nodiscard]] bool hung_up() const;
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+
+ private:
+  enum class Kind { socket, file, own_terminal, pipe };
+
+  [[nodiscard]] int ready_for(short events) const;
+
+  int descriptor_;
+  Kind kind_ = Kind::pipe;
+};
+
+}  // namespace mcp
