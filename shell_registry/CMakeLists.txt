@@ -1,2 +1,3 @@
+add_subdirectory(pty)
 add_subdirectory(terminal)
 add_subdirectory(output)

@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <map>
+#include <random>
+#include <utility>
+
+#include <sys/wait.h>
+
+#include <boost/asio/post.hpp>
+
+#include "shell_registry/pty/guardian.hpp"
+#include "shell_registry/pty/host.hpp"
+#include "shell_registry/pty/private_files.hpp"
+#include "shell_registry/pty/system_pty.hpp"
+
+namespace shell_registry {
+namespace {
+
+class SystemHost final : public Host, SystemPty::Owner {
+ public:
+  explicit SystemHost(boost::asio::io_context& io) : io_(io), alarm_(io) {}
+
+  [[nodiscard]] Time now() const override { return std::chrono::steady_clock::now(); }
+
+  void on_wake(std::function<void()> wake) override { wake_ = std::move(wake); }
+
+  void wake_at(Time time) override {
+    // Waking early is harmless, and saves setting the timer twice for every command.
+    if (time >= alarm_at_) return;
+    alarm_at_ = time;
+    alarm_.expires_at(time);
+    alarm_.async_wait([this, alive = std::weak_ptr(alive_)](const boost::system::error_code& cancelled) {
+      if (cancelled || alive.expired()) return;
+      alarm_at_ = Time::max();
+      wake_();
+    });
+  }
+
+  void post(std::function<void()> work) override {
+    boost::asio::post(io_, [work = std::move(work), alive = std::weak_ptr(alive_)] {
+      if (!alive.expired()) work();
+    });
+  }
+
+  Pty& spawn(const Launch& launch, Pty::Listener& listener) override {
+    keep_exit_statuses();
+    guardian_.stand_by();
+    auto pty = std::make_shared<SystemPty>(io_, launch, listener, static_cast<Owner&>(*this));
+    guardian_.add_session(pty->pid());
+    ptys_[pty->pid()] = pty;
+    pty->start();
+    return *pty;
+  }
+
+  std::filesystem::path private_folder(const std::string& name) override {
+    if (root_.empty()) {
+      root_ = temporary_folder() / ("shell-registry-" + std::to_string(std::random_device()()));
+      guardian_.add_path(root_);
+    }
+    ensure_private_folder(root_);
+    ensure_private_folder(root_ / name);
+    return root_ / name;
+  }
+
+  void remove_at_exit(const std::filesystem::path& path) override { guardian_.add_path(path); }
+
+ private:
+  /// A parent that ignores SIGCHLD passes that on, and the kernel would then discard our children's statuses.
+  static void keep_exit_statuses() {
+    struct sigaction action{};
+    ::sigaction(SIGCHLD, nullptr, &action);
+    if (action.sa_handler == SIG_IGN) std::signal(SIGCHLD, SIG_DFL);
+  }
+
+  void on_event() override { wake_(); }
+
+  void on_ended(int session) override {
+    guardian_.drop_session(session);
+    ptys_.erase(session);
+    unreaped_.push_back(session);
+    std::erase_if(unreaped_, [](int pid) { return ::waitpid(pid, nullptr, WNOHANG) != 0; });
+  }
+
+  boost::asio::io_context& io_;
+  boost::asio::steady_timer alarm_;
+  Time alarm_at_ = Time::max();
+  std::function<void()> wake_;
+  std::filesystem::path root_;
+  std::vector<int> unreaped_;
+  // Destroyed after the terminals, so that its sweep finds them hung up.
+  Guardian guardian_;
+  std::map<int, std::shared_ptr<SystemPty>> ptys_;
+  /// Tells queued handlers whether we are still here.
+  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+};
+
+}  // namespace
+
+std::unique_ptr<Host> make_system_host(boost::asio::io_context& io) {
+  return std::make_unique<SystemHost>(io);
+}
+
+}  // namespace shell_registry
