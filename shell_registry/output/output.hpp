@@ -11,6 +11,8 @@
 
 namespace shell_registry {
 
+class Log;
+
 /// Which lines to read again, and how much of them.
 struct Selection {
   /// From 1; negative counts from the end.
@@ -26,23 +28,32 @@ class Output {
   /// Work over any amount of output, in slices of about a millisecond. It must not outlive its Output.
   class Reader {
    public:
+    virtual ~Reader() = default;
     /// The excerpt, once there is no more to do.
-    std::optional<Excerpt> step();
+    virtual std::optional<Excerpt> step() = 0;
   };
   /// Looks for a pattern in what has not been returned yet and in the unfinished last line, but not in the
   /// echo of input. It must not outlive its Output.
   class Watch {
    public:
     enum class State { matched, caught_up, behind };
+    virtual ~Watch() = default;
     /// Searches a slice of what has come since the last call.
-    State step();
+    virtual State step() = 0;
   };
+
+  /// See `OutputStore::begin`.
+  explicit Output(std::unique_ptr<Log> log);
+  ~Output();
 
   void write(std::string_view bytes);
   /// The command has ended. What `&` jobs write afterwards starts on a line of its own.
   void finish();
   /// `typed` is about to be sent, so its echo may follow.
   void expect_echo(std::string_view typed);
+  /// Call it with `Terminal::cursor_row` when the terminal has answered a query, and both have had the same
+  /// bytes: a program that knows where the cursor is may go on to address the screen's rows.
+  void align(int cursor_row);
 
   [[nodiscard]] bool has_unread() const;
   /// What no earlier call has returned; its head and tail if that is over either limit.
@@ -54,6 +65,11 @@ class Output {
   [[nodiscard]] std::unique_ptr<Watch> watch(Pattern pattern);
   /// The last line that is not blank, shortened, for a progress report.
   [[nodiscard]] std::string latest_line() const;
+
+ private:
+  friend class OutputStore;
+
+  std::unique_ptr<Log> log_;
 };
 
 }  // namespace shell_registry

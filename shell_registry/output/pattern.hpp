@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -13,6 +15,15 @@ class Pattern {
   static std::variant<Pattern, std::string> compile(std::string_view source);
 
   [[nodiscard]] bool matches(std::string_view line) const;
+  /// Where the first match starts in `lines[begin, end)`. The bytes around that range are its context.
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view lines, std::size_t begin,
+                                                std::size_t end) const;
+
+ private:
+  struct Compiled;
+  explicit Pattern(std::shared_ptr<const Compiled> compiled) : compiled_(std::move(compiled)) {}
+
+  std::shared_ptr<const Compiled> compiled_;
 };
 
 }  // namespace shell_registry

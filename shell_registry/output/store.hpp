@@ -3,12 +3,15 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 
 #include "shell_registry/output/output.hpp"
 #include "shell_registry/terminal/size.hpp"
 
 namespace shell_registry {
+
+struct Disk;
 
 /// The output of one shell's latest commands, within a budget of disk space. Removes its files when it goes.
 class OutputStore {
@@ -19,6 +22,9 @@ class OutputStore {
   using Folder = std::function<std::filesystem::path()>;
 
   OutputStore(Folder folder, std::uint64_t max_bytes, Size size);
+  OutputStore(const OutputStore&) = delete;
+  OutputStore& operator=(const OutputStore&) = delete;
+  ~OutputStore();
 
   /// An Output that is held elsewhere stays usable after the store has dropped it.
   std::shared_ptr<Output> begin(int command_id);
@@ -28,6 +34,16 @@ class OutputStore {
   [[nodiscard]] int oldest() const;
   /// How many commands the budget has pushed out since this was last asked.
   std::size_t take_dropped();
+
+ private:
+  /// Drops the oldest command that has files, with those before it. False if none before `command_id` has.
+  bool drop_before(int command_id);
+  void limit_memory();
+
+  std::shared_ptr<Disk> disk_;
+  Size size_;
+  std::map<int, std::shared_ptr<Output>> outputs_;
+  std::size_t dropped_ = 0;
 };
 
 }  // namespace shell_registry

@@ -18,11 +18,21 @@ class MarkScanner {
     ~Listener() = default;
   };
 
+  /// A longer mark is text. There is room for a path of PATH_MAX bytes at four bytes each.
+  static constexpr std::size_t max_payload = 17 << 10;
+
   explicit MarkScanner(std::string_view nonce);
 
   void feed(std::string_view bytes, Listener& listener);
   /// At the end of the stream: what was held back as a possible mark is text after all.
   void flush(Listener& listener);
+
+ private:
+  /// Adds to a possible mark until it ends or turns out false, and returns the bytes that are left.
+  std::string_view extend(std::string_view bytes, Listener& listener);
+
+  std::string opening_;
+  std::string held_;
 };
 
 }  // namespace shell_registry

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,12 @@ class Terminal {
   [[nodiscard]] bool cursor_after_text();
   /// Bytes that reproduce the screen, cursor and modes on another terminal.
   [[nodiscard]] std::string repaint();
+  /// From 0. See `Output::align`.
+  [[nodiscard]] int cursor_row();
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace shell_registry

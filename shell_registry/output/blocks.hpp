@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "shell_registry/output/text.hpp"
+
+namespace shell_registry {
+
+/// As much text as is searched at once: whole lines, or part of one that is too long for that.
+struct Block {
+  static constexpr std::size_t max_size = 128 << 10;
+  /// How far the pieces of a long line overlap, and so the longest match that is sure to be found in it.
+  static constexpr std::size_t overlap = 4 << 10;
+
+  struct Place {
+    std::uint64_t offset = 0;
+    bool inside_line = false;
+  };
+  enum class Ending { newline, more_of_line, gap, limit };
+
+  /// Skips the gap. The block's bytes are in `buffer`.
+  static Block read(const Text& text, Place from, std::uint64_t limit, std::string& buffer);
+
+  /// Of `bytes`.
+  std::uint64_t offset;
+  std::string_view bytes;
+  /// What to search. It leaves out the last newline, and a byte of context where a line is cut.
+  std::size_t begin;
+  std::size_t end;
+  Ending ending;
+  Place next;
+};
+
+}  // namespace shell_registry

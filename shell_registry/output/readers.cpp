@@ -1,0 +1,135 @@
+#include "shell_registry/output/readers.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "shell_registry/output/newlines.hpp"
+#include "shell_registry/output/summary.hpp"
+#include "shell_registry/terminal/unicode.hpp"
+
+namespace shell_registry {
+namespace {
+
+/// What is shown on each side of a match, in a line that can't be shown whole.
+constexpr std::size_t match_context = 200;
+
+std::uint64_t first_line(const Selection& selection, const Text& text) {
+  const auto from = static_cast<std::uint64_t>(selection.from_line);
+  if (selection.from_line >= 0) return std::max<std::uint64_t>(from, 1);
+  return text.lines() + 1 - std::min(0 - from, text.lines());
+}
+
+std::uint64_t line_limit(const Selection& selection) {
+  return selection.max_lines.value_or(std::numeric_limits<std::size_t>::max());
+}
+
+}  // namespace
+
+std::optional<Excerpt> PageReader::step() {
+  Excerpt excerpt = page(log_.text());
+  return log_.with_file(std::move(excerpt));
+}
+
+Excerpt PageReader::page(const Text& text) const {
+  Excerpt excerpt{.loss = text.loss()};
+  std::uint64_t line = first_line(selection_, text);
+  const std::uint64_t offset = text.start_of(line);
+  if (excerpt.loss && offset == text.gap().end) {
+    const std::uint64_t resumed = text.line_of(offset);
+    add_remark(excerpt.text, "text was lost in " + name_lines(std::min(line, resumed), resumed));
+    line = resumed;
+  }
+
+  const std::string characters = text.characters_from(offset, selection_.max_chars);
+  std::string_view shown = first_lines(characters, line_limit(selection_));
+  const bool cut = !shown.empty() && !shown.ends_with('\n') && offset + shown.size() < text.size();
+  const std::size_t whole = cut ? line_start(shown, shown.size()) : shown.size();
+  if (whole > 0) shown = shown.substr(0, whole);
+  excerpt.text += shown;
+  // The next page starts after a line that is too long, or it would be this page again.
+  if (cut && whole == 0) add_remark(excerpt.text, "the rest of " + name_lines(line, line) + " is omitted");
+
+  const std::uint64_t next = line + count_lines(shown);
+  excerpt.extent = {.total_lines = text.lines(),
+                    .omitted_lines = text.lines() - count_lines(shown.substr(0, whole)),
+                    .next_line = next <= text.lines() ? std::optional(next) : std::nullopt};
+  return excerpt;
+}
+
+GrepReader::GrepReader(Log& log, Selection selection)
+    : log_(log), selection_(std::move(selection)), room_(selection_.max_chars) {
+  const Text text = log.text();
+  next_ = {text.start_of(first_line(selection_, text))};
+  line_ = text.line_of(next_.offset);
+  limit_ = text.size();
+}
+
+std::optional<Excerpt> GrepReader::step() {
+  auto excerpt = search_next(log_.text());
+  if (!excerpt) return std::nullopt;
+  return log_.with_file(std::move(*excerpt));
+}
+
+std::optional<Excerpt> GrepReader::search_next(const Text& text) {
+  limit_ = std::min(limit_, text.size());
+  if (next_.offset < limit_) {
+    const auto block = Block::read(text, next_, limit_, buffer_);
+    if (block.offset == text.gap().end) line_ = text.line_of(block.offset);
+    if (!block.bytes.empty()) search(block);
+    next_ = block.next;
+  }
+  if (next_.offset < limit_ && !next_match_) return std::nullopt;
+  const std::uint64_t total = text.lines();
+  return Excerpt{.text = std::move(found_),
+                 .extent = {{.total_lines = total,
+                             .omitted_lines = total - std::min(total, count_),
+                             .next_line = next_match_}},
+                 .loss = text.loss()};
+}
+
+void GrepReader::search(const Block& block) {
+  std::size_t counted = 0;
+  for (std::size_t from = block.begin; from <= block.end && !next_match_;) {
+    const auto match = selection_.grep->find(block.bytes, from, block.end);
+    if (!match) break;
+    const std::size_t begin = line_start(block.bytes, *match);
+    const std::size_t end = std::min(block.bytes.find('\n', *match), block.bytes.size());
+    line_ += count_newlines(block.bytes.substr(counted, begin - counted));
+    counted = begin;
+    if (line_ != last_reported_) report(block, begin, *match, end);
+    from = end + 1;
+  }
+  line_ += count_newlines(block.bytes.substr(counted));
+}
+
+void GrepReader::report(const Block& block, std::size_t begin, std::size_t match, std::size_t end) {
+  const std::string_view line = block.bytes.substr(begin, end - begin);
+  const bool cut_before = begin < block.begin;
+  const bool cut_after = block.ending == Block::Ending::more_of_line;
+  std::string entry = std::to_string(line_) + ':';
+  if (!cut_before && !cut_after && (count_ > 0 || entry.size() + unicode::count(line) < room_)) {
+    entry += line;
+  } else {
+    std::size_t at = match - begin;
+    while (at < line.size() && unicode::is_continuation(line[at])) ++at;
+    const std::size_t context = std::min(match_context, selection_.max_chars / 4);
+    const std::string_view before = unicode::last(line.substr(0, at), context);
+    const std::string_view after = unicode::first(line.substr(at), 2 * context);
+    if (cut_before || before.size() < at) entry += "[...]";
+    (entry += before) += after;
+    if (cut_after || at + after.size() < line.size()) entry += "[...]";
+  }
+  entry += '\n';
+
+  const std::size_t cost = unicode::count(entry);
+  if (count_ == line_limit(selection_) || (count_ > 0 && cost > room_)) {
+    next_match_ = line_;
+    return;
+  }
+  found_ += entry;
+  room_ -= std::min(room_, cost);
+  ++count_;
+  last_reported_ = line_;
+}
+
+}  // namespace shell_registry

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "shell_registry/output/blocks.hpp"
+#include "shell_registry/output/log.hpp"
+#include "shell_registry/output/output.hpp"
+
+namespace shell_registry {
+
+/// Consecutive lines, in one step.
+class PageReader final : public Output::Reader {
+ public:
+  PageReader(Log& log, Selection selection) : log_(log), selection_(std::move(selection)) {}
+
+  std::optional<Excerpt> step() override;
+
+ private:
+  [[nodiscard]] Excerpt page(const Text& text) const;
+
+  Log& log_;
+  Selection selection_;
+};
+
+/// Matching lines with their numbers, a block at each step. It stops where the text ended when it began.
+class GrepReader final : public Output::Reader {
+ public:
+  GrepReader(Log& log, Selection selection);
+
+  std::optional<Excerpt> step() override;
+
+ private:
+  /// The excerpt without its file, if that block was the last.
+  std::optional<Excerpt> search_next(const Text& text);
+  void search(const Block& block);
+  /// Adds the line `bytes[begin, end)`, or as much as fits around the match if it is the first.
+  void report(const Block& block, std::size_t begin, std::size_t match, std::size_t end);
+
+  Log& log_;
+  Selection selection_;
+  Block::Place next_;
+  std::uint64_t limit_ = 0;
+  /// The number of the line that is being looked at.
+  std::uint64_t line_ = 0;
+  std::string buffer_;
+
+  std::string found_;
+  std::size_t room_;
+  std::uint64_t count_ = 0;
+  std::uint64_t last_reported_ = 0;
+  /// The first match that there was no room for.
+  std::optional<std::uint64_t> next_match_;
+};
+
+}  // namespace shell_registry

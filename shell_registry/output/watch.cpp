@@ -1,0 +1,79 @@
+#include "shell_registry/output/watch.hpp"
+
+#include <algorithm>
+
+#include "shell_registry/output/newlines.hpp"
+
+namespace shell_registry {
+namespace {
+
+/// Input whose echo started further back than this is no longer followed.
+constexpr std::uint64_t max_echo_distance = 1 << 20;
+
+/// The start of the line that `offset` is in, or as far back as a match can reach.
+std::uint64_t look_back(const Text& text, std::uint64_t offset) {
+  const std::uint64_t from = offset - std::min<std::uint64_t>(offset, Block::overlap);
+  const std::string before = text.read(from, offset - from);
+  return from + before.size() == offset ? from + line_start(before, before.size()) : offset;
+}
+
+}  // namespace
+
+PatternWatch::PatternWatch(Log& log, Pattern pattern)
+    : log_(log),
+      pattern_(std::move(pattern)),
+      returned_(log.returned()),
+      next_{look_back(log.text(), returned_.settled.offset)} {
+  log_.add(*this);
+}
+
+Output::Watch::State PatternWatch::step() {
+  if (matched_) return State::matched;
+  const Text text = log_.text();
+  follow_echo(text);
+  const std::uint64_t wanted = first_wanted(text);
+
+  if (const auto block = Block::read(text, next_, text.settled_size(), buffer_);
+      block.ending != Block::Ending::limit) {
+    matched_ = search(block, wanted, mask_);
+    next_ = block.next;
+    if (!matched_ && next_.offset + Block::max_size < text.settled_size()) return State::behind;
+  }
+  EchoMask mask = mask_;
+  for (Block::Place place = next_; !matched_ && place.offset < text.size();) {
+    const auto block = Block::read(text, place, text.size(), buffer_);
+    matched_ = search(block, wanted, mask);
+    place = block.next;
+  }
+  return matched_ ? State::matched : State::caught_up;
+}
+
+void PatternWatch::follow_echo(const Text& text) {
+  const auto& echo = log_.echo();
+  if (!echo || echo.get() == mask_.echo() || echo->offset + max_echo_distance < next_.offset) return;
+  mask_ = EchoMask(echo);
+  if (echo->offset < next_.offset) next_ = {look_back(text, echo->offset)};
+}
+
+std::uint64_t PatternWatch::first_wanted(const Text& text) const {
+  const std::uint64_t unread = returned_.first_unread(text).offset;
+  const std::uint64_t start = look_back(text, unread);
+  const bool only_ended = start < unread && text.read(unread, 1) == "\n";
+  return only_ended ? unread + 1 : start;
+}
+
+bool PatternWatch::search(const Block& block, std::uint64_t wanted, EchoMask& mask) const {
+  if (block.bytes.empty()) return false;
+  std::size_t begin = block.begin;
+  while (!mask.done() && begin <= block.end) {
+    const std::size_t end = std::min(block.bytes.find('\n', begin), block.end);
+    const bool finished = end < block.end || block.ending == Block::Ending::newline;
+    const auto own = mask.apply(block.bytes.substr(begin, end - begin), block.offset + begin, finished);
+    if (own && block.offset + end >= wanted && pattern_.matches(*own)) return true;
+    begin = end + 1;
+  }
+  begin = std::max<std::uint64_t>(begin, wanted - std::min(wanted, block.offset));
+  return begin <= block.end && pattern_.find(block.bytes, begin, block.end);
+}
+
+}  // namespace shell_registry

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "shell_registry/output/blocks.hpp"
+#include "shell_registry/output/log.hpp"
+#include "shell_registry/output/output.hpp"
+
+namespace shell_registry {
+
+/// Searches settled lines once, and what can still change at every step.
+class PatternWatch final : public Output::Watch, Log::Onlooker {
+ public:
+  PatternWatch(Log& log, Pattern pattern);
+  PatternWatch(const PatternWatch&) = delete;
+  PatternWatch& operator=(const PatternWatch&) = delete;
+  ~PatternWatch() override { log_.remove(*this); }
+
+  State step() override;
+
+ private:
+  void on_overwrite(std::string_view row) override { matched_ = matched_ || pattern_.matches(row); }
+
+  void follow_echo(const Text& text);
+  /// Lines that start before this offset don't count.
+  [[nodiscard]] std::uint64_t first_wanted(const Text& text) const;
+  [[nodiscard]] bool search(const Block& block, std::uint64_t wanted, EchoMask& mask) const;
+
+  Log& log_;
+  Pattern pattern_;
+  /// As of the watch's start: another call may take the text before this one has seen it.
+  Returned returned_;
+  Block::Place next_;
+  EchoMask mask_;
+  std::string buffer_;
+  bool matched_ = false;
+};
+
+}  // namespace shell_registry

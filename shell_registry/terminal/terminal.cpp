@@ -1,0 +1,128 @@
+#include "shell_registry/terminal/terminal.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "shell_registry/terminal/highlights.hpp"
+#include "shell_registry/terminal/lazy_screen.hpp"
+#include "shell_registry/terminal/modes.hpp"
+#include "shell_registry/terminal/queries.hpp"
+
+namespace shell_registry {
+namespace {
+
+/// For one `feed`. A program that asks for more at once is not waiting for the answers.
+constexpr std::size_t max_answers = 4 << 10;
+constexpr std::size_t max_highlight_characters = 80;
+
+}  // namespace
+
+class Terminal::Impl final : public LazyScreen::Listener {
+ public:
+  // libtsm writes out of bounds when a wide character is wider than the screen.
+  explicit Impl(Size asked) : size{std::max(asked.cols, 2), std::max(asked.rows, 1)}, screen(size, *this) {}
+
+  void on_escape(const Sequence& sequence) override {
+    if (!sequence.standard()) return;
+    if (sequence.final == 'c') modes = {};
+    if (sequence.final == '=' || sequence.final == '>')
+      modes.set(Modes::application_keypad, sequence.final == '=');
+  }
+
+  void on_csi(const Sequence& sequence) override {
+    if (sequence.sets_private_modes()) {
+      for (const int mode : sequence.values()) modes.set(mode, sequence.final == 'h');
+    } else if (sequence.intermediate == '!' && sequence.final == 'p') {
+      modes = {};
+    } else if (answers.size() < max_answers) {
+      answers += answer_csi(sequence, size, modes, screen);
+    }
+  }
+
+  void on_osc(std::string_view payload) override {
+    if (answers.size() < max_answers) answers += answer_osc(payload);
+  }
+
+  [[nodiscard]] bool cursor_hidden() const { return modes.get(Modes::cursor_visible) == false; }
+
+  std::vector<Highlight> highlights(Picture picture) {
+    // The bottom row of an editor or a pager is its status line.
+    if (screen.alternate()) picture.pop_back();
+    auto found = find_bars(picture);
+    // Where a cursor shows the place, as in an editor, colour is syntax and not selection.
+    const bool may_be_menu = cursor_hidden() || !screen.alternate();
+    return found.empty() && may_be_menu ? find_odd_entry(picture) : found;
+  }
+
+  std::vector<Cell> cursor_cells() {
+    const Screen& now = screen.current();
+    return std::move(now.picture()[now.row()]);
+  }
+
+  Size size;
+  LazyScreen screen;
+  Modes modes;
+  std::string answers;
+};
+
+Terminal::Terminal(Size size) : impl_(std::make_unique<Impl>(size)) {}
+
+Terminal::~Terminal() = default;
+
+std::string Terminal::feed(std::string_view bytes) {
+  impl_->screen.feed(bytes);
+  return std::exchange(impl_->answers, {});
+}
+
+void Terminal::restore() {
+  impl_->screen.restore();
+  impl_->modes = {};
+}
+
+std::string Terminal::encode(const Key& key) const {
+  return impl_->modes.get(Modes::application_cursor) == true ? key.application : key.normal;
+}
+
+bool Terminal::full_screen() const {
+  LazyScreen& screen = impl_->screen;
+  if (screen.alternate() || screen.redrawn() || impl_->cursor_hidden()) return true;
+  // A menu that leaves the cursor on, before its first redraw.
+  return screen.used_inverse() && screen.column() == 0 && !find_bars(screen.current().picture()).empty();
+}
+
+std::string Terminal::text() {
+  Picture picture = impl_->screen.current().picture();
+  std::string text = text_of(picture);
+  if (!full_screen()) return text;
+  for (const auto& [row, words] : impl_->highlights(std::move(picture))) {
+    text += "\n[highlighted on row " + std::to_string(row + 1) + ": ";
+    text += unicode::first(words, max_highlight_characters);
+    text += ']';
+  }
+  return text;
+}
+
+std::string Terminal::cursor_line() {
+  const auto cells = impl_->cursor_cells();
+  const auto last = std::find_if_not(cells.rbegin(), cells.rend(), std::mem_fn(&Cell::blank));
+  const auto spaces = impl_->screen.current().column() - (cells.rend() - last);
+  return text_of(cells) + std::string(std::max<std::ptrdiff_t>(spaces, 0), ' ');
+}
+
+bool Terminal::cursor_after_text() {
+  if (impl_->screen.column() == 0) return false;
+  auto cells = impl_->cursor_cells();
+  cells.resize(impl_->screen.current().column());
+  return !std::ranges::all_of(cells, &Cell::blank);
+}
+
+std::string Terminal::repaint() {
+  return impl_->screen.current().repaint() + impl_->modes.repaint();
+}
+
+int Terminal::cursor_row() {
+  return impl_->screen.current().row();
+}
+
+}  // namespace shell_registry

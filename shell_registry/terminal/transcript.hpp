@@ -1,0 +1,104 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shell_registry/terminal/parser.hpp"
+#include "shell_registry/terminal/row.hpp"
+#include "shell_registry/terminal/size.hpp"
+
+namespace shell_registry {
+
+/// Terminal bytes in, the lines that a person would read out. The last screenful is a window that redraws can
+/// still change; text that leaves it has settled.
+class Transcript {
+ public:
+  explicit Transcript(Size size);
+
+  void write(std::string_view bytes) { parser_.feed(bytes, *this); }
+  /// Settles everything.
+  void finish();
+  /// Says which row of the screen the cursor is on, which gives absolute positions their meaning.
+  void align(int screen_row);
+
+  /// Valid UTF-8 that the caller takes away by clearing it.
+  [[nodiscard]] std::string& settled() { return settled_; }
+  /// The text after what has settled.
+  [[nodiscard]] std::string window() const { return render(count_shown()); }
+  /// The offset in `window()` of the row that the cursor is on.
+  [[nodiscard]] std::size_t cursor_row_offset() const;
+
+  /// Rows as they are now will not be passed to `on_overwrite`.
+  void mark_seen();
+  /// If set, gets each row that is about to be drawn over.
+  std::function<void(std::string_view)> on_overwrite;
+
+ private:
+  struct Cursor {
+    /// Equals the width while a wrap is pending.
+    int column = 0;
+    /// In the window. Rows come into being when they are written to.
+    int row = 0;
+    /// Outside the scrolling region, where programs keep a status line.
+    bool aside = false;
+  };
+
+  friend Parser;
+  void on_ascii(std::string_view text);
+  void on_character(char32_t code, std::string_view utf8);
+  void on_control(char byte);
+  void on_escape(const Sequence& sequence);
+  void on_csi(const Sequence& sequence);
+  void on_osc(std::string_view /*payload*/) {}
+
+  void put(std::string_view character, int width);
+  void tab();
+  void wrap();
+  void line_feed();
+  void next_row();
+  void move(int column, int row);
+  void move_on_screen(int column, int screen_row);
+  void edit(const Sequence& sequence);
+  void erase_in_row(int part);
+  void erase_in_screen(int part);
+  void insert_rows(int count);
+  void remove_rows(int count);
+  /// Settles the window, so that clearing the screen loses nothing.
+  void turn_page();
+  void keep_rows(int count);
+
+  [[nodiscard]] bool hidden() const { return alternate_ || cursor_.aside; }
+  [[nodiscard]] std::size_t slot(int row) const;
+  [[nodiscard]] Row& at(int row) { return ring_[slot(row)]; }
+  [[nodiscard]] const Row& at(int row) const { return ring_[slot(row)]; }
+  Row& cursor_row();
+  /// A row that is about to lose text.
+  Row& doomed(int row);
+  [[nodiscard]] int count_shown() const;
+  [[nodiscard]] std::string render(int count) const;
+
+  Size size_;
+  Parser parser_;
+  std::string settled_;
+  /// The window is `count_` rows from `first_`. It grows to the screen's height before it starts to turn.
+  std::vector<Row> ring_;
+  std::size_t first_ = 0;
+  int count_ = 0;
+
+  Cursor cursor_;
+  Cursor saved_;
+  /// The screen row of the window's first row, as far as it is known.
+  int origin_ = 0;
+  int top_margin_ = 0;
+  int bottom_margin_;
+  bool alternate_ = false;
+  bool inserting_ = false;
+  /// The cursor has moved since the last character.
+  bool moved_ = false;
+  /// It was sent to the screen's top left corner, from where erasing downwards is a way to clear.
+  bool homed_ = false;
+};
+
+}  // namespace shell_registry
