@@ -80,7 +80,6 @@ void Screen::resume(const Parser& parser, const Pen& pen, int column) {
 }
 
 void Screen::reset() {
-  parser_ = {};
   set_private_mode(1049, false);
   reset_modes();
 }
