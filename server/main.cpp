@@ -1,0 +1,22 @@
+#include <cstdio>
+#include <exception>
+
+#include "server/options.hpp"
+#include "server/serve.hpp"
+#include "server/text.hpp"
+
+int main(int argc, char** argv) {
+  try {
+    const auto invocation = server::parse_command_line(argc, argv);
+    if (const auto* options = std::get_if<server::Options>(&invocation)) {
+      server::serve(*options);
+      return 0;
+    }
+    const auto& exit = std::get<server::Exit>(invocation);
+    std::fputs(exit.message.c_str(), exit.status == 0 ? stdout : stderr);
+    return exit.status;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "shell-registry: %s\n", server::visible(error.what()).c_str());
+    return 1;
+  }
+}

@@ -1,0 +1,190 @@
+#include "server/options.hpp"
+
+#include <cstdlib>
+#include <sstream>
+
+#include <pwd.h>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+
+#include "protocol/arguments.hpp"
+#include "protocol/text.hpp"
+#include "server/limits.hpp"
+#include "server/text.hpp"
+
+namespace server {
+namespace {
+
+using std::filesystem::path;
+
+path home_folder() {
+  if (const char* home = std::getenv("HOME"); home && *home) return home;
+  const passwd* user = getpwuid(getuid());
+  return user ? user->pw_dir : "/";
+}
+
+/// Clients start servers without a shell, so nothing has expanded a ~ yet.
+std::string expand_home(const std::string& text) {
+  return text == "~" || text.starts_with("~/") ? home_folder().string() + text.substr(1) : text;
+}
+
+std::string variable_for(const std::string& option) {
+  std::string name = "SHELL_REGISTRY_";
+  for (const char letter : option) name += letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+  return name;
+}
+
+[[noreturn]] void reject(const std::string& option, const std::string& value, const std::string& expected) {
+  throw CLI::ValidationError("--" + option + " (or " + variable_for(option) + ") must be " + expected +
+                             ", not " + in_quotes(value));
+}
+
+/// Declares options, each with its variable. Values are checked as they are stored rather than by CLI11's
+/// validators, because newer versions of it ignore a variable that fails one.
+class Declarations {
+ public:
+  explicit Declarations(CLI::App& app) : app_(app) {}
+
+  CLI::Option* text(const std::string& name, const std::string& type, const std::string& help,
+                    const std::function<void(const std::string&)>& store) {
+    return app_.add_option_function<std::string>("--" + name, store, help)
+        ->type_name(type)
+        ->envname(variable_for(name))
+        ->take_last();
+  }
+
+  void flag(const std::string& name, const std::string& help, bool& target) {
+    app_.add_flag("--" + name, target, help)->envname(variable_for(name));
+  }
+
+  void seconds(const std::string& name, const std::string& help, mcp::Duration& target,
+               double least = 0.001) {
+    text(name, "SECONDS", help, [=, &target](const std::string& value) {
+      const double number = parse_number<double>(value).value_or(-1);
+      if (!(number >= least))
+        reject(name, value, "at least " + seconds_text(mcp::from_seconds(least)) + " seconds");
+      target = mcp::from_seconds(number);
+    })->default_str(seconds_text(target));
+  }
+
+  template <class Integer>
+  void count(const std::string& name, const std::string& help, Integer& target, Integer most,
+             Integer unit = 1) {
+    text(name, "N", help, [=, &target](const std::string& value) {
+      const Integer number = parse_number<Integer>(value).value_or(0);
+      if (number < 1 || number > most)
+        reject(name, value, "a whole number from 1 to " + std::to_string(most));
+      target = number * unit;
+    })->default_str(std::to_string(target / unit));
+  }
+
+  /// `names` are in the order of the enumerators.
+  template <class Enum>
+  void choice(const std::string& name, const std::string& help, Enum& target,
+              std::vector<std::string> names) {
+    const auto list = mcp::join(names);
+    text(name, "WORD", help + ": " + list, [=, &target](const std::string& value) {
+      const auto found = std::ranges::find(names, mcp::lower_case(mcp::trim(value)));
+      if (found == names.end()) reject(name, value, "one of " + list);
+      target = static_cast<Enum>(found - names.begin());
+    })->default_str(names.at(static_cast<std::size_t>(target)));
+  }
+
+  /// Repeatable. The variable holds a list like PATH.
+  void folders(const std::string& name, const std::string& help, std::vector<path>& target) {
+    const auto store = [name, &target](const std::vector<std::string>& values) {
+      for (const auto& value : values) {
+        std::error_code failure;
+        target.push_back(std::filesystem::canonical(expand_home(value), failure));
+        if (!is_directory(target.back(), failure)) reject(name, value, "an existing directory");
+      }
+    };
+    const auto* option = app_.add_option_function<std::vector<std::string>>("--" + name, store, help)
+                             ->type_name("DIR")
+                             ->allow_extra_args(false);
+    from_variables_.emplace_back([=] {
+      const char* list = std::getenv(variable_for(name).c_str());
+      if (option->count() > 0 || !list) return;
+      std::istringstream items(list);
+      for (std::string item; std::getline(items, item, ':');) {
+        if (!item.empty()) store({item});
+      }
+    });
+  }
+
+  void parse(int argc, const char* const* argv) {
+    app_.parse(argc, argv);
+    for (const auto& read : from_variables_) read();
+  }
+
+ private:
+  CLI::App& app_;
+  std::vector<std::function<void()>> from_variables_;
+};
+
+void declare_shell_options(Declarations& declare, shell_registry::Config& config) {
+  declare.text("shell", "NAME|PATH",
+               "The shell to run; by default $SHELL if it is bash or zsh, else bash, else sh",
+               [&](const std::string& value) { config.shell = expand_home(value); });
+  declare.flag("no-rc", "Start shells without their profile and rc files", config.no_rc);
+  declare.count("max-shells", "How many shells may be open", config.max_shells, 1024);
+  declare.seconds("timeout", "How long a command may run", config.timeout);
+  declare.seconds("interactive-timeout", "The same for an interactive command, and the wait after input",
+                  config.interactive_timeout);
+  declare.choice("on-timeout", "What a timeout does", config.on_timeout, {"interrupt", "continue"});
+  declare.seconds("idle-timeout", "Close a shell left idle this long; 0 for never", config.idle_timeout, 0);
+  declare.seconds("max-wait", "The longest that any call blocks", config.max_wait);
+  declare.seconds("startup-timeout", "How long a shell's start-up files may take", config.startup_timeout);
+  declare.count("max-output-chars", "How much output a result holds", config.max_output_chars,
+                limits::output_chars);
+  constexpr std::uint64_t mebibyte = 1 << 20;
+  declare.count("max-spool-mb", "Disk space for each shell's output, in MiB", config.max_spool_bytes,
+                std::uint64_t{1'000'000}, mebibyte);
+}
+
+}  // namespace
+
+Invocation parse_command_line(int argc, const char* const* argv) {
+  CLI::App app("An MCP server on stdio that gives an AI agent persistent shells.", "shell-registry");
+  app.set_version_flag("--version", "shell-registry " SHELL_REGISTRY_VERSION);
+  app.footer(
+      "Each option is also a variable, such as SHELL_REGISTRY_MAX_SHELLS. Separate folders in one with ':'.");
+
+  Options options;
+  bool confined = false;
+  shell_registry::Sandbox sandbox;
+  Declarations declare(app);
+  declare.folders("workspace",
+                  "A workspace folder; by default the client's roots, else the current directory",
+                  options.workspace);
+  declare_shell_options(declare, options.registry);
+  declare.choice("confirm", "Which commands the person must approve", options.confirm,
+                 {"never", "destructive", "always"});
+  declare.flag("sandbox", "Let shells write only in the workspace and a private TMPDIR", confined);
+  declare.folders("allow-write", "Another folder that sandboxed shells may write in", sandbox.writable);
+  declare.choice("log-level", "What to log", options.log_level,
+                 {"trace", "debug", "info", "warn", "error", "off"});
+  declare.text("log-file", "FILE", "Append the log to this file instead of stderr",
+               [&](const std::string& value) { options.log_file = expand_home(value); });
+
+  try {
+    declare.parse(argc, argv);
+    if (!confined && !sandbox.writable.empty()) throw CLI::ValidationError("--allow-write needs --sandbox");
+  } catch (const CLI::ParseError& error) {
+    std::ostringstream message;
+    const int status = app.exit(error, message, message) == 0 ? 0 : 2;
+    return Exit{status, message.str()};
+  }
+  if (confined) {
+    sandbox.guarded.push_back(rendezvous_folder());
+    options.registry.sandbox = std::move(sandbox);
+  }
+  return options;
+}
+
+path rendezvous_folder() {
+  return home_folder() / ".local/state/shell-registry";
+}
+
+}  // namespace server

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "shell_registry/config.hpp"
+
+namespace server {
+
+enum class Confirm { never, destructive, always };
+enum class LogLevel { trace, debug, info, warn, error, off };
+
+struct Options {
+  shell_registry::Config registry;
+  /// Empty: the client's roots, else the current directory.
+  std::vector<std::filesystem::path> workspace;
+  Confirm confirm = Confirm::never;
+  LogLevel log_level = LogLevel::warn;
+  std::optional<std::filesystem::path> log_file;
+};
+
+/// Help, the version, or a mistake.
+struct Exit {
+  int status;
+  std::string message;
+};
+
+using Invocation = std::variant<Options, Exit>;
+
+/// Reads the SHELL_REGISTRY_* variables too. A flag overrides its variable.
+Invocation parse_command_line(int argc, const char* const* argv);
+
+/// Where a person's `list` and `attach` find running servers. It follows from HOME alone, which clients pass
+/// on.
+std::filesystem::path rendezvous_folder();
+
+}  // namespace server

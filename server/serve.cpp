@@ -1,0 +1,65 @@
+#include "server/serve.hpp"
+
+#include <csignal>
+#include <cstdio>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/signal_set.hpp>
+
+#include "protocol/stdio_transport.hpp"
+#include "server/log.hpp"
+#include "server/service.hpp"
+#include "server/workspace.hpp"
+#include "shell_registry/registry.hpp"
+
+namespace server {
+namespace {
+
+void prepare_process() {
+  // Were one of these closed, the next file to be opened would be taken for it.
+  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(standard, F_GETFD) >= 0) continue;
+    if (standard == STDOUT_FILENO) throw std::runtime_error("stdout is closed");
+    open("/dev/null", O_RDWR);
+  }
+  // A failed write is handled where it happens. Unlike SIG_IGN, a handler is not inherited by the shells.
+  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, [](int) {});
+}
+
+}  // namespace
+
+void serve(const Options& options) {
+  prepare_process();
+  Log log(options.log_level, options.log_file);
+  boost::asio::io_context io(1);
+  const auto stop = [&](const std::string& reason) {
+    log.write(LogLevel::info, "stopping: " + reason);
+    io.stop();
+  };
+  boost::asio::signal_set signals(io, SIGTERM, SIGINT, SIGHUP);
+  signals.async_wait(
+      [&](boost::system::error_code, int number) { stop("signal " + std::to_string(number)); });
+
+  shell_registry::Registry registry(io, options.registry);
+  if (log.shows(LogLevel::info)) registry.watch(log);
+  Workspace workspace(registry, options.workspace, log);
+  const Context context{.registry = registry, .workspace = workspace, .confirm = options.confirm};
+  const mcp::Service service = make_service(context, log);
+
+  if (isatty(STDIN_FILENO)) {
+    std::fputs(
+        "shell-registry is an MCP server, and is waiting for JSON-RPC on stdin. Add it to an MCP client's\n"
+        "configuration, or see --help. Ctrl-D ends it.\n",
+        stderr);
+  }
+  const mcp::StdioTransport transport(io, service, [&](mcp::StdioTransport::Ending ending) {
+    stop(ending == mcp::StdioTransport::Ending::output_closed ? "stdout was closed" : "end of input");
+  });
+  log.write(LogLevel::info, "serving, version " + service.version);
+  io.run();
+}
+
+}  // namespace server

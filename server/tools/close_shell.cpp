@@ -1,0 +1,25 @@
+#include <nlohmann/json.hpp>
+
+#include "server/service.hpp"
+#include "server/tool_support.hpp"
+
+namespace server {
+
+mcp::Tool close_shell(Context context) {
+  return mcp::bind_tool<ShellArgument>(
+      {.name = "close_shell",
+       .title = "Close a shell",
+       .description = "Close a shell, ending its processes and discarding its output.",
+       .annotations = {.idempotent = true, .open_world = false},
+       .output_schema =
+           R"({"type": "object", "required": ["shellId"], "properties": {"shellId": {"type": "string"}}})"},
+      {{&ShellArgument::shell, shell_id_parameter()}},
+      [context](const ShellArgument& arguments, const mcp::ToolCall& call) {
+        const auto reply = [](const mcp::ToolCall& answered, const std::string& id) {
+          answered.reply("Closed " + id + ".", {{"shellId", id}});
+        };
+        context.registry.close(arguments.shell, forward<std::string>(call, reply));
+      });
+}
+
+}  // namespace server

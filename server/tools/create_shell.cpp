@@ -1,0 +1,74 @@
+#include "server/approval.hpp"
+#include "server/limits.hpp"
+#include "server/service.hpp"
+#include "server/text.hpp"
+#include "server/tool_support.hpp"
+
+namespace server {
+namespace {
+
+using shell_registry::OpenRequest;
+using shell_registry::Registry;
+
+struct CreateArguments : OpenRequest, shell_registry::Size {};
+
+void open_shell(Context context, OpenRequest request, const mcp::ToolCall& call) {
+  if (const auto& refusal = context.workspace.refusal()) return call.fail(*refusal);
+  context.registry.open(std::move(request), forward<shell_registry::ShellInfo>(call, reply_with_shell));
+}
+
+void create(Context context, CreateArguments arguments, const mcp::ToolCall& call) {
+  arguments.size = {.cols = arguments.cols, .rows = arguments.rows};
+  Hazard hazard;
+  for (const auto& entry : arguments.environment) {
+    const auto equals = entry.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      throw mcp::BadArgument("Each entry of env must be NAME=value.");
+    if (!hazard) hazard = find_hazard(std::string_view(entry).substr(equals + 1));
+  }
+  // A variable such as PROMPT_COMMAND, or a program of the caller's choice, runs code just as a command does.
+  const bool known_program =
+      !arguments.program || std::ranges::count(Registry::supported_shells(), *arguments.program) > 0;
+  if ((known_program && arguments.environment.empty()) || !needs_approval(context.confirm, hazard)) {
+    return open_shell(context, std::move(arguments), call);
+  }
+  const auto variables = mcp::join(arguments.environment, "\n");
+  const Question question{
+      .facts = {"Program: " + arguments.program.value_or("the default shell"),
+                "Directory: " + arguments.directory.value_or(context.workspace.folders().front())},
+      .ask = variables.empty() ? "Start this shell?" : "Start a shell with these variables?",
+      .subject = variables,
+      .hazard = hazard};
+  after_approval(context, call, question, [=] { open_shell(context, arguments, call); });
+}
+
+mcp::Parameter dimension(std::string_view name, const std::string& what, int usual, int most) {
+  return {.name = name,
+          .description = "Terminal " + what + ". Default " + std::to_string(usual) + ".",
+          .minimum = 2,
+          .maximum = most};
+}
+
+}  // namespace
+
+mcp::Tool create_shell(Context context) {
+  const shell_registry::Size usual;
+  return mcp::bind_tool<CreateArguments>(
+      {.name = "create_shell",
+       .title = "Open a shell",
+       .description =
+           "Open a separate shell, used only when you pass its shellId. Not needed just to run commands.",
+       .annotations = {.destructive = false, .open_world = false},
+       .output_schema = shell_schema()},
+      {{&CreateArguments::name, {"name", "A name that works as its shellId."}},
+       {&CreateArguments::program,
+        {"shell", mcp::join(Registry::supported_shells()) + ", or a path to one."}},
+       {&CreateArguments::directory, {"cwd", "Where it starts. Default: the workspace."}},
+       {&CreateArguments::environment, {"env", "Variables to set, each NAME=value."}},
+       {&CreateArguments::no_rc, {"noRc", "Skip the user's profile and rc files."}},
+       {&CreateArguments::cols, dimension("cols", "width", usual.cols, limits::cols)},
+       {&CreateArguments::rows, dimension("rows", "height", usual.rows, limits::rows)}},
+      std::bind_front(create, context));
+}
+
+}  // namespace server

@@ -1,0 +1,78 @@
+#include <nlohmann/json.hpp>
+
+#include "server/git.hpp"
+#include "server/manifests.hpp"
+#include "server/service.hpp"
+#include "server/text.hpp"
+#include "server/tool_support.hpp"
+
+namespace server {
+namespace {
+
+std::string context_schema() {
+  return R"({"type": "object", "required": ["cwd", "workspaceFolders", "projects", "shells"], "properties": {
+    "cwd": {"type": "string"},
+    "workspaceFolders": {"type": "array", "items": {"type": "string"}},
+    "projects": {"type": "array", "items": {"type": "object", "properties": {
+      "manifest": {"type": "string"}, "folder": {"type": "string"}, "name": {"type": "string"},
+      "version": {"type": "string"}, "error": {"type": "string"}}}},
+    "git": {"type": "object", "properties": {"branch": {"type": "string"}, "detachedAt": {"type": "string"}}},
+    "shellTypes": {"type": "array", "items": {"type": "string"}},)" +
+         shells_properties() + "}}";
+}
+
+/// Adds a value that came out of a file to both forms of the result.
+void add_detail(const char* key, const std::optional<std::string>& value, std::string& text,
+                mcp::Json& fields) {
+  if (!value) return;
+  const auto shortened = mcp::clip(*value, 500);
+  text += std::string(" | ") + key + " " + visible(shortened);
+  fields[key] = shortened;
+}
+
+void add_folder(const std::filesystem::path& folder, std::string& text, mcp::Json& fields) {
+  text += "\nWorkspace folder: " + visible(folder.native());
+  fields["workspaceFolders"].push_back(folder.native());
+  for (const auto& project : find_projects(folder)) {
+    const auto manifest = project.manifest.filename().native();
+    text += "\n- " + manifest;
+    mcp::Json entry{{"manifest", manifest}, {"folder", folder.native()}};
+    add_detail("name", project.name, text, entry);
+    add_detail("version", project.version, text, entry);
+    add_detail("error", project.error, text, entry);
+    fields["projects"].push_back(std::move(entry));
+  }
+}
+
+void describe_workspace(Context context, NoArguments /*none*/, const mcp::ToolCall& call) {
+  const auto& first = context.workspace.folders().front();
+  std::string text = "New shells start in " + visible(first.native());
+  mcp::Json fields{{"cwd", first.native()}, {"projects", mcp::Json::array()}};
+  for (const auto& folder : context.workspace.folders()) add_folder(folder, text, fields);
+  if (const auto head = find_git_head(first)) {
+    text += "\nGit repository";
+    mcp::Json& git = fields["git"] = mcp::Json::object();
+    add_detail("branch", head->branch, text, git);
+    add_detail("detachedAt", head->detached_at, text, git);
+  }
+  const auto types = shell_registry::Registry::installed_shells();
+  text += "\nShell types: " + mcp::join(types);
+  fields["shellTypes"] = types;
+  add_shells(context.registry.list(), context.registry.config().max_shells, text, fields);
+  call.reply(std::move(text), std::move(fields));
+}
+
+}  // namespace
+
+mcp::Tool get_workspace_context(Context context) {
+  return mcp::bind_tool<NoArguments>(
+      {.name = "get_workspace_context",
+       .title = "Describe the workspace",
+       .description =
+           "Get the workspace folders, their projects and git branch, and the shells. Starts nothing.",
+       .annotations = {.read_only = true, .destructive = false, .idempotent = true, .open_world = false},
+       .output_schema = context_schema()},
+      {}, std::bind_front(describe_workspace, context));
+}
+
+}  // namespace server

@@ -1,0 +1,20 @@
+#include "server/service.hpp"
+#include "server/tool_support.hpp"
+
+namespace server {
+
+mcp::Tool interrupt_shell(Context context) {
+  return mcp::bind_tool<ShellArgument>(
+      {.name = "interrupt_shell",
+       .title = "Stop a command",
+       .description =
+           "Stop a shell's running command (Ctrl-C, then TERM, then KILL). The shell keeps its state.",
+       .annotations = {.idempotent = true, .open_world = false},
+       .output_schema = command_schema()},
+      {{&ShellArgument::shell, shell_id_parameter()}},
+      [context](const ShellArgument& arguments, const mcp::ToolCall& call) {
+        context.registry.interrupt(arguments.shell, forward_command(call));
+      });
+}
+
+}  // namespace server

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/log.hpp"
+#include "shell_registry/registry.hpp"
+
+namespace server {
+
+/// The workspace folders: those that the person chose, else the client's roots, else the current directory.
+class Workspace {
+ public:
+  using Folders = std::vector<std::filesystem::path>;
+
+  /// Throws std::runtime_error if the registry refuses the folders.
+  Workspace(shell_registry::Registry& registry, const Folders& chosen, Log& log);
+
+  [[nodiscard]] bool follows_roots() const { return follows_roots_; }
+  /// Roots that are no directory here are skipped: the client may be on another machine.
+  void adopt(const Folders& roots);
+
+  /// Never empty.
+  [[nodiscard]] const Folders& folders() const { return folders_; }
+  /// Why no shell may be opened: the client's roots were refused, and it would start somewhere else.
+  [[nodiscard]] const std::optional<std::string>& refusal() const { return refusal_; }
+
+ private:
+  shell_registry::Registry& registry_;
+  Log& log_;
+  bool follows_roots_;
+  Folders initial_;
+  Folders folders_;
+  std::optional<std::string> refusal_;
+};
+
+}  // namespace server
