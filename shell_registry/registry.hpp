@@ -18,6 +18,8 @@ class io_context;
 
 namespace shell_registry {
 
+class Host;
+
 /// Where a request would land if it were made now.
 struct Destination {
   std::string directory;
@@ -32,6 +34,8 @@ class Registry {
  public:
   /// Starts nothing. Throws std::runtime_error if `config.sandbox` can't be enforced.
   Registry(boost::asio::io_context& io, Config config);
+  /// On a stand-in for the operating system.
+  Registry(std::unique_ptr<Host> host, Config config);
   ~Registry();
 
   /// New shells start in the first folder, and a sandbox lets them write in all. The current directory
@@ -59,13 +63,16 @@ class Registry {
   /// Passes a person's keys to the running command, unobserved. False if none runs or its queue is full.
   bool type(std::string_view shell, std::string_view bytes);
 
+  /// Has a file removed when this process ends: even by SIGKILL, once a shell has been opened.
+  void remove_at_exit(const std::filesystem::path& path);
+
   [[nodiscard]] const Config& config() const;
   /// The supported shells that are installed.
   [[nodiscard]] static std::vector<std::string> installed_shells();
   [[nodiscard]] static std::vector<std::string> supported_shells();
 
  private:
-  class Impl;
+  struct Impl;
   std::unique_ptr<Impl> impl_;
 };
 

@@ -93,7 +93,8 @@ class Pty {
   virtual void finish_startup() = 0;
   [[nodiscard]] virtual bool has_jobs() const = 0;
 
-  /// Ends every process in the session, then calls `done`. Use neither this Pty nor its listener again.
+  /// Ends every process in the session, then calls `done`, if set. Use neither this Pty nor its listener
+  /// again.
   virtual void end(std::function<void()> done) = 0;
 };
 
@@ -114,6 +115,7 @@ class Host {
   virtual Pty& spawn(const Launch& launch, Pty::Listener& listener) = 0;
   /// A folder that only this user can enter, made again if it was deleted. Throws std::system_error.
   virtual std::filesystem::path private_folder(const std::string& name) = 0;
+  virtual void remove_private_folder(const std::string& name) = 0;
   /// Has a file removed when this process ends, however it does.
   virtual void remove_at_exit(const std::filesystem::path& path) = 0;
 };

@@ -63,6 +63,11 @@ class SystemHost final : public Host, SystemPty::Owner {
     return root_ / name;
   }
 
+  void remove_private_folder(const std::string& name) override {
+    std::error_code ignored;
+    if (!root_.empty() && !std::filesystem::is_symlink(root_, ignored)) remove_own(root_ / name);
+  }
+
   void remove_at_exit(const std::filesystem::path& path) override { guardian_.add_path(path); }
 
  private:

@@ -199,7 +199,7 @@ void SystemPty::sweep(Sweep remaining, std::function<void()> done) {
     if (!self) return;
     if (!finished) return self->sweep(remaining, done);
     self->owner_.on_ended(self->pid_);
-    done();
+    if (done) done();
     self->owner_.on_event();
   });
 }

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shell_registry/errors.hpp"
+#include "shell_registry/output/output.hpp"
+
+namespace shell_registry {
+
+/// What is known of one command, running or ended.
+struct Command {
+  struct End {
+    CommandStatus status;
+    int exit_code = 0;
+    Time at;
+  };
+
+  int id = 0;
+  /// Dropped when the command ends.
+  std::string text;
+  std::shared_ptr<Output> output;
+  std::string directory_before;
+
+  /// When its shell was ready for it: the timeout counts from here.
+  std::optional<Time> submitted;
+  bool begun = false;
+  /// Lifted once the command has been reported as waiting for input, or has printed what was awaited.
+  std::optional<Duration> timeout;
+  /// What the status will be, once a stop has been asked for.
+  std::optional<CommandStatus> stopped_as;
+
+  std::optional<End> end;
+  bool end_reported = false;
+  /// Set with `end` if the command never ran.
+  std::optional<Error> refusal;
+  /// For its next result.
+  std::vector<Notice> notices;
+};
+
+}  // namespace shell_registry

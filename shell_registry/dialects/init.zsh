@@ -1,0 +1,138 @@
+# Drives an interactive zsh whose stdin is the control channel. Each command is one line:
+#
+#   __sr_begin STEP; { source FILE <>TERMINAL } always { __sr_end $?; __sr_rest }
+#
+# State lives in an array because `set -a` exports no arrays. If a command removes these functions, the
+# script is evaluated again.
+
+typeset -g +x __sr_script
+typeset -gr __sr_script __sr_nonce __sr_tty
+typeset -gA __sr
+
+__sr_mark() {
+  builtin printf '\033]%s;%.12000s\a' "$__sr_nonce" "$1" >|"$__sr_tty"
+}
+
+__sr_started() {
+  __sr_disarm
+  __sr_mark "S;${PATH-}"
+  __sr[phase]=resting
+  __sr_rest
+  __sr_hide_hooks
+}
+
+__sr_begin() {
+  builtin setopt no_local_options no_local_traps
+  builtin typeset -gA __sr
+  __sr[step]=$1 __sr[options]=''
+  builtin trap '__sr_failed $?' ZERR
+  builtin trap '__sr_abandon 130' URG
+  __sr_show_hooks
+  __sr[phase]=running
+  __sr_mark "B;$1"
+  if [[ -n ${__sr[stdout]-} ]]; then
+    builtin local stdout=${__sr[stdout]} stderr=${__sr[stderr]}
+    exec >&$stdout 2>&$stderr {stdout}>&- {stderr}>&-
+    __sr[stdout]=''
+  fi
+  builtin return "${__sr[status]-0}"
+}
+
+# Switches off what would disturb the functions here, print between commands, or end the shell.
+__sr_disarm() {
+  builtin setopt no_local_options no_local_traps no_err_exit no_err_return no_zle no_notify no_check_jobs \
+    no_prompt_cr no_prompt_sp no_bang_hist no_correct no_correct_all no_print_exit_value
+  builtin unfunction exec TRAPDEBUG
+  builtin enable . cd eval exec export jobs kill printf return set trap unset
+  builtin trap - DEBUG
+  builtin typeset -gA __sr
+  builtin unset HISTFILE TMOUT
+  builtin jobs
+} >/dev/null 2>&1
+
+# Arguments: the status, the options, and the step if the shell may never have seen it begin.
+__sr_end() {
+  (( ${+functions[builtin]} )) && unfunction builtin
+  __sr_disarm
+  if [[ ${__sr[phase]-} == running ]]; then
+    __sr[status]=${__sr[abandoned]:-$1} __sr[options]=$2 __sr[phase]=ended __sr[abandoned]=''
+    builtin eval "${__sr[on_interrupt]-}"
+    __sr[on_interrupt]=''
+  fi
+  builtin local directory=${PWD-}
+  [[ $directory == *[[:cntrl:]]* ]] && directory=
+  __sr_mark "E;${3-${__sr[step]-}};${__sr[status]-$1};${__sr[options]-};$directory"
+}
+
+# Between commands the shell's own output goes nowhere, so whatever reaches the terminal is a job's.
+__sr_rest() {
+  if [[ -z ${__sr[stdout]-} ]]; then
+    [[ -e /dev/fd/1 ]] || exec >|"$__sr_tty"
+    [[ -e /dev/fd/2 ]] || exec 2>|"$__sr_tty"
+    builtin local stdout stderr
+    exec {stdout}>&1 {stderr}>&2
+    exec >/dev/null 2>/dev/null
+    __sr[stdout]=$stdout __sr[stderr]=$stderr
+  fi
+  case ${__sr[phase]-} in
+    ended) __sr[phase]=hooks; __sr_run_hooks </dev/null ;;
+    hooks) precmd_functions=(); builtin unfunction precmd ;; # They hung, and would again.
+    resting) builtin return 0 ;;
+  esac
+  __sr[phase]=resting
+  __sr_hide_hooks
+}
+
+__sr_run_hooks() {
+  builtin local __sr_hook
+  for __sr_hook in precmd "${precmd_functions[@]-}"; do
+    builtin typeset -f -- "$__sr_hook" && "$__sr_hook"
+  done
+  __sr_disarm
+}
+
+# zsh would run these around our own lines, with the control channel as their stdin.
+__sr_hide_hooks() {
+  builtin typeset -ga __sr_precmd __sr_preexec
+  __sr_precmd=(${precmd_functions[@]+"${precmd_functions[@]}"})
+  __sr_preexec=(${preexec_functions[@]+"${preexec_functions[@]}"})
+  precmd_functions=() preexec_functions=() zshaddhistory_functions=()
+  builtin disable -f precmd preexec zshaddhistory
+  __sr[prompt]=${PS1-} PS1=''
+}
+
+__sr_show_hooks() {
+  precmd_functions=(${__sr_precmd[@]+"${__sr_precmd[@]}"})
+  preexec_functions=(${__sr_preexec[@]+"${__sr_preexec[@]}"})
+  builtin enable -f precmd preexec
+  PS1=${__sr[prompt]-}
+}
+
+# Unwinds to the `always` block, as Ctrl-C does when nothing traps it.
+__sr_abandon() {
+  builtin setopt no_local_options no_local_traps
+  [[ $ZSH_SUBSHELL == 0 && ( ${__sr[phase]-} == running || ${__sr[phase]-} == hooks ) ]] || builtin return 0
+  builtin setopt no_err_exit
+  __sr[abandoned]=$1
+  __sr_mark A
+  builtin trap - INT
+  builtin kill -INT $$
+}
+
+# `set -e` ends the command instead of the shell.
+__sr_failed() {
+  if [[ -o err_exit ]]; then __sr_abandon "$1"; fi
+}
+
+# At top level, where `typeset` makes globals. Any of these files may move ZDOTDIR.
+if [[ -n ${__sr_rc-} ]]; then
+  __sr_rc=
+  setopt rcs
+  [[ -r ${ZDOTDIR-$HOME}/.zshenv ]] && builtin source "${ZDOTDIR-$HOME}/.zshenv"
+  for __sr_name in zprofile zshrc zlogin; do
+    for __sr_file in "/etc/zsh/$__sr_name" "/etc/$__sr_name"; do
+      [[ -o global_rcs && -r $__sr_file ]] && builtin source "$__sr_file"
+    done
+    [[ -r ${ZDOTDIR-$HOME}/.$__sr_name ]] && builtin source "${ZDOTDIR-$HOME}/.$__sr_name"
+  done
+fi </dev/null

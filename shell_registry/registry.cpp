@@ -1,0 +1,213 @@
+#include "shell_registry/registry.hpp"
+
+#include <algorithm>
+#include <list>
+
+#include "shell_registry/dispatcher.hpp"
+#include "shell_registry/places.hpp"
+#include "shell_registry/pty/landlock.hpp"
+
+namespace shell_registry {
+
+/// Events only change state. After each, `advance` does all that has become due, and replies last, so that
+/// a reply may call back in.
+struct Registry::Impl {
+  using Replies = std::vector<std::function<void()>>;
+  using OnCancel = std::stop_callback<std::function<void()>>;
+
+  struct Opening {
+    std::shared_ptr<Shell> shell;
+    Call<ShellInfo> call;
+    Time limit;
+  };
+
+  Impl(std::unique_ptr<Host> system, Config settings) : host(std::move(system)), config(std::move(settings)) {
+    host->on_wake([this] { advance(); });
+  }
+
+  void schedule() {
+    if (std::exchange(scheduled, true)) return;
+    host->post([this] {
+      scheduled = false;
+      advance();
+    });
+  }
+
+  void submit(Dispatcher::Request request, Call<CommandResult> call) {
+    // The reply owns the callback, so that it lasts as long as the call.
+    auto on_cancel = std::make_shared<OnCancel>(call.cancel, [this] { schedule(); });
+    call.reply = [reply = std::move(call.reply), on_cancel](auto outcome) { reply(std::move(outcome)); };
+    dispatcher.submit(std::move(request), std::move(call));
+    // Now, so that calls of every kind take effect in the order in which they were made.
+    dispatcher.start_calls(host->now());
+    schedule();
+  }
+
+  template <class T>
+  void reply_soon(Call<T> call, Outcome<T> outcome) {
+    host->post([call = std::move(call), outcome = std::move(outcome)] {
+      if (!call.cancel.stop_requested()) call.reply(outcome);
+    });
+  }
+
+  void advance() {
+    const Time now = host->now();
+    Replies replies;
+    Time wake = dispatcher.start_calls(now);
+    for (const Roster::Seat& seat : roster.seats()) {
+      const bool was_stopping = seat.shell->stopping();
+      wake = std::min(wake, seat.shell->advance(now, dispatcher.attends(*seat.shell)));
+      if (was_stopping && !seat.shell->stopping()) wake = now;
+    }
+    wake = std::min(wake, finish_openings(now, replies));
+    wake = std::min(wake, dispatcher.finish_calls(now, replies));
+    wake = std::min(wake, roster.expire(now));
+    if (wake <= now) {
+      schedule();
+    } else {
+      host->wake_at(wake);
+    }
+    for (const auto& reply : replies) reply();
+  }
+
+  Time finish_openings(Time now, Replies& replies) {
+    Time wake = Time::max();
+    openings.remove_if([&](Opening& opening) {
+      Shell& shell = *opening.shell;
+      if (opening.call.cancel.stop_requested()) return true;
+      if (!shell.started() && !shell.start_failure() && !shell.closed() && now < opening.limit) {
+        wake = std::min(wake, opening.limit);
+        return false;
+      }
+      ShellInfo info = shell.info();
+      info.notices = shell.take_notices();
+      const auto outcome = shell.start_failure() ? Outcome<ShellInfo>(*shell.start_failure()) : info;
+      replies.emplace_back([reply = std::move(opening.call.reply), outcome] { reply(outcome); });
+      return true;
+    });
+    return wake;
+  }
+
+  std::unique_ptr<Host> host;
+  Config config;
+  Observers observers;
+  Roster roster{*host, config, observers};
+  Dispatcher dispatcher{*host, config, roster};
+  std::list<Opening> openings;
+  bool scheduled = false;
+};
+
+Registry::Registry(boost::asio::io_context& io, Config config)
+    : Registry(make_system_host(io), std::move(config)) {
+  if (impl_->config.sandbox) const WriteRules supported({});
+}
+
+Registry::Registry(std::unique_ptr<Host> host, Config config)
+    : impl_(std::make_unique<Impl>(std::move(host), std::move(config))) {}
+
+Registry::~Registry() = default;
+
+std::optional<Error> Registry::set_workspace(std::vector<std::filesystem::path> folders) {
+  return impl_->roster.set_workspace(std::move(folders));
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): every request is taken by value
+void Registry::open(OpenRequest request, Call<ShellInfo> call) {
+  auto opened = impl_->roster.open(request, false);
+  if (auto* error = std::get_if<Error>(&opened)) return impl_->reply_soon<ShellInfo>(std::move(call), *error);
+  const Time limit = call.arrived.value_or(impl_->host->now()) + impl_->config.max_wait;
+  impl_->openings.push_back({std::get<0>(opened), std::move(call), limit});
+  impl_->schedule();
+}
+
+void Registry::execute(ExecuteRequest request, Call<CommandResult> call) {
+  impl_->submit(std::move(request), std::move(call));
+}
+
+void Registry::send_input(InputRequest request, Call<CommandResult> call) {
+  impl_->submit(std::move(request), std::move(call));
+}
+
+void Registry::read(ReadRequest request, Call<CommandResult> call) {
+  impl_->submit(std::move(request), std::move(call));
+}
+
+void Registry::interrupt(std::string_view shell, Call<CommandResult> call) {
+  impl_->submit(InterruptRequest{std::string(shell)}, std::move(call));
+}
+
+void Registry::close(std::string_view shell, Call<std::string> call) {
+  auto found = impl_->roster.find_readable(shell);
+  if (auto* error = std::get_if<Error>(&found))
+    return impl_->reply_soon<std::string>(std::move(call), *error);
+  impl_->schedule();
+  const auto closing = std::get<0>(found);
+  impl_->roster.close(closing, [impl = impl_.get(), call = std::move(call), id = closing->id()] {
+    impl->reply_soon<std::string>(call, id);
+  });
+}
+
+std::vector<ShellInfo> Registry::list() {
+  for (const Roster::Seat& seat : impl_->roster.seats()) {
+    if (!seat.shell->running()) continue;
+    seat.shell->look();
+    if (seat.shell->status() == ShellStatus::waiting_for_input) seat.shell->running()->timeout.reset();
+    impl_->schedule();
+  }
+  return impl_->roster.list();
+}
+
+Outcome<Destination> Registry::destination(const std::optional<std::string>& shell,
+                                           const std::optional<std::string>& directory) {
+  Destination destination{impl_->dispatcher.current_directory()};
+  if (shell) {
+    auto found = impl_->roster.find(*shell);
+    if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
+    const Shell& named = *std::get<0>(found);
+    destination = {named.directory(), named.info().command, named.hides_input()};
+  }
+  if (directory) {
+    auto resolved = resolve_directory(*directory, destination.directory);
+    if (auto* error = std::get_if<Error>(&resolved)) return std::move(*error);
+    destination.directory = std::get<std::string>(resolved);
+  }
+  return destination;
+}
+
+void Registry::watch(Observer& observer) {
+  impl_->observers.push_back(&observer);
+}
+
+Outcome<std::string> Registry::repaint(std::string_view shell) {
+  auto found = impl_->roster.find(shell);
+  if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
+  return std::get<0>(found)->console().terminal().repaint();
+}
+
+bool Registry::type(std::string_view shell, std::string_view bytes) {
+  const auto found = impl_->roster.find(shell);
+  impl_->schedule();
+  return found.index() == 0 && std::get<0>(found)->type(bytes);
+}
+
+void Registry::remove_at_exit(const std::filesystem::path& path) {
+  impl_->host->remove_at_exit(path);
+}
+
+const Config& Registry::config() const {
+  return impl_->config;
+}
+
+std::vector<std::string> Registry::supported_shells() {
+  std::vector<std::string> names;
+  for (const Dialect* dialect : all_dialects()) names.emplace_back(dialect->name());
+  return names;
+}
+
+std::vector<std::string> Registry::installed_shells() {
+  auto names = supported_shells();
+  std::erase_if(names, [](const std::string& name) { return !find_program(name); });
+  return names;
+}
+
+}  // namespace shell_registry
