@@ -5,6 +5,7 @@
 #include <re2/re2.h>
 
 #include "shell_registry/output/newlines.hpp"
+#include "shell_registry/output/sieve.hpp"
 
 namespace shell_registry {
 namespace {
@@ -36,12 +37,15 @@ bool anchors_to_text(std::string_view source) {
 
 struct Pattern::Compiled {
   explicit Compiled(const std::string& source) : in_line(source, pattern_options()) {
-    if (in_line.ok() && !anchors_to_text(source)) in_lines.emplace("(?m)" + source, pattern_options());
+    if (!in_line.ok()) return;
+    if (!anchors_to_text(source)) in_lines.emplace("(?m)" + source, pattern_options());
+    sieve = Sieve(source);
   }
 
   RE2 in_line;
   /// Searches many lines at once, which is several times faster.
   std::optional<RE2> in_lines;
+  Sieve sieve;
 };
 
 std::variant<Pattern, std::string> Pattern::compile(std::string_view source) {
@@ -55,13 +59,16 @@ bool Pattern::matches(std::string_view line) const {
 }
 
 std::optional<std::size_t> Pattern::find(std::string_view lines, std::size_t begin, std::size_t end) const {
-  if (compiled_->in_lines && compiled_->in_lines->ok())
-    return first_match(*compiled_->in_lines, lines, begin, end);
+  const auto& [in_line, in_lines, sieve] = *compiled_;
+  const bool at_once = in_lines && in_lines->ok();
   for (std::size_t start = line_start(lines, begin); begin <= end;) {
-    const std::size_t stop = std::min(lines.find('\n', begin), lines.size());
-    const auto found = first_match(compiled_->in_line, lines.substr(start, stop - start), begin - start,
-                                   std::min(stop, end) - start);
-    if (found) return start + *found;
+    const std::size_t stop = std::min(lines.find('\n', begin + (at_once ? Sieve::handful : 0)), lines.size());
+    const std::string_view some = lines.substr(start, stop - start);
+    if (sieve.may_match(some)) {
+      const auto found =
+          first_match(at_once ? *in_lines : in_line, some, begin - start, std::min(stop, end) - start);
+      if (found) return start + *found;
+    }
     begin = start = stop + 1;
   }
   return std::nullopt;

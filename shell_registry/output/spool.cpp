@@ -72,9 +72,10 @@ void Spool::spill(std::size_t head, Entry tail) {
   add_entry(tail);
   if (cut_ && !extend_ring()) ring_.remove();
 
-  if (recent_begin_ == 0) first_ = recent_;
-  first_.resize(unicode::first(std::string_view(first_).substr(0, head), head).size());
-  first_.shrink_to_fit();
+  if (recent_begin_ == 0 || first_.size() > head) {
+    const std::string_view start = recent_begin_ == 0 ? recent_ : first_;
+    first_ = std::string(unicode::first(start.substr(0, head), head));
+  }
   recent_.erase(0, tail.offset - recent_begin_);
   recent_begin_ = tail.offset;
 

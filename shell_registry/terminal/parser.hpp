@@ -15,7 +15,7 @@ namespace shell_registry {
 
 /// `ESC INTERMEDIATE FINAL`, or `ESC [ PREFIX VALUES INTERMEDIATE FINAL`.
 struct Sequence {
-  static constexpr std::size_t max_values = 32;
+  static constexpr std::size_t max_values = 28;
   static constexpr int max_value = 9999;
 
   /// A value that was left out is 0.
@@ -34,7 +34,7 @@ struct Sequence {
   char prefix = 0;
   char intermediate = 0;
   char final = 0;
-  std::size_t count = 1;
+  std::uint8_t count = 1;
   std::uint32_t colons = 0;
   std::array<std::uint16_t, max_values> slots{};
 };
@@ -125,9 +125,17 @@ class Parser {
       }
       position_ = ++at;
       if (byte == esc) {
-        state_ = State::escape;
         sequence_ = {};
-        return;
+        if (at == end || *at != '[') {
+          state_ = State::escape;
+          return;
+        }
+        // Colours come so thick that it pays not to leave this loop for them.
+        state_ = State::csi;
+        ++position_;
+        read_csi(end, handler);
+        at = position_;
+        continue;
       }
       repeatable_ = 0;
       if (static_cast<unsigned char>(byte) >= 0x80) {
@@ -184,7 +192,15 @@ class Parser {
   template <class Handler>
   void read_csi(const char* end, Handler& handler) {
     const char* at = position_;
-    for (; at != end && *at >= ' ' && *at < '@'; ++at) collect(*at);
+    for (; at != end; ++at) {
+      auto& slot = sequence_.slots[sequence_.count - 1];
+      int value = slot;
+      for (; at != end && *at >= '0' && *at <= '9'; ++at)
+        value = std::min(value * 10 + (*at - '0'), Sequence::max_value);
+      slot = static_cast<std::uint16_t>(value);
+      if (at == end || *at < ' ' || *at >= '@') break;
+      collect(*at);
+    }
     position_ = at;
     if (at == end) return;
     state_ = State::ground;
@@ -200,9 +216,6 @@ class Parser {
   void collect(char byte) {
     if (byte < '0') {
       sequence_.intermediate = byte;
-    } else if (byte <= '9') {
-      auto& value = sequence_.slots[sequence_.count - 1];
-      value = static_cast<std::uint16_t>(std::min(value * 10 + (byte - '0'), Sequence::max_value));
     } else if (byte > ';') {
       sequence_.prefix = byte;
     } else if (sequence_.count < Sequence::max_values) {

@@ -71,6 +71,10 @@ bool Screen::heeds(const Sequence& sequence) {
          std::string_view("@ABCDEFGHIJKLMPSTXZ`adefhlmrsu").find(sequence.final) != std::string_view::npos;
 }
 
+void Screen::feed(std::string_view bytes) {
+  parser_.feed(bytes, *this);
+}
+
 void Screen::resume(const Parser& parser, const Pen& pen, int column) {
   parser_ = parser;
   set_pen(pen);

@@ -22,7 +22,7 @@ class Screen {
   /// Whether a CSI sequence can change a screen.
   static bool heeds(const Sequence& sequence);
 
-  void feed(std::string_view bytes) { parser_.feed(bytes, *this); }
+  void feed(std::string_view bytes);
   /// Goes on from the bottom row in the given state, as if the text before that had been fed.
   void resume(const Parser& parser, const Pen& pen, int column);
   /// Back to the main screen and the default modes. What is shown stays.

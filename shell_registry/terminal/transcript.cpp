@@ -14,6 +14,10 @@ constexpr std::size_t max_bytes_a_column = 16;
 Transcript::Transcript(Size size)
     : size_{std::max(size.cols, 2), std::max(size.rows, 1)}, bottom_margin_(size_.rows - 1) {}
 
+void Transcript::write(std::string_view bytes) {
+  parser_.feed(bytes, *this);
+}
+
 void Transcript::finish() {
   parser_.finish(*this);
   if (cursor_.row < count_) at(cursor_.row).tidy();
@@ -41,12 +45,9 @@ std::size_t Transcript::slot(int row) const {
   return index < static_cast<std::size_t>(size_.rows) ? index : index - size_.rows;
 }
 
-Row& Transcript::cursor_row() {
-  if (cursor_.row >= count_) {
-    count_ = cursor_.row + 1;
-    if (std::cmp_less(ring_.size(), count_)) ring_.resize(count_);
-  }
-  return at(cursor_.row);
+void Transcript::grow_to(int count) {
+  count_ = count;
+  if (std::cmp_less(ring_.size(), count)) ring_.resize(count);
 }
 
 Row& Transcript::doomed(int row) {
@@ -85,7 +86,7 @@ void Transcript::turn_page() {
   origin_ = 0;
 }
 
-void Transcript::next_row() {
+inline void Transcript::next_row() {
   if (cursor_.row + 1 < size_.rows) {
     ++cursor_.row;
     if (origin_ + cursor_.row == size_.rows) --origin_;
@@ -159,7 +160,7 @@ void Transcript::wrap() {
   cursor_.column = 0;
 }
 
-void Transcript::line_feed() {
+inline void Transcript::line_feed() {
   cursor_row().tidy();
   next_row();
   // A raw terminal adds no carriage return. Over existing text, though, a line feed is how curses moves down.
@@ -245,8 +246,7 @@ void Transcript::on_escape(const Sequence& sequence) {
   }
 }
 
-void Transcript::on_csi(const Sequence& sequence) {
-  if (sequence.final == 'm') return;
+void Transcript::obey(const Sequence& sequence) {
   if (sequence.sets_private_modes() && std::ranges::any_of(sequence.values(), is_alternate_screen_mode)) {
     alternate_ = sequence.final == 'h';
   }
@@ -364,8 +364,7 @@ void Transcript::insert_rows(int count) {
   if (from >= count_) return;
   count = std::min(count, size_.rows - from);
   keep_rows(size_.rows - count);
-  count_ += count;
-  if (std::cmp_less(ring_.size(), count_)) ring_.resize(count_);
+  grow_to(count_ + count);
   for (int row = count_ - 1; row >= from + count; --row) std::swap(at(row), at(row - count));
 }
 

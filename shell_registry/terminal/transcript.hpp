@@ -17,7 +17,7 @@ class Transcript {
  public:
   explicit Transcript(Size size);
 
-  void write(std::string_view bytes) { parser_.feed(bytes, *this); }
+  void write(std::string_view bytes);
   /// Settles everything.
   void finish();
   /// Says which row of the screen the cursor is on, which gives absolute positions their meaning.
@@ -50,7 +50,9 @@ class Transcript {
   void on_character(char32_t code, std::string_view utf8);
   void on_control(char byte);
   void on_escape(const Sequence& sequence);
-  void on_csi(const Sequence& sequence);
+  void on_csi(const Sequence& sequence) {
+    if (sequence.final != 'm') obey(sequence);
+  }
   void on_osc(std::string_view /*payload*/) {}
 
   void put(std::string_view character, int width);
@@ -60,6 +62,7 @@ class Transcript {
   void next_row();
   void move(int column, int row);
   void move_on_screen(int column, int screen_row);
+  void obey(const Sequence& sequence);
   void edit(const Sequence& sequence);
   void erase_in_row(int part);
   void erase_in_screen(int part);
@@ -67,13 +70,17 @@ class Transcript {
   void remove_rows(int count);
   /// Settles the window, so that clearing the screen loses nothing.
   void turn_page();
+  void grow_to(int count);
   void keep_rows(int count);
 
   [[nodiscard]] bool hidden() const { return alternate_ || cursor_.aside; }
   [[nodiscard]] std::size_t slot(int row) const;
   [[nodiscard]] Row& at(int row) { return ring_[slot(row)]; }
   [[nodiscard]] const Row& at(int row) const { return ring_[slot(row)]; }
-  Row& cursor_row();
+  Row& cursor_row() {
+    if (cursor_.row >= count_) grow_to(cursor_.row + 1);
+    return at(cursor_.row);
+  }
   /// A row that is about to lose text.
   Row& doomed(int row);
   [[nodiscard]] int count_shown() const;

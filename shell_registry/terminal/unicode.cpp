@@ -1,7 +1,9 @@
 #include "shell_registry/terminal/unicode.hpp"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
+#include <utility>
 
 #include <boost/nowide/utf/utf.hpp>
 #include <libtsm.h>
@@ -9,10 +11,6 @@
 namespace shell_registry::unicode {
 
 using Utf8 = boost::nowide::utf::utf_traits<char>;
-
-std::size_t length(char lead) {
-  return static_cast<std::size_t>(std::max(Utf8::trail_length(lead), 0)) + 1;
-}
 
 char32_t decode(std::string_view text) {
   auto begin = text.begin();
@@ -25,7 +23,11 @@ void append(std::string& text, char32_t code) {
 }
 
 int width(char32_t code) {
-  return static_cast<int>(tsm_ucs4_get_width(code));
+  // libtsm searches two tables for each character, which would take most of the time spent on such text.
+  thread_local std::array<std::pair<char32_t, int>, 512> recent{};
+  auto& [known, columns] = recent[code % recent.size()];
+  if (std::exchange(known, code) != code) columns = static_cast<int>(tsm_ucs4_get_width(code));
+  return columns;
 }
 
 std::size_t count(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -13,7 +14,10 @@ constexpr bool is_continuation(char byte) {
 }
 
 /// The length of the character that starts with `lead`; 1 if none does.
-std::size_t length(char lead);
+constexpr std::size_t length(char lead) {
+  const int ones = std::countl_one(static_cast<unsigned char>(lead));
+  return ones >= 2 && ones <= 4 ? ones : 1;
+}
 /// The first character of `text`, or `replacement` if it is not well formed.
 char32_t decode(std::string_view text);
 void append(std::string& text, char32_t code);
