@@ -4,6 +4,7 @@
 #include <cctype>
 #include <map>
 #include <optional>
+#include <tuple>
 
 namespace shell_registry {
 namespace {
@@ -87,7 +88,7 @@ std::vector<Highlight> find_bars(const Picture& picture) {
   for (const auto& [kind, alike] : kinds) {
     if (alike.size() <= max_bars_alike) bars.insert(bars.end(), alike.begin(), alike.end());
   }
-  std::ranges::stable_sort(bars, {}, &Highlight::row);
+  std::ranges::sort(bars, {}, [](const Highlight& bar) { return std::tie(bar.row, bar.text); });
   if (bars.size() > max_bars) bars.erase(bars.begin(), bars.end() - max_bars);
   return bars;
 }
