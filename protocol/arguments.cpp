@@ -15,7 +15,9 @@ constexpr double max_exact_integer = 9007199254740991;
 
 /// A value that a model wrapped in a string is taken out of it. What isn't JSON comes back as it was.
 Json unquoted(const Json& value) {
-  if (!value.is_string()) return value;
+  // The framer's limits did not see inside the string.
+  constexpr std::size_t max_quoted_bytes = 65536;
+  if (!value.is_string() || value.get_ref<const std::string&>().size() > max_quoted_bytes) return value;
   Json inner = Json::parse(value.get_ref<const std::string&>(), nullptr, false);
   if (inner.is_discarded()) return value;
   return inner;
@@ -63,7 +65,7 @@ std::string read_string(const Parameter& parameter, const Json& value) {
 
 std::vector<std::string> read_strings(const Parameter& parameter, const Json& given) {
   const Json value = unquoted(given);
-  if (value.is_string()) return {value.get<std::string>()};
+  if (given.is_string() && !value.is_array()) return {given.get<std::string>()};
   if (!value.is_array() || !std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_string))) {
     must_be(parameter, "an array of strings");
   }

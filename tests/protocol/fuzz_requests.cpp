@@ -1,0 +1,61 @@
+// The request path: framing, dispatch, arguments, questions, and the reading of commands. Nothing is
+// executed.
+//   build-fuzz/fuzz-requests -dict=tests/protocol/fuzz/requests.dict -max_total_time=600 CORPUS
+//   tests/protocol/fuzz/seeds
+
+#include <cstdint>
+#include <cstdlib>
+
+#include "protocol/revision.hpp"
+#include "server/destructive.hpp"
+#include "server/text.hpp"
+#include "tests/protocol/rig.hpp"
+
+namespace {
+
+using mcp::Json;
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+void check_message(const Json& message) {
+  require(message.at("jsonrpc") == "2.0");
+  require(message.count("result") + message.count("error") + message.count("method") == 1);
+  require(!message.contains("id") || mcp::as_id(message["id"]));
+}
+
+}  // namespace
+
+/// The first byte picks the revision, and a form feed lets time pass.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  if (size == 0) return 0;
+  const std::string_view input(reinterpret_cast<const char*>(data) + 1, size - 1);
+  mcp::test::Rig rig;
+  if (const std::size_t choice = data[0] % 8; choice < mcp::revision_names.size()) {
+    rig.speak(mcp::revision_names[choice], {{"elicitation", Json::object()}, {"roots", Json::object()}});
+  }
+  for (auto rest = input; !rest.empty();) {
+    const auto piece = rest.substr(0, rest.find('\f'));
+    rig.feed(piece);
+    rig.advance(std::chrono::seconds(30));
+    rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
+  }
+  rig.end_input();
+  // Answering one call may start another.
+  while (!rig.held.empty()) {
+    for (const auto& call : std::exchange(rig.held, {})) {
+      call.progress(input);
+      call.fail(std::string(input));
+    }
+  }
+  require(rig.session.idle());
+  for (const Json& line : rig.sent) {
+    for (const Json& message : line.is_array() ? line : Json::array({line})) check_message(message);
+  }
+
+  server::find_hazard(input);
+  const auto shown = server::visible(input);
+  require(server::visible(shown) == shown);
+  return 0;
+}
