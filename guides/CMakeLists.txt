@@ -1,1 +1,8 @@
 add_subdirectory(driver)
+
+# The runner spends its time waiting for servers, so optimising it would only slow the build.
+add_compile_options(-O0)
+add_subdirectory(format)
+add_subdirectory(runner)
+add_subdirectory(model)
+add_subdirectory(cli)

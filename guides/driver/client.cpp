@@ -14,7 +14,7 @@ Json tool_params(const std::string& tool, Json arguments) {
 }
 
 Json result_of(Json reply) {
-  if (!reply.contains("result")) throw std::runtime_error("protocol error: " + brief(reply["error"]));
+  if (!reply.contains("result")) throw Rejected("protocol error: " + brief(reply["error"]));
   return std::move(reply["result"]);
 }
 

@@ -29,6 +29,11 @@ struct ClientOptions {
   bool remember = true;
 };
 
+/// A JSON-RPC error came where a result was wanted.
+struct Rejected : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
 struct ToolResult {
   bool is_error = false;
   std::string text;

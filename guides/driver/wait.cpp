@@ -45,6 +45,10 @@ void pause_for(Deadline deadline) {
   while (const int slice = deadline.slice_ms()) poll(nullptr, 0, slice);
 }
 
+bool waits_are_aborted() {
+  return waits_aborted;
+}
+
 void abort_waits() {
   waits_aborted = true;
 }

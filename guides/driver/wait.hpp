@@ -50,5 +50,6 @@ void pause_for(Deadline deadline);
 
 /// Makes every wait, on every thread, throw Aborted, so that destructors clean up. Safe in a signal handler.
 void abort_waits();
+[[nodiscard]] bool waits_are_aborted();
 
 }  // namespace guide
