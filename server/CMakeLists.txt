@@ -1,7 +1,3 @@
-if(NOT TARGET shell_registry)
-  return()
-endif()
-
 add_layer(server
   advice.cpp approval.cpp destructive.cpp errors.cpp git.cpp hazards.cpp log.cpp manifests.cpp options.cpp
   output_resource.cpp render.cpp serve.cpp service.cpp simple_commands.cpp small_file.cpp text.cpp
