@@ -18,16 +18,22 @@ std::string text_of(const Picture& picture) {
   return text;
 }
 
+std::string paint(std::span<const Cell> cells, Pen& pen) {
+  std::string bytes;
+  for (const Cell& cell : cells) {
+    if (cell.code == Cell::covered) continue;
+    if (cell.pen != pen) bytes += (pen = cell.pen).sgr();
+    unicode::append(bytes, cell.code);
+  }
+  return bytes;
+}
+
 std::string paint(const Picture& picture) {
   Pen pen;
   std::string bytes = pen.sgr() + "\x1b[H\x1b[2J";
   for (std::size_t row = 0; row < picture.size(); ++row) {
     if (!picture[row].empty()) bytes += move_to(0, static_cast<int>(row));
-    for (const Cell& cell : picture[row]) {
-      if (cell.code == Cell::covered) continue;
-      if (cell.pen != pen) bytes += (pen = cell.pen).sgr();
-      unicode::append(bytes, cell.code);
-    }
+    bytes += paint(picture[row], pen);
   }
   return bytes;
 }

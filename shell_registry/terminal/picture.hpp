@@ -26,6 +26,8 @@ using Picture = std::vector<std::vector<Cell>>;
 std::string text_of(std::span<const Cell> cells);
 /// Without trailing blank rows.
 std::string text_of(const Picture& picture);
+/// Bytes that draw the cells at the cursor of a terminal whose pen is `pen`, which is kept up to date.
+std::string paint(std::span<const Cell> cells, Pen& pen);
 /// Bytes that clear another terminal and draw the picture on it.
 std::string paint(const Picture& picture);
 /// Counts from 0.

@@ -117,6 +117,11 @@ bool Terminal::cursor_after_text() {
   return !std::ranges::all_of(cells, &Cell::blank);
 }
 
+Terminal::View Terminal::view() {
+  const Screen& now = impl_->screen.current();
+  return {now.picture(), std::min(now.column(), impl_->size.cols - 1), now.row(), impl_->modes};
+}
+
 std::string Terminal::repaint() {
   return impl_->screen.current().repaint() + impl_->modes.repaint();
 }

@@ -5,6 +5,8 @@
 #include <string_view>
 
 #include "shell_registry/terminal/keys.hpp"
+#include "shell_registry/terminal/modes.hpp"
+#include "shell_registry/terminal/picture.hpp"
 #include "shell_registry/terminal/size.hpp"
 
 namespace shell_registry {
@@ -12,6 +14,14 @@ namespace shell_registry {
 /// One shell's visible screen and modes.
 class Terminal {
  public:
+  struct View {
+    Picture picture;
+    /// The cursor's, from 0.
+    int column;
+    int row;
+    Modes modes;
+  };
+
   explicit Terminal(Size size);
   ~Terminal();
 
@@ -28,6 +38,7 @@ class Terminal {
   [[nodiscard]] std::string text();
   [[nodiscard]] std::string cursor_line();
   [[nodiscard]] bool cursor_after_text();
+  [[nodiscard]] View view();
   /// Bytes that reproduce the screen, cursor and modes on another terminal.
   [[nodiscard]] std::string repaint();
   /// From 0. See `Output::align`.
