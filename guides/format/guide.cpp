@@ -42,7 +42,10 @@ class GuideReader {
 
  private:
   void take(const markdown::Prose& prose) {
-    if (auto label = find_label(prose.text))
+    auto label = find_label(prose.text);
+    // A **Note:** or a **Step 2:** belongs to the task that it is in.
+    if (label && label->label == Label::other && section_ && section_->label == Label::task) label.reset();
+    if (label)
       begin_section(std::move(*label));
     else if (section_)
       section_->lines.push_back(prose.text);
@@ -59,7 +62,8 @@ class GuideReader {
       throw Mistake("a scenario's heading needs a dotted number, as in 'Scenario 1.2: TITLE'");
     if (RE2::PartialMatch(heading.text, feature)) feature_line_ = line_;
     if (heading.level <= level_) return end_scenario();
-    if (auto label = find_label(heading.text + (heading.text.ends_with(':') ? "" : ":")); label && current_)
+    const bool has_colon = heading.text.find(':') != std::string::npos;
+    if (auto label = find_label("**" + heading.text + (has_colon ? "" : ":")); label && current_)
       begin_section(std::move(*label));
   }
 

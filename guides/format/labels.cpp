@@ -74,7 +74,8 @@ std::optional<Section> find_label(const std::string& line) {
   const Label label = label_named(name);
   const bool holds_options = RE2::PartialMatch(value, options);
   if (emphasis.empty()) {
-    const bool prose = !bullet.empty() || label == Label::other || (label == Label::server && !holds_options);
+    const bool prose = !bullet.empty() || label == Label::other || label == Label::examples ||
+                       label == Label::approvals || (label == Label::server && !holds_options);
     if (prose) return std::nullopt;
   }
   if (label == Label::other) {

@@ -24,8 +24,9 @@ std::vector<std::string> read_lines(const std::filesystem::path& file) {
   for (size_t start = 0; start < text.size();) {
     const size_t end = std::min(text.find_first_of("\r\n", start), text.size());
     const auto& line = lines.emplace_back(text, start, end - start);
-    if (!is_utf8(line) || line.find('\0') != std::string::npos)
-      throw Malformed(file, static_cast<int>(lines.size()), "this is not UTF-8 text; save the file as UTF-8");
+    const int number = static_cast<int>(lines.size());
+    if (!is_utf8(line)) throw Malformed(file, number, "this is not UTF-8 text; save the file as UTF-8");
+    if (line.find('\0') != std::string::npos) throw Malformed(file, number, "this line holds a NUL byte");
     start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
   }
   return lines;

@@ -1,0 +1,3 @@
+add_suite(invariants corpus_test.cpp metamorphic_test.cpp)
+target_link_libraries(test-invariants PRIVATE guide_runner harness)
+target_compile_definitions(test-invariants PRIVATE GUIDES_DIR="${PROJECT_SOURCE_DIR}/guides")
