@@ -59,7 +59,9 @@ __sr_end() {
     __sr[status]=${__sr[abandoned]} __sr[abandoned]=''
     builtin eval "${__sr[on_interrupt]}"
   fi
-  builtin local directory=${PWD-}
+  # An unclosed $( leaves the parser of bash 5.2 about to corrupt the heap. Any other syntax error resets it.
+  builtin eval ')'
+  builtin local directory="${PWD-}"
   [[ $directory == *[[:cntrl:]]* ]] && directory=
   __sr_mark "E;${2-${__sr[step]-}};${__sr[status]-$1};${__sr[options]-};$directory"
 }
@@ -84,10 +86,9 @@ __sr_rest() {
 
 # Whatever was put in PROMPT_COMMAND is the user's. Our own text in it stands for their earlier hooks.
 __sr_take_hooks() {
-  builtin local IFS=$'\n' earlier=${__sr[hooks]-}
-  builtin local current=${PROMPT_COMMAND[*]-}
-  [[ $current == "$__sr_hook" ]] && builtin return
-  earlier="{ :; $earlier"$'\n}'
+  [[ ${PROMPT_COMMAND[*]-} == "$__sr_hook" ]] && builtin return 0
+  builtin local IFS=$'\n'
+  builtin local current="${PROMPT_COMMAND[*]-}" earlier="{ :; ${__sr[hooks]-}$IFS}"
   __sr[hooks]=${current//"$__sr_hook"/"$earlier"}
   builtin unset -v PROMPT_COMMAND
 }
@@ -137,8 +138,8 @@ __sr_exiting() {
   __sr_disarm
   __sr_take_hooks
   builtin local __sr_fd __sr_state
-  # bash parked the control channel at 10 or above when it redirected stdin.
-  for ((__sr_fd = 10; __sr_fd < 255; ++__sr_fd)); do
+  # While stdin is redirected, bash keeps the control channel at 10 or above.
+  for __sr_fd in 0 {10..254}; do
     [[ -S /dev/fd/$__sr_fd ]] && builtin break
   done
   exec <&"$__sr_fd" >|"$__sr_tty" {__sr_state}<<<"$(__sr_dump)"

@@ -27,7 +27,8 @@ __sr_begin() {
 __sr_disarm() {
   \unset -f command
   \set +evx
-  PS1='' PS2='' HISTFILE=''
+  \command export HISTFILE=
+  \command eval PS1=
   \command jobs
 }
 

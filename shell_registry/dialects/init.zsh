@@ -2,8 +2,8 @@
 #
 #   __sr_begin STEP; { source FILE <>TERMINAL } always { __sr_end $?; __sr_rest }
 #
-# State lives in an array because `set -a` exports no arrays. If a command removes these functions, the
-# script is evaluated again.
+# State lives in an array because `set -a` exports no arrays. The recovery line evaluates this script
+# again, in case a command has removed its functions.
 
 typeset -g +x __sr_script
 typeset -gr __sr_script __sr_nonce __sr_tty
@@ -31,7 +31,7 @@ __sr_begin() {
   __sr[phase]=running
   __sr_mark "B;$1"
   if [[ -n ${__sr[stdout]-} ]]; then
-    builtin local stdout=${__sr[stdout]} stderr=${__sr[stderr]}
+    builtin local stdout="${__sr[stdout]}" stderr="${__sr[stderr]}"
     exec >&$stdout 2>&$stderr {stdout}>&- {stderr}>&-
     __sr[stdout]=''
   fi
@@ -46,6 +46,7 @@ __sr_disarm() {
   builtin enable . cd eval exec export jobs kill printf return set trap unset
   builtin trap - DEBUG
   builtin typeset -gA __sr
+  builtin typeset -g +r HISTFILE PS1 TMOUT precmd_functions preexec_functions
   builtin unset HISTFILE TMOUT
   builtin jobs
 } >/dev/null 2>&1
@@ -59,13 +60,14 @@ __sr_end() {
     builtin eval "${__sr[on_interrupt]-}"
     __sr[on_interrupt]=''
   fi
-  builtin local directory=${PWD-}
+  builtin local directory="${PWD-}"
   [[ $directory == *[[:cntrl:]]* ]] && directory=
   __sr_mark "E;${3-${__sr[step]-}};${__sr[status]-$1};${__sr[options]-};$directory"
 }
 
 # Between commands the shell's own output goes nowhere, so whatever reaches the terminal is a job's.
 __sr_rest() {
+  builtin typeset -gA __sr
   if [[ -z ${__sr[stdout]-} ]]; then
     [[ -e /dev/fd/1 ]] || exec >|"$__sr_tty"
     [[ -e /dev/fd/2 ]] || exec 2>|"$__sr_tty"

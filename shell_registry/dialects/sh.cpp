@@ -25,7 +25,7 @@ class Sh final : public BourneDialect {
 
   [[nodiscard]] std::string run(const Run& run) const override {
     return "\\__sr_begin " + std::to_string(run.step) + " && \\:; " + source(run) +
-           " && \\:; { \\__sr_end \"$?\"; } >/dev/null 2>&1\n";
+           " && { \\:; } 2>/dev/null; { \\__sr_end \"$?\"; } >/dev/null 2>&1\n";
   }
 
   [[nodiscard]] std::string recover(int step) const override {

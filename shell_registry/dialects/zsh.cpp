@@ -26,7 +26,7 @@ class Zsh final : public BourneDialect {
   }
 
   [[nodiscard]] std::string recover(int step) const override {
-    return "{ __sr_was=$?; \\unfunction builtin; ((${+functions[__sr_end]})) || \\builtin eval "
+    return "{ __sr_was=$?; \\unfunction builtin; \\builtin eval "
            "\"$__sr_script\"; } "
            ">/dev/null 2>&1; " +
            end(std::to_string(step)) + "\n";

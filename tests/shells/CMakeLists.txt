@@ -1,0 +1,2 @@
+add_suite(shells bash.cpp commands.cpp fish.cpp input.cpp pwsh.cpp sh.cpp stopping.cpp table.cpp zsh.cpp)
+target_link_libraries(test-shells PRIVATE harness)

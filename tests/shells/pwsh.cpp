@@ -1,0 +1,1 @@
+#include "tests/shells/table.hpp"
