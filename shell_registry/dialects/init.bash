@@ -1,4 +1,6 @@
 # shellcheck shell=bash disable=SC1090,SC1091,SC2154,SC2016
+# ShellCheck does not know {array[key]}>&1, nor >&N-, which moves a descriptor.
+# shellcheck disable=SC1083,SC2102,SC2261
 # Drives an interactive bash whose stdin is the control channel. Each command is one line:
 #
 #   __sr_begin STEP; source FILE <>TERMINAL; __sr_end $?; __sr_rest

@@ -1,4 +1,4 @@
-#include "tests/shells/table.hpp"
+#include "table.hpp"
 
 namespace shells {
 

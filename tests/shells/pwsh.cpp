@@ -1,1 +1,1 @@
-#include "tests/shells/table.hpp"
+#include "table.hpp"
