@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "shell_registry/output/newlines.hpp"
 #include "shell_registry/terminal/parser.hpp"
 
 namespace shell_registry {
@@ -40,6 +41,17 @@ std::string Echo::text_of_keys(std::string_view bytes) {
   TypedText typed;
   Parser().feed(bytes, typed);
   return std::move(typed.text);
+}
+
+std::optional<std::string> Echo::news_in(std::string_view row) const {
+  std::string own(row);
+  if (('\n' + screen + '\n').find('\n' + own + '\n') != std::string::npos) return std::nullopt;
+  // A single key is a command to such a program, and its letter is everywhere.
+  const std::string_view last = std::string_view(typed).substr(0, typed.find_last_not_of('\n') + 1);
+  const std::string_view line = last.substr(line_start(last, last.size()));
+  if (line.size() < 2) return own;
+  const std::size_t at = own.find(line);
+  return at != std::string::npos ? own.erase(at, line.size()) : own;
 }
 
 std::optional<std::string> EchoMask::apply(std::string_view line, std::uint64_t offset, bool finished) {

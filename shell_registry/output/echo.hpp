@@ -14,12 +14,17 @@ struct Echo {
   /// The text of `bytes`, with a newline for each Enter and nothing for other keys.
   static std::string text_of_keys(std::string_view bytes);
 
+  /// A row of a later screen without what was typed; nothing if the row was there already.
+  [[nodiscard]] std::optional<std::string> news_in(std::string_view row) const;
+
   std::string typed;
   /// Of the cursor's row.
   std::uint64_t offset;
   /// What stood from there to the end of the line.
   std::string prompt;
   bool prompt_returned;
+  /// The alternate screen at the time.
+  std::string screen;
 };
 
 /// Follows an echo through the lines of a transcript, in order, and takes it out of them. The first line's

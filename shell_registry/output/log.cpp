@@ -79,13 +79,14 @@ void Log::align(int cursor_row) {
   transcript().align(cursor_row);
 }
 
-void Log::expect_echo(std::string_view typed) {
+void Log::expect_echo(std::string_view typed, std::string screen) {
   const std::string shown = transcript().window();
   const std::size_t row = std::min(transcript_->cursor_row_offset(), shown.size());
   const std::string prompt = shown.substr(row, shown.find('\n', row) - row);
   const std::uint64_t offset = spool_.size() + row;
   const bool returned = first_unread(text()).offset >= offset + prompt.size();
-  echo_ = std::make_shared<const Echo>(Echo{Echo::text_of_keys(typed), offset, prompt, returned});
+  echo_ = std::make_shared<const Echo>(
+      Echo{Echo::text_of_keys(typed), offset, prompt, returned, std::move(screen)});
   echo_lines_ = count_lines(echo_->typed);
 }
 

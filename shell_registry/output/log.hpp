@@ -44,7 +44,7 @@ class Log {
 
   void write(std::string_view bytes);
   void finish();
-  void expect_echo(std::string_view typed);
+  void expect_echo(std::string_view typed, std::string screen);
   void align(int cursor_row);
   /// Finishes, and frees what only a running command needs.
   void retire();

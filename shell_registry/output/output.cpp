@@ -45,8 +45,8 @@ void Output::finish() {
   log_->finish();
 }
 
-void Output::expect_echo(std::string_view typed) {
-  log_->expect_echo(typed);
+void Output::expect_echo(std::string_view typed, std::string screen) {
+  log_->expect_echo(typed, std::move(screen));
 }
 
 void Output::align(int cursor_row) {

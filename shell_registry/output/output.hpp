@@ -38,8 +38,12 @@ class Output {
    public:
     enum class State { matched, caught_up, behind };
     virtual ~Watch() = default;
-    /// Searches a slice of what has come since the last call.
-    virtual State step() = 0;
+    /// Searches a slice of what has come since the last call, and `screen` (`Terminal::alternate_text`) apart
+    /// from the rows that it had when input was last sent.
+    State step(std::string_view screen = {}) { return search(screen); }
+
+   private:
+    virtual State search(std::string_view screen) = 0;
   };
 
   /// See `OutputStore::begin`.
@@ -49,8 +53,8 @@ class Output {
   void write(std::string_view bytes);
   /// The command has ended. What `&` jobs write afterwards starts on a line of its own.
   void finish();
-  /// `typed` is about to be sent, so its echo may follow.
-  void expect_echo(std::string_view typed);
+  /// `typed` is about to be sent, so its echo may follow. `screen` is `Terminal::alternate_text`.
+  void expect_echo(std::string_view typed, std::string screen = {});
   /// Call it with `Terminal::cursor_row` when the terminal has answered a query, and both have had the same
   /// bytes: a program that knows where the cursor is may go on to address the screen's rows.
   void align(int cursor_row);

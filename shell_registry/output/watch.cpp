@@ -27,7 +27,8 @@ PatternWatch::PatternWatch(Log& log, Pattern pattern)
   log_.add(*this);
 }
 
-Output::Watch::State PatternWatch::step() {
+Output::Watch::State PatternWatch::search(std::string_view screen) {
+  matched_ = matched_ || found_on(screen);
   if (matched_) return State::matched;
   const Text text = log_.text();
   follow_echo(text);
@@ -35,14 +36,14 @@ Output::Watch::State PatternWatch::step() {
 
   if (const auto block = Block::read(text, next_, text.settled_size(), buffer_);
       block.ending != Block::Ending::limit) {
-    matched_ = search(block, wanted, mask_);
+    matched_ = found_in(block, wanted, mask_);
     next_ = block.next;
     if (!matched_ && next_.offset + Block::max_size < text.settled_size()) return State::behind;
   }
   EchoMask mask = mask_;
   for (Block::Place place = next_; !matched_ && place.offset < text.size();) {
     const auto block = Block::read(text, place, text.size(), buffer_);
-    matched_ = search(block, wanted, mask);
+    matched_ = found_in(block, wanted, mask);
     place = block.next;
   }
   return matched_ ? State::matched : State::caught_up;
@@ -62,7 +63,18 @@ std::uint64_t PatternWatch::first_wanted(const Text& text) const {
   return only_ended ? unread + 1 : start;
 }
 
-bool PatternWatch::search(const Block& block, std::uint64_t wanted, EchoMask& mask) const {
+bool PatternWatch::found_on(std::string_view screen) const {
+  for (std::size_t begin = 0, end = 0; begin < screen.size(); begin = end + 1) {
+    end = std::min(screen.find('\n', begin), screen.size());
+    const std::string_view row = screen.substr(begin, end - begin);
+    if (!pattern_.matches(row)) continue;
+    const auto news = log_.echo() ? log_.echo()->news_in(row) : std::string(row);
+    if (news && pattern_.matches(*news)) return true;
+  }
+  return false;
+}
+
+bool PatternWatch::found_in(const Block& block, std::uint64_t wanted, EchoMask& mask) const {
   if (block.bytes.empty()) return false;
   std::size_t begin = block.begin;
   while (!mask.done() && begin <= block.end) {

@@ -16,15 +16,15 @@ class PatternWatch final : public Output::Watch, Log::Onlooker {
   PatternWatch& operator=(const PatternWatch&) = delete;
   ~PatternWatch() override { log_.remove(*this); }
 
-  State step() override;
-
  private:
+  State search(std::string_view screen) override;
   void on_overwrite(std::string_view row) override { matched_ = matched_ || pattern_.matches(row); }
 
   void follow_echo(const Text& text);
   /// Lines that start before this offset don't count.
   [[nodiscard]] std::uint64_t first_wanted(const Text& text) const;
-  [[nodiscard]] bool search(const Block& block, std::uint64_t wanted, EchoMask& mask) const;
+  [[nodiscard]] bool found_on(std::string_view screen) const;
+  [[nodiscard]] bool found_in(const Block& block, std::uint64_t wanted, EchoMask& mask) const;
 
   Log& log_;
   Pattern pattern_;

@@ -35,6 +35,13 @@ void for_each_run(std::span<const Cell> row, KindOf kind_of, Visit visit) {
   }
 }
 
+/// Text fields draw their cursor as one inverse letter of a word.
+bool is_drawn_cursor(std::span<const Cell> row, std::span<const Cell> run) {
+  if (run.size() != 1) return false;
+  const auto at = static_cast<std::size_t>(run.data() - row.data());
+  return (at > 0 && is_wordy(row[at - 1])) || (at + 1 < row.size() && is_wordy(row[at + 1]));
+}
+
 struct ListEntry {
   std::size_t row;
   /// What comes before the first word: indentation, a bullet, a pointer.
@@ -81,7 +88,8 @@ std::vector<Highlight> find_bars(const Picture& picture) {
   std::map<Pen::Colour, std::vector<Highlight>> kinds;
   for (std::size_t row = 0; row < picture.size(); ++row) {
     for_each_run(picture[row], backdrop, [&](Pen::Colour kind, std::span<const Cell> cells) {
-      if (kind != 0) kinds[kind].push_back({row, trimmed_text(cells)});
+      if (kind != 0 && !is_drawn_cursor(picture[row], cells))
+        kinds[kind].push_back({row, trimmed_text(cells)});
     });
   }
   std::vector<Highlight> bars;
@@ -98,7 +106,8 @@ std::vector<Highlight> find_odd_entry(const Picture& picture) {
   for (std::size_t row = 0; row < picture.size(); ++row) {
     const auto word = std::ranges::find_if(picture[row], is_wordy);
     if (word == picture[row].end()) continue;
-    const ListEntry entry{row, {picture[row].begin(), word}, word->pen};
+    const bool under_cursor = word->pen.inverse && word + 1 != picture[row].end();
+    const ListEntry entry{row, {picture[row].begin(), word}, word[under_cursor ? 1 : 0].pen};
     const ListEntry* above = lists.empty() ? nullptr : &lists.back().back();
     if (above == nullptr || above->row + 1 != row || above->lead.size() != entry.lead.size())
       lists.emplace_back();

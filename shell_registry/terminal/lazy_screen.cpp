@@ -37,6 +37,7 @@ void LazyScreen::restore() {
   if (pen_ != Pen{}) feed("\x1b[m");
   if (column_ > 0) feed("\r\n");
   drawn_ = used_inverse_ = false;
+  first_row_ = row_;
 }
 
 Screen& LazyScreen::current() {
@@ -92,7 +93,9 @@ void LazyScreen::on_control(char byte) {
 }
 
 void LazyScreen::advance(int rows) {
-  row_ = std::min(row_ + rows, size_.rows - 1);
+  const int scrolled = std::max(row_ + rows - (size_.rows - 1), 0);
+  row_ += rows - scrolled;
+  first_row_ = std::max(first_row_ - scrolled, 0);
   if (rows > rows_above_) redrawn_ = false;
   rows_above_ = std::max(rows_above_ - rows, 0);
   if (!scrolls_plainly_) return;
@@ -112,6 +115,7 @@ void LazyScreen::on_escape(const Sequence& sequence) {
   const bool moves =
       sequence.standard() && std::string_view("78DEMc").find(sequence.final) != std::string_view::npos;
   if (changes_charset || moves) draw(sequence.final == 'c');
+  if (moves && (sequence.final == 'D' || sequence.final == 'E')) first_row_ = std::max(first_row_ - 1, 0);
   listener_.on_escape(sequence);
 }
 
@@ -124,6 +128,8 @@ void LazyScreen::on_csi(const Sequence& sequence) {
   } else if (!sequence.standard() || sequence.final != 'K') {
     const bool at_home = row_ == 0 && column_ == 0;
     if (Screen::heeds(sequence)) draw(sequence.final == 'J' && (sequence.at(0) == 2 || at_home));
+    if (sequence.standard() && sequence.final == 'S')
+      first_row_ = std::max(first_row_ - sequence.amount(), 0);
     listener_.on_csi(sequence);
   }
 }
@@ -137,6 +143,7 @@ void LazyScreen::draw(bool clears) {
   pen_ = screen.pen();
   scrolls_plainly_ = screen.scrolls_plainly();
   drawn_ = true;
+  first_row_ = scrolls_plainly_ ? std::min(first_row_, row_) : 0;
 
   rows_above_ = std::min(rows_above_ + rise, size_.rows - 1 - row_);
   if (rise > 0 && rows_above_ > 1) redrawn_ = true;

@@ -35,6 +35,8 @@ class LazyScreen {
   [[nodiscard]] bool alternate() const { return screen_ && screen_->alternate(); }
   /// Whether the cursor went back up over several rows, and the text has not gone past them since.
   [[nodiscard]] bool redrawn() const { return redrawn_; }
+  /// Rows above this one hold only what was printed before `restore`.
+  [[nodiscard]] int first_row() const { return first_row_; }
   /// Whether inverse video has been used since `restore`.
   [[nodiscard]] bool used_inverse() const { return used_inverse_; }
 
@@ -85,6 +87,7 @@ class LazyScreen {
   int rows_above_ = 0;
   /// Only a guess while there is a scrolling region.
   int row_ = 0;
+  int first_row_ = 0;
 };
 
 }  // namespace shell_registry

@@ -115,7 +115,7 @@ bool Screen::alternate() const {
 }
 
 bool Screen::scrolls_plainly() const {
-  return margins_.empty() && has(TSM_SCREEN_AUTO_WRAP);
+  return margins_.empty() && has(TSM_SCREEN_AUTO_WRAP) && !line_drawing_;
 }
 
 Picture Screen::picture() const {

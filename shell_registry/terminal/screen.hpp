@@ -34,7 +34,7 @@ class Screen {
   [[nodiscard]] const Pen& pen() const { return pen_; }
   [[nodiscard]] bool alternate() const;
   [[nodiscard]] bool draws_lines() const { return line_drawing_; }
-  /// Whether text wraps and the whole screen scrolls.
+  /// Whether text stands for itself and wraps, and the whole screen scrolls.
   [[nodiscard]] bool scrolls_plainly() const;
   [[nodiscard]] Picture picture() const;
   [[nodiscard]] std::string repaint();

@@ -55,6 +55,13 @@ class Terminal::Impl final : public LazyScreen::Listener {
     return found.empty() && may_be_menu ? find_odd_entry(picture) : found;
   }
 
+  /// Without what earlier commands left above a menu.
+  Picture own_picture() {
+    Picture picture = screen.current().picture();
+    if (!screen.alternate()) picture.erase(picture.begin(), picture.begin() + screen.first_row());
+    return picture;
+  }
+
   std::vector<Cell> cursor_cells() {
     const Screen& now = screen.current();
     return std::move(now.picture()[now.row()]);
@@ -88,13 +95,13 @@ bool Terminal::full_screen() const {
   LazyScreen& screen = impl_->screen;
   if (screen.alternate() || screen.redrawn() || impl_->cursor_hidden()) return true;
   // A menu that leaves the cursor on, before its first redraw.
-  return screen.used_inverse() && screen.column() == 0 && !find_bars(screen.current().picture()).empty();
+  return screen.used_inverse() && screen.column() == 0 && !find_bars(impl_->own_picture()).empty();
 }
 
 std::string Terminal::text() {
-  Picture picture = impl_->screen.current().picture();
+  if (!full_screen()) return text_of(impl_->screen.current().picture());
+  Picture picture = impl_->own_picture();
   std::string text = text_of(picture);
-  if (!full_screen()) return text;
   for (const auto& [row, words] : impl_->highlights(std::move(picture))) {
     text += "\n[highlighted on row " + std::to_string(row + 1) + ": ";
     text += unicode::first(words, max_highlight_characters);
@@ -103,8 +110,13 @@ std::string Terminal::text() {
   return text;
 }
 
+std::string Terminal::alternate_text() {
+  return impl_->screen.alternate() ? text_of(impl_->screen.current().picture()) : std::string();
+}
+
 std::string Terminal::cursor_line() {
   const auto cells = impl_->cursor_cells();
+  if (impl_->cursor_hidden()) return text_of(cells);
   const auto last = std::find_if_not(cells.rbegin(), cells.rend(), std::mem_fn(&Cell::blank));
   const auto spaces = impl_->screen.current().column() - (cells.rend() - last);
   return text_of(cells) + std::string(std::max<std::ptrdiff_t>(spaces, 0), ' ');

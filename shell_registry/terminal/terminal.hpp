@@ -34,8 +34,10 @@ class Terminal {
   [[nodiscard]] std::string encode(const Key& key) const;
   /// Whether the running program draws on the screen (an editor, top, a menu) instead of printing lines.
   [[nodiscard]] bool full_screen() const;
-  /// The visible rows, with a selected entry marked.
+  /// The visible rows. While a program draws, only its own, and a line that names the selected entry.
   [[nodiscard]] std::string text();
+  /// What no transcript has: the alternate screen's rows while it is up, else nothing.
+  [[nodiscard]] std::string alternate_text();
   [[nodiscard]] std::string cursor_line();
   [[nodiscard]] bool cursor_after_text();
   [[nodiscard]] View view();

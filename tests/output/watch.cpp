@@ -97,3 +97,14 @@ TEST_CASE("a later watch still knows the echo that is to come") {
   output->write("done\r\n");
   CHECK(seen_by(*watch));
 }
+
+TEST_CASE("a watch sees what is new on the alternate screen") {
+  using State = Output::Watch::State;
+  ScratchStore scratch;
+  const auto output = scratch.begin("\033[?1049h");
+  CHECK(output->watch(pattern("^saved"))->step("text\nsaved a") == State::matched);
+  output->expect_echo(":echo 'saved'\r", "text\nsaved a");
+  const auto watch = output->watch(pattern("saved"));
+  CHECK(watch->step("text\nsaved a\n:echo 'saved'") == State::caught_up);
+  CHECK(watch->step("text\nsaved a\nsaved") == State::matched);
+}

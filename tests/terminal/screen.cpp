@@ -116,3 +116,17 @@ TEST_CASE("a repaint reproduces both screens, the colours, the cursor and the mo
   CHECK(copy.feed("\033[?1049l\033[6n") == "\033[2;1R");
   CHECK(copy.text() == "shell");
 }
+
+TEST_CASE("a menu is shown without what earlier commands printed") {
+  Shown shown("1\r\n2\r\n3\r\n4\r\n5\r\n6\r\n7");
+  shown.restore();
+  CHECK(shown.feed(hide_cursor + "Name:\r\n\033[7mv\033[mite\r\n").empty());
+  CHECK(shown.text() == "Name:\nvite");
+  CHECK(shown.alternate_text().empty());
+  shown.restore();
+  CHECK(shown.text() == "3\n4\n5\n6\n7\nName:\nvite");
+}
+
+TEST_CASE("a line-drawing character without width does not shift text that has scrolled") {
+  CHECK(Shown("\033(0_" + std::string(3000, 'F') + "-").cursor_line() == "-");
+}
