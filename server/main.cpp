@@ -1,6 +1,7 @@
 #include <cstdio>
 #include <exception>
 
+#include "server/attach/commands.hpp"
 #include "server/options.hpp"
 #include "server/serve.hpp"
 #include "server/text.hpp"
@@ -12,6 +13,9 @@ int main(int argc, char** argv) {
       server::serve(*options);
       return 0;
     }
+    if (std::holds_alternative<server::List>(invocation)) return server::attach::list_shells();
+    if (const auto* attach = std::get_if<server::Attach>(&invocation))
+      return server::attach::attach_to_shell(*attach);
     const auto& exit = std::get<server::Exit>(invocation);
     std::fputs(exit.message.c_str(), exit.status == 0 ? stdout : stderr);
     return exit.status;

@@ -18,12 +18,6 @@ namespace {
 
 using std::filesystem::path;
 
-path home_folder() {
-  if (const char* home = std::getenv("HOME"); home && *home) return home;
-  const passwd* user = getpwuid(getuid());
-  return user ? user->pw_dir : "/";
-}
-
 /// Clients start servers without a shell, so nothing has expanded a ~ yet.
 std::string expand_home(const std::string& text) {
   return text == "~" || text.starts_with("~/") ? home_folder().string() + text.substr(1) : text;
@@ -91,12 +85,12 @@ class Declarations {
     })->default_str(names.at(static_cast<std::size_t>(target)));
   }
 
-  /// Repeatable. The variable holds a list like PATH.
+  /// Repeatable. The variable holds a list like PATH. Links stay unresolved, for the sandbox to judge.
   void folders(const std::string& name, const std::string& help, std::vector<path>& target) {
     const auto store = [name, &target](const std::vector<std::string>& values) {
       for (const auto& value : values) {
         std::error_code failure;
-        target.push_back(std::filesystem::canonical(expand_home(value), failure));
+        target.push_back(std::filesystem::absolute(expand_home(value), failure));
         if (!is_directory(target.back(), failure)) reject(name, value, "an existing directory");
       }
     };
@@ -163,10 +157,22 @@ Invocation parse_command_line(int argc, const char* const* argv) {
                  {"never", "destructive", "always"});
   declare.flag("sandbox", "Let shells write only in the workspace and a private TMPDIR", confined);
   declare.folders("allow-write", "Another folder that sandboxed shells may write in", sandbox.writable);
+  declare.text("record", "DIR", "Write each shell to an asciicast file in this folder",
+               [&](const std::string& value) {
+                 if (value.empty()) reject("record", value, "a folder");
+                 options.record = std::filesystem::absolute(expand_home(value));
+               });
   declare.choice("log-level", "What to log", options.log_level,
                  {"trace", "debug", "info", "warn", "error", "off"});
   declare.text("log-file", "FILE", "Append the log to this file instead of stderr",
                [&](const std::string& value) { options.log_file = expand_home(value); });
+
+  Attach attach;
+  app.require_subcommand(0, 1);
+  const auto* listing = app.add_subcommand("list", "Show the shells of all your running servers");
+  auto* attaching = app.add_subcommand("attach", "Watch a shell and type into its command; Ctrl-] detaches");
+  attaching->add_option("SHELL", attach.shell, "An id, a name, or the first column of `list`")->required();
+  attaching->add_flag("--read-only", attach.read_only, "Pass no keys on");
 
   try {
     declare.parse(argc, argv);
@@ -176,11 +182,22 @@ Invocation parse_command_line(int argc, const char* const* argv) {
     const int status = app.exit(error, message, message) == 0 ? 0 : 2;
     return Exit{status, message.str()};
   }
+  if (listing->parsed()) return List{};
+  if (attaching->parsed()) return attach;
   if (confined) {
+    sandbox.writable.insert(sandbox.writable.end(), options.workspace.begin(), options.workspace.end());
+    if (options.record) sandbox.guarded.push_back(*options.record);
     sandbox.guarded.push_back(rendezvous_folder());
     options.registry.sandbox = std::move(sandbox);
   }
+  for (path& folder : options.workspace) folder = canonical(folder);
   return options;
+}
+
+path home_folder() {
+  if (const char* home = std::getenv("HOME"); home && *home) return home;
+  const passwd* user = getpwuid(getuid());
+  return user ? user->pw_dir : "/";
 }
 
 path rendezvous_folder() {

@@ -18,8 +18,18 @@ struct Options {
   /// Empty: the client's roots, else the current directory.
   std::vector<std::filesystem::path> workspace;
   Confirm confirm = Confirm::never;
+  std::optional<std::filesystem::path> record;
   LogLevel log_level = LogLevel::warn;
   std::optional<std::filesystem::path> log_file;
+};
+
+/// `shell-registry list`
+struct List {};
+
+/// `shell-registry attach`
+struct Attach {
+  std::string shell;
+  bool read_only = false;
 };
 
 /// Help, the version, or a mistake.
@@ -28,10 +38,12 @@ struct Exit {
   std::string message;
 };
 
-using Invocation = std::variant<Options, Exit>;
+using Invocation = std::variant<Options, List, Attach, Exit>;
 
 /// Reads the SHELL_REGISTRY_* variables too. A flag overrides its variable.
 Invocation parse_command_line(int argc, const char* const* argv);
+
+std::filesystem::path home_folder();
 
 /// Where a person's `list` and `attach` find running servers. It follows from HOME alone, which clients pass
 /// on.

@@ -10,7 +10,9 @@
 #include <boost/asio/signal_set.hpp>
 
 #include "protocol/stdio_transport.hpp"
+#include "server/attach/gallery.hpp"
 #include "server/log.hpp"
+#include "server/record/recorder.hpp"
 #include "server/service.hpp"
 #include "server/workspace.hpp"
 #include "shell_registry/registry.hpp"
@@ -43,9 +45,14 @@ void serve(const Options& options) {
   signals.async_wait(
       [&](boost::system::error_code, int number) { stop("signal " + std::to_string(number)); });
 
+  std::optional<Recorder> recorder;
+  attach::Gallery gallery(io, log);
   shell_registry::Registry registry(io, options.registry);
   if (log.shows(LogLevel::info)) registry.watch(log);
   Workspace workspace(registry, options.workspace, log);
+  if (options.record)
+    registry.watch(recorder.emplace(*options.record, options.registry.max_spool_bytes, log));
+  gallery.overlook(registry, workspace);
   const Context context{.registry = registry, .workspace = workspace, .confirm = options.confirm};
   const mcp::Service service = make_service(context, log);
 

@@ -1,0 +1,51 @@
+#include "server/attach/commands.hpp"
+
+#include <cstdio>
+
+#include "server/attach/survey.hpp"
+#include "server/attach/viewer.hpp"
+#include "server/text.hpp"
+
+namespace server::attach {
+namespace {
+
+std::vector<ListedShell> reachable_shells(std::string_view wanted = {}) {
+  Survey survey = survey_servers(wanted);
+  for (const std::string& trouble : survey.troubles) std::fprintf(stderr, "%s\n", trouble.c_str());
+  return std::move(survey.shells);
+}
+
+std::string no_shells() {
+  return "No shells are open. Servers are looked for in " + visible(rendezvous_folder().string()) + ".\n";
+}
+
+/// Says why if there is no such one. The connections to other servers end here.
+std::optional<ListedShell> choose_shell(const std::string& wanted) {
+  const auto shells = reachable_shells(wanted);
+  const auto choices = matching(shells, wanted);
+  if (choices.size() == 1) return choices.front();
+  const std::string message =
+      choices.empty() ? "The shell " + in_quotes(wanted) + " was not found. " +
+                            (shells.empty() ? no_shells() : "These are open:\n" + table_of(shells))
+                      : "Several servers have a shell " + in_quotes(wanted) +
+                            ". Choose one by its first column:\n" + table_of(choices);
+  std::fputs(message.c_str(), stderr);
+  return std::nullopt;
+}
+
+}  // namespace
+
+int list_shells() {
+  const auto shells = reachable_shells();
+  std::fputs((shells.empty() ? no_shells() : table_of(shells)).c_str(), stdout);
+  return 0;
+}
+
+int attach_to_shell(const Attach& request) {
+  auto shell = choose_shell(request.shell);
+  if (!shell) return 1;
+  std::puts(Viewer(std::move(*shell), request.read_only).run().c_str());
+  return 0;
+}
+
+}  // namespace server::attach

@@ -1,0 +1,136 @@
+#include "server/attach/viewer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <stdexcept>
+
+#include <poll.h>
+#include <unistd.h>
+
+#include "server/attach/own_terminal.hpp"
+#include "server/record/captions.hpp"
+#include "server/text.hpp"
+
+namespace server::attach {
+namespace {
+
+constexpr char detach_key = '\x1d';  // Ctrl-]
+constexpr auto frame_time = std::chrono::milliseconds(15);
+/// Keys for a server that takes none are dropped past this, so that the detach key is still read.
+constexpr std::size_t max_unsent_keys = 16 << 20;
+
+struct PanKey {
+  std::string_view bytes;
+  int right;
+  int down;
+};
+constexpr std::array<PanKey, 4> pan_keys{
+    {{"\x1b[1;3A", 0, -1}, {"\x1b[1;3B", 0, 1}, {"\x1b[1;3C", 1, 0}, {"\x1b[1;3D", -1, 0}}};
+
+}  // namespace
+
+std::string Viewer::run() {
+  using shell_registry::Clock;
+  const OwnTerminal terminal;
+  wire_.queue({Kind::watch, {shell_.id}});
+  for (Clock::time_point next_frame; !ending_;) {
+    if (changed_ && screen_ && Clock::now() >= next_frame) {
+      draw();
+      next_frame = Clock::now() + frame_time;
+    }
+    const auto socket_events = static_cast<short>(wire_.unsent() > 0 ? POLLIN | POLLOUT : POLLIN);
+    std::array<pollfd, 3> ready{{{.fd = terminal.signals(), .events = POLLIN},
+                                 {.fd = STDIN_FILENO, .events = POLLIN},
+                                 {.fd = shell_.server->socket.get(), .events = socket_events}}};
+    poll(ready.data(), ready.size(), changed_ && screen_ ? static_cast<int>(frame_time.count()) : -1);
+    if (ready[0].revents != 0) {
+      terminal.handle_signal();
+      fit();
+      continue;  // What was ready before a suspension may not be now.
+    }
+    if (ready[1].revents != 0) read_keys();
+    wire_.flush();
+    wire_.receive();
+    while (const auto message = wire_.take()) hear(*message);
+    if (wire_.ended() && !ending_) ending_ = "The server has ended.";
+  }
+  return *ending_;
+}
+
+void Viewer::hear(const Message& message) {
+  changed_ = true;
+  if (message.kind == Kind::refusal)
+    throw std::runtime_error("The server refused: " + std::string(message.field(0)) + ".");
+  if (message.kind == Kind::goodbye) ending_ = visible(message.field(0));
+  if (message.kind == Kind::not_typed)
+    notice_ = running_ ? "keys dropped: the command takes no more" : "keys dropped: no command is running";
+  if (message.kind == Kind::screen) {
+    size_ = {.cols = parse_number<int>(message.field(0)).value_or(0),
+             .rows = parse_number<int>(message.field(1)).value_or(0)};
+    if (!screen_) fit();
+    std::ignore = screen_.emplace(size_).feed(message.field(2));
+    running_ = message.fields.size() > 3;
+    command_ = message.field(3);
+    shifted_ = false;
+  }
+  if (!screen_) return;
+
+  if (message.kind == Kind::output) {
+    // The server has answered any query. A program that has learnt its row needs the server's own rows.
+    const bool asked_position = screen_->feed(message.field(0)).find('R') != std::string::npos;
+    if (asked_position && shifted_ && !screen_->full_screen()) wire_.queue({Kind::repaint});
+    shifted_ &= !asked_position;
+  } else if (message.kind == Kind::command || message.kind == Kind::finished) {
+    running_ = message.kind == Kind::command;
+    if (running_) command_ = message.field(0);
+    screen_->restore();
+    std::ignore = screen_->feed(running_ ? command_caption(command_) : message.field(0));
+    notice_.clear();
+    shifted_ = true;
+  }
+}
+
+void Viewer::read_keys() {
+  std::array<char, 4096> buffer;
+  const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
+  if (size < 0 && errno == EAGAIN) return;
+  const std::string_view keys(buffer.data(), std::max<ssize_t>(size, 0));
+  const std::size_t detach =
+      keys.find_first_of(read_only_ ? std::string{detach_key, '\3', 'q'} : std::string{detach_key});
+  press(keys.substr(0, detach));
+  if (keys.empty() || detach != std::string_view::npos) ending_ = "Detached.";
+}
+
+void Viewer::press(std::string_view keys) {
+  while (viewport_.cropped()) {
+    const auto* pan =
+        std::ranges::find_if(pan_keys, [&](const PanKey& key) { return keys.starts_with(key.bytes); });
+    if (pan == pan_keys.end()) break;
+    viewport_.pan(pan->right, pan->down);
+    keys.remove_prefix(pan->bytes.size());
+    changed_ = true;
+  }
+  if (keys.empty() || read_only_) return;
+  if (wire_.unsent() > max_unsent_keys) return hear({Kind::not_typed});
+  wire_.queue({Kind::keys, {std::string(keys)}});
+}
+
+void Viewer::fit() {
+  viewport_.resize(OwnTerminal::size().value_or(Size{.cols = size_.cols, .rows = size_.rows + 1}));
+  changed_ = true;
+}
+
+void Viewer::draw() {
+  std::string state = running_ ? "running: " + command_ : command_.empty() ? "idle" : "ended: " + command_;
+  if (!notice_.empty()) state = notice_;
+  OwnTerminal::write(
+      viewport_.draw({.view = screen_->view(),
+                      .full_screen = screen_->full_screen(),
+                      .takes_keys = !read_only_,
+                      .status = shell_.address + (read_only_ ? " (read-only)  " : "  ") + state,
+                      .hint = "Ctrl-] detaches"}));
+  changed_ = false;
+}
+
+}  // namespace server::attach

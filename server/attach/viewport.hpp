@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shell_registry/terminal/terminal.hpp"
+
+namespace server::attach {
+
+using shell_registry::Size;
+using Cells = std::vector<shell_registry::Cell>;
+
+/// Any bytes as one line of visible text, a cell for each column.
+Cells cells_of(std::string_view text);
+
+/// Draws a shell's screen, above a status bar, on a terminal of any size. Only characters, colours and the
+/// modes of keys and mouse get through, so nothing that a program prints can instruct that terminal.
+class Viewport {
+ public:
+  struct Scene {
+    shell_registry::Terminal::View view;
+    /// Whether rows that are too long are cut, as for an editor, or wrapped.
+    bool full_screen;
+    /// Whether the program gets keys, and so has a say in what they send.
+    bool takes_keys;
+    std::string status;
+    std::string hint;
+  };
+
+  /// Forgets what the terminal shows.
+  void resize(Size size);
+  /// Bytes that bring the terminal up to date.
+  [[nodiscard]] std::string draw(Scene scene);
+
+  /// Whether some of the last scene did not fit.
+  [[nodiscard]] bool cropped() const { return cropped_; }
+  /// By half a terminal for each step, until the cursor next moves.
+  void pan(int right, int down);
+
+ private:
+  void aim(const shell_registry::Terminal::View& view);
+  [[nodiscard]] Cells status_bar(const Scene& scene) const;
+
+  /// Without the status bar.
+  Size room_;
+  shell_registry::Picture shown_;
+  std::string modes_;
+  int left_ = 0;
+  int top_ = 0;
+  int cursor_column_ = -1;
+  int cursor_row_ = -1;
+  bool cropped_ = false;
+};
+
+}  // namespace server::attach

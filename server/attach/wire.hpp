@@ -1,0 +1,71 @@
+#pragma once
+
+// What a server and a person's `list` or `attach` say to each other. The server opens with a challenge, and
+// ends the connection unless the first thing it hears is that the challenge has been met.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace server::attach {
+
+/// Servers outlive upgrades, so a viewer may meet another version.
+inline constexpr std::string_view wire_version = "1";
+
+/// Each with its fields.
+enum class Kind : char {
+  // From the server.
+  challenge = '?',  ///< `wire_version`, a token for `Rendezvous::prove`
+  shells = 'L',     ///< id, name, status, workspace, directory and command, for each shell in turn
+  screen = 'S',     ///< cols, rows, the bytes that draw it, and the command if one runs
+  command = 'C',    ///< its text
+  output = 'O',     ///< terminal bytes
+  finished = 'F',   ///< a caption
+  not_typed = 'N',  ///< (none)
+  goodbye = 'G',    ///< why, when all is well
+  refusal = 'R',    ///< why
+  // To the server.
+  list = 'l',     ///< (none); says that the challenge has been met
+  watch = 'w',    ///< a shell's id
+  keys = 'k',     ///< bytes
+  repaint = 'r',  ///< (none)
+};
+
+struct Message {
+  Kind kind;
+  std::vector<std::string> fields;
+
+  /// Empty if there is no such field.
+  [[nodiscard]] std::string_view field(std::size_t index) const {
+    return index < fields.size() ? std::string_view(fields[index]) : std::string_view();
+  }
+};
+
+/// Messages over a stream socket. Nothing here blocks.
+class Wire {
+ public:
+  /// A message longer than `max_incoming` ends the connection.
+  Wire(int socket, std::size_t max_incoming) : socket_(socket), max_incoming_(max_incoming) {}
+
+  void queue(const Message& message);
+  /// Sends as much as the socket takes.
+  void flush();
+  [[nodiscard]] std::size_t unsent() const { return outgoing_.size(); }
+
+  /// Reads once. Take every message before the next call.
+  void receive();
+  std::optional<Message> take();
+  /// Nothing more will arrive.
+  [[nodiscard]] bool ended() const { return ended_; }
+
+ private:
+  int socket_;
+  std::size_t max_incoming_;
+  std::string outgoing_;
+  std::string incoming_;
+  std::size_t taken_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace server::attach

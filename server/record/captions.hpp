@@ -1,0 +1,22 @@
+#pragma once
+
+// Commands never pass through a shell's terminal, so recordings and viewers show them as captions.
+
+#include <string>
+#include <string_view>
+
+#include "shell_registry/results.hpp"
+
+namespace server {
+
+/// Undoes every mode that a program sets on its terminal but the alternate screen, and moves nothing.
+inline constexpr std::string_view default_modes =
+    "\x1b[m\x1b(B\x1b>\x1b[4l\x1b[?7h\x1b[?25h\x1b[?1l\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?1005l"
+    "\x1b[?1006l\x1b[?1015l\x1b[?2004l";
+
+/// Terminal bytes that show the command as text, after a prompt.
+std::string command_caption(std::string_view command);
+/// Terminal bytes that say how a command ended. None for a success.
+std::string ending_caption(shell_registry::CommandStatus status, int exit_code);
+
+}  // namespace server

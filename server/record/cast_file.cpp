@@ -1,0 +1,106 @@
+#include "server/record/cast_file.hpp"
+
+#include <array>
+#include <cerrno>
+#include <ctime>
+#include <system_error>
+#include <tuple>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+
+#include "shell_registry/terminal/unicode.hpp"
+
+namespace server {
+namespace {
+
+/// SIGKILL can cut a write short, but only between two pages of the file. So no line crosses a page's end.
+constexpr std::size_t page_bytes = 4096;
+/// With less room than this, a page is filled up with spaces.
+constexpr std::size_t least_event_bytes = 64;
+
+std::string one_line(const nlohmann::ordered_json& value) {
+  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+/// As much of the inside of a JSON string as fits, without cutting a character or an escape.
+std::string_view whole_characters(std::string_view escaped, std::size_t room) {
+  if (escaped.size() <= room) return escaped;
+  for (std::size_t size = 0;;) {
+    const std::size_t next = escaped[size] != '\\'      ? shell_registry::unicode::length(escaped[size])
+                             : escaped[size + 1] == 'u' ? 6
+                                                        : 2;
+    if (size + next > room) return escaped.substr(0, size);
+    size += next;
+  }
+}
+
+std::string sortable_time(std::time_t time) {
+  std::tm utc{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%Y%m%dT%H%M%SZ", gmtime_r(&time, &utc))};
+}
+
+}  // namespace
+
+CastFile::CastFile(const std::filesystem::path& folder, const shell_registry::ShellInfo& shell) {
+  const std::time_t now = std::time(nullptr);
+  const std::string stem = sortable_time(now) + '-' + std::to_string(getpid()) + '-' + shell.id;
+  // Servers in other PID namespaces can come up with the same name.
+  for (int attempt = 1; !file_; ++attempt) {
+    path_ = folder / (stem + (attempt == 1 ? "" : '.' + std::to_string(attempt)) + ".cast");
+    const int opened = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (opened < 0 && errno == EEXIST) continue;
+    file_ = shell_registry::Descriptor(shell_registry::checked(opened, "making " + path_.string()));
+  }
+  const nlohmann::ordered_json header{{"version", 2},
+                                      {"width", shell.size.cols},
+                                      {"height", shell.size.rows},
+                                      {"timestamp", now},
+                                      {"title", shell.name},
+                                      {"env", {{"SHELL", shell.type}, {"TERM", "xterm-256color"}}}};
+  try {
+    append(one_line(header) + '\n');
+  } catch (const std::system_error&) {
+    unlink(path_.c_str());
+    throw;
+  }
+}
+
+void CastFile::add(Stream stream, std::string_view text) {
+  const double seconds = std::chrono::duration<double>(shell_registry::Clock::now() - began_).count();
+  const std::string opening = '[' + std::to_string(seconds) + ", \"" + static_cast<char>(stream) + "\", \"";
+  constexpr std::string_view closing = "\"]";
+  const std::string quoted = one_line(text);
+
+  std::string lines;
+  // Before the newline that ends a line.
+  const auto room = [&] { return page_bytes - 1 - (size_ + lines.size()) % page_bytes; };
+  for (auto rest = std::string_view(quoted).substr(1, quoted.size() - 2); !rest.empty();) {
+    lines += opening;
+    const std::string_view part = whole_characters(rest, room() - closing.size());
+    rest.remove_prefix(part.size());
+    lines.append(part).append(closing);
+    lines.append(room() < least_event_bytes ? room() : 0, ' ') += '\n';
+  }
+  append(lines);
+}
+
+void CastFile::append(std::string_view lines) {
+  auto end = size_;
+  while (!lines.empty()) {
+    const ssize_t written = pwrite(file_.get(), lines.data(), lines.size(), end);
+    if (written < 0) {
+      const int cause = errno;
+      std::ignore = ftruncate(file_.get(), size_);
+      throw std::system_error(cause, std::generic_category(), "writing " + path_.string());
+    }
+    end += written;
+    lines.remove_prefix(written);
+  }
+  size_ = end;
+}
+
+}  // namespace server

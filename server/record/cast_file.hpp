@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "shell_registry/pty/descriptor.hpp"
+#include "shell_registry/results.hpp"
+
+namespace server {
+
+/// An asciicast v2 file that holds whole lines at every moment, whatever stops the writing.
+class CastFile {
+ public:
+  enum class Stream : char { output = 'o', input = 'i' };
+
+  /// Makes a new private file in `folder`. Throws std::system_error.
+  CastFile(const std::filesystem::path& folder, const shell_registry::ShellInfo& shell);
+
+  /// Adds `text`, with U+FFFD for what is not UTF-8, or else nothing. Throws std::system_error.
+  void add(Stream stream, std::string_view text);
+
+ private:
+  void append(std::string_view lines);
+
+  std::filesystem::path path_;
+  shell_registry::Descriptor file_;
+  std::int64_t size_ = 0;
+  shell_registry::Time began_ = shell_registry::Clock::now();
+};
+
+}  // namespace server
