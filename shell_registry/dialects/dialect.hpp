@@ -14,9 +14,8 @@ namespace shell_registry {
 ///
 ///   S;PATH                          the start-up files have loaded
 ///   B;STEP                          a command begins
-///   A                               the command is being abandoned: the line break that follows is the
-///   shell's E;STEP;STATUS;OPTIONS;PWD       it has ended. May be repeated. OPTIONS comes back in
-///   `command_file`
+///   A                               it is being abandoned: the line break that follows is the shell's
+///   E;STEP;STATUS;OPTIONS;PWD       it has ended. May be repeated. OPTIONS comes back in `command_file`
 class Dialect {
  public:
   /// The environment variable in which a new shell finds its script.
@@ -39,7 +38,13 @@ class Dialect {
   /// Names that its executable goes by.
   [[nodiscard]] virtual std::vector<std::string_view> programs() const { return {name()}; }
   [[nodiscard]] virtual std::vector<std::string> arguments(const std::filesystem::path& program) const = 0;
+  /// Go before the other arguments, for a shell that loads its start-up files itself.
+  [[nodiscard]] virtual std::vector<std::string> startup_arguments(bool /*load_rc*/) const { return {}; }
   [[nodiscard]] virtual std::string_view script() const = 0;
+  /// Its stdin must be the terminal, so its script finds the control channel at descriptor 3.
+  [[nodiscard]] virtual bool needs_terminal_input() const { return false; }
+  /// What to type on a raw terminal to stop a command, for a shell that reads on after a signal.
+  [[nodiscard]] virtual std::string_view interrupt_keys() const { return {}; }
 
   // Lines for the control channel.
   [[nodiscard]] virtual std::string start(const Start& start) const = 0;
@@ -50,7 +55,9 @@ class Dialect {
   // Text for a command file.
   /// `options` were switched off at the end of the previous command, and are due to be switched on again.
   [[nodiscard]] virtual std::string command_file(std::string_view command,
-                                                 std::string_view options) const = 0;
+                                                 std::string_view /*options*/) const {
+    return std::string(command);
+  }
   [[nodiscard]] virtual std::string set_variable(std::string_view name, std::string_view value) const = 0;
   /// Prints nothing, and fails if it can't.
   [[nodiscard]] virtual std::string change_directory(std::string_view path) const = 0;
