@@ -1,0 +1,117 @@
+#include "bench/contenders.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+
+#include "bench/bare_pty.hpp"
+#include "bench/samples.hpp"
+
+namespace bench {
+namespace {
+
+constexpr Seconds patience{60};
+
+guide::Launch peer_launch(const Setup& setup, std::vector<std::string> command) {
+  auto launch = setup.scratch.launch(std::move(command));
+  launch.environment["DO_NOT_TRACK"] = "1";
+  launch.environment["DISABLE_TELEMETRY"] = "1";
+  // Node may be installed anywhere. Last, so that all contenders run the same bash and Python.
+  if (const char* path = std::getenv("PATH")) launch.environment["PATH"].append(":").append(path);
+  return launch;
+}
+
+/// Whatever it leaves running ends with the first process of its PID namespace.
+guide::Launch terminalcp_launch(const Setup& setup, const std::string& mode) {
+  return peer_launch(setup, {"unshare", "--pid", "--kill-child", "node", setup.terminalcp.value(), mode});
+}
+
+}  // namespace
+
+Server::Server(const guide::Launch& launch, std::string tool)
+    : Client(launch, {.patience = patience, .remember = false}), tool_(std::move(tool)) {
+  const Json tools = result("tools/list").at("tools");
+  if (std::ranges::none_of(tools, [&](const Json& listed) { return listed.at("name") == tool_; }))
+    throw std::runtime_error("the server does not list " + tool_);
+}
+
+std::size_t Server::reply_bytes(const Json& arguments) {
+  return request("tools/call", {{"name", tool_}, {"arguments", arguments}}).dump().size();
+}
+
+std::string Server::use(Json arguments) {
+  call(tool_, std::move(arguments));
+  return text();
+}
+
+Ours::Ours(const Setup& setup) : Server(setup.scratch.launch({setup.server}), "execute_shell_command") {}
+
+Json Ours::complete(const std::string& command) {
+  Json outcome = run(command, {{"timeoutSeconds", 45}});
+  if (outcome["exitCode"] != 0) throw std::runtime_error(command + " failed: " + guide::brief(text()));
+  return outcome;
+}
+
+Commands::Commands(const Setup& setup)
+    : Server(peer_launch(setup, {"node", setup.commands}), "run_command") {}
+
+Terminalcp::Terminalcp(const Setup& setup)
+    : Server(terminalcp_launch(setup, "--mcp"), "terminalcp"), setup_(setup) {}
+
+Terminalcp::~Terminalcp() {
+  // `unshare` ignores anything milder.
+  process().signal(SIGKILL);
+  if (daemon_) daemon_->signal(SIGKILL);
+}
+
+void Terminalcp::open() {
+  // Left to start its own daemon, it gives up after a second, which is too soon for a busy machine.
+  const auto socket = setup_.scratch.home / ".terminalcp/server.sock";
+  std::filesystem::remove(socket);
+  daemon_.emplace(terminalcp_launch(setup_, "--server"));
+  guide::eventually("terminalcp's daemon", [&] { return exists(socket); }, patience);
+  act("start", {{"name", "shell"}, {"command", plain_bash}});
+  await_prompt();
+}
+
+std::string Terminalcp::type(const std::string& line) {
+  act("stdin", {{"id", "shell"}, {"data", line + '\n'}});  // Before a \r it sleeps for 200 ms.
+  return await_prompt();
+}
+
+std::string Terminalcp::complete(const std::string& command) {
+  // It drops what it has not read when a program exits, so the program stays.
+  act("start", {{"name", "job"}, {"command", command + "; printf '" + std::string(prompt) + "'; read"}});
+  std::string lines;
+  const auto at_prompt = [&] {
+    lines = act("stdout", {{"id", "job"}, {"lines", 4}});
+    return lines.ends_with(prompt);
+  };
+  guide::eventually("terminalcp to finish " + command, at_prompt, patience);
+  act("stop", {{"id", "job"}});
+  return lines.substr(0, lines.size() - prompt.size());
+}
+
+std::string Terminalcp::act(const std::string& action, Json arguments) {
+  arguments["action"] = action;
+  return use({{"args", std::move(arguments)}});
+}
+
+std::string Terminalcp::await_prompt() {
+  const guide::Deadline deadline = patience;
+  std::string printed;
+  while (!printed.ends_with(prompt)) {
+    if (deadline.passed()) throw deadline.missed("a prompt in terminalcp");
+    printed += act("stream", {{"id", "shell"}, {"since_last", true}});
+  }
+  return printed.substr(0, printed.size() - prompt.size());
+}
+
+std::unique_ptr<Terminalcp> open_terminalcp(const Setup& setup) {
+  if (!setup.terminalcp) return nullptr;
+  auto peer = std::make_unique<Terminalcp>(setup);
+  peer->open();
+  return peer;
+}
+
+}  // namespace bench

@@ -1,0 +1,80 @@
+// shell-registry-bench SERVER COMMANDS TERMINALCP [MEASURE...], as scripts/bench runs it.
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <span>
+#include <thread>
+
+#include <sys/utsname.h>
+
+#include "bench/rows.hpp"
+
+namespace bench {
+namespace {
+
+struct Measure {
+  std::string_view name;
+  Rows (*take)(const Setup&);
+};
+
+constexpr Measure measures[] = {
+    {"echo", measure_echo},   {"launch", measure_launch}, {"first", measure_first_command},
+    {"cat", measure_cat},     {"seq", measure_seq},       {"repl", measure_repl},
+    {"flood", measure_flood}, {"memory", measure_memory}, {"idle", measure_idle},
+    {"page", measure_page},   {"search", measure_search}, {"bytes", measure_bytes}};
+
+std::vector<Measure> choose(std::span<char*> names) {
+  if (names.empty()) return {std::begin(measures), std::end(measures)};
+  std::vector<Measure> chosen;
+  for (const std::string_view name : names) {
+    const auto* found = std::ranges::find(measures, name, &Measure::name);
+    if (found == std::end(measures)) {
+      std::string message = "there is no measure " + guide::brief(name) + ". Choose from:";
+      for (const auto& measure : measures) message.append(" ") += measure.name;
+      throw std::runtime_error(message);
+    }
+    chosen.push_back(*found);
+  }
+  return chosen;
+}
+
+std::string describe_machine() {
+  utsname system{};
+  uname(&system);
+  std::string processor = system.machine;
+  std::ifstream details("/proc/cpuinfo");
+  for (std::string line; std::getline(details, line);)
+    if (line.starts_with("model name")) processor = line.substr(line.find(':') + 2);
+  double load = 0;
+  getloadavg(&load, 1);
+  return processor + ", " + std::to_string(std::thread::hardware_concurrency()) + " cores, Linux " +
+         system.release + ", load " + number_text(load) + " at the start.";
+}
+
+void run(std::span<char*> arguments) {
+  if (arguments.size() < 3) throw std::runtime_error("run this through scripts/bench");
+  const auto chosen = choose(arguments.subspan(3));
+  Setup setup{.server = arguments[0], .commands = arguments[1]};
+  if (*arguments[2]) setup.terminalcp = arguments[2];
+
+  std::cout << describe_machine() << "\n\n" << table_heading() << std::flush;
+  for (const auto& measure : chosen)
+    for (const auto& row : measure.take(setup)) std::cout << table_line(row) << std::flush;
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int argc, char** argv) {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) std::signal(number, [](int) { guide::abort_waits(); });
+  try {
+    bench::run(std::span(argv, argc).subspan(1));
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << "bench: " << error.what() << '\n';
+    return 1;
+  }
+}

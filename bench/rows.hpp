@@ -1,0 +1,28 @@
+#pragma once
+
+// The measurements. Each starts the servers that it needs, so none depends on another having run.
+
+#include "bench/contenders.hpp"
+#include "bench/table.hpp"
+
+namespace bench {
+
+// latency.cpp
+Rows measure_echo(const Setup& setup);
+Rows measure_launch(const Setup& setup);
+Rows measure_first_command(const Setup& setup);
+Rows measure_repl(const Setup& setup);
+Rows measure_flood(const Setup& setup);
+
+// bulk.cpp
+Rows measure_cat(const Setup& setup);
+Rows measure_seq(const Setup& setup);
+Rows measure_page(const Setup& setup);
+Rows measure_search(const Setup& setup);
+
+// footprint.cpp
+Rows measure_memory(const Setup& setup);
+Rows measure_idle(const Setup& setup);
+Rows measure_bytes(const Setup& setup);
+
+}  // namespace bench

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bench/samples.hpp"
+
+namespace bench {
+
+struct Row {
+  std::string measure;
+  /// Empty where a contender was not measured.
+  PerContender<std::string> figures;
+  /// Both are empty in a row that only informs.
+  std::string target;
+  std::string result;
+};
+using Rows = std::vector<Row>;
+
+/// With three significant digits, as far as decimals go.
+[[nodiscard]] std::string number_text(double number);
+[[nodiscard]] std::string time_text(Seconds time);
+/// Of samples that begin in the order of the contenders.
+[[nodiscard]] PerContender<std::string> medians(const std::vector<Samples>& samples);
+
+[[nodiscard]] std::string verdict(bool holds);
+/// A row whose target is that `ratio`, of our figure to `baseline`, is at most `limit`.
+[[nodiscard]] Row compare(std::string measure, PerContender<std::string> figures, double ratio, double limit,
+                          const std::string& baseline);
+
+/// Markdown, a line at a time, so that rows can be printed as they are measured.
+[[nodiscard]] std::string table_heading();
+[[nodiscard]] std::string table_line(const Row& row);
+
+}  // namespace bench
