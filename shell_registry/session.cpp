@@ -225,7 +225,10 @@ void Session::on_mark(std::string_view payload) {
   const std::string_view kind = take_field(payload);
   if (kind == "S" && !loaded_) return on_loaded(payload);
   if (!flight_ || flight_->exit_code) return;
-  if (kind == "A") abandoning_ = true;
+  if (kind == "A") {
+    abandoning_ = true;
+    flight_->recover_at = host_.now() + recover_after;
+  }
   if (take_number(payload) != flight_->number) return;
 
   if (kind == "E") return on_step_ended(payload);

@@ -52,7 +52,7 @@ std::optional<Error> Shell::send(InputRequest& request) {
                          std::to_string(Keyboard::max_queued >> 20) + " MiB can wait."};
   }
   const bool hidden = unechoed || request.secret;
-  running_->output->expect_echo(hidden ? "" : typed);
+  running_->output->expect_echo(hidden ? "" : typed, console_->terminal().alternate_text());
   if (hidden && !unechoed) console_->hide_echo_of(typed);
   if (hidden) return std::nullopt;
   for (Observer* observer : observers_) observer->on_input(id(), typed);

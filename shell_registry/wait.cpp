@@ -26,7 +26,8 @@ std::optional<Outcome<CommandResult>> Wait::poll(Time now, Time& wake) {
 
 bool Wait::is_over(Time now, Time& wake) {
   if (watch_ && !matched_) {
-    const auto state = watch_->step();
+    const bool on_screen = command_->begun && !command_->end;
+    const auto state = watch_->step(on_screen ? shell_->console().terminal().alternate_text() : "");
     matched_ = state == Output::Watch::State::matched;
     if (state == Output::Watch::State::behind && now < terms_.limit && (command_->end || !terms_.patience)) {
       wake = now;

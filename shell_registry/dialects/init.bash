@@ -22,7 +22,7 @@ __sr_started() {
   __sr_mark "S;${PATH-}"
   __sr_take_hooks
   __sr_rest
-  [[ $(builtin trap -p EXIT) ]] || builtin trap '{ \__sr_exiting "$?" "$BASH_COMMAND"; } 2>/dev/null' EXIT
+  [[ $(builtin trap -p EXIT) ]] || builtin trap '{ \__sr_exiting "$?"; } 2>/dev/null' EXIT
 }
 
 __sr_begin() {
@@ -134,7 +134,7 @@ __sr_failed() {
 # Under `set -e` bash exits without running that trap on an unset variable, or if the command has replaced
 # the trap. An exit can't be called off, so the process becomes a new bash with the same state.
 __sr_exiting() {
-  [[ $- == *e* && ${__sr[phase]-} == running && ! $2 =~ ^(builtin |command )?exit( |$) ]] || builtin return 0
+  [[ $- == *e* && ${__sr[phase]-} == running && ! ${__sr[exiting]+asked} ]] || builtin return 0
   builtin set +e
   __sr[status]=$1 __sr[phase]=ended __sr[options]=$-
   __sr_disarm
@@ -148,6 +148,12 @@ __sr_exiting() {
   __sr_mark A
   PS1='' PROMPT_COMMAND=". /dev/fd/$__sr_state 2>/dev/null; exec $__sr_state<&-; __sr_resume" \
     exec "$BASH" --noprofile --norc --noediting +H +o history -i 2>|"$__sr_tty"
+}
+
+# Tells a deliberate exit from that one. The expansion is empty, and leaves $? for `exit` to use.
+exit() {
+  # shellcheck disable=SC2086
+  builtin exit "$@" ${__sr[exiting]=}
 }
 
 __sr_dump() {
@@ -167,7 +173,7 @@ __sr_dump() {
 }
 
 __sr_resume() {
-  builtin trap '{ \__sr_exiting "$?" "$BASH_COMMAND"; } 2>/dev/null' EXIT
+  builtin trap '{ \__sr_exiting "$?"; } 2>/dev/null' EXIT
   builtin declare -g PROMPT_COMMAND="$__sr_hook"
   __sr_end 0 >/dev/null 2>&1
   __sr_rest

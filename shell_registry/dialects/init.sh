@@ -17,7 +17,7 @@ __sr_started() {
 
 __sr_begin() {
   __sr_step=$1 __sr_options='' __sr_running=1
-  \trap '\__sr_abandon' URG
+  \trap '{ \__sr_abandon; } 2>/dev/null' URG
   \command jobs >/dev/null 2>&1
   \__sr_mark "B;$1"
   \return "${__sr_status-0}"
@@ -26,7 +26,9 @@ __sr_begin() {
 # Switches off what would disturb the functions here, print between commands, or end the shell.
 __sr_disarm() {
   \unset -f command
-  \set +evx
+  # BusyBox takes a trapped signal at its prompt for the end of its input.
+  \set +evx -o ignoreeof
+  \trap - URG
   \command export HISTFILE=
   \command eval PS1=
   \command jobs
@@ -44,6 +46,8 @@ __sr_end() {
 # Unwinds to the prompt, as Ctrl-C does when nothing traps it.
 __sr_abandon() {
   case ${__sr_running-} in '') \return 0 ;; esac
+  # Once only: a second alert would abandon the recovery line.
+  __sr_options=$- __sr_status=130 __sr_running=''
   \__sr_disarm >/dev/null 2>&1
   \__sr_mark A
   \trap - INT

@@ -3,7 +3,8 @@
 #   __sr_begin STEP; { source FILE <>TERMINAL } always { __sr_end $?; __sr_rest }
 #
 # State lives in an array because `set -a` exports no arrays. The recovery line evaluates this script
-# again, in case a command has removed its functions.
+# again, in case a command has removed its functions. `eval` guards each assignment that `readonly`
+# could turn into an error, which would abort the whole line.
 
 typeset -g +x __sr_script
 typeset -gr __sr_script __sr_nonce __sr_tty
@@ -16,9 +17,7 @@ __sr_mark() {
 __sr_started() {
   __sr_disarm
   __sr_mark "S;${PATH-}"
-  __sr[phase]=resting
   __sr_rest
-  __sr_hide_hooks
 }
 
 __sr_begin() {
@@ -27,7 +26,8 @@ __sr_begin() {
   __sr[step]=$1 __sr[options]=''
   builtin trap '__sr_failed $?' ZERR
   builtin trap '__sr_abandon 130' URG
-  __sr_show_hooks
+  builtin eval __sr_show_hooks
+  builtin jobs
   __sr[phase]=running
   __sr_mark "B;$1"
   if [[ -n ${__sr[stdout]-} ]]; then
@@ -41,13 +41,12 @@ __sr_begin() {
 # Switches off what would disturb the functions here, print between commands, or end the shell.
 __sr_disarm() {
   builtin setopt no_local_options no_local_traps no_err_exit no_err_return no_zle no_notify no_check_jobs \
-    no_prompt_cr no_prompt_sp no_bang_hist no_correct no_correct_all no_print_exit_value
+    no_prompt_cr no_prompt_sp no_bang_hist no_correct no_correct_all
   builtin unfunction exec TRAPDEBUG
   builtin enable . cd eval exec export jobs kill printf return set trap unset
   builtin trap - DEBUG
   builtin typeset -gA __sr
-  builtin typeset -g +r HISTFILE PS1 TMOUT precmd_functions preexec_functions
-  builtin unset HISTFILE TMOUT
+  builtin eval 'builtin unset HISTFILE TMOUT'
   builtin jobs
 } >/dev/null 2>&1
 
@@ -57,8 +56,6 @@ __sr_end() {
   __sr_disarm
   if [[ ${__sr[phase]-} == running ]]; then
     __sr[status]=${__sr[abandoned]:-$1} __sr[options]=$2 __sr[phase]=ended __sr[abandoned]=''
-    builtin eval "${__sr[on_interrupt]-}"
-    __sr[on_interrupt]=''
   fi
   builtin local directory="${PWD-}"
   [[ $directory == *[[:cntrl:]]* ]] && directory=
@@ -76,11 +73,11 @@ __sr_rest() {
     exec >/dev/null 2>/dev/null
     __sr[stdout]=$stdout __sr[stderr]=$stderr
   fi
-  case ${__sr[phase]-} in
-    ended) __sr[phase]=hooks; __sr_run_hooks </dev/null ;;
-    hooks) precmd_functions=(); builtin unfunction precmd ;; # They hung, and would again.
-    resting) builtin return 0 ;;
-  esac
+  [[ ${__sr[phase]-} == resting ]] && builtin return 0
+  if [[ ${__sr[phase]-} == ended ]]; then
+    __sr[phase]=hooks
+    __sr_run_hooks </dev/null
+  fi
   __sr[phase]=resting
   __sr_hide_hooks
 }
@@ -98,15 +95,16 @@ __sr_hide_hooks() {
   builtin typeset -ga __sr_precmd __sr_preexec
   __sr_precmd=(${precmd_functions[@]+"${precmd_functions[@]}"})
   __sr_preexec=(${preexec_functions[@]+"${preexec_functions[@]}"})
-  precmd_functions=() preexec_functions=() zshaddhistory_functions=()
+  builtin eval 'precmd_functions=() preexec_functions=() zshaddhistory_functions=()'
   builtin disable -f precmd preexec zshaddhistory
-  __sr[prompt]=${PS1-} PS1=''
+  __sr[prompt]=${PS1-}
+  builtin eval 'PS1='
 }
 
 __sr_show_hooks() {
+  builtin enable -f precmd preexec
   precmd_functions=(${__sr_precmd[@]+"${__sr_precmd[@]}"})
   preexec_functions=(${__sr_preexec[@]+"${__sr_preexec[@]}"})
-  builtin enable -f precmd preexec
   PS1=${__sr[prompt]-}
 }
 
@@ -115,7 +113,12 @@ __sr_abandon() {
   builtin setopt no_local_options no_local_traps
   [[ $ZSH_SUBSHELL == 0 && ( ${__sr[phase]-} == running || ${__sr[phase]-} == hooks ) ]] || builtin return 0
   builtin setopt no_err_exit
-  __sr[abandoned]=$1
+  if [[ ${__sr[phase]} == running ]]; then
+    __sr[abandoned]=$1
+  else
+    builtin unfunction precmd # The hooks hang, and would again.
+    precmd_functions=()
+  fi
   __sr_mark A
   builtin trap - INT
   builtin kill -INT $$

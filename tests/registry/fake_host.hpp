@@ -119,7 +119,8 @@ struct Pending {
     return std::ranges::any_of(operator->()->notices, is_kind);
   }
   Call<T> call() {
-    return {.reply = [this](Outcome<T> answer) { outcome = std::move(answer); }, .cancel = canceller.get_token()};
+    return {.reply = [this](Outcome<T> answer) { outcome = std::move(answer); },
+            .cancel = canceller.get_token()};
   }
 
   std::optional<Outcome<T>> outcome;

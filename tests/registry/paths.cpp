@@ -24,7 +24,8 @@ TEST_CASE("A command's processes are told from earlier jobs and their offspring"
       {.pid = 25, .parent = shell, .group = shell, .started = 106},
   };
   std::vector<int> pids;
-  for (const Process& process : started_between(members, shell, {100, 20}, {110, 30})) pids.push_back(process.pid);
+  for (const Process& process : started_between(members, shell, {100, 20}, {110, 30}))
+    pids.push_back(process.pid);
   CHECK(pids == std::vector{21, 24, 25});
 }
 

@@ -52,7 +52,8 @@ TEST_CASE("Calls on one shell run in arrival order") {
 TEST_CASE("A queued call is refused once the command ahead has outlived its call") {
   World world;
   world.open();
-  world.execute({.command = "slow", .shell = "shell-1", .timeout = 2s, .on_timeout = OnTimeout::keep_running});
+  world.execute(
+      {.command = "slow", .shell = "shell-1", .timeout = 2s, .on_timeout = OnTimeout::keep_running});
   auto& queued = world.execute({.command = "next", .shell = "shell-1"});
   world.pass(2s);
   REQUIRE(queued.error<error::Busy>());

@@ -93,7 +93,8 @@ TEST_CASE("No command breaks the next one") {
     Session session(row.program);
     session.run(row.define);
     has(session.run(wedge), {{"status", "completed"}});
-    has(session.run("greet \"$kept\"; /bin/sh -c 'exit 5'"), {{"output", "hello yes\n"}, {"exitCode", 5}});
+    has(session.run("greet \"$kept\"; /bin/sh -c 'exit 5' 2>/dev/null"),
+        {{"output", "hello yes\n"}, {"exitCode", 5}});
     session.interrupt_when_begun("echo begun; " + row.spin);
     has(session.run("greet again", {{"cwd", "/usr"}}), {{"output", "hello again\n"}, {"cwd", "/usr"}});
   }
