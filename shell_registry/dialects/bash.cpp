@@ -22,9 +22,9 @@ class Bash final : public BourneDialect {
   }
 
   [[nodiscard]] std::string run(const Run& run) const override {
-    // After `&&` a failure sets off no ERR trap. Through `builtin`, that does not reach into the file.
-    return "\\__sr_begin " + std::to_string(run.step) + " && ((1)); " + source(run) +
-           " && { ((1)); } >/dev/null 2>&1; " + end("");
+    // After `!` a failure sets off no ERR trap. Through `builtin`, that does not reach into the file.
+    return "\\__sr_begin " + std::to_string(run.step) + " && ((1)); ! " + source(run) + "; " +
+           end("\"$PIPESTATUS\"");
   }
 
   [[nodiscard]] std::string command_file(std::string_view command, std::string_view options) const override {
@@ -33,7 +33,7 @@ class Bash final : public BourneDialect {
     return group ? "{ \\__sr_status && ((1)); " + text + "\n\n}" : text;
   }
 
-  [[nodiscard]] std::string recover(int step) const override { return end(std::to_string(step)); }
+  [[nodiscard]] std::string recover(int step) const override { return end("\"$?\" " + std::to_string(step)); }
 
  private:
   /// A script stops at `${DIR:?}` or, under `set -u`, at an unset variable. An interactive bash only skips to
@@ -47,8 +47,8 @@ class Bash final : public BourneDialect {
            !RE2::PartialMatch(text, changes_syntax);
   }
 
-  static std::string end(const std::string& step) {
-    return "{ \\__sr_end \"$?\" " + step + "; } >/dev/null 2>&1; \\__sr_rest\n";
+  static std::string end(const std::string& arguments) {
+    return "{ \\__sr_end " + arguments + "; } >/dev/null 2>&1\n";
   }
 };
 

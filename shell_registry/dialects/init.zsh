@@ -18,7 +18,7 @@ __sr_started() {
   __sr_disarm
   __sr_mark "S;${PATH-}"
   __sr_rest
-}
+} >/dev/null 2>&1
 
 __sr_begin() {
   builtin setopt no_local_options no_local_traps
@@ -26,15 +26,9 @@ __sr_begin() {
   __sr[step]=$1 __sr[options]=''
   builtin trap '__sr_failed $?' ZERR
   builtin trap '__sr_abandon 130' URG
-  builtin eval __sr_show_hooks
-  builtin jobs
+  { builtin eval __sr_show_hooks; builtin jobs; } >/dev/null 2>&1
   __sr[phase]=running
   __sr_mark "B;$1"
-  if [[ -n ${__sr[stdout]-} ]]; then
-    builtin local stdout="${__sr[stdout]}" stderr="${__sr[stderr]}"
-    exec >&$stdout 2>&$stderr {stdout}>&- {stderr}>&-
-    __sr[stdout]=''
-  fi
   builtin return "${__sr[status]-0}"
 }
 
@@ -48,7 +42,7 @@ __sr_disarm() {
   builtin typeset -gA __sr
   builtin eval 'builtin unset HISTFILE TMOUT'
   builtin jobs
-} >/dev/null 2>&1
+}
 
 # Arguments: the status, the options, and the step if the shell may never have seen it begin.
 __sr_end() {
@@ -62,17 +56,8 @@ __sr_end() {
   __sr_mark "E;${3-${__sr[step]-}};${__sr[status]-$1};${__sr[options]-};$directory"
 }
 
-# Between commands the shell's own output goes nowhere, so whatever reaches the terminal is a job's.
+# Gets ready for the next command.
 __sr_rest() {
-  builtin typeset -gA __sr
-  if [[ -z ${__sr[stdout]-} ]]; then
-    [[ -e /dev/fd/1 ]] || exec >|"$__sr_tty"
-    [[ -e /dev/fd/2 ]] || exec 2>|"$__sr_tty"
-    builtin local stdout stderr
-    exec {stdout}>&1 {stderr}>&2
-    exec >/dev/null 2>/dev/null
-    __sr[stdout]=$stdout __sr[stderr]=$stderr
-  fi
   [[ ${__sr[phase]-} == resting ]] && builtin return 0
   if [[ ${__sr[phase]-} == ended ]]; then
     __sr[phase]=hooks
@@ -82,12 +67,17 @@ __sr_rest() {
   __sr_hide_hooks
 }
 
+# Before the prompt: a failed write to a closed stderr would fail the next command too.
+__sr_reopen() {
+  [[ -t 1 || -e /dev/fd/1 ]] || exec >|"$__sr_tty"
+  [[ -t 2 || -e /dev/fd/2 ]] || exec 2>|"$__sr_tty"
+}
+
 __sr_run_hooks() {
   builtin local __sr_hook
   for __sr_hook in precmd "${precmd_functions[@]-}"; do
-    builtin typeset -f -- "$__sr_hook" && "$__sr_hook"
+    builtin typeset +f -- "$__sr_hook" && { "$__sr_hook"; __sr_disarm; }
   done
-  __sr_disarm
 }
 
 # zsh would run these around our own lines, with the control channel as their stdin.
@@ -97,7 +87,6 @@ __sr_hide_hooks() {
   __sr_preexec=(${preexec_functions[@]+"${preexec_functions[@]}"})
   builtin eval 'precmd_functions=() preexec_functions=() zshaddhistory_functions=()'
   builtin disable -f precmd preexec zshaddhistory
-  __sr[prompt]=${PS1-}
   builtin eval 'PS1='
 }
 
@@ -105,7 +94,6 @@ __sr_show_hooks() {
   builtin enable -f precmd preexec
   precmd_functions=(${__sr_precmd[@]+"${__sr_precmd[@]}"})
   preexec_functions=(${__sr_preexec[@]+"${__sr_preexec[@]}"})
-  PS1=${__sr[prompt]-}
 }
 
 # Unwinds to the `always` block, as Ctrl-C does when nothing traps it.
@@ -116,7 +104,7 @@ __sr_abandon() {
   if [[ ${__sr[phase]} == running ]]; then
     __sr[abandoned]=$1
   else
-    builtin unfunction precmd # The hooks hang, and would again.
+    builtin unfunction precmd 2>/dev/null # The hooks hang, and would again.
     precmd_functions=()
   fi
   __sr_mark A

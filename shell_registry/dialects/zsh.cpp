@@ -36,7 +36,7 @@ class Zsh final : public BourneDialect {
   /// `set` stands outside the functions, since zsh restores tracing when one returns.
   static std::string end(const std::string& step) {
     return std::string("{ \\__sr_end ") + (step.empty() ? "$?" : "$__sr_was") + " \"$-\" " + step +
-           "; \\builtin set +evx; } >/dev/null 2>&1; \\__sr_rest";
+           "; \\builtin set +evx; \\__sr_rest; } >/dev/null 2>&1; \\__sr_reopen";
   }
 };
 
