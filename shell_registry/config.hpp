@@ -18,7 +18,7 @@ enum class OnTimeout { interrupt, keep_running };
 /// Confines shells' writes to the workspace, a private TMPDIR, harmless devices and `writable`.
 struct Sandbox {
   std::vector<std::filesystem::path> writable;
-  /// Folders that no writable folder may contain or lie in, besides the registry's own.
+  /// Folders that no writable folder may contain, besides the registry's own.
   std::vector<std::filesystem::path> guarded;
 };
 

@@ -50,11 +50,13 @@ void Session::launch() {
   variables["PWD"] = plan_.directory;
   variables[std::string(Dialect::script_variable)] = plan_.dialect->script();
   Launch launch{.program = plan_.program,
-                .arguments = plan_.dialect->arguments(plan_.program),
+                .arguments = plan_.dialect->startup_arguments(plan_.load_rc),
                 .directory = plan_.directory,
                 .cols = plan_.size.cols,
                 .rows = plan_.size.rows,
-                .writable = plan_.writable};
+                .writable = plan_.writable,
+                .terminal_input = plan_.dialect->needs_terminal_input()};
+  std::ranges::move(plan_.dialect->arguments(plan_.program), std::back_inserter(launch.arguments));
   for (const auto& [name, value] : variables)
     launch.environment.push_back(std::string(name).append("=").append(value));
 
@@ -180,8 +182,12 @@ Time Session::escalate(Time now) {
   if (now < next_escalation_) return next_escalation_;
   const auto progress = escalation_->step(*pty_, now, flight_->exit_code.has_value());
   if (progress == Escalation::Progress::alerted) {
-    // The command may have left the terminal in a state that holds marks back.
-    if (flight_->recover_at == Time::max()) pty_->reset();
+    if (const auto keys = plan_.dialect->interrupt_keys(); !keys.empty() && !pty_->modes().canonical) {
+      pty_->type(keys);
+    } else if (flight_->recover_at == Time::max()) {
+      // The command may have left the terminal in a state that holds marks back.
+      pty_->reset();
+    }
     flight_->recover_at = now + recover_after;
   }
   if (progress == Escalation::Progress::alerted || progress == Escalation::Progress::working) {

@@ -103,7 +103,7 @@ Time Shell::advance(Time now, bool asked) {
 
 /// Nobody can answer a start-up file that asks on the terminal. End-of-file says no, as a line or as a key.
 void Shell::decline_questions() {
-  if (console_->wait() && console_->wait()->certain) console_->type({"\4"}, host_.now());
+  if (console_->wait()) console_->type({"\4"}, host_.now());
 }
 
 void Shell::look() {

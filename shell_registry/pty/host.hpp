@@ -29,6 +29,8 @@ struct Launch {
   int rows = 0;
   /// If set, the only folders in which the process and its children may write.
   std::optional<std::vector<std::filesystem::path>> writable;
+  /// Makes the terminal stdin, and the control channel a pipe at descriptor 3.
+  bool terminal_input = false;
 };
 
 struct TerminalModes {
@@ -44,7 +46,7 @@ struct Survivors {
   std::vector<std::string> beyond_reach;
 };
 
-/// A shell process that leads its own session on a pseudo-terminal. Its stdin is a control channel.
+/// A shell process that leads its own session on a pseudo-terminal. It takes orders from a control channel.
 class Pty {
  public:
   class Listener {
@@ -66,7 +68,7 @@ class Pty {
   /// `claimed` if that is where the shell is, since it may lead through links; else what the kernel says.
   [[nodiscard]] virtual std::string directory(const std::string& claimed) const = 0;
 
-  /// Queues text for the shell's stdin.
+  /// Queues text for the control channel.
   virtual void control(std::string_view text) = 0;
   /// Types as much as the terminal takes now, and says how much that was.
   virtual std::size_t type(std::string_view bytes) = 0;

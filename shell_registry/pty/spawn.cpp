@@ -1,11 +1,13 @@
 #include "shell_registry/pty/spawn.hpp"
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <system_error>
 #include <utility>
 
 #include <fcntl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <utmp.h>
@@ -22,6 +24,9 @@ namespace {
 namespace process = boost::process::v2;
 using Launcher = process::posix::default_launcher;
 
+/// Never Boost's error pipe, which is opened after the terminal and so has a higher number.
+constexpr int spare_descriptor = 3;
+
 /// A Boost.Process initializer. Both functions run in the child, between fork and exec.
 struct OnTerminal {
   boost::system::error_code on_exec_setup(Launcher& launcher, const process::filesystem::path& /*program*/,
@@ -31,13 +36,14 @@ struct OnTerminal {
     for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
 
-    if (::login_tty(terminal) != 0 || ::dup2(input, STDIN_FILENO) < 0 || ::chdir(directory) != 0 ||
-        (rules && !rules->enforce())) {
+    if (::login_tty(terminal) != 0 || ::chdir(directory) != 0 || (rules && !rules->enforce()) ||
+        ::dup2(control, control_place) < 0) {
       return {errno, boost::system::system_category()};
     }
     // Boost 1.81 closes only the descriptors above the pipe on which it reports errors.
     for (int fd = STDERR_FILENO + 1; fd < launcher.fd_whitelist.back(); ++fd)
       ::fcntl(fd, F_SETFD, FD_CLOEXEC);
+    ::fcntl(control_place, F_SETFD, 0);
     return {};
   }
 
@@ -48,14 +54,36 @@ struct OnTerminal {
   }
 
   int terminal;
-  int input;
+  int control;
+  int control_place;
   const char* directory;
   const std::optional<WriteRules>& rules;
 };
 
 }  // namespace
 
-int spawn_on_terminal(const Launch& launch, int terminal, int input) {
+std::pair<Descriptor, Descriptor> open_control_channel(const Launch& launch) {
+  const char* doing = "opening a shell's control channel";
+  std::array<int, 2> ends{};
+  if (!launch.terminal_input) {
+    checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), doing);
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+  }
+  // Such a shell opens its end by name, which a socket refuses. Ours can read too, and so never breaks.
+  checked(::pipe2(ends.data(), O_CLOEXEC), doing);
+  Descriptor reader(ends[0]);
+  const Descriptor writer(ends[1]);
+  const std::string name = "/proc/self/fd/" + std::to_string(writer.get());
+  return {Descriptor(checked(::open(name.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC), doing)),
+          std::move(reader)};
+}
+
+ssize_t write_control_channel(int channel, std::string_view text) {
+  const ssize_t sent = ::send(channel, text.data(), text.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+  return sent < 0 && errno == ENOTSOCK ? ::write(channel, text.data(), text.size()) : sent;
+}
+
+int spawn_on_terminal(const Launch& launch, int terminal, int control) {
   std::optional<WriteRules> rules;
   if (launch.writable) rules.emplace(*launch.writable);
   std::vector<const char*> environment;
@@ -67,9 +95,11 @@ int spawn_on_terminal(const Launch& launch, int terminal, int input) {
   boost::asio::io_context unused;
   Launcher launcher;
   launcher.env = environment.data();
+  if (launch.terminal_input) launcher.fd_whitelist.push_back(spare_descriptor);
   try {
     launcher(unused.get_executor(), launch.program.string(), launch.arguments,
-             OnTerminal{terminal, input, launch.directory.c_str(), rules})
+             OnTerminal{terminal, control, launch.terminal_input ? spare_descriptor : STDIN_FILENO,
+                        launch.directory.c_str(), rules})
         .detach();
   } catch (const boost::system::system_error& error) {
     // A child that failed to exec may be left for us to reap.

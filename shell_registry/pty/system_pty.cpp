@@ -6,7 +6,6 @@
 #include <csignal>
 #include <system_error>
 
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -40,11 +39,8 @@ SystemPty::SystemPty(boost::asio::io_context& io, const Launch& launch, Listener
       sweep_timer_(io) {
   adopt(master_, device_.take_master());
   master_fd_ = master_.native_handle();
-  // A socket, because writing to a dead shell's pipe would raise SIGPIPE in whoever embeds us.
-  std::array<int, 2> ends{};
-  checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "opening a socket");
-  const Descriptor shell_end(ends[1]);
-  adopt(control_, Descriptor(ends[0]));
+  auto [our_end, shell_end] = open_control_channel(launch);
+  adopt(control_, std::move(our_end));
 
   pid_ = spawn_on_terminal(launch, device_.slave(), shell_end.get());
   try {
@@ -112,8 +108,7 @@ void SystemPty::control(std::string_view text) {
 }
 
 void SystemPty::flush_control() {
-  const ssize_t sent =
-      ::send(control_.native_handle(), unsent_.data(), unsent_.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+  const ssize_t sent = write_control_channel(control_.native_handle(), unsent_);
   if (sent < 0 && errno != EAGAIN) unsent_.clear();
   if (sent > 0) unsent_.erase(0, sent);
   if (!unsent_.empty()) when_ready(control_, Stream::wait_write, &SystemPty::flush_control);
