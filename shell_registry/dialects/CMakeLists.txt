@@ -1,4 +1,4 @@
-add_layer(dialects bash.cpp bourne.cpp dialect.cpp sh.cpp zsh.cpp)
+add_layer(dialects bash.cpp bourne.cpp dialect.cpp fish.cpp pwsh.cpp sh.cpp zsh.cpp)
 target_link_libraries(dialects PRIVATE PkgConfig::re2)
 
 # Each script becomes a string literal that its dialect includes.

@@ -7,6 +7,8 @@ namespace shell_registry {
 const Dialect& bash_dialect();
 const Dialect& zsh_dialect();
 const Dialect& sh_dialect();
+const Dialect& fish_dialect();
+const Dialect& pwsh_dialect();
 
 namespace {
 
@@ -24,7 +26,8 @@ const Dialect* dialect_named(std::string_view file) {
 }  // namespace
 
 std::span<const Dialect* const> all_dialects() {
-  static const std::array dialects{&bash_dialect(), &zsh_dialect(), &sh_dialect()};
+  static const std::array dialects{&bash_dialect(), &zsh_dialect(), &sh_dialect(), &fish_dialect(),
+                                   &pwsh_dialect()};
   return dialects;
 }
 

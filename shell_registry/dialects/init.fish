@@ -1,0 +1,83 @@
+# Drives fish from a loop, since its own prompt reads only from the terminal. The word in capitals that opens
+# each mark is replaced with the nonce. Each message on descriptor 3 ends with a NUL. It sets __sr_step and,
+# unless it only asks for the end mark again, __sr_text.
+#
+# A command can erase any function or variable, but not this loop, which makes what it needs on each turn.
+# Commands and hooks run within a `source`, because that is where `exit` stops.
+
+set -e __sr_script
+builtin echo -n \e"]NONCE;S;"(string sub -l 12000 -- "$PATH")\a
+
+# At the first `read`, it would print a greeting and start indexing the manual pages.
+builtin functions -e __fish_on_interactive
+
+# With a redirection of its own, `read` would read ahead and drop the rest (fish 4).
+while begin
+        read -gz __sr_message
+    end </dev/fd/3
+
+    set -e __sr_text __sr_abandoned __sr_exiting
+    eval $__sr_message
+
+    if set -q __sr_text
+        # A signal that no handler observes would unwind this loop too. An exported local variable reaches
+        # handlers, and goes at the very moment that our `source` ends. This one is exported anyway.
+        function __sr_abandon --on-signal INT --on-signal URG
+            set -ql SHELL_REGISTRY; or return
+            set -g __sr_abandoned
+            # Once more, after this handler: `read` takes an `exit` as meant for itself.
+            /bin/sh -c 'kill -URG $PPID'
+            builtin exit 130
+        end
+
+        # Keeps an abandoned command from going on after a `source` of its own.
+        function source --no-scope-shadowing
+            builtin source $argv
+            set -l __sr_sourced $status
+            set -e __sr_exiting
+            set -q __sr_abandoned; and builtin exit 130
+            return $__sr_sourced
+        end
+
+        # Tells `exit`, which is to end the shell, from `return`.
+        function exit
+            set -g __sr_exiting
+            builtin exit $argv
+        end
+
+        builtin block -e 2>/dev/null
+
+        # `eval` keeps local variables within reach, but only `source` finds every syntax error in advance.
+        # `set` passes a status on, so the last one is carried over only for a command that asks for it.
+        builtin echo '
+            set -lx SHELL_REGISTRY $SHELL_REGISTRY
+            builtin echo -n \e"]NONCE;B;$__sr_step"\a
+            builtin echo "return 0; $__sr_text" | builtin source; or return 127
+            for __sr_catches_break in 1
+                string match -q "*\$status*" -- $__sr_text
+                builtin echo return (test $status = 0; and builtin echo $__sr_status; or builtin echo 0) | builtin source
+                eval $__sr_text </dev/fd/0
+                set -l fish_trace
+                set -g __sr_status $status
+                set -eg __sr_exiting fish_trace
+                for __sr_name in (set -ln | string match -rv "^(__sr_.*|argv|fish_trace|SHELL_REGISTRY)\$")
+                    set -g (set -qlx $__sr_name; and builtin echo -- -x) $__sr_name $$__sr_name
+                end
+                return $__sr_status
+            end' | builtin source 3<&-
+        set -g __sr_status $status
+        set -q __sr_exiting; and builtin exit $__sr_status
+        set -eg __sr_abandoned fish_trace
+        # It limits our own reading too.
+        test "0$fish_read_limit" -lt 10000000 2>/dev/null; and test "$fish_read_limit" != 0; and set -eg fish_read_limit
+    end
+
+    builtin echo -n \e"]NONCE;E;$__sr_step;$__sr_status;;"(string match -rv '[[:cntrl:]]' -- $PWD)\a
+
+    # By name, since `emit` can't silence its handlers. One that had to be abandoned would hang again.
+    set -q __sr_text; or continue
+    for __sr_hook in (builtin functions -t generic | string replace -rf '^fish_prompt\s+(?!__fish_)' '')
+        builtin echo 'set -lx SHELL_REGISTRY $SHELL_REGISTRY; $__sr_hook </dev/null &>/dev/null' | builtin source 3<&-
+        set -e __sr_abandoned; and builtin functions -e $__sr_hook
+    end
+end

@@ -1,0 +1,75 @@
+#include "shell_registry/dialects/dialect.hpp"
+
+namespace shell_registry {
+namespace {
+
+class Pwsh final : public Dialect {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "pwsh"; }
+  [[nodiscard]] bool needs_terminal_input() const override { return true; }
+  /// Read-Host gives up at Ctrl-C, and [Console]::ReadLine at Ctrl-D.
+  [[nodiscard]] std::string_view interrupt_keys() const override { return "\3\4"; }
+
+  [[nodiscard]] std::vector<std::string> startup_arguments(bool load_rc) const override {
+    return {load_rc ? "-Login" : "-NoProfile"};
+  }
+
+  [[nodiscard]] std::vector<std::string> arguments(const std::filesystem::path& /*program*/) const override {
+    // -NonInteractive makes a profile's questions fail at once. The script lifts it.
+    return {"-NoLogo", "-NonInteractive", "-NoExit", "-Command",
+            ". ([psmoduleinfo]::new($true)) ([scriptblock]::Create($env:__sr_script))"};
+  }
+
+  [[nodiscard]] std::string_view script() const override {
+    return
+#include "init.ps1.inc"
+        ;
+  }
+
+  [[nodiscard]] std::string start(const Start& start) const override { return start.nonce + "\n"; }
+
+  [[nodiscard]] std::string run(const Run& run) const override {
+    return std::to_string(run.step) +
+           (run.file ? " file " + escape(*run.file) : " text " + escape(run.text)) + "\n";
+  }
+
+  [[nodiscard]] std::string recover(int step) const override { return std::to_string(step) + "\n"; }
+
+  [[nodiscard]] std::string set_variable(std::string_view name, std::string_view value) const override {
+    return "$env:" + std::string(name) + " = " + quote(value) + "\n";
+  }
+
+  [[nodiscard]] std::string change_directory(std::string_view path) const override {
+    return "Microsoft.PowerShell.Management\\Set-Location -LiteralPath " + quote(path) +
+           " -ErrorAction Ignore *>$null\n";
+  }
+
+ private:
+  /// As in a URI, which leaves one word of ASCII.
+  static std::string escape(std::string_view text) {
+    constexpr std::string_view hex = "0123456789ABCDEF";
+    std::string escaped;
+    for (const unsigned char c : text) {
+      if (c > '\'' && c <= '~') {
+        escaped += static_cast<char>(c);
+      } else {
+        escaped += {'%', hex[c / hex.size()], hex[c % hex.size()]};
+      }
+    }
+    return escaped;
+  }
+
+  /// Doubling ' would not do: typographic quotes end a string too.
+  static std::string quote(std::string_view text) {
+    return "([uri]::UnescapeDataString('" + escape(text) + "'))";
+  }
+};
+
+}  // namespace
+
+const Dialect& pwsh_dialect() {
+  static const Pwsh dialect;
+  return dialect;
+}
+
+}  // namespace shell_registry
