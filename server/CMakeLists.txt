@@ -14,8 +14,8 @@ foreach(part attach record)
 endforeach()
 target_compile_definitions(server PRIVATE SHELL_REGISTRY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(server
-  PUBLIC protocol shell_registry
-  PRIVATE pty Boost::headers CLI11::CLI11 PkgConfig::re2 spdlog::spdlog_header_only tomlplusplus::tomlplusplus)
+  PUBLIC protocol pty shell_registry
+  PRIVATE Boost::headers CLI11::CLI11 PkgConfig::re2 spdlog::spdlog_header_only tomlplusplus::tomlplusplus)
 
 add_executable(shell-registry main.cpp)
 target_link_libraries(shell-registry PRIVATE server)

@@ -35,7 +35,9 @@ void take_over() {
 
 /// Safe in a signal handler.
 void give_back() {
-  if (taken_over == 0) return;
+  // In the background, touching the terminal would stop a process that is meant to end.
+  const pid_t foreground = tcgetpgrp(STDIN_FILENO);
+  if (taken_over == 0 || (foreground > 0 && foreground != getpgrp())) return;
   // CAN abandons a sequence that a signal has cut short.
   for (const std::string_view bytes : {std::string_view("\x18"), default_modes, {"\x1b[?1049l"}}) {
     pollfd writable{.fd = STDOUT_FILENO, .events = POLLOUT};
@@ -57,7 +59,10 @@ void give_back_and_die(int number) {
 }  // namespace
 
 OwnTerminal::OwnTerminal() {
-  if (isatty(STDOUT_FILENO) == 0 || tcgetattr(STDIN_FILENO, &original_modes) != 0)
+  // Started in the background, it stops at tcdrain, instead of taking a line editor's modes for the
+  // originals.
+  if (isatty(STDOUT_FILENO) == 0 || tcdrain(STDIN_FILENO) != 0 ||
+      tcgetattr(STDIN_FILENO, &original_modes) != 0)
     throw std::runtime_error(
         "attach needs a terminal on stdin and stdout (with ssh or docker exec, add -t).");
 

@@ -86,6 +86,7 @@ void Viewer::hear(const Message& message) {
     if (running_) command_ = message.field(0);
     screen_->restore();
     std::ignore = screen_->feed(running_ ? command_caption(command_) : message.field(0));
+    viewport_.rewind();
     notice_.clear();
     shifted_ = true;
   }
@@ -127,6 +128,7 @@ void Viewer::draw() {
   OwnTerminal::write(
       viewport_.draw({.view = screen_->view(),
                       .full_screen = screen_->full_screen(),
+                      .alternate = !screen_->alternate_text().empty(),
                       .takes_keys = !read_only_,
                       .status = shell_.address + (read_only_ ? " (read-only)  " : "  ") + state,
                       .hint = "Ctrl-] detaches"}));

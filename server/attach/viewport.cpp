@@ -79,15 +79,26 @@ void Viewport::pan(int right, int down) {
   top_ += down * (room_.rows + 1) / 2;
 }
 
-void Viewport::aim(const View& view) {
-  if (view.column != cursor_column_ || view.row != cursor_row_) {
-    left_ = view.column < room_.cols ? 0 : std::clamp(left_, view.column + 1 - room_.cols, view.column);
-    top_ = std::clamp(top_, view.row + 1 - room_.rows, view.row);
-  }
-  cursor_column_ = view.column;
-  cursor_row_ = view.row;
+void Viewport::rewind() {
+  left_ = top_ = 0;
+  cursor_row_ = -1;
+}
 
-  int width = view.column + 1;
+void Viewport::aim(const Scene& scene) {
+  const View& view = scene.view;
+  if (std::exchange(full_screen_, scene.full_screen) != scene.full_screen) rewind();
+  // A hidden cursor marks the end of a menu, but means nothing where top or a curses program has left it.
+  const bool hidden = view.modes.get(Modes::cursor_visible) == false;
+  const bool parked = hidden && (scene.alternate || view.modes.get(Modes::application_cursor) == true);
+  const int column = hidden ? 0 : view.column;
+  if (!parked && (column != cursor_column_ || view.row != cursor_row_)) {
+    left_ = column < room_.cols ? 0 : std::clamp(left_, column + 1 - room_.cols, column);
+    top_ = std::clamp(top_, view.row + 1 - room_.rows, view.row);
+    cursor_column_ = column;
+    cursor_row_ = view.row;
+  }
+
+  int width = column + 1;
   for (const Cells& cells : view.picture) width = std::max(width, length(cells));
   const int hidden_cols = std::max(width - room_.cols, 0);
   const int hidden_rows = std::max(length(view.picture) - room_.rows, 0);
@@ -109,7 +120,7 @@ std::string Viewport::draw(Scene scene) {
   View& view = scene.view;
   trim(view);
   if (!scene.full_screen) wrap(view, room_.cols);
-  aim(view);
+  aim(scene);
 
   Picture wanted(room_.rows);
   for (int row = 0; row < room_.rows && top_ + row < length(view.picture); ++row)

@@ -22,6 +22,7 @@ class Viewport {
     shell_registry::Terminal::View view;
     /// Whether rows that are too long are cut, as for an editor, or wrapped.
     bool full_screen;
+    bool alternate;
     /// Whether the program gets keys, and so has a say in what they send.
     bool takes_keys;
     std::string status;
@@ -37,9 +38,11 @@ class Viewport {
   [[nodiscard]] bool cropped() const { return cropped_; }
   /// By half a terminal for each step, until the cursor next moves.
   void pan(int right, int down);
+  /// Back to the top left, or as near to it as the cursor allows.
+  void rewind();
 
  private:
-  void aim(const shell_registry::Terminal::View& view);
+  void aim(const Scene& scene);
   [[nodiscard]] Cells status_bar(const Scene& scene) const;
 
   /// Without the status bar.
@@ -50,6 +53,7 @@ class Viewport {
   int top_ = 0;
   int cursor_column_ = -1;
   int cursor_row_ = -1;
+  bool full_screen_ = false;
   bool cropped_ = false;
 };
 
