@@ -24,7 +24,7 @@ void check_size_limit(std::uint64_t length) {
 
 }  // namespace
 
-std::uint64_t Disk::make_room(int command_id, std::uint64_t bytes) {
+std::uint64_t Disk::make_room(int command_id, std::uint64_t bytes) const {
   while (used + bytes > limit) {
     if (!drop_before(command_id)) return used + bytes - limit;
   }

@@ -16,7 +16,7 @@ struct Disk {
   static constexpr std::uint64_t cost(std::uint64_t length) { return (length + block - 1) / block * block; }
 
   /// Drops commands older than `command_id` until `bytes` more fit. Returns how many still don't.
-  std::uint64_t make_room(int command_id, std::uint64_t bytes);
+  [[nodiscard]] std::uint64_t make_room(int command_id, std::uint64_t bytes) const;
 
   std::function<std::filesystem::path()> folder;
   /// False if there is nothing to drop.

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <tuple>
 
 namespace shell_registry {
@@ -113,8 +114,8 @@ std::vector<Highlight> find_odd_entry(const Picture& picture) {
       lists.emplace_back();
     lists.back().push_back(entry);
   }
-  for (auto list = lists.rbegin(); list != lists.rend(); ++list) {
-    if (const auto row = odd_row(*list)) return {{*row, trimmed_text(picture[*row])}};
+  for (const auto& list : std::views::reverse(lists)) {
+    if (const auto row = odd_row(list)) return {{*row, trimmed_text(picture[*row])}};
   }
   return lists.empty() ? std::vector<Highlight>() : underlined_choice(picture, lists.back().back().row);
 }

@@ -46,7 +46,7 @@ class Terminal::Impl final : public LazyScreen::Listener {
 
   [[nodiscard]] bool cursor_hidden() const { return modes.get(Modes::cursor_visible) == false; }
 
-  std::vector<Highlight> highlights(Picture picture) {
+  [[nodiscard]] std::vector<Highlight> highlights(Picture picture) const {
     // The bottom row of an editor or a pager is its status line.
     if (screen.alternate()) picture.pop_back();
     auto found = find_bars(picture);
