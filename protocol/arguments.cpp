@@ -120,12 +120,11 @@ std::vector<std::optional<Value>> read_arguments(const std::vector<Parameter>& p
   values.reserve(parameters.size());
   for (const auto& parameter : parameters) {
     const Json& value = member(arguments, parameter.name);
-    const bool blank = value.is_string() && value.get_ref<const std::string&>().empty();
-    if (!value.is_null() && (!blank || parameter.may_be_empty)) {
+    if (!is_blank(value) || (value.is_string() && parameter.may_be_empty)) {
       values.emplace_back(read_value(parameter, value));
     } else if (parameter.required) {
       throw BadArgument(std::string(parameter.name) + " is required" +
-                        (blank ? ", and can't be empty." : "."));
+                        (value.is_string() ? ", and can't be empty." : "."));
     } else {
       values.emplace_back();
     }

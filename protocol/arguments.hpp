@@ -88,14 +88,14 @@ template <class Arguments>
 struct Binding {
   template <class T, class Owner>
   Binding(T Owner::* field, Parameter declared)
-      : parameter(std::move(declared)), store([field](Arguments& arguments, Value value) {
+      : parameter(std::move(declared)), store([field](Arguments& arguments, Value&& value) {
           arguments.*field = Codec<T>::decode(std::move(value));
         }) {
     parameter.type = Codec<T>::type;
   }
 
   Parameter parameter;
-  std::function<void(Arguments&, Value)> store;
+  std::function<void(Arguments&, Value&&)> store;
 };
 
 }  // namespace mcp

@@ -15,9 +15,8 @@ constexpr std::size_t max_outline_bytes = 4096;
 
 std::optional<Frame> Framer::next(std::string_view& input) {
   while (!input.empty()) {
-    const auto newline = input.find('\n');
-    const auto piece = input.substr(0, newline);
-    input.remove_prefix(std::min(piece.size() + 1, input.size()));
+    const auto available = input.size();
+    const auto piece = take_until(input, '\n');
 
     // Size comes first, so that the reason given does not depend on how the line was split.
     const auto fitting = piece.substr(0, limits::message_bytes - frame_.text.size());
@@ -27,7 +26,7 @@ std::optional<Frame> Framer::next(std::string_view& input) {
     for (const char byte : piece.substr(fitting.size())) measure(byte);
     if (!frame_.refusal) frame_.text += piece;
 
-    if (newline == std::string_view::npos) break;
+    if (piece.size() == available) break;
     if (auto frame = finish()) return frame;
   }
   return std::nullopt;

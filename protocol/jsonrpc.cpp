@@ -46,6 +46,10 @@ const Json& member(const Json& object, std::string_view key) {
   return found == object.end() ? absent : *found;
 }
 
+bool is_blank(const Json& value) {
+  return value.is_null() || (value.is_string() && value.get_ref<const std::string&>().empty());
+}
+
 std::optional<std::string> as_id(const Json& value) {
   if (!value.is_string() && !value.is_number_integer()) return std::nullopt;
   return serialize(value);

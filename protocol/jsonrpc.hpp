@@ -41,6 +41,8 @@ Json parse_json(std::string_view text);
 
 /// Null if `object` is no object or lacks `key`.
 const Json& member(const Json& object, std::string_view key);
+/// Null or "".
+bool is_blank(const Json& value);
 /// Nothing unless `value` is a string or an integer. Progress tokens follow the same rule.
 std::optional<std::string> as_id(const Json& value);
 

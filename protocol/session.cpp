@@ -145,8 +145,7 @@ void Session::on_request(Request& request, const std::string& method, Json& para
     request.terms.revision = Revision::v2026_07_28;
     request.answer(discover_result(service_));
   } else if (Json list = list_result(service_, method, revision); !list.is_null()) {
-    const Json& cursor = member(params, "cursor");
-    if (!cursor.is_null() && cursor != "")
+    if (!is_blank(member(params, "cursor")))
       throw Fault(Code::invalid_params, "Invalid cursor: lists have one page");
     request.answer(std::move(list));
   } else {

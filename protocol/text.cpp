@@ -23,6 +23,12 @@ std::string_view without_bom(std::string_view text) {
   return text.starts_with(bom) ? text.substr(bom.size()) : text;
 }
 
+std::string_view take_until(std::string_view& text, char separator) {
+  const auto piece = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(piece.size() + 1, text.size()));
+  return piece;
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });

@@ -14,6 +14,10 @@ std::string_view trim(std::string_view text);
 /// Without the byte order mark that Windows editors put first.
 std::string_view without_bom(std::string_view text);
 
+/// Takes the text before the next `separator`, and that too, off the front of `text`. All of it if there is
+/// none.
+std::string_view take_until(std::string_view& text, char separator);
+
 std::string lower_case(std::string_view text);
 
 template <class Strings>

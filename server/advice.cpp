@@ -88,7 +88,8 @@ Notes output_notes(const shell_registry::CommandResult& result) {
   if (result.output.loss) notes.push_back(note_for(*result.output.loss));
   if (const auto& extent = result.output.extent; extent && extent->next_line) {
     notes.push_back("For more, call read_shell_output with commandId " + std::to_string(result.command_id) +
-                    " and fromLine " + std::to_string(*extent->next_line) + ", or grep.");
+                    " and fromLine " + std::to_string(*extent->next_line) +
+                    "; with grep, it searches from there.");
   }
   return notes;
 }

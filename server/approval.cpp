@@ -39,11 +39,7 @@ std::string wording(const Question& question) {
   if (question.hazard) text.append(" It looks destructive (").append(*question.hazard).append(").");
   for (const auto& fact : question.facts) text += "\n" + visible(fact);
   if (!question.subject.empty()) text += '\n';
-  for (auto rest = question.subject; !rest.empty();) {
-    const auto line = rest.substr(0, rest.find('\n'));
-    text += "\n    " + visible(line);
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-  }
+  for (auto rest = question.subject; !rest.empty();) text += "\n    " + visible(mcp::take_until(rest, '\n'));
   return text;
 }
 

@@ -50,7 +50,7 @@ std::string words_for(const error::NoIntegration& e) {
 
 std::string words_for(const error::BadDirectory& e) {
   return "Cannot use the directory " + visible(mcp::clip(e.path, 4096)) + ": " + as_sentence(e.cause) +
-         " Nothing ran.";
+         " Nothing ran. Pass another cwd.";
 }
 
 std::string words_for(const error::BadName& e) {

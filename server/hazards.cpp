@@ -110,9 +110,7 @@ Hazard system_hazard(std::string_view program, Words arguments) {
 
 bool among(std::string_view word, std::string_view list) {
   while (!list.empty()) {
-    const auto item = list.substr(0, list.find(' '));
-    if (item == word) return true;
-    list.remove_prefix(std::min(item.size() + 1, list.size()));
+    if (mcp::take_until(list, ' ') == word) return true;
   }
   return false;
 }

@@ -7,7 +7,7 @@
 #include "shell_registry/observer.hpp"
 
 namespace spdlog {
-class logger;
+class logger;  // NOLINT(readability-identifier-naming)
 }
 
 namespace server {

@@ -63,18 +63,43 @@ void add_line(std::string& text, std::string_view line) {
   text += line;
 }
 
-void add_notes(Notes notes, std::string& text, Json& structured) {
-  for (const auto& note : notes) add_line(text, "[" + note + "]");
-  if (!notes.empty()) structured["notes"] = std::move(notes);
+/// Whether the lines of `output` all stand on `screen`, in the same order.
+bool shows_all(std::string_view screen, std::string_view output) {
+  while (!output.empty()) {
+    const auto line = mcp::trim(mcp::take_until(output, '\n'));
+    while (!line.empty() && mcp::trim(mcp::take_until(screen, '\n')) != line) {
+      if (screen.empty()) return false;
+    }
+  }
+  return true;
 }
 
-void add_extent(const shell_registry::Excerpt::Extent& extent, std::string& text, Json& structured) {
+/// The output, the screen and the cursor's line, none of them twice.
+void add_terminal_text(const CommandResult& result, std::string& text) {
+  const std::string& output = result.output.text;
+  if (!output.empty() && !(result.screen && shows_all(*result.screen, output))) add_line(text, output);
+  if (result.screen) add_line(text, "[Screen:]\n" + *result.screen);
+  if (result.prompt && !mcp::trim(text).ends_with(mcp::trim(*result.prompt))) {
+    add_line(text,
+             (result.screen ? "[Cursor on: " : "[Prompt: ") + std::string(mcp::trim(*result.prompt)) + "]");
+  }
+}
+
+void add_notes(const Notes& notes, std::string& text, Json& structured) {
+  for (const auto& note : notes) add_line(text, "[" + note + "]");
+  if (!notes.empty()) structured["notes"] = notes;
+}
+
+void add_extent(const shell_registry::Excerpt& output, std::string& text, Json& structured) {
+  if (!output.extent) return;
+  const auto& extent = *output.extent;
+  const char* file_label = output.loss ? " Start of the output: " : " Full output: ";
   structured["totalLines"] = extent.total_lines;
   structured["omittedLines"] = extent.omitted_lines;
   if (extent.file) structured["outputFile"] = *extent.file;
   add_line(text, "[" + counted(extent.total_lines, "line") + " in all, " +
                      std::to_string(extent.omitted_lines) + " omitted." +
-                     (extent.file ? " Full output: " + visible(*extent.file) : "") + "]");
+                     (extent.file ? file_label + visible(*extent.file) : "") + "]");
 }
 
 Json shell_fields(const ShellInfo& shell) {
@@ -141,20 +166,13 @@ void reply_with_command(const mcp::ToolCall& call, CommandResult result, const R
   if (result.directory_before) fields["cwdBefore"] = *result.directory_before;
   if (result.matched) fields["matched"] = *result.matched;
   if (result.secret) fields["secret"] = true;
+  if (result.screen) fields["screen"] = *result.screen;
+  if (result.prompt) fields["prompt"] = *result.prompt;
 
-  if (!result.output.text.empty()) add_line(text, result.output.text);
-  if (result.screen) {
-    add_line(text, "[Screen:]\n" + *result.screen);
-    fields["screen"] = *result.screen;
-  }
-  if (result.prompt) {
-    if (!mcp::trim(text).ends_with(mcp::trim(*result.prompt)))
-      add_line(text, "[Prompt: " + *result.prompt + "]");
-    fields["prompt"] = *result.prompt;
-  }
+  add_terminal_text(result, text);
   fields["output"] = std::move(result.output.text);
-  if (result.output.extent) add_extent(*result.output.extent, text, fields);
-  add_notes(std::move(notes), text, fields);
+  add_extent(result.output, text, fields);
+  add_notes(notes, text, fields);
   call.reply(std::move(text), std::move(fields));
 }
 

@@ -39,11 +39,6 @@ class ListReader {
     skip(text.size());
     return true;
   }
-  std::string_view take_until(char end) {
-    const auto text = rest_.substr(0, rest_.find(end));
-    skip(text.size() + 1);
-    return text;
-  }
   [[nodiscard]] bool at_any(std::string_view characters) const {
     return !rest_.empty() && characters.find(rest_.front()) != std::string_view::npos;
   }
@@ -117,7 +112,7 @@ class ListReader {
   /// One character, expansion or quoted string.
   void read_piece(std::string& word) {
     if (take("'")) {
-      word += take_until('\'');
+      word += mcp::take_until(rest_, '\'');
     } else if (take("$'")) {
       while (!rest_.empty() && !take("'")) read_literal(word);
     } else if (take("\"")) {
@@ -162,7 +157,7 @@ class ListReader {
   void read_heredoc(Heredoc& heredoc) {
     std::string& body = heredoc.reader.input;
     while (!rest_.empty()) {
-      const auto line = take_until('\n');
+      const auto line = mcp::take_until(rest_, '\n');
       if (mcp::trim(line) == heredoc.delimiter) break;
       body.append(line).append("\n");
     }

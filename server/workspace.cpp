@@ -17,6 +17,7 @@ Workspace::Workspace(shell_registry::Registry& registry, const Folders& chosen, 
 
 void Workspace::adopt(const Folders& roots) {
   Folders usable;
+  Folders as_named;
   for (const auto& root : roots) {
     std::error_code failure;
     auto folder = canonical(root, failure);
@@ -25,11 +26,15 @@ void Workspace::adopt(const Folders& roots) {
                  "skipping the client's root " + root.string() + ", which is no directory here");
     } else if (std::ranges::count(usable, folder) == 0) {
       usable.push_back(std::move(folder));
+      as_named.push_back(root);
     }
   }
-  if (usable.empty()) usable = initial_;
+  if (usable.empty()) usable = as_named = initial_;
 
-  if (const auto error = registry_.set_workspace(usable)) {
+  // A sandbox must see the links on the way to a root: a confined command may have made them.
+  auto error = registry_.set_workspace(as_named);
+  if (!error) error = registry_.set_workspace(usable);
+  if (error) {
     refusal_ = "No shell can be opened in the client's workspace. " + explain(*error) +
                " Ask the user to open another folder, or to start the server with --workspace.";
     log_.write(LogLevel::error, *refusal_);

@@ -36,14 +36,16 @@ void spell_out(InputArguments& arguments) {
 }
 
 /// What is typed may be a command for a nested or remote shell, to which a return ends a line.
-Hazard typed_hazard(std::string text) {
+Hazard typed_hazard(const InputRequest& request) {
+  std::string text = request.text;
+  for (const Key& key : request.keys) text += key.normal;
   std::ranges::replace(text, '\r', '\n');
   return find_hazard(text);
 }
 
 void send_input(Context context, InputArguments arguments, const mcp::ToolCall& call) {
   spell_out(arguments);
-  const Hazard hazard = typed_hazard(arguments.text);
+  const Hazard hazard = typed_hazard(arguments);
   const auto type = [context, call](InputRequest request, Hazard shown) {
     context.registry.send_input(std::move(request), forward_command(call, {.notes = hazard_notes(shown)}));
   };

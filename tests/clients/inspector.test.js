@@ -4,7 +4,9 @@ import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
-import { checkTools, inScratch, structured } from './support.js';
+import { checkTools, inScratch, requireNode, structured } from './support.js';
+
+requireNode(20);
 
 const inspector = fileURLToPath(new URL('node_modules/.bin/mcp-inspector', import.meta.url));
 

@@ -3,7 +3,9 @@ import { test } from 'node:test';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 
-import { approveAndDecline, checkTools, identity, inScratch, person, useEveryTool } from './support.js';
+import { approveAndDecline, checkTools, identity, inScratch, person, requireNode, useEveryTool } from './support.js';
+
+requireNode(20);
 
 test('@modelcontextprotocol/client uses the tools and approvals in 2026-07-28', () =>
   inScratch(['--confirm', 'destructive'], async (launch) => {

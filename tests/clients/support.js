@@ -9,6 +9,16 @@ import { join } from 'node:path';
 export const identity = { name: 'shell-registry-tests', version: '1' };
 
 /**
+ * Ends the program with the status that CTest reports as a skip, if this Node is too old for a client.
+ * @param {number} major
+ */
+export function requireNode(major) {
+  if (Number.parseInt(process.versions.node, 10) >= major) return;
+  console.log(`Skipped: this client needs Node ${major}, and this is ${process.version}.`);
+  process.exit(77);
+}
+
+/**
  * Runs `body` with a way to start the server in a scratch home, which is removed afterwards.
  * @param {string[]} args
  * @param {(launch: Launch) => Promise<void>} body

@@ -1,7 +1,4 @@
-// The request path: framing, dispatch, arguments, questions, and the reading of commands. Nothing is
-// executed.
-//   build-fuzz/fuzz-requests -dict=tests/protocol/fuzz/requests.dict -max_total_time=600 CORPUS
-//   tests/protocol/fuzz/seeds
+// The request path: framing, dispatch, arguments, questions, and the reading of commands. Nothing is run.
 
 #include <cstdint>
 #include <cstdlib>
@@ -36,10 +33,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     rig.speak(mcp::revision_names[choice], {{"elicitation", Json::object()}, {"roots", Json::object()}});
   }
   for (auto rest = input; !rest.empty();) {
-    const auto piece = rest.substr(0, rest.find('\f'));
-    rig.feed(piece);
+    rig.feed(mcp::take_until(rest, '\f'));
     rig.advance(std::chrono::seconds(30));
-    rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
   }
   rig.end_input();
   // Answering one call may start another.

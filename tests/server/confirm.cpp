@@ -69,6 +69,9 @@ TEST_CASE("A destructive line typed into a running program is confirmed") {
   auto& server = t.start({"--confirm", "destructive"});
   server.run("cat");
   server.send("harmless");
+  says(server.refused("send_input_to_shell",
+                      {{"shellId", "shell-1"}, {"keys", {"r", "m", "Space", "-", "r"}}}),
+       {"can't ask"});
   says(server.refused("send_input_to_shell", {{"shellId", "shell-1"}, {"input", "ls\rrm -rf a"}}),
        {"can't ask"});
 }
@@ -91,6 +94,17 @@ TEST_CASE("Other calls go on meanwhile, and the command runs where it was approv
   approve(server, request);
   has(server.finish(removal), {{"cwd", t.work}, {"exitCode", 0}});
   CHECK(exists(t.work / "other/a"));
+}
+
+TEST_CASE("Approving every command does not disturb the shell's directories") {
+  Fixture t;
+  auto& server = t.start({"--confirm", "always"}, with_forms());
+  Person person(server);
+  server.run("mkdir a; ln -s a link; cd link");
+  has(server.run("pwd; cd -"), {{"output", (t.work / "link").string() + "\n" + t.work.string()}});
+  server.run("cd a; rmdir ../a");
+  says(server.refused("execute_shell_command", {{"command", "true"}}), {t.work / "a", "cwd"});
+  has(server.run("true", {{"cwd", "/"}}), {{"cwd", "/"}});
 }
 
 TEST_CASE("Approved input does not reach another command") {

@@ -79,7 +79,8 @@ TEST_CASE("Both forms of a result are complete, and fit the schema") {
     says(form, {"destructive", "commandId 2", "77 bytes", "No space left", "commandId 3 and fromLine 51",
                 "send_input_to_shell", attach});
   }
-  says(text, {"900 lines", "800 omitted", "/spool/3", "Key:", "top of screen", "did not match"});
+  says(text, {"900 lines", "800 omitted", "Start of the output: /spool/3", "Key:", "top of screen",
+              "did not match"});
   has(fields, {{"totalLines", 900},
                {"omittedLines", 800},
                {"outputFile", "/spool/3"},
@@ -89,6 +90,17 @@ TEST_CASE("Both forms of a result are complete, and fit the schema") {
                {"matched", false}});
   const Json declared = Json::parse(command_schema())["properties"];
   for (const auto& field : fields.items()) CHECK(declared.contains(field.key()));
+}
+
+TEST_CASE("The text does not repeat output that is on the screen") {
+  auto result = plain_result();
+  result.screen = "Pick:\n> pear\n  plum";
+  result.prompt = "> pear ";
+  result.output.text = "> pear  \n\n  plum";
+  CHECK(rendered(result).first.ends_with("/b\n[Screen:]\nPick:\n> pear\n  plum\n[Cursor on: > pear]"));
+  CHECK(rendered(result).second["output"] == result.output.text);
+  result.output.text = "  plum\n  plum\n";
+  CHECK_THAT(rendered(result).first, mentions("/b\n  plum\n  plum\n[Screen:]"));
 }
 
 TEST_CASE("The largest output and screen fit in one reply") {
