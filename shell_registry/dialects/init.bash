@@ -27,7 +27,7 @@ __sr_started() {
 __sr_begin() {
   __sr[step]=$1 __sr[phase]=running
   builtin declare -g PROMPT_COMMAND="$__sr_hook" 2>&-
-  [[ -t 1 && -t 2 && ! ${!-} ]] || __sr_prepare
+  [[ -t 1 && -t 2 && ! ${!-} && ${PIPESTATUS-} ]] || __sr_prepare
   builtin printf "$__sr_mark" "B;$1" >|"$__sr_tty"
   builtin return "${__sr[status]-0}"
 }
@@ -37,6 +37,8 @@ __sr_prepare() {
   [[ -e /dev/fd/1 ]] || exec >|"$__sr_tty"
   [[ -e /dev/fd/2 ]] || exec 2>|"$__sr_tty"
   builtin jobs -n >/dev/null 2>&1
+  # It stays empty for good in a bash 5.2 whose first act was to run PROMPT_COMMAND.
+  builtin unset -v PIPESTATUS
 }
 
 # Arguments: the status, and the step if this is the recovery line.

@@ -46,9 +46,7 @@ __sr_end() {
 # Unwinds to the prompt, as Ctrl-C does when nothing traps it.
 __sr_abandon() {
   case ${__sr_running-} in '') \return 0 ;; esac
-  # Once only: a second alert would abandon the recovery line.
-  __sr_options=$- __sr_status=130 __sr_running=''
-  \__sr_disarm >/dev/null 2>&1
+  \command eval PS1=
   \__sr_mark A
   \trap - INT
   \command kill -INT "$$"

@@ -61,7 +61,17 @@ __sr_rest() {
   [[ ${__sr[phase]-} == resting ]] && builtin return 0
   if [[ ${__sr[phase]-} == ended ]]; then
     __sr[phase]=hooks
-    __sr_run_hooks </dev/null
+    {
+      __sr_run_hooks </dev/null
+      __sr[phase]=resting
+    } always {
+      # Hooks that had to be interrupted hang, and would again.
+      if [[ ${__sr[phase]} == hooks ]] && ((TRY_BLOCK_INTERRUPT)); then
+        precmd_functions=()
+        builtin unfunction precmd
+      fi
+      TRY_BLOCK_INTERRUPT=0 TRY_BLOCK_ERROR=0
+    }
   fi
   __sr[phase]=resting
   __sr_hide_hooks
@@ -101,12 +111,7 @@ __sr_abandon() {
   builtin setopt no_local_options no_local_traps
   [[ $ZSH_SUBSHELL == 0 && ( ${__sr[phase]-} == running || ${__sr[phase]-} == hooks ) ]] || builtin return 0
   builtin setopt no_err_exit
-  if [[ ${__sr[phase]} == running ]]; then
-    __sr[abandoned]=$1
-  else
-    builtin unfunction precmd 2>/dev/null # The hooks hang, and would again.
-    precmd_functions=()
-  fi
+  [[ ${__sr[phase]} == running ]] && __sr[abandoned]=$1
   __sr_mark A
   builtin trap - INT
   builtin kill -INT $$
