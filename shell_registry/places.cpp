@@ -81,7 +81,7 @@ std::optional<std::string> hole_in(const fs::path& folder, const Sandbox& sandbo
 
 Outcome<std::string> resolve_directory(const std::string& asked, const std::string& base) {
   if (asked.find('\0') != std::string::npos) return error::BadDirectory{asked, "It contains a NUL byte"};
-  const std::string path = without_final_slash((fs::path(base) / expand_home(asked)).lexically_normal());
+  std::string path = without_final_slash((fs::path(base) / expand_home(asked)).lexically_normal());
   if (::access((path + "/.").c_str(), X_OK) != 0) return error::BadDirectory{path, std::strerror(errno)};
   return path;
 }

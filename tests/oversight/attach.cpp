@@ -29,7 +29,7 @@ TEST_CASE("The advised command lets a person type a password that is kept nowher
   says(asked["notes"], {" attach " + first_shell_of(server)});
 
   Person person(t, {first_shell_of(server)});
-  REQUIRE_THAT(person.sees("Password:"), mentions("running: read -rsp"));
+  REQUIRE(person.sees("running: read -rsp").starts_with("Password:"));
   person.types("marzipan\r");
   person.sees("got 8");
   await_idle(server);
@@ -156,8 +156,9 @@ TEST_CASE("A small terminal wraps lines, and pans over a full screen") {
   Person person(t, {"shell-1"}, {.cols = 40, .rows = 10});
   person.sees("100\n" + std::string(39, '0') + "\n漢字end");
 
-  server.run(R"(printf '\e[?1049h\e[1;1Hfirst\e[1;45Hright\e[50;1Hlast\e[1;1H'; read -rs
-                printf '\e[50;5H'; read -rs)");
+  // From a file, or the words would be seen in the command's caption.
+  write_file(t.work / "picture", "\x1b[?1049h\x1b[Hfirst\x1b[1;45Hright\x1b[50;1Hlast\x1b[H");
+  server.run(R"(cat picture; read -rs; printf '\e[50;5H'; read -rs)");
   REQUIRE_THAT(person.sees("first"), !mentions("right") && !mentions("last"));
   person.types("\x1b[1;3C");
   person.sees("right");
