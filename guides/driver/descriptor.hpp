@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cerrno>
+#include <optional>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -34,12 +35,12 @@ class Descriptor {
   [[nodiscard]] bool is_open() const { return number_ >= 0; }
   [[nodiscard]] int get() const { return number_; }
 
-  /// The whole of a file, whatever its offset.
-  [[nodiscard]] std::string contents(const std::string& failure) const {
+  /// The whole of a file, whatever its offset. Nothing after an error, which is in `errno`.
+  [[nodiscard]] std::optional<std::string> contents() const {
     std::string text;
     char chunk[16384];
     while (const auto count = pread(number_, chunk, sizeof chunk, static_cast<off_t>(text.size()))) {
-      if (count < 0) throw system_failure(failure);
+      if (count < 0) return std::nullopt;
       text.append(chunk, count);
     }
     return text;

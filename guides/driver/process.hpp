@@ -60,7 +60,7 @@ class Process {
   [[nodiscard]] std::string read_to_end(Deadline deadline = Seconds(60));
   [[nodiscard]] bool output_ended() const { return !output_.is_open(); }
   /// All that it has written to stderr.
-  [[nodiscard]] std::string errors() const { return errors_.contents("cannot read stderr"); }
+  [[nodiscard]] std::string errors() const { return errors_.contents().value_or(""); }
 
   void close_input() { input_.close(); }
   void close_output() { output_.close(); }

@@ -65,7 +65,9 @@ void Scratch::give_to(User user) const {
 
 std::string read_file(const fs::path& file) {
   const Descriptor source(open(file.c_str(), O_RDONLY | O_CLOEXEC), "cannot read " + file.string());
-  return source.contents("cannot read " + file.string());
+  auto text = source.contents();
+  if (!text) throw system_failure("cannot read " + file.string());
+  return std::move(*text);
 }
 
 void write_file(const fs::path& file, std::string_view content) {

@@ -10,11 +10,7 @@ namespace {
 void read_failure_list(const std::filesystem::path& list, const std::vector<const Scenario*>& scenarios,
                        KnownFailures& known) {
   static const RE2 entry(R"((?i)(.+?)(?:\.md)?\s*:\s*(\d+(?:\.\d+)*)(?:#(\d+))?(?:\s+(.*))?)");
-  int number = 0;
-  for (const auto& raw : read_lines(list)) {
-    ++number;
-    const std::string line = trimmed(raw);
-    if (line.empty() || line.starts_with('#')) continue;
+  for (const auto& [number, line] : read_entries(list)) {
     std::string guide, id, row, reason;
     if (!RE2::FullMatch(line, entry, &guide, &id, &row, &reason))
       throw Malformed(list, number,

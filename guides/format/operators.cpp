@@ -19,7 +19,9 @@ std::string searchable(const Json& actual) {
 }
 
 std::vector<std::string> phrases_of(const std::string& name, const Json& operand) {
-  const auto is_phrase = [](const Json& item) { return item.is_string() && item != ""; };
+  const auto is_phrase = [](const Json& item) {
+    return item.is_string() && !item.get<std::string>().empty();
+  };
   if (operand.is_object() || operand.empty() || !std::all_of(operand.begin(), operand.end(), is_phrase))
     throw Mistake(name + " takes a string or a list of strings, none of them empty; got " + brief(operand));
   return {operand.begin(), operand.end()};

@@ -32,15 +32,21 @@ std::vector<std::string> read_lines(const std::filesystem::path& file) {
   return lines;
 }
 
+std::map<int, std::string> read_entries(const std::filesystem::path& file) {
+  std::map<int, std::string> entries;
+  int number = 0;
+  for (const auto& raw : read_lines(file)) {
+    ++number;
+    if (auto line = trimmed(raw); !line.empty() && !line.starts_with('#')) entries[number] = std::move(line);
+  }
+  return entries;
+}
+
 Environment read_environment(const std::filesystem::path& file) {
   static const RE2 assignment(R"((?:export\s+)?([A-Za-z_]\w*)\s*=\s*)"
                               R"re((?:"([^"]*)"|'([^']*)'|([^"'\s].*?)??)(?:\s+#.*)?)re");
   Environment variables;
-  int number = 0;
-  for (const auto& raw : read_lines(file)) {
-    ++number;
-    const std::string line = trimmed(raw);
-    if (line.empty() || line.starts_with('#')) continue;
+  for (const auto& [number, line] : read_entries(file)) {
     std::string name, value, single_quoted, bare;
     if (!RE2::FullMatch(line, assignment, &name, &value, &single_quoted, &bare))
       throw Malformed(file, number, "expected NAME=value, with any quotes around the whole value");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -28,6 +29,9 @@ inline constexpr size_t max_file_bytes = size_t{8} << 20;
 
 /// The lines of a UTF-8 file, without a byte-order mark or line endings. Throws Malformed.
 [[nodiscard]] std::vector<std::string> read_lines(const std::filesystem::path& file);
+
+/// The lines of a list file that are neither blank nor `#` comments, trimmed, by their numbers.
+[[nodiscard]] std::map<int, std::string> read_entries(const std::filesystem::path& file);
 
 /// A file of `NAME=value` lines. Throws Malformed.
 [[nodiscard]] Environment read_environment(const std::filesystem::path& file);

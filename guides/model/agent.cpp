@@ -77,8 +77,10 @@ class Agent {
       event.result = {.is_error = true, .text = "The arguments must be a JSON object."};
       return;
     }
-    stage_.call(event,
-                [&] { return answered_ < scenario_.approvals.size() && scenario_.approvals[answered_++]; });
+    stage_.call(event, [&] {
+      const size_t question = answered_++;
+      return question < scenario_.approvals.size() && scenario_.approvals[question];
+    });
     event.result.text = keys_.redact(event.result.text);
     event.result.data = keys_.redact_all(event.result.data);
     used_server_ |=

@@ -6,7 +6,7 @@ namespace {
 /// Arguments come as JSON inside a string; from some compatible servers, as an object.
 Json function_arguments(const Json& given) {
   if (!given.is_string()) return given;
-  if (given == "") return Json::object();
+  if (given.get<std::string>().empty()) return Json::object();
   const Json parsed = parse_reply(given);
   return parsed.is_discarded() ? given : parsed;
 }

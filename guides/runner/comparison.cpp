@@ -1,6 +1,9 @@
 #include "guides/runner/comparison.hpp"
 
+#include <algorithm>
+
 #include <boost/algorithm/string/replace.hpp>
+#include <re2/re2.h>
 
 #include "guides/driver/scratch.hpp"
 #include "guides/format/text.hpp"
@@ -15,11 +18,16 @@ using Facts = std::map<std::string, Json>;
 
 void gather_facts(const std::string& name, const Json& value, const std::string& scratch, Facts& facts) {
   if (value.is_structured() && !value.empty()) {
-    for (const auto& [key, inner] : value.items())
-      if (key != "durationMs" && key != "idleSeconds" && key != "pid" && key != "outputFile")
-        gather_facts(name + (value.is_array() ? "[" + key + "]" : "." + key), inner, scratch, facts);
+    for (const auto& [key, inner] : value.items()) {
+      if (key == "durationMs" || key == "idleSeconds" || key == "pid" || key == "outputFile") continue;
+      const std::string step = value.is_array() ? "[" + key + "]" : "." + key;
+      gather_facts(name + step, inner, scratch, facts);
+    }
   } else if (value.is_string() && !scratch.empty()) {
-    facts[name] = boost::replace_all_copy(value.get<std::string>(), scratch, "SCRATCH");
+    static const RE2 pid(R"(\b(pid|attach) \d+)");
+    std::string text = boost::replace_all_copy(value.get<std::string>(), scratch, "SCRATCH");
+    RE2::GlobalReplace(&text, pid, R"(\1 PID)");
+    facts[name] = text;
   } else {
     facts[name] = value;
   }
@@ -40,8 +48,16 @@ Json essence(const Json& entry) {
   return {{"status", entry.at("status").get<std::string>()}, {"steps", steps}};
 }
 
-std::string shown_fact(const Json& facts, const std::string& name) {
-  return facts.contains(name) ? brief(facts[name], 200) : "absent";
+/// Long texts are shown from the line where they part.
+std::string describe_change(Json before, Json now) {
+  if (before.is_string() && now.is_string()) {
+    auto &old_text = before.get_ref<std::string&>(), &new_text = now.get_ref<std::string&>();
+    const size_t same = std::ranges::mismatch(old_text, new_text).in1 - old_text.begin();
+    if (const size_t end = old_text.substr(0, same).rfind('\n'); end != std::string::npos)
+      for (auto* text : {&old_text, &new_text}) text->replace(0, end, "...");
+  }
+  const auto shown = [](const Json& value) { return value.is_null() ? "absent" : brief(value); };
+  return "was " + shown(before) + ", and is " + shown(now);
 }
 
 }  // namespace
@@ -74,10 +90,10 @@ std::vector<std::string> Baseline::differences(const Outcome& outcome) const {
     Json either = old_facts;
     either.update(new_facts);
     for (const auto& item : either.items()) {
-      const std::string& name = item.key();
-      if (old_facts.value(name, Json()) == new_facts.value(name, Json())) continue;
-      changes.push_back("call " + std::to_string(i + 1) + ": " + name + " was " +
-                        shown_fact(old_facts, name) + ", and is " + shown_fact(new_facts, name));
+      const Json was = old_facts.value(item.key(), Json()), is = new_facts.value(item.key(), Json());
+      if (was != is)
+        changes.push_back("call " + std::to_string(i + 1) + ": " + item.key() + " " +
+                          describe_change(was, is));
     }
   }
   if (const size_t total = changes.size(); total > max_differences) {

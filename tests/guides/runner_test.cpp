@@ -105,18 +105,21 @@ TEST_CASE("transient failures are retried, and reported") {
 TEST_CASE("a comparison shows what changed, and not times or scratch paths") {
   Workbench t;
   const std::string steady =
-      one_call("1", "pwd", "{{workspace}}") + block(R"({"tool": "list_active_shells", "text": "shell-1"})");
-  write_file(t.work / "g.md", steady + one_call("2", "cat {{path:tide}}", "low") + one_call("3", "true", ""));
-  write_file(t.work / "g/tide", "low");
+      one_call("1", "pwd", "{{workspace}}") + block(R"({"tool": "list_active_shells", "text": "shell-1"})") +
+      block(R"({"tool": "close_shell", "arguments": {"shellId": "x"}, "error": "shell-1"})");
+  write_file(t.work / "g.md",
+             steady + one_call("2", "cat {{path:tide}}", "tide\nlow") + one_call("3", "true", ""));
+  write_file(t.work / "g/tide", "tide\nlow");
   const auto before = t.run({"g.md"});
 
-  write_file(t.work / "g.md", steady + one_call("2", "cat {{path:tide}}", "low") + one_call("4", "true", ""));
-  write_file(t.work / "g/tide", "high");
+  write_file(t.work / "g.md",
+             steady + one_call("2", "cat {{path:tide}}", "tide\nlow") + one_call("4", "true", ""));
+  write_file(t.work / "g/tide", "tide\nhigh");
   const auto after = t.run({"--compare-with", before.stem.string() + ".md", "g.md"});
   CHECK(after.stem != before.stem);
   has(after.scenario("1"), {{"differences", nullptr}});
   says(after.scenario("2")["differences"],
-       {"was PASS, and is FAIL", R"(result.output was "low", and is "high")"});
+       {"was PASS, and is FAIL", R"(result.output was "...\nlow", and is "...\nhigh")"});
   says(after.markdown, {"g:3 is not in this run", "not in the earlier report"});
 }
 

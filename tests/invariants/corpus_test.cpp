@@ -96,8 +96,7 @@ TEST_CASE("a command's output and exit code are those of the same script run dir
       "tr a-z A-Z >&2",
       "{ head -n 3; cat >/dev/null; } | cmp - /dev/null",
       "awk '{ words += NF } END { printf \"%d words\", words; exit words % 256 }'",
-      "{ n=0; while IFS= read -r line; do ((n++ < 40)) && printf '%s\\t|\\n' \"$line\"; done; (exit $((n % "
-      "7))); }",
+      R"({ n=0; while IFS= read -r l; do ((n++ < 40)) && printf '%s\t|\n' "$l"; done; (exit $((n % 7))); })",
   };
   Fixture t;
   t.environment["LC_ALL"] = "C.UTF-8";

@@ -8,10 +8,8 @@ namespace replay {
 Recording read_recording(const std::filesystem::path& file) {
   using guide::Json;
   Recording recording;
-  int number = 0;
-  for (const auto& line : guide::read_lines(file)) try {
-      ++number;
-      if (guide::trimmed(line).empty()) continue;
+  for (const auto& [number, line] : guide::read_entries(file)) {
+    try {
       const Json entry = Json::parse(line);
       if (recording.cols == 0) {
         if (entry.at("version") != 2)
@@ -24,6 +22,7 @@ Recording read_recording(const std::filesystem::path& file) {
     } catch (const Json::exception& error) {
       throw guide::Malformed(file, number, error.what());
     }
+  }
   if (recording.cols == 0) throw guide::Malformed(file, 1, "there is no asciicast header");
   return recording;
 }
