@@ -13,7 +13,7 @@
 #include "shell_registry/results.hpp"
 
 namespace boost::asio {
-class io_context;
+class io_context;  // NOLINT(readability-identifier-naming)
 }
 
 namespace shell_registry {

@@ -43,13 +43,12 @@ __sr_end() {
   \__sr_mark "E;${2-${__sr_step-}};${__sr_status-$1};${__sr_options-};$__sr_directory"
 }
 
-# Unwinds to the prompt, as Ctrl-C does when nothing traps it.
+# An expansion error unwinds the whole file, even if Ctrl-C is trapped or BusyBox has lost it.
 __sr_abandon() {
   case ${__sr_running-} in '') \return 0 ;; esac
   \command eval PS1=
   \__sr_mark A
-  \trap - INT
-  \command kill -INT "$$"
+  \: "${__sr_never_set?}"
 }
 
 case ${__sr_loaded-} in '')

@@ -14,7 +14,7 @@
 #include "shell_registry/pty/activity.hpp"
 
 namespace boost::asio {
-class io_context;
+class io_context;  // NOLINT(readability-identifier-naming)
 }
 
 namespace shell_registry {
