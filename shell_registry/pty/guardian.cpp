@@ -3,6 +3,7 @@
 #include <array>
 #include <climits>
 #include <csignal>
+#include <system_error>
 #include <thread>
 
 #include <fcntl.h>
@@ -23,9 +24,9 @@ Guardian::~Guardian() {
   dismiss();
 }
 
-void Guardian::stand_by() {
+bool Guardian::stand_by() {
   pollfd hangup{.fd = socket_.get()};
-  if (socket_ && ::poll(&hangup, 1, 0) == 0) return;
+  if (socket_ && ::poll(&hangup, 1, 0) == 0) return false;
   dismiss();
 
   std::array<int, 2> ends{};
@@ -39,6 +40,8 @@ void Guardian::stand_by() {
   char ready = 0;
   while (::recv(socket_.get(), &ready, 1, 0) < 0 && errno == EINTR) {
   }
+  if (ready == 0) throw std::system_error(ESRCH, std::generic_category(), "starting a process");
+  return true;
 }
 
 void Guardian::add_session(int session) {

@@ -16,8 +16,9 @@ class Guardian {
   Guardian(const Guardian&) = delete;
   ~Guardian();
 
-  /// Starts the process unless it is running. Throws std::system_error.
-  void stand_by();
+  /// Starts the process unless it is running, and says whether it had to. Throws std::system_error.
+  bool stand_by();
+  [[nodiscard]] int pid() const { return pid_; }
 
   void add_session(int session);
   /// Call this before reaping the session's leader: until then its id can't be reused.

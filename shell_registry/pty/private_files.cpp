@@ -11,10 +11,22 @@
 #include "shell_registry/pty/descriptor.hpp"
 
 namespace shell_registry {
+namespace {
+
+bool is_private_folder(const struct stat& file) {
+  return S_ISDIR(file.st_mode) && file.st_uid == ::geteuid() && (file.st_mode & (S_IRWXG | S_IRWXO)) == 0;
+}
+
+}  // namespace
 
 std::filesystem::path temporary_folder() {
   const char* folder = std::getenv("TMPDIR");
   return std::filesystem::absolute(folder != nullptr && *folder != '\0' ? folder : "/tmp");
+}
+
+bool is_foreign(const std::filesystem::path& path) {
+  struct stat file{};
+  return ::lstat(path.c_str(), &file) == 0 && !is_private_folder(file);
 }
 
 void ensure_private_folder(const std::filesystem::path& path) {
@@ -24,8 +36,7 @@ void ensure_private_folder(const std::filesystem::path& path) {
     if (::mkdir(path.c_str(), S_IRWXU) == 0) return;
     checked(errno == EEXIST ? ::lstat(path.c_str(), &folder) : -1, "making " + path.string());
   }
-  if (!S_ISDIR(folder.st_mode) || folder.st_uid != ::geteuid() ||
-      (folder.st_mode & (S_IRWXG | S_IRWXO)) != 0) {
+  if (!is_private_folder(folder)) {
     throw std::system_error(EPERM, std::generic_category(),
                             path.string() + " is not a private folder of this user");
   }
@@ -40,6 +51,12 @@ void write_private_file(const std::filesystem::path& path, std::string_view text
     rest.remove_prefix(checked(::write(file.get(), rest.data(), rest.size()), doing));
   }
   checked(::ftruncate(file.get(), static_cast<off_t>(text.size())), doing);
+}
+
+void replace_private_file(const std::filesystem::path& path, std::string_view text) {
+  const std::filesystem::path fresh = path.string() + ".new";
+  write_private_file(fresh, text);
+  std::filesystem::rename(fresh, path);
 }
 
 void remove_own(const std::filesystem::path& path) noexcept {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <cinttypes>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
@@ -15,11 +16,19 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 namespace shell_registry {
 namespace {
+
+constexpr int max_catch_ups = 16;
+
+/// Threads take their ids from the same numbers as processes.
+bool leads_threads(int pid) {
+  return ::tgkill(pid, pid, 0) == 0 || errno == EPERM;
+}
 
 std::optional<Process> read_process(int pid) {
   const std::string stat = read_proc("/proc/" + std::to_string(pid) + "/stat");
@@ -72,9 +81,20 @@ std::vector<int> numbered_entries(const std::string& folder) {
 std::vector<Process> session_members(std::span<const int> sessions) {
   const auto ours = [&](int session) { return std::ranges::find(sessions, session) != sessions.end(); };
   std::vector<Process> members;
-  for (const int pid : numbered_entries("/proc")) {
-    if (!ours(::getsid(pid))) continue;
+  const auto look_at = [&](int pid) {
+    if (!ours(::getsid(pid))) return;
     if (auto process = read_process(pid); process && ours(process->session)) members.push_back(*process);
+  };
+
+  const EpochClock clock;
+  int seen = clock.now().last_pid;
+  for (const int pid : numbered_entries("/proc")) look_at(pid);
+  // One that forks and exits meanwhile is in no listing, so follow the pids that have been handed out since.
+  for (int round = 0, last = 0; round < max_catch_ups && (last = clock.now().last_pid) != seen; ++round) {
+    for (int pid = last > seen ? seen + 1 : 1; pid <= last; ++pid) {
+      if (leads_threads(pid) && std::ranges::count(members, pid, &Process::pid) == 0) look_at(pid);
+    }
+    seen = last;
   }
   return members;
 }
@@ -108,6 +128,23 @@ std::vector<Process> started_between(const std::vector<Process>& members, int sh
     if (is_new(*root) && !in_old_group(*root)) started.push_back(*process);
   }
   return started;
+}
+
+std::vector<Process> offspring_beyond_reach(const Process& process) {
+  struct stat folder{};
+  const std::string path = "/proc/" + std::to_string(process.pid);
+  if (::stat(path.c_str(), &folder) != 0 || folder.st_uid == ::geteuid()) return {};
+
+  std::multimap<int, Process> by_parent;
+  for (const int pid : numbered_entries("/proc")) {
+    if (const auto other = read_process(pid)) by_parent.emplace(other->parent, *other);
+  }
+  std::vector<Process> family{process};
+  for (std::size_t next = 0; next < family.size(); ++next) {
+    while (auto child = by_parent.extract(family[next].pid)) family.push_back(std::move(child.mapped()));
+  }
+  std::erase_if(family, [](const Process& member) { return send_signal(member, 0); });
+  return family;
 }
 
 bool send_signal(const Process& process, int signal) {

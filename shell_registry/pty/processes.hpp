@@ -45,6 +45,10 @@ std::vector<Process> session_members(std::span<const int> sessions);
 /// What an older job started meanwhile is that job's.
 std::vector<Process> started_between(const std::vector<Process>& members, int shell, Epoch since, Epoch now);
 
+/// If it runs with another user's rights, as sudo does: its descendants, in any session, that we may not
+/// signal.
+std::vector<Process> offspring_beyond_reach(const Process& process);
+
 /// False if we may not. Does nothing if the pid has passed to a process outside the session.
 bool send_signal(const Process& process, int signal);
 

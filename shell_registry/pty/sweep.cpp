@@ -19,7 +19,10 @@ constexpr milliseconds sweep_limit{700};
 std::optional<milliseconds> Sweep::step() {
   std::vector<int> occupied;
   for (const Process& process : session_members(sessions_)) {
-    if (!send_signal(process, paused_ >= sweep_grace ? SIGKILL : 0)) continue;
+    const bool by_force = paused_ >= sweep_grace;
+    // No fork escapes a signal to its group, and a group never reaches outside its session.
+    if (by_force && process.group > 1) ::killpg(process.group, SIGKILL);
+    if (!send_signal(process, by_force ? SIGKILL : 0)) continue;
     if (paused_.count() == 0) {
       for (const int signal : {SIGHUP, SIGTERM, SIGCONT}) send_signal(process, signal);
     }

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <map>
 #include <random>
+#include <system_error>
 #include <utility>
 
 #include <sys/wait.h>
@@ -19,7 +20,7 @@ namespace {
 
 class SystemHost final : public Host, SystemPty::Owner {
  public:
-  explicit SystemHost(boost::asio::io_context& io) : io_(io), alarm_(io) {}
+  explicit SystemHost(boost::asio::io_context& io) : io_(io), alarm_(io), guardian_exit_(io) {}
 
   [[nodiscard]] Time now() const override { return std::chrono::steady_clock::now(); }
 
@@ -45,7 +46,7 @@ class SystemHost final : public Host, SystemPty::Owner {
 
   Pty& spawn(const Launch& launch, Pty::Listener& listener) override {
     keep_exit_statuses();
-    guardian_.stand_by();
+    post_guardian();
     auto pty = std::make_shared<SystemPty>(io_, launch, listener, static_cast<Owner&>(*this));
     guardian_.add_session(pty->pid());
     ptys_[pty->pid()] = pty;
@@ -54,7 +55,8 @@ class SystemHost final : public Host, SystemPty::Owner {
   }
 
   std::filesystem::path private_folder(const std::string& name) override {
-    if (root_.empty()) {
+    // Once a cleaner of /tmp has deleted the folder, anyone can take its name.
+    if (root_.empty() || is_foreign(root_)) {
       root_ = temporary_folder() / ("shell-registry-" + std::to_string(std::random_device()()));
       guardian_.add_path(root_);
     }
@@ -64,18 +66,39 @@ class SystemHost final : public Host, SystemPty::Owner {
   }
 
   void remove_private_folder(const std::string& name) override {
-    std::error_code ignored;
-    if (!root_.empty() && !std::filesystem::is_symlink(root_, ignored)) remove_own(root_ / name);
+    if (!root_.empty() && !is_foreign(root_)) remove_own(root_ / name);
   }
 
   void remove_at_exit(const std::filesystem::path& path) override { guardian_.add_path(path); }
 
  private:
+  using Stream = boost::asio::posix::basic_stream_descriptor<boost::asio::io_context::executor_type>;
+
   /// A parent that ignores SIGCHLD passes that on, and the kernel would then discard our children's statuses.
   static void keep_exit_statuses() {
     struct sigaction action{};
     ::sigaction(SIGCHLD, nullptr, &action);
     if (action.sa_handler == SIG_IGN) std::signal(SIGCHLD, SIG_DFL);
+  }
+
+  /// Starts the guardian, and another whenever that one is killed.
+  void post_guardian() {
+    if (!guardian_.stand_by() && guardian_exit_.is_open()) return;
+    boost::system::error_code failed;
+    failed = guardian_exit_.close(failed);
+    Descriptor process = open_process(guardian_.pid());
+    if (guardian_exit_.assign(checked(process.get(), "watching a process"), failed))
+      throw std::system_error(failed, "watching a process");
+    process.release();
+    guardian_exit_.async_wait(
+        Stream::wait_read, [this, alive = std::weak_ptr(alive_)](const auto& cancelled) {
+          if (cancelled || alive.expired()) return;
+          try {
+            const Descriptor spent(guardian_exit_.release());
+            post_guardian();
+          } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the next spawn tries again
+          }
+        });
   }
 
   void on_event() override { wake_(); }
@@ -95,6 +118,7 @@ class SystemHost final : public Host, SystemPty::Owner {
   std::vector<int> unreaped_;
   // Destroyed after the terminals, so that its sweep finds them hung up.
   Guardian guardian_;
+  Stream guardian_exit_;
   std::map<int, std::shared_ptr<SystemPty>> ptys_;
   /// Tells queued handlers whether we are still here.
   std::shared_ptr<bool> alive_ = std::make_shared<bool>();

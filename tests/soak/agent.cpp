@@ -1,0 +1,123 @@
+// An agent's means: calls, checks and chance. What it does with them is in episodes.cpp.
+
+#include "agent.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "guides/driver/match.hpp"
+
+namespace soak {
+namespace {
+
+constexpr std::size_t trail_lines = 6;
+constexpr std::size_t max_findings = 10;
+
+/// A process that is just being started can miss Ctrl-C. TERM follows, and shells tell of that.
+bool reports_a_signal(const std::string& line) {
+  return line.starts_with("Terminated") || line.starts_with("zsh: terminated") ||
+         line.starts_with("zsh: interrupt");
+}
+
+}  // namespace
+
+void Agent::play_until(long operations) {
+  std::vector<double> weights(episodes.size());
+  std::ranges::transform(episodes, weights.begin(), &Episode::weight);
+  std::discrete_distribution<std::size_t> choose(weights.begin(), weights.end());
+
+  const auto going_on = [&] {
+    return stage_.board.operations() < operations && stage_.findings.size() < max_findings;
+  };
+  while (going_on() || !shell_.id.empty()) {
+    Episode episode = episodes[choose(random_)];
+    if (shell_.id.empty()) episode = {"open", 0, &Agent::open};
+    if (!going_on()) episode = {"close", 0, &Agent::close};
+    ++stage_.played[episode.name];
+    try {
+      (this->*episode.play)();
+    } catch (const std::exception& failure) {
+      std::string finding = shell_.program + ", " + episode.name + ": " + failure.what();
+      for (const std::string& line : trail_) finding += "\n  " + line;
+      stage_.findings.push_back(std::move(finding));
+      // The model no longer holds for this shell.
+      if (!shell_.id.empty()) outcome(begin("close_shell"));
+      shell_ = {};
+    }
+  }
+}
+
+int Agent::begin(const std::string& tool, Json arguments) {
+  if (tool != "create_shell" && tool != "list_active_shells") arguments["shellId"] = shell_.id;
+  note("> " + tool + " " + guide::brief(arguments));
+  return stage_.board.begin(tool, std::move(arguments));
+}
+
+int Agent::begin_command(const std::string& text, Json arguments) {
+  ++shell_.commands;
+  arguments["command"] = text;
+  return begin("execute_shell_command", std::move(arguments));
+}
+
+guide::ToolResult Agent::outcome(int call) {
+  guide::ToolResult result = stage_.board.outcome(call);
+  note("< " + guide::brief(result.text));
+  return result;
+}
+
+Json Agent::expect(int call, const Json& wanted) {
+  guide::ToolResult result = outcome(call);
+  if (result.is_error) throw std::runtime_error("the call was refused");
+  const std::string differences = guide::describe_failures(guide::match(result.data, wanted));
+  if (!differences.empty()) throw std::runtime_error(differences);
+  return std::move(result.data);
+}
+
+void Agent::expect_error(int call, const std::string& phrase) {
+  const guide::ToolResult result = outcome(call);
+  if (!result.is_error || result.text.find(phrase) == std::string::npos)
+    throw std::runtime_error("expected an error that says \"" + phrase + "\"");
+}
+
+void Agent::expect_completed(int call, const Script& script, const Model& after) {
+  expect(call, {{"shellId", after.id},
+                {"commandId", after.commands},
+                {"status", "completed"},
+                {"output", script.output},
+                {"exitCode", script.exit_code},
+                {"cwd", after.directory},
+                {"notes", nullptr}});
+}
+
+void Agent::expect_stopped(int call, const Script& script, const std::string& status) {
+  const Json result = expect(call, {{"commandId", shell_.commands},
+                                    {"status", status},
+                                    {"shellStatus", "idle"},
+                                    {"exitCode", nullptr},
+                                    {"cwd", shell_.directory}});
+  std::istringstream lines(result.at("output").get<std::string>());
+  std::string output;
+  for (std::string line; std::getline(lines, line);)
+    if (!reports_a_signal(line)) output += line;
+  if (!script.output.starts_with(output)) throw std::runtime_error("output that the command did not print");
+}
+
+void Agent::note(std::string line) {
+  trail_.push_back(std::move(line));
+  if (trail_.size() > trail_lines) trail_.pop_front();
+}
+
+int Agent::between(int least, int most) {
+  return std::uniform_int_distribution(least, most)(random_);
+}
+
+Seconds Agent::moment(Seconds most) {
+  return between(0, 3) == 0 ? Seconds::zero() : most * std::pow(between(1, 100) / 100.0, 2);
+}
+
+std::string Agent::word() {
+  return "w" + std::to_string(between(0, 999'999'999));
+}
+
+}  // namespace soak

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <map>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "switchboard.hpp"
+
+namespace soak {
+
+/// What the agents share.
+struct Stage {
+  Switchboard& board;
+  /// The shell programs to draw from.
+  std::vector<std::string> programs;
+  /// Folders to move between.
+  std::vector<std::string> folders;
+  /// How often each kind of episode was played.
+  std::map<std::string, long> played;
+  /// Each has the calls that led to it.
+  std::vector<std::string> findings;
+};
+
+/// Uses one shell at a time, at random, and checks each reply against a model of that shell.
+class Agent {
+ public:
+  Agent(Stage& stage, std::seed_seq& seed) : stage_(stage), random_(seed) {}
+
+  /// Plays until the switchboard has counted this many operations, then closes its shell.
+  void play_until(long operations);
+
+ private:
+  /// What must be true of the shell. Each episode leaves it idle, or closed.
+  struct Model {
+    std::string id;
+    std::string program;
+    pid_t pid = 0;
+    std::string directory;
+    /// The value of $KEPT.
+    std::string kept;
+    int commands = 0;
+  };
+  struct Script {
+    std::string text;
+    std::string output;
+    int exit_code = 0;
+  };
+  struct Episode {
+    const char* name;
+    double weight;
+    void (Agent::*play)();
+  };
+  static const std::vector<Episode> episodes;
+
+  void open();
+  void plain();
+  void burst();
+  void flood();
+  void background();
+  void prompt();
+  void timeout();
+  void timeout_race();
+  void interrupt();
+  void cancel();
+  void cancel_read();
+  void spared_job();
+  void list();
+  void close_busy();
+  void exit();
+  void kill();
+
+  /// A short command that shows the shell's state and changes it. Updates the model.
+  Script quick_script();
+  /// Prints its output and then never ends.
+  Script endless_script();
+  /// Starts an endless script, and returns once it has printed.
+  void occupy();
+  void close();
+
+  int begin(const std::string& tool, Json arguments = {});
+  int begin_command(const std::string& text, Json arguments = {});
+  /// Requires that `wanted` is a subset of the result.
+  Json expect(int call, const Json& wanted);
+  void expect_error(int call, const std::string& phrase);
+  void expect_completed(int call, const Script& script, const Model& after);
+  /// The command was stopped somewhere: it printed the start of its output, and nothing else.
+  void expect_stopped(int call, const Script& script, const std::string& status);
+  guide::ToolResult outcome(int call);
+  void note(std::string line);
+
+  int between(int least, int most);
+  /// From nothing up to `most`, and mostly short, since that is where the races are.
+  Seconds moment(Seconds most);
+  std::string word();
+
+  Stage& stage_;
+  std::mt19937_64 random_;
+  Model shell_;
+  std::deque<std::string> trail_;
+};
+
+}  // namespace soak
