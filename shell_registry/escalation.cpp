@@ -20,9 +20,10 @@ Escalation::Progress Escalation::step(Pty& pty, Time now, bool answered) {
   const bool alert = !answered && now >= next_alert_;
   if (alert) {
     pty.alert_shell();
+    // Not at every tick: the shell would get one too, just as it is ending the command.
+    pty.interrupt_foreground();
     next_alert_ = now + alert_interval;
   }
-  if (!answered) pty.interrupt_foreground();
 
   Pty::Force force = Pty::Force::none;
   if (elapsed >= terminate_after || (answered && now - *answered_at_ >= straggler_grace)) {

@@ -148,9 +148,8 @@ void Session::send(Step step, int attempts, Time now) {
 std::optional<std::string> Session::write_command_file(std::string_view text) {
   try {
     const auto file = host_.private_folder(plan_.id) / "command";
-    // A shell that has it open must not see half a command.
-    if (text.empty()) remove_own(file);
-    write_private_file(file, text);
+    // A shell that has it open must not see half a command, nor one that is about to open it no file.
+    (text.empty() ? replace_private_file : write_private_file)(file, text);
     return file;
   } catch (const std::system_error&) {
     return std::nullopt;
@@ -224,7 +223,9 @@ void Session::on_exit(int exit_code) {
 
 void Session::on_text(std::string_view bytes) {
   if (abandoning_) bytes.remove_prefix(std::min(bytes.find_first_not_of("\r\n"), bytes.size()));
-  if (!bytes.empty()) listener_.on_output(bytes);
+  if (bytes.empty()) return;
+  abandoning_ = false;
+  listener_.on_output(bytes);
 }
 
 void Session::on_mark(std::string_view payload) {
@@ -239,6 +240,7 @@ void Session::on_mark(std::string_view payload) {
 
   if (kind == "E") return on_step_ended(payload);
   if (kind != "B" || std::exchange(flight_->begun, true) || !running_command()) return;
+  abandoning_ = false;
   if (escalation_) escalation_.emplace(next_escalation_ = host_.now());
   listener_.on_began();
 }
@@ -256,7 +258,8 @@ void Session::on_loaded(std::string_view path) {
 }
 
 void Session::on_step_ended(std::string_view fields) {
-  abandoning_ = false;
+  // A Ctrl-C may still be on its way to the shell, which answers one with a line break.
+  abandoning_ = escalation_.has_value();
   flight_->exit_code = take_number(fields);
   const std::string_view options = take_field(fields);
   if (running_command() && flight_->begun) options_ = options;

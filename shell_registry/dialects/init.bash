@@ -18,7 +18,6 @@ __sr_started() {
   {
     __sr_repair
     builtin printf "$__sr_mark" "S;${PATH-}" >|"$__sr_tty"
-    __sr_take_hooks
     __sr_rest
     [[ $(builtin trap -p EXIT) ]] || __sr_catch_exit
   } >/dev/null 2>&1
@@ -88,7 +87,7 @@ __sr_repair() {
   builtin set -E +evxtH +o history +o emacs +o vi
   builtin trap - DEBUG RETURN
   builtin declare -gA __sr
-  builtin declare -g HISTFILE=
+  builtin declare -g HISTFILE= PS2=
   # An unclosed $( leaves the parser of bash 5.2 about to corrupt the heap. Any other syntax error resets it.
   builtin eval ')'
   __sr[usual]=$-${SHELLOPTS}0
@@ -123,7 +122,10 @@ __sr_abandon() {
   builtin set +e
   if [[ ${__sr[phase]} == running ]]; then
     __sr_take_hooks
-    __sr[on_interrupt]=$(builtin trap -p INT) __sr[status]=$1 __sr[options]=$- __sr[phase]=abandoned
+    # Printing fails only if there is a trap. That saves a fork, which may be what the command is stuck on.
+    __sr[on_interrupt]=''
+    builtin trap -p INT >&- || __sr[on_interrupt]=$(builtin trap -p INT)
+    __sr[status]=$1 __sr[options]=$- __sr[phase]=abandoned
   elif [[ ${__sr[phase]} == hooks ]]; then
     __sr[hooks]='' # They hang, and would again.
   fi
@@ -199,6 +201,8 @@ __sr_protect
 
 # At top level, where `declare` makes globals. The DEBUG trap notices whether a profile loads ~/.bashrc.
 if [[ $__sr_rc ]]; then
+  # bash has made it 500 by now, and `set -o history` would cut the user's file to that.
+  unset -v HISTFILESIZE
   set -T
   trap '[[ ${BASH_SOURCE[0]-} -ef ~/.bashrc ]] && { __sr_rc=; builtin set +T; builtin trap - DEBUG; }; ((1))' DEBUG
   [[ -r /etc/profile ]] && . /etc/profile
@@ -211,4 +215,6 @@ if [[ $__sr_rc ]]; then
     builtin trap - DEBUG
     [[ -r ~/.bashrc ]] && builtin . ~/.bashrc
   fi
+  # Before the first prompt, whose hooks would have the control channel and the history file.
+  \__sr_started
 fi </dev/null

@@ -54,12 +54,14 @@ __sr_abandon() {
 case ${__sr_loaded-} in '')
   # sh can't take a variable out of the environment except by unsetting it.
   __sr_loaded=$__sr_script
-  unset __sr_script
+  case ${__sr_env-} in '') unset ENV ;; *) ENV=$__sr_env ;; esac
+  unset __sr_script __sr_env
   readonly __sr_script="$__sr_loaded" __sr_loaded=1 __sr_nonce __sr_tty
   if [ -n "$__sr_rc" ]; then
     [ -r /etc/profile ] && command . /etc/profile
     [ -r ~/.profile ] && command . ~/.profile
     [ -r "${ENV-}" ] && command . "$ENV"
+    \set +e
   fi </dev/null
   ;;
 esac

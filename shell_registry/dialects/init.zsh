@@ -133,4 +133,6 @@ if [[ -n ${__sr_rc-} ]]; then
     done
     [[ -r ${ZDOTDIR-$HOME}/.$__sr_name ]] && builtin source "${ZDOTDIR-$HOME}/.$__sr_name"
   done
+  # Before the first prompt, whose hooks would have the control channel and the history file.
+  \__sr_started
 fi </dev/null

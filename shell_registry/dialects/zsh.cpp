@@ -26,9 +26,8 @@ class Zsh final : public BourneDialect {
   }
 
   [[nodiscard]] std::string recover(int step) const override {
-    return "{ __sr_was=$?; \\unfunction builtin; \\builtin eval "
-           "\"$__sr_script\"; } "
-           ">/dev/null 2>&1; " +
+    return "{ __sr_was=$?; \\unfunction builtin; () { \\builtin setopt local_options no_aliases; "
+           "\\builtin eval \"$__sr_script\"; }; } >/dev/null 2>&1; " +
            end(std::to_string(step)) + "\n";
   }
 

@@ -60,6 +60,13 @@ struct OnTerminal {
   const std::optional<WriteRules>& rules;
 };
 
+/// Boost 1.81 leaks a descriptor if it runs out of them after the fork.
+void require_descriptors(int any) {
+  std::array<Descriptor, 6> needed;
+  for (Descriptor& each : needed)
+    each = Descriptor(checked(::fcntl(any, F_DUPFD_CLOEXEC, 0), "starting a shell"));
+}
+
 }  // namespace
 
 std::pair<Descriptor, Descriptor> open_control_channel(const Launch& launch) {
@@ -91,6 +98,7 @@ int spawn_on_terminal(const Launch& launch, int terminal, int control) {
   for (const std::string& entry : launch.environment) environment.push_back(entry.c_str());
   environment.push_back(nullptr);
 
+  require_descriptors(terminal);
   // A context of its own: the child rebuilds the launching context's reactor, and might throw doing so.
   boost::asio::io_context unused;
   Launcher launcher;

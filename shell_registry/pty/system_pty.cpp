@@ -87,7 +87,9 @@ void SystemPty::on_readable() {
 void SystemPty::on_exited() {
   // WNOWAIT: while the zombie stays, no stranger can get its pid, which is also the session's id.
   siginfo_t exit{};
-  ::waitid(P_PID, pid_, &exit, WEXITED | WNOHANG | WNOWAIT);
+  const bool known = ::waitid(P_PID, pid_, &exit, WEXITED | WNOHANG | WNOWAIT) == 0;
+  // Asio can pass on an event that was meant for a descriptor which has just been closed.
+  if (known && exit.si_pid == 0) return when_ready(process_, Stream::wait_read, &SystemPty::on_exited);
   drain();
   listener_->on_exit(exit.si_code == CLD_EXITED ? exit.si_status : 128 + exit.si_status);
   owner_.on_event();
@@ -154,17 +156,22 @@ Survivors SystemPty::signal_command(Force force) {
   const auto started = started_between(processes, pid_, command_began_, epochs_.now());
   const int foreground = foreground_group();
   Survivors survivors;
+  std::set<std::string> beyond_reach;
   for (const Process& process : processes) {
     const bool brought_to_front = process.group == foreground && foreground != pid_;
     if (!brought_to_front && std::ranges::count(started, process.pid, &Process::pid) == 0) continue;
     ++survivors.count;
-    if (!send_signal(process, force == Force::kill ? SIGKILL : 0)) {
-      survivors.beyond_reach.push_back(process.name + " (pid " + std::to_string(process.pid) + ")");
-    } else if (force == Force::terminate && terminated_.insert(process.pid).second) {
+    // Killing sudo would leave its command running, and out of sight.
+    auto stuck = force == Force::kill ? offspring_beyond_reach(process) : std::vector<Process>();
+    if (stuck.empty() && !send_signal(process, force == Force::kill ? SIGKILL : 0)) stuck = {process};
+    for (const Process& each : stuck)
+      beyond_reach.insert(each.name + " (pid " + std::to_string(each.pid) + ")");
+    if (force == Force::terminate && terminated_.insert(process.pid).second) {
       send_signal(process, SIGTERM);
       send_signal(process, SIGCONT);
     }
   }
+  survivors.beyond_reach.assign(beyond_reach.begin(), beyond_reach.end());
   return survivors;
 }
 

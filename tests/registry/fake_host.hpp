@@ -2,6 +2,7 @@
 
 // A registry whose clock and shells are make-believe, so that the real defaults can be tested in no time.
 
+#include <algorithm>
 #include <deque>
 #include <list>
 #include <optional>
