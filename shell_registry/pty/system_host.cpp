@@ -6,6 +6,7 @@
 #include <system_error>
 #include <utility>
 
+#include <malloc.h>
 #include <sys/wait.h>
 
 #include <boost/asio/post.hpp>
@@ -108,6 +109,8 @@ class SystemHost final : public Host, SystemPty::Owner {
     ptys_.erase(session);
     unreaped_.push_back(session);
     std::erase_if(unreaped_, [](int pid) { return ::waitpid(pid, nullptr, WNOHANG) != 0; });
+    // A screen is many small blocks, which the allocator would keep for good.
+    ::malloc_trim(0);
   }
 
   boost::asio::io_context& io_;
