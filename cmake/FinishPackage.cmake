@@ -10,10 +10,12 @@ if(NOT dpkg_query)
 endif()
 set(share ${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}/share)
 
-execute_process(COMMAND ${dpkg_query} --search ${CPACK_SHELL_REGISTRY_LINKED_IN}
-                OUTPUT_VARIABLE owners COMMAND_ERROR_IS_FATAL ANY)
-string(REGEX REPLACE ":[^\n]*\n" ";" owners "${owners}")
-list(REMOVE_ITEM owners "")
+foreach(path IN LISTS CPACK_SHELL_REGISTRY_LINKED_IN)
+  file(REAL_PATH ${path} path)
+  execute_process(COMMAND ${dpkg_query} --search ${path} OUTPUT_VARIABLE owner COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH "^[^:]+" owner "${owner}")
+  list(APPEND owners ${owner})
+endforeach()
 list(REMOVE_DUPLICATES owners)
 
 set(notices "shell-registry holds code from the libraries below, under these terms.\n")
