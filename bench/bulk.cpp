@@ -48,8 +48,8 @@ Row measure_drain(const Setup& setup, std::string measure, const Printing& job) 
       answers([&] { return pty_peer->complete(job.command); }, last_line.substr(last_line.size() - 2));
 
   auto samples = interleave({on_ours, on_bare_pty, Trial(), Trial()}, {.rounds = 9});
-  // No target depends on it, and it is slow enough to take most of the run.
-  if (pty_peer) samples[terminalcp] = interleave({on_terminalcp}, {.rounds = 3}).front();
+  // No target depends on it, and more runs of it would take most of the time.
+  if (pty_peer) samples[terminalcp].times = {on_terminalcp()};
   return compare(std::move(measure), medians(samples), samples[ours].median() / samples[bare].median(), 1.25,
                  "the bare PTY");
 }

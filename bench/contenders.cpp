@@ -87,7 +87,7 @@ std::string Terminalcp::complete(const std::string& command) {
     lines = act("stdout", {{"id", "job"}, {"lines", 4}});
     return lines.ends_with(prompt);
   };
-  guide::eventually("terminalcp to finish " + command, at_prompt, patience);
+  guide::eventually("terminalcp to finish " + command, at_prompt, Seconds(300));
   act("stop", {{"id", "job"}});
   return lines.substr(0, lines.size() - prompt.size());
 }
