@@ -142,7 +142,8 @@ void Session::send(Step step, int attempts, Time now) {
              .recover_at = now + recover_after};
   pty_->reset();
   pty_->begin_command();
-  pty_->control(plan_.dialect->run({flight_->number, pty_->device(), write_command_file(text), text}));
+  pty_->control(plan_.dialect->run(
+      {flight_->number, pty_->device(), write_command_file(text), text, std::exchange(signalled_, false)}));
 }
 
 std::optional<std::string> Session::write_command_file(std::string_view text) {
@@ -179,10 +180,12 @@ void Session::land(Time now) {
 
 Time Session::escalate(Time now) {
   if (now < next_escalation_) return next_escalation_;
+  const bool again = std::exchange(signalled_, true);
   const auto progress = escalation_->step(*pty_, now, flight_->exit_code.has_value());
   if (progress == Escalation::Progress::alerted) {
     if (const auto keys = plan_.dialect->interrupt_keys(); !keys.empty() && !pty_->modes().canonical) {
-      pty_->type(keys);
+      // Not with the first signal: a read that ends before the shell acts on it lets the line go on.
+      if (again) pty_->type(keys);
     } else if (flight_->recover_at == Time::max()) {
       // The command may have left the terminal in a state that holds marks back.
       pty_->reset();

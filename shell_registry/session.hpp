@@ -120,6 +120,7 @@ class Session final : Pty::Listener, MarkScanner::Listener {
   int step_count_ = 0;
   std::optional<Escalation> escalation_;
   Time next_escalation_;
+  bool signalled_ = false;
   bool abandoning_ = false;
   std::string options_;
   std::string directory_;

@@ -32,6 +32,8 @@ class Dialect {
     /// Holds `text`, unless no file could be written.
     std::optional<std::string> file;
     std::string_view text;
+    /// The previous step was sent signals, which the shell may not have acted on yet.
+    bool after_stop = false;
   };
 
   [[nodiscard]] virtual std::string_view name() const = 0;

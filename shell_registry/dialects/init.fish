@@ -6,7 +6,7 @@
 # Commands and hooks run within a `source`, because that is where `exit` stops.
 
 set -e __sr_script
-builtin echo -n \e"]NONCE;S;"(string sub -l 12000 -- "$PATH")\a
+builtin printf '\e]NONCE;S;%.12000s\a' "$PATH"
 
 # At the first `read`, it would print a greeting and start indexing the manual pages.
 builtin functions -e __fish_on_interactive
@@ -47,19 +47,19 @@ while begin
 
         builtin block -e 2>/dev/null
 
-        # `eval` keeps local variables within reach, but only `source` finds every syntax error in advance.
-        # `set` passes a status on, so the last one is carried over only for a command that asks for it.
+        # `eval` keeps local variables within reach, to be made global, but only `source` finds every syntax
+        # error in advance. `set` passes a status on, so the last one comes back only if it is asked for.
         builtin echo '
             set -lx SHELL_REGISTRY $SHELL_REGISTRY
             builtin echo -n \e"]NONCE;B;$__sr_step"\a
             builtin echo "return 0; $__sr_text" | builtin source; or return 127
             for __sr_catches_break in 1
-                string match -q "*\$status*" -- $__sr_text
-                builtin echo return (test $status = 0; and builtin echo $__sr_status; or builtin echo 0) | builtin source
+                not string match -q "*\$status*" -- $__sr_text; or builtin echo return $__sr_status | builtin source
                 eval $__sr_text </dev/fd/0
                 set -l fish_trace
                 set -g __sr_status $status
                 set -eg __sr_exiting fish_trace
+                string match -qr -- "-\w*l|for|argparse" $__sr_text; or return $__sr_status
                 for __sr_name in (set -ln | string match -rv "^(__sr_.*|argv|fish_trace|SHELL_REGISTRY)\$")
                     set -g (set -qlx $__sr_name; and builtin echo -- -x) $__sr_name $$__sr_name
                 end
@@ -68,11 +68,13 @@ while begin
         set -g __sr_status $status
         set -q __sr_exiting; and builtin exit $__sr_status
         set -eg __sr_abandoned fish_trace
-        # It limits our own reading too.
-        test "0$fish_read_limit" -lt 10000000 2>/dev/null; and test "$fish_read_limit" != 0; and set -eg fish_read_limit
+        # A low limit would stop our own reading.
+        string match -qr '^[1-9]\d{0,6}$' -- $fish_read_limit; and set -eg fish_read_limit
     end
 
-    builtin echo -n \e"]NONCE;E;$__sr_step;$__sr_status;;"(string match -rv '[[:cntrl:]]' -- $PWD)\a
+    set -l __sr_directory $PWD
+    string match -qr '[[:cntrl:]]' -- $PWD; and set __sr_directory
+    builtin echo -n \e"]NONCE;E;$__sr_step;$__sr_status;;$__sr_directory"\a
 
     # By name, since `emit` can't silence its handlers. One that had to be abandoned would hang again.
     set -q __sr_text; or continue
@@ -80,4 +82,6 @@ while begin
         builtin echo 'set -lx SHELL_REGISTRY $SHELL_REGISTRY; $__sr_hook </dev/null &>/dev/null' | builtin source 3<&-
         set -e __sr_abandoned; and builtin functions -e $__sr_hook
     end
+    # direnv leaves this for a preexec event to erase. It would make our own `cd` print.
+    builtin functions -e __direnv_cd_hook
 end

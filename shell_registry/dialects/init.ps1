@@ -1,9 +1,9 @@
 # Drives PowerShell through PSConsoleHostReadLine, the function that its console calls for each line. So a
 # command runs at top level, and has been formatted and printed by the time of the next call.
 #
-# Descriptor 3 brings the nonce, and then lines of `STEP file PATH`, `STEP text COMMAND`, or `STEP` alone for
-# the end mark again. The script is a module, out of reach of commands' variables, functions and strict mode,
-# and DebuggerHidden keeps it out of their traces.
+# Descriptor 3 brings the nonce, and then lines of `STEP file PATH`, `STEP text COMMAND`, `STEP settle` after an
+# interrupt, or `STEP end` for the end mark again. The script is a module, out of reach of commands' variables,
+# functions and strict mode, and DebuggerHidden keeps it out of their traces.
 
 using namespace System.Diagnostics
 using namespace System.Management.Automation
@@ -65,6 +65,21 @@ function Reset-Terminal {
     while ([Console]::KeyAvailable) { $null = [Console]::ReadKey($true) }
 }
 
+# .NET hands a signal from thread to thread, so a late one could stop the next command. None is on its way once
+# every other thread sleeps, the compiler's apart. One look could miss a handover.
+function Wait-Interrupt {
+    [DebuggerHidden()] param()
+    $clock, $quiet = [Stopwatch]::StartNew(), 0
+    while ($quiet -lt 2 -and $clock.Elapsed.TotalSeconds -lt 1) {
+        $awake = 0
+        foreach ($thread in [IO.Directory]::GetDirectories('/proc/self/task')) {
+            try { $awake += [IO.File]::ReadAllText("$thread/stat") -cmatch '\((?!.*Tiered).*\) [RD] ' }
+            catch { $global:Error.RemoveAt(0) }
+        }
+        if ($awake -le 1) { ++$quiet } else { $quiet = 0; [Threading.Thread]::Sleep(1) }
+    }
+}
+
 # Returns the line for the console to run.
 function Enter-Step {
     [DebuggerHidden()] param([string] $Text)
@@ -74,8 +89,8 @@ function Enter-Step {
     $script:Before = @{ ExitCode = $global:LASTEXITCODE; Error = $global:Error[0] }
     $script:Phase = 'running'
     Send-Mark "B;$Step"
-    if ($SyntaxErrors.IncompleteInput -notcontains $true) { return $Text }
-    # The console would ask for the rest.
+    if (-not $SyntaxErrors) { return $Text }
+    # The console would ask for the rest of an unfinished statement, and count other mistakes as success.
     '& $function:__sr_read.Module { throw [Management.Automation.ParseException]::new($SyntaxErrors) }'
 }
 
@@ -97,12 +112,14 @@ function Get-FailureCode {
 function Invoke-Prompt {
     [DebuggerHidden()] param()
     $code, $screen, $hook = $global:LASTEXITCODE, [Console]::Out, $function:prompt
-    $idle, $script:IdlePrompt = $IdlePrompt, $hook
+    $clock, $returned = [Stopwatch]::StartNew(), $false
     [Console]::SetOut([IO.TextWriter]::Null)
     try {
         try { $null = & $hook *>&1 } catch { $global:Error.RemoveAt(0) }
-        $script:IdlePrompt = $idle
+        $returned = $true
     } finally {
+        # A sooner interrupt was meant for the command.
+        if (-not $returned -and $clock.Elapsed.TotalSeconds -gt 0.5) { $script:IdlePrompt = $hook }
         [Console]::SetOut($screen)
         $global:LASTEXITCODE = $code
     }
@@ -137,9 +154,13 @@ function Read-Line {
     while ($line = $Control.ReadLine()) {
         $script:Step, $kind, $value = $line.Split(' ')
         switch ($kind) {
-            file { return Enter-Step ([IO.File]::ReadAllText([uri]::UnescapeDataString($value))) }
+            file {
+                try { return Enter-Step ([IO.File]::ReadAllText([uri]::UnescapeDataString($value))) }
+                catch { Send-EndMark } # The server sends a step again if it ends without having begun.
+            }
             text { return Enter-Step ([uri]::UnescapeDataString($value)) }
-            default { Send-EndMark }
+            settle { Wait-Interrupt }
+            end { Send-EndMark }
         }
     }
     'exit'

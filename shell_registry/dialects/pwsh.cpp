@@ -7,8 +7,9 @@ class Pwsh final : public Dialect {
  public:
   [[nodiscard]] std::string_view name() const override { return "pwsh"; }
   [[nodiscard]] bool needs_terminal_input() const override { return true; }
-  /// Read-Host gives up at Ctrl-C, and [Console]::ReadLine at Ctrl-D.
-  [[nodiscard]] std::string_view interrupt_keys() const override { return "\3\4"; }
+  /// Read-Host gives up at Ctrl-C, and [Console]::ReadLine at Ctrl-D. Ctrl-C may discard the report of the
+  /// cursor's position, for which .NET would wait ten seconds.
+  [[nodiscard]] std::string_view interrupt_keys() const override { return "\3\4\033[1;1R"; }
 
   [[nodiscard]] std::vector<std::string> startup_arguments(bool load_rc) const override {
     return {load_rc ? "-Login" : "-NoProfile"};
@@ -29,11 +30,12 @@ class Pwsh final : public Dialect {
   [[nodiscard]] std::string start(const Start& start) const override { return start.nonce + "\n"; }
 
   [[nodiscard]] std::string run(const Run& run) const override {
-    return std::to_string(run.step) +
+    const std::string step = std::to_string(run.step);
+    return (run.after_stop ? step + " settle\n" : "") + step +
            (run.file ? " file " + escape(*run.file) : " text " + escape(run.text)) + "\n";
   }
 
-  [[nodiscard]] std::string recover(int step) const override { return std::to_string(step) + "\n"; }
+  [[nodiscard]] std::string recover(int step) const override { return std::to_string(step) + " end\n"; }
 
   [[nodiscard]] std::string set_variable(std::string_view name, std::string_view value) const override {
     return "$env:" + std::string(name) + " = " + quote(value) + "\n";
