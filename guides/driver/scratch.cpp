@@ -35,6 +35,8 @@ Scratch::Scratch() : root(make_scratch_root()) {
   }
   environment = {
       {"HOME", home}, {"TMPDIR", tmp}, {"PATH", "/usr/local/bin:/usr/bin:/bin"}, {"SHELL", "/bin/bash"}};
+  // No test or guide is to reach the network.
+  environment.insert({{"POWERSHELL_TELEMETRY_OPTOUT", "1"}, {"POWERSHELL_UPDATECHECK", "Off"}});
   for (const char* name : {"ASAN_OPTIONS", "ASAN_SYMBOLIZER_PATH", "LSAN_OPTIONS", "UBSAN_OPTIONS"})
     if (const char* value = std::getenv(name)) environment[name] = value;
 }

@@ -27,7 +27,7 @@ struct Scratch {
   const std::filesystem::path work = root / "work";
   const std::filesystem::path tmp = root / "tmp";
   /// HOME, TMPDIR, a standard PATH and SHELL=/bin/bash, which is about what MCP clients pass on;
-  /// and the sanitizers' options, if this process has any.
+  /// PowerShell's telemetry switched off; and the sanitizers' options, if this process has any.
   Environment environment;
 };
 

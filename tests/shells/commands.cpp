@@ -1,3 +1,7 @@
+#include <linux/landlock.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include "table.hpp"
 
 namespace shells {
@@ -44,7 +48,9 @@ TEST_CASE("Directories are tracked, whatever their names") {
   FOR_EACH_SHELL(row);
   Session session(row.program);
   has(session.run("cd /usr"), {{"cwdBefore", session.work}, {"cwd", "/usr"}});
-  for (const char* name : {"it's \"$(touch ran)\" `x` \\ [a]* ; é ‘q’", "bell\aand\nnewline", "-n"}) {
+  // To PowerShell a backslash is a slash.
+  const char* backslash = row.type == "pwsh" ? "none" : "back\\slash\\";
+  for (const char* name : {"it's \"$(touch ran)\" `x` [a]* ; é ‘q’", backslash, "bell\aand\nnewline", "-n"}) {
     const auto folder = session.work / name;
     create_directory(folder);
     has(session.run("echo here", {{"cwd", folder}}), {{"cwd", folder}, {"output", "here\n"}});
@@ -84,6 +90,18 @@ TEST_CASE("Commands still run when no file can be written") {
   auto& client = fixture.connect(launch);
   client.run(row.define);
   has(client.run("greet \"it's\"\nsh -c 'exit 3'"), {{"output", "hello it's\n"}, {"exitCode", 3}});
+}
+
+TEST_CASE("A shell works in the sandbox, where its home is read-only") {
+  if (::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION) < 0) {
+    WARN("Skipped: the kernel does not have Landlock.");
+    return;
+  }
+  FOR_EACH_SHELL(row);
+  harness::Fixture fixture;
+  auto& client = fixture.start({"--sandbox", "--shell", row.program});
+  has(client.run("/bin/touch made; echo quiet"), {{"output", "quiet\n"}, {"exitCode", 0}});
+  CHECK(exists(fixture.work / "made"));
 }
 
 TEST_CASE("No command breaks the next one") {
