@@ -112,6 +112,8 @@ __sr_abandon() {
   [[ $ZSH_SUBSHELL == 0 && ( ${__sr[phase]-} == running || ${__sr[phase]-} == hooks ) ]] || builtin return 0
   builtin setopt no_err_exit
   [[ ${__sr[phase]} == running ]] && __sr[abandoned]=$1
+  # zsh runs a trap even in the middle of a builtin's write, whose text would be written again with the mark.
+  builtin printf '' >/dev/null
   __sr_mark A
   builtin trap - INT
   builtin kill -INT $$
