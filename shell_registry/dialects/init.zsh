@@ -108,12 +108,11 @@ __sr_show_hooks() {
 
 # Unwinds to the `always` block, as Ctrl-C does when nothing traps it.
 __sr_abandon() {
-  builtin setopt no_local_options no_local_traps
+  # zsh runs a trap even in the middle of a builtin's write, and the next builtin writes that text again.
+  builtin setopt no_local_options no_local_traps >/dev/null
   [[ $ZSH_SUBSHELL == 0 && ( ${__sr[phase]-} == running || ${__sr[phase]-} == hooks ) ]] || builtin return 0
   builtin setopt no_err_exit
   [[ ${__sr[phase]} == running ]] && __sr[abandoned]=$1
-  # zsh runs a trap even in the middle of a builtin's write, whose text would be written again with the mark.
-  builtin printf '' >/dev/null
   __sr_mark A
   builtin trap - INT
   builtin kill -INT $$
