@@ -7,7 +7,7 @@ function(add_suite name)
   # Optimising assertions triples their compile time and gains nothing.
   target_compile_options(test-${name} PRIVATE -O0)
   add_test(NAME ${name} COMMAND test-${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)

@@ -43,6 +43,8 @@ bool prepare_child(const Launch& launch, int input, int output, int errors) {
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
   if (setsid() < 0 || dup2(input, 0) < 0 || dup2(output, 1) < 0 || dup2(errors, 2) < 0) return false;
+  // CTest, for one, leaves a descriptor open in the programs that it runs.
+  close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
   if (launch.before_exec) launch.before_exec();
   if (const auto& user = launch.user)
     if (setgroups(0, nullptr) != 0 || setgid(user->gid) != 0 || setuid(user->uid) != 0) return false;

@@ -87,7 +87,7 @@ __sr_repair() {
   builtin set -E +evxtH +o history +o emacs +o vi
   builtin trap - DEBUG RETURN
   builtin declare -gA __sr
-  builtin declare -g HISTFILE= PS2=
+  builtin declare -g HISTFILE='' PS2=''
   # Interrupted just after a fork, bash 5.2 would put its next job in that one's process group.
   [[ $- == *m* ]] && builtin set +m -m
   # An unclosed $( leaves the parser of bash 5.2 about to corrupt the heap. Any other syntax error resets it.

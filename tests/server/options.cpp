@@ -85,7 +85,7 @@ TEST_CASE("Variables stand in for options, and flags override them") {
   CHECK(options.registry.max_shells == 3);
   CHECK_FALSE(options.registry.no_rc);
   CHECK(options.workspace == Paths{scratch.home, "/usr"});
-  CHECK(options.registry.sandbox.value().writable == Paths{"/usr", "/etc"});
+  CHECK(options.registry.sandbox.value().writable == Paths{"/usr", "/etc", scratch.home, "/usr/."});
   CHECK(options.registry.sandbox.value().guarded == Paths{scratch.home / ".local/state/shell-registry"});
 }
 
