@@ -24,6 +24,8 @@ using Wait = Activity::Wait;
 
 /// A wait with a shorter limit is a glance at the terminal between pieces of work.
 constexpr std::chrono::seconds patient_timeout{2};
+/// One with this limit, on the terminal alone, is a read that gives up in the end, as `read -t 30` is.
+constexpr std::chrono::seconds reading_timeout{10};
 /// Descriptors looked at in one wait. Whatever watches more is a server.
 constexpr std::size_t max_watched = 1024;
 
@@ -161,8 +163,9 @@ class BlockedThread {
       sockets |= kind == Kind::socket;
     }
     if (terminals == 0) return {.ticking = timeout.has_value()};
-    if (terminals == watched.size() && !timeout) return {.wait = Wait::reading};
-    const bool patient = !timeout || (terminals == watched.size() && *timeout >= patient_timeout);
+    const bool alone = terminals == watched.size();
+    if (alone && timeout.value_or(reading_timeout) >= reading_timeout) return {.wait = Wait::reading};
+    const bool patient = !timeout || (alone && *timeout >= patient_timeout);
     return {.wait = patient && !sockets ? Wait::listening : Wait::polling};
   }
 

@@ -40,7 +40,7 @@ TEST_CASE("Manifests give their name and version, however they were saved") {
     write_file(scratch.work / file, saved);
     const auto projects = find_projects(scratch.work);
     REQUIRE(projects.size() == 1);
-    CHECK(projects[0].error.value_or("") == std::string());
+    CHECK_FALSE(projects[0].error);
     CHECK(projects[0].name.value_or("") == name);
     CHECK(projects[0].version.value_or("") == version);
   }

@@ -44,7 +44,7 @@ TEST_CASE("Input of any size arrives whole") {
 
 TEST_CASE("A wait is seen in every way of waiting") {
   const std::string script = GENERATE(
-      "os.read(0, 1)", "select.select([0], [], [])",
+      "os.read(0, 1)", "select.select([0], [], [])", "select.select([0], [], [], 60)",
       "p = select.poll(); p.register(0, select.POLLIN); p.poll()",
       "p = select.epoll(); p.register(0, select.EPOLLIN); p.poll()", "open(\"/dev/tty\").read()",
       "threading.Thread(target=input).start(); time.sleep(600)",
