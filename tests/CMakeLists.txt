@@ -1,11 +1,14 @@
+# Optimising or instrumenting assertions triples their compile time, and tests nothing of the product.
+if(NOT SHELL_REGISTRY_FUZZERS)
+  add_compile_options(-O0 -fno-sanitize=all)
+endif()
+
 add_subdirectory(support)
 
 # add_suite(NAME SOURCE...) makes the Catch2 program test-NAME, and registers it with CTest.
 function(add_suite name)
   add_executable(test-${name} ${ARGN})
   target_link_libraries(test-${name} PRIVATE test_main)
-  # Optimising assertions triples their compile time and gains nothing.
-  target_compile_options(test-${name} PRIVATE -O0)
   add_test(NAME ${name} COMMAND test-${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()

@@ -20,8 +20,6 @@
 namespace shell_registry {
 namespace {
 
-using Wait = Activity::Wait;
-
 /// A wait with a shorter limit is a glance at the terminal between pieces of work.
 constexpr std::chrono::seconds patient_timeout{2};
 /// One with this limit, on the terminal alone, is a read that gives up in the end, as `read -t 30` is.
@@ -151,7 +149,7 @@ class BlockedThread {
   }
 
   [[nodiscard]] Activity reading(int fd) const {
-    return {.wait = kind_of(fd) == Kind::terminal ? Wait::reading : Wait::none};
+    return {.wait = kind_of(fd) == Kind::terminal ? Activity::Wait::reading : Activity::Wait::none};
   }
 
   [[nodiscard]] Activity watching(const std::vector<Watched>& watched, Timeout timeout) const {
@@ -164,9 +162,10 @@ class BlockedThread {
     }
     if (terminals == 0) return {.ticking = timeout.has_value()};
     const bool alone = terminals == watched.size();
-    if (alone && timeout.value_or(reading_timeout) >= reading_timeout) return {.wait = Wait::reading};
+    if (alone && timeout.value_or(reading_timeout) >= reading_timeout)
+      return {.wait = Activity::Wait::reading};
     const bool patient = !timeout || (alone && *timeout >= patient_timeout);
-    return {.wait = patient && !sockets ? Wait::listening : Wait::polling};
+    return {.wait = patient && !sockets ? Activity::Wait::listening : Activity::Wait::polling};
   }
 
   int tid_;
@@ -179,7 +178,7 @@ Activity inspect_thread(const Process& process, int tid, dev_t terminal) {
   const std::string folder = "/proc/" + std::to_string(process.pid) + "/task/" + std::to_string(tid);
   const std::string line = read_proc(folder + "/syscall");
   if (line.empty() && ::access(folder.c_str(), F_OK) != 0) return {.running = true};  // It has just ended.
-  if (line.empty()) return {.wait = Wait::unknown, .running = process.state == 'R'};
+  if (line.empty()) return {.wait = Activity::Wait::unknown, .running = process.state == 'R'};
   if (line.starts_with("running")) return {.running = true};
   return BlockedThread(tid, folder, terminal).classify(line);
 }
@@ -188,7 +187,7 @@ Activity inspect_thread(const Process& process, int tid, dev_t terminal) {
 
 Activity inspect_processes(const std::vector<Process>& processes, dev_t terminal) {
   // Something is always in the foreground, so an empty list means that it is hidden from us.
-  Activity all{.wait = processes.empty() ? Wait::unknown : Wait::none};
+  Activity all{.wait = processes.empty() ? Activity::Wait::unknown : Activity::Wait::none};
   for (const Process& process : processes) {
     if (process.state == 'T') continue;
     for (const int tid : numbered_entries("/proc/" + std::to_string(process.pid) + "/task")) {

@@ -1,6 +1,5 @@
 add_layer(guide_test_support mock_provider.cpp workbench.cpp)
 target_link_libraries(guide_test_support PUBLIC guide_format harness)
-target_compile_options(guide_test_support PRIVATE -O0)
 add_dependencies(guide_test_support shell-registry-guide)
 
 add_suite(runner format_test.cpp model_test.cpp runner_test.cpp)

@@ -1,10 +1,8 @@
 add_layer(asciicast asciicast.cpp)
 target_link_libraries(asciicast PUBLIC guide_format)
-target_compile_options(asciicast PRIVATE -O0)
 
 add_executable(replay replay.cpp)
 target_link_libraries(replay PRIVATE asciicast)
-target_compile_options(replay PRIVATE -O0)
 
 add_suite(replay recordings_test.cpp)
 target_link_libraries(test-replay PRIVATE asciicast harness)
