@@ -20,6 +20,11 @@ constexpr std::size_t turn_bytes = std::size_t{16} << 10;
 /// More than the kernel holds for one terminal.
 constexpr std::size_t backlog_bytes = std::size_t{128} << 10;
 
+/// For this long after a shell is addressed, the others are read a little at a time, with rests. A program
+/// that floods its terminal then blocks, instead of competing with the new command for the processors.
+constexpr std::chrono::milliseconds right_of_way{5};
+constexpr std::chrono::milliseconds rest{2};
+
 template <class Stream>
 void adopt(Stream& stream, Descriptor descriptor) {
   boost::system::error_code error;
@@ -36,7 +41,7 @@ SystemPty::SystemPty(boost::asio::io_context& io, const Launch& launch, Listener
       master_(io),
       control_(io),
       process_(io),
-      sweep_timer_(io) {
+      timer_(io) {
   adopt(master_, device_.take_master());
   master_fd_ = master_.native_handle();
   auto [our_end, shell_end] = open_control_channel(launch);
@@ -54,7 +59,7 @@ SystemPty::SystemPty(boost::asio::io_context& io, const Launch& launch, Listener
 }
 
 void SystemPty::start() {
-  when_ready(master_, Stream::wait_read, &SystemPty::on_readable);
+  await_output();
   when_ready(process_, Stream::wait_read, &SystemPty::on_exited);
 }
 
@@ -79,9 +84,26 @@ void SystemPty::drain() {
 }
 
 void SystemPty::on_readable() {
-  read_output(turn_bytes);
-  when_ready(master_, Stream::wait_read, &SystemPty::on_readable);
+  const Host::Time recently = Host::Time::clock::now() - right_of_way;
+  if (owner_.last_addressed > recently && addressed_ <= recently) {
+    read_output(1);
+    timer_.expires_after(rest);
+    timer_.async_wait([weak = weak_from_this()](const boost::system::error_code& /*cancelled*/) {
+      if (const auto self = weak.lock(); self && self->listener_) self->await_output();
+    });
+  } else {
+    read_output(turn_bytes);
+    await_output();
+  }
   owner_.on_event();
+}
+
+void SystemPty::await_output() {
+  when_ready(master_, Stream::wait_read, &SystemPty::on_readable);
+}
+
+void SystemPty::on_addressed() {
+  owner_.last_addressed = addressed_ = Host::Time::clock::now();
 }
 
 void SystemPty::on_exited() {
@@ -104,6 +126,7 @@ std::string SystemPty::directory(const std::string& claimed) const {
 }
 
 void SystemPty::control(std::string_view text) {
+  on_addressed();
   const bool waiting = !unsent_.empty();
   unsent_ += text;
   if (!waiting) flush_control();
@@ -117,6 +140,7 @@ void SystemPty::flush_control() {
 }
 
 std::size_t SystemPty::type(std::string_view bytes) {
+  on_addressed();
   return std::max<ssize_t>(::write(master_fd_, bytes.data(), bytes.size()), 0);
 }
 
@@ -194,9 +218,9 @@ void SystemPty::end(std::function<void()> done) {
 
 void SystemPty::sweep(Sweep remaining, std::function<void()> done) {
   const auto pause = remaining.step();
-  sweep_timer_.expires_after(pause.value_or(std::chrono::milliseconds(0)));
-  sweep_timer_.async_wait([weak = weak_from_this(), finished = !pause, remaining = std::move(remaining),
-                           done = std::move(done)](const boost::system::error_code& /*cancelled*/) {
+  timer_.expires_after(pause.value_or(std::chrono::milliseconds(0)));
+  timer_.async_wait([weak = weak_from_this(), finished = !pause, remaining = std::move(remaining),
+                     done = std::move(done)](const boost::system::error_code& /*cancelled*/) {
     const auto self = weak.lock();
     if (!self) return;
     if (!finished) return self->sweep(remaining, done);

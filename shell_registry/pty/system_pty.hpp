@@ -26,6 +26,9 @@ class SystemPty final : public Pty, public std::enable_shared_from_this<SystemPt
     /// The session is empty. The owner lets go of the Pty, and reaps its leader.
     virtual void on_ended(int session) = 0;
 
+    /// When any shell was last given a command or input.
+    Host::Time last_addressed;
+
    protected:
     ~Owner() = default;
   };
@@ -59,7 +62,9 @@ class SystemPty final : public Pty, public std::enable_shared_from_this<SystemPt
   /// Calls `then` when the stream is ready, unless this Pty has gone or is ending.
   void when_ready(Stream& stream, Stream::wait_type wait, void (SystemPty::*then)());
   void read_output(std::size_t limit);
+  void await_output();
   void on_readable();
+  void on_addressed();
   void on_exited();
   void flush_control();
   void sweep(Sweep remaining, std::function<void()> done);
@@ -72,10 +77,11 @@ class SystemPty final : public Pty, public std::enable_shared_from_this<SystemPt
   Stream master_;
   Stream control_;
   Stream process_;
-  boost::asio::steady_timer sweep_timer_;
+  boost::asio::steady_timer timer_;
   int master_fd_ = -1;
   int pid_ = 0;
   std::string unsent_;
+  Host::Time addressed_;
   EpochClock epochs_;
   Epoch started_;
   Epoch command_began_;
