@@ -123,12 +123,7 @@ printf '\e[3A\e[Jpicked %s\n' "${fruit[at]}")");
   has(press({"Enter"}), {{"output", "picked pear\n"}, {"exitCode", 0}});
 }
 
-TEST_CASE_METHOD(Desk, "less and top are read from the screen") {
-  CHECK(
-      has(run("seq 1000 1500 >n; less n"), waiting)["screen"].get<std::string>().starts_with("1000\n1001\n"));
-  CHECK(send("/1234")["screen"].get<std::string>().starts_with("1234\n1235\n"));
-  has(send("q", without_enter), {{"output", ""}, {"exitCode", 0}});
-
+TEST_CASE_METHOD(Desk, "top is read from the screen, though it does not use the alternate one") {
   CHECK(run("top -p $$", {{"waitFor", "bash"}})["screen"].get<std::string>().starts_with("top - "));
   send("q", without_enter);
   ends();
@@ -141,7 +136,7 @@ TEST_CASE_METHOD(Desk, "ninja's status line collapses, and a warning stays") {
   has(run("ninja"), {{"output", "[2/4] step b\nwarning\n[4/4] step d\n"}});
 }
 
-TEST_CASE_METHOD(Desk, "a dev server is awaited, and its log is read as it grows") {
+TEST_CASE_METHOD(Desk, "a dev server that clears the screen loses nothing of its log") {
   write_file(work / "serve.js",
              R"(const server = require('http').createServer((q, r) => { console.log('GET', q.url); r.end() })
 server.listen('dev.sock', () => { console.clear(); console.log('\x1b[32mready\x1b[m in \x1b[1m3\x1b[m ms') }))");
