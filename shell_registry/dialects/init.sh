@@ -16,8 +16,9 @@ __sr_started() {
 }
 
 __sr_begin() {
-  __sr_step=$1 __sr_options='' __sr_running=1
-  \trap '{ \__sr_abandon; } 2>/dev/null' URG
+  __sr_step=$1 __sr_options='' __sr_running=1 __sr_abandoned=''
+  # Left to itself, BusyBox 1.35 jumps out of its handler for INT, and may then hold stdout's lock for ever.
+  \trap '{ \__sr_abandon; } 2>/dev/null' INT URG
   \command jobs >/dev/null 2>&1
   \__sr_mark "B;$1"
   \return "${__sr_status-0}"
@@ -28,7 +29,7 @@ __sr_disarm() {
   \unset -f command
   # BusyBox takes a trapped signal at its prompt for the end of its input.
   \set +evx -o ignoreeof
-  \trap - URG
+  \trap '' INT URG
   \command export HISTFILE=
   \command eval PS1=
   \command jobs
@@ -36,16 +37,17 @@ __sr_disarm() {
 
 # Arguments: the status, and the step if the shell may never have seen it begin.
 __sr_end() {
-  case ${__sr_running-} in 1) __sr_options=$- __sr_status=$1 __sr_running='' ;; esac
+  case ${__sr_running-} in 1) __sr_options=$- __sr_status=${__sr_abandoned:-$1} __sr_running='' ;; esac
   \__sr_disarm
   __sr_directory=${PWD-}
   case $__sr_directory in *[[:cntrl:]]*) __sr_directory= ;; esac
   \__sr_mark "E;${2-${__sr_step-}};${__sr_status-$1};${__sr_options-};$__sr_directory"
 }
 
-# An expansion error unwinds the whole file, even if Ctrl-C is trapped or BusyBox has lost it.
+# An expansion error unwinds the whole file.
 __sr_abandon() {
   case ${__sr_running-} in '') \return 0 ;; esac
+  __sr_abandoned=130
   \command eval PS1=
   \__sr_mark A
   \: "${__sr_never_set?}"
