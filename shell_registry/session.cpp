@@ -148,7 +148,7 @@ void Session::send(Step step, int attempts, Time now) {
 
 std::optional<std::string> Session::write_command_file(std::string_view text) {
   try {
-    const auto file = host_.private_folder(plan_.id) / "command";
+    auto file = host_.private_folder(plan_.id) / "command";
     // A shell that has it open must not see half a command, nor one that is about to open it no file.
     (text.empty() ? replace_private_file : write_private_file)(file, text);
     return file;

@@ -4,6 +4,7 @@ namespace shells {
 namespace {
 
 // PowerShell is slow to start, so each wedge is several.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): and too long for one line
 const AddRows pwsh_rows({{
     .program = "$TOOLS/pwsh",
     .type = "pwsh",
@@ -32,6 +33,7 @@ const AddRows pwsh_rows({{
                  "echo begun; [Console]::ReadLine(); exit", "echo begun; kill -STOP $PID; sleep 600",
                  "$x = sh -c 'echo begun >&2; sleep 600'; exit", "stty raw; echo begun; sleep 600"},
 }});
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace
 

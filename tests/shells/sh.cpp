@@ -20,10 +20,10 @@ TEST_CASE("In the Bourne shells, the status, redirections and tracing carry over
   CHECK(session.run("echo $?")["output"] == "7\n");
 
   session.run("exec 3>&1 >log");
-  CHECK(session.run("echo logged")["output"] == "");
+  has(session.run("echo logged"), {{"output", ""}});
   CHECK(session.run("exec >&3; cat log")["output"] == "logged\n");
 
-  CHECK(session.run("set -x")["output"] == "");
+  has(session.run("set -x"), {{"output", ""}});
   const std::string traced = session.run("true traced", {{"cwd", "/usr"}})["output"];
   CHECK(traced.ends_with(" true traced\n"));
   CHECK(std::ranges::count(traced, '\n') == 1);
