@@ -126,7 +126,9 @@ Time Session::advance(Time now) {
   }
   if (flight_ && now >= flight_->recover_at) {
     pty_->control(plan_.dialect->recover(flight_->number));
-    flight_->recover_at = Time::max();
+    // The late signal that made the shell drop a step can take this line too.
+    flight_->recover_again_after *= 2;
+    flight_->recover_at = flight_->begun ? Time::max() : now + flight_->recover_again_after;
   }
   return std::min(
       {wake, flight_ ? flight_->recover_at : Time::max(), started_ ? Time::max() : start_deadline_});

@@ -85,6 +85,7 @@ class Session final : Pty::Listener, MarkScanner::Listener {
     bool begun = false;
     std::optional<int> exit_code;
     Time recover_at;
+    Duration recover_again_after = std::chrono::milliseconds(100);
   };
 
   void on_bytes(std::string_view bytes) override;

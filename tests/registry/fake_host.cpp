@@ -45,7 +45,7 @@ void FakePty::control(std::string_view text) {
     return;
   }
   if (!text.starts_with("\\__sr_begin")) {
-    if (!command) finish();
+    if (!command && drops_recoveries-- <= 0) finish();
     return;
   }
   step_ = between(text, " ", " ");

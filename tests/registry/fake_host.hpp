@@ -38,6 +38,7 @@ class FakePty final : public Pty {
   bool hangs_in_rc = false;
   /// Lines that it loses, as after a stray signal.
   int drops_lines = 0;
+  int drops_recoveries = 0;
   /// "INT", "TERM" or "KILL"; anything else, and nothing ends the command.
   std::string yields_to = "INT";
   bool owned_by_root = false;

@@ -122,6 +122,7 @@ TEST_CASE("A line that the shell lost is sent again, but not for ever") {
   World world;
   world.complete({});
   world.pty(1).drops_lines = 1;
+  world.pty(1).drops_recoveries = 1;
   world.execute({.command = "again", .background = true});
   world.pass(1s);
   CHECK(world.pty(1).command == "again");
