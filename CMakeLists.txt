@@ -16,16 +16,13 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
+add_subdirectory(base)
 add_subdirectory(protocol)
 add_subdirectory(shell_registry)
 add_subdirectory(server)
 target_link_options(shell-registry PRIVATE ${static_runtime})
 
-if(SHELL_REGISTRY_GUIDES)
-  add_subdirectory(guides)
-else()
-  add_subdirectory(guides/driver EXCLUDE_FROM_ALL)
-endif()
+add_subdirectory(guides/runner)
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 
 include(cmake/Install.cmake)

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "guides/driver/client.hpp"
-#include "guides/driver/scratch.hpp"
+#include "guides/runner/client/client.hpp"
+#include "guides/runner/client/scratch.hpp"
 
 namespace bench {
 

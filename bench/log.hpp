@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "guides/driver/scratch.hpp"
+#include "guides/runner/client/scratch.hpp"
 
 namespace bench {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "guides/driver/client.hpp"
+#include "guides/runner/client/client.hpp"
 
 namespace bench {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "guides/driver/wait.hpp"
+#include "guides/runner/client/wait.hpp"
 
 namespace bench {
 

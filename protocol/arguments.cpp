@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "protocol/text.hpp"
+#include "base/strings.hpp"
 
 namespace mcp {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "protocol/calls.hpp"
-#include "protocol/catalog.hpp"
-#include "protocol/text.hpp"
+#include "base/strings.hpp"
+#include "protocol/core/catalog.hpp"
+#include "protocol/core/pending_calls.hpp"
 
 namespace mcp {
 namespace {

@@ -10,9 +10,9 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/base_sink.h>
 
-#include "protocol/stream.hpp"
-#include "server/render.hpp"
-#include "server/text.hpp"
+#include "base/quoting.hpp"
+#include "protocol/stdio/stream.hpp"
+#include "server/render/results.hpp"
 
 namespace server {
 namespace {

@@ -1,10 +1,10 @@
 #include <cstdio>
 #include <exception>
 
+#include "base/quoting.hpp"
 #include "server/attach/commands.hpp"
 #include "server/options.hpp"
 #include "server/serve.hpp"
-#include "server/text.hpp"
 
 int main(int argc, char** argv) {
   try {

@@ -8,10 +8,10 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "protocol/arguments.hpp"
-#include "protocol/text.hpp"
 #include "server/limits.hpp"
-#include "server/text.hpp"
 
 namespace server {
 namespace {

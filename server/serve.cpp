@@ -10,11 +10,11 @@
 #include <boost/asio/signal_set.hpp>
 
 #include "protocol/stdio_transport.hpp"
-#include "server/attach/gallery.hpp"
+#include "server/attach/attach_server.hpp"
 #include "server/log.hpp"
 #include "server/record/recorder.hpp"
-#include "server/service.hpp"
-#include "server/workspace.hpp"
+#include "server/tools/service.hpp"
+#include "server/workspace/workspace.hpp"
 #include "shell_registry/registry.hpp"
 
 namespace server {

@@ -1,9 +1,12 @@
 add_subdirectory(dialects)
-add_subdirectory(pty)
-add_subdirectory(terminal)
-add_subdirectory(output)
 
-add_layer(shell_registry
-  console.cpp dispatcher.cpp environment.cpp escalation.cpp input_watch.cpp keyboard.cpp places.cpp
-  registry.cpp roster.cpp session.cpp shell.cpp wait.cpp)
-target_link_libraries(shell_registry PUBLIC output terminal PRIVATE dialects pty)
+add_layer(terminal terminal)
+target_link_libraries(terminal PUBLIC base PRIVATE PkgConfig::tsm)
+
+add_layer(output output)
+target_link_libraries(output PUBLIC terminal PRIVATE PkgConfig::re2)
+
+add_layer(shell_registry . core driver input host host/posix host/linux sandbox)
+target_link_libraries(shell_registry
+  PUBLIC dialects output terminal
+  PRIVATE Boost::headers Boost::filesystem Threads::Threads $<TARGET_NAME_IF_EXISTS:Boost::process>)

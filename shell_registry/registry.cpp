@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <list>
 
-#include "shell_registry/dispatcher.hpp"
-#include "shell_registry/places.hpp"
-#include "shell_registry/pty/landlock.hpp"
+#include "shell_registry/core/dispatcher.hpp"
+#include "shell_registry/sandbox/landlock.hpp"
+#include "shell_registry/sandbox/writable_folders.hpp"
 
 namespace shell_registry {
 

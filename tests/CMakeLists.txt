@@ -3,19 +3,22 @@ if(NOT SHELL_REGISTRY_FUZZERS)
   add_compile_options(-O0 -fno-sanitize=all)
 endif()
 
-add_subdirectory(support)
-
-# add_suite(NAME SOURCE...) makes the Catch2 program test-NAME, and registers it with CTest.
+# add_suite(NAME FOLDER... LINK LIBRARY...) makes the Catch2 program test-NAME from the sources in those
+# folders, and registers it with CTest.
 function(add_suite name)
-  add_executable(test-${name} ${ARGN})
-  target_link_libraries(test-${name} PRIVATE test_main)
+  cmake_parse_arguments(PARSE_ARGV 1 suite "" "" LINK)
+  list_sources(sources ${suite_UNPARSED_ARGUMENTS})
+  add_executable(test-${name} ${sources})
+  publish_headers(test-${name} ${sources})
+  target_link_libraries(test-${name} PRIVATE test_main ${suite_LINK})
   add_test(NAME ${name} COMMAND test-${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
-file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
-list(TRANSFORM suites REPLACE "/CMakeLists.txt" "")
-list(REMOVE_ITEM suites support)
-foreach(suite IN LISTS suites)
-  add_subdirectory(${suite})
-endforeach()
+add_subdirectory(support)
+add_subdirectory(unit)
+add_subdirectory(e2e)
+add_suite(soak soak LINK harness)
+if(SHELL_REGISTRY_FUZZERS)
+  add_subdirectory(fuzz)
+endif()

@@ -2,9 +2,9 @@
 
 #include <cstdio>
 
-#include "server/attach/survey.hpp"
+#include "base/quoting.hpp"
+#include "server/attach/listing.hpp"
 #include "server/attach/viewer.hpp"
-#include "server/text.hpp"
 
 namespace server::attach {
 namespace {

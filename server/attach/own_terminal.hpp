@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "shell_registry/pty/descriptor.hpp"
+#include "base/posix/descriptor.hpp"
 #include "shell_registry/terminal/size.hpp"
 
 namespace server::attach {

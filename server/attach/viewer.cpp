@@ -8,9 +8,9 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "base/quoting.hpp"
 #include "server/attach/own_terminal.hpp"
 #include "server/record/captions.hpp"
-#include "server/text.hpp"
 
 namespace server::attach {
 namespace {

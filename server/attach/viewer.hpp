@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "server/attach/survey.hpp"
+#include "server/attach/listing.hpp"
 #include "server/attach/viewport.hpp"
 
 namespace server::attach {

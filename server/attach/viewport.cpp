@@ -4,8 +4,8 @@
 #include <iterator>
 #include <utility>
 
+#include "base/quoting.hpp"
 #include "server/record/captions.hpp"
-#include "server/text.hpp"
 
 namespace server::attach {
 namespace {

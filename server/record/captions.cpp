@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "server/render.hpp"
-#include "server/text.hpp"
+#include "base/quoting.hpp"
+#include "server/render/results.hpp"
 
 namespace server {
 

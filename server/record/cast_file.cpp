@@ -11,7 +11,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "shell_registry/terminal/unicode.hpp"
+#include "base/utf8.hpp"
 
 namespace server {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "shell_registry/pty/descriptor.hpp"
+#include "base/posix/descriptor.hpp"
 #include "shell_registry/results.hpp"
 
 namespace server {

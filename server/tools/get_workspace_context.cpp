@@ -1,10 +1,10 @@
 #include <nlohmann/json.hpp>
 
-#include "server/git.hpp"
-#include "server/manifests.hpp"
-#include "server/service.hpp"
-#include "server/text.hpp"
-#include "server/tool_support.hpp"
+#include "base/quoting.hpp"
+#include "server/tools/service.hpp"
+#include "server/tools/tool_support.hpp"
+#include "server/workspace/git.hpp"
+#include "server/workspace/manifests.hpp"
 
 namespace server {
 namespace {

@@ -1,5 +1,5 @@
-#include "server/service.hpp"
-#include "server/tool_support.hpp"
+#include "server/tools/service.hpp"
+#include "server/tools/tool_support.hpp"
 
 namespace server {
 

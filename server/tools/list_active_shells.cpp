@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "server/service.hpp"
-#include "server/tool_support.hpp"
+#include "server/tools/service.hpp"
+#include "server/tools/tool_support.hpp"
 
 namespace server {
 

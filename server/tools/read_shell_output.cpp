@@ -1,8 +1,8 @@
 #include <limits>
 
-#include "server/service.hpp"
-#include "server/text.hpp"
-#include "server/tool_support.hpp"
+#include "base/quoting.hpp"
+#include "server/tools/service.hpp"
+#include "server/tools/tool_support.hpp"
 
 namespace server {
 

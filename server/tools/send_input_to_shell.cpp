@@ -1,7 +1,7 @@
-#include "server/approval.hpp"
-#include "server/service.hpp"
-#include "server/text.hpp"
-#include "server/tool_support.hpp"
+#include "base/quoting.hpp"
+#include "server/safety/approval.hpp"
+#include "server/tools/service.hpp"
+#include "server/tools/tool_support.hpp"
 
 namespace server {
 namespace {

@@ -1,5 +1,5 @@
-add_layer(dialects bash.cpp bourne.cpp dialect.cpp fish.cpp pwsh.cpp sh.cpp zsh.cpp)
-target_link_libraries(dialects PRIVATE PkgConfig::re2)
+add_layer(dialects .)
+target_link_libraries(dialects PRIVATE base PkgConfig::re2)
 
 # Each script becomes a string literal that its dialect includes.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} init.*)

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "shell_registry/output/text.hpp"
+#include "shell_registry/output/output_view.hpp"
 
 namespace shell_registry {
 

@@ -2,9 +2,9 @@
 
 #include <limits>
 
-#include "shell_registry/output/log.hpp"
 #include "shell_registry/output/newlines.hpp"
 #include "shell_registry/output/readers.hpp"
+#include "shell_registry/output/spooled_transcript.hpp"
 #include "shell_registry/output/summary.hpp"
 #include "shell_registry/output/watch.hpp"
 

@@ -5,7 +5,7 @@
 #include <re2/re2.h>
 
 #include "shell_registry/output/newlines.hpp"
-#include "shell_registry/output/sieve.hpp"
+#include "shell_registry/output/prefilter.hpp"
 
 namespace shell_registry {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/utf8.hpp"
 #include "shell_registry/output/newlines.hpp"
 #include "shell_registry/output/summary.hpp"
-#include "shell_registry/terminal/unicode.hpp"
 
 namespace shell_registry {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/utf8.hpp"
 #include "shell_registry/output/newlines.hpp"
-#include "shell_registry/terminal/unicode.hpp"
 
 namespace shell_registry {
 namespace {

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <utility>
 
-#include "shell_registry/output/log.hpp"
+#include "shell_registry/output/spooled_transcript.hpp"
 
 namespace shell_registry {
 namespace {

@@ -1,7 +1,7 @@
 #include "shell_registry/output/summary.hpp"
 
+#include "base/utf8.hpp"
 #include "shell_registry/output/newlines.hpp"
-#include "shell_registry/terminal/unicode.hpp"
 
 namespace shell_registry {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "shell_registry/output/blocks.hpp"
-#include "shell_registry/output/log.hpp"
 #include "shell_registry/output/output.hpp"
+#include "shell_registry/output/spooled_transcript.hpp"
 
 namespace shell_registry {
 

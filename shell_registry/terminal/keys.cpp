@@ -4,7 +4,7 @@
 #include <array>
 #include <cctype>
 
-#include "shell_registry/terminal/unicode.hpp"
+#include "base/utf8.hpp"
 
 namespace shell_registry {
 namespace {

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "shell_registry/terminal/unicode.hpp"
+#include "base/utf8.hpp"
 
 namespace shell_registry {
 

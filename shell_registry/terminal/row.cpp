@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "shell_registry/terminal/unicode.hpp"
+#include "base/utf8.hpp"
 
 namespace shell_registry {
 namespace {

@@ -1,12 +1,12 @@
 // An agent's means: calls, checks and chance. What it does with them is in episodes.cpp.
 
-#include "agent.hpp"
+#include "tests/soak/agent.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <sstream>
 
-#include "guides/driver/match.hpp"
+#include "guides/runner/client/match.hpp"
 
 namespace soak {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "switchboard.hpp"
+#include "tests/soak/shared_client.hpp"
 
 namespace soak {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <csignal>
 
-#include "agent.hpp"
-#include "tests/harness/fixture.hpp"
+#include "tests/soak/agent.hpp"
+#include "tests/support/harness/fixture.hpp"
 
 namespace soak {
 namespace {

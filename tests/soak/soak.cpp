@@ -6,10 +6,10 @@
 #include <list>
 #include <sstream>
 
-#include "agent.hpp"
-#include "tests/harness/fixture.hpp"
-#include "tests/machines/census.hpp"
+#include "tests/soak/agent.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/harness/fixture.hpp"
+#include "tests/support/harness/leftovers.hpp"
 
 namespace {
 

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "guides/runner/format/collection.hpp"
+#include "guides/runner/model/conversation.hpp"
+#include "guides/runner/scenarios/console.hpp"
+#include "guides/runner/scenarios/scenario_run.hpp"
+
+namespace guide {
+
+inline constexpr int exit_failed = 1, exit_bad_input = 2;
+
+struct Options {
+  std::vector<std::filesystem::path> paths;
+  Selection selection;
+  StageSettings stage;
+  size_t parallel = 1;
+  /// Of a scripted scenario.
+  int retries = 0;
+  Detail detail = Detail::verdict;
+
+  std::filesystem::path output = "guide-reports";
+  std::string branch;
+  std::optional<std::filesystem::path> known_failures, compare_with;
+
+  /// Its provider is empty for a scripted run.
+  ModelSettings model;
+};
+
+/// The options, or the exit code once help or an error has been printed. Throws Mistake.
+[[nodiscard]] std::variant<Options, int> parse_options(int argc, char** argv);
+
+}  // namespace guide

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "guides/runner/client/scratch.hpp"
+#include "guides/runner/format/placeholders.hpp"
+#include "guides/runner/scenarios/outcome.hpp"
+
+namespace guide {
+
+struct StageSettings {
+  /// The server's command line, which a scenario's options follow.
+  std::vector<std::string> server;
+  /// For the whole scenario.
+  Seconds timeout{120};
+  bool sandbox = false;
+  bool debug_log = false;
+};
+
+/// Where one scenario plays: scratch folders, a server in them, and a person who answers its questions.
+class Stage {
+ public:
+  /// Starts a server, lets `play` use it, and requires a clean exit. Whatever is thrown, but for Aborted,
+  /// becomes the outcome's failure.
+  static Outcome perform(const Scenario& scenario, const StageSettings& settings,
+                         const std::function<void(Stage&, Outcome&)>& play);
+
+  /// Its waits end at the scenario's deadline.
+  [[nodiscard]] Client& client();
+  /// Makes the event's call, and fills in the rest of it. Returns the questions that the person was asked,
+  /// who approves if `approve` says so.
+  std::vector<std::string> call(Event& event, const std::function<bool()>& approve);
+  void restart();
+
+  [[nodiscard]] const Placeholders& placeholders() const { return placeholders_; }
+  [[nodiscard]] const Deadline& deadline() const { return deadline_; }
+
+ private:
+  Stage(const Scenario& scenario, const StageSettings& settings, Outcome& outcome);
+  ~Stage();
+  void start();
+  void end();
+  void drop_server();
+
+  const Scenario& scenario_;
+  const StageSettings& settings_;
+  Outcome& outcome_;
+  Deadline deadline_;
+  Scratch scratch_;
+  Placeholders placeholders_;
+  std::optional<Client> client_;
+};
+
+}  // namespace guide

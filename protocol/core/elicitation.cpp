@@ -1,0 +1,100 @@
+#include "protocol/core/elicitation.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include <nlohmann/json.hpp>
+
+#include "protocol/core/limits.hpp"
+#include "protocol/core/pending_calls.hpp"
+
+namespace mcp {
+namespace {
+
+constexpr std::string_view elicit_method = "elicitation/create";
+constexpr std::string_view approval_key = "approve";
+
+/// The form has a field so that a client which accepts empty forms unseen still has to ask.
+Json approval_form(const std::string& question) {
+  Json schema{{"type", "object"}, {"required", Json::array({approval_key})}};
+  schema["properties"][approval_key] = {{"type", "boolean"}, {"title", "Approve"}};
+  return {{"message", question}, {"requestedSchema", std::move(schema)}};
+}
+
+Verdict verdict_of(const Json& answer) {
+  const bool yes =
+      member(answer, "action") == "accept" && member(member(answer, "content"), approval_key) == true;
+  return yes ? Verdict::approved : Verdict::declined;
+}
+
+std::string random_token() {
+  std::random_device source("/dev/urandom");
+  std::string token(32, '0');
+  for (char& digit : token) digit = "0123456789abcdef"[source() % 16];
+  return token;
+}
+
+}  // namespace
+
+void Approvals::ask(Exchange& exchange, const std::string& question, Duration patience,
+                    std::function<void(Verdict)> then) {
+  if (question.size() > limits::question_bytes) return then(Verdict::too_long);
+  const Terms terms = exchange.request.terms;
+  const Time deadline = exchange.arrived + patience;
+
+  if (!is_modern(terms.revision)) {
+    if (!terms.shows_forms || !client_.listens()) return then(Verdict::cannot_ask);
+    return client_.ask(elicit_method, approval_form(question), deadline, exchange.stop.get_token(),
+                       [then = std::move(then)](const Json& response) {
+                         if (response.is_null()) return then(Verdict::unanswered);
+                         if (!member(response, "error").is_null()) return then(Verdict::cannot_ask);
+                         then(verdict_of(member(response, "result")));
+                       });
+  }
+
+  if (!terms.shows_forms) {
+    return exchange.refuse(
+        Fault(Code::missing_capability,
+              "Nothing was done: this call needs the user's approval, and the client can't ask",
+              {{"requiredCapabilities", {{"elicitation", Json::object()}}}}));
+  }
+  const Json& params = *exchange.params;
+  auto subject = serialize(member(params, "name")) + serialize(member(params, "arguments")) + question;
+  if (const auto verdict = redeem(params, subject)) return then(*verdict);
+
+  Json interim{{"resultType", "input_required"}, {"requestState", issue(std::move(subject), deadline)}};
+  interim["inputRequests"][approval_key] = {{"method", elicit_method}, {"params", approval_form(question)}};
+  exchange.answer(std::move(interim));
+}
+
+/// Nothing if the question has to be put (again).
+std::optional<Verdict> Approvals::redeem(const Json& params, const std::string& subject) {
+  const auto* token = member(params, "requestState").get_ptr<const std::string*>();
+  if (!token) return std::nullopt;
+  const auto found = std::ranges::find(tickets_, *token, &Ticket::token);
+  if (found == tickets_.end()) return Verdict::unanswered;
+  const Ticket ticket = std::move(*found);
+  tickets_.erase(found);
+  ticket_bytes_ -= ticket.subject.size();
+
+  const Json& answer = member(member(params, "inputResponses"), approval_key);
+  if (answer.is_null()) return std::nullopt;
+  if (verdict_of(answer) == Verdict::declined) return Verdict::declined;
+  if (link_.now() >= ticket.expires) return Verdict::unanswered;
+  if (ticket.subject != subject) return std::nullopt;
+  return Verdict::approved;
+}
+
+std::string Approvals::issue(std::string subject, Time expires) {
+  while (!tickets_.empty() &&
+         (tickets_.front().expires <= link_.now() || tickets_.size() >= limits::open_questions ||
+          ticket_bytes_ + subject.size() > limits::open_question_bytes)) {
+    ticket_bytes_ -= tickets_.front().subject.size();
+    tickets_.pop_front();
+  }
+  tickets_.push_back({random_token(), std::move(subject), expires});
+  ticket_bytes_ += tickets_.back().subject.size();
+  return tickets_.back().token;
+}
+
+}  // namespace mcp

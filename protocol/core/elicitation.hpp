@@ -1,0 +1,40 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "protocol/call.hpp"
+#include "protocol/core/peer_requests.hpp"
+
+namespace mcp {
+
+/// Gets a person's yes or no through elicitation, in the way of the call's revision. See ToolCall::confirm.
+class Approvals {
+ public:
+  Approvals(Link& link, Client& client) : link_(link), client_(client) {}
+
+  void ask(Exchange& exchange, const std::string& question, Duration patience,
+           std::function<void(Verdict)> then);
+
+ private:
+  /// A question put to a stateless client. All that the client holds is the token, which is random: it can't
+  /// be forged or moved to another call, and is gone once shown.
+  struct Ticket {
+    std::string token;
+    /// The tool, its arguments and the question.
+    std::string subject;
+    Time expires;
+  };
+
+  std::optional<Verdict> redeem(const Json& params, const std::string& subject);
+  std::string issue(std::string subject, Time expires);
+
+  Link& link_;
+  Client& client_;
+  std::deque<Ticket> tickets_;
+  std::size_t ticket_bytes_ = 0;
+};
+
+}  // namespace mcp

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <unordered_map>
+
+#include "protocol/core/elicitation.hpp"
+#include "protocol/core/request.hpp"
+
+namespace mcp {
+
+class Calls;
+
+/// The state that a Call's copies share.
+struct Exchange {
+  void answer(Json&& result);
+  void refuse(const Fault& fault);
+
+  Request request;
+  std::shared_ptr<const Json> params;
+  std::size_t bytes = 0;
+  Time arrived;
+  std::stop_source stop;
+  int progress = 0;
+  /// Null once the exchange is over.
+  Calls* calls = nullptr;
+};
+
+/// The calls in flight. They start in arrival order, and each ends exactly once.
+class Calls {
+ public:
+  using Start = std::function<void(const std::shared_ptr<Exchange>&)>;
+
+  Calls(Link& link, Client& client) : link_(link), approvals_(link, client) {}
+  Calls(const Calls&) = delete;
+  ~Calls();
+
+  void add(Request request, Json&& params, std::size_t bytes, Start start);
+  void cancel(const std::string& id);
+  /// While held, no call starts.
+  void hold(bool held);
+
+  [[nodiscard]] bool contains(const std::string& id) const { return open_.contains(id); }
+  [[nodiscard]] bool empty() const { return open_.empty(); }
+  [[nodiscard]] bool full() const;
+  [[nodiscard]] Link& link() { return link_; }
+  [[nodiscard]] Approvals& approvals() { return approvals_; }
+
+ private:
+  friend Exchange;
+
+  struct Waiting {
+    std::shared_ptr<Exchange> exchange;
+    Start start;
+    /// It came when every place was taken. It might as well be unread, so its time starts with its turn.
+    bool overflow;
+  };
+
+  /// Takes the exchange out of flight, has `last_word` deal with its request, and lets the next call start.
+  void end(Exchange& exchange, const std::function<void()>& last_word);
+  void start_waiting();
+
+  Link& link_;
+  Approvals approvals_;
+  std::unordered_map<std::string, std::shared_ptr<Exchange>> open_;
+  std::deque<Waiting> waiting_;
+  std::size_t bytes_ = 0;
+  bool held_ = false;
+  bool starting_ = false;
+};
+
+}  // namespace mcp

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "protocol/core/revision.hpp"
+#include "protocol/jsonrpc.hpp"
+#include "protocol/link.hpp"
+
+namespace mcp {
+
+struct Service;
+
+/// The line that answers one line of input: a single reply, or a batch's replies in an array.
+class Replies {
+ public:
+  Replies(Link& link, std::optional<std::size_t> batch_size);
+
+  /// Each message of the input gets exactly one of these three. The line is sent with the last.
+  void result(const std::string& id, const Json& result);
+  void error(const std::optional<std::string>& id, const Fault& fault);
+  void nothing();
+
+ private:
+  void add(std::string reply);
+
+  Link& link_;
+  bool batch_;
+  std::size_t missing_;
+  std::string line_;
+};
+
+/// What a client speaks: settled once by a handshake, or stated in each request.
+struct Terms {
+  /// The terms in a request's `_meta`, if it has any. Throws a Fault if they are incomplete or unsupported.
+  static std::optional<Terms> stated_in(const Json& params);
+  static Terms from(Revision revision, const Json& capabilities);
+
+  Revision revision = Revision::v2025_11_25;
+  bool shows_forms = false;
+};
+
+/// A request that has yet to be answered.
+struct Request {
+  /// Adds what the revision requires of every result.
+  void answer(Json&& result) const;
+  void refuse(const Fault& fault) const;
+
+  const Service& service;
+  std::shared_ptr<Replies> replies;
+  std::string id;
+  Terms terms;
+};
+
+}  // namespace mcp

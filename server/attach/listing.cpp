@@ -1,0 +1,143 @@
+#include "server/attach/listing.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <iterator>
+#include <stdexcept>
+
+#include <poll.h>
+
+#include "base/quoting.hpp"
+#include "server/attach/viewport.hpp"
+#include "server/options.hpp"
+
+namespace server::attach {
+namespace {
+
+using shell_registry::Clock;
+
+/// For each of the two exchanges.
+constexpr auto patience = std::chrono::seconds(2);
+constexpr std::size_t fields_per_shell = 6;
+
+/// What has arrived by the deadline is taken even after it, so that servers can share one.
+std::optional<Message> await_message(Connection& server, Clock::time_point deadline) {
+  for (;;) {
+    if (auto message = server.wire.take()) return message;
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
+    pollfd readable{.fd = server.socket.get(), .events = POLLIN};
+    if (!server.socket || server.wire.ended() || poll(&readable, 1, std::max(static_cast<int>(left), 0)) == 0)
+      return std::nullopt;
+    server.wire.receive();
+  }
+}
+
+/// What follows "PID:" or "PID.TAG:".
+std::optional<std::string_view> after_server(const SocketName& server, std::string_view wanted) {
+  for (const std::string& prefix : {server.pid + ':', server.pid + '.' + server.tag + ':'}) {
+    if (wanted.starts_with(prefix)) return wanted.substr(prefix.size());
+  }
+  return std::nullopt;
+}
+
+/// One server's part in a survey.
+struct Inquiry {
+  ~Inquiry() { Rendezvous::remove_proof(token); }
+
+  std::shared_ptr<Connection> server;
+  std::string label;
+  std::string token;
+};
+
+std::vector<Inquiry> begin_inquiries(std::string_view wanted) {
+  auto servers = Rendezvous().reach_servers();
+  const auto is_meant = [&](const auto& server) { return after_server(server.name, wanted).has_value(); };
+  const bool one_is_meant = std::ranges::any_of(servers, is_meant);
+  std::vector<Inquiry> inquiries;
+  for (auto& server : servers) {
+    if (one_is_meant && !is_meant(server)) continue;
+    const SocketName& name = server.name;
+    const bool shares_pid =
+        std::ranges::count(servers, name.pid, [](const auto& other) { return other.name.pid; }) > 1;
+    inquiries.push_back({.server = std::make_shared<Connection>(Connection{name, std::move(server.socket)}),
+                         .label = shares_pid ? name.pid + '.' + name.tag : name.pid});
+  }
+  return inquiries;
+}
+
+}  // namespace
+
+Survey survey_servers(std::string_view wanted) {
+  std::error_code ignored;
+  if (symlink_status(rendezvous_folder(), ignored).type() == std::filesystem::file_type::not_found) return {};
+  auto inquiries = begin_inquiries(wanted);
+
+  Survey survey;
+  const auto hear = [&](const Inquiry& inquiry, Kind kind, Clock::time_point deadline) {
+    auto message = await_message(*inquiry.server, deadline);
+    const std::string server = "The server " + inquiry.label;
+    if (message && message->kind == Kind::refusal)
+      throw std::runtime_error(server + " refused: " + std::string(message->field(0)) + ".");
+    if (!message) {
+      if (!inquiry.server->wire.ended())
+        survey.troubles.push_back(server + " does not answer. Is it stopped?");
+    } else if (message->kind != kind || (kind == Kind::challenge && message->field(0) != wire_version)) {
+      survey.troubles.push_back(server + " is another version. Use its own executable to reach it.");
+      message.reset();
+    }
+    return message;
+  };
+
+  auto deadline = Clock::now() + patience;
+  for (Inquiry& inquiry : inquiries) {
+    const auto challenge = hear(inquiry, Kind::challenge, deadline);
+    if (!challenge) continue;
+    Rendezvous::prove(inquiry.token = challenge->field(1));
+    inquiry.server->wire.queue({Kind::list});
+    inquiry.server->wire.flush();
+  }
+  deadline = Clock::now() + patience;
+  for (const Inquiry& inquiry : inquiries) {
+    const auto listing = inquiry.token.empty() ? std::nullopt : hear(inquiry, Kind::shells, deadline);
+    for (std::size_t at = 0; listing && at + fields_per_shell <= listing->fields.size();
+         at += fields_per_shell) {
+      const std::string* field = &listing->fields[at];
+      survey.shells.push_back({inquiry.label + ':' + field[0], field[0], field[1], field[2], field[3],
+                               field[4], field[5], inquiry.server});
+    }
+  }
+  return survey;
+}
+
+std::vector<ListedShell> matching(const std::vector<ListedShell>& shells, std::string_view wanted) {
+  std::vector<ListedShell> found;
+  std::ranges::copy_if(shells, std::back_inserter(found), [&](const ListedShell& shell) {
+    const std::string_view local = after_server(shell.server->name, wanted).value_or(wanted);
+    return local == shell.id || local == shell.name;
+  });
+  return found;
+}
+
+std::string table_of(const std::vector<ListedShell>& shells) {
+  using Row = std::array<std::string, 6>;
+  std::vector<Row> rows{{"SHELL", "NAME", "STATUS", "WORKSPACE", "DIRECTORY", "COMMAND"}};
+  for (const ListedShell& shell : shells) {
+    rows.push_back({shell.address, shell.name == shell.id ? "-" : shell.name, shell.status, shell.workspace,
+                    shell.directory, shell.command.empty() ? "-" : shell.command});
+  }
+  std::array<std::size_t, std::tuple_size_v<Row>> widths{};
+  for (const Row& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], cells_of(row[column]).size());
+  }
+  std::string table;
+  for (const Row& row : rows) {
+    for (std::size_t column = 0; column + 1 < row.size(); ++column)
+      table.append(visible(row[column])).append(widths[column] + 2 - cells_of(row[column]).size(), ' ');
+    table += visible(row.back()) + '\n';
+  }
+  return table;
+}
+
+}  // namespace server::attach

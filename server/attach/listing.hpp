@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/attach/socket_folder.hpp"
+#include "server/attach/wire.hpp"
+
+namespace server::attach {
+
+struct Connection {
+  /// Room for the largest screen with a colour for each cell, twice.
+  static constexpr std::size_t max_message_bytes = 64 << 20;
+
+  SocketName name;
+  Descriptor socket;
+  Wire wire{socket.get(), max_message_bytes};
+};
+
+struct ListedShell {
+  /// What tells it from every other: PID:ID, or PID.TAG:ID if servers share a PID.
+  std::string address;
+  std::string id;
+  std::string name;
+  std::string status;
+  std::string workspace;
+  std::string directory;
+  std::string command;
+  /// Ready for `Kind::watch`.
+  std::shared_ptr<Connection> server;
+};
+
+struct Survey {
+  std::vector<ListedShell> shells;
+  /// A sentence for each server that did not list its shells.
+  std::vector<std::string> troubles;
+};
+
+/// Asks this user's servers for their shells, all at once and within a few seconds. If `wanted` is an
+/// address, only that server is asked. Throws std::runtime_error, as in a sandbox.
+Survey survey_servers(std::string_view wanted = {});
+
+/// The shells that `wanted` names: as an address, else as an id or a name.
+std::vector<ListedShell> matching(const std::vector<ListedShell>& shells, std::string_view wanted);
+
+/// A heading, and a line for each shell, in columns.
+std::string table_of(const std::vector<ListedShell>& shells);
+
+}  // namespace server::attach

@@ -1,0 +1,154 @@
+#include "server/attach/socket_folder.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <cstdint>
+#include <random>
+#include <sstream>
+#include <system_error>
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/posix/private_files.hpp"
+#include "server/options.hpp"
+
+namespace server::attach {
+namespace {
+
+using shell_registry::checked;
+
+constexpr int backlog = 128;
+constexpr std::size_t max_socket_name = 64;
+
+std::string hex(std::uint32_t number) {
+  std::array<char, 8> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number, 16).ptr};
+}
+
+bool is_hex(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+std::string digest(std::string_view text) {
+  return hex(static_cast<std::uint32_t>(std::hash<std::string_view>()(text)));
+}
+
+/// By way of the folder's descriptor, because its path may be longer than an address can be.
+sockaddr_un address_of(const Descriptor& folder, const std::string& file) {
+  sockaddr_un address{.sun_family = AF_UNIX};
+  ("/proc/self/fd/" + std::to_string(folder.get()) + '/' + file)
+      .copy(address.sun_path, sizeof address.sun_path - 1);
+  return address;
+}
+
+Descriptor open_socket() {
+  return Descriptor(
+      checked(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), "opening a socket"));
+}
+
+std::filesystem::path proof_file(std::string_view token) {
+  return rendezvous_folder() / (std::string(token) + ".proof");
+}
+
+}  // namespace
+
+SocketName SocketName::for_this_process() {
+  utsname system{};
+  uname(&system);
+  return {.pid = std::to_string(getpid()),
+          .tag = hex(std::random_device()()),
+          .host = digest(system.nodename),
+          .boot = digest(shell_registry::read_proc("/proc/sys/kernel/random/boot_id"))};
+}
+
+std::optional<SocketName> SocketName::parse(const std::string& file) {
+  SocketName name;
+  std::istringstream parts(file);
+  for (std::string* part : {&name.pid, &name.tag, &name.host, &name.boot}) {
+    if (!std::getline(parts, *part, '.') || !is_hex(*part)) return std::nullopt;
+  }
+  if (name.file() != file || file.size() > max_socket_name) return std::nullopt;
+  return name;
+}
+
+std::string SocketName::file() const {
+  return pid + '.' + tag + '.' + host + '.' + boot + ".sock";
+}
+
+Rendezvous::Rendezvous() {
+  checked(access((home_folder() / ".").c_str(), X_OK), "entering the home folder " + home_folder().string());
+  const auto path = rendezvous_folder();
+  shell_registry::ensure_private_folder(path);
+  folder_ = Descriptor(
+      checked(open(path.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC), "opening " + path.string()));
+}
+
+Descriptor Rendezvous::listen(const SocketName& name) const {
+  const std::string doing = "listening in " + rendezvous_folder().string();
+  // Under its real name, a socket that does not listen yet would be taken for a dead server's.
+  const std::string unready = name.file() + ".new";
+  const sockaddr_un address = address_of(folder_, unready);
+  Descriptor socket = open_socket();
+  checked(bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), doing);
+  checked(::listen(socket.get(), backlog), doing);
+  checked(renameat(folder_.get(), unready.c_str(), folder_.get(), name.file().c_str()), doing);
+  return socket;
+}
+
+std::vector<Rendezvous::Reached> Rendezvous::reach_servers() const {
+  const SocketName here = SocketName::for_this_process();
+  std::vector<Reached> servers;
+  for (const auto& entry : std::filesystem::directory_iterator(rendezvous_folder())) {
+    const auto name = SocketName::parse(entry.path().filename());
+    // Another machine's socket refuses connections just as a dead one does.
+    if (!name || (name->boot != here.boot && name->host != here.host)) continue;
+    const sockaddr_un address = address_of(folder_, name->file());
+    Descriptor socket = open_socket();
+    if (connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0) {
+      if (is_own_peer(socket.get())) servers.push_back({*name, std::move(socket)});
+    } else if (errno == ECONNREFUSED) {
+      unlinkat(folder_.get(), name->file().c_str(), 0);
+    } else if (errno != ENOENT) {
+      servers.push_back({*name, {}});
+    }
+  }
+  std::ranges::sort(servers, {}, [](const Reached& server) {
+    return std::pair(server.name.pid.size(), server.name.file());
+  });
+  return servers;
+}
+
+std::string Rendezvous::make_token() {
+  std::random_device random;
+  return hex(random()) + hex(random()) + hex(random()) + hex(random());
+}
+
+void Rendezvous::prove(std::string_view token) {
+  if (!is_hex(token))
+    throw std::system_error(EPROTO, std::generic_category(), "reading a server's challenge");
+  const Descriptor proof(open(proof_file(token).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  const int cause = errno;
+  if (proof) return;
+  throw std::system_error(
+      cause, std::generic_category(),
+      "list and attach are not for commands in a sandbox, and this one can't make a file in " +
+          rendezvous_folder().string() + " to prove that it is outside");
+}
+
+bool Rendezvous::remove_proof(std::string_view token) noexcept {
+  return is_hex(token) && unlink(proof_file(token).c_str()) == 0;
+}
+
+bool is_own_peer(int socket) {
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+}
+
+}  // namespace server::attach

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/posix/descriptor.hpp"
+
+namespace server::attach {
+
+using shell_registry::Descriptor;
+
+/// A server's socket is named PID.TAG.HOST.BOOT.sock, since machines and PID namespaces may share a home.
+struct SocketName {
+  static SocketName for_this_process();
+  static std::optional<SocketName> parse(const std::string& file);
+  [[nodiscard]] std::string file() const;
+
+  std::string pid;
+  std::string tag;
+  std::string host;
+  std::string boot;
+};
+
+/// The private folder in which a user's servers listen. All of this throws std::system_error.
+class Rendezvous {
+ public:
+  struct Reached {
+    SocketName name;
+    /// None if the server takes no more connections.
+    Descriptor socket;
+  };
+
+  /// Makes the folder, though not a missing home. Refuses one that someone else could have prepared.
+  Rendezvous();
+
+  [[nodiscard]] Descriptor listen(const SocketName& name) const;
+  /// Connects to this user's servers on this machine, and removes the sockets of those that are gone.
+  [[nodiscard]] std::vector<Reached> reach_servers() const;
+
+  // A confined command has the user's uid and can connect, but it can't make a file here.
+
+  static std::string make_token();
+  static void prove(std::string_view token);
+  /// Whether there was a proof.
+  static bool remove_proof(std::string_view token) noexcept;
+
+ private:
+  Descriptor folder_;
+};
+
+/// Whether the other end of a socket is a process of this user.
+bool is_own_peer(int socket);
+
+}  // namespace server::attach

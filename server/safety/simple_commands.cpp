@@ -1,0 +1,202 @@
+#include "server/safety/simple_commands.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/strings.hpp"
+#include "server/limits.hpp"
+
+namespace server {
+namespace {
+
+using CommandVisitor = std::function<void(const SimpleCommand&, int)>;
+
+/// Reads one list of commands off the front of `rest`. A substitution gets a reader of its own.
+class ListReader {
+ public:
+  /// `closer` ends the list; without one, it runs to the end of the text.
+  ListReader(std::string_view& rest, int depth, const CommandVisitor& visit, std::optional<char> closer = {})
+      : rest_(rest), depth_(depth), visit_(visit), closer_(closer) {
+    if (depth > limits::command_nesting) throw TooComplex{};
+  }
+
+  void read_list() {
+    while (!rest_.empty() && !at_closer()) read_token();
+    end_command();
+    skip(1);
+  }
+
+ private:
+  struct Heredoc {
+    std::string delimiter;
+    bool expands;
+    SimpleCommand reader;
+  };
+
+  void skip(std::size_t count) { rest_.remove_prefix(std::min(count, rest_.size())); }
+  bool take(std::string_view text) {
+    if (!rest_.starts_with(text)) return false;
+    skip(text.size());
+    return true;
+  }
+  [[nodiscard]] bool at_any(std::string_view characters) const {
+    return !rest_.empty() && characters.find(rest_.front()) != std::string_view::npos;
+  }
+  [[nodiscard]] bool at_closer() const {
+    return rest_.front() == closer_ && (closer_ == '`' || (subshells_ == 0 && !in_case_pattern_));
+  }
+  [[nodiscard]] ListReader nested(std::optional<char> closer = {}) const {
+    return {rest_, depth_ + 1, visit_, closer};
+  }
+
+  void read_token() {
+    if (take(" ") || take("\t") || take("\r") || take("\\\n")) return;
+    if (at_any("#")) return skip(rest_.find('\n'));
+    if (take("<(") || take(">(")) return nested(')').read_list();
+    if (take("((")) return nested().skip_enclosed('(', ')', 2);
+    if (at_any("<>") || rest_.starts_with("&>")) return read_redirection();
+    if (!at_any(";&|()\n")) return read_argument();
+
+    end_command();
+    if (take(";;") || take(";&")) {
+      in_case_pattern_ = true;
+    } else if (take("\n")) {
+      for (auto& heredoc : std::exchange(heredocs_, {})) read_heredoc(heredoc);
+      heredocs_with_reader_ = 0;
+    } else if (take(")")) {
+      if (!std::exchange(in_case_pattern_, false) && subshells_ > 0) --subshells_;
+    } else {
+      if (at_any("(") && !in_case_pattern_) ++subshells_;
+      skip(1);
+    }
+  }
+
+  void read_argument() {
+    std::string word = read_word();
+    const bool is_descriptor = at_any("<>") && word.find_first_not_of("0123456789") == std::string::npos;
+    if (word.ends_with('=') && take("(")) nested().skip_enclosed('(', ')', 1);  // An array's elements.
+    if (in_case_pattern_) {
+      in_case_pattern_ = word != "esac";
+    } else if (!is_descriptor) {
+      auto& words = command_.words;
+      in_case_pattern_ =
+          word == "in" && words.size() >= 2 && words[words.size() - 2] == "case" && words.size() <= 3;
+      words.push_back(std::move(word));
+      check_size();
+    }
+  }
+
+  void read_redirection() {
+    const bool here_string = take("<<<");
+    const bool heredoc = !here_string && (take("<<-") || take("<<"));
+    const bool writes = !here_string && !heredoc && !at_any("<");
+    while (at_any("<>&|")) skip(1);
+    while (at_any(" \t")) skip(1);
+    const auto before = rest_;
+    std::string word = read_word();
+    if (heredoc) {
+      const auto written = before.substr(0, before.size() - rest_.size());
+      heredocs_.push_back({.delimiter = word, .expands = written == word});
+    }
+    if (here_string) command_.input = word;
+    if (writes) command_.outputs.push_back(std::move(word));
+    check_size();
+  }
+
+  std::string read_word() {
+    std::string word;
+    while (!rest_.empty() && !at_any(" \t\r\n;&|()<>") && rest_.front() != closer_) read_piece(word);
+    return word;
+  }
+
+  /// One character, expansion or quoted string.
+  void read_piece(std::string& word) {
+    if (take("'")) {
+      word += mcp::take_until(rest_, '\'');
+    } else if (take("$'")) {
+      while (!rest_.empty() && !take("'")) read_literal(word);
+    } else if (take("\"")) {
+      while (!rest_.empty() && !take("\"")) read_expanding(word);
+    } else {
+      read_expanding(word);
+    }
+  }
+
+  void read_literal(std::string& word) {
+    if (take("\\\n")) return;
+    take("\\");
+    word += rest_.substr(0, 1);
+    skip(1);
+  }
+
+  /// One character or one expansion.
+  void read_expanding(std::string& word) {
+    if (take("$((")) {
+      nested().skip_enclosed('(', ')', 2);
+    } else if (take("${")) {
+      nested().skip_enclosed('{', '}', 1);
+    } else if (take("$(")) {
+      nested(')').read_list();
+    } else if (take("`")) {
+      nested('`').read_list();
+    } else {
+      return read_literal(word);
+    }
+    word += '$';
+  }
+
+  /// Text that holds no commands but those in its substitutions.
+  void skip_enclosed(char opening, char closing, int open) {
+    for (std::string ignored; open > 0 && !rest_.empty(); ignored.clear()) {
+      if (rest_.front() == opening) ++open;
+      if (rest_.front() == closing) --open;
+      read_piece(ignored);
+    }
+  }
+
+  void read_heredoc(Heredoc& heredoc) {
+    std::string& body = heredoc.reader.input;
+    while (!rest_.empty()) {
+      const auto line = mcp::take_until(rest_, '\n');
+      if (mcp::trim(line) == heredoc.delimiter) break;
+      body.append(line).append("\n");
+    }
+    visit_(heredoc.reader, depth_);
+    if (!heredoc.expands) return;
+    std::string_view text = body;
+    ListReader expansions(text, depth_ + 1, visit_);
+    for (std::string ignored; !text.empty(); ignored.clear()) expansions.read_expanding(ignored);
+  }
+
+  void check_size() const {
+    if (command_.words.size() + command_.outputs.size() + heredocs_.size() > limits::command_words)
+      throw TooComplex{};
+  }
+
+  void end_command() {
+    visit_(command_, depth_);
+    // A here-document's text starts on the next line, so its command is visited again from there.
+    if (std::exchange(heredocs_with_reader_, heredocs_.size()) < heredocs_.size()) {
+      heredocs_.back().reader = std::move(command_);
+    }
+    command_ = {};
+  }
+
+  std::string_view& rest_;
+  int depth_;
+  const CommandVisitor& visit_;
+  std::optional<char> closer_;
+  SimpleCommand command_;
+  std::vector<Heredoc> heredocs_;
+  std::size_t heredocs_with_reader_ = 0;
+  int subshells_ = 0;
+  bool in_case_pattern_ = false;
+};
+
+}  // namespace
+
+void for_each_command(std::string_view script, int depth, const CommandVisitor& visit) {
+  ListReader(script, depth, visit).read_list();
+}
+
+}  // namespace server

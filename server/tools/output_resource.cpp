@@ -1,0 +1,37 @@
+#include "base/quoting.hpp"
+#include "server/limits.hpp"
+#include "server/render/errors.hpp"
+#include "server/render/notes.hpp"
+#include "server/tools/service.hpp"
+
+namespace server {
+namespace {
+
+void reply_with_output(const mcp::ResourceCall& call,
+                       shell_registry::Outcome<shell_registry::CommandResult> outcome) {
+  auto* result = std::get_if<shell_registry::CommandResult>(&outcome);
+  if (!result) return call.not_found(explain(std::get<shell_registry::Error>(outcome)));
+  std::vector<std::string> parts = output_notes(*result);
+  parts.insert(parts.begin(), std::move(result->output.text));
+  call.reply(std::move(parts));
+}
+
+}  // namespace
+
+mcp::ResourceTemplate output_resource(Context context) {
+  return {
+      .uri = "shell://{shellId}/commands/{commandId}/output",
+      .name = "command-output",
+      .description = "What a command has printed so far, as clean text. If it is cut, a second part says so.",
+      .read = [context](const std::vector<std::string>& values, const mcp::ResourceCall& call) {
+        const int command_id = parse_number<int>(values[1]).value_or(0);
+        if (command_id < 1) return call.not_found("commandId counts from 1.");
+        context.registry.read(
+            {.shell = values[0], .command_id = command_id, .from_line = 1, .max_chars = limits::output_chars},
+            {.reply = std::bind_front(reply_with_output, call),
+             .cancel = call.cancellation(),
+             .arrived = call.arrived()});
+      }};
+}
+
+}  // namespace server

@@ -1,0 +1,31 @@
+#include "server/tools/service.hpp"
+
+namespace server {
+
+mcp::Service make_service(Context context, Log& log) {
+  mcp::Service service{.name = "shell-registry",
+                       .version = SHELL_REGISTRY_VERSION,
+                       .instructions =
+                           "Persistent shells on real terminals. Start with execute_shell_command: it opens "
+                           "a shell, whose directory "
+                           "and variables last between calls. Start servers and watchers with background and "
+                           "waitFor. When a result "
+                           "is waiting-for-input, answer with send_input_to_shell. Long output is cut but "
+                           "kept: page or search it "
+                           "with read_shell_output rather than running the command again. A result's notes "
+                           "say what to call next."};
+  for (const auto make : {execute_shell_command, send_input_to_shell, read_shell_output, interrupt_shell,
+                          create_shell, close_shell, list_active_shells, get_workspace_context}) {
+    service.tools.push_back(make(context));
+  }
+  service.resources.push_back(output_resource(context));
+  if (context.workspace.follows_roots()) {
+    service.on_roots = [context](const auto& roots) { context.workspace.adopt(roots); };
+  }
+  if (log.shows(LogLevel::debug)) {
+    service.trace = [&log](const std::string& event) { log.write(LogLevel::debug, event); };
+  }
+  return service;
+}
+
+}  // namespace server

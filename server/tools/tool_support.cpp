@@ -1,0 +1,41 @@
+#include "server/tools/tool_support.hpp"
+
+#include "base/quoting.hpp"
+#include "server/limits.hpp"
+
+shell_registry::Pattern mcp::Codec<shell_registry::Pattern>::decode(const Value& value) {
+  auto compiled = shell_registry::Pattern::compile(std::get<std::string>(value));
+  if (const auto* problem = std::get_if<std::string>(&compiled)) {
+    throw BadArgument("is not a valid RE2 pattern: " + server::visible(clip(*problem)) +
+                      ". Put a backslash before punctuation that is meant literally.");
+  }
+  return std::get<shell_registry::Pattern>(std::move(compiled));
+}
+
+namespace server {
+
+mcp::Parameter shell_id_parameter() {
+  return {.name = "shellId", .description = "The shell's id or name.", .required = true};
+}
+
+mcp::Parameter max_chars_parameter(const shell_registry::Config& config) {
+  return {
+      .name = "maxOutputChars",
+      .description = "Cut output longer than this. Default " + std::to_string(config.max_output_chars) + ".",
+      .minimum = 1};
+}
+
+void limit_output(std::optional<std::size_t>& max_chars) {
+  if (max_chars > limits::output_chars) max_chars = limits::output_chars;
+}
+
+shell_registry::Call<shell_registry::CommandResult> forward_command(const mcp::ToolCall& call,
+                                                                    Remarks remarks) {
+  return forward<shell_registry::CommandResult>(
+      call,
+      [remarks = std::move(remarks)](const mcp::ToolCall& answered, shell_registry::CommandResult result) {
+        reply_with_command(answered, std::move(result), remarks);
+      });
+}
+
+}  // namespace server

@@ -1,0 +1,48 @@
+#pragma once
+
+// What the tools share: common parameters, and the bridge from an MCP call to a registry call.
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "protocol/service.hpp"
+#include "server/render/errors.hpp"
+#include "server/render/results.hpp"
+#include "shell_registry/call.hpp"
+#include "shell_registry/requests.hpp"
+
+template <>
+struct mcp::Codec<shell_registry::Pattern> {
+  static constexpr Type type = Type::string;
+  static shell_registry::Pattern decode(const Value& value);
+};
+
+namespace server {
+
+struct NoArguments {};
+struct ShellArgument {
+  std::string shell;
+};
+
+mcp::Parameter shell_id_parameter();
+mcp::Parameter max_chars_parameter(const shell_registry::Config& config);
+/// Asking for more than fits in a reply gets as much as fits.
+void limit_output(std::optional<std::size_t>& max_chars);
+
+/// A registry call that is cancelled with `call`, reports progress to it, and fails it on an error.
+template <class T, class OnResult>
+shell_registry::Call<T> forward(const mcp::ToolCall& call, OnResult on_result) {
+  shell_registry::Call<T> forwarded{.cancel = call.cancellation(), .arrived = call.arrived()};
+  forwarded.reply = [call, on_result = std::move(on_result)](shell_registry::Outcome<T> outcome) {
+    if (T* result = std::get_if<T>(&outcome)) return on_result(call, std::move(*result));
+    call.fail(explain(std::get<shell_registry::Error>(outcome)));
+  };
+  if (call.wants_progress()) forwarded.progress = [call](const std::string& line) { call.progress(line); };
+  return forwarded;
+}
+
+shell_registry::Call<shell_registry::CommandResult> forward_command(const mcp::ToolCall& call,
+                                                                    Remarks remarks = {});
+
+}  // namespace server

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "shell_registry/core/shell.hpp"
+
+namespace shell_registry {
+
+/// One call's wait on a command, and the result that it ends with.
+class Wait {
+ public:
+  /// What ends the wait, besides the command's end, a match, and the time being up.
+  enum class Until {
+    /// A wait for input.
+    input,
+    /// A wait for input that no result has told of.
+    new_input,
+    begun,
+    /// The attempt to stop the command has failed.
+    stop_fails,
+  };
+
+  struct Terms {
+    Until until = Until::input;
+    std::optional<Pattern> pattern;
+    /// From when the shell was ready for the command, or from now if that is later.
+    std::optional<Duration> patience;
+    /// Given if the patience runs out.
+    std::optional<Notice> on_impatience;
+    /// No call waits past this.
+    Time limit;
+
+    /// Without one, the result has what is unread.
+    std::optional<Selection> selection;
+    std::size_t max_chars = 0;
+    std::optional<std::size_t> max_lines;
+    bool silence = false;
+    bool screen = false;
+    bool directory_before = false;
+    std::vector<Notice> notices;
+  };
+
+  /// `command` is null if the shell has run none.
+  Wait(std::shared_ptr<Shell> shell, std::shared_ptr<Command> command, Terms terms, Time now);
+
+  /// The outcome, once there is one. Until then, `wake` is brought forward to when it should be asked again.
+  std::optional<Outcome<CommandResult>> poll(Time now, Time& wake);
+
+  [[nodiscard]] const std::shared_ptr<Shell>& shell() const { return shell_; }
+  [[nodiscard]] const std::shared_ptr<Command>& command() const { return command_; }
+
+ private:
+  bool is_over(Time now, Time& wake);
+  [[nodiscard]] bool has_happened() const;
+  CommandResult conclude(std::optional<Excerpt> selected);
+
+  std::shared_ptr<Shell> shell_;
+  std::shared_ptr<Command> command_;
+  Terms terms_;
+  Time began_;
+  std::unique_ptr<Output::Watch> watch_;
+  std::unique_ptr<Output::Reader> reader_;
+  bool matched_ = false;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <memory>
+#include <optional>
+#include <set>
+#include <variant>
+
+#include "shell_registry/call.hpp"
+#include "shell_registry/core/command_wait.hpp"
+#include "shell_registry/core/shell_table.hpp"
+
+namespace shell_registry {
+
+struct InterruptRequest {
+  std::string shell;
+};
+
+/// The calls in flight, in arrival order: each waits for its turn on a shell, and then on a command.
+class Dispatcher {
+ public:
+  using Request = std::variant<ExecuteRequest, InputRequest, ReadRequest, InterruptRequest>;
+
+  Dispatcher(Host& host, const Config& config, Roster& roster)
+      : host_(host), config_(config), roster_(roster) {}
+
+  void submit(Request request, Call<CommandResult> call);
+  /// Lets the calls start that can. Returns when to call it again.
+  Time start_calls(Time now);
+  /// Replies to those that are over, by way of `replies`. Returns when to call it again.
+  Time finish_calls(Time now, std::vector<std::function<void()>>& replies);
+
+  /// Whether a call is waiting on this shell.
+  [[nodiscard]] bool attends(const Shell& shell) const;
+  /// The directory in which a command that names no shell would start.
+  [[nodiscard]] std::string current_directory() const;
+
+ private:
+  struct Flight {
+    Request request;
+    Call<CommandResult> call;
+    Time arrived;
+    Time next_progress;
+    std::optional<Wait> wait;
+    std::optional<Error> error;
+  };
+  /// It is not this call's turn yet.
+  struct Later {};
+  using Start = std::variant<Wait, Error, Later>;
+  /// What the calls ahead of this one hold.
+  struct Turn {
+    Time now;
+    Time arrived;
+    Time limit;
+    Time wake = Time::max();
+    /// Shells on which an execute or input call is in flight.
+    std::set<const Shell*> taken;
+
+    /// Whether the call may wait on, which it does until `time` at most.
+    bool can_wait_until(Time time);
+  };
+
+  Start start(ExecuteRequest& request, Turn& turn);
+  Start start(InputRequest& request, Turn& turn);
+  Start start(ReadRequest& request, Turn& turn);
+  Start start(InterruptRequest& request, Turn& turn);
+  Start start_anywhere(ExecuteRequest& request, Turn& turn);
+  Wait run(const std::shared_ptr<Shell>& shell, ExecuteRequest& request,
+           const std::optional<std::string>& directory, const Turn& turn);
+  void report_progress(Flight& flight, Time now, Time& wake, std::vector<std::function<void()>>& replies);
+
+  Host& host_;
+  const Config& config_;
+  Roster& roster_;
+  std::list<Flight> flights_;
+
+  /// Where commands that name no shell go. Held on to after it has gone, for its directory.
+  std::shared_ptr<Shell> current_;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "shell_registry/core/command.hpp"
+#include "shell_registry/driver/shell_driver.hpp"
+#include "shell_registry/input/console.hpp"
+#include "shell_registry/observer.hpp"
+#include "shell_registry/output/store.hpp"
+#include "shell_registry/requests.hpp"
+
+namespace shell_registry {
+
+using Observers = std::vector<Observer*>;
+
+/// One shell's state: its commands, their output, and the screen. Events change the state; `advance` acts on
+/// it.
+class Shell final : Session::Listener {
+ public:
+  /// Throws std::system_error.
+  Shell(Host& host, Plan plan, const Config& config, const Observers& observers);
+
+  /// The shell must be idle, though it may still be starting.
+  std::shared_ptr<Command> run(std::string text, const std::optional<std::string>& directory,
+                               std::optional<Duration> timeout);
+  /// A command must have begun.
+  std::optional<Error> send(InputRequest& request);
+  /// A person's keys. False if no command runs or the queue is full.
+  bool type(std::string_view bytes);
+  void stop(CommandStatus as);
+  /// Ends the processes. The output stays readable.
+  void close(const std::function<void()>& done);
+
+  /// `asked`: somebody wants to know whether the command waits for input. Returns when to call it again.
+  Time advance(Time now, bool asked);
+  /// Brings the directory and the wait for input up to date.
+  void look();
+
+  /// All of a result but its output. Counts as telling the caller. `command` is null if there has been none.
+  CommandResult report(Command* command, bool with_screen);
+  [[nodiscard]] ShellInfo info() const;
+  [[nodiscard]] ShellStatus status() const;
+  /// The latest by default, which is null if there has been none.
+  [[nodiscard]] Outcome<std::shared_ptr<Command>> command(std::optional<int> id) const;
+  [[nodiscard]] const std::shared_ptr<Command>& running() const { return running_; }
+  [[nodiscard]] bool has_unread_result() const;
+  [[nodiscard]] bool has_jobs() const;
+  [[nodiscard]] bool hides_input() const;
+  std::vector<Notice> take_notices() { return std::exchange(notices_, {}); }
+
+  [[nodiscard]] const std::string& id() const { return session_.plan().id; }
+  [[nodiscard]] const std::string& name() const { return session_.plan().name; }
+  [[nodiscard]] const std::string& directory() const { return session_.directory(); }
+  [[nodiscard]] bool started() const { return session_.started(); }
+  [[nodiscard]] bool stopping() const { return session_.stopping(); }
+  [[nodiscard]] bool closed() const { return closed_; }
+  [[nodiscard]] const std::optional<Error>& start_failure() const { return start_failure_; }
+  [[nodiscard]] const std::optional<int>& exit_code() const { return exit_code_; }
+  [[nodiscard]] Console& console() { return *console_; }
+
+  void touch() { touched_ = host_.now(); }
+  [[nodiscard]] Time touched() const { return touched_; }
+
+ private:
+  void on_started(bool without_rc) override;
+  void on_began() override;
+  void on_output(std::string_view bytes) override;
+  void on_finished(int exit_code) override;
+  void on_refused(Error error) override;
+  void on_notice(Notice notice) override;
+  void on_exited(int exit_code) override;
+
+  void finish(CommandStatus status, int exit_code);
+  void forget_dropped();
+  void decline_questions();
+  void describe_running(Command& command, CommandResult& result);
+  void note_job_output(const Command* reported, std::vector<Notice>& notices);
+
+  Host& host_;
+  const Observers& observers_;
+  std::unique_ptr<Console> console_;
+  OutputStore store_;
+  Session session_;
+
+  std::deque<std::shared_ptr<Command>> commands_;
+  std::shared_ptr<Command> running_;
+  /// The latest that has begun: what reaches the terminal is its output.
+  std::shared_ptr<Command> printing_;
+  std::set<int> with_job_output_;
+  std::vector<Notice> notices_;
+
+  int pid_ = 0;
+  bool closed_ = false;
+  std::optional<int> exit_code_;
+  std::optional<Error> start_failure_;
+  Time touched_;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shell_registry/core/shell.hpp"
+
+namespace shell_registry {
+
+/// Which shells exist: their ids and names, the cap on their number, and their expiry.
+class Roster {
+ public:
+  struct Seat {
+    std::shared_ptr<Shell> shell;
+    /// Opened for a command that named no shell, and so free for other such commands.
+    bool automatic = false;
+    /// When it was last seen to have a live job.
+    Time had_jobs;
+  };
+  /// A shell that was cleaned up.
+  struct Remains {
+    std::string id;
+    std::string name;
+    std::string directory;
+  };
+
+  Roster(Host& host, const Config& config, const Observers& observers)
+      : host_(host), config_(config), observers_(observers) {}
+
+  std::optional<Error> set_workspace(std::vector<std::filesystem::path> folders);
+  [[nodiscard]] std::string home() const;
+
+  Outcome<std::shared_ptr<Shell>> open(const OpenRequest& request, bool automatic);
+  /// `done` runs when its processes and files are gone.
+  void close(const std::shared_ptr<Shell>& shell, const std::function<void()>& done);
+  /// Clears away shells that failed to start or have been idle too long. Returns when to call it again.
+  Time expire(Time now);
+
+  [[nodiscard]] Outcome<std::shared_ptr<Shell>> find(std::string_view id_or_name) const;
+  /// As `find`, but also a cleaned-up shell whose results are still kept.
+  [[nodiscard]] Outcome<std::shared_ptr<Shell>> find_readable(std::string_view id_or_name) const;
+  [[nodiscard]] const std::vector<Seat>& seats() const { return seats_; }
+  [[nodiscard]] std::vector<ShellInfo> list() const;
+
+ private:
+  Outcome<Plan> plan(const OpenRequest& request) const;
+  [[nodiscard]] std::optional<Error> check_name(const std::string& name) const;
+  bool make_room();
+  void clean_up(const std::shared_ptr<Shell>& shell);
+
+  Host& host_;
+  const Config& config_;
+  const Observers& observers_;
+  std::vector<std::filesystem::path> workspace_;
+  std::vector<Seat> seats_;
+  /// Oldest first.
+  std::deque<Remains> remains_;
+  /// Cleaned up with results that nobody had read. Kept until they are, and for one idle time after.
+  std::vector<std::shared_ptr<Shell>> readable_;
+  int last_number_ = 0;
+};
+
+}  // namespace shell_registry

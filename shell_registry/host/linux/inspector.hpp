@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include <sys/types.h>
+
+#include "shell_registry/host/activity.hpp"
+#include "shell_registry/host/linux/processes.hpp"
+
+namespace shell_registry {
+
+/// Asks the kernel what each thread of these processes is blocked in, and whether that is `terminal`.
+Activity inspect_processes(const std::vector<Process>& processes, dev_t terminal);
+
+}  // namespace shell_registry

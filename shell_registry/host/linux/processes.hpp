@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/posix/descriptor.hpp"
+
+namespace shell_registry {
+
+struct Process {
+  int pid = 0;
+  int parent = 0;
+  int group = 0;
+  int session = 0;
+  char state = '?';
+  /// In clock ticks since boot.
+  std::uint64_t started = 0;
+  std::string name;
+};
+
+/// An instant in the order in which processes start. Ticks are 10 ms long, so the pid breaks ties.
+struct Epoch {
+  std::uint64_t tick = 0;
+  int last_pid = 0;
+};
+
+class EpochClock {
+ public:
+  EpochClock();
+  [[nodiscard]] Epoch now() const;
+
+ private:
+  Descriptor loadavg_;
+};
+
+/// The entries of a folder under /proc whose names are numbers.
+std::vector<int> numbered_entries(const std::string& folder);
+
+/// The live processes of these sessions.
+std::vector<Process> session_members(std::span<const int> sessions);
+
+/// Of a shell's session, those that the shell started between `since` and `now`, and their offspring.
+/// What an older job started meanwhile is that job's.
+std::vector<Process> started_between(const std::vector<Process>& members, int shell, Epoch since, Epoch now);
+
+/// If it runs with another user's rights, as sudo does: its descendants, in any session, that we may not
+/// signal.
+std::vector<Process> offspring_beyond_reach(const Process& process);
+
+/// False if we may not. Does nothing if the pid has passed to a process outside the session.
+bool send_signal(const Process& process, int signal);
+
+/// A descriptor that stands for the process, and becomes readable when it ends.
+Descriptor open_process(int pid);
+
+}  // namespace shell_registry

@@ -1,0 +1,126 @@
+#include "shell_registry/host/posix/spawn.hpp"
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+#include <utility>
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <utmp.h>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/process/v2/posix/default_launcher.hpp>
+#include <boost/process/v2/process.hpp>
+
+#include "shell_registry/sandbox/landlock.hpp"
+
+namespace shell_registry {
+namespace {
+
+namespace process = boost::process::v2;
+using Launcher = process::posix::default_launcher;
+
+/// Never Boost's error pipe, which is opened after the terminal and so has a higher number.
+constexpr int spare_descriptor = 3;
+
+/// A Boost.Process initializer. Both functions run in the child, between fork and exec.
+struct OnTerminal {
+  boost::system::error_code on_exec_setup(Launcher& launcher, const process::filesystem::path& /*program*/,
+                                          const char* const*& /*argv*/) const {
+    sigset_t none;
+    ::sigemptyset(&none);
+    for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
+    ::sigprocmask(SIG_SETMASK, &none, nullptr);
+
+    if (::login_tty(terminal) != 0 || ::chdir(directory) != 0 || (rules && !rules->enforce()) ||
+        ::dup2(control, control_place) < 0) {
+      return {errno, boost::system::system_category()};
+    }
+    // Boost 1.81 closes only the descriptors above the pipe on which it reports errors.
+    for (int fd = STDERR_FILENO + 1; fd < launcher.fd_whitelist.back(); ++fd)
+      ::fcntl(fd, F_SETFD, FD_CLOEXEC);
+    ::fcntl(control_place, F_SETFD, 0);
+    return {};
+  }
+
+  /// Boost would call exit(), and so run this program's exit handlers in the child.
+  static void on_exec_error(Launcher& /*launcher*/, const process::filesystem::path& /*program*/,
+                            const char* const*& /*argv*/, const boost::system::error_code& /*error*/) {
+    ::_exit(127);
+  }
+
+  int terminal;
+  int control;
+  int control_place;
+  const char* directory;
+  const std::optional<WriteRules>& rules;
+};
+
+/// Boost 1.81 leaks a descriptor if it runs out of them after the fork.
+void require_descriptors(int any) {
+  std::array<Descriptor, 6> needed;
+  for (Descriptor& each : needed)
+    each = Descriptor(checked(::fcntl(any, F_DUPFD_CLOEXEC, 0), "starting a shell"));
+}
+
+}  // namespace
+
+std::pair<Descriptor, Descriptor> open_control_channel(const Launch& launch) {
+  const char* doing = "opening a shell's control channel";
+  std::array<int, 2> ends{};
+  if (!launch.terminal_input) {
+    checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), doing);
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+  }
+  // Such a shell opens its end by name, which a socket refuses. Ours can read too, and so never breaks.
+  checked(::pipe2(ends.data(), O_CLOEXEC), doing);
+  Descriptor reader(ends[0]);
+  const Descriptor writer(ends[1]);
+  const std::string name = "/proc/self/fd/" + std::to_string(writer.get());
+  return {Descriptor(checked(::open(name.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC), doing)),
+          std::move(reader)};
+}
+
+ssize_t write_control_channel(int channel, std::string_view text) {
+  const ssize_t sent = ::send(channel, text.data(), text.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+  return sent < 0 && errno == ENOTSOCK ? ::write(channel, text.data(), text.size()) : sent;
+}
+
+int spawn_on_terminal(const Launch& launch, int terminal, int control) {
+  std::optional<WriteRules> rules;
+  if (launch.writable) rules.emplace(*launch.writable);
+  std::vector<const char*> environment;
+  environment.reserve(launch.environment.size() + 1);
+  for (const std::string& entry : launch.environment) environment.push_back(entry.c_str());
+  environment.push_back(nullptr);
+
+  require_descriptors(terminal);
+  // A context of its own: the child rebuilds the launching context's reactor, and might throw doing so.
+  boost::asio::io_context unused;
+  Launcher launcher;
+  launcher.env = environment.data();
+  if (launch.terminal_input) launcher.fd_whitelist.push_back(spare_descriptor);
+  try {
+    launcher(unused.get_executor(), launch.program.string(), launch.arguments,
+             OnTerminal{terminal, control, launch.terminal_input ? spare_descriptor : STDIN_FILENO,
+                        launch.directory.c_str(), rules})
+        .detach();
+  } catch (const boost::system::system_error& error) {
+    // A child that failed to exec may be left for us to reap.
+    if (launcher.pid > 0 && ::waitpid(launcher.pid, nullptr, WNOHANG) == 0) discard_child(launcher.pid);
+    throw std::system_error(error.code().value(), std::generic_category(),
+                            "starting " + launch.program.string());
+  }
+  return launcher.pid;
+}
+
+void discard_child(int pid) {
+  ::kill(pid, SIGKILL);
+  ::waitpid(pid, nullptr, 0);
+}
+
+}  // namespace shell_registry

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "shell_registry/config.hpp"
+#include "shell_registry/host/host.hpp"
+
+namespace shell_registry {
+
+struct InputWait {
+  /// Otherwise the program only watches the terminal, and may be working too.
+  bool certain = false;
+  bool secret = false;
+
+  bool operator==(const InputWait&) const = default;
+};
+
+/// Decides from the kernel's view whether a command waits for input, and when to look again.
+class InputWatch {
+ public:
+  struct Sample {
+    Activity activity;
+    TerminalModes modes;
+    /// The cursor stands after text, or the program draws on the screen.
+    bool invites_input = false;
+  };
+
+  /// A command began, or input was typed: a wait is likeliest soon after.
+  void on_stimulus(Time now);
+  void on_output(Time now);
+  /// Nothing, if the program is known to be busy without looking.
+  void on_sample(const std::optional<Sample>& sample, Time now);
+
+  [[nodiscard]] Time next_sample() const;
+  [[nodiscard]] const std::optional<InputWait>& wait() const { return wait_; }
+
+ private:
+  Time stimulus_;
+  Time last_event_;
+  Time last_sample_;
+  bool seemed_to_wait_ = false;
+  std::optional<InputWait> wait_;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,117 @@
+#include "shell_registry/output/spooled_transcript.hpp"
+
+#include <algorithm>
+
+#include "shell_registry/output/newlines.hpp"
+
+namespace shell_registry {
+namespace {
+
+/// A few bytes can stand for hundreds of characters, so text is taken from the transcript this often.
+constexpr std::size_t settle_interval = 4 << 10;
+
+}  // namespace
+
+Returned::Place Returned::first_unread(const Text& text) const {
+  const std::string now = text.read(settled.offset, window.size());
+  const std::size_t same = std::ranges::mismatch(now, window).in1 - now.begin();
+  const std::string_view read =
+      std::string_view(window).substr(0, same == window.size() ? same : line_start(window, same));
+  return {settled.offset + read.size(), settled.line + count_newlines(read)};
+}
+
+void Log::write(std::string_view bytes) {
+  Transcript& target = transcript();
+  const bool echoing = echo_lines_ > 0;
+  if (echoing) echo_lines_ -= std::min(echo_lines_, count_newlines(bytes));
+  target.on_overwrite = nullptr;
+  if (!onlookers_.empty() && !echoing) {
+    target.on_overwrite = [this](std::string_view row) {
+      for (Onlooker* onlooker : onlookers_) onlooker->on_overwrite(row);
+    };
+  }
+  for (std::size_t at = 0; at < bytes.size(); at += settle_interval) {
+    target.write(bytes.substr(at, settle_interval));
+    settle();
+  }
+  if (echoing) target.mark_seen();
+  if (spool_.published()) spool_.publish(window());
+}
+
+void Log::finish() {
+  if (!transcript_) return;
+  transcript_->on_overwrite = nullptr;
+  transcript_->finish();
+  settle();
+  transcript_.reset();
+  if (spool_.ends_in_line()) open_end_ = spool_.size();
+  if (spool_.published()) spool_.publish({});
+}
+
+void Log::retire() {
+  finish();
+  echo_.reset();
+  if (returned_.window.empty()) return;
+  returned_.settled = returned_.first_unread(text());
+  std::string().swap(returned_.window);
+}
+
+void Log::settle() {
+  std::string& settled = transcript_->settled();
+  if (settled.empty()) return;
+  if (open_end_ == spool_.size()) spool_.append("\n");
+  spool_.append(settled);
+  settled.clear();
+}
+
+std::string Log::window() const {
+  std::string text = transcript_ ? transcript_->window() : std::string();
+  if (!text.empty() && open_end_ == spool_.size()) text.insert(0, 1, '\n');
+  return text;
+}
+
+Transcript& Log::transcript() {
+  if (!transcript_) transcript_ = std::make_unique<Transcript>(size_);
+  return *transcript_;
+}
+
+void Log::align(int cursor_row) {
+  transcript().align(cursor_row);
+}
+
+void Log::expect_echo(std::string_view typed, std::string screen) {
+  const std::string shown = transcript().window();
+  const std::size_t row = std::min(transcript_->cursor_row_offset(), shown.size());
+  const std::string prompt = shown.substr(row, shown.find('\n', row) - row);
+  const std::uint64_t offset = spool_.size() + row;
+  const bool returned = first_unread(text()).offset >= offset + prompt.size();
+  echo_ = std::make_shared<const Echo>(
+      Echo{Echo::text_of_keys(typed), offset, prompt, returned, std::move(screen)});
+  echo_lines_ = count_lines(echo_->typed);
+}
+
+Returned::Place Log::first_unread(const Text& text) const {
+  const auto place = returned_.first_unread(text);
+  const bool at_added_newline = open_end_ == place.offset && place.offset < text.size();
+  return at_added_newline ? Returned::Place{place.offset + 1, place.line + 1} : place;
+}
+
+void Log::mark_returned() {
+  returned_ = {{spool_.size(), spool_.newlines() + 1}, window()};
+  if (transcript_) transcript_->mark_seen();
+}
+
+Excerpt Log::with_file(Excerpt excerpt) {
+  if (excerpt.extent) excerpt.extent->file = spool_.publish(window());
+  return excerpt;
+}
+
+void Log::add(Onlooker& onlooker) {
+  onlookers_.push_back(&onlooker);
+}
+
+void Log::remove(Onlooker& onlooker) {
+  std::erase(onlookers_, &onlooker);
+}
+
+}  // namespace shell_registry

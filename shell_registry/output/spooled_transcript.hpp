@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shell_registry/output/echo.hpp"
+#include "shell_registry/output/output_view.hpp"
+#include "shell_registry/output/spool.hpp"
+#include "shell_registry/terminal/transcript.hpp"
+
+namespace shell_registry {
+
+/// What had been returned at some moment: the settled text, and the window as it then was.
+struct Returned {
+  struct Place {
+    std::uint64_t offset;
+    std::uint64_t line;
+  };
+
+  /// Where the text has grown from since, or the start of the first line that has changed.
+  [[nodiscard]] Place first_unread(const Text& text) const;
+
+  Place settled{0, 1};
+  std::string window;
+};
+
+/// The state behind one Output, which its readers and watches share: a transcript that settles into a spool.
+class Log {
+ public:
+  /// Gets rows that are about to be drawn over.
+  class Onlooker {
+   public:
+    virtual void on_overwrite(std::string_view row) = 0;
+
+   protected:
+    ~Onlooker() = default;
+  };
+
+  Log(const std::shared_ptr<Disk>& disk, int command_id, Size size) : size_(size), spool_(disk, command_id) {}
+
+  void write(std::string_view bytes);
+  void finish();
+  void expect_echo(std::string_view typed, std::string screen);
+  void align(int cursor_row);
+  /// Finishes, and frees what only a running command needs.
+  void retire();
+
+  [[nodiscard]] Text text() const { return {spool_, window()}; }
+  [[nodiscard]] Returned::Place first_unread(const Text& text) const;
+  void mark_returned();
+  /// Names the file in an excerpt that has an extent. No Text may be alive.
+  Excerpt with_file(Excerpt excerpt);
+
+  void add(Onlooker& onlooker);
+  void remove(Onlooker& onlooker);
+
+  [[nodiscard]] const Returned& returned() const { return returned_; }
+  [[nodiscard]] const std::shared_ptr<const Echo>& echo() const { return echo_; }
+  [[nodiscard]] Spool& spool() { return spool_; }
+
+ private:
+  [[nodiscard]] std::string window() const;
+  Transcript& transcript();
+  void settle();
+
+  Size size_;
+  Spool spool_;
+  /// Only between a write and the next `finish`.
+  std::unique_ptr<Transcript> transcript_;
+  /// Where a line was left open by `finish`. It is ended when more text comes.
+  std::optional<std::uint64_t> open_end_;
+  Returned returned_;
+  std::shared_ptr<const Echo> echo_;
+  /// A line editor draws over its own echo, so nothing overwritten is reported until this many lines are out.
+  std::uint64_t echo_lines_ = 0;
+  std::vector<Onlooker*> onlookers_;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,32 @@
+add_subdirectory(clients)
+add_subdirectory(install)
+
+add_suite(shells shells LINK harness)
+add_suite(programs programs LINK harness)
+add_suite(machines machines LINK harness)
+add_suite(oversight oversight LINK harness server)
+add_suite(tools tools LINK harness)
+target_compile_definitions(test-tools PRIVATE HELLO_FILE="${PROJECT_SOURCE_DIR}/guides/hello.jsonl")
+
+add_layer(asciicast replay/asciicast.?pp)
+target_link_libraries(asciicast PUBLIC guide_format)
+add_executable(replay replay/replay.cpp)
+target_link_libraries(replay PRIVATE asciicast)
+add_suite(replay replay/recordings.cpp LINK asciicast harness)
+target_compile_definitions(test-replay PRIVATE RECORDINGS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/replay/recordings")
+add_dependencies(test-replay replay)
+
+add_suite(runner guides LINK guide_format harness)
+target_compile_definitions(test-runner PRIVATE FIXTURES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/guides/fixtures")
+add_dependencies(test-runner shell-registry-guide)
+
+# The scenarios mostly wait, so more of them fit than there are cores.
+add_test(NAME guides COMMAND shell-registry-guide --parallel 4 --output ${PROJECT_BINARY_DIR}/guide-reports
+                             ${PROJECT_SOURCE_DIR}/guides)
+set_tests_properties(guides PROPERTIES TIMEOUT 600)
+
+# Under the sanitizers the guides run once, which is enough for them.
+if(NOT SHELL_REGISTRY_SANITIZE)
+  add_suite(invariants invariants LINK guide_scenarios harness)
+  target_compile_definitions(test-invariants PRIVATE GUIDES_DIR="${PROJECT_SOURCE_DIR}/guides")
+endif()

@@ -1,0 +1,121 @@
+#include <linux/landlock.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "tests/e2e/shells/table.hpp"
+
+namespace shells {
+
+TEST_CASE("A command's state lasts, and its output is exact") {
+  FOR_EACH_SHELL(row);
+  Session session(row.program);
+  has(session.run(row.define),
+      {{"shellType", row.type}, {"status", "completed"}, {"exitCode", 0}, {"output", ""}});
+  CHECK(session.run("greet $kept")["output"] == "hello yes\n");
+  CHECK(session.run("/usr/bin/printf 'a\\tb!c  '")["output"] == "a\tb!c  ");
+  CHECK(session.run("# it's only a comment")["exitCode"] == 0);
+  CHECK_FALSE(session.run("echo last").contains("notes"));
+}
+
+TEST_CASE("Exit codes are the command's own") {
+  FOR_EACH_SHELL(row);
+  Session session(row.program);
+  has(session.run("sh -c 'exit 42'"), {{"status", "completed"}, {"exitCode", 42}});
+  has(session.run("echo fine"), {{"exitCode", 0}});
+  has(session.run("sh -c 'kill -TERM $$'"), {{"exitCode", 143}});
+  CHECK(session.run("no-such-program-anywhere")["exitCode"] != 0);
+  has(session.run("exit 9"), {{"status", "crashed"}, {"shellStatus", "crashed"}, {"exitCode", 9}});
+}
+
+TEST_CASE("A command may be far longer than a terminal's line") {
+  FOR_EACH_SHELL(row);
+  Session session(row.program);
+  const std::string word(100'000, 'w');
+  CHECK(session.run("echo " + word, {{"maxOutputChars", 200'000}})["output"] == word + "\n");
+}
+
+TEST_CASE("A syntax error comes back at once") {
+  FOR_EACH_SHELL(row);
+  Session session(row.program);
+  for (const std::string& command : row.syntax_errors) {
+    CAPTURE(command);
+    CHECK(has(session.run(command), {{"status", "completed"}})["exitCode"] != 0);
+    CHECK(session.run("echo 'next'")["output"] == "next\n");
+  }
+}
+
+TEST_CASE("Directories are tracked, whatever their names") {
+  FOR_EACH_SHELL(row);
+  Session session(row.program);
+  has(session.run("cd /usr"), {{"cwdBefore", session.work}, {"cwd", "/usr"}});
+  // To PowerShell a backslash is a slash.
+  const char* backslash = row.type == "pwsh" ? "none" : "back\\slash\\";
+  for (const char* name : {"it's \"$(touch ran)\" `x` [a]* ; é ‘q’", backslash, "bell\aand\nnewline", "-n"}) {
+    const auto folder = session.work / name;
+    create_directory(folder);
+    has(session.run("echo here", {{"cwd", folder}}), {{"cwd", folder}, {"output", "here\n"}});
+    CHECK(session.run("/bin/pwd -P")["output"].get<std::string>().starts_with(session.work.string() + "/" +
+                                                                              name[0]));
+  }
+  has(session.run("echo home", {{"cwd", "~"}}), {{"cwd", session.home}});
+
+  create_directory_symlink("/usr", session.work / "link");
+  has(session.run("echo linked", {{"cwd", "../work/link"}}), {{"cwd", session.work / "link"}});
+  CHECK_FALSE(exists(session.work / "ran"));
+}
+
+TEST_CASE("A new shell takes the caller's environment as text") {
+  FOR_EACH_SHELL(row);
+  Session session(row.program);
+  const std::string value = "it's \"$(x)\" ‘q’ é";
+  session.client.call("create_shell", {{"env", {"FROM_CALLER=" + value}}, {"cols", 90}, {"rows", 30}});
+  CHECK(session.run(row.print_environment, {{"shellId", "shell-1"}})["output"] == value + "\n");
+  CHECK(session.run("stty size", {{"shellId", "shell-1"}})["output"] == "30 90\n");
+}
+
+TEST_CASE("Programs get the terminal, and nothing of ours") {
+  FOR_EACH_SHELL(row);
+  Session session(row.program);
+  CHECK(session.run("sh -c 'test -t 0 && test -t 1 && test -t 2'")["exitCode"] == 0);
+  CHECK(session.run("/bin/ls -1 /proc/self/fd")["output"] == "0\n1\n2\n3\n");
+  CHECK_THAT(session.run("/usr/bin/env")["output"], !mentions("__sr"));
+}
+
+TEST_CASE("Commands still run when no file can be written") {
+  FOR_EACH_SHELL(row);
+  harness::Fixture fixture;
+  harness::write_file(fixture.root / "file", "");
+  auto launch = fixture.server({"--no-rc", "--shell", row.program});
+  launch.environment["TMPDIR"] = fixture.root / "file";
+  auto& client = fixture.connect(launch);
+  client.run(row.define);
+  has(client.run("greet \"it's\"\nsh -c 'exit 3'"), {{"output", "hello it's\n"}, {"exitCode", 3}});
+}
+
+TEST_CASE("A shell works in the sandbox, where its home is read-only") {
+  if (::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION) < 0) {
+    WARN("Skipped: the kernel does not have Landlock.");
+    return;
+  }
+  FOR_EACH_SHELL(row);
+  harness::Fixture fixture;
+  auto& client = fixture.start({"--sandbox", "--shell", row.program});
+  has(client.run("/bin/touch made; echo quiet"), {{"output", "quiet\n"}, {"exitCode", 0}});
+  CHECK(exists(fixture.work / "made"));
+}
+
+TEST_CASE("No command breaks the next one") {
+  FOR_EACH_SHELL(row);
+  for (const std::string& wedge : row.wedges) {
+    CAPTURE(wedge);
+    Session session(row.program);
+    session.run(row.define);
+    has(session.run(wedge), {{"status", "completed"}});
+    has(session.run("greet \"$kept\"; /bin/sh -c 'exit 5' 2>/dev/null"),
+        {{"output", "hello yes\n"}, {"exitCode", 5}});
+    session.interrupt_when_begun("echo begun; " + row.spin);
+    has(session.run("greet again", {{"cwd", "/usr"}}), {{"output", "hello again\n"}, {"cwd", "/usr"}});
+  }
+}
+
+}  // namespace shells

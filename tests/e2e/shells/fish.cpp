@@ -1,0 +1,125 @@
+#include "tests/e2e/shells/table.hpp"
+
+namespace shells {
+namespace {
+
+Row fish_row(const std::string& program) {
+  return {
+      .program = program,
+      .type = "fish",
+      .define = R"(set kept yes; function greet; builtin echo "hello $argv"; end)",
+      .ask = "read answer",
+      .spin = "while true; end",
+      .start_job = "sleep 600 &; echo $last_pid >job",
+      .syntax_errors = {"echo \"open", "if true; echo a", "echo (", "echo a |", "end", "break", "echo $?"},
+      .wedges = {"function fish_prompt; read stolen; end; function fish_title; echo noise; end",
+                 "function noisy --on-event fish_prompt; echo noise; read stolen; exit; end",
+                 "function noisy --on-event fish_preexec --on-event fish_postexec; echo noise; end",
+                 "functions -e (functions -a | string match -v greet)",
+                 "set -e (set -gn | string match -r '^(?:__sr|SHELL_REG|HOME|fish_func).*')",
+                 "for name in printf cd functions block source exit; function $name; end; end",
+                 "trap '' INT URG CHLD",
+                 "trap 'echo late' EXIT; trap - INT URG",
+                 "block -g",
+                 "set fish_trace 1",
+                 "set -g fish_trace 1; return",
+                 "set -g fish_read_limit 1",
+                 "set IFS e",
+                 "set IFS ''",
+                 "set PATH",
+                 "set -gx LC_ALL C",
+                 "status job-control none",
+                 "status job-control full",
+                 "fish_vi_key_bindings; bind -e -a",
+                 "return 3",
+                 "eval break",
+                 "eval continue",
+                 "echo exit | source",
+                 "kill -INT $fish_pid",
+                 "umask 777",
+                 "mkdir gone; cd gone; rmdir ../gone",
+                 "test -n \"$TMPDIR\"; and rm -rf $TMPDIR/*",
+                 "stty raw -echo olcuc tostop intr undef rows 3 cols 5",
+                 R"(printf '\033[?1049h\033(0\033]0;open')",
+                 "python3 -c 'import os; os.set_blocking(1, False)'"},
+      .stubborn = {"trap '' INT; echo begun; while true; end", "echo begun; kill -STOP $fish_pid; sleep 600",
+                   "set x (echo begun >&2; sleep 600); sleep 600", "sleep 600 &; echo begun; wait; sleep 600",
+                   "echo 'echo begun; while true; end' | source; exit",
+                   "function f; echo begun >&2; sleep 600; end; f | cat; exit",
+                   "stty raw; echo begun; sleep 600"},
+  };
+}
+
+const AddRows fish_rows({fish_row("fish"), fish_row("$TOOLS/fish")});
+
+}  // namespace
+
+TEST_CASE("fish keeps what a prompt would keep") {
+  FOR_EACH_SHELL(row);
+  if (row.type != "fish") return;
+  Session session(row.program);
+  session.run("set -l plain a b; set -lx exported c; for counter in 1 2; end");
+  CHECK(session.run("echo $plain[2] $counter; printenv exported")["output"] == "b 2\nc\n");
+
+  has(session.run("return 4; echo late"), {{"status", "completed"}, {"exitCode", 4}, {"output", ""}});
+  CHECK(session.run("echo $status; false")["output"] == "4\n");
+  CHECK(session.run("set plain d")["exitCode"] == 0);
+}
+
+TEST_CASE("fish runs nothing of a command that has a mistake further on") {
+  FOR_EACH_SHELL(row);
+  if (row.type != "fish") return;
+  Session session(row.program);
+  says(session.run("touch ran\necho $?")["output"], {"line 2", "$status"});
+  CHECK_FALSE(exists(session.work / "ran"));
+}
+
+TEST_CASE("fish loads its configuration, whose hooks keep running") {
+  FOR_EACH_SHELL(row);
+  if (row.type != "fish") return;
+  harness::Fixture t;
+  harness::write_file(t.home / ".config/fish/config.fish", R"(
+    status is-interactive; and status is-login; and set -g loaded yes
+    echo welcome
+    read -P 'Upgrade? ' answer
+    function note_directory --on-event fish_prompt
+        echo noise
+        set -g noted $PWD
+    end)");
+  const auto history = t.home / ".local/share/fish/fish_history";
+  harness::write_file(history, "- cmd: earlier\n  when: 1\n");
+  // Without these, the question sets fish to indexing every manual page.
+  for (const char* folder : {".local/share", ".cache"})
+    create_directories(t.home / folder / "fish/generated_completions");
+
+  auto& client = t.start({"--shell", row.program});
+  const Json first = has(client.run("echo $loaded; cd /usr; false"), {{"output", "yes\n"}, {"exitCode", 1}});
+  CHECK_FALSE(first.contains("notes"));
+  CHECK_FALSE(has(client.run("echo $noted"), {{"output", "/usr\n"}}).contains("notes"));
+  has(client.run("read -P 'Name? ' name"), {{"status", "waiting-for-input"}, {"output", "Name? "}});
+  client.send("typed");
+  client.run("exit");
+  CHECK(harness::read_file(history) == "- cmd: earlier\n  when: 1\n");
+  CHECK(t.start({"--shell", row.program, "--no-rc"}).run("echo x$loaded\"\"y")["output"] == "\n");
+}
+
+TEST_CASE("fish abandons the line when its read is interrupted") {
+  FOR_EACH_SHELL(row);
+  if (row.type != "fish") return;
+  Session session(row.program);
+  has(session.run("read answer; touch late"), {{"status", "waiting-for-input"}});
+  has(session.client.call("interrupt_shell", {{"shellId", "shell-1"}}), {{"shellStatus", "idle"}});
+  CHECK_FALSE(exists(session.work / "late"));
+}
+
+TEST_CASE("fish drops a hook that hangs") {
+  FOR_EACH_SHELL(row);
+  if (row.type != "fish") return;
+  Session session(row.program);
+  session.run("function hang --on-event fish_prompt; sleep 600; end");
+  has(session.run("touch ran", {{"timeoutSeconds", 0.1}}),
+      {{"status", "timed-out"}, {"shellStatus", "idle"}});
+  CHECK(session.run("ls; echo next")["output"] == "next\n");
+}
+
+}  // namespace shells

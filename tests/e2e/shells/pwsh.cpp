@@ -1,0 +1,104 @@
+#include "tests/e2e/shells/table.hpp"
+
+namespace shells {
+namespace {
+
+// PowerShell is slow to start, so each wedge is several.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): and too long for one line
+const AddRows pwsh_rows({{
+    .program = "$TOOLS/pwsh",
+    .type = "pwsh",
+    .define = R"($kept = 'yes'; function greet($name) { "hello $name" })",
+    .ask = "$answer = Read-Host",
+    .print_environment = "echo $env:FROM_CALLER",
+    .spin = "while ($true) {}",
+    .start_job = "sh -c 'sleep 600 & echo $! >job'",
+    .syntax_errors = {"echo \"open", "if ($true) {", "echo a |", "1 +* 2", "@'\ntext"},
+    .wedges =
+        {"function prompt { Write-Host noise; [Console]::Write('noise'); sh -c 'echo noise >&2; exit 9'; "
+         "throw }",
+         "function PSConsoleHostReadLine { 'exit' }; Set-Alias PSConsoleHostReadLine Get-Date -Force; "
+         "Get-ChildItem function: | Where-Object Name -ne greet | Remove-Item -Force; "
+         "Remove-Variable * -Exclude kept -Force -ErrorAction Ignore; Get-Module | Remove-Module",
+         "Set-StrictMode -Version Latest; $ErrorActionPreference = 'Stop'; "
+         "$PSDefaultParameterValues['*:Verbose'] = $false; $OFS = 'e'; $env:PATH = ''; "
+         "function Set-Location {}; function New-Item {}; function Send-Mark {}; Import-Module PSReadLine",
+         "[Console]::TreatControlCAsInput = $true; Set-Location env:; "
+         "$ExecutionContext.SessionState.LanguageMode = 'ConstrainedLanguage'",
+         "mkdir gone; cd gone; rmdir ../gone; Remove-Item -Recurse (Join-Path $env:TMPDIR *); "
+         "stty raw -echo olcuc tostop intr undef rows 3 cols 5; "
+         "python3 -c 'import os; os.set_blocking(1, False)'; Write-Host \"`e[?1049h`e(0`e]0;open\"; break"},
+    .stubborn = {"echo begun; Start-Sleep 600; exit", "try { echo begun; sleep 600 } catch {}; exit",
+                 "trap { continue }; echo begun; while ($true) { sleep 1 }", "echo begun; Read-Host; exit",
+                 "echo begun; [Console]::ReadLine(); exit", "echo begun; kill -STOP $PID; sleep 600",
+                 "$x = sh -c 'echo begun >&2; sleep 600'; exit", "stty raw; echo begun; sleep 600"},
+}});
+// NOLINTEND(bugprone-suspicious-missing-comma)
+
+}  // namespace
+
+TEST_CASE("PowerShell's failures have their own exit codes") {
+  FOR_EACH_SHELL(row);
+  if (row.type != "pwsh") return;
+  Session session(row.program);
+  harness::write_file(session.work / "fail.ps1", "exit 6");
+  for (const auto& [command, code] :
+       std::vector<std::pair<std::string, int>>{{"sh -c 'exit 7'", 7},
+                                                {"sh -c 'exit 7'", 7},
+                                                {"Get-Item absent", 1},
+                                                {"Get-Item .", 0},
+                                                {"throw 'up'", 1},
+                                                {"./fail.ps1", 6},
+                                                {"./fail.ps1", 6},
+                                                {"Get-Item absent; sh -c 'exit 7'", 7},
+                                                {"sh -c 'exit 7'; Get-Item absent", 1},
+                                                {"sh -c 'exit 7'; throw 'up'; echo late", 1},
+                                                {"sh -c 'exit 7'; echo fine", 0}}) {
+    CAPTURE(command);
+    CHECK(session.run(command)["exitCode"] == code);
+  }
+  CHECK(session.run("$LASTEXITCODE")["output"] == "7\n");
+}
+
+TEST_CASE("PowerShell's output is complete, and all the command's own") {
+  FOR_EACH_SHELL(row);
+  if (row.type != "pwsh") return;
+  Session session(row.program);
+  CHECK(session.run("[pscustomobject]@{ a = 1 }")["output"] == "\na\n-\n1\n\n");
+  CHECK(session.run("using namespace System.Text\n[StringBuilder].Name")["output"] == "StringBuilder\n");
+  session.run("Set-PSDebug -Trace 1");
+  CHECK(session.run("'traced'")["output"] == "DEBUG:    1+  >>>> 'traced'\ntraced\n");
+}
+
+TEST_CASE("PowerShell reads the terminal afresh for each command") {
+  FOR_EACH_SHELL(row);
+  if (row.type != "pwsh") return;
+  Session session(row.program);
+  for (const char* command : {"Read-Host", "[Console]::ReadLine()", "[Console]::ReadLine()"}) {
+    has(session.run(command), {{"status", "waiting-for-input"}});
+    has(session.client.send("typed\nunread"), {{"status", "completed"}, {"output", "typed\ntyped\n"}});
+  }
+  session.run("bash --norc -ic 'kill -KILL $$'");
+  has(session.run("/bin/cat"), {{"status", "waiting-for-input"}});
+}
+
+TEST_CASE("PowerShell loads its profile, and its prompt function keeps running until it hangs") {
+  FOR_EACH_SHELL(row);
+  if (row.type != "pwsh") return;
+  harness::Fixture t;
+  harness::write_file(t.home / ".profile", "export LOGIN=yes");
+  harness::write_file(t.home / ".config/powershell/Microsoft.PowerShell_profile.ps1", R"(
+    'welcome'
+    Set-PSReadLineOption -EditMode Vi
+    $answer = Read-Host 'Upgrade?'
+    function prompt { Write-Host noise; $global:noted = "$PWD"; if ($hang) { Start-Sleep 600 }; 'theme> ' })");
+
+  auto& client = t.start({"--shell", row.program});
+  has(client.run("$env:LOGIN; cd /usr; sh -c 'exit 3'"), {{"output", "yes\n"}, {"exitCode", 3}});
+  CHECK_FALSE(has(client.run("$noted; $hang = $true"), {{"output", "/usr\n"}}).contains("notes"));
+  has(client.run("'late'", {{"timeoutSeconds", 0.1}}), {{"status", "timed-out"}, {"output", ""}});
+  has(client.run("'next'"), {{"shellId", "shell-1"}, {"output", "next\n"}});
+  CHECK_FALSE(exists(t.home / ".local/share/powershell/PSReadLine"));
+}
+
+}  // namespace shells

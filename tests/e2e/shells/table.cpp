@@ -1,0 +1,118 @@
+#include "tests/e2e/shells/table.hpp"
+
+#include <cstdlib>
+#include <iostream>
+
+namespace shells {
+namespace {
+
+std::vector<Row>& all_rows() {
+  static std::vector<Row> rows;
+  return rows;
+}
+
+/// Empty if it is not installed.
+std::string locate(const std::string& program) {
+  const std::string tools_prefix = "$TOOLS/";
+  std::vector<std::filesystem::path> candidates{"/usr/local/bin/" + program, "/usr/bin/" + program,
+                                                "/bin/" + program};
+  if (const char* tools = std::getenv("SHELL_REGISTRY_TEST_TOOLS");
+      tools && program.starts_with(tools_prefix)) {
+    candidates = {std::filesystem::path(tools) / program.substr(tools_prefix.size())};
+  }
+  for (const auto& candidate : candidates) {
+    if (exists(candidate)) return candidate;
+  }
+  return {};
+}
+
+std::vector<std::string> with_shell(const std::string& program, std::vector<std::string> flags) {
+  flags.insert(flags.end(), {"--no-rc", "--shell", program});
+  return flags;
+}
+
+}  // namespace
+
+AddRows::AddRows(const std::vector<Row>& rows) {
+  all_rows().insert(all_rows().end(), rows.begin(), rows.end());
+}
+
+const std::vector<Row>& installed_rows() {
+  static const std::vector<Row> installed = [] {
+    std::vector<Row> rows;
+    for (const Row& row : all_rows()) {
+      const std::string path = locate(row.program);
+      if (path.empty()) {
+        std::cout << "SKIPPED: " << row.program << " is not installed\n";
+      } else {
+        rows.emplace_back(row).program = path;
+      }
+    }
+    return rows;
+  }();
+  return installed;
+}
+
+Session::Session(const std::string& program, std::vector<std::string> flags)
+    : client(start(with_shell(program, std::move(flags)))) {}
+
+Json Session::run(const std::string& command, Json arguments) {
+  return has(client.run(command, std::move(arguments)), {{"shellId", "shell-1"}});
+}
+
+void Session::interrupt_when_begun(const std::string& command) {
+  has(run(command, {{"background", true}, {"waitFor", "begun"}}), {{"matched", true}});
+  has(client.call("interrupt_shell", {{"shellId", "shell-1"}}),
+      {{"status", "interrupted"}, {"shellStatus", "idle"}});
+}
+
+Row bourne_row(const std::string& program, const std::string& type,
+               const std::vector<std::string>& more_wedges) {
+  Row row{
+      .program = program,
+      .type = type,
+      .define = R"(kept=yes; greet() { echo "hello $1"; })",
+      .ask = "read -r answer",
+      .spin = "while :; do :; done",
+      .start_job = "sleep 600 & echo $! >job",
+      .syntax_errors = {"echo \"open", "if true; then echo a", "echo $(", "echo `", ")", "done"},
+      .wedges = {"PS1='x> ' PS2='y> '",
+                 "unset PS1 PWD HOME",
+                 "readonly PS1 HISTFILE",
+                 "PWD=/nowhere",
+                 "IFS=e",
+                 "TMOUT=1",
+                 "set -a",
+                 "set -C -f",
+                 "set -u",
+                 "set -e",
+                 "set -v; set +v",
+                 "set -o vi",
+                 "set +m",
+                 "exec </dev/null",
+                 "exec 2>/dev/null",
+                 "exec 3>a 4>b 5>c 6>d 7>e 8>f 9>g",
+                 "trap '' INT URG CHLD",
+                 "trap - INT URG",
+                 "printf() { :; }; command() { :; }; builtin() { :; }; cd() { :; }; jobs() { :; }",
+                 "alias printf=no builtin=no command=no set=no trap=no eval=no __sr_end=no",
+                 "unset -f __sr_begin __sr_end __sr_mark",
+                 "return 3",
+                 "kill -INT $$",
+                 "umask 777",
+                 "mkdir gone; cd gone; rmdir ../gone",
+                 "rm -rf \"${TMPDIR:?}\"/*",
+                 "stty raw -echo olcuc tostop intr undef rows 3 cols 5",
+                 R"(printf '\033[?1049h\033(0\033]0;open')",
+                 "python3 -c 'import os; os.set_blocking(1, False)'"},
+      .stubborn = {"trap '' INT; echo begun; while :; do :; done",
+                   "trap 'echo caught' INT; echo begun; while :; do sleep 1; done",
+                   "echo begun; kill -STOP $$; sleep 600", "set +m; echo begun; sleep 600; sleep 600",
+                   "x=$(echo begun >&2; sleep 600); sleep 600", "sleep 600 & echo begun; wait; sleep 600",
+                   "stty raw; echo begun; sleep 600"},
+  };
+  row.wedges.insert(row.wedges.end(), more_wedges.begin(), more_wedges.end());
+  return row;
+}
+
+}  // namespace shells

@@ -1,0 +1,131 @@
+#include "tests/support/catch.hpp"
+#include "tests/support/harness/fixture.hpp"
+
+namespace harness {
+namespace {
+
+guide::ClientOptions with_forms(const char* revision = guide::legacy_revision) {
+  return {.revision = revision, .capabilities = {{"elicitation", Json::object()}}};
+}
+
+/// Answers every question, and keeps them.
+struct Person {
+  explicit Person(Client& server) {
+    server.respond_to("elicitation/create", [this](const Json& params) {
+      questions.push_back(params["message"]);
+      return approves ? guide::approval(params) : Json{{"action", "decline"}};
+    });
+  }
+  bool approves = true;
+  std::vector<std::string> questions;
+};
+
+void approve(Client& server, const Json& request) {
+  server.answer(request, guide::approval(request["params"]));
+}
+
+}  // namespace
+
+TEST_CASE("A destructive command runs only once approved") {
+  Fixture t;
+  auto& server = t.start({"--confirm", "destructive"},
+                         with_forms(GENERATE(guide::legacy_revision, guide::modern_revision)));
+  Person person(server);
+  server.run("mkdir -p a/b");
+  CHECK(person.questions.empty());
+
+  const Json removal{{"command", "rm -r b # \x1b[2K" + std::string(5000, '.') + "end"}, {"cwd", "a"}};
+  person.approves = false;
+  says(server.refused("execute_shell_command", removal), {"declined"});
+  says(person.questions.at(0), {"rm -r b # \\x1b[2K", ".end", t.work / "a", "destructive"});
+  CHECK(exists(t.work / "a/b"));
+
+  person.approves = true;
+  says(server.call("execute_shell_command_code", removal)["notes"], {"destructive"});
+  CHECK_FALSE(exists(t.work / "a/b"));
+}
+
+TEST_CASE("Input is confirmed too, and hidden input is masked") {
+  Fixture t;
+  auto& server =
+      t.start({"--confirm", "always"}, with_forms(GENERATE(guide::legacy_revision, guide::modern_revision)));
+  Person person(server);
+  server.run("read -r a; read -rs b; read -r c; echo \"$a ${#b} ${#c}\"");
+  person.approves = false;
+  server.refused("send_input_to_shell", {{"shellId", "shell-1"}, {"keys", {"Ctrl+D"}}});
+  says(person.questions.back(), {"Ctrl+D", "read -r a"});
+
+  person.approves = true;
+  server.send("shown");
+  says(person.questions.back(), {"shown", "Enter"});
+  server.send("hunter2");
+  says(server.send("hunter22", {{"secret", true}})["output"], {"shown 7 8"});
+  CHECK(person.questions.size() == 5);
+  CHECK_THAT(Json(person.questions).dump(), !mentions("hunter2"));
+}
+
+TEST_CASE("A destructive line typed into a running program is confirmed") {
+  Fixture t;
+  auto& server = t.start({"--confirm", "destructive"});
+  server.run("cat");
+  server.send("harmless");
+  says(server.refused("send_input_to_shell",
+                      {{"shellId", "shell-1"}, {"keys", {"r", "m", "Space", "-", "r"}}}),
+       {"can't ask"});
+  says(server.refused("send_input_to_shell", {{"shellId", "shell-1"}, {"input", "ls\rrm -rf a"}}),
+       {"can't ask"});
+}
+
+TEST_CASE("Opening a shell is confirmed when that could run code") {
+  Fixture t;
+  auto& server = t.start({"--confirm", "always"});
+  says(server.refused("create_shell", {{"env", {"PROMPT_COMMAND=touch a"}}}), {"approval"});
+  says(server.refused("create_shell", {{"shell", "./bash"}}), {"approval"});
+  has(server.call("create_shell", {{"shell", "bash"}}), {{"shellId", "shell-1"}});
+}
+
+TEST_CASE("Other calls go on meanwhile, and the command runs where it was approved") {
+  Fixture t;
+  auto& server = t.start({"--confirm", "destructive"}, with_forms());
+  server.run("mkdir -p a other/a");
+  const int removal = server.begin("execute_shell_command", {{"command", "rm -r a"}});
+  const Json request = server.asked("elicitation/create");
+  server.run("cd other");
+  approve(server, request);
+  has(server.finish(removal), {{"cwd", t.work}, {"exitCode", 0}});
+  CHECK(exists(t.work / "other/a"));
+}
+
+TEST_CASE("Approving every command does not disturb the shell's directories") {
+  Fixture t;
+  auto& server = t.start({"--confirm", "always"}, with_forms());
+  Person person(server);
+  server.run("mkdir a; ln -s a link; cd link");
+  has(server.run("pwd; cd -"), {{"output", (t.work / "link").string() + "\n" + t.work.string()}});
+  server.run("cd a; rmdir ../a");
+  says(server.refused("execute_shell_command", {{"command", "true"}}), {t.work / "a", "cwd"});
+  has(server.run("true", {{"cwd", "/"}}), {{"cwd", "/"}});
+}
+
+TEST_CASE("Approved input does not reach another command") {
+  Fixture t;
+  auto& server = t.start({"--confirm", "destructive"}, with_forms());
+  server.run("read -r a");
+  const int input = server.begin("send_input_to_shell", {{"shellId", "shell-1"}, {"input", "rm -r a"}});
+  const Json request = server.asked("elicitation/create");
+  server.send("done");
+  server.run("cat");
+  approve(server, request);
+  says(server.failure(input), {"Nothing was typed"});
+}
+
+TEST_CASE("A late approval runs nothing") {
+  Fixture t;
+  auto& server = t.start({"--confirm", "always", "--max-wait", "0.2"}, with_forms());
+  const int call = server.begin("execute_shell_command", {{"command", "touch a"}});
+  says(server.failure(call), {"in time"});
+  approve(server, server.asked("elicitation/create"));
+  CHECK(server.shells().empty());
+}
+
+}  // namespace harness

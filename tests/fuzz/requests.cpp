@@ -1,0 +1,56 @@
+// The request path: framing, dispatch, arguments, questions, and the reading of commands. Nothing is run.
+
+#include <cstdint>
+#include <cstdlib>
+
+#include "base/quoting.hpp"
+#include "protocol/core/revision.hpp"
+#include "server/safety/destructive.hpp"
+#include "tests/support/protocol/fake_client.hpp"
+
+namespace {
+
+using mcp::Json;
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+void check_message(const Json& message) {
+  require(message.at("jsonrpc") == "2.0");
+  require(message.count("result") + message.count("error") + message.count("method") == 1);
+  require(!message.contains("id") || mcp::as_id(message["id"]));
+}
+
+}  // namespace
+
+/// The first byte picks the revision, and a form feed lets time pass.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  if (size == 0) return 0;
+  const std::string_view input(reinterpret_cast<const char*>(data) + 1, size - 1);
+  mcp::test::Rig rig;
+  if (const std::size_t choice = data[0] % 8; choice < mcp::revision_names.size()) {
+    rig.speak(mcp::revision_names[choice], {{"elicitation", Json::object()}, {"roots", Json::object()}});
+  }
+  for (auto rest = input; !rest.empty();) {
+    rig.feed(mcp::take_until(rest, '\f'));
+    rig.advance(std::chrono::seconds(30));
+  }
+  rig.end_input();
+  // Answering one call may start another.
+  while (!rig.held.empty()) {
+    for (const auto& call : std::exchange(rig.held, {})) {
+      call.progress(input);
+      call.fail(std::string(input));
+    }
+  }
+  require(rig.session.idle());
+  for (const Json& line : rig.sent) {
+    for (const Json& message : line.is_array() ? line : Json::array({line})) check_message(message);
+  }
+
+  server::find_hazard(input);
+  const auto shown = server::visible(input);
+  require(server::visible(shown) == shown);
+  return 0;
+}

@@ -1,6 +1,0 @@
-add_layer(harness fixture.cpp)
-target_link_libraries(harness PUBLIC driver test_main)
-target_compile_definitions(harness PRIVATE PROGRAMS_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-if(TARGET shell-registry)
-  add_dependencies(harness shell-registry)
-endif()

@@ -1,0 +1,63 @@
+#include "tests/support/harness/fixture.hpp"
+
+#include <cstring>
+#include <fstream>
+
+#include "guides/runner/client/match.hpp"
+#include "tests/support/catch.hpp"
+
+namespace harness {
+
+std::string built(const std::string& program) {
+  return PROGRAMS_DIR "/" + program;
+}
+
+Fixture::~Fixture() {
+  for (auto& client : clients_) {
+    client.process().stop();
+    const std::string errors = client.process().errors();
+    if (errors.find("Sanitizer") != std::string::npos || errors.find("runtime error:") != std::string::npos)
+      FAIL_CHECK("a sanitizer reported on the server:\n" << errors);
+  }
+}
+
+guide::Launch Fixture::server(std::vector<std::string> flags) const {
+  flags.insert(flags.begin(), built());
+  return launch(std::move(flags));
+}
+
+Client& Fixture::start(std::vector<std::string> flags, guide::ClientOptions options) {
+  return connect(server(std::move(flags)), std::move(options));
+}
+
+Client& Fixture::connect(const guide::Launch& launch, guide::ClientOptions options) {
+  return clients_.emplace_back(launch, std::move(options));
+}
+
+Json has(Json result, const Json& wanted, std::source_location where) {
+  const std::string differences = guide::describe_failures(guide::match(result, wanted));
+  INFO(where.file_name() << ":" << where.line() << ": " << differences << "\nin "
+                         << guide::brief(result, 2000));
+  REQUIRE(differences.empty());
+  return result;
+}
+
+void says(const Json& text, std::initializer_list<std::string> phrases, std::source_location where) {
+  std::string all;
+  for (const Json& part : text) all += part.get<std::string>() + "\n";
+  for (const auto& phrase : phrases) {
+    INFO(where.file_name() << ":" << where.line() << ": no '" << phrase << "' in "
+                           << guide::brief(text, 2000));
+    const bool said = strcasestr(all.c_str(), phrase.c_str()) != nullptr;
+    REQUIRE(said);
+  }
+}
+
+bool alive(pid_t pid) {
+  std::string stat;
+  std::getline(std::ifstream("/proc/" + std::to_string(pid) + "/stat"), stat, '\0');
+  const auto name_end = stat.rfind(") ");
+  return name_end != std::string::npos && stat[name_end + 2] != 'Z';
+}
+
+}  // namespace harness

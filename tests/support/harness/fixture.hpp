@@ -1,0 +1,52 @@
+#pragma once
+
+#include <list>
+#include <source_location>
+#include <string>
+#include <vector>
+
+#include "guides/runner/client/client.hpp"
+#include "guides/runner/client/scratch.hpp"
+
+namespace harness {
+
+using guide::Client;
+using guide::eventually;
+using guide::Json;
+using guide::read_file;
+using guide::Seconds;
+using guide::write_file;
+
+/// The path of a program of this build.
+[[nodiscard]] std::string built(const std::string& program = "shell-registry");
+
+/// Scratch folders, and the servers started in them:
+///
+///     Fixture t;
+///     auto& server = t.start({"--timeout", "2"});
+///     has(server.run("echo hi"), {{"output", "hi"}, {"exitCode", 0}});
+class Fixture : public guide::Scratch {
+ public:
+  /// Stops the servers, and fails the test if a sanitizer reported on one.
+  ~Fixture();
+
+  /// How `start` would start the built server, to be changed and passed to `connect`.
+  [[nodiscard]] guide::Launch server(std::vector<std::string> flags = {}) const;
+  Client& start(std::vector<std::string> flags = {}, guide::ClientOptions options = {});
+  Client& connect(const guide::Launch& launch, guide::ClientOptions options = {});
+
+ private:
+  std::list<Client> clients_;
+};
+
+/// Requires that `wanted` is a subset of `result`, as `guide::match` defines it, and returns `result`.
+Json has(Json result, const Json& wanted, std::source_location where = std::source_location::current());
+
+/// Requires each phrase in a string, or in one of an array's strings, in any letter case.
+void says(const Json& text, std::initializer_list<std::string> phrases,
+          std::source_location where = std::source_location::current());
+
+/// Whether the process exists and is no zombie.
+[[nodiscard]] bool alive(pid_t pid);
+
+}  // namespace harness

@@ -1,0 +1,89 @@
+#include "tests/support/harness/leftovers.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+namespace census {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Empty if the process has gone.
+std::string proc_text(pid_t pid, const std::string& file) {
+  std::ostringstream text;
+  text << std::ifstream("/proc/" + std::to_string(pid) + "/" + file).rdbuf();
+  return text.str();
+}
+
+std::vector<Process> every_process() {
+  std::vector<Process> all;
+  for (const auto& entry : fs::directory_iterator("/proc")) {
+    const pid_t pid = std::atoi(entry.path().filename().c_str());
+    const std::string stat = pid > 0 ? proc_text(pid, "stat") : "";
+    const auto open = stat.find('(');
+    const auto close = stat.rfind(')');
+    if (close == std::string::npos) continue;
+    all.push_back({pid, std::stoi(stat.substr(close + 4)), stat.substr(open + 1, close - open - 1),
+                   proc_text(pid, "environ")});
+  }
+  return all;
+}
+
+std::vector<std::string> sorted(std::vector<std::string> words) {
+  std::ranges::sort(words);
+  return words;
+}
+
+}  // namespace
+
+std::vector<Process> children(pid_t parent) {
+  auto found = every_process();
+  std::erase_if(found, [&](const Process& process) { return process.parent != parent; });
+  return found;
+}
+
+std::vector<Process> processes(const guide::Scratch& scratch) {
+  const std::string home = "HOME=" + scratch.home.string() + '\0';
+  auto found = every_process();
+  std::erase_if(found,
+                [&](const Process& process) { return process.environment.find(home) == std::string::npos; });
+  return found;
+}
+
+std::vector<std::string> process_names(const guide::Scratch& scratch) {
+  std::vector<std::string> names;
+  for (const Process& process : processes(scratch)) names.push_back(process.name);
+  return sorted(std::move(names));
+}
+
+pid_t guardian_of(pid_t server) {
+  for (const Process& child : children(server))
+    if (child.name == "shell-guardian") return child.pid;
+  return 0;
+}
+
+std::vector<std::string> descriptors(pid_t pid) {
+  std::vector<std::string> targets;
+  for (const auto& entry : fs::directory_iterator("/proc/" + std::to_string(pid) + "/fd")) {
+    std::error_code closed;
+    const std::string target = fs::read_symlink(entry, closed);
+    if (!closed) targets.push_back(target.starts_with("anon") ? target : target.substr(0, target.find(":[")));
+  }
+  return sorted(std::move(targets));
+}
+
+std::vector<std::string> files(const fs::path& folder) {
+  std::vector<std::string> paths;
+  std::error_code vanished;
+  for (fs::recursive_directory_iterator entry(folder, vanished), end; entry != end; entry.increment(vanished))
+    paths.push_back(entry->path());
+  return sorted(std::move(paths));
+}
+
+long kilobytes(pid_t pid, const std::string& field) {
+  const std::string status = proc_text(pid, "status");
+  return std::stol(status.substr(status.find(field + ":")).substr(field.size() + 1));
+}
+
+}  // namespace census

@@ -1,0 +1,120 @@
+#include "server/options.hpp"
+
+#include <cstdlib>
+#include <map>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/harness/fixture.hpp"
+
+namespace server::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+Invocation invoke(std::vector<const char*> words, const guide::Environment& variables = {}) {
+  std::map<std::string, std::optional<std::string>> before;
+  for (const auto& [name, value] : variables) {
+    const char* old = std::getenv(name.c_str());
+    before[name] = old ? std::optional<std::string>(old) : std::nullopt;
+    setenv(name.c_str(), value.c_str(), 1);
+  }
+  words.insert(words.begin(), "shell-registry");
+  auto invocation = parse_command_line(static_cast<int>(words.size()), words.data());
+  for (const auto& [name, old] : before) old ? setenv(name.c_str(), old->c_str(), 1) : unsetenv(name.c_str());
+  return invocation;
+}
+
+}  // namespace
+
+TEST_CASE("Options fill the configuration") {
+  const auto options = std::get<Options>(invoke({"--shell",
+                                                 "zsh",
+                                                 "--no-rc",
+                                                 "--max-shells=010",
+                                                 "--timeout",
+                                                 "0.25",
+                                                 "--interactive-timeout",
+                                                 "2",
+                                                 "--on-timeout",
+                                                 "Continue",
+                                                 "--idle-timeout",
+                                                 "0",
+                                                 "--max-wait",
+                                                 "3",
+                                                 "--startup-timeout",
+                                                 "4",
+                                                 "--max-output-chars",
+                                                 "50",
+                                                 "--max-spool-mb",
+                                                 "2",
+                                                 "--confirm",
+                                                 "always",
+                                                 "--log-level",
+                                                 "off"}));
+  const auto& config = options.registry;
+  CHECK(config.shell == "zsh");
+  CHECK(config.no_rc);
+  CHECK(config.max_shells == 10);
+  CHECK(config.timeout == 250ms);
+  CHECK(config.interactive_timeout == 2s);
+  CHECK(config.on_timeout == shell_registry::OnTimeout::keep_running);
+  CHECK(config.idle_timeout == 0s);
+  CHECK(config.max_wait == 3s);
+  CHECK(config.startup_timeout == 4s);
+  CHECK(config.max_output_chars == 50);
+  CHECK(config.max_spool_bytes == 2 << 20);
+  CHECK_FALSE(config.sandbox.has_value());
+  CHECK(options.confirm == Confirm::always);
+  CHECK(options.log_level == LogLevel::off);
+}
+
+TEST_CASE("Variables stand in for options, and flags override them") {
+  const guide::Scratch scratch;
+  const auto options =
+      std::get<Options>(invoke({"--timeout", "1", "--workspace", "~", "--workspace", "/usr/."},
+                               {{"HOME", scratch.home},
+                                {"SHELL_REGISTRY_TIMEOUT", "9"},
+                                {"SHELL_REGISTRY_MAX_SHELLS", "3"},
+                                {"SHELL_REGISTRY_CONFIRM", ""},
+                                {"SHELL_REGISTRY_NO_RC", "false"},
+                                {"SHELL_REGISTRY_SANDBOX", "1"},
+                                {"SHELL_REGISTRY_WORKSPACE", "/absent"},
+                                {"SHELL_REGISTRY_ALLOW_WRITE", "/usr::/etc"}}));
+  using Paths = std::vector<std::filesystem::path>;
+  CHECK(options.registry.timeout == 1s);
+  CHECK(options.registry.max_shells == 3);
+  CHECK_FALSE(options.registry.no_rc);
+  CHECK(options.workspace == Paths{scratch.home, "/usr"});
+  CHECK(options.registry.sandbox.value().writable == Paths{"/usr", "/etc", scratch.home, "/usr/."});
+  CHECK(options.registry.sandbox.value().guarded == Paths{scratch.home / ".local/state/shell-registry"});
+}
+
+TEST_CASE("A bad option is refused by name") {
+  for (const char* word :
+       {"--timeout=0", "--timeout=nan", "--timeout=5s", "--idle-timeout=-1", "--max-shells=0",
+        "--max-shells=1.5", "--max-spool-mb=-1", "--max-output-chars=1000001", "--confirm=yes",
+        "--workspace=/absent", "--workspace=/dev/null", "--allow-write=/usr", "--nonsense"}) {
+    const std::string text = word;
+    const auto exit = std::get<Exit>(invoke({word}));
+    CHECK(exit.status == 2);
+    CHECK_THAT(exit.message, mentions(text.substr(0, text.find('='))));
+  }
+  CHECK_THAT(std::get<Exit>(invoke({}, {{"SHELL_REGISTRY_CONFIRM", "alway"}})).message,
+             mentions("SHELL_REGISTRY_CONFIRM"));
+  CHECK(std::get<Exit>(invoke({}, {{"SHELL_REGISTRY_SANDBOX", "please"}})).status == 2);
+}
+
+TEST_CASE("Help and the version go to stdout, and mistakes to stderr") {
+  const harness::Fixture t;
+  const auto help = guide::run_program(t.server({"--help"}));
+  CHECK(help.status == 0);
+  CHECK_THAT(help.output, mentions("--max-spool-mb"));
+  CHECK(guide::run_program(t.server({"--version"})).output.starts_with("shell-registry "));
+
+  const auto refused = guide::run_program(t.server({"--log-file", "/absent/log"}));
+  CHECK(refused.status == 1);
+  CHECK(refused.output.empty());
+  CHECK_THAT(refused.errors, mentions("/absent/log"));
+}
+
+}  // namespace server::test

@@ -1,0 +1,155 @@
+#include "server/safety/destructive.hpp"
+
+#include "server/limits.hpp"
+#include "tests/support/catch.hpp"
+
+// These scripts are only read, never run.
+
+namespace server::test {
+namespace {
+
+void check_scripts(bool destructive, std::initializer_list<const char*> scripts) {
+  for (const char* script : scripts) {
+    CAPTURE(script);
+    CHECK(find_hazard(script).has_value() == destructive);
+  }
+}
+
+std::string repeated(const std::string& text, std::size_t times) {
+  std::string all;
+  while (times-- > 0) all += text;
+  return all;
+}
+
+}  // namespace
+
+TEST_CASE("Programs are judged by their arguments") {
+  check_scripts(true, {"rm -r a",
+                       "rm a -vf",
+                       "/bin/rm --recur a",
+                       "find . -delete",
+                       "rsync -a --delete-after a b",
+                       "chmod -R 0 a",
+                       "dd if=a of=b",
+                       "mkfs.ext4 a",
+                       "wipefs -a a",
+                       "shred a",
+                       "fdisk a",
+                       "echo 0 >/dev/sdz",
+                       "echo 0 | tee /dev/nvme9n9",
+                       "git reset --hard",
+                       "git -C a -c b=c clean -xdf",
+                       "git push -f",
+                       "git push --force-with-lease=a",
+                       "git push origin +a",
+                       "git push origin :a",
+                       "git checkout -- a",
+                       "git restore a",
+                       "git branch -D a",
+                       "git stash drop",
+                       "crontab -r",
+                       "docker system prune",
+                       "Remove-Item -Recurse a"});
+  check_scripts(false, {"rm a",
+                        "rm -i a",
+                        "rm -- -rf",
+                        "rm --help -r",
+                        "rmdir a",
+                        "firm -rf",
+                        "grep -rf a b",
+                        "chmod -r a",
+                        "dd if=a of=/dev/null",
+                        "fdisk -l",
+                        "cat </dev/sdz",
+                        "rsync -n --delete a b",
+                        "git reset --soft",
+                        "git clean -nf",
+                        "git push --follow-tags",
+                        "git push origin a:b",
+                        "git checkout -b fix",
+                        "git restore --staged a",
+                        "git branch -d a",
+                        "git stash",
+                        "git -C",
+                        "git",
+                        "git commit -m 'reset --hard'",
+                        "docker run --rm a",
+                        "terraform plan -destroy",
+                        ""});
+}
+
+TEST_CASE("Commands are found wherever a shell would run them") {
+  check_scripts(true, {"a && rm -rf a",
+                       "a|rm -rf a",
+                       "a &\nrm -rf a\r\n",
+                       "(rm -rf a)",
+                       "{ rm -rf a; }",
+                       "! rm -rf a",
+                       "if a; then rm -rf a; fi",
+                       "for a in b; do rm -rf $a; done",
+                       "f() { rm -rf a; }",
+                       "function f { rm -rf a; }",
+                       "case a in (b|c) d;; e) rm -rf a;; esac",
+                       "case a in b) c;; esac; rm -rf a",
+                       "echo $(case a in b) rm -rf a;; esac)",
+                       "echo \"$(rm -rf a)\"",
+                       "echo `rm -rf a`",
+                       "cat <(rm -rf a)",
+                       "echo ${a:-$(rm -rf a)}",
+                       "A=$(rm -rf a)",
+                       "A='b c' rm -rf a",
+                       "\\rm -rf a",
+                       "'r'\"m\" $'-rf' a",
+                       "rm \\\n -rf a",
+                       "2>&1 >b rm &>c -rf a",
+                       "echo a#b; rm -rf a",
+                       "((a << 2))\nrm -rf a",
+                       "echo $((a << 2))\nrm -rf a",
+                       "cat <<-E\n\tit's\n\tE\nrm -rf a",
+                       "cat <<E\n$(rm -rf a)\nE",
+                       "# it's\nrm -rf a"});
+}
+
+TEST_CASE("Wrappers are seen through") {
+  check_scripts(true, {"sudo -Eu me -- rm -rf a",
+                       "env -i -u B A=1 rm -rf a",
+                       "env -S 'rm -rf a'",
+                       "xargs -0 -I {} rm -rf {}",
+                       "xargs -n1 rm -f",
+                       "nice -n 5 timeout -s 9 5 nohup rm -rf a",
+                       "command rm -rf a",
+                       "busybox rm -r a",
+                       "find . -exec rm {} +",
+                       "find . -exec ls {} \\; -execdir shred {} \\;",
+                       "sh -c 'rm -rf a'",
+                       "sudo bash -lc \"cd a && sh -c 'git clean -f'\"",
+                       "bash -o pipefail -c -- 'rm -rf a'",
+                       "su me -c 'rm -rf a'",
+                       "eval 'rm -rf a'",
+                       "trap 'rm -rf a' EXIT",
+                       "ssh -p 2 host 'rm -rf a'",
+                       "flock a -c 'rm -rf a'",
+                       "sh <<'E'\nrm -rf a\nE",
+                       "bash <<<'rm -rf a'"});
+  check_scripts(
+      false, {"sudo -u rm ls -rf", "command -v shred", "xargs echo rm -rf", "sh -c 'echo rm -rf a'", "sh -c",
+              "find . -exec echo rm -rf {} +", "sudo", "timeout", "env -S", "ssh shred", "sh -c ls rm -rf"});
+}
+
+TEST_CASE("Text is not a command") {
+  check_scripts(
+      false, {"echo rm -rf a", "echo 'a; rm -rf a'", "echo \"a\\\"; rm -rf a\"", "echo '$(rm -rf a)'",
+              "echo \\$\\(rm -rf a\\)", "echo $'\\'; rm -rf a'", "a # ; rm -rf a", "cat <<E\nrm -rf a\nE",
+              "cat <<'E'\n$(rm -rf a)\nE", "cat <<A <<B\nA\nrm -rf a\nB", "cat <<<'rm -rf a'", "a=(rm -rf a)",
+              "git commit -m \"$(cat <<'E'\nDon't (ever)\nrm -rf a\nE\n)\"", "case a in b) ;; shred) ;; esac",
+              "for a in rm -rf; do :; done", "echo ${a//;/shred}", "echo a >shred", "echo 'rm -rf a"});
+}
+
+TEST_CASE("A script that is too complex to judge counts as destructive") {
+  for (const char* piece : {"$(", "${", "eval ", "sudo ", "a "}) {
+    CHECK(find_hazard(repeated(piece, limits::command_words + 1)) == "too complex to judge");
+  }
+  CHECK_FALSE(find_hazard(repeated("echo $(a)\n", 20'000)).has_value());
+}
+
+}  // namespace server::test

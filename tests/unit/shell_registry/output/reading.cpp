@@ -1,0 +1,108 @@
+#include "tests/support/catch.hpp"
+#include "tests/support/output/scratch_store.hpp"
+
+using namespace shell_registry;
+
+namespace {
+
+std::string unread_after(Output& output, std::string_view bytes) {
+  output.write(bytes);
+  return output.take_unread(1000).text;
+}
+
+}  // namespace
+
+TEST_CASE("an extended line continues, and a redrawn one comes again") {
+  ScratchStore scratch;
+  const auto output = scratch.begin();
+  CHECK(unread_after(*output, "one\r\nName: ") == "one\nName: ");
+  CHECK(unread_after(*output, "\r\033[KName: ").empty());
+  CHECK(unread_after(*output, "me\r\n10%") == "me\n10%");
+  CHECK(unread_after(*output, "\r20%\r\nb\r\n") == "20%\nb\n");
+  CHECK(unread_after(*output, "\033[2A99%\r\n\n" + numbers(1, 9)) == "99%\nb\n" + numbers(1, 9));
+  CHECK(unread_after(*output, "spinner") == "spinner");
+  CHECK(unread_after(*output, "\r\033[K").empty());
+  output->finish();
+  CHECK_FALSE(output->has_unread());
+}
+
+TEST_CASE("a job's output starts on a line of its own") {
+  ScratchStore scratch;
+  const auto output = scratch.ran("open");
+  CHECK(output->take_unread(100).text == "open");
+  output->write("\033[?2004h");
+  CHECK_FALSE(output->has_unread());
+  CHECK(unread_after(*output, "late\r\n") == "late\n");
+  CHECK(read_all(*output, {}).text == "open\nlate\n");
+}
+
+TEST_CASE("long output keeps whole lines at its head and its tail") {
+  ScratchStore scratch;
+  const Excerpt cut = scratch.ran(numbers(100, 999))->take_unread(22);
+  CHECK(cut.text == "100\n101\n[... 3580 bytes omitted, in lines 3 to 897 ...]\n997\n998\n999\n");
+  CHECK(cut.extent->total_lines == 900);
+  CHECK(cut.extent->omitted_lines == 895);
+  CHECK(cut.extent->next_line == 3);
+  CHECK_FALSE(cut.loss);
+  CHECK(scratch.ran(numbers(1, 9))->take_unread(100, 3).text ==
+        "1\n[... 12 bytes omitted, in lines 2 to 7 ...]\n8\n9\n");
+}
+
+TEST_CASE("limits count characters") {
+  ScratchStore scratch;
+  CHECK_FALSE(scratch.ran("漢字漢字")->take_unread(4).extent);
+  CHECK(scratch.ran("一二三四五")->take_unread(4).text == "一二\n[... 3 bytes omitted, in line 1 ...]\n四五");
+}
+
+TEST_CASE("silenced output is counted and marked as returned") {
+  ScratchStore scratch;
+  const auto output = scratch.ran("a\r\nb");
+  const Excerpt silenced = output->take_silently();
+  CHECK(silenced.text.empty());
+  CHECK(silenced.extent->omitted_lines == 2);
+  CHECK(contents(*silenced.extent->file) == "a\nb");
+  CHECK_FALSE(output->has_unread());
+  CHECK(contents(*scratch.ran("")->take_silently().extent->file).empty());
+}
+
+TEST_CASE("pages end on a line, consume nothing, and get past a line that is too long") {
+  ScratchStore scratch;
+  const auto output = scratch.ran("one\ntwo\n" + std::string(50, 'x') + "\nlast\n");
+  const Excerpt first = read_all(*output, {.max_chars = 10});
+  CHECK(first.text == "one\ntwo\n");
+  CHECK(first.extent->next_line == 3);
+  const Excerpt second = read_all(*output, {.from_line = 3, .max_chars = 10});
+  CHECK(second.text == "xxxxxxxxxx\n[... the rest of line 3 is omitted ...]\n");
+  CHECK(second.extent->next_line == 4);
+  CHECK(read_all(*output, {.from_line = INT64_MIN, .max_lines = 1}).text == "one\n");
+  CHECK(read_all(*output, {.from_line = INT64_MAX}).text.empty());
+  CHECK(output->has_unread());
+}
+
+TEST_CASE("grep says where the next match is") {
+  ScratchStore scratch;
+  const auto output = scratch.ran(numbers(1, 100'000));
+  const Excerpt found = read_all(*output, {.grep = pattern("^7+$"), .max_chars = 20});
+  CHECK(found.text == "7:7\n77:77\n777:777\n");
+  CHECK(found.extent->next_line == 7777);
+  CHECK_FALSE(
+      read_all(*output, {.from_line = 7777, .max_lines = 2, .grep = pattern("^7+$")}).extent->next_line);
+  CHECK_THAT(std::get<std::string>(Pattern::compile("(")), mentions("missing )"));
+}
+
+TEST_CASE("grep shows the match in a very long line, once") {
+  const std::size_t before = GENERATE(30'000, (128 << 10) - 3, 300'000);
+  ScratchStore scratch;
+  const auto output =
+      scratch.ran(std::string(before, 'x') + "needle" + std::string(200'000, 'y') + "needle\nneedle\n");
+  CHECK(read_all(*output, {.grep = pattern("needle")}).text ==
+        "1:[...]" + std::string(200, 'x') + "needle" + std::string(394, 'y') + "[...]\n2:needle\n");
+  CHECK(read_all(*output, {.grep = pattern("^y|x$|y$")}).text.empty());
+}
+
+TEST_CASE("the latest line is the last that is not blank") {
+  ScratchStore scratch;
+  CHECK(scratch.begin("a\r\n1%\r2%\r\n  \r\n")->latest_line() == "2%");
+  CHECK(scratch.begin(std::string(1000, 'x'))->latest_line().size() == 200);
+  CHECK(scratch.begin()->latest_line().empty());
+}
