@@ -10,7 +10,7 @@
 namespace bench {
 namespace {
 
-constexpr Seconds patience{60};
+constexpr Seconds max_wait{60};
 
 guide::Launch peer_launch(const Setup& setup, std::vector<std::string> command) {
   auto launch = setup.scratch.launch(std::move(command));
@@ -29,7 +29,7 @@ guide::Launch terminalcp_launch(const Setup& setup, const std::string& mode) {
 }  // namespace
 
 Server::Server(const guide::Launch& launch, std::string tool)
-    : Client(launch, {.patience = patience, .remember = false}), tool_(std::move(tool)) {
+    : Client(launch, {.max_wait = max_wait, .remember = false}), tool_(std::move(tool)) {
   const Json tools = result("tools/list").at("tools");
   if (std::ranges::none_of(tools, [&](const Json& listed) { return listed.at("name") == tool_; }))
     throw std::runtime_error("the server does not list " + tool_);
@@ -69,7 +69,7 @@ void Terminalcp::open() {
   const auto socket = setup_.scratch.home / ".terminalcp/server.sock";
   std::filesystem::remove(socket);
   daemon_.emplace(terminalcp_launch(setup_, "--server"));
-  guide::eventually("terminalcp's daemon", [&] { return exists(socket); }, patience);
+  guide::eventually("terminalcp's daemon", [&] { return exists(socket); }, max_wait);
   act("start", {{"name", "shell"}, {"command", plain_bash}});
   await_prompt();
 }
@@ -98,7 +98,7 @@ std::string Terminalcp::act(const std::string& action, Json arguments) {
 }
 
 std::string Terminalcp::await_prompt() {
-  const guide::Deadline deadline = patience;
+  const guide::Deadline deadline = max_wait;
   std::string printed;
   while (!printed.ends_with(prompt)) {
     if (deadline.passed()) throw deadline.missed("a prompt in terminalcp");

@@ -39,7 +39,7 @@ bool Call::wants_progress() const {
 void Call::progress(std::string_view message) const {
   if (!exchange_->calls || !wants_progress()) return;
   Json params{{"progressToken", progress_token(*exchange_)}, {"progress", ++exchange_->progress}};
-  if (exchange_->request.terms.revision >= Revision::v2025_03_26 && !message.empty()) {
+  if (exchange_->request.profile.revision >= Revision::v2025_03_26 && !message.empty()) {
     params["message"] = clip(message, 1000);
   }
   exchange_->calls->link().send(request_message(std::nullopt, "notifications/progress", params));
@@ -47,7 +47,7 @@ void Call::progress(std::string_view message) const {
 
 void ToolCall::reply(std::string text, Json&& structured) const {
   Json result = text_content(std::move(text));
-  if (exchange()->request.terms.revision >= Revision::v2025_06_18) {
+  if (exchange()->request.profile.revision >= Revision::v2025_06_18) {
     result["structuredContent"] = std::move(structured);
   }
   exchange()->answer(std::move(result));
@@ -59,9 +59,10 @@ void ToolCall::fail(std::string text) const {
   exchange()->answer(std::move(result));
 }
 
-void ToolCall::confirm(const std::string& question, Duration patience,
+void ToolCall::confirm(const std::string& question, Duration timeout,
                        std::function<void(Verdict)> then) const {
-  if (exchange()->calls) exchange()->calls->approvals().ask(*exchange(), question, patience, std::move(then));
+  if (exchange()->calls)
+    exchange()->calls->elicitation().ask(*exchange(), question, timeout, std::move(then));
 }
 
 void ResourceCall::reply(std::vector<std::string> parts) const {
@@ -70,12 +71,12 @@ void ResourceCall::reply(std::vector<std::string> parts) const {
     result["contents"].push_back(
         {{"uri", member(*exchange()->params, "uri")}, {"mimeType", "text/plain"}, {"text", std::move(text)}});
   }
-  exchange()->answer(with_cache_hints(std::move(result), exchange()->request.terms.revision));
+  exchange()->answer(with_cache_hints(std::move(result), exchange()->request.profile.revision));
 }
 
 void ResourceCall::not_found(const std::string& reason) const {
   const auto code =
-      is_modern(exchange()->request.terms.revision) ? Code::invalid_params : Code::resource_not_found;
+      is_modern(exchange()->request.profile.revision) ? Code::invalid_params : Code::resource_not_found;
   exchange()->refuse(
       Fault(code, "Resource not found. " + reason, {{"uri", member(*exchange()->params, "uri")}}));
 }

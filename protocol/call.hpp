@@ -15,7 +15,7 @@ namespace mcp {
 struct Exchange;
 
 /// A handle on a request that may take time. Copies share it. Once it has been answered or cancelled, or its
-/// session is gone, further answers and progress are ignored.
+/// connection is gone, further answers and progress are ignored.
 class Call {
  public:
   explicit Call(std::shared_ptr<Exchange> exchange) : exchange_(std::move(exchange)) {}
@@ -45,7 +45,7 @@ class ToolCall : public Call {
   /// Has the client ask the person for a yes or no. `then` runs at most once, perhaps before this returns.
   /// A stateless client is sent the question as the call's result, and `then` is dropped. It repeats the
   /// call, and the verdict is given there, provided that the tool asks the very same question again.
-  void confirm(const std::string& question, Duration patience, std::function<void(Verdict)> then) const;
+  void confirm(const std::string& question, Duration timeout, std::function<void(Verdict)> then) const;
 };
 
 class ResourceCall : public Call {

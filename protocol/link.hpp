@@ -14,7 +14,7 @@ using Time = Clock::time_point;
 /// Dropping it calls the alarm off.
 using Alarm = std::shared_ptr<void>;
 
-/// All that a session needs of the outside world. No function may call back before it returns.
+/// All that a connection needs of the outside world. No function may call back before it returns.
 class Link {
  public:
   virtual ~Link() = default;

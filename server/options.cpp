@@ -187,7 +187,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   if (confined) {
     sandbox.writable.insert(sandbox.writable.end(), options.workspace.begin(), options.workspace.end());
     if (options.record) sandbox.guarded.push_back(*options.record);
-    sandbox.guarded.push_back(rendezvous_folder());
+    sandbox.guarded.push_back(socket_folder_path());
     options.registry.sandbox = std::move(sandbox);
   }
   for (path& folder : options.workspace) folder = canonical(folder);
@@ -200,7 +200,7 @@ path home_folder() {
   return user ? user->pw_dir : "/";
 }
 
-path rendezvous_folder() {
+path socket_folder_path() {
   return home_folder() / ".local/state/shell-registry";
 }
 

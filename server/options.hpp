@@ -47,6 +47,6 @@ std::filesystem::path home_folder();
 
 /// Where a person's `list` and `attach` find running servers. It follows from HOME alone, which clients pass
 /// on.
-std::filesystem::path rendezvous_folder();
+std::filesystem::path socket_folder_path();
 
 }  // namespace server

@@ -46,13 +46,13 @@ void serve(const Options& options) {
       [&](boost::system::error_code, int number) { stop("signal " + std::to_string(number)); });
 
   std::optional<Recorder> recorder;
-  attach::Gallery gallery(io, log);
+  attach::AttachServer attach_server(io, log);
   shell_registry::Registry registry(io, options.registry);
   if (log.shows(LogLevel::info)) registry.watch(log);
   Workspace workspace(registry, options.workspace, log);
   if (options.record)
     registry.watch(recorder.emplace(*options.record, options.registry.max_spool_bytes, log));
-  gallery.overlook(registry, workspace);
+  attach_server.serve(registry, workspace);
   const Context context{.registry = registry, .workspace = workspace, .confirm = options.confirm};
   const mcp::Service service = make_service(context, log);
 

@@ -54,14 +54,14 @@ struct Registry::Impl {
     const Time now = host->now();
     Replies replies;
     Time wake = dispatcher.start_calls(now);
-    for (const Roster::Seat& seat : roster.seats()) {
-      const bool was_stopping = seat.shell->stopping();
-      wake = std::min(wake, seat.shell->advance(now, dispatcher.attends(*seat.shell)));
-      if (was_stopping && !seat.shell->stopping()) wake = now;
+    for (const ShellTable::Entry& entry : table.entries()) {
+      const bool was_stopping = entry.shell->stopping();
+      wake = std::min(wake, entry.shell->advance(now, dispatcher.attends(*entry.shell)));
+      if (was_stopping && !entry.shell->stopping()) wake = now;
     }
     wake = std::min(wake, finish_openings(now, replies));
     wake = std::min(wake, dispatcher.finish_calls(now, replies));
-    wake = std::min(wake, roster.expire(now));
+    wake = std::min(wake, table.expire(now));
     if (wake <= now) {
       schedule();
     } else {
@@ -91,14 +91,14 @@ struct Registry::Impl {
   std::unique_ptr<Host> host;
   Config config;
   Observers observers;
-  Roster roster{*host, config, observers};
-  Dispatcher dispatcher{*host, config, roster};
+  ShellTable table{*host, config, observers};
+  Dispatcher dispatcher{*host, config, table};
   std::list<Opening> openings;
   bool scheduled = false;
 };
 
 Registry::Registry(boost::asio::io_context& io, Config config)
-    : Registry(make_system_host(io), std::move(config)) {
+    : Registry(make_posix_host(io), std::move(config)) {
   if (impl_->config.sandbox) const WriteRules supported({});
 }
 
@@ -108,12 +108,12 @@ Registry::Registry(std::unique_ptr<Host> host, Config config)
 Registry::~Registry() = default;
 
 std::optional<Error> Registry::set_workspace(std::vector<std::filesystem::path> folders) {
-  return impl_->roster.set_workspace(std::move(folders));
+  return impl_->table.set_workspace(std::move(folders));
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): every request is taken by value
 void Registry::open(OpenRequest request, Call<ShellInfo> call) {
-  auto opened = impl_->roster.open(request, false);
+  auto opened = impl_->table.open(request, false);
   if (auto* error = std::get_if<Error>(&opened)) return impl_->reply_soon<ShellInfo>(std::move(call), *error);
   const Time limit = call.arrived.value_or(impl_->host->now()) + impl_->config.max_wait;
   impl_->openings.push_back({std::get<0>(opened), std::move(call), limit});
@@ -137,31 +137,31 @@ void Registry::interrupt(std::string_view shell, Call<CommandResult> call) {
 }
 
 void Registry::close(std::string_view shell, Call<std::string> call) {
-  auto found = impl_->roster.find_readable(shell);
+  auto found = impl_->table.find_readable(shell);
   if (auto* error = std::get_if<Error>(&found))
     return impl_->reply_soon<std::string>(std::move(call), *error);
   impl_->schedule();
   const auto closing = std::get<0>(found);
-  impl_->roster.close(closing, [impl = impl_.get(), call = std::move(call), id = closing->id()] {
+  impl_->table.close(closing, [impl = impl_.get(), call = std::move(call), id = closing->id()] {
     impl->reply_soon<std::string>(call, id);
   });
 }
 
 std::vector<ShellInfo> Registry::list() {
-  for (const Roster::Seat& seat : impl_->roster.seats()) {
-    if (!seat.shell->running()) continue;
-    seat.shell->look();
-    if (seat.shell->status() == ShellStatus::waiting_for_input) seat.shell->running()->timeout.reset();
+  for (const ShellTable::Entry& entry : impl_->table.entries()) {
+    if (!entry.shell->running()) continue;
+    entry.shell->look();
+    if (entry.shell->status() == ShellStatus::waiting_for_input) entry.shell->running()->timeout.reset();
     impl_->schedule();
   }
-  return impl_->roster.list();
+  return impl_->table.list();
 }
 
 Outcome<Destination> Registry::destination(const std::optional<std::string>& shell,
                                            const std::optional<std::string>& directory) {
   Destination destination{impl_->dispatcher.current_directory()};
   if (shell) {
-    auto found = impl_->roster.find(*shell);
+    auto found = impl_->table.find(*shell);
     if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
     const Shell& named = *std::get<0>(found);
     destination = {named.directory(), named.info().command, named.hides_input()};
@@ -179,13 +179,13 @@ void Registry::watch(Observer& observer) {
 }
 
 Outcome<std::string> Registry::repaint(std::string_view shell) {
-  auto found = impl_->roster.find(shell);
+  auto found = impl_->table.find(shell);
   if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
   return std::get<0>(found)->console().terminal().repaint();
 }
 
 bool Registry::type(std::string_view shell, std::string_view bytes) {
-  const auto found = impl_->roster.find(shell);
+  const auto found = impl_->table.find(shell);
   impl_->schedule();
   return found.index() == 0 && std::get<0>(found)->type(bytes);
 }

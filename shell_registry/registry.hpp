@@ -20,7 +20,7 @@ namespace shell_registry {
 
 class Host;
 
-/// Where a request would land if it were made now.
+/// Where a request would run if it were made now.
 struct Destination {
   std::string directory;
   /// The command that would receive input, if one runs.

@@ -43,14 +43,10 @@ void check_object(const Json& value, const std::string& name) {
 
 }  // namespace
 
-Session::Session(const Service& service, Link& link)
-    : service_(service),
-      link_(link),
-      client_(link),
-      calls_(link, client_),
-      roots_(service, client_, calls_) {}
+Connection::Connection(const Service& service, Link& link)
+    : service_(service), link_(link), peer_(link), calls_(link, peer_), roots_(service, peer_, calls_) {}
 
-void Session::receive(const Frame& frame) {
+void Connection::receive(const Frame& frame) {
   Json message;
   try {
     if (frame.refusal) throw Fault(Code::invalid_request, "Invalid request: the message " + *frame.refusal);
@@ -67,12 +63,12 @@ void Session::receive(const Frame& frame) {
   for (Json& part : message) on_message(part, frame.text.size() / message.size(), replies);
 }
 
-void Session::end_input() {
-  client_.on_input_ended();
+void Connection::end_input() {
+  peer_.on_input_ended();
   roots_.stop_waiting();
 }
 
-void Session::check_batch(const Json& batch) const {
+void Connection::check_batch(const Json& batch) const {
   if (!handshake_ || handshake_->revision != Revision::v2025_03_26) {
     throw Fault(Code::invalid_request, "Invalid request: only revision 2025-03-26 has batches");
   }
@@ -82,9 +78,9 @@ void Session::check_batch(const Json& batch) const {
   }
 }
 
-void Session::on_message(Json& message, std::size_t bytes, const std::shared_ptr<Replies>& replies) {
+void Connection::on_message(Json& message, std::size_t bytes, const std::shared_ptr<Replies>& replies) {
   if (is_response(message)) {
-    client_.on_response(message);
+    peer_.on_response(message);
     return replies->nothing();
   }
   const auto id = reply_id(message);
@@ -107,32 +103,32 @@ void Session::on_message(Json& message, std::size_t bytes, const std::shared_ptr
   }
 }
 
-void Session::on_notification(const std::string& method, const Json& params) {
+void Connection::on_notification(const std::string& method, const Json& params) {
   if (method == "notifications/cancelled") {
     if (const auto id = as_id(member(params, "requestId"))) calls_.cancel(*id);
   } else if (method == "notifications/initialized" && handshake_) {
-    client_.on_initialized();
+    peer_.on_initialized();
     roots_.refresh();
   } else if (method == "notifications/roots/list_changed") {
     roots_.refresh();
   }
 }
 
-void Session::on_request(Request& request, const std::string& method, Json& params, std::size_t bytes) {
+void Connection::on_request(Request& request, const std::string& method, Json& params, std::size_t bytes) {
   if (calls_.contains(request.id)) {
     throw Fault(Code::invalid_request, "Invalid request: a call with this id is still in flight");
   }
   check_object(params, "params");
   if (method == "initialize" && params.contains("protocolVersion")) return initialize(request, params);
 
-  const auto stated = Terms::stated_in(params);
+  const auto stated = ClientProfile::stated_in(params);
   if (!stated && !handshake_ && method != "ping") {
     throw Fault(Code::invalid_params,
                 "No protocol version: send initialize with params.protocolVersion first, or put "
                 "io.modelcontextprotocol/protocolVersion and clientCapabilities in params._meta");
   }
-  request.terms = stated.value_or(handshake_.value_or(Terms{}));
-  const Revision revision = request.terms.revision;
+  request.profile = stated.value_or(handshake_.value_or(ClientProfile{}));
+  const Revision revision = request.profile.revision;
 
   if (method == "tools/call" || method == "resources/read") {
     auto start = method == "tools/call" ? tool_call(params) : resource_read(params);
@@ -142,7 +138,7 @@ void Session::on_request(Request& request, const std::string& method, Json& para
   } else if (method == "initialize" && !is_modern(revision)) {
     initialize(request, params);
   } else if (method == "server/discover" && stated) {
-    request.terms.revision = Revision::v2026_07_28;
+    request.profile.revision = Revision::v2026_07_28;
     request.answer(discover_result(service_));
   } else if (Json list = list_result(service_, method, revision); !list.is_null()) {
     if (!is_blank(member(params, "cursor")))
@@ -153,16 +149,16 @@ void Session::on_request(Request& request, const std::string& method, Json& para
   }
 }
 
-void Session::initialize(const Request& request, const Json& params) {
+void Connection::initialize(const Request& request, const Json& params) {
   const auto asked = revision_named(string_param(params, "protocolVersion"));
   const Revision revision = asked && !is_modern(*asked) ? *asked : Revision::v2025_11_25;
   const Json& capabilities = member(params, "capabilities");
-  handshake_ = Terms::from(revision, capabilities);
+  handshake_ = ClientProfile::from(revision, capabilities);
   roots_.on_handshake(capabilities);
   request.answer(initialize_result(service_, revision));
 }
 
-Calls::Start Session::tool_call(const Json& params) const {
+PendingCalls::Start Connection::tool_call(const Json& params) const {
   const std::string& name = string_param(params, "name");
   const auto tool = std::ranges::find_if(service_.tools, [&](const Tool& candidate) {
     return candidate.name == name || std::ranges::count(candidate.aliases, name) > 0;
@@ -185,7 +181,7 @@ Calls::Start Session::tool_call(const Json& params) const {
   };
 }
 
-Calls::Start Session::resource_read(const Json& params) const {
+PendingCalls::Start Connection::resource_read(const Json& params) const {
   return [this, uri = string_param(params, "uri")](const std::shared_ptr<Exchange>& exchange) {
     const ResourceCall call(exchange);
     for (const auto& resource : service_.resources) {

@@ -14,10 +14,10 @@
 namespace mcp {
 
 /// One client's conversation with a service, in any mix of revisions. It does no I/O of its own.
-class Session {
+class Connection {
  public:
-  /// Both must outlive the session.
-  Session(const Service& service, Link& link);
+  /// Both must outlive the connection.
+  Connection(const Service& service, Link& link);
 
   void receive(const Frame& frame);
   /// Nothing that was asked of the client will be answered now. Calls in flight go on.
@@ -32,15 +32,15 @@ class Session {
   void on_notification(const std::string& method, const Json& params);
   void on_request(Request& request, const std::string& method, Json& params, std::size_t bytes);
   void initialize(const Request& request, const Json& params);
-  [[nodiscard]] Calls::Start tool_call(const Json& params) const;
-  [[nodiscard]] Calls::Start resource_read(const Json& params) const;
+  [[nodiscard]] PendingCalls::Start tool_call(const Json& params) const;
+  [[nodiscard]] PendingCalls::Start resource_read(const Json& params) const;
 
   const Service& service_;
   Link& link_;
-  Client client_;
-  Calls calls_;
+  PeerRequests peer_;
+  PendingCalls calls_;
   Roots roots_;
-  std::optional<Terms> handshake_;
+  std::optional<ClientProfile> handshake_;
 };
 
 }  // namespace mcp

@@ -36,23 +36,23 @@ std::string random_token() {
 
 }  // namespace
 
-void Approvals::ask(Exchange& exchange, const std::string& question, Duration patience,
-                    std::function<void(Verdict)> then) {
+void Elicitation::ask(Exchange& exchange, const std::string& question, Duration timeout,
+                      std::function<void(Verdict)> then) {
   if (question.size() > limits::question_bytes) return then(Verdict::too_long);
-  const Terms terms = exchange.request.terms;
-  const Time deadline = exchange.arrived + patience;
+  const ClientProfile profile = exchange.request.profile;
+  const Time deadline = exchange.arrived + timeout;
 
-  if (!is_modern(terms.revision)) {
-    if (!terms.shows_forms || !client_.listens()) return then(Verdict::cannot_ask);
-    return client_.ask(elicit_method, approval_form(question), deadline, exchange.stop.get_token(),
-                       [then = std::move(then)](const Json& response) {
-                         if (response.is_null()) return then(Verdict::unanswered);
-                         if (!member(response, "error").is_null()) return then(Verdict::cannot_ask);
-                         then(verdict_of(member(response, "result")));
-                       });
+  if (!is_modern(profile.revision)) {
+    if (!profile.shows_forms || !peer_.listens()) return then(Verdict::cannot_ask);
+    return peer_.ask(elicit_method, approval_form(question), deadline, exchange.stop.get_token(),
+                     [then = std::move(then)](const Json& response) {
+                       if (response.is_null()) return then(Verdict::unanswered);
+                       if (!member(response, "error").is_null()) return then(Verdict::cannot_ask);
+                       then(verdict_of(member(response, "result")));
+                     });
   }
 
-  if (!terms.shows_forms) {
+  if (!profile.shows_forms) {
     return exchange.refuse(
         Fault(Code::missing_capability,
               "Nothing was done: this call needs the user's approval, and the client can't ask",
@@ -68,7 +68,7 @@ void Approvals::ask(Exchange& exchange, const std::string& question, Duration pa
 }
 
 /// Nothing if the question has to be put (again).
-std::optional<Verdict> Approvals::redeem(const Json& params, const std::string& subject) {
+std::optional<Verdict> Elicitation::redeem(const Json& params, const std::string& subject) {
   const auto* token = member(params, "requestState").get_ptr<const std::string*>();
   if (!token) return std::nullopt;
   const auto found = std::ranges::find(tickets_, *token, &Ticket::token);
@@ -85,7 +85,7 @@ std::optional<Verdict> Approvals::redeem(const Json& params, const std::string& 
   return Verdict::approved;
 }
 
-std::string Approvals::issue(std::string subject, Time expires) {
+std::string Elicitation::issue(std::string subject, Time expires) {
   while (!tickets_.empty() &&
          (tickets_.front().expires <= link_.now() || tickets_.size() >= limits::open_questions ||
           ticket_bytes_ + subject.size() > limits::open_question_bytes)) {

@@ -11,11 +11,11 @@
 namespace mcp {
 
 /// Gets a person's yes or no through elicitation, in the way of the call's revision. See ToolCall::confirm.
-class Approvals {
+class Elicitation {
  public:
-  Approvals(Link& link, Client& client) : link_(link), client_(client) {}
+  Elicitation(Link& link, PeerRequests& peer) : link_(link), peer_(peer) {}
 
-  void ask(Exchange& exchange, const std::string& question, Duration patience,
+  void ask(Exchange& exchange, const std::string& question, Duration timeout,
            std::function<void(Verdict)> then);
 
  private:
@@ -32,7 +32,7 @@ class Approvals {
   std::string issue(std::string subject, Time expires);
 
   Link& link_;
-  Client& client_;
+  PeerRequests& peer_;
   std::deque<Ticket> tickets_;
   std::size_t ticket_bytes_ = 0;
 };

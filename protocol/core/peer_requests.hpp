@@ -14,12 +14,12 @@
 namespace mcp {
 
 /// The requests that the server makes of a client that has shaken hands.
-class Client {
+class PeerRequests {
  public:
   /// Gets the whole response, or null if none came.
   using Then = std::function<void(const Json&)>;
 
-  explicit Client(Link& link) : link_(link) {}
+  explicit PeerRequests(Link& link) : link_(link) {}
 
   /// Whether it may be asked: from its `initialized` notification until its input ends.
   [[nodiscard]] bool listens() const { return listens_; }

@@ -14,11 +14,11 @@ void Exchange::refuse(const Fault& fault) {
   if (calls) calls->end(*this, [&] { request.refuse(fault); });
 }
 
-Calls::~Calls() {
+PendingCalls::~PendingCalls() {
   for (const auto& [id, exchange] : open_) exchange->calls = nullptr;
 }
 
-void Calls::add(Request request, Json&& params, std::size_t bytes, Start start) {
+void PendingCalls::add(Request request, Json&& params, std::size_t bytes, Start start) {
   auto exchange = std::make_shared<Exchange>(Exchange{.request = std::move(request),
                                                       .params = std::make_shared<Json>(std::move(params)),
                                                       .bytes = bytes,
@@ -30,7 +30,7 @@ void Calls::add(Request request, Json&& params, std::size_t bytes, Start start) 
   start_waiting();
 }
 
-void Calls::cancel(const std::string& id) {
+void PendingCalls::cancel(const std::string& id) {
   const auto found = open_.find(id);
   if (found == open_.end()) return;
   Exchange& exchange = *found->second;
@@ -41,24 +41,24 @@ void Calls::cancel(const std::string& id) {
   });
 }
 
-void Calls::hold(bool held) {
+void PendingCalls::hold(bool held) {
   held_ = held;
   start_waiting();
 }
 
-bool Calls::full() const {
+bool PendingCalls::full() const {
   return open_.size() >= limits::open_calls || bytes_ >= limits::open_call_bytes;
 }
 
-void Calls::end(Exchange& exchange, const std::function<void()>& last_word) {
+void PendingCalls::end(Exchange& exchange, const std::function<void()>& respond) {
   const auto kept_alive = open_.extract(exchange.request.id);
   bytes_ -= exchange.bytes;
   exchange.calls = nullptr;
-  last_word();
+  respond();
   start_waiting();
 }
 
-void Calls::start_waiting() {
+void PendingCalls::start_waiting() {
   // A call that answers at once comes back here; the outer loop goes on instead of recursing.
   if (std::exchange(starting_, true)) return;
   while (!held_ && !waiting_.empty() && open_.size() - waiting_.size() < limits::running_calls) {

@@ -12,7 +12,7 @@
 
 namespace mcp {
 
-class Calls;
+class PendingCalls;
 
 /// The state that a Call's copies share.
 struct Exchange {
@@ -26,17 +26,17 @@ struct Exchange {
   std::stop_source stop;
   int progress = 0;
   /// Null once the exchange is over.
-  Calls* calls = nullptr;
+  PendingCalls* calls = nullptr;
 };
 
 /// The calls in flight. They start in arrival order, and each ends exactly once.
-class Calls {
+class PendingCalls {
  public:
   using Start = std::function<void(const std::shared_ptr<Exchange>&)>;
 
-  Calls(Link& link, Client& client) : link_(link), approvals_(link, client) {}
-  Calls(const Calls&) = delete;
-  ~Calls();
+  PendingCalls(Link& link, PeerRequests& peer) : link_(link), elicitation_(link, peer) {}
+  PendingCalls(const PendingCalls&) = delete;
+  ~PendingCalls();
 
   void add(Request request, Json&& params, std::size_t bytes, Start start);
   void cancel(const std::string& id);
@@ -47,7 +47,7 @@ class Calls {
   [[nodiscard]] bool empty() const { return open_.empty(); }
   [[nodiscard]] bool full() const;
   [[nodiscard]] Link& link() { return link_; }
-  [[nodiscard]] Approvals& approvals() { return approvals_; }
+  [[nodiscard]] Elicitation& elicitation() { return elicitation_; }
 
  private:
   friend Exchange;
@@ -59,12 +59,12 @@ class Calls {
     bool overflow;
   };
 
-  /// Takes the exchange out of flight, has `last_word` deal with its request, and lets the next call start.
-  void end(Exchange& exchange, const std::function<void()>& last_word);
+  /// Takes the exchange out of flight, has `respond` deal with its request, and lets the next call start.
+  void end(Exchange& exchange, const std::function<void()>& respond);
   void start_waiting();
 
   Link& link_;
-  Approvals approvals_;
+  Elicitation elicitation_;
   std::unordered_map<std::string, std::shared_ptr<Exchange>> open_;
   std::deque<Waiting> waiting_;
   std::size_t bytes_ = 0;

@@ -39,7 +39,7 @@ void Replies::add(std::string reply) {
   nothing();
 }
 
-std::optional<Terms> Terms::stated_in(const Json& params) {
+std::optional<ClientProfile> ClientProfile::stated_in(const Json& params) {
   const std::string_view version_key = "io.modelcontextprotocol/protocolVersion";
   const std::string_view capabilities_key = "io.modelcontextprotocol/clientCapabilities";
   const Json& meta = member(params, "_meta");
@@ -59,7 +59,7 @@ std::optional<Terms> Terms::stated_in(const Json& params) {
   return from(*revision, capabilities);
 }
 
-Terms Terms::from(Revision revision, const Json& capabilities) {
+ClientProfile ClientProfile::from(Revision revision, const Json& capabilities) {
   const Json& modes = member(capabilities, "elicitation");
   // A client that names no mode means forms.
   const bool forms = modes.is_object() && (modes.contains("form") || !modes.contains("url"));
@@ -67,7 +67,7 @@ Terms Terms::from(Revision revision, const Json& capabilities) {
 }
 
 void Request::answer(Json&& result) const {
-  if (is_modern(terms.revision)) {
+  if (is_modern(profile.revision)) {
     result.emplace("resultType", "complete");
     result["_meta"]["io.modelcontextprotocol/serverInfo"] = server_info(service);
   }

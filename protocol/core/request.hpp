@@ -33,10 +33,10 @@ class Replies {
 };
 
 /// What a client speaks: settled once by a handshake, or stated in each request.
-struct Terms {
-  /// The terms in a request's `_meta`, if it has any. Throws a Fault if they are incomplete or unsupported.
-  static std::optional<Terms> stated_in(const Json& params);
-  static Terms from(Revision revision, const Json& capabilities);
+struct ClientProfile {
+  /// The profile in a request's `_meta`, if it has one. Throws a Fault if it is incomplete or unsupported.
+  static std::optional<ClientProfile> stated_in(const Json& params);
+  static ClientProfile from(Revision revision, const Json& capabilities);
 
   Revision revision = Revision::v2025_11_25;
   bool shows_forms = false;
@@ -51,7 +51,7 @@ struct Request {
   const Service& service;
   std::shared_ptr<Replies> replies;
   std::string id;
-  Terms terms;
+  ClientProfile profile;
 };
 
 }  // namespace mcp

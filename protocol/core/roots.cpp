@@ -13,24 +13,24 @@ void Roots::on_handshake(const Json& capabilities) {
 }
 
 void Roots::refresh() {
-  if (!offered_ || !client_.listens()) return;
+  if (!offered_ || !peer_.listens()) return;
   hold_calls();
   stale_ = std::exchange(asking_, true);
   if (stale_) return;
-  client_.ask("roots/list", Json::object(), std::nullopt, {},
-              [this](const Json& response) { on_answer(response); });
+  peer_.ask("roots/list", Json::object(), std::nullopt, {},
+            [this](const Json& response) { on_answer(response); });
 }
 
 void Roots::stop_waiting() {
-  patience_.reset();
+  hold_timer_.reset();
   calls_.hold(false);
 }
 
 void Roots::hold_calls() {
   // A wait is never extended, or a client that keeps announcing changes would hold calls for ever.
-  if (patience_) return;
+  if (hold_timer_) return;
   calls_.hold(true);
-  patience_ = calls_.link().at(calls_.link().now() + limits::roots_wait, [this] { stop_waiting(); });
+  hold_timer_ = calls_.link().at(calls_.link().now() + limits::roots_wait, [this] { stop_waiting(); });
 }
 
 void Roots::on_answer(const Json& response) {

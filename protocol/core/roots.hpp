@@ -10,8 +10,8 @@ namespace mcp {
 /// already sees them; an answer that comes after that wait still counts.
 class Roots {
  public:
-  Roots(const Service& service, Client& client, Calls& calls)
-      : service_(service), client_(client), calls_(calls) {}
+  Roots(const Service& service, PeerRequests& peer, PendingCalls& calls)
+      : service_(service), peer_(peer), calls_(calls) {}
 
   void on_handshake(const Json& capabilities);
   /// Asks now or, if a request is out, again after its answer.
@@ -23,9 +23,9 @@ class Roots {
   void on_answer(const Json& response);
 
   const Service& service_;
-  Client& client_;
-  Calls& calls_;
-  Alarm patience_;
+  PeerRequests& peer_;
+  PendingCalls& calls_;
+  Alarm hold_timer_;
   bool offered_ = false;
   bool asking_ = false;
   bool stale_ = false;

@@ -36,7 +36,7 @@ int open_epoll_set() {
 class StdioTransport::Impl final : public Link {
  public:
   Impl(asio::io_context& io, const Service& service, std::function<void(Ending)> on_end)
-      : io_(io), on_end_(std::move(on_end)), events_(io, open_epoll_set()), session_(service, *this) {
+      : io_(io), on_end_(std::move(on_end)), events_(io, open_epoll_set()), connection_(service, *this) {
     watch(EPOLL_CTL_ADD, output_, 0);  // Hang-ups are reported unasked.
     wait();
     schedule_turn();
@@ -87,7 +87,7 @@ class StdioTransport::Impl final : public Link {
     if (output_.hung_up()) end(Ending::output_closed);
     write();
     read();
-    if (input_ended_ && session_.idle() && unsent_.empty()) end(Ending::input_answered);
+    if (input_ended_ && connection_.idle() && unsent_.empty()) end(Ending::input_answered);
     if (!on_end_) return;
 
     if (const bool wanted = !unsent_.empty(); wanted != watching_output_) {
@@ -105,7 +105,7 @@ class StdioTransport::Impl final : public Link {
   }
 
   [[nodiscard]] bool wants_input() const {
-    return on_end_ && !input_ended_ && session_.has_room() && unsent_bytes_ < limits::unsent_bytes;
+    return on_end_ && !input_ended_ && connection_.has_room() && unsent_bytes_ < limits::unsent_bytes;
   }
 
   void read() {
@@ -113,13 +113,13 @@ class StdioTransport::Impl final : public Link {
       const auto count = input_.read_some(buffer_);
       if (!count) {
         input_ended_ = true;
-        if (const auto frame = framer_.finish()) session_.receive(*frame);
-        return session_.end_input();
+        if (const auto frame = framer_.finish()) connection_.receive(*frame);
+        return connection_.end_input();
       }
       unread_ = {buffer_.data(), *count};
     }
     while (wants_input() && !unread_.empty()) {
-      if (const auto frame = framer_.next(unread_)) session_.receive(*frame);
+      if (const auto frame = framer_.next(unread_)) connection_.receive(*frame);
     }
   }
 
@@ -164,7 +164,7 @@ class StdioTransport::Impl final : public Link {
   std::size_t written_ = 0;
   bool watching_output_ = false;
 
-  Session session_;
+  Connection connection_;
 };
 
 StdioTransport::StdioTransport(asio::io_context& io, const Service& service,

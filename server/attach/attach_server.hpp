@@ -17,11 +17,11 @@ namespace server::attach {
 
 /// The server's side of `list` and `attach`. It listens from the first shell on, and never waits for a
 /// viewer: one that falls behind misses output, and gets the screen afresh once it has caught up.
-class Gallery final : public shell_registry::Observer {
+class AttachServer final : public shell_registry::Observer {
  public:
-  Gallery(boost::asio::io_context& io, Log& log) : log_(log), listener_(io), pause_(io) {}
+  AttachServer(boost::asio::io_context& io, Log& log) : log_(log), listener_(io), pause_(io) {}
 
-  void overlook(shell_registry::Registry& registry, const Workspace& workspace);
+  void serve(shell_registry::Registry& registry, const Workspace& workspace);
 
   void on_opened(const shell_registry::ShellInfo& shell) override;
   void on_command(std::string_view shell_id, std::string_view command) override;
@@ -30,25 +30,25 @@ class Gallery final : public shell_registry::Observer {
   void on_closed(std::string_view shell_id) override;
 
  private:
-  struct Visitor;
-  using Visit = std::shared_ptr<Visitor>;
+  struct Peer;
+  using PeerPtr = std::shared_ptr<Peer>;
 
   void listen();
-  void await_visitors();
+  void await_peers();
   void admit(Descriptor socket);
-  void when_ready(const Visit& visitor, boost::asio::posix::descriptor_base::wait_type wait,
-                  void (Gallery::*then)(const Visit&));
-  void read(const Visit& visitor);
-  void write(const Visit& visitor);
-  void write_soon(const Visit& visitor);
+  void when_ready(const PeerPtr& peer, boost::asio::posix::descriptor_base::wait_type wait,
+                  void (AttachServer::*then)(const PeerPtr&));
+  void read(const PeerPtr& peer);
+  void write(const PeerPtr& peer);
+  void write_soon(const PeerPtr& peer);
 
-  void obey(const Visit& visitor, const Message& request);
-  void send(const Visit& visitor, const Message& message);
-  void see_off(const Visit& visitor, Kind kind, const std::string& why);
+  void handle(const PeerPtr& peer, const Message& request);
+  void send(const PeerPtr& peer, const Message& message);
+  void disconnect(const PeerPtr& peer, Kind kind, const std::string& why);
   /// `make` is called only if somebody watches the shell.
   template <class Make>
   void broadcast(std::string_view shell_id, const Make& make);
-  void repaint(const Visit& visitor);
+  void repaint(const PeerPtr& peer);
   [[nodiscard]] Message listing() const;
 
   Log& log_;
@@ -57,7 +57,7 @@ class Gallery final : public shell_registry::Observer {
   SocketName name_ = SocketName::for_this_process();
   boost::asio::posix::stream_descriptor listener_;
   boost::asio::steady_timer pause_;
-  std::list<Visit> visitors_;
+  std::list<PeerPtr> peers_;
   bool warned_ = false;
 };
 

@@ -10,13 +10,13 @@ namespace server::attach {
 namespace {
 
 std::vector<ListedShell> reachable_shells(std::string_view wanted = {}) {
-  Survey survey = survey_servers(wanted);
-  for (const std::string& trouble : survey.troubles) std::fprintf(stderr, "%s\n", trouble.c_str());
-  return std::move(survey.shells);
+  Listing all = list_all_shells(wanted);
+  for (const std::string& problem : all.problems) std::fprintf(stderr, "%s\n", problem.c_str());
+  return std::move(all.shells);
 }
 
 std::string no_shells() {
-  return "No shells are open. Servers are looked for in " + visible(rendezvous_folder().string()) + ".\n";
+  return "No shells are open. Servers are looked for in " + visible(socket_folder_path().string()) + ".\n";
 }
 
 /// Says why if there is no such one. The connections to other servers end here.

@@ -18,7 +18,7 @@ namespace {
 using shell_registry::Clock;
 
 /// For each of the two exchanges.
-constexpr auto patience = std::chrono::seconds(2);
+constexpr auto answer_timeout = std::chrono::seconds(2);
 constexpr std::size_t fields_per_shell = 6;
 
 /// What has arrived by the deadline is taken even after it, so that servers can share one.
@@ -41,73 +41,73 @@ std::optional<std::string_view> after_server(const SocketName& server, std::stri
   return std::nullopt;
 }
 
-/// One server's part in a survey.
-struct Inquiry {
-  ~Inquiry() { Rendezvous::remove_proof(token); }
+/// One server's part in a listing.
+struct ServerQuery {
+  ~ServerQuery() { SocketFolder::remove_proof(token); }
 
   std::shared_ptr<Connection> server;
   std::string label;
   std::string token;
 };
 
-std::vector<Inquiry> begin_inquiries(std::string_view wanted) {
-  auto servers = Rendezvous().reach_servers();
+std::vector<ServerQuery> connect_to_servers(std::string_view wanted) {
+  auto servers = SocketFolder().reach_servers();
   const auto is_meant = [&](const auto& server) { return after_server(server.name, wanted).has_value(); };
   const bool one_is_meant = std::ranges::any_of(servers, is_meant);
-  std::vector<Inquiry> inquiries;
+  std::vector<ServerQuery> queries;
   for (auto& server : servers) {
     if (one_is_meant && !is_meant(server)) continue;
     const SocketName& name = server.name;
     const bool shares_pid =
         std::ranges::count(servers, name.pid, [](const auto& other) { return other.name.pid; }) > 1;
-    inquiries.push_back({.server = std::make_shared<Connection>(Connection{name, std::move(server.socket)}),
-                         .label = shares_pid ? name.pid + '.' + name.tag : name.pid});
+    queries.push_back({.server = std::make_shared<Connection>(Connection{name, std::move(server.socket)}),
+                       .label = shares_pid ? name.pid + '.' + name.tag : name.pid});
   }
-  return inquiries;
+  return queries;
 }
 
 }  // namespace
 
-Survey survey_servers(std::string_view wanted) {
+Listing list_all_shells(std::string_view wanted) {
   std::error_code ignored;
-  if (symlink_status(rendezvous_folder(), ignored).type() == std::filesystem::file_type::not_found) return {};
-  auto inquiries = begin_inquiries(wanted);
+  if (symlink_status(socket_folder_path(), ignored).type() == std::filesystem::file_type::not_found)
+    return {};
+  auto queries = connect_to_servers(wanted);
 
-  Survey survey;
-  const auto hear = [&](const Inquiry& inquiry, Kind kind, Clock::time_point deadline) {
-    auto message = await_message(*inquiry.server, deadline);
-    const std::string server = "The server " + inquiry.label;
+  Listing all;
+  const auto handle = [&](const ServerQuery& query, Kind kind, Clock::time_point deadline) {
+    auto message = await_message(*query.server, deadline);
+    const std::string server = "The server " + query.label;
     if (message && message->kind == Kind::refusal)
       throw std::runtime_error(server + " refused: " + std::string(message->field(0)) + ".");
     if (!message) {
-      if (!inquiry.server->wire.ended())
-        survey.troubles.push_back(server + " does not answer. Is it stopped?");
+      if (!query.server->wire.ended()) all.problems.push_back(server + " does not answer. Is it stopped?");
     } else if (message->kind != kind || (kind == Kind::challenge && message->field(0) != wire_version)) {
-      survey.troubles.push_back(server + " is another version. Use its own executable to reach it.");
+      all.problems.push_back(server + " is another version. Use its own executable to reach it.");
       message.reset();
     }
     return message;
   };
 
-  auto deadline = Clock::now() + patience;
-  for (Inquiry& inquiry : inquiries) {
-    const auto challenge = hear(inquiry, Kind::challenge, deadline);
+  auto deadline = Clock::now() + answer_timeout;
+  for (ServerQuery& query : queries) {
+    const auto challenge = handle(query, Kind::challenge, deadline);
     if (!challenge) continue;
-    Rendezvous::prove(inquiry.token = challenge->field(1));
-    inquiry.server->wire.queue({Kind::list});
-    inquiry.server->wire.flush();
+    SocketFolder::prove(query.token = challenge->field(1));
+    query.server->wire.queue({Kind::list});
+    query.server->wire.flush();
   }
-  deadline = Clock::now() + patience;
-  for (const Inquiry& inquiry : inquiries) {
-    const auto listing = inquiry.token.empty() ? std::nullopt : hear(inquiry, Kind::shells, deadline);
+  deadline = Clock::now() + answer_timeout;
+  for (const ServerQuery& query : queries) {
+    const auto listing = query.token.empty() ? std::nullopt : handle(query, Kind::shells, deadline);
     for (std::size_t at = 0; listing && at + fields_per_shell <= listing->fields.size();
          at += fields_per_shell) {
       const std::string* field = &listing->fields[at];
-      survey.shells.push_back({inquiry.label + ':' + field[0], field[0], field[1], field[2], field[3],
-                               field[4], field[5], inquiry.server});
+      all.shells.push_back({query.label + ':' + field[0], field[0], field[1], field[2], field[3], field[4],
+                            field[5], query.server});
     }
   }
-  return survey;
+  return all;
 }
 
 std::vector<ListedShell> matching(const std::vector<ListedShell>& shells, std::string_view wanted) {

@@ -32,15 +32,15 @@ struct ListedShell {
   std::shared_ptr<Connection> server;
 };
 
-struct Survey {
+struct Listing {
   std::vector<ListedShell> shells;
   /// A sentence for each server that did not list its shells.
-  std::vector<std::string> troubles;
+  std::vector<std::string> problems;
 };
 
 /// Asks this user's servers for their shells, all at once and within a few seconds. If `wanted` is an
 /// address, only that server is asked. Throws std::runtime_error, as in a sandbox.
-Survey survey_servers(std::string_view wanted = {});
+Listing list_all_shells(std::string_view wanted = {});
 
 /// The shells that `wanted` names: as an address, else as an id or a name.
 std::vector<ListedShell> matching(const std::vector<ListedShell>& shells, std::string_view wanted);

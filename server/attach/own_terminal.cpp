@@ -19,7 +19,7 @@ namespace {
 using shell_registry::checked;
 
 /// How long a terminal that takes no output may delay the end.
-constexpr int restore_patience_ms = 500;
+constexpr int restore_timeout_ms = 500;
 
 termios original_modes;
 volatile std::sig_atomic_t taken_over = 0;
@@ -41,7 +41,7 @@ void give_back() {
   // CAN abandons a sequence that a signal has cut short.
   for (const std::string_view bytes : {std::string_view("\x18"), default_modes, {"\x1b[?1049l"}}) {
     pollfd writable{.fd = STDOUT_FILENO, .events = POLLOUT};
-    if (poll(&writable, 1, restore_patience_ms) <= 0) break;
+    if (poll(&writable, 1, restore_timeout_ms) <= 0) break;
     std::ignore = ::write(STDOUT_FILENO, bytes.data(), bytes.size());
   }
   // The rest of a password must not land in the person's own shell.

@@ -53,7 +53,7 @@ Descriptor open_socket() {
 }
 
 std::filesystem::path proof_file(std::string_view token) {
-  return rendezvous_folder() / (std::string(token) + ".proof");
+  return socket_folder_path() / (std::string(token) + ".proof");
 }
 
 }  // namespace
@@ -81,16 +81,16 @@ std::string SocketName::file() const {
   return pid + '.' + tag + '.' + host + '.' + boot + ".sock";
 }
 
-Rendezvous::Rendezvous() {
+SocketFolder::SocketFolder() {
   checked(access((home_folder() / ".").c_str(), X_OK), "entering the home folder " + home_folder().string());
-  const auto path = rendezvous_folder();
+  const auto path = socket_folder_path();
   shell_registry::ensure_private_folder(path);
   folder_ = Descriptor(
       checked(open(path.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC), "opening " + path.string()));
 }
 
-Descriptor Rendezvous::listen(const SocketName& name) const {
-  const std::string doing = "listening in " + rendezvous_folder().string();
+Descriptor SocketFolder::listen(const SocketName& name) const {
+  const std::string doing = "listening in " + socket_folder_path().string();
   // Under its real name, a socket that does not listen yet would be taken for a dead server's.
   const std::string unready = name.file() + ".new";
   const sockaddr_un address = address_of(folder_, unready);
@@ -101,10 +101,10 @@ Descriptor Rendezvous::listen(const SocketName& name) const {
   return socket;
 }
 
-std::vector<Rendezvous::Reached> Rendezvous::reach_servers() const {
+std::vector<SocketFolder::Reached> SocketFolder::reach_servers() const {
   const SocketName here = SocketName::for_this_process();
   std::vector<Reached> servers;
-  for (const auto& entry : std::filesystem::directory_iterator(rendezvous_folder())) {
+  for (const auto& entry : std::filesystem::directory_iterator(socket_folder_path())) {
     const auto name = SocketName::parse(entry.path().filename());
     // Another machine's socket refuses connections just as a dead one does.
     if (!name || (name->boot != here.boot && name->host != here.host)) continue;
@@ -124,12 +124,12 @@ std::vector<Rendezvous::Reached> Rendezvous::reach_servers() const {
   return servers;
 }
 
-std::string Rendezvous::make_token() {
+std::string SocketFolder::make_token() {
   std::random_device random;
   return hex(random()) + hex(random()) + hex(random()) + hex(random());
 }
 
-void Rendezvous::prove(std::string_view token) {
+void SocketFolder::prove(std::string_view token) {
   if (!is_hex(token))
     throw std::system_error(EPROTO, std::generic_category(), "reading a server's challenge");
   const Descriptor proof(open(proof_file(token).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
@@ -138,10 +138,10 @@ void Rendezvous::prove(std::string_view token) {
   throw std::system_error(
       cause, std::generic_category(),
       "list and attach are not for commands in a sandbox, and this one can't make a file in " +
-          rendezvous_folder().string() + " to prove that it is outside");
+          socket_folder_path().string() + " to prove that it is outside");
 }
 
-bool Rendezvous::remove_proof(std::string_view token) noexcept {
+bool SocketFolder::remove_proof(std::string_view token) noexcept {
   return is_hex(token) && unlink(proof_file(token).c_str()) == 0;
 }
 

@@ -25,7 +25,7 @@ struct SocketName {
 };
 
 /// The private folder in which a user's servers listen. All of this throws std::system_error.
-class Rendezvous {
+class SocketFolder {
  public:
   struct Reached {
     SocketName name;
@@ -34,7 +34,7 @@ class Rendezvous {
   };
 
   /// Makes the folder, though not a missing home. Refuses one that someone else could have prepared.
-  Rendezvous();
+  SocketFolder();
 
   [[nodiscard]] Descriptor listen(const SocketName& name) const;
   /// Connects to this user's servers on this machine, and removes the sockets of those that are gone.

@@ -52,13 +52,13 @@ std::string Viewer::run() {
     if (ready[1].revents != 0) read_keys();
     wire_.flush();
     wire_.receive();
-    while (const auto message = wire_.take()) hear(*message);
+    while (const auto message = wire_.take()) handle(*message);
     if (wire_.ended() && !ending_) ending_ = "The server has ended.";
   }
   return *ending_;
 }
 
-void Viewer::hear(const Message& message) {
+void Viewer::handle(const Message& message) {
   changed_ = true;
   if (message.kind == Kind::refusal)
     throw std::runtime_error("The server refused: " + std::string(message.field(0)) + ".");
@@ -113,7 +113,7 @@ void Viewer::press(std::string_view keys) {
     changed_ = true;
   }
   if (keys.empty() || read_only_) return;
-  if (wire_.unsent() > max_unsent_keys) return hear({Kind::not_typed});
+  if (wire_.unsent() > max_unsent_keys) return handle({Kind::not_typed});
   wire_.queue({Kind::keys, {std::string(keys)}});
 }
 

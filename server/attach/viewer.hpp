@@ -18,7 +18,7 @@ class Viewer {
   std::string run();
 
  private:
-  void hear(const Message& message);
+  void handle(const Message& message);
   void read_keys();
   void press(std::string_view keys);
   void fit();

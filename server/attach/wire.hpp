@@ -16,7 +16,7 @@ inline constexpr std::string_view wire_version = "1";
 /// Each with its fields.
 enum class Kind : char {
   // From the server.
-  challenge = '?',  ///< `wire_version`, a token for `Rendezvous::prove`
+  challenge = '?',  ///< `wire_version`, a token for `SocketFolder::prove`
   shells = 'L',     ///< id, name, status, workspace, directory and command, for each shell in turn
   screen = 'S',     ///< cols, rows, the bytes that draw it, and the command if one runs
   command = 'C',    ///< its text

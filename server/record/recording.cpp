@@ -36,7 +36,7 @@ void Recording::output(std::string_view bytes) {
   if (output_bytes_ > max_output_) {
     return show("[The rest of this command's output is not recorded: it is over --max-spool-mb.]\r\n");
   }
-  parser_.feed(bytes, traces_);
+  parser_.feed(bytes, changes_);
   std::string text = std::exchange(half_character_, {}).append(bytes);
   const std::size_t whole = text.size() - unfinished_character(text);
   half_character_ = text.substr(whole);
@@ -52,7 +52,7 @@ void Recording::flush() {
   add(CastFile::Stream::output, std::exchange(half_character_, {}));
 }
 
-void Recording::Traces::on_csi(const shell_registry::Sequence& sequence) {
+void Recording::TerminalChanges::on_csi(const shell_registry::Sequence& sequence) {
   modes = true;
   margins |= sequence.standard() && sequence.final == 'r';
   if (sequence.sets_private_modes() &&
@@ -64,12 +64,12 @@ void Recording::Traces::on_csi(const shell_registry::Sequence& sequence) {
 void Recording::show(const std::string& caption) {
   flush();
   std::string bytes = parser_.in_sequence() ? "\x18" : "";
-  parser_.finish(traces_);
-  if (traces_.alternate) bytes += "\x1b[?1049l";
-  if (traces_.margins) bytes += "\0337\x1b[r\0338";
-  if (traces_.modes) bytes += default_modes;
-  if (traces_.in_line) bytes += "\r\n";
-  traces_ = {};
+  parser_.finish(changes_);
+  if (changes_.alternate) bytes += "\x1b[?1049l";
+  if (changes_.margins) bytes += "\0337\x1b[r\0338";
+  if (changes_.modes) bytes += default_modes;
+  if (changes_.in_line) bytes += "\r\n";
+  changes_ = {};
   add(CastFile::Stream::output, bytes + caption);
 }
 

@@ -27,7 +27,7 @@ class Recording {
 
  private:
   /// Follows what output does to a player's terminal, in order to undo it between commands.
-  struct Traces {
+  struct TerminalChanges {
     void on_ascii(std::string_view /*text*/) { in_line |= !alternate; }
     void on_character(char32_t /*code*/, std::string_view utf8) { on_ascii(utf8); }
     void on_control(char byte) { in_line &= alternate || byte != '\n'; }
@@ -51,7 +51,7 @@ class Recording {
   std::uint64_t output_bytes_ = 0;
   std::string half_character_;
   shell_registry::Parser parser_;
-  Traces traces_;
+  TerminalChanges changes_;
   bool in_gap_ = false;
   bool warned_ = false;
 };

@@ -8,7 +8,7 @@
 namespace shell_registry {
 
 /// One call's wait on a command, and the result that it ends with.
-class Wait {
+class CommandWait {
  public:
   /// What ends the wait, besides the command's end, a match, and the time being up.
   enum class Until {
@@ -21,13 +21,13 @@ class Wait {
     stop_fails,
   };
 
-  struct Terms {
+  struct Options {
     Until until = Until::input;
     std::optional<Pattern> pattern;
     /// From when the shell was ready for the command, or from now if that is later.
-    std::optional<Duration> patience;
-    /// Given if the patience runs out.
-    std::optional<Notice> on_impatience;
+    std::optional<Duration> max_time;
+    /// Given if the max_time runs out.
+    std::optional<Notice> on_max_time;
     /// No call waits past this.
     Time limit;
 
@@ -42,7 +42,7 @@ class Wait {
   };
 
   /// `command` is null if the shell has run none.
-  Wait(std::shared_ptr<Shell> shell, std::shared_ptr<Command> command, Terms terms, Time now);
+  CommandWait(std::shared_ptr<Shell> shell, std::shared_ptr<Command> command, Options options, Time now);
 
   /// The outcome, once there is one. Until then, `wake` is brought forward to when it should be asked again.
   std::optional<Outcome<CommandResult>> poll(Time now, Time& wake);
@@ -57,7 +57,7 @@ class Wait {
 
   std::shared_ptr<Shell> shell_;
   std::shared_ptr<Command> command_;
-  Terms terms_;
+  Options options_;
   Time began_;
   std::unique_ptr<Output::Watch> watch_;
   std::unique_ptr<Output::Reader> reader_;

@@ -8,9 +8,9 @@ namespace shell_registry {
 namespace {
 
 /// How long a command that names no shell waits for the current one, whose variables it may need.
-constexpr Duration current_shell_patience = std::chrono::seconds(1);
+constexpr Duration current_shell_wait = std::chrono::seconds(1);
 constexpr Duration progress_interval = std::chrono::seconds(1);
-constexpr std::size_t max_flights = 4096;
+constexpr std::size_t max_pending_calls = 4096;
 
 }  // namespace
 
@@ -22,84 +22,86 @@ bool Dispatcher::Turn::can_wait_until(Time time) {
 
 void Dispatcher::submit(Request request, Call<CommandResult> call) {
   const Time arrived = call.arrived.value_or(host_.now());
-  flights_.push_back({std::move(request), std::move(call), arrived, host_.now() + progress_interval});
-  const auto* execute = std::get_if<ExecuteRequest>(&flights_.back().request);
+  calls_.push_back({std::move(request), std::move(call), arrived, host_.now() + progress_interval});
+  const auto* execute = std::get_if<ExecuteRequest>(&calls_.back().request);
   if (execute != nullptr && execute->command.find('\0') != std::string::npos) {
-    flights_.back().error = error::Failed{"The command contains a NUL byte, which no shell can take."};
-  } else if (flights_.size() > max_flights) {
-    flights_.back().error = error::Failed{"Over " + std::to_string(max_flights) + " calls are in flight."};
+    calls_.back().error = error::Failed{"The command contains a NUL byte, which no shell can take."};
+  } else if (calls_.size() > max_pending_calls) {
+    calls_.back().error =
+        error::Failed{"Over " + std::to_string(max_pending_calls) + " calls are in flight."};
   }
 }
 
 Time Dispatcher::start_calls(Time now) {
-  std::erase_if(flights_, [](const Flight& flight) {
-    if (!flight.call.cancel.stop_requested()) return false;
-    if (flight.wait && std::holds_alternative<ExecuteRequest>(flight.request) &&
-        !flight.wait->command()->end) {
-      flight.wait->shell()->stop(CommandStatus::interrupted);
+  std::erase_if(calls_, [](const PendingCall& pending) {
+    if (!pending.call.cancel.stop_requested()) return false;
+    if (pending.wait && std::holds_alternative<ExecuteRequest>(pending.request) &&
+        !pending.wait->command()->end) {
+      pending.wait->shell()->stop(CommandStatus::interrupted);
     }
     return true;
   });
 
   Turn turn{.now = now};
-  for (Flight& flight : flights_) {
-    if (!flight.wait && !flight.error) {
-      turn.arrived = flight.arrived;
-      turn.limit = flight.arrived + config_.max_wait;
-      Start started = std::visit([&](auto& request) { return start(request, turn); }, flight.request);
-      if (auto* wait = std::get_if<Wait>(&started)) flight.wait = std::move(*wait);
-      if (auto* error = std::get_if<Error>(&started)) flight.error = std::move(*error);
+  for (PendingCall& pending : calls_) {
+    if (!pending.wait && !pending.error) {
+      turn.arrived = pending.arrived;
+      turn.limit = pending.arrived + config_.max_wait;
+      Start started = std::visit([&](auto& request) { return start(request, turn); }, pending.request);
+      if (auto* wait = std::get_if<CommandWait>(&started)) pending.wait = std::move(*wait);
+      if (auto* error = std::get_if<Error>(&started)) pending.error = std::move(*error);
     }
     // Nothing waits behind a read: it may be waiting for what the next call will cause.
-    if (flight.wait && !std::holds_alternative<ReadRequest>(flight.request))
-      turn.taken.insert(flight.wait->shell().get());
+    if (pending.wait && !std::holds_alternative<ReadRequest>(pending.request))
+      turn.taken.insert(pending.wait->shell().get());
   }
   return turn.wake;
 }
 
 Time Dispatcher::finish_calls(Time now, std::vector<std::function<void()>>& replies) {
   Time wake = Time::max();
-  flights_.remove_if([&](Flight& flight) {
+  calls_.remove_if([&](PendingCall& pending) {
     std::optional<Outcome<CommandResult>> outcome;
-    if (flight.error) outcome = std::move(*flight.error);
-    if (flight.wait) outcome = flight.wait->poll(now, wake);
+    if (pending.error) outcome = std::move(*pending.error);
+    if (pending.wait) outcome = pending.wait->poll(now, wake);
     if (!outcome) {
-      report_progress(flight, now, wake, replies);
+      report_progress(pending, now, wake, replies);
       return false;
     }
-    replies.emplace_back([reply = std::move(flight.call.reply), result = std::move(*outcome)]() mutable {
+    replies.emplace_back([reply = std::move(pending.call.reply), result = std::move(*outcome)]() mutable {
       reply(std::move(result));
     });
     return true;
   });
   // A call that has ended may have been in another's way.
-  return !replies.empty() && !flights_.empty() ? now : wake;
+  return !replies.empty() && !calls_.empty() ? now : wake;
 }
 
-void Dispatcher::report_progress(Flight& flight, Time now, Time& wake,
+void Dispatcher::report_progress(PendingCall& pending, Time now, Time& wake,
                                  std::vector<std::function<void()>>& replies) {
-  if (!flight.call.progress) return;
-  if (now >= flight.next_progress) {
-    flight.next_progress = now + progress_interval;
-    const std::string line = flight.wait ? flight.wait->command()->output->latest_line() : "";
-    replies.emplace_back([progress = flight.call.progress, line] { progress(line); });
+  if (!pending.call.progress) return;
+  if (now >= pending.next_progress) {
+    pending.next_progress = now + progress_interval;
+    const std::string line = pending.wait ? pending.wait->command()->output->latest_line() : "";
+    replies.emplace_back([progress = pending.call.progress, line] { progress(line); });
   }
-  wake = std::min(wake, flight.next_progress);
+  wake = std::min(wake, pending.next_progress);
 }
 
 bool Dispatcher::attends(const Shell& shell) const {
-  return std::ranges::any_of(
-      flights_, [&](const Flight& flight) { return flight.wait && flight.wait->shell().get() == &shell; });
+  return std::ranges::any_of(calls_, [&](const PendingCall& pending) {
+    return pending.wait && pending.wait->shell().get() == &shell;
+  });
 }
 
 std::string Dispatcher::current_directory() const {
-  if (!current_) return roster_.home();
+  if (!current_) return table_.home();
   return current_->directory();
 }
 
 Dispatcher::Start Dispatcher::start(ExecuteRequest& request, Turn& turn) {
   if (!request.shell) return start_anywhere(request, turn);
-  auto found = roster_.find(*request.shell);
+  auto found = table_.find(*request.shell);
   if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
   const auto shell = std::get<0>(found);
   shell->touch();
@@ -123,7 +125,7 @@ Dispatcher::Start Dispatcher::start_anywhere(ExecuteRequest& request, Turn& turn
   };
 
   const bool only_borrow = current_ && !current_->exit_code() && in_flight(*current_);
-  if (only_borrow && turn.can_wait_until(turn.arrived + current_shell_patience)) return Later{};
+  if (only_borrow && turn.can_wait_until(turn.arrived + current_shell_wait)) return Later{};
   const bool stay = current_ && is_free(*current_);
   if (stay && !request.directory) return run(current_, request, std::nullopt, turn);
 
@@ -138,48 +140,48 @@ Dispatcher::Start Dispatcher::start_anywhere(ExecuteRequest& request, Turn& turn
   if (stay) return run(current_, request, directory, turn);
 
   std::shared_ptr<Shell> shell;
-  for (const Roster::Seat& seat : roster_.seats()) {
-    if (!shell && seat.automatic && is_free(*seat.shell)) shell = seat.shell;
+  for (const ShellTable::Entry& entry : table_.entries()) {
+    if (!shell && entry.automatic && is_free(*entry.shell)) shell = entry.shell;
   }
   if (!shell) {
     auto opened =
-        roster_.open({.directory = request.directory && !current_ ? roster_.home() : directory}, true);
+        table_.open({.directory = request.directory && !current_ ? table_.home() : directory}, true);
     if (auto* error = std::get_if<Error>(&opened)) return std::move(*error);
     shell = std::get<0>(opened);
   }
-  Wait wait = run(shell, request, directory, turn);
+  CommandWait wait = run(shell, request, directory, turn);
   if (current_) wait.command()->notices.emplace_back(notice::SwitchedShell{current_->id()});
   if (!only_borrow) current_ = shell;
   return wait;
 }
 
-Wait Dispatcher::run(const std::shared_ptr<Shell>& shell, ExecuteRequest& request,
-                     const std::optional<std::string>& directory, const Turn& turn) {
+CommandWait Dispatcher::run(const std::shared_ptr<Shell>& shell, ExecuteRequest& request,
+                            const std::optional<std::string>& directory, const Turn& turn) {
   const Duration timeout =
       request.timeout.value_or(request.interactive ? config_.interactive_timeout : config_.timeout);
   const OnTimeout on_timeout =
       request.on_timeout.value_or(request.interactive ? OnTimeout::keep_running : config_.on_timeout);
 
-  Wait::Terms terms{.pattern = request.wait_for,
-                    .limit = turn.limit,
-                    .max_chars = request.max_chars.value_or(config_.max_output_chars),
-                    .silence = request.silence,
-                    .directory_before = true};
+  CommandWait::Options options{.pattern = request.wait_for,
+                               .limit = turn.limit,
+                               .max_chars = request.max_chars.value_or(config_.max_output_chars),
+                               .silence = request.silence,
+                               .directory_before = true};
   std::optional<Duration> stop_after;
   if (request.background) {
-    terms.until = request.wait_for ? Wait::Until::input : Wait::Until::begun;
-    terms.patience = request.timeout;
+    options.until = request.wait_for ? CommandWait::Until::input : CommandWait::Until::begun;
+    options.max_time = request.timeout;
   } else if (on_timeout == OnTimeout::keep_running) {
-    terms.patience = timeout;
-    terms.on_impatience = notice::LeftRunning{timeout};
+    options.max_time = timeout;
+    options.on_max_time = notice::LeftRunning{timeout};
   } else {
     stop_after = timeout;
   }
-  return {shell, shell->run(std::move(request.command), directory, stop_after), std::move(terms), turn.now};
+  return {shell, shell->run(std::move(request.command), directory, stop_after), std::move(options), turn.now};
 }
 
 Dispatcher::Start Dispatcher::start(InputRequest& request, Turn& turn) {
-  auto found = roster_.find(request.shell);
+  auto found = table_.find(request.shell);
   if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
   const auto shell = std::get<0>(found);
   shell->touch();
@@ -192,16 +194,16 @@ Dispatcher::Start Dispatcher::start(InputRequest& request, Turn& turn) {
   if (shell->exit_code()) return error::Crashed{shell->id(), *shell->exit_code()};
   if (!command) return error::NotRunning{shell->id()};
   if (auto error = shell->send(request)) return std::move(*error);
-  return Wait(shell, command,
-              {.pattern = request.wait_for,
-               .patience = request.timeout.value_or(config_.interactive_timeout),
-               .limit = turn.limit,
-               .max_chars = config_.max_output_chars},
-              turn.now);
+  return CommandWait(shell, command,
+                     {.pattern = request.wait_for,
+                      .max_time = request.timeout.value_or(config_.interactive_timeout),
+                      .limit = turn.limit,
+                      .max_chars = config_.max_output_chars},
+                     turn.now);
 }
 
 Dispatcher::Start Dispatcher::start(ReadRequest& request, Turn& turn) {
-  auto found = roster_.find_readable(request.shell);
+  auto found = table_.find_readable(request.shell);
   if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
   const auto shell = std::get<0>(found);
   shell->touch();
@@ -215,32 +217,32 @@ Dispatcher::Start Dispatcher::start(ReadRequest& request, Turn& turn) {
   if (command == nullptr) return std::get<Error>(std::move(chosen));
   shell->look();
 
-  Wait::Terms terms{
-      .until = Wait::Until::new_input,
+  CommandWait::Options options{
+      .until = CommandWait::Until::new_input,
       .pattern = request.wait_for,
-      .patience = request.timeout.value_or(request.wait_for ? config_.interactive_timeout : Duration()),
+      .max_time = request.timeout.value_or(request.wait_for ? config_.interactive_timeout : Duration()),
       .limit = turn.limit,
       .max_chars = request.max_chars.value_or(config_.max_output_chars),
       .max_lines = request.max_lines,
       .screen = request.screen};
   if (request.from_line || request.grep) {
-    terms.selection = {request.from_line.value_or(1), request.max_lines, request.grep, terms.max_chars};
+    options.selection = {request.from_line.value_or(1), request.max_lines, request.grep, options.max_chars};
   }
-  if (shell->closed()) terms.notices.emplace_back(notice::ShellCleanedUp{});
-  return Wait(shell, *command, std::move(terms), turn.now);
+  if (shell->closed()) options.notices.emplace_back(notice::ShellCleanedUp{});
+  return CommandWait(shell, *command, std::move(options), turn.now);
 }
 
 Dispatcher::Start Dispatcher::start(InterruptRequest& request, Turn& turn) {
-  auto found = roster_.find(request.shell);
+  auto found = table_.find(request.shell);
   if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
   const auto shell = std::get<0>(found);
   if (shell->exit_code()) return error::Crashed{shell->id(), *shell->exit_code()};
 
-  Wait::Terms terms{
-      .until = Wait::Until::stop_fails, .limit = turn.limit, .max_chars = config_.max_output_chars};
-  if (!shell->running()) terms.notices.emplace_back(notice::NothingToInterrupt{});
+  CommandWait::Options options{
+      .until = CommandWait::Until::stop_fails, .limit = turn.limit, .max_chars = config_.max_output_chars};
+  if (!shell->running()) options.notices.emplace_back(notice::NothingToInterrupt{});
   shell->stop(CommandStatus::interrupted);
-  return Wait(shell, std::get<0>(shell->command(std::nullopt)), std::move(terms), turn.now);
+  return CommandWait(shell, std::get<0>(shell->command(std::nullopt)), std::move(options), turn.now);
 }
 
 }  // namespace shell_registry

@@ -22,8 +22,8 @@ class Dispatcher {
  public:
   using Request = std::variant<ExecuteRequest, InputRequest, ReadRequest, InterruptRequest>;
 
-  Dispatcher(Host& host, const Config& config, Roster& roster)
-      : host_(host), config_(config), roster_(roster) {}
+  Dispatcher(Host& host, const Config& config, ShellTable& table)
+      : host_(host), config_(config), table_(table) {}
 
   void submit(Request request, Call<CommandResult> call);
   /// Lets the calls start that can. Returns when to call it again.
@@ -37,17 +37,17 @@ class Dispatcher {
   [[nodiscard]] std::string current_directory() const;
 
  private:
-  struct Flight {
+  struct PendingCall {
     Request request;
     Call<CommandResult> call;
     Time arrived;
     Time next_progress;
-    std::optional<Wait> wait;
+    std::optional<CommandWait> wait;
     std::optional<Error> error;
   };
   /// It is not this call's turn yet.
   struct Later {};
-  using Start = std::variant<Wait, Error, Later>;
+  using Start = std::variant<CommandWait, Error, Later>;
   /// What the calls ahead of this one hold.
   struct Turn {
     Time now;
@@ -66,14 +66,15 @@ class Dispatcher {
   Start start(ReadRequest& request, Turn& turn);
   Start start(InterruptRequest& request, Turn& turn);
   Start start_anywhere(ExecuteRequest& request, Turn& turn);
-  Wait run(const std::shared_ptr<Shell>& shell, ExecuteRequest& request,
-           const std::optional<std::string>& directory, const Turn& turn);
-  void report_progress(Flight& flight, Time now, Time& wake, std::vector<std::function<void()>>& replies);
+  CommandWait run(const std::shared_ptr<Shell>& shell, ExecuteRequest& request,
+                  const std::optional<std::string>& directory, const Turn& turn);
+  void report_progress(PendingCall& pending, Time now, Time& wake,
+                       std::vector<std::function<void()>>& replies);
 
   Host& host_;
   const Config& config_;
-  Roster& roster_;
-  std::list<Flight> flights_;
+  ShellTable& table_;
+  std::list<PendingCall> calls_;
 
   /// Where commands that name no shell go. Held on to after it has gone, for its directory.
   std::shared_ptr<Shell> current_;

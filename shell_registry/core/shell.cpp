@@ -15,13 +15,13 @@ void move_notices(std::vector<Notice>& from, std::vector<Notice>& to) {
 
 }  // namespace
 
-Shell::Shell(Host& host, Plan plan, const Config& config, const Observers& observers)
+Shell::Shell(Host& host, ShellSpec spec, const Config& config, const Observers& observers)
     : host_(host),
       observers_(observers),
-      console_(std::make_unique<Console>(plan.size)),
-      store_([&host, id = plan.id] { return host.private_folder(id); }, config.max_spool_bytes, plan.size),
-      session_(host, std::move(plan), *this),
-      pid_(session_.pty()->pid()),
+      console_(std::make_unique<Console>(spec.size)),
+      store_([&host, id = spec.id] { return host.private_folder(id); }, config.max_spool_bytes, spec.size),
+      driver_(host, std::move(spec), *this),
+      pid_(driver_.pty()->pid()),
       touched_(host.now()) {
   console_->begin_command(touched_);
 }
@@ -36,7 +36,7 @@ std::shared_ptr<Command> Shell::run(std::string text, const std::optional<std::s
                                                .timeout = timeout});
   if (started()) running_->submitted = host_.now();
   commands_.push_back(running_);
-  session_.run(std::move(text), directory == this->directory() ? std::nullopt : directory);
+  driver_.run(std::move(text), directory == this->directory() ? std::nullopt : directory);
   return running_;
 }
 
@@ -49,7 +49,7 @@ std::optional<Error> Shell::send(InputRequest& request) {
 
   if (!console_->type(std::move(pieces), host_.now())) {
     return error::Failed{"The command has not read the input sent earlier, and at most " +
-                         std::to_string(Keyboard::max_queued >> 20) + " MiB can wait."};
+                         std::to_string(InputQueue::max_queued >> 20) + " MiB can wait."};
   }
   const bool hidden = unechoed || request.secret;
   running_->output->expect_echo(hidden ? "" : typed, console_->terminal().alternate_text());
@@ -70,13 +70,13 @@ void Shell::stop(CommandStatus as) {
   if (!running_) return;
   if (!running_->stopped_as) running_->stopped_as = as;
   running_->timeout.reset();
-  session_.stop(host_.now());
+  driver_.stop(host_.now());
 }
 
 void Shell::close(const std::function<void()>& done) {
-  if (Pty* pty = session_.pty()) pty->drain();
+  if (Pty* pty = driver_.pty()) pty->drain();
   finish(CommandStatus::interrupted, hung_up_code);
-  session_.end(done);
+  driver_.end(done);
   console_ = std::make_unique<Console>(Size{});  // One that has shown nothing takes no memory.
   if (!exit_code_) exit_code_ = hung_up_code;
   if (std::exchange(closed_, true) || !started()) return;
@@ -85,8 +85,8 @@ void Shell::close(const std::function<void()>& done) {
 
 Time Shell::advance(Time now, bool asked) {
   Time wake = Time::max();
-  if (session_.pty() != nullptr && (running_ || !started())) {
-    wake = console_->advance(*session_.pty(), now, !started() || (asked && running_->begun && !stopping()));
+  if (driver_.pty() != nullptr && (running_ || !started())) {
+    wake = console_->advance(*driver_.pty(), now, !started() || (asked && running_->begun && !stopping()));
     if (!started()) decline_questions();
   }
   if (running_ && running_->timeout && running_->submitted) {
@@ -98,7 +98,7 @@ Time Shell::advance(Time now, bool asked) {
       wake = std::min(wake, deadline);
     }
   }
-  return std::min(wake, session_.advance(now));
+  return std::min(wake, driver_.advance(now));
 }
 
 /// Nobody can answer a start-up file that asks on the terminal. End-of-file says no, as a line or as a key.
@@ -108,14 +108,14 @@ void Shell::decline_questions() {
 
 void Shell::look() {
   if (!running_ || !running_->begun) return;
-  session_.look_up_directory();
-  if (!stopping()) console_->confirm(*session_.pty(), host_.now());
+  driver_.look_up_directory();
+  if (!stopping()) console_->confirm(*driver_.pty(), host_.now());
 }
 
 CommandResult Shell::report(Command* command, bool with_screen) {
-  if (running_) session_.look_up_directory();
+  if (running_) driver_.look_up_directory();
   CommandResult result{.shell_id = id(),
-                       .shell_type = std::string(session_.plan().dialect->name()),
+                       .shell_type = std::string(driver_.spec().dialect->name()),
                        .status = exit_code_ ? CommandStatus::crashed : CommandStatus::completed,
                        .shell_status = status(),
                        .directory = directory(),
@@ -153,7 +153,7 @@ void Shell::describe_running(Command& command, CommandResult& result) {
     if (!console_->wait()->certain) result.notices.emplace_back(notice::MayBeWorking{});
     console_->report_wait();
     command.timeout.reset();
-  } else if (const auto pending = console_->pending_input(*session_.pty())) {
+  } else if (const auto pending = console_->pending_input(*driver_.pty())) {
     result.notices.emplace_back(notice::InputPending{pending});
   }
 }
@@ -169,13 +169,13 @@ void Shell::note_job_output(const Command* reported, std::vector<Notice>& notice
 ShellInfo Shell::info() const {
   return {.id = id(),
           .name = name(),
-          .type = std::string(session_.plan().dialect->name()),
+          .type = std::string(driver_.spec().dialect->name()),
           .status = status(),
           .directory = directory(),
           .pid = pid_,
           .idle = running_ ? Duration() : host_.now() - touched_,
           .command = running_ ? std::optional(running_->text) : std::nullopt,
-          .size = session_.plan().size};
+          .size = driver_.spec().size};
 }
 
 ShellStatus Shell::status() const {
@@ -198,18 +198,18 @@ bool Shell::has_unread_result() const {
 }
 
 bool Shell::has_jobs() const {
-  return session_.pty() != nullptr && !commands_.empty() && session_.pty()->has_jobs();
+  return driver_.pty() != nullptr && !commands_.empty() && driver_.pty()->has_jobs();
 }
 
 bool Shell::hides_input() const {
   if (!running_) return false;
-  const TerminalModes modes = session_.pty()->modes();
+  const TerminalModes modes = driver_.pty()->modes();
   return modes.canonical && !modes.echo;
 }
 
 void Shell::on_started(bool without_rc) {
-  pid_ = session_.pty()->pid();
-  console_->end_command(*session_.pty());
+  pid_ = driver_.pty()->pid();
+  console_->end_command(*driver_.pty());
   console_->show("\033[H\033[2J", host_.now());
   if (without_rc) notices_.emplace_back(notice::StartedWithoutRc{});
   if (running_) running_->submitted = host_.now();
@@ -251,7 +251,7 @@ void Shell::on_notice(Notice notice) {
 void Shell::on_exited(int exit_code) {
   exit_code_ = exit_code;
   finish(CommandStatus::crashed, exit_code);
-  session_.end({});
+  driver_.end({});
   touch();
 }
 
@@ -271,7 +271,7 @@ void Shell::finish(CommandStatus status, int exit_code) {
   touch();
   if (!command->begun) return;
 
-  if (const auto unread = console_->end_command(*session_.pty())) {
+  if (const auto unread = console_->end_command(*driver_.pty())) {
     command->notices.emplace_back(notice::InputDiscarded{unread});
   }
   for (Observer* observer : observers_) observer->on_finished(id(), status, exit_code);

@@ -21,10 +21,10 @@ using Observers = std::vector<Observer*>;
 
 /// One shell's state: its commands, their output, and the screen. Events change the state; `advance` acts on
 /// it.
-class Shell final : Session::Listener {
+class Shell final : ShellDriver::Listener {
  public:
   /// Throws std::system_error.
-  Shell(Host& host, Plan plan, const Config& config, const Observers& observers);
+  Shell(Host& host, ShellSpec spec, const Config& config, const Observers& observers);
 
   /// The shell must be idle, though it may still be starting.
   std::shared_ptr<Command> run(std::string text, const std::optional<std::string>& directory,
@@ -54,11 +54,11 @@ class Shell final : Session::Listener {
   [[nodiscard]] bool hides_input() const;
   std::vector<Notice> take_notices() { return std::exchange(notices_, {}); }
 
-  [[nodiscard]] const std::string& id() const { return session_.plan().id; }
-  [[nodiscard]] const std::string& name() const { return session_.plan().name; }
-  [[nodiscard]] const std::string& directory() const { return session_.directory(); }
-  [[nodiscard]] bool started() const { return session_.started(); }
-  [[nodiscard]] bool stopping() const { return session_.stopping(); }
+  [[nodiscard]] const std::string& id() const { return driver_.spec().id; }
+  [[nodiscard]] const std::string& name() const { return driver_.spec().name; }
+  [[nodiscard]] const std::string& directory() const { return driver_.directory(); }
+  [[nodiscard]] bool started() const { return driver_.started(); }
+  [[nodiscard]] bool stopping() const { return driver_.stopping(); }
   [[nodiscard]] bool closed() const { return closed_; }
   [[nodiscard]] const std::optional<Error>& start_failure() const { return start_failure_; }
   [[nodiscard]] const std::optional<int>& exit_code() const { return exit_code_; }
@@ -86,7 +86,7 @@ class Shell final : Session::Listener {
   const Observers& observers_;
   std::unique_ptr<Console> console_;
   OutputStore store_;
-  Session session_;
+  ShellDriver driver_;
 
   std::deque<std::shared_ptr<Command>> commands_;
   std::shared_ptr<Command> running_;

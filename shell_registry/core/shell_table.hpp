@@ -11,9 +11,9 @@
 namespace shell_registry {
 
 /// Which shells exist: their ids and names, the cap on their number, and their expiry.
-class Roster {
+class ShellTable {
  public:
-  struct Seat {
+  struct Entry {
     std::shared_ptr<Shell> shell;
     /// Opened for a command that named no shell, and so free for other such commands.
     bool automatic = false;
@@ -21,13 +21,13 @@ class Roster {
     Time had_jobs;
   };
   /// A shell that was cleaned up.
-  struct Remains {
+  struct CleanedUpShell {
     std::string id;
     std::string name;
     std::string directory;
   };
 
-  Roster(Host& host, const Config& config, const Observers& observers)
+  ShellTable(Host& host, const Config& config, const Observers& observers)
       : host_(host), config_(config), observers_(observers) {}
 
   std::optional<Error> set_workspace(std::vector<std::filesystem::path> folders);
@@ -42,11 +42,11 @@ class Roster {
   [[nodiscard]] Outcome<std::shared_ptr<Shell>> find(std::string_view id_or_name) const;
   /// As `find`, but also a cleaned-up shell whose results are still kept.
   [[nodiscard]] Outcome<std::shared_ptr<Shell>> find_readable(std::string_view id_or_name) const;
-  [[nodiscard]] const std::vector<Seat>& seats() const { return seats_; }
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   [[nodiscard]] std::vector<ShellInfo> list() const;
 
  private:
-  Outcome<Plan> plan(const OpenRequest& request) const;
+  Outcome<ShellSpec> spec(const OpenRequest& request) const;
   [[nodiscard]] std::optional<Error> check_name(const std::string& name) const;
   bool make_room();
   void clean_up(const std::shared_ptr<Shell>& shell);
@@ -55,9 +55,9 @@ class Roster {
   const Config& config_;
   const Observers& observers_;
   std::vector<std::filesystem::path> workspace_;
-  std::vector<Seat> seats_;
+  std::vector<Entry> entries_;
   /// Oldest first.
-  std::deque<Remains> remains_;
+  std::deque<CleanedUpShell> cleaned_up_;
   /// Cleaned up with results that nobody had read. Kept until they are, and for one idle time after.
   std::vector<std::shared_ptr<Shell>> readable_;
   int last_number_ = 0;

@@ -15,7 +15,7 @@
 namespace shell_registry {
 
 /// All that is needed to start a shell.
-struct Plan {
+struct ShellSpec {
   std::string id;
   std::string name;
   const Dialect* dialect = nullptr;
@@ -30,7 +30,7 @@ struct Plan {
 };
 
 /// The conversation with one shell process: lines go down its control channel, and marks come back.
-class Session final : Pty::Listener, MarkScanner::Listener {
+class ShellDriver final : Pty::Listener, MarkScanner::Listener {
  public:
   class Listener {
    public:
@@ -48,9 +48,9 @@ class Session final : Pty::Listener, MarkScanner::Listener {
   };
 
   /// Throws std::system_error.
-  Session(Host& host, Plan plan, Listener& listener);
-  Session(const Session&) = delete;
-  ~Session() { end({}); }
+  ShellDriver(Host& host, ShellSpec spec, Listener& listener);
+  ShellDriver(const ShellDriver&) = delete;
+  ~ShellDriver() { end({}); }
 
   /// One command at a time. It waits for the shell to start.
   void run(std::string command, const std::optional<std::string>& directory);
@@ -62,7 +62,7 @@ class Session final : Pty::Listener, MarkScanner::Listener {
 
   /// Null once the shell has ended.
   [[nodiscard]] Pty* pty() const { return pty_; }
-  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const ShellSpec& spec() const { return spec_; }
   [[nodiscard]] bool started() const { return started_; }
   [[nodiscard]] bool stopping() const { return escalation_.has_value(); }
   [[nodiscard]] const std::string& directory() const { return directory_; }
@@ -78,7 +78,7 @@ class Session final : Pty::Listener, MarkScanner::Listener {
     std::string target;
   };
   /// The step that the shell has been given.
-  struct Flight {
+  struct SentStep {
     Step step;
     int number = 0;
     int attempts = 0;
@@ -99,12 +99,12 @@ class Session final : Pty::Listener, MarkScanner::Listener {
   void fail_to_start(const std::string& cause);
   void send(Step step, int attempts, Time now);
   std::optional<std::string> write_command_file(std::string_view text);
-  void land(Time now);
+  void finish_step(Time now);
   Time escalate(Time now);
-  [[nodiscard]] bool running_command() const { return flight_ && flight_->step.kind == Step::Kind::command; }
+  [[nodiscard]] bool running_command() const { return sent_ && sent_->step.kind == Step::Kind::command; }
 
   Host& host_;
-  Plan plan_;
+  ShellSpec spec_;
   Listener& listener_;
   std::string nonce_;
   std::optional<MarkScanner> scanner_;
@@ -117,7 +117,7 @@ class Session final : Pty::Listener, MarkScanner::Listener {
   Time start_deadline_;
 
   std::deque<Step> steps_;
-  std::optional<Flight> flight_;
+  std::optional<SentStep> sent_;
   int step_count_ = 0;
   std::optional<Escalation> escalation_;
   Time next_escalation_;

@@ -5,7 +5,7 @@ namespace shell_registry {
 /// What the threads in a terminal's foreground group are doing at one instant.
 struct Activity {
   /// In rising order of how surely it means "waiting for input".
-  enum class Wait {
+  enum class Input {
     none,
     /// A process can't be inspected: it is setuid, or /proc is closed.
     unknown,
@@ -17,7 +17,7 @@ struct Activity {
     reading,
   };
 
-  Wait wait = Wait::none;
+  Input input = Input::none;
   /// Some thread is using a processor.
   bool running = false;
   /// Some other thread will wake by itself.

@@ -122,6 +122,6 @@ class Host {
   virtual void remove_at_exit(const std::filesystem::path& path) = 0;
 };
 
-std::unique_ptr<Host> make_system_host(boost::asio::io_context& io);
+std::unique_ptr<Host> make_posix_host(boost::asio::io_context& io);
 
 }  // namespace shell_registry

@@ -41,7 +41,7 @@ class Console {
   /// For a question out of the blue, when there are no recent samples to go by.
   void confirm(Pty& pty, Time now);
 
-  [[nodiscard]] const std::optional<InputWait>& wait() const { return watch_.wait(); }
+  [[nodiscard]] const std::optional<InputWait>& wait() const { return detector_.wait(); }
   /// A wait stays reported until there is new input or output.
   [[nodiscard]] bool wait_reported() const { return wait_reported_; }
   void report_wait() { wait_reported_ = true; }
@@ -54,8 +54,8 @@ class Console {
 
   Terminal terminal_;
   EchoFilter echo_;
-  Keyboard keyboard_;
-  InputWatch watch_;
+  InputQueue queue_;
+  WaitDetector detector_;
   std::string answers_;
   bool typed_ = false;
   bool wait_reported_ = false;

@@ -7,11 +7,11 @@ namespace {
 
 constexpr std::size_t kernel_room = 4000;
 /// After this, a program that is not reading gets keys as type-ahead: the next may be Ctrl+C.
-constexpr Duration reader_patience = std::chrono::milliseconds(50);
+constexpr Duration type_ahead_after = std::chrono::milliseconds(50);
 
 }  // namespace
 
-bool Keyboard::queue(std::vector<std::string> pieces) {
+bool InputQueue::queue(std::vector<std::string> pieces) {
   std::size_t size = 0;
   for (const std::string& piece : pieces) size += piece.size();
   if (queued_ + size > max_queued) return false;
@@ -22,7 +22,7 @@ bool Keyboard::queue(std::vector<std::string> pieces) {
   return true;
 }
 
-bool Keyboard::type(Pty& pty, Time now) {
+bool InputQueue::type(Pty& pty, Time now) {
   if (queued_ == 0) return false;
   const std::size_t unread = pty.unread_input();
   const TerminalModes modes = pty.modes();
@@ -35,7 +35,7 @@ bool Keyboard::type(Pty& pty, Time now) {
   }
 
   const std::string bytes = next_bytes(kernel_room - line_, modes.canonical);
-  if (unread > 0 && (now - typed_at_ < reader_patience || unread + line_ + bytes.size() > kernel_room))
+  if (unread > 0 && (now - typed_at_ < type_ahead_after || unread + line_ + bytes.size() > kernel_room))
     return false;
   const std::string_view typed = std::string_view(bytes).substr(0, pty.type(bytes));
   if (typed.empty()) return false;
@@ -47,12 +47,12 @@ bool Keyboard::type(Pty& pty, Time now) {
   return true;
 }
 
-Time Keyboard::next_try(Time now) const {
+Time InputQueue::next_try(Time now) const {
   if (queued_ == 0) return Time::max();
-  return now + std::clamp<Duration>((now - typed_at_) / 2, std::chrono::microseconds(100), reader_patience);
+  return now + std::clamp<Duration>((now - typed_at_) / 2, std::chrono::microseconds(100), type_ahead_after);
 }
 
-std::string Keyboard::next_bytes(std::size_t most, bool across_pieces) const {
+std::string InputQueue::next_bytes(std::size_t most, bool across_pieces) const {
   std::string bytes = pieces_.front().substr(offset_, most);
   for (auto piece = pieces_.begin() + 1; across_pieces && piece != pieces_.end() && bytes.size() < most;
        ++piece) {
@@ -61,7 +61,7 @@ std::string Keyboard::next_bytes(std::size_t most, bool across_pieces) const {
   return bytes;
 }
 
-void Keyboard::consume(std::size_t count) {
+void InputQueue::consume(std::size_t count) {
   queued_ -= count;
   for (offset_ += count; !pieces_.empty() && offset_ >= pieces_.front().size(); pieces_.pop_front()) {
     offset_ -= pieces_.front().size();

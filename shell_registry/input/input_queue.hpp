@@ -11,7 +11,7 @@ namespace shell_registry {
 
 /// Types input at the pace at which a program reads it. The kernel holds only 4095 bytes, and silently
 /// drops the rest of a longer line.
-class Keyboard {
+class InputQueue {
  public:
   static constexpr std::size_t max_queued = std::size_t{16} << 20;
 

@@ -15,54 +15,54 @@ constexpr Duration quiet_later = 1200ms;
 constexpr Duration shortest_gap = 400us;
 constexpr Duration longest_gap = 150ms;
 
-struct Verdict {
+struct Threshold {
   Duration quiet_for;
   bool certain = false;
 };
 
-std::optional<Verdict> judge(const InputWatch::Sample& sample) {
-  const auto& [wait, running, ticking] = sample.activity;
+std::optional<Threshold> judge(const WaitDetector::Sample& sample) {
+  const auto& [input, running, ticking] = sample.activity;
   const bool raw = !sample.modes.canonical;
-  if (wait == Activity::Wait::reading) return Verdict{running || ticking ? quiet_soon : 0s, !running};
-  if (wait == Activity::Wait::none || running) return std::nullopt;
+  if (input == Activity::Input::reading) return Threshold{running || ticking ? quiet_soon : 0s, !running};
+  if (input == Activity::Input::none || running) return std::nullopt;
 
-  if (wait == Activity::Wait::unknown) {
-    if (!raw && !sample.modes.echo) return Verdict{quiet_briefly, true};
+  if (input == Activity::Input::unknown) {
+    if (!raw && !sample.modes.echo) return Threshold{quiet_briefly, true};
     // Raw mode alone means nothing here: sudo keeps the terminal raw while its command runs.
-    return sample.invites_input ? std::optional(Verdict{quiet_later}) : std::nullopt;
+    return sample.invites_input ? std::optional(Threshold{quiet_later}) : std::nullopt;
   }
-  const bool nothing_else_to_do = wait == Activity::Wait::listening && !ticking;
-  if (sample.invites_input) return Verdict{nothing_else_to_do ? quiet_briefly : quiet_soon};
-  if (raw) return Verdict{nothing_else_to_do ? quiet_soon : quiet_later};
+  const bool nothing_else_to_do = input == Activity::Input::listening && !ticking;
+  if (sample.invites_input) return Threshold{nothing_else_to_do ? quiet_briefly : quiet_soon};
+  if (raw) return Threshold{nothing_else_to_do ? quiet_soon : quiet_later};
   return std::nullopt;
 }
 
 }  // namespace
 
-void InputWatch::on_stimulus(Time now) {
+void WaitDetector::on_stimulus(Time now) {
   stimulus_ = last_sample_ = now;
   on_output(now);
 }
 
-void InputWatch::on_output(Time now) {
+void WaitDetector::on_output(Time now) {
   last_event_ = now;
   seemed_to_wait_ = false;
   wait_.reset();
 }
 
-void InputWatch::on_sample(const std::optional<Sample>& sample, Time now) {
-  const auto verdict = sample ? judge(*sample) : std::nullopt;
+void WaitDetector::on_sample(const std::optional<Sample>& sample, Time now) {
+  const auto threshold = sample ? judge(*sample) : std::nullopt;
   // Short of a lone blocked read, one glance may have caught a working program at rest.
-  const bool confirmed = verdict && (verdict->quiet_for == 0s || seemed_to_wait_);
+  const bool confirmed = threshold && (threshold->quiet_for == 0s || seemed_to_wait_);
   wait_.reset();
-  if (confirmed && now - last_event_ >= verdict->quiet_for) {
-    wait_ = {.certain = verdict->certain, .secret = sample->modes.canonical && !sample->modes.echo};
+  if (confirmed && now - last_event_ >= threshold->quiet_for) {
+    wait_ = {.certain = threshold->certain, .secret = sample->modes.canonical && !sample->modes.echo};
   }
-  seemed_to_wait_ = verdict.has_value();
+  seemed_to_wait_ = threshold.has_value();
   last_sample_ = now;
 }
 
-Time InputWatch::next_sample() const {
+Time WaitDetector::next_sample() const {
   // Back off with the silence, and less steeply with the time since the stimulus, for chatty programs.
   const Duration gap = std::max((last_sample_ - last_event_) / 3, (last_sample_ - stimulus_) / 20);
   const Time due = std::max(last_sample_ + std::max(gap, shortest_gap), last_event_ + shortest_gap);

@@ -16,7 +16,7 @@ struct InputWait {
 };
 
 /// Decides from the kernel's view whether a command waits for input, and when to look again.
-class InputWatch {
+class WaitDetector {
  public:
   struct Sample {
     Activity activity;

@@ -5,7 +5,7 @@
 
 namespace shell_registry {
 
-Block Block::read(const Text& text, Place from, std::uint64_t limit, std::string& buffer) {
+Block Block::read(const OutputView& text, Place from, std::uint64_t limit, std::string& buffer) {
   if (text.gap().contains(from.offset) || from.offset == text.gap().end) from = {text.gap().end};
   const std::size_t begin = from.inside_line ? 1 : 0;
   const std::uint64_t offset = from.offset - begin;

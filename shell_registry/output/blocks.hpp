@@ -21,7 +21,7 @@ struct Block {
   enum class Ending { newline, more_of_line, gap, limit };
 
   /// Skips the gap. The block's bytes are in `buffer`.
-  static Block read(const Text& text, Place from, std::uint64_t limit, std::string& buffer);
+  static Block read(const OutputView& text, Place from, std::uint64_t limit, std::string& buffer);
 
   /// Of `bytes`.
   std::uint64_t offset;

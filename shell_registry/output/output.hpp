@@ -11,7 +11,7 @@
 
 namespace shell_registry {
 
-class Log;
+class SpooledTranscript;
 
 /// Which lines to read again, and how much of them.
 struct Selection {
@@ -47,7 +47,7 @@ class Output {
   };
 
   /// See `OutputStore::begin`.
-  explicit Output(std::unique_ptr<Log> log);
+  explicit Output(std::unique_ptr<SpooledTranscript> source);
   ~Output();
 
   void write(std::string_view bytes);
@@ -73,7 +73,7 @@ class Output {
  private:
   friend class OutputStore;
 
-  std::unique_ptr<Log> log_;
+  std::unique_ptr<SpooledTranscript> source_;
 };
 
 }  // namespace shell_registry

@@ -14,7 +14,7 @@ constexpr std::uint64_t max_character_bytes = 4;
 
 }  // namespace
 
-Text::Text(const Spool& spool, std::string window)
+OutputView::OutputView(const Spool& spool, std::string window)
     : spool_(spool), window_(std::move(window)), error_(spool.error_) {
   if (spool.recent_begin_ > spool.first_.size()) {
     head_ = try_open(spool.head_);
@@ -25,7 +25,7 @@ Text::Text(const Spool& spool, std::string window)
   if (gap_.begin >= gap_.end) gap_ = {size(), size()};
 }
 
-std::unique_ptr<OpenFile> Text::try_open(const SpoolFile& file) {
+std::unique_ptr<OpenFile> OutputView::try_open(const SpoolFile& file) {
   try {
     return file.path().empty() ? nullptr : file.open(O_RDONLY);
   } catch (const std::system_error& error) {
@@ -34,12 +34,12 @@ std::unique_ptr<OpenFile> Text::try_open(const SpoolFile& file) {
   }
 }
 
-std::optional<Excerpt::Loss> Text::loss() const {
+std::optional<Excerpt::Loss> OutputView::loss() const {
   if (gap_.begin == gap_.end) return std::nullopt;
   return Excerpt::Loss{gap_.end - gap_.begin, error_ ? std::optional(error_.message()) : std::nullopt};
 }
 
-std::size_t Text::copy(std::uint64_t offset, char* into, std::size_t length) const {
+std::size_t OutputView::copy(std::uint64_t offset, char* into, std::size_t length) const {
   const auto up_to = [&](std::uint64_t end) { return std::min<std::uint64_t>(length, end - offset); };
   if (offset >= spool_.size()) return window_.copy(into, length, offset - spool_.size());
   if (offset >= spool_.recent_begin_) return spool_.recent_from(offset).copy(into, length);
@@ -48,7 +48,7 @@ std::size_t Text::copy(std::uint64_t offset, char* into, std::size_t length) con
   return ring_->read((offset - spool_.ring_origin_) % spool_.ring_capacity(), into, up_to(spool_.ring_end_));
 }
 
-void Text::read(std::uint64_t offset, std::uint64_t length, std::string& into) const {
+void OutputView::read(std::uint64_t offset, std::uint64_t length, std::string& into) const {
   const std::uint64_t end = offset < gap_.end ? gap_.begin : size();
   into.resize(offset < end ? std::min(length, end - offset) : 0);
   for (std::size_t done = 0; done < into.size();) {
@@ -58,13 +58,13 @@ void Text::read(std::uint64_t offset, std::uint64_t length, std::string& into) c
   }
 }
 
-std::string Text::read(std::uint64_t offset, std::uint64_t length) const {
+std::string OutputView::read(std::uint64_t offset, std::uint64_t length) const {
   std::string bytes;
   read(offset, length, bytes);
   return bytes;
 }
 
-std::string Text::characters_from(std::uint64_t offset, std::size_t count) const {
+std::string OutputView::characters_from(std::uint64_t offset, std::size_t count) const {
   std::string bytes = read(offset, count);
   if (bytes.size() < count) return bytes;
   // Most text is nearly ASCII, so this reads little more than it keeps.
@@ -73,7 +73,7 @@ std::string Text::characters_from(std::uint64_t offset, std::size_t count) const
   return bytes;
 }
 
-std::string Text::last_characters(std::uint64_t offset, std::size_t count) const {
+std::string OutputView::last_characters(std::uint64_t offset, std::size_t count) const {
   if (gap_.begin != gap_.end) offset = std::max(offset, gap_.end);
   const std::uint64_t available = size() - offset;
   const auto last_bytes = [&](std::uint64_t length) {
@@ -86,16 +86,16 @@ std::string Text::last_characters(std::uint64_t offset, std::size_t count) const
   return bytes;
 }
 
-std::uint64_t Text::lines() const {
+std::uint64_t OutputView::lines() const {
   return spool_.newlines() + (window_.empty() ? (spool_.ends_in_line() ? 1 : 0) : count_lines(window_));
 }
 
-std::uint64_t Text::line_of(std::uint64_t offset) const {
+std::uint64_t OutputView::line_of(std::uint64_t offset) const {
   const auto entry = spool_.entry_at(offset);
   return entry->newlines_before + count_newlines(read(entry->offset, offset - entry->offset)) + 1;
 }
 
-std::uint64_t Text::start_of(std::uint64_t line) const {
+std::uint64_t OutputView::start_of(std::uint64_t line) const {
   if (line <= 1) return 0;
   if (line > lines()) return size();
   const auto after = std::ranges::lower_bound(spool_.index_, line - 1, {}, &Spool::Entry::newlines_before);

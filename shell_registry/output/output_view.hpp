@@ -12,7 +12,7 @@ namespace shell_registry {
 
 /// One command's clean text at this moment: the spool, then the transcript's window. Offsets and line numbers
 /// (from 1) count lost text too. It holds descriptors, and must be gone before the spool next changes.
-class Text {
+class OutputView {
  public:
   /// What can't be read. When nothing is lost, it is empty and lies at the end.
   struct Gap {
@@ -22,7 +22,7 @@ class Text {
     std::uint64_t end;
   };
 
-  Text(const Spool& spool, std::string window);
+  OutputView(const Spool& spool, std::string window);
 
   [[nodiscard]] std::uint64_t size() const { return spool_.size() + window_.size(); }
   [[nodiscard]] std::uint64_t settled_size() const { return spool_.size(); }

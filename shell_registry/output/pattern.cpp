@@ -39,13 +39,13 @@ struct Pattern::Compiled {
   explicit Compiled(const std::string& source) : in_line(source, pattern_options()) {
     if (!in_line.ok()) return;
     if (!anchors_to_text(source)) in_lines.emplace("(?m)" + source, pattern_options());
-    sieve = Sieve(source);
+    prefilter = Prefilter(source);
   }
 
   RE2 in_line;
   /// Searches many lines at once, which is several times faster.
   std::optional<RE2> in_lines;
-  Sieve sieve;
+  Prefilter prefilter;
 };
 
 std::variant<Pattern, std::string> Pattern::compile(std::string_view source) {
@@ -59,12 +59,13 @@ bool Pattern::matches(std::string_view line) const {
 }
 
 std::optional<std::size_t> Pattern::find(std::string_view lines, std::size_t begin, std::size_t end) const {
-  const auto& [in_line, in_lines, sieve] = *compiled_;
+  const auto& [in_line, in_lines, prefilter] = *compiled_;
   const bool at_once = in_lines && in_lines->ok();
   for (std::size_t start = line_start(lines, begin); begin <= end;) {
-    const std::size_t stop = std::min(lines.find('\n', begin + (at_once ? Sieve::handful : 0)), lines.size());
+    const std::size_t stop =
+        std::min(lines.find('\n', begin + (at_once ? Prefilter::batch_bytes : 0)), lines.size());
     const std::string_view some = lines.substr(start, stop - start);
-    if (sieve.may_match(some)) {
+    if (prefilter.may_match(some)) {
       const auto found =
           first_match(at_once ? *in_lines : in_line, some, begin - start, std::min(stop, end) - start);
       if (found) return start + *found;

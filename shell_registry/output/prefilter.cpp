@@ -19,7 +19,7 @@ bool is_ascii(std::string_view text) {
 
 }  // namespace
 
-Sieve::Sieve(const std::string& pattern) {
+Prefilter::Prefilter(const std::string& pattern) {
   // RE2 lowers the words by Unicode's rules, and `may_match` lowers the text by ASCII's.
   if (!is_ascii(pattern) || pattern.find("\\x") != std::string::npos) return;
   re2::FilteredRE2 filter(min_word_length);
@@ -47,9 +47,9 @@ Sieve::Sieve(const std::string& pattern) {
   }
 }
 
-bool Sieve::may_match(std::string_view text) const {
+bool Prefilter::may_match(std::string_view text) const {
   constexpr std::size_t stride = 64;
-  std::array<unsigned char, 2 * handful> lowered;
+  std::array<unsigned char, 2 * batch_bytes> lowered;
   if (words_.empty() || text.size() + stride > lowered.size()) return true;
   if (text.empty()) return false;
   std::memcpy(lowered.data(), text.data(), text.size());

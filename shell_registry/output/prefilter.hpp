@@ -7,14 +7,14 @@
 namespace shell_registry {
 
 /// Rules out text that lacks the words a pattern needs, several times faster than RE2 can run the pattern.
-class Sieve {
+class Prefilter {
  public:
-  /// How much to pass at a time: few enough lines that most handfuls have none of the words.
-  static constexpr std::size_t handful = 2 << 10;
+  /// How much to pass at a time: few enough lines that most batches have none of the words.
+  static constexpr std::size_t batch_bytes = 2 << 10;
 
   /// Rules out nothing.
-  Sieve() = default;
-  explicit Sieve(const std::string& pattern);
+  Prefilter() = default;
+  explicit Prefilter(const std::string& pattern);
 
   [[nodiscard]] bool may_match(std::string_view text) const;
 

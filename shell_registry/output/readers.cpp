@@ -13,7 +13,7 @@ namespace {
 /// What is shown on each side of a match, in a line that can't be shown whole.
 constexpr std::size_t match_context = 200;
 
-std::uint64_t first_line(const Selection& selection, const Text& text) {
+std::uint64_t first_line(const Selection& selection, const OutputView& text) {
   const auto from = static_cast<std::uint64_t>(selection.from_line);
   if (selection.from_line >= 0) return std::max<std::uint64_t>(from, 1);
   return text.lines() + 1 - std::min(0 - from, text.lines());
@@ -26,11 +26,11 @@ std::uint64_t line_limit(const Selection& selection) {
 }  // namespace
 
 std::optional<Excerpt> PageReader::step() {
-  Excerpt excerpt = page(log_.text());
-  return log_.with_file(std::move(excerpt));
+  Excerpt excerpt = page(source_.text());
+  return source_.with_file(std::move(excerpt));
 }
 
-Excerpt PageReader::page(const Text& text) const {
+Excerpt PageReader::page(const OutputView& text) const {
   Excerpt excerpt{.loss = text.loss()};
   std::uint64_t line = first_line(selection_, text);
   const std::uint64_t offset = text.start_of(line);
@@ -56,21 +56,21 @@ Excerpt PageReader::page(const Text& text) const {
   return excerpt;
 }
 
-GrepReader::GrepReader(Log& log, Selection selection)
-    : log_(log), selection_(std::move(selection)), room_(selection_.max_chars) {
-  const Text text = log.text();
+GrepReader::GrepReader(SpooledTranscript& source, Selection selection)
+    : source_(source), selection_(std::move(selection)), room_(selection_.max_chars) {
+  const OutputView text = source.text();
   next_ = {text.start_of(first_line(selection_, text))};
   line_ = text.line_of(next_.offset);
   limit_ = text.size();
 }
 
 std::optional<Excerpt> GrepReader::step() {
-  auto excerpt = search_next(log_.text());
+  auto excerpt = search_next(source_.text());
   if (!excerpt) return std::nullopt;
-  return log_.with_file(std::move(*excerpt));
+  return source_.with_file(std::move(*excerpt));
 }
 
-std::optional<Excerpt> GrepReader::search_next(const Text& text) {
+std::optional<Excerpt> GrepReader::search_next(const OutputView& text) {
   limit_ = std::min(limit_, text.size());
   if (next_.offset < limit_) {
     const auto block = Block::read(text, next_, limit_, buffer_);

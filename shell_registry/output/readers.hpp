@@ -12,32 +12,33 @@ namespace shell_registry {
 /// Consecutive lines, in one step.
 class PageReader final : public Output::Reader {
  public:
-  PageReader(Log& log, Selection selection) : log_(log), selection_(std::move(selection)) {}
+  PageReader(SpooledTranscript& source, Selection selection)
+      : source_(source), selection_(std::move(selection)) {}
 
   std::optional<Excerpt> step() override;
 
  private:
-  [[nodiscard]] Excerpt page(const Text& text) const;
+  [[nodiscard]] Excerpt page(const OutputView& text) const;
 
-  Log& log_;
+  SpooledTranscript& source_;
   Selection selection_;
 };
 
 /// Matching lines with their numbers, a block at each step. It stops where the text ended when it began.
 class GrepReader final : public Output::Reader {
  public:
-  GrepReader(Log& log, Selection selection);
+  GrepReader(SpooledTranscript& source, Selection selection);
 
   std::optional<Excerpt> step() override;
 
  private:
   /// The excerpt without its file, if that block was the last.
-  std::optional<Excerpt> search_next(const Text& text);
+  std::optional<Excerpt> search_next(const OutputView& text);
   void search(const Block& block);
   /// Adds the line `bytes[begin, end)`, or as much as fits around the match if it is the first.
   void report(const Block& block, std::size_t begin, std::size_t match, std::size_t end);
 
-  Log& log_;
+  SpooledTranscript& source_;
   Selection selection_;
   Block::Place next_;
   std::uint64_t limit_ = 0;

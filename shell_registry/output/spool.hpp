@@ -13,7 +13,7 @@ namespace shell_registry {
 
 /// Keeps text that only grows. Its start and its end are in memory, and all of it is in the head file for as
 /// long as that can grow. From then on the text goes round a second file, the ring, for which the head file
-/// gives up its own end: what is lost is one stretch in the middle. `Text` reads it.
+/// gives up its own end: what is lost is one stretch in the middle. `OutputView` reads it.
 class Spool {
  public:
   /// How much text gathers before it is written, and so the distance between entries of the index.
@@ -39,7 +39,7 @@ class Spool {
   [[nodiscard]] bool has_files() const { return !head_.path().empty() || !ring_.path().empty(); }
 
  private:
-  friend class Text;
+  friend class OutputView;
 
   struct Entry {
     std::uint64_t offset;

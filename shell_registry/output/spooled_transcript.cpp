@@ -12,7 +12,7 @@ constexpr std::size_t settle_interval = 4 << 10;
 
 }  // namespace
 
-Returned::Place Returned::first_unread(const Text& text) const {
+Returned::Place Returned::first_unread(const OutputView& text) const {
   const std::string now = text.read(settled.offset, window.size());
   const std::size_t same = std::ranges::mismatch(now, window).in1 - now.begin();
   const std::string_view read =
@@ -20,14 +20,14 @@ Returned::Place Returned::first_unread(const Text& text) const {
   return {settled.offset + read.size(), settled.line + count_newlines(read)};
 }
 
-void Log::write(std::string_view bytes) {
+void SpooledTranscript::write(std::string_view bytes) {
   Transcript& target = transcript();
   const bool echoing = echo_lines_ > 0;
   if (echoing) echo_lines_ -= std::min(echo_lines_, count_newlines(bytes));
   target.on_overwrite = nullptr;
-  if (!onlookers_.empty() && !echoing) {
+  if (!listeners_.empty() && !echoing) {
     target.on_overwrite = [this](std::string_view row) {
-      for (Onlooker* onlooker : onlookers_) onlooker->on_overwrite(row);
+      for (OverwriteListener* listener : listeners_) listener->on_overwrite(row);
     };
   }
   for (std::size_t at = 0; at < bytes.size(); at += settle_interval) {
@@ -38,7 +38,7 @@ void Log::write(std::string_view bytes) {
   if (spool_.published()) spool_.publish(window());
 }
 
-void Log::finish() {
+void SpooledTranscript::finish() {
   if (!transcript_) return;
   transcript_->on_overwrite = nullptr;
   transcript_->finish();
@@ -48,7 +48,7 @@ void Log::finish() {
   if (spool_.published()) spool_.publish({});
 }
 
-void Log::retire() {
+void SpooledTranscript::retire() {
   finish();
   echo_.reset();
   if (returned_.window.empty()) return;
@@ -56,7 +56,7 @@ void Log::retire() {
   std::string().swap(returned_.window);
 }
 
-void Log::settle() {
+void SpooledTranscript::settle() {
   std::string& settled = transcript_->settled();
   if (settled.empty()) return;
   if (open_end_ == spool_.size()) spool_.append("\n");
@@ -64,22 +64,22 @@ void Log::settle() {
   settled.clear();
 }
 
-std::string Log::window() const {
+std::string SpooledTranscript::window() const {
   std::string text = transcript_ ? transcript_->window() : std::string();
   if (!text.empty() && open_end_ == spool_.size()) text.insert(0, 1, '\n');
   return text;
 }
 
-Transcript& Log::transcript() {
+Transcript& SpooledTranscript::transcript() {
   if (!transcript_) transcript_ = std::make_unique<Transcript>(size_);
   return *transcript_;
 }
 
-void Log::align(int cursor_row) {
+void SpooledTranscript::align(int cursor_row) {
   transcript().align(cursor_row);
 }
 
-void Log::expect_echo(std::string_view typed, std::string screen) {
+void SpooledTranscript::expect_echo(std::string_view typed, std::string screen) {
   const std::string shown = transcript().window();
   const std::size_t row = std::min(transcript_->cursor_row_offset(), shown.size());
   const std::string prompt = shown.substr(row, shown.find('\n', row) - row);
@@ -90,28 +90,28 @@ void Log::expect_echo(std::string_view typed, std::string screen) {
   echo_lines_ = count_lines(echo_->typed);
 }
 
-Returned::Place Log::first_unread(const Text& text) const {
+Returned::Place SpooledTranscript::first_unread(const OutputView& text) const {
   const auto place = returned_.first_unread(text);
   const bool at_added_newline = open_end_ == place.offset && place.offset < text.size();
   return at_added_newline ? Returned::Place{place.offset + 1, place.line + 1} : place;
 }
 
-void Log::mark_returned() {
+void SpooledTranscript::mark_returned() {
   returned_ = {{spool_.size(), spool_.newlines() + 1}, window()};
   if (transcript_) transcript_->mark_seen();
 }
 
-Excerpt Log::with_file(Excerpt excerpt) {
+Excerpt SpooledTranscript::with_file(Excerpt excerpt) {
   if (excerpt.extent) excerpt.extent->file = spool_.publish(window());
   return excerpt;
 }
 
-void Log::add(Onlooker& onlooker) {
-  onlookers_.push_back(&onlooker);
+void SpooledTranscript::add(OverwriteListener& listener) {
+  listeners_.push_back(&listener);
 }
 
-void Log::remove(Onlooker& onlooker) {
-  std::erase(onlookers_, &onlooker);
+void SpooledTranscript::remove(OverwriteListener& listener) {
+  std::erase(listeners_, &listener);
 }
 
 }  // namespace shell_registry

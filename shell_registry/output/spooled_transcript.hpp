@@ -22,25 +22,26 @@ struct Returned {
   };
 
   /// Where the text has grown from since, or the start of the first line that has changed.
-  [[nodiscard]] Place first_unread(const Text& text) const;
+  [[nodiscard]] Place first_unread(const OutputView& text) const;
 
   Place settled{0, 1};
   std::string window;
 };
 
 /// The state behind one Output, which its readers and watches share: a transcript that settles into a spool.
-class Log {
+class SpooledTranscript {
  public:
   /// Gets rows that are about to be drawn over.
-  class Onlooker {
+  class OverwriteListener {
    public:
     virtual void on_overwrite(std::string_view row) = 0;
 
    protected:
-    ~Onlooker() = default;
+    ~OverwriteListener() = default;
   };
 
-  Log(const std::shared_ptr<Disk>& disk, int command_id, Size size) : size_(size), spool_(disk, command_id) {}
+  SpooledTranscript(const std::shared_ptr<Disk>& disk, int command_id, Size size)
+      : size_(size), spool_(disk, command_id) {}
 
   void write(std::string_view bytes);
   void finish();
@@ -49,14 +50,14 @@ class Log {
   /// Finishes, and frees what only a running command needs.
   void retire();
 
-  [[nodiscard]] Text text() const { return {spool_, window()}; }
-  [[nodiscard]] Returned::Place first_unread(const Text& text) const;
+  [[nodiscard]] OutputView text() const { return {spool_, window()}; }
+  [[nodiscard]] Returned::Place first_unread(const OutputView& text) const;
   void mark_returned();
-  /// Names the file in an excerpt that has an extent. No Text may be alive.
+  /// Names the file in an excerpt that has an extent. No OutputView may be alive.
   Excerpt with_file(Excerpt excerpt);
 
-  void add(Onlooker& onlooker);
-  void remove(Onlooker& onlooker);
+  void add(OverwriteListener& listener);
+  void remove(OverwriteListener& listener);
 
   [[nodiscard]] const Returned& returned() const { return returned_; }
   [[nodiscard]] const std::shared_ptr<const Echo>& echo() const { return echo_; }
@@ -77,7 +78,7 @@ class Log {
   std::shared_ptr<const Echo> echo_;
   /// A line editor draws over its own echo, so nothing overwritten is reported until this many lines are out.
   std::uint64_t echo_lines_ = 0;
-  std::vector<Onlooker*> onlookers_;
+  std::vector<OverwriteListener*> listeners_;
 };
 
 }  // namespace shell_registry

@@ -24,7 +24,7 @@ OutputStore::OutputStore(Folder folder, std::uint64_t max_bytes, Size size)
       size_(size) {}
 
 OutputStore::~OutputStore() {
-  for (const auto& [command_id, output] : outputs_) output->log_->spool().discard();
+  for (const auto& [command_id, output] : outputs_) output->source_->spool().discard();
   // An Output that lives on has nowhere to write.
   disk_->folder = []() -> std::filesystem::path {
     throw std::system_error(std::make_error_code(std::errc::no_such_file_or_directory));
@@ -35,7 +35,8 @@ OutputStore::~OutputStore() {
 std::shared_ptr<Output> OutputStore::begin(int command_id) {
   if (outputs_.size() == max_commands) outputs_.erase(outputs_.begin());
   limit_memory();
-  return outputs_[command_id] = std::make_shared<Output>(std::make_unique<Log>(disk_, command_id, size_));
+  return outputs_[command_id] =
+             std::make_shared<Output>(std::make_unique<SpooledTranscript>(disk_, command_id, size_));
 }
 
 std::shared_ptr<Output> OutputStore::find(int command_id) const {
@@ -53,10 +54,10 @@ std::size_t OutputStore::take_dropped() {
 
 bool OutputStore::drop_before(int command_id) {
   const auto older = std::ranges::subrange(outputs_.begin(), outputs_.lower_bound(command_id));
-  const auto victim =
-      std::ranges::find_if(older, [](const auto& entry) { return entry.second->log_->spool().has_files(); });
+  const auto victim = std::ranges::find_if(
+      older, [](const auto& entry) { return entry.second->source_->spool().has_files(); });
   if (victim == older.end()) return false;
-  victim->second->log_->spool().discard();
+  victim->second->source_->spool().discard();
   const std::size_t before = outputs_.size();
   outputs_.erase(outputs_.begin(), std::next(victim));
   dropped_ += before - outputs_.size();
@@ -67,12 +68,12 @@ void OutputStore::limit_memory() {
   std::size_t memory = 0;
   // Newest first. Parking an output may drop older ones, which the loop then never reaches.
   for (auto entry = outputs_.end(); entry != outputs_.begin();) {
-    Log& log = *(--entry)->second->log_;
-    log.retire();
-    const std::size_t taken = log.spool().memory();
+    SpooledTranscript& source = *(--entry)->second->source_;
+    source.retire();
+    const std::size_t taken = source.spool().memory();
     if (taken < negligible_memory) continue;
     if (memory + taken > memory_allowance) {
-      log.spool().park();
+      source.spool().park();
     } else {
       memory += taken;
     }

@@ -23,7 +23,7 @@ std::string_view tail_of(std::string_view text, bool starts_line, std::uint64_t 
 
 }  // namespace
 
-Excerpt head_and_tail(const Text& text, std::uint64_t offset, std::uint64_t line, Limits limits) {
+Excerpt head_and_tail(const OutputView& text, std::uint64_t offset, std::uint64_t line, Limits limits) {
   std::string start = text.characters_from(offset, limits.characters);
   if (offset + start.size() == text.size() && count_lines(start) <= limits.lines) {
     return {.text = std::move(start), .loss = text.loss()};

@@ -15,7 +15,7 @@ struct Limits {
 
 /// The text from `offset`, which is on line `line`: all of it, or its head and its tail with a line between
 /// them that says what is missing. An extent that it gives lacks the file.
-Excerpt head_and_tail(const Text& text, std::uint64_t offset, std::uint64_t line, Limits limits);
+Excerpt head_and_tail(const OutputView& text, std::uint64_t offset, std::uint64_t line, Limits limits);
 
 /// Adds a line of our own, set apart from the command's.
 void add_remark(std::string& text, const std::string& remark);

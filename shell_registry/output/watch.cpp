@@ -11,7 +11,7 @@ namespace {
 constexpr std::uint64_t max_echo_distance = 1 << 20;
 
 /// The start of the line that `offset` is in, or as far back as a match can reach.
-std::uint64_t look_back(const Text& text, std::uint64_t offset) {
+std::uint64_t look_back(const OutputView& text, std::uint64_t offset) {
   const std::uint64_t from = offset - std::min<std::uint64_t>(offset, Block::overlap);
   const std::string before = text.read(from, offset - from);
   return from + before.size() == offset ? from + line_start(before, before.size()) : offset;
@@ -19,18 +19,18 @@ std::uint64_t look_back(const Text& text, std::uint64_t offset) {
 
 }  // namespace
 
-PatternWatch::PatternWatch(Log& log, Pattern pattern)
-    : log_(log),
+PatternWatch::PatternWatch(SpooledTranscript& source, Pattern pattern)
+    : source_(source),
       pattern_(std::move(pattern)),
-      returned_(log.returned()),
-      next_{look_back(log.text(), returned_.settled.offset)} {
-  log_.add(*this);
+      returned_(source.returned()),
+      next_{look_back(source.text(), returned_.settled.offset)} {
+  source_.add(*this);
 }
 
 Output::Watch::State PatternWatch::search(std::string_view screen) {
   matched_ = matched_ || found_on(screen);
   if (matched_) return State::matched;
-  const Text text = log_.text();
+  const OutputView text = source_.text();
   follow_echo(text);
   const std::uint64_t wanted = first_wanted(text);
 
@@ -49,14 +49,14 @@ Output::Watch::State PatternWatch::search(std::string_view screen) {
   return matched_ ? State::matched : State::caught_up;
 }
 
-void PatternWatch::follow_echo(const Text& text) {
-  const auto& echo = log_.echo();
+void PatternWatch::follow_echo(const OutputView& text) {
+  const auto& echo = source_.echo();
   if (!echo || echo.get() == mask_.echo() || echo->offset + max_echo_distance < next_.offset) return;
   mask_ = EchoMask(echo);
   if (echo->offset < next_.offset) next_ = {look_back(text, echo->offset)};
 }
 
-std::uint64_t PatternWatch::first_wanted(const Text& text) const {
+std::uint64_t PatternWatch::first_wanted(const OutputView& text) const {
   const std::uint64_t unread = returned_.first_unread(text).offset;
   const std::uint64_t start = look_back(text, unread);
   const bool only_ended = start < unread && text.read(unread, 1) == "\n";
@@ -68,7 +68,7 @@ bool PatternWatch::found_on(std::string_view screen) const {
     end = std::min(screen.find('\n', begin), screen.size());
     const std::string_view row = screen.substr(begin, end - begin);
     if (!pattern_.matches(row)) continue;
-    const auto news = log_.echo() ? log_.echo()->news_in(row) : std::string(row);
+    const auto news = source_.echo() ? source_.echo()->news_in(row) : std::string(row);
     if (news && pattern_.matches(*news)) return true;
   }
   return false;

@@ -9,24 +9,24 @@
 namespace shell_registry {
 
 /// Searches settled lines once, and what can still change at every step.
-class PatternWatch final : public Output::Watch, Log::Onlooker {
+class PatternWatch final : public Output::Watch, SpooledTranscript::OverwriteListener {
  public:
-  PatternWatch(Log& log, Pattern pattern);
+  PatternWatch(SpooledTranscript& source, Pattern pattern);
   PatternWatch(const PatternWatch&) = delete;
   PatternWatch& operator=(const PatternWatch&) = delete;
-  ~PatternWatch() override { log_.remove(*this); }
+  ~PatternWatch() override { source_.remove(*this); }
 
  private:
   State search(std::string_view screen) override;
   void on_overwrite(std::string_view row) override { matched_ = matched_ || pattern_.matches(row); }
 
-  void follow_echo(const Text& text);
+  void follow_echo(const OutputView& text);
   /// Lines that start before this offset don't count.
-  [[nodiscard]] std::uint64_t first_wanted(const Text& text) const;
+  [[nodiscard]] std::uint64_t first_wanted(const OutputView& text) const;
   [[nodiscard]] bool found_on(std::string_view screen) const;
   [[nodiscard]] bool found_in(const Block& block, std::uint64_t wanted, EchoMask& mask) const;
 
-  Log& log_;
+  SpooledTranscript& source_;
   Pattern pattern_;
   /// As of the watch's start: another call may take the text before this one has seen it.
   Returned returned_;

@@ -50,14 +50,14 @@ void Transcript::grow_to(int count) {
   if (std::cmp_less(ring_.size(), count)) ring_.resize(count);
 }
 
-Row& Transcript::doomed(int row) {
+Row& Transcript::row_to_overwrite(int row) {
   Row& found = at(row);
   if (on_overwrite && moved_ && std::exchange(found.unseen, false)) on_overwrite(found.text());
   return found;
 }
 
 void Transcript::keep_rows(int count) {
-  while (count_ > count) doomed(--count_).clear();
+  while (count_ > count) row_to_overwrite(--count_).clear();
 }
 
 int Transcript::count_shown() const {
@@ -135,7 +135,7 @@ void Transcript::put(std::string_view character, int width) {
   if (cursor_.column == row.width()) {
     row.append(character, width);
   } else {
-    if (cursor_.column < row.width()) doomed(cursor_.row);
+    if (cursor_.column < row.width()) row_to_overwrite(cursor_.row);
     if (inserting_) {
       row.insert_blanks(cursor_.column, width);
       row.truncate(size_.cols);

@@ -51,7 +51,7 @@ class Transcript {
   void on_control(char byte);
   void on_escape(const Sequence& sequence);
   void on_csi(const Sequence& sequence) {
-    if (sequence.final != 'm') obey(sequence);
+    if (sequence.final != 'm') apply(sequence);
   }
   void on_osc(std::string_view /*payload*/) {}
 
@@ -62,7 +62,7 @@ class Transcript {
   void next_row();
   void move(int column, int row);
   void move_on_screen(int column, int screen_row);
-  void obey(const Sequence& sequence);
+  void apply(const Sequence& sequence);
   void edit(const Sequence& sequence);
   void erase_in_row(int part);
   void erase_in_screen(int part);
@@ -82,7 +82,7 @@ class Transcript {
     return at(cursor_.row);
   }
   /// A row that is about to lose text.
-  Row& doomed(int row);
+  Row& row_to_overwrite(int row);
   [[nodiscard]] int count_shown() const;
   [[nodiscard]] std::string render(int count) const;
 

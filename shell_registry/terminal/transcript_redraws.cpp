@@ -56,7 +56,7 @@ void Transcript::on_escape(const Sequence& sequence) {
   }
 }
 
-void Transcript::obey(const Sequence& sequence) {
+void Transcript::apply(const Sequence& sequence) {
   if (sequence.sets_private_modes() && std::ranges::any_of(sequence.values(), is_alternate_screen_mode)) {
     alternate_ = sequence.final == 'h';
   }
@@ -125,10 +125,10 @@ void Transcript::edit(const Sequence& sequence) {
       erase_in_row(sequence.at(0));
       break;
     case 'X':
-      doomed(cursor_.row).blank(column, column + amount);
+      row_to_overwrite(cursor_.row).blank(column, column + amount);
       break;
     case 'P':
-      doomed(cursor_.row).remove(column, amount);
+      row_to_overwrite(cursor_.row).remove(column, amount);
       break;
     case '@':
       cursor_row().insert_blanks(column, std::min(amount, size_.cols));
@@ -149,7 +149,7 @@ void Transcript::erase_in_row(int part) {
   // With a wrap pending there is nothing to the right, so grep's and gcc's colouring costs no character.
   if (part == 0 && cursor_.column > 0 && cursor_.column >= std::min(cursor_row().width(), size_.cols)) return;
   moved_ = true;
-  Row& row = doomed(cursor_.row);
+  Row& row = row_to_overwrite(cursor_.row);
   if (part == 0) row.truncate(cursor_.column);
   if (part == 1) row.blank(0, cursor_.column + 1);
   if (part == 2) row.clear();

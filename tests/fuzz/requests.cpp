@@ -28,24 +28,24 @@ void check_message(const Json& message) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   if (size == 0) return 0;
   const std::string_view input(reinterpret_cast<const char*>(data) + 1, size - 1);
-  mcp::test::Rig rig;
+  mcp::test::FakeClient client;
   if (const std::size_t choice = data[0] % 8; choice < mcp::revision_names.size()) {
-    rig.speak(mcp::revision_names[choice], {{"elicitation", Json::object()}, {"roots", Json::object()}});
+    client.speak(mcp::revision_names[choice], {{"elicitation", Json::object()}, {"roots", Json::object()}});
   }
   for (auto rest = input; !rest.empty();) {
-    rig.feed(mcp::take_until(rest, '\f'));
-    rig.advance(std::chrono::seconds(30));
+    client.feed(mcp::take_until(rest, '\f'));
+    client.advance(std::chrono::seconds(30));
   }
-  rig.end_input();
+  client.end_input();
   // Answering one call may start another.
-  while (!rig.held.empty()) {
-    for (const auto& call : std::exchange(rig.held, {})) {
+  while (!client.held.empty()) {
+    for (const auto& call : std::exchange(client.held, {})) {
       call.progress(input);
       call.fail(std::string(input));
     }
   }
-  require(rig.session.idle());
-  for (const Json& line : rig.sent) {
+  require(client.connection.idle());
+  for (const Json& line : client.sent) {
     for (const Json& message : line.is_array() ? line : Json::array({line})) check_message(message);
   }
 

@@ -12,8 +12,8 @@
 namespace soak {
 
 /// What the agents share.
-struct Stage {
-  Switchboard& board;
+struct ScenarioRun {
+  SharedClient& board;
   /// The shell programs to draw from.
   std::vector<std::string> programs;
   /// Folders to move between.
@@ -27,9 +27,9 @@ struct Stage {
 /// Uses one shell at a time, at random, and checks each reply against a model of that shell.
 class Agent {
  public:
-  Agent(Stage& stage, std::seed_seq& seed) : stage_(stage), random_(seed) {}
+  Agent(ScenarioRun& stage, std::seed_seq& seed) : stage_(stage), random_(seed) {}
 
-  /// Plays until the switchboard has counted this many operations, then closes its shell.
+  /// Plays until the shared client has counted this many operations, then closes its shell.
   void play_until(long operations);
 
  private:
@@ -96,7 +96,7 @@ class Agent {
   Seconds moment(Seconds most);
   std::string word();
 
-  Stage& stage_;
+  ScenarioRun& stage_;
   std::mt19937_64 random_;
   Model shell_;
   std::deque<std::string> trail_;

@@ -147,9 +147,9 @@ void Agent::background() {
   Json result = expect(begin_command(text, {{"background", true}}), {{"shellId", shell_.id}});
   std::string output = result["output"];
   while (result["status"] == "running") {
-    const double patience = between(0, 1) == 0 ? moment(5ms).count() : ample_seconds;
+    const double max_wait = between(0, 1) == 0 ? moment(5ms).count() : ample_seconds;
     result =
-        expect(begin("read_shell_output", {{"timeoutSeconds", patience}}), {{"commandId", shell_.commands}});
+        expect(begin("read_shell_output", {{"timeoutSeconds", max_wait}}), {{"commandId", shell_.commands}});
     output += result["output"];
   }
   require(result["status"] == "completed" && result["exitCode"] == script.exit_code, "it ends with its code");

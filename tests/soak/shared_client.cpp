@@ -11,7 +11,7 @@ struct HungUp {};
 
 }  // namespace
 
-void Switchboard::run(const std::vector<std::function<void()>>& callers) {
+void SharedClient::run(const std::vector<std::function<void()>>& callers) {
   std::vector<Caller> states(callers.size());
   std::vector<std::jthread> threads;
   threads.reserve(callers.size());
@@ -40,7 +40,7 @@ void Switchboard::run(const std::vector<std::function<void()>>& callers) {
   }
 }
 
-void Switchboard::serve(std::vector<Caller>& callers) {
+void SharedClient::serve(std::vector<Caller>& callers) {
   for (;;) {
     std::optional<Seconds> soonest;
     for (Caller& caller : callers) {
@@ -54,20 +54,20 @@ void Switchboard::serve(std::vector<Caller>& callers) {
   }
 }
 
-void Switchboard::accept(Json message) {
+void SharedClient::accept(Json message) {
   const int id = message.value("id", 0);
   if (due_.erase(id) == 0) throw std::runtime_error("a reply that is not due: " + guide::brief(message));
   replies_[id] = std::move(message);
 }
 
-void Switchboard::resume(Caller& caller) {
+void SharedClient::resume(Caller& caller) {
   std::unique_lock lock(mutex_);
   running_ = &caller;
   caller.turn.notify_one();
   idle_.wait(lock, [&] { return running_ == nullptr; });
 }
 
-void Switchboard::suspend(int awaited, guide::Deadline deadline) {
+void SharedClient::suspend(int awaited, guide::Deadline deadline) {
   std::unique_lock lock(mutex_);
   Caller& caller = *std::exchange(running_, nullptr);
   caller.awaited = awaited;
@@ -77,26 +77,26 @@ void Switchboard::suspend(int awaited, guide::Deadline deadline) {
   if (hung_up_) throw HungUp();
 }
 
-int Switchboard::begin(const std::string& tool, Json arguments) {
+int SharedClient::begin(const std::string& tool, Json arguments) {
   ++operations_;
   return *due_.insert(client_.begin(tool, std::move(arguments))).first;
 }
 
-Json Switchboard::reply(int id) {
-  const guide::Deadline deadline = client_.options.patience;
+Json SharedClient::reply(int id) {
+  const guide::Deadline deadline = client_.options.max_wait;
   if (!replies_.contains(id)) suspend(id, deadline);
   auto found = replies_.extract(id);
   if (!found) throw deadline.missed("a reply");
   return std::move(found.mapped().at("result"));
 }
 
-guide::ToolResult Switchboard::outcome(int id) {
+guide::ToolResult SharedClient::outcome(int id) {
   Json result = reply(id);
   return {result.value("isError", false), result.at("content").at(0).at("text"),
           std::move(result["structuredContent"])};
 }
 
-void Switchboard::withdraw(int id) {
+void SharedClient::withdraw(int id) {
   ++operations_;
   client_.cancel(id);
   reply(*due_.insert(client_.post("ping")).first);
@@ -104,7 +104,7 @@ void Switchboard::withdraw(int id) {
   replies_.erase(id);
 }
 
-void Switchboard::pause(Seconds span) {
+void SharedClient::pause(Seconds span) {
   suspend(0, span);
 }
 

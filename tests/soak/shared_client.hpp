@@ -17,9 +17,9 @@ using guide::Seconds;
 
 /// Lets many callers, each written as plain blocking code, have calls in flight on one client. Each has a
 /// thread, but only one runs at a time. Checks that a request has one reply, and none after it is withdrawn.
-class Switchboard {
+class SharedClient {
  public:
-  explicit Switchboard(guide::Client& client) : client_(client) {}
+  explicit SharedClient(guide::Client& client) : client_(client) {}
 
   /// Returns when all have. Throws if the server ends or sends a reply that is not due.
   void run(const std::vector<std::function<void()>>& callers);

@@ -29,11 +29,11 @@ std::vector<std::string> words_of(const std::string& text) {
 /// What a server without shells holds.
 struct Holdings {
   Holdings(const guide::Scratch& scratch, pid_t server)
-      : descriptors(census::descriptors(server)),
-        processes(census::process_names(scratch)),
-        children(census::children(server).size()),
-        files(census::files(scratch.tmp)),
-        memory_kb(census::kilobytes(server, "VmRSS")) {}
+      : descriptors(leftovers::descriptors(server)),
+        processes(leftovers::process_names(scratch)),
+        children(leftovers::children(server).size()),
+        files(leftovers::files(scratch.tmp)),
+        memory_kb(leftovers::kilobytes(server, "VmRSS")) {}
 
   std::vector<std::string> descriptors;
   std::vector<std::string> processes;
@@ -65,10 +65,10 @@ TEST_CASE("Random concurrent use matches the model, and leaves the server as it 
   const Holdings at_start(t, pid);
 
   std::filesystem::create_directory(t.work / "two words");
-  soak::Switchboard board(server);
-  soak::Stage stage{.board = board,
-                    .programs = words_of(setting("SOAK_PROGRAMS", "bash zsh sh")),
-                    .folders = {t.work, t.work / "two words", t.home}};
+  soak::SharedClient board(server);
+  soak::ScenarioRun stage{.board = board,
+                          .programs = words_of(setting("SOAK_PROGRAMS", "bash zsh sh")),
+                          .folders = {t.work, t.work / "two words", t.home}};
   std::list<soak::Agent> agents;
   for (long index = 0; index < shells; ++index) {
     std::seed_seq own{seed, index};
@@ -89,7 +89,7 @@ TEST_CASE("Random concurrent use matches the model, and leaves the server as it 
             << guide::Seconds(guide::Clock::now() - began).count() << " s, seed " << seed << "\nepisodes:";
   for (const auto& [name, count] : stage.played) std::cout << " " << name << " " << count << ";";
   std::cout << "\nat the start:    " << at_start << "\nafter a quarter: " << warm
-            << "\nat the end:      " << at_end << "\npeak: " << census::kilobytes(pid, "VmHWM")
+            << "\nat the end:      " << at_end << "\npeak: " << leftovers::kilobytes(pid, "VmHWM")
             << " kB resident\n";
   for (const std::string& finding : stage.findings) std::cout << "\n" << finding << "\n";
 

@@ -77,19 +77,19 @@ int run_guides(const Options& options, const Keys& keys) {
   prepare_output(options.output);
 
   const auto run_one = [&](const Scenario& scenario) {
-    Outcome outcome = by_model ? run_with_model(scenario, options.stage, options.model, keys)
-                               : run_scripted(scenario, options.stage, options.retries);
+    Outcome outcome = by_model ? run_with_model(scenario, options.run, options.model, keys)
+                               : run_scripted(scenario, options.run, options.retries);
     excuse_if_known(outcome, known);
     if (baseline) outcome.differences = baseline->differences(outcome);
     if (by_model && outcome.status != Status::skipped && !outcome.differences.empty())
-      judge_differences(outcome, options.stage.timeout, options.model, keys);
+      judge_differences(outcome, options.run.timeout, options.model, keys);
     return outcome;
   };
 
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, [](int) { abort_waits(); });
   Run run{.started = utc_now(),
           .branch = options.branch,
-          .server = joined(options.stage.server, " "),
+          .server = joined(options.run.server, " "),
           .provider = options.model.provider,
           .model = options.model.model,
           .compared_with = options.compare_with.value_or("")};

@@ -97,7 +97,7 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
       ->delimiter(',')
       ->allow_extra_args(false);
   const auto* timeout =
-      add_seconds(app, "--timeout", options.stage.timeout, "Time for a scenario (120; 600 with a model)");
+      add_seconds(app, "--timeout", options.run.timeout, "Time for a scenario (120; 600 with a model)");
   const auto* retries =
       app.add_option("--retries", options.retries, "Retries after a transient failure (0; 3 with a model)")
           ->check(CLI::Range(0, 100));
@@ -108,7 +108,7 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
                  "The list of them (known-failures.txt beside each guide)")
       ->type_name("FILE");
   app.add_flag("--verbose", verbose, "Show each call and its reply");
-  app.add_flag("--debug", options.stage.debug_log,
+  app.add_flag("--debug", options.run.debug_log,
                "Show structured results, checks and the server's debug log too");
   const auto* provider = add_model_options(app, options.model, sandbox);
 
@@ -122,11 +122,11 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
   options.output = output;
   if (!known_failures.empty()) options.known_failures = known_failures;
   if (!compare_with.empty()) options.compare_with = compare_with;
-  options.stage.server = server_command(server);
-  options.detail = options.stage.debug_log ? Detail::everything : verbose ? Detail::calls : Detail::verdict;
+  options.run.server = server_command(server);
+  options.detail = options.run.debug_log ? Detail::everything : verbose ? Detail::calls : Detail::verdict;
   if (*provider) {
-    options.stage.sandbox = sandbox;
-    if (!*timeout) options.stage.timeout = model_scenario_timeout;
+    options.run.sandbox = sandbox;
+    if (!*timeout) options.run.timeout = model_scenario_timeout;
     if (*retries) options.model.retries = options.retries;
   }
   return options;

@@ -17,7 +17,7 @@ inline constexpr int exit_failed = 1, exit_bad_input = 2;
 struct Options {
   std::vector<std::filesystem::path> paths;
   Selection selection;
-  StageSettings stage;
+  RunSettings run;
   size_t parallel = 1;
   /// Of a scripted scenario.
   int retries = 0;

@@ -148,7 +148,7 @@ void Client::write(const Json& message) {
 
 void Client::write_line(std::string line) {
   try {
-    process_.write(line += '\n', options.patience);
+    process_.write(line += '\n', options.max_wait);
   } catch (const Disconnected&) {
     throw ended("before a request");
   }
@@ -198,7 +198,7 @@ bool Client::receive(const Deadline& deadline) {
 }
 
 Json Client::claim(const std::function<bool(const Json&)>& wanted, const std::string& what) {
-  const Deadline deadline = options.patience;
+  const Deadline deadline = options.max_wait;
   for (size_t searched = 0;;) {
     for (; searched < unclaimed_.size(); ++searched) {
       if (!wanted(unclaimed_[searched])) continue;

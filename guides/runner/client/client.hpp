@@ -24,7 +24,7 @@ struct ClientOptions {
   std::string revision = legacy_revision;
   Json capabilities = Json::object();
   /// How long any one wait may last.
-  Seconds patience{60};
+  Seconds max_wait{60};
   /// Whether `received` is kept. Turn it off for long or timed runs.
   bool remember = true;
 };

@@ -34,25 +34,25 @@ Check check_criterion(const Json& verdict, size_t number, const std::string& cri
 
 class Agent {
  public:
-  Agent(Stage& stage, Outcome& outcome, const ModelSettings& settings, const Keys& keys)
-      : stage_(stage),
+  Agent(ScenarioRun& scenario_run, Outcome& outcome, const ModelSettings& settings, const Keys& keys)
+      : scenario_run_(scenario_run),
         outcome_(outcome),
         scenario_(*outcome.scenario),
         settings_(settings),
         keys_(keys),
-        tools_(stage.client().result("tools/list").at("tools")) {}
+        tools_(scenario_run.client().result("tools/list").at("tools")) {}
 
   void work() {
     Json offered = tools_;
     offered.push_back(Json::parse(prompts::verdict_tool));
     const std::string system = std::string(prompts::tester) + "\n\nThe server's instructions:\n" +
-                               optional_text(stage_.client().initialized(), "instructions");
-    Conversation conversation(settings_, keys_, system, stage_.placeholders().fill(briefing(scenario_)),
-                              offered);
+                               optional_text(scenario_run_.client().initialized(), "instructions");
+    Conversation conversation(settings_, keys_, system,
+                              scenario_run_.placeholders().fill(briefing(scenario_)), offered);
 
     for (int step = 0; step < settings_.max_steps; ++step) {
       const auto began = Clock::now();
-      const Turn turn = conversation.next(stage_.deadline(), outcome_.retries);
+      const Turn turn = conversation.next(scenario_run_.deadline(), outcome_.retries);
       outcome_.events.push_back(
           {.action = "model reply", .result = {.text = turn.text}, .time = Clock::now() - began});
       if (turn.uses.empty()) return outcome_.fail("no verdict: the model stopped (" + turn.stop_reason + ")");
@@ -77,7 +77,7 @@ class Agent {
       event.result = {.is_error = true, .text = "The arguments must be a JSON object."};
       return;
     }
-    stage_.call(event, [&] {
+    scenario_run_.call(event, [&] {
       const size_t question = answered_++;
       return question < scenario_.approvals.size() && scenario_.approvals[question];
     });
@@ -93,12 +93,12 @@ class Agent {
     size_t number = 0;
     for (const auto& criterion : scenario_.criteria)
       event.checks.push_back(
-          check_criterion(event.arguments, ++number, stage_.placeholders().fill(criterion)));
+          check_criterion(event.arguments, ++number, scenario_run_.placeholders().fill(criterion)));
     if (auto failures = describe_failures(event.checks); !failures.empty())
       outcome_.fail(std::move(failures));
   }
 
-  Stage& stage_;
+  ScenarioRun& scenario_run_;
   Outcome& outcome_;
   const Scenario& scenario_;
   const ModelSettings& settings_;
@@ -110,14 +110,15 @@ class Agent {
 
 }  // namespace
 
-Outcome run_with_model(const Scenario& scenario, const StageSettings& stage, const ModelSettings& settings,
-                       const Keys& keys) {
+Outcome run_with_model(const Scenario& scenario, const RunSettings& scenario_run,
+                       const ModelSettings& settings, const Keys& keys) {
   if (scenario.criteria.empty())
     return {.scenario = &scenario,
             .status = Status::skipped,
             .reason = "it has no success criteria for a model to judge"};
-  return Stage::perform(scenario, stage,
-                        [&](Stage& on, Outcome& outcome) { Agent(on, outcome, settings, keys).work(); });
+  return ScenarioRun::perform(scenario, scenario_run, [&](ScenarioRun& on, Outcome& outcome) {
+    Agent(on, outcome, settings, keys).work();
+  });
 }
 
 void judge_differences(Outcome& outcome, Seconds timeout, const ModelSettings& settings, const Keys& keys) {

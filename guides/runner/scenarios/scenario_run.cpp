@@ -19,17 +19,17 @@ bool is_shortage(const std::error_code& code) {
 
 }  // namespace
 
-Outcome Stage::perform(const Scenario& scenario, const StageSettings& settings,
-                       const std::function<void(Stage&, Outcome&)>& play) {
+Outcome ScenarioRun::perform(const Scenario& scenario, const RunSettings& settings,
+                             const std::function<void(ScenarioRun&, Outcome&)>& play) {
   Outcome outcome{.scenario = &scenario};
   const auto began = Clock::now();
   bool started = false;
   try {
-    Stage stage(scenario, settings, outcome);
-    stage.start();
+    ScenarioRun scenario_run(scenario, settings, outcome);
+    scenario_run.start();
     started = true;
-    play(stage, outcome);
-    if (outcome.status == Status::passed) stage.end();
+    play(scenario_run, outcome);
+    if (outcome.status == Status::passed) scenario_run.end();
   } catch (const Aborted&) {
     throw;
   } catch (const Timeout&) {
@@ -47,7 +47,7 @@ Outcome Stage::perform(const Scenario& scenario, const StageSettings& settings,
   return outcome;
 }
 
-Stage::Stage(const Scenario& scenario, const StageSettings& settings, Outcome& outcome)
+ScenarioRun::ScenarioRun(const Scenario& scenario, const RunSettings& settings, Outcome& outcome)
     : scenario_(scenario),
       settings_(settings),
       outcome_(outcome),
@@ -61,27 +61,27 @@ Stage::Stage(const Scenario& scenario, const StageSettings& settings, Outcome& o
     scratch_.environment[name] = placeholders_.fill(value);
 }
 
-Stage::~Stage() {
+ScenarioRun::~ScenarioRun() {
   drop_server();
 }
 
-void Stage::start() {
+void ScenarioRun::start() {
   auto command = settings_.server;
   for (const auto& option : scenario_.server_options) command.push_back(placeholders_.fill(option));
   if (settings_.sandbox && std::ranges::count(command, "--sandbox") == 0) command.emplace_back("--sandbox");
   client_.emplace(scratch_.launch(command), ClientOptions{.capabilities = {{"elicitation", Json::object()}},
-                                                          .patience = deadline_.left(),
+                                                          .max_wait = deadline_.left(),
                                                           .remember = false});
 }
 
-void Stage::end() {
+void ScenarioRun::end() {
   client_->process().close_input();
   const int status = client_->process().wait(deadline_);
   drop_server();
   if (status != 0) throw std::runtime_error("the server exited with status " + std::to_string(status));
 }
 
-void Stage::drop_server() {
+void ScenarioRun::drop_server() {
   constexpr size_t max_log_bytes = size_t{64} << 10;
   if (!client_) return;
   client_->process().stop();
@@ -90,17 +90,17 @@ void Stage::drop_server() {
   client_.reset();
 }
 
-void Stage::restart() {
+void ScenarioRun::restart() {
   end();
   start();
 }
 
-Client& Stage::client() {
-  client_->options.patience = deadline_.left();
+Client& ScenarioRun::client() {
+  client_->options.max_wait = deadline_.left();
   return *client_;
 }
 
-std::vector<std::string> Stage::call(Event& event, const std::function<bool()>& approve) {
+std::vector<std::string> ScenarioRun::call(Event& event, const std::function<bool()>& approve) {
   std::vector<std::string> questions;
   client().respond_to("elicitation/create", [&](const Json& params) {
     const bool approved = approve();

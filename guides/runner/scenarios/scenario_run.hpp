@@ -11,7 +11,7 @@
 
 namespace guide {
 
-struct StageSettings {
+struct RunSettings {
   /// The server's command line, which a scenario's options follow.
   std::vector<std::string> server;
   /// For the whole scenario.
@@ -21,12 +21,12 @@ struct StageSettings {
 };
 
 /// Where one scenario plays: scratch folders, a server in them, and a person who answers its questions.
-class Stage {
+class ScenarioRun {
  public:
   /// Starts a server, lets `play` use it, and requires a clean exit. Whatever is thrown, but for Aborted,
   /// becomes the outcome's failure.
-  static Outcome perform(const Scenario& scenario, const StageSettings& settings,
-                         const std::function<void(Stage&, Outcome&)>& play);
+  static Outcome perform(const Scenario& scenario, const RunSettings& settings,
+                         const std::function<void(ScenarioRun&, Outcome&)>& play);
 
   /// Its waits end at the scenario's deadline.
   [[nodiscard]] Client& client();
@@ -39,14 +39,14 @@ class Stage {
   [[nodiscard]] const Deadline& deadline() const { return deadline_; }
 
  private:
-  Stage(const Scenario& scenario, const StageSettings& settings, Outcome& outcome);
-  ~Stage();
+  ScenarioRun(const Scenario& scenario, const RunSettings& settings, Outcome& outcome);
+  ~ScenarioRun();
   void start();
   void end();
   void drop_server();
 
   const Scenario& scenario_;
-  const StageSettings& settings_;
+  const RunSettings& settings_;
   Outcome& outcome_;
   Deadline deadline_;
   Scratch scratch_;

@@ -8,14 +8,14 @@
 namespace guide {
 namespace {
 
-bool make_call(Stage& stage, const Step& step, Event& event) {
+bool make_call(ScenarioRun& scenario_run, const Step& step, Event& event) {
   int tries = 0;
   const auto began = Clock::now();
   const bool passed = holds_within(step.retry, [&] {
     ++tries;
     event.notes.clear();
     event.checks.clear();
-    const auto questions = stage.call(event, [&] { return step.approve.value_or(false); });
+    const auto questions = scenario_run.call(event, [&] { return step.approve.value_or(false); });
     event.checks = step.check(event.result, questions);
     return std::ranges::all_of(event.checks, &Check::passed);
   });
@@ -25,16 +25,16 @@ bool make_call(Stage& stage, const Step& step, Event& event) {
   return passed;
 }
 
-void play_calls(Stage& stage, Outcome& outcome) {
+void play_calls(ScenarioRun& scenario_run, Outcome& outcome) {
   for (const auto& call : outcome.scenario->calls) {
-    const Step step = make_step(call.json, stage.placeholders());
+    const Step step = make_step(call.json, scenario_run.placeholders());
     Event& event =
         outcome.events.emplace_back(Event{step.restart ? "restart" : step.tool, step.arguments, call.line});
     if (step.restart) {
       const auto began = Clock::now();
-      stage.restart();
+      scenario_run.restart();
       event.time = Clock::now() - began;
-    } else if (!make_call(stage, step, event)) {
+    } else if (!make_call(scenario_run, step, event)) {
       return outcome.fail(describe_step(outcome) + ": " + describe_failures(event.checks));
     }
   }
@@ -42,14 +42,14 @@ void play_calls(Stage& stage, Outcome& outcome) {
 
 }  // namespace
 
-Outcome run_scripted(const Scenario& scenario, const StageSettings& settings, int retries) {
+Outcome run_scripted(const Scenario& scenario, const RunSettings& settings, int retries) {
   if (scenario.calls.empty())
     return {.scenario = &scenario,
             .status = Status::skipped,
             .reason = "it has no calls; only a model can run it"};
 
   for (std::vector<std::string> failures;;) {
-    Outcome outcome = Stage::perform(scenario, settings, play_calls);
+    Outcome outcome = ScenarioRun::perform(scenario, settings, play_calls);
     outcome.retries = failures;
     if (!outcome.transient || std::ssize(failures) >= retries) return outcome;
     pause_for(back_off(failures.size()));

@@ -6,7 +6,7 @@ namespace guide {
 
 /// Makes a scenario's calls, up to the first that fails a check. A transient failure starts it afresh, at
 /// most `retries` times.
-[[nodiscard]] Outcome run_scripted(const Scenario& scenario, const StageSettings& settings, int retries = 0);
+[[nodiscard]] Outcome run_scripted(const Scenario& scenario, const RunSettings& settings, int retries = 0);
 
 /// How long to wait before the retry that follows so many others.
 [[nodiscard]] Seconds back_off(size_t earlier_retries);

@@ -21,7 +21,7 @@ namespace shell_registry {
 namespace {
 
 /// A wait with a shorter limit is a glance at the terminal between pieces of work.
-constexpr std::chrono::seconds patient_timeout{2};
+constexpr std::chrono::seconds long_timeout{2};
 /// One with this limit, on the terminal alone, is a read that gives up in the end, as `read -t 30` is.
 constexpr std::chrono::seconds reading_timeout{10};
 /// Descriptors looked at in one wait. Whatever watches more is a server.
@@ -149,7 +149,7 @@ class BlockedThread {
   }
 
   [[nodiscard]] Activity reading(int fd) const {
-    return {.wait = kind_of(fd) == Kind::terminal ? Activity::Wait::reading : Activity::Wait::none};
+    return {.input = kind_of(fd) == Kind::terminal ? Activity::Input::reading : Activity::Input::none};
   }
 
   [[nodiscard]] Activity watching(const std::vector<Watched>& watched, Timeout timeout) const {
@@ -163,9 +163,9 @@ class BlockedThread {
     if (terminals == 0) return {.ticking = timeout.has_value()};
     const bool alone = terminals == watched.size();
     if (alone && timeout.value_or(reading_timeout) >= reading_timeout)
-      return {.wait = Activity::Wait::reading};
-    const bool patient = !timeout || (alone && *timeout >= patient_timeout);
-    return {.wait = patient && !sockets ? Activity::Wait::listening : Activity::Wait::polling};
+      return {.input = Activity::Input::reading};
+    const bool waits_long = !timeout || (alone && *timeout >= long_timeout);
+    return {.input = waits_long && !sockets ? Activity::Input::listening : Activity::Input::polling};
   }
 
   int tid_;
@@ -178,7 +178,7 @@ Activity inspect_thread(const Process& process, int tid, dev_t terminal) {
   const std::string folder = "/proc/" + std::to_string(process.pid) + "/task/" + std::to_string(tid);
   const std::string line = read_proc(folder + "/syscall");
   if (line.empty() && ::access(folder.c_str(), F_OK) != 0) return {.running = true};  // It has just ended.
-  if (line.empty()) return {.wait = Activity::Wait::unknown, .running = process.state == 'R'};
+  if (line.empty()) return {.input = Activity::Input::unknown, .running = process.state == 'R'};
   if (line.starts_with("running")) return {.running = true};
   return BlockedThread(tid, folder, terminal).classify(line);
 }
@@ -187,12 +187,12 @@ Activity inspect_thread(const Process& process, int tid, dev_t terminal) {
 
 Activity inspect_processes(const std::vector<Process>& processes, dev_t terminal) {
   // Something is always in the foreground, so an empty list means that it is hidden from us.
-  Activity all{.wait = processes.empty() ? Activity::Wait::unknown : Activity::Wait::none};
+  Activity all{.input = processes.empty() ? Activity::Input::unknown : Activity::Input::none};
   for (const Process& process : processes) {
     if (process.state == 'T') continue;
     for (const int tid : numbered_entries("/proc/" + std::to_string(process.pid) + "/task")) {
       const Activity one = inspect_thread(process, tid, terminal);
-      all = {std::max(all.wait, one.wait), all.running || one.running, all.ticking || one.ticking};
+      all = {std::max(all.input, one.input), all.running || one.running, all.ticking || one.ticking};
     }
   }
   return all;

@@ -21,20 +21,20 @@ namespace shell_registry {
 
 Guardian::~Guardian() {
   clean_up();
-  dismiss();
+  kill_child();
 }
 
-bool Guardian::stand_by() {
+bool Guardian::ensure_running() {
   pollfd hangup{.fd = socket_.get()};
   if (socket_ && ::poll(&hangup, 1, 0) == 0) return false;
-  dismiss();
+  kill_child();
 
   std::array<int, 2> ends{};
   checked(::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), "opening a socket");
   Descriptor ours(ends[0]);
   const Descriptor theirs(ends[1]);
   pid_ = checked(::fork(), "starting a process");
-  if (pid_ == 0) keep_watch(theirs.get());
+  if (pid_ == 0) run_child(theirs.get());
   socket_ = std::move(ours);
   // Until it has left our process group, a signal to the group would take it too.
   char ready = 0;
@@ -45,15 +45,15 @@ bool Guardian::stand_by() {
 }
 
 void Guardian::add_session(int session) {
-  announce("+" + std::to_string(session));
+  send_to_child("+" + std::to_string(session));
 }
 
 void Guardian::drop_session(int session) {
-  announce("-" + std::to_string(session));
+  send_to_child("-" + std::to_string(session));
 }
 
 void Guardian::add_path(const std::filesystem::path& path) {
-  announce(std::filesystem::absolute(path));
+  send_to_child(std::filesystem::absolute(path));
 }
 
 void Guardian::apply(const std::string& message) {
@@ -62,22 +62,22 @@ void Guardian::apply(const std::string& message) {
   if (message[0] == '/') paths_.insert(message);
 }
 
-void Guardian::announce(const std::string& message) {
+void Guardian::send_to_child(const std::string& message) {
   apply(message);
   // One that missed a message might later sweep a stranger's session. Its successor inherits the truth.
   if (socket_ && ::send(socket_.get(), message.data(), message.size(), MSG_NOSIGNAL | MSG_DONTWAIT) < 0) {
-    dismiss();
+    kill_child();
   }
 }
 
-void Guardian::dismiss() {
+void Guardian::kill_child() {
   if (pid_ <= 0) return;
   ::kill(pid_, SIGKILL);
   ::waitpid(std::exchange(pid_, 0), nullptr, 0);
   socket_ = {};
 }
 
-void Guardian::keep_watch(int socket) {
+void Guardian::run_child(int socket) {
   ::setsid();
   ::prctl(PR_SET_NAME, "shell-guardian");
   sigset_t all;
@@ -98,7 +98,7 @@ void Guardian::keep_watch(int socket) {
 
 void Guardian::clean_up() {
   if (!sessions_.empty()) {
-    Sweep sweep({sessions_.begin(), sessions_.end()});
+    SessionKiller sweep({sessions_.begin(), sessions_.end()});
     while (const auto pause = sweep.step()) std::this_thread::sleep_for(*pause);
   }
   for (const int leader : sessions_) ::waitpid(leader, nullptr, WNOHANG);

@@ -17,7 +17,7 @@ class Guardian {
   ~Guardian();
 
   /// Starts the process unless it is running, and says whether it had to. Throws std::system_error.
-  bool stand_by();
+  bool ensure_running();
   [[nodiscard]] int pid() const { return pid_; }
 
   void add_session(int session);
@@ -27,9 +27,9 @@ class Guardian {
 
  private:
   void apply(const std::string& message);
-  void announce(const std::string& message);
-  void dismiss();
-  [[noreturn]] void keep_watch(int socket);
+  void send_to_child(const std::string& message);
+  void kill_child();
+  [[noreturn]] void run_child(int socket);
   void clean_up();
 
   std::set<int> sessions_;

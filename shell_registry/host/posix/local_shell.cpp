@@ -22,7 +22,7 @@ constexpr std::size_t backlog_bytes = std::size_t{128} << 10;
 
 /// For this long after a shell is addressed, the others are read a little at a time, with rests. A program
 /// that floods its terminal then blocks, instead of competing with the new command for the processors.
-constexpr std::chrono::milliseconds right_of_way{5};
+constexpr std::chrono::milliseconds priority_window{5};
 constexpr std::chrono::milliseconds rest{2};
 
 template <class Stream>
@@ -34,7 +34,7 @@ void adopt(Stream& stream, Descriptor descriptor) {
 
 }  // namespace
 
-SystemPty::SystemPty(boost::asio::io_context& io, const Launch& launch, Listener& listener, Owner& owner)
+LocalShell::LocalShell(boost::asio::io_context& io, const Launch& launch, Listener& listener, Owner& owner)
     : listener_(&listener),
       owner_(owner),
       device_(launch.cols, launch.rows),
@@ -58,18 +58,18 @@ SystemPty::SystemPty(boost::asio::io_context& io, const Launch& launch, Listener
   }
 }
 
-void SystemPty::start() {
+void LocalShell::start() {
   await_output();
-  when_ready(process_, Stream::wait_read, &SystemPty::on_exited);
+  when_ready(process_, Stream::wait_read, &LocalShell::on_exited);
 }
 
-void SystemPty::when_ready(Stream& stream, Stream::wait_type wait, void (SystemPty::*then)()) {
+void LocalShell::when_ready(Stream& stream, Stream::wait_type wait, void (LocalShell::*then)()) {
   stream.async_wait(wait, [weak = weak_from_this(), then](const boost::system::error_code& error) {
     if (const auto self = weak.lock(); self && self->listener_ && !error) (*self.*then)();
   });
 }
 
-void SystemPty::read_output(std::size_t limit) {
+void LocalShell::read_output(std::size_t limit) {
   std::array<char, turn_bytes> buffer;
   for (std::size_t total = 0; total < limit;) {
     const ssize_t size = ::read(master_fd_, buffer.data(), buffer.size());
@@ -79,12 +79,12 @@ void SystemPty::read_output(std::size_t limit) {
   }
 }
 
-void SystemPty::drain() {
+void LocalShell::drain() {
   read_output(backlog_bytes);
 }
 
-void SystemPty::on_readable() {
-  const Host::Time recently = Host::Time::clock::now() - right_of_way;
+void LocalShell::on_readable() {
+  const Host::Time recently = Host::Time::clock::now() - priority_window;
   if (owner_.last_addressed > recently && addressed_ <= recently) {
     read_output(1);
     timer_.expires_after(rest);
@@ -98,26 +98,26 @@ void SystemPty::on_readable() {
   owner_.on_event();
 }
 
-void SystemPty::await_output() {
-  when_ready(master_, Stream::wait_read, &SystemPty::on_readable);
+void LocalShell::await_output() {
+  when_ready(master_, Stream::wait_read, &LocalShell::on_readable);
 }
 
-void SystemPty::on_addressed() {
+void LocalShell::on_addressed() {
   owner_.last_addressed = addressed_ = Host::Time::clock::now();
 }
 
-void SystemPty::on_exited() {
+void LocalShell::on_exited() {
   // WNOWAIT: while the zombie stays, no stranger can get its pid, which is also the session's id.
   siginfo_t exit{};
   const bool known = ::waitid(P_PID, pid_, &exit, WEXITED | WNOHANG | WNOWAIT) == 0;
   // Asio can pass on an event that was meant for a descriptor which has just been closed.
-  if (known && exit.si_pid == 0) return when_ready(process_, Stream::wait_read, &SystemPty::on_exited);
+  if (known && exit.si_pid == 0) return when_ready(process_, Stream::wait_read, &LocalShell::on_exited);
   drain();
   listener_->on_exit(exit.si_code == CLD_EXITED ? exit.si_status : 128 + exit.si_status);
   owner_.on_event();
 }
 
-std::string SystemPty::directory(const std::string& claimed) const {
+std::string LocalShell::directory(const std::string& claimed) const {
   const std::string link = "/proc/" + std::to_string(pid_) + "/cwd";
   std::error_code error;
   if (claimed.starts_with('/') && std::filesystem::equivalent(claimed, link, error)) return claimed;
@@ -125,57 +125,57 @@ std::string SystemPty::directory(const std::string& claimed) const {
   return std::filesystem::exists(actual, error) ? actual.string() : claimed;
 }
 
-void SystemPty::control(std::string_view text) {
+void LocalShell::control(std::string_view text) {
   on_addressed();
   const bool waiting = !unsent_.empty();
   unsent_ += text;
   if (!waiting) flush_control();
 }
 
-void SystemPty::flush_control() {
+void LocalShell::flush_control() {
   const ssize_t sent = write_control_channel(control_.native_handle(), unsent_);
   if (sent < 0 && errno != EAGAIN) unsent_.clear();
   if (sent > 0) unsent_.erase(0, sent);
-  if (!unsent_.empty()) when_ready(control_, Stream::wait_write, &SystemPty::flush_control);
+  if (!unsent_.empty()) when_ready(control_, Stream::wait_write, &LocalShell::flush_control);
 }
 
-std::size_t SystemPty::type(std::string_view bytes) {
+std::size_t LocalShell::type(std::string_view bytes) {
   on_addressed();
   return std::max<ssize_t>(::write(master_fd_, bytes.data(), bytes.size()), 0);
 }
 
-int SystemPty::foreground_group() const {
+int LocalShell::foreground_group() const {
   return ::tcgetpgrp(master_fd_);
 }
 
-std::vector<Process> SystemPty::members() const {
+std::vector<Process> LocalShell::members() const {
   return session_members({&pid_, 1});
 }
 
-Activity SystemPty::inspect() const {
+Activity LocalShell::inspect() const {
   const int group = foreground_group();
   auto foreground = members();
   std::erase_if(foreground, [&](const Process& process) { return process.group != group; });
   return inspect_processes(foreground, device_.number());
 }
 
-void SystemPty::begin_command() {
+void LocalShell::begin_command() {
   command_began_ = epochs_.now();
   interrupted_groups_.clear();
   terminated_.clear();
 }
 
-void SystemPty::interrupt_foreground() {
+void LocalShell::interrupt_foreground() {
   // Sent by the terminal, so it reaches sudo's children too, whatever the terminal's modes.
   if (interrupted_groups_.insert(foreground_group()).second) ::ioctl(master_fd_, TIOCSIG, SIGINT);
 }
 
-void SystemPty::alert_shell() {
+void LocalShell::alert_shell() {
   ::kill(pid_, SIGURG);
   ::kill(pid_, SIGCONT);
 }
 
-Survivors SystemPty::signal_command(Force force) {
+Survivors LocalShell::signal_command(Force force) {
   auto processes = members();
   const auto started = started_between(processes, pid_, command_began_, epochs_.now());
   const int foreground = foreground_group();
@@ -199,24 +199,24 @@ Survivors SystemPty::signal_command(Force force) {
   return survivors;
 }
 
-void SystemPty::kill_shell() {
+void LocalShell::kill_shell() {
   ::kill(pid_, SIGKILL);
 }
 
-bool SystemPty::has_jobs() const {
+bool LocalShell::has_jobs() const {
   return !started_between(members(), pid_, started_, epochs_.now()).empty();
 }
 
-void SystemPty::end(std::function<void()> done) {
+void LocalShell::end(std::function<void()> done) {
   listener_ = nullptr;
   // Closing first hangs the terminal up, and frees descriptors for the sweep when none are left.
   boost::system::error_code ignored;
   for (Stream* stream : {&master_, &control_, &process_}) ignored = stream->close(ignored);
   device_.close();
-  sweep(Sweep({pid_}), std::move(done));
+  sweep(SessionKiller({pid_}), std::move(done));
 }
 
-void SystemPty::sweep(Sweep remaining, std::function<void()> done) {
+void LocalShell::sweep(SessionKiller remaining, std::function<void()> done) {
   const auto pause = remaining.step();
   timer_.expires_after(pause.value_or(std::chrono::milliseconds(0)));
   timer_.async_wait([weak = weak_from_this(), finished = !pause, remaining = std::move(remaining),

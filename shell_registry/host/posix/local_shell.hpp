@@ -18,7 +18,7 @@
 namespace shell_registry {
 
 /// The Linux Pty, on Asio.
-class SystemPty final : public Pty, public std::enable_shared_from_this<SystemPty> {
+class LocalShell final : public Pty, public std::enable_shared_from_this<LocalShell> {
  public:
   class Owner {
    public:
@@ -34,7 +34,7 @@ class SystemPty final : public Pty, public std::enable_shared_from_this<SystemPt
   };
 
   /// Throws std::system_error.
-  SystemPty(boost::asio::io_context& io, const Launch& launch, Listener& listener, Owner& owner);
+  LocalShell(boost::asio::io_context& io, const Launch& launch, Listener& listener, Owner& owner);
   void start();
 
   [[nodiscard]] int pid() const override { return pid_; }
@@ -60,20 +60,20 @@ class SystemPty final : public Pty, public std::enable_shared_from_this<SystemPt
   using Stream = boost::asio::posix::basic_stream_descriptor<boost::asio::io_context::executor_type>;
 
   /// Calls `then` when the stream is ready, unless this Pty has gone or is ending.
-  void when_ready(Stream& stream, Stream::wait_type wait, void (SystemPty::*then)());
+  void when_ready(Stream& stream, Stream::wait_type wait, void (LocalShell::*then)());
   void read_output(std::size_t limit);
   void await_output();
   void on_readable();
   void on_addressed();
   void on_exited();
   void flush_control();
-  void sweep(Sweep remaining, std::function<void()> done);
+  void sweep(SessionKiller remaining, std::function<void()> done);
   [[nodiscard]] int foreground_group() const;
   [[nodiscard]] std::vector<Process> members() const;
 
   Listener* listener_;
   Owner& owner_;
-  Device device_;
+  PtyDevice device_;
   Stream master_;
   Stream control_;
   Stream process_;

@@ -19,9 +19,9 @@
 namespace shell_registry {
 namespace {
 
-class SystemHost final : public Host, SystemPty::Owner {
+class PosixHost final : public Host, LocalShell::Owner {
  public:
-  explicit SystemHost(boost::asio::io_context& io) : io_(io), alarm_(io), guardian_exit_(io) {}
+  explicit PosixHost(boost::asio::io_context& io) : io_(io), alarm_(io), guardian_exit_(io) {}
 
   [[nodiscard]] Time now() const override { return std::chrono::steady_clock::now(); }
 
@@ -47,8 +47,8 @@ class SystemHost final : public Host, SystemPty::Owner {
 
   Pty& spawn(const Launch& launch, Pty::Listener& listener) override {
     keep_exit_statuses();
-    post_guardian();
-    auto pty = std::make_shared<SystemPty>(io_, launch, listener, static_cast<Owner&>(*this));
+    keep_guardian_running();
+    auto pty = std::make_shared<LocalShell>(io_, launch, listener, static_cast<Owner&>(*this));
     guardian_.add_session(pty->pid());
     ptys_[pty->pid()] = pty;
     pty->start();
@@ -83,8 +83,8 @@ class SystemHost final : public Host, SystemPty::Owner {
   }
 
   /// Starts the guardian, and another whenever that one is killed.
-  void post_guardian() {
-    if (!guardian_.stand_by() && guardian_exit_.is_open()) return;
+  void keep_guardian_running() {
+    if (!guardian_.ensure_running() && guardian_exit_.is_open()) return;
     boost::system::error_code failed;
     failed = guardian_exit_.close(failed);
     Descriptor process = open_process(guardian_.pid());
@@ -96,7 +96,7 @@ class SystemHost final : public Host, SystemPty::Owner {
           if (cancelled || alive.expired()) return;
           try {
             const Descriptor spent(guardian_exit_.release());
-            post_guardian();
+            keep_guardian_running();
           } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the next spawn tries again
           }
         });
@@ -122,15 +122,15 @@ class SystemHost final : public Host, SystemPty::Owner {
   // Destroyed after the terminals, so that its sweep finds them hung up.
   Guardian guardian_;
   Stream guardian_exit_;
-  std::map<int, std::shared_ptr<SystemPty>> ptys_;
+  std::map<int, std::shared_ptr<LocalShell>> ptys_;
   /// Tells queued handlers whether we are still here.
   std::shared_ptr<bool> alive_ = std::make_shared<bool>();
 };
 
 }  // namespace
 
-std::unique_ptr<Host> make_system_host(boost::asio::io_context& io) {
-  return std::make_unique<SystemHost>(io);
+std::unique_ptr<Host> make_posix_host(boost::asio::io_context& io) {
+  return std::make_unique<PosixHost>(io);
 }
 
 }  // namespace shell_registry

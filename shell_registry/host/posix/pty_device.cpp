@@ -10,7 +10,7 @@
 
 namespace shell_registry {
 
-Device::Device(int cols, int rows)
+PtyDevice::PtyDevice(int cols, int rows)
     : master_(::posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)),
       size_{.ws_row = static_cast<unsigned short>(rows), .ws_col = static_cast<unsigned short>(cols)} {
   // The kernel reports running out of terminals as a full disk.
@@ -32,13 +32,13 @@ Device::Device(int cols, int rows)
   reset();
 }
 
-TerminalModes Device::modes() const {
+TerminalModes PtyDevice::modes() const {
   termios now = modes_;
   ::tcgetattr(slave(), &now);
   return {(now.c_lflag & ICANON) != 0, (now.c_lflag & ECHO) != 0, static_cast<char>(now.c_cc[VEOF])};
 }
 
-std::size_t Device::unread_input() const {
+std::size_t PtyDevice::unread_input() const {
   // Typed bytes reach the queue by way of a kernel worker. Polling waits for it; FIONREAD would not.
   pollfd input{.fd = slave(), .events = POLLIN};
   ::poll(&input, 1, 0);
@@ -47,7 +47,7 @@ std::size_t Device::unread_input() const {
   return count;
 }
 
-void Device::reset() const {
+void PtyDevice::reset() const {
   ::tcflush(slave(), TCIFLUSH);
   ::tcsetattr(slave(), TCSANOW, &modes_);
   ::tcflow(slave(), TCOON);

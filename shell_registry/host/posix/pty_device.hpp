@@ -11,10 +11,10 @@
 namespace shell_registry {
 
 /// A pseudo-terminal. We hold the programs' side open too, to see its input queue and reset its modes.
-class Device {
+class PtyDevice {
  public:
   /// Throws std::system_error.
-  Device(int cols, int rows);
+  PtyDevice(int cols, int rows);
 
   /// The non-blocking side from which output is read. The caller owns it from here on.
   Descriptor take_master() { return std::move(master_); }

@@ -7,9 +7,9 @@
 namespace shell_registry {
 
 /// Ends every process in some sessions: first by asking, then by force.
-class Sweep {
+class SessionKiller {
  public:
-  explicit Sweep(std::vector<int> sessions) : sessions_(std::move(sessions)) {}
+  explicit SessionKiller(std::vector<int> sessions) : sessions_(std::move(sessions)) {}
 
   /// How long to pause before the next step; nothing once all that can be ended are gone.
   std::optional<std::chrono::milliseconds> step();

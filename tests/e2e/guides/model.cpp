@@ -13,7 +13,7 @@ Json mock_scripts() {
 }
 
 /// Runs fixtures/model.md against the mock.
-struct ModelBench : Workbench {
+struct ModelBench : RunnerFixture {
   explicit ModelBench(std::string chosen, Json scripts = mock_scripts())
       : provider(std::move(chosen)), mock(std::move(scripts), mock_key) {
     environment["ANTHROPIC_API_KEY"] = environment["OPENAI_API_KEY"] = "sk-other-9876543210";

@@ -7,7 +7,7 @@
 using namespace harness;
 
 TEST_CASE("a wrong expectation fails the run, and every report says where") {
-  Workbench t;
+  RunnerFixture t;
   write_file(t.work / "g.md", one_call("1", "echo right", "right") +
                                   one_call("2", "echo '```<b>&'", "\x1b[2Jwrong") +
                                   block(R"({"tool": "list_active_shells", "text": "never reached"})") +
@@ -38,7 +38,7 @@ TEST_CASE("each kind of check fails when it should") {
       {R"({"tool": "execute_shell_command", "arguments": {"command": "kill -9 $PPID; sleep 60"}, "text": "x"})",
        "status 137"},
   };
-  Workbench t;
+  RunnerFixture t;
   std::string text;
   for (size_t i = 0; i < cases.size(); ++i) text += heading(std::to_string(i)) + block(cases[i].first);
   write_file(t.work / "g.md", text);
@@ -49,7 +49,7 @@ TEST_CASE("each kind of check fails when it should") {
 }
 
 TEST_CASE("assets stay text, wherever the guide is") {
-  Workbench t;
+  RunnerFixture t;
   const auto folder = t.work / "it's a \"$place\"";
   const std::string note = "say \"hi\" \\ $(x) {{home}}\n\ttwo\n";
   write_file(folder / "g/my note", note);
@@ -67,7 +67,7 @@ TEST_CASE("assets stay text, wherever the guide is") {
 }
 
 TEST_CASE("a known failure is excused until it passes") {
-  Workbench t;
+  RunnerFixture t;
   write_file(t.work / "g.md", one_call("1", "echo a", "b") + one_call("2", "echo a", "a"));
   write_file(t.work / "known-failures.txt", "# why\r\ng:1 not yet\r\nelsewhere:9\r\n");
   const auto excused = t.run({"g.md"});
@@ -84,7 +84,7 @@ TEST_CASE("a known failure is excused until it passes") {
 }
 
 TEST_CASE("transient failures are retried, and reported") {
-  Workbench t;
+  RunnerFixture t;
   write_file(t.work / "g.md", one_call("1", "echo a", "a") + one_call("2", "sleep 600", ""));
   write_file(t.work / "flaky",
              "mkdir \"$0.ran\" 2>/dev/null && { echo 'not yet' >&2; exit 3; }\nexec \"$@\"\n");
@@ -103,7 +103,7 @@ TEST_CASE("transient failures are retried, and reported") {
 }
 
 TEST_CASE("a comparison shows what changed, and not times or scratch paths") {
-  Workbench t;
+  RunnerFixture t;
   const std::string steady =
       one_call("1", "pwd", "{{workspace}}") + block(R"({"tool": "list_active_shells", "text": "shell-1"})") +
       block(R"({"tool": "close_shell", "arguments": {"shellId": "x"}, "error": "shell-1"})");
@@ -124,7 +124,7 @@ TEST_CASE("a comparison shows what changed, and not times or scratch paths") {
 }
 
 TEST_CASE("--verbose shows the calls, and --debug the checks too") {
-  Workbench t;
+  RunnerFixture t;
   write_file(t.work / "g.md", one_call("1", "echo $((6 * 7))", "42"));
   CHECK_THAT(t.run({"g.md"}).console, !mentions("execute_shell_command"));
   says(t.run({"--verbose", "g.md"}).console, {"> execute_shell_command", "| 42"});
@@ -132,7 +132,7 @@ TEST_CASE("--verbose shows the calls, and --debug the checks too") {
 }
 
 TEST_CASE("bad input ends the run before it starts") {
-  Workbench t;
+  RunnerFixture t;
   write_file(t.work / "g.md", one_call("1", "true", ""));
   write_file(t.work / "bad.md", heading("1") + block("{"));
   write_file(t.work / "other.json", "[]");
@@ -157,7 +157,7 @@ TEST_CASE("bad input ends the run before it starts") {
 }
 
 TEST_CASE("an interrupted run leaves nothing behind") {
-  Workbench t;
+  RunnerFixture t;
   const auto pid_file = t.work / "pid";
   write_file(t.work / "g/.env.test", "PID_FILE=" + pid_file.string());
   write_file(t.work / "g.md",

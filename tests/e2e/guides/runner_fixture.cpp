@@ -10,12 +10,12 @@ Json GuideRun::scenario(const std::string& id) const {
   throw std::runtime_error("no scenario " + id + " was reported:\n" + console);
 }
 
-guide::Launch Workbench::runner(std::vector<std::string> arguments) const {
+guide::Launch RunnerFixture::runner(std::vector<std::string> arguments) const {
   arguments.insert(arguments.begin(), built("shell-registry-guide"));
   return launch(std::move(arguments));
 }
 
-GuideRun Workbench::run(std::vector<std::string> arguments) {
+GuideRun RunnerFixture::run(std::vector<std::string> arguments) {
   const auto finished = guide::run_program(runner(std::move(arguments)), "", Seconds(300));
   GuideRun result{finished.status, finished.output + finished.errors};
   if (RE2::PartialMatch(finished.errors, "Sanitizer|runtime error:"))

@@ -22,7 +22,7 @@ struct GuideRun {
 };
 
 /// Scratch folders in which to write guides and run the runner.
-class Workbench : public Fixture {
+class RunnerFixture : public Fixture {
  public:
   [[nodiscard]] guide::Launch runner(std::vector<std::string> arguments) const;
   GuideRun run(std::vector<std::string> arguments);

@@ -25,7 +25,7 @@ void rerun_guides(std::vector<std::string> tags_left_out, const std::function<vo
   std::ranges::for_each(scenarios, change);
 
   constexpr size_t at_once = 4;
-  const guide::StageSettings settings{.server = {harness::built()}};
+  const guide::RunSettings settings{.server = {harness::built()}};
   const auto run = [&](const Scenario& scenario) { return guide::run_scripted(scenario, settings); };
   for (const auto& outcome : guide::run_all(scenarios, at_once, run)) {
     INFO(outcome.scenario->name() << ": " << outcome.reason << "\n" << outcome.server_log);

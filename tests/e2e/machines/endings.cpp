@@ -26,22 +26,22 @@ void make_a_mess(const Machine& machine, Client& server) {
                  {{"background", true}, {"waitFor", "^up"}}),
       {{"matched", true}});
   REQUIRE(std::ranges::count_if(machine.pids(), alive) == 6);
-  REQUIRE_FALSE(census::files(machine.tmp).empty());
+  REQUIRE_FALSE(leftovers::files(machine.tmp).empty());
 }
 
 void replace_guardian(pid_t server) {
-  const pid_t old = census::guardian_of(server);
+  const pid_t old = leftovers::guardian_of(server);
   REQUIRE(old > 0);
   kill(old, SIGKILL);
   eventually("another guardian stands by", [&] {
-    const pid_t next = census::guardian_of(server);
+    const pid_t next = leftovers::guardian_of(server);
     return next > 0 && next != old;
   });
 }
 
 /// The server's folder in TMPDIR.
 fs::path runtime_folder(const Machine& machine) {
-  return census::files(machine.tmp).at(0);
+  return leftovers::files(machine.tmp).at(0);
 }
 
 }  // namespace
@@ -78,15 +78,15 @@ TEST_CASE("When close_shell answers, the shell's processes, descriptors and file
   auto& server = t.start({"--shell", shell});
   const pid_t pid = server.process().pid();
   server.call("close_shell", {{"shellId", server.run("true")["shellId"]}});
-  const auto descriptors = census::descriptors(pid);
-  const auto files = census::files(t.tmp);
+  const auto descriptors = leftovers::descriptors(pid);
+  const auto files = leftovers::files(t.tmp);
 
   make_a_mess(t, server);
   server.call("close_shell", {{"shellId", "shell-2"}});
-  CHECK(census::process_names(t) == Words{"shell-guardian", "shell-registry"});
-  CHECK(census::children(pid).size() == 1);
-  CHECK(census::descriptors(pid) == descriptors);
-  CHECK(census::files(t.tmp) == files);
+  CHECK(leftovers::process_names(t) == Words{"shell-guardian", "shell-registry"});
+  CHECK(leftovers::children(pid).size() == 1);
+  CHECK(leftovers::descriptors(pid) == descriptors);
+  CHECK(leftovers::files(t.tmp) == files);
 }
 
 TEST_CASE("A shell that is killed takes its jobs along, and leaves no zombie") {
@@ -96,7 +96,7 @@ TEST_CASE("A shell that is killed takes its jobs along, and leaves no zombie") {
   kill(t.pids().at(0), SIGKILL);
   has(server.read({{"timeoutSeconds", 30}}), {{"status", "crashed"}, {"exitCode", 128 + SIGKILL}});
   eventually("only the guardian remains", [&] {
-    return census::processes(t).size() == 2 && census::children(server.process().pid()).size() == 1;
+    return leftovers::processes(t).size() == 2 && leftovers::children(server.process().pid()).size() == 1;
   });
 }
 
@@ -131,10 +131,10 @@ TEST_CASE("Stopping ends all that the command started, and nothing older") {
   CHECK(std::ranges::count_if(t.pids(), alive) == 2);
   CHECK(alive(t.pids().at(0)));
 
-  const auto before = census::process_names(t);
+  const auto before = leftovers::process_names(t);
   has(server.run("while :; do (sleep 600 &); sleep 0.01; done", {{"timeoutSeconds", 0.2}}),
       {{"status", "timed-out"}});
-  CHECK(census::process_names(t) == before);
+  CHECK(leftovers::process_names(t) == before);
 }
 
 TEST_CASE("No signal reaches a daemon, another shell or a stranger") {
@@ -158,7 +158,7 @@ TEST_CASE("No signal reaches a daemon, another shell or a stranger") {
   server.run("sleep 0.1");  // One round of the witnesses' loop.
   CHECK_FALSE(fs::exists(t.work / "signalled"));
 
-  const pid_t guardian = census::guardian_of(server.process().pid());
+  const pid_t guardian = leftovers::guardian_of(server.process().pid());
   server.process().signal_group(SIGKILL);
   eventually("the guardian is done", [&] { return !alive(guardian); });
   CHECK(std::ranges::count_if(t.pids(), alive) == 3);
@@ -171,7 +171,7 @@ TEST_CASE("Runtime files are private, whatever the umask") {
   guide::Launch launch = t.server();
   launch.before_exec = [] { umask(0); };
   has(t.connect(launch).run("seq 20000; umask"), {{"totalLines", 20001}});
-  const Words paths = census::files(t.tmp);
+  const Words paths = leftovers::files(t.tmp);
   CHECK(paths.size() >= 4);
   for (const std::string& path : paths) {
     CAPTURE(path);
@@ -194,14 +194,14 @@ TEST_CASE("What someone else puts in place of the runtime folder is neither used
   fs::permissions(theirs, impostor == "an open folder" ? fs::perms::all : fs::perms::owner_all);
   if (impostor == "a link") fs::create_symlink(theirs, folder);
   if (impostor == "another user's folder") REQUIRE(chown(folder.c_str(), 60'000, 60'000) == 0);
-  const Words before = census::files(theirs);
+  const Words before = leftovers::files(theirs);
 
   const std::string file = has(server.run("seq 20000"), {{"totalLines", 20000}}).at("outputFile");
   CHECK_FALSE(file.starts_with(folder.string() + "/"));
   server.call("close_shell", {{"shellId", "shell-1"}});
   // At the end the server removes the folder if it is the user's own, but not what a link leads to.
   if (impostor != "an open folder") server.process().stop();
-  CHECK(census::files(theirs) == before);
+  CHECK(leftovers::files(theirs) == before);
   CHECK(read_file(theirs / "shell-1/command") == "echo planted");
 }
 

@@ -74,17 +74,17 @@ TEST_CASE("Descriptors may run out at any point of opening a shell") {
   auto& server = t.start();
   const pid_t pid = server.process().pid();
   server.run("true");
-  const Words descriptors = census::descriptors(pid);
-  const Words files = census::files(t.tmp);
+  const Words descriptors = leftovers::descriptors(pid);
+  const Words files = leftovers::files(t.tmp);
 
   for (rlim_t limit = descriptors.size();; ++limit) {
     CAPTURE(limit - descriptors.size());
     limit_descriptors(pid, limit);
     if (!server.invoke("create_shell").is_error) break;
     says(server.text(), {"No shell could be started", "too many open files"});
-    REQUIRE(census::descriptors(pid) == descriptors);
-    REQUIRE(census::children(pid).size() == 2);
-    REQUIRE(census::files(t.tmp) == files);
+    REQUIRE(leftovers::descriptors(pid) == descriptors);
+    REQUIRE(leftovers::children(pid).size() == 2);
+    REQUIRE(leftovers::files(t.tmp) == files);
     has(server.run("echo still"), {{"output", "still"}});
   }
   require_working(server, "shell-2");
@@ -123,9 +123,9 @@ TEST_CASE("The server can't fork") {
   };
   refused_with(1);
   has(server.call("create_shell"), {{"shellId", "shell-1"}});
-  const Words descriptors = census::descriptors(pid);
+  const Words descriptors = leftovers::descriptors(pid);
   refused_with(3);
-  CHECK(census::descriptors(pid) == descriptors);
+  CHECK(leftovers::descriptors(pid) == descriptors);
   require_working(server);
   require_working(server, server.call("create_shell")["shellId"]);
   server.process().stop();

@@ -40,10 +40,10 @@ std::vector<pid_t> Machine::pids() const {
 void Machine::require_nothing_left() const {
   Words left;
   const bool clean = guide::holds_within(guide::Seconds(20), [&] {
-    left = census::process_names(*this);
-    std::ranges::move(census::files(tmp), std::back_inserter(left));
+    left = leftovers::process_names(*this);
+    std::ranges::move(leftovers::files(tmp), std::back_inserter(left));
     std::error_code gone;
-    for (const std::string& path : census::files(home))
+    for (const std::string& path : leftovers::files(home))
       if (fs::is_socket(path, gone)) left.push_back(path);
     return left.empty() && std::ranges::none_of(pids(), alive);
   });

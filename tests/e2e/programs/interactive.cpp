@@ -12,8 +12,8 @@ const Json succeeded = {{"status", "completed"}, {"exitCode", 0}};
 const Json without_enter = {{"includeNewline", false}};
 
 /// A server whose shell finds the programs that this test does.
-struct Desk : Fixture {
-  Desk() {
+struct InteractiveFixture : Fixture {
+  InteractiveFixture() {
     environment["PATH"] += std::string(":") + std::getenv("PATH");
     server = &start({"--no-rc", "--timeout", "50"});
   }
@@ -50,7 +50,7 @@ struct Desk : Fixture {
 
 }  // namespace
 
-TEST_CASE_METHOD(Desk, "commits are squashed with git rebase -i in vim") {
+TEST_CASE_METHOD(InteractiveFixture, "commits are squashed with git rebase -i in vim") {
   make_commits();
   has(run("GIT_EDITOR='vim -u NONE -i NONE -n' git rebase -i HEAD~2"), waiting);
   shows("pick");
@@ -63,24 +63,24 @@ TEST_CASE_METHOD(Desk, "commits are squashed with git rebase -i in vim") {
   has(run("git log --format=%s"), {{"output", "c2\nc1\n"}});
 }
 
-TEST_CASE_METHOD(Desk, "one hunk of two is staged with git add -p") {
+TEST_CASE_METHOD(InteractiveFixture, "one hunk of two is staged with git add -p") {
   make_commits();
   says(has(run("sed -i 's/^2$/two/; s/^29$/late/' f1; git add -p"), waiting)["prompt"],
-       {"(1/2) Stage this hunk"});
+       {"(1/2) ScenarioRun this hunk"});
   const std::string second = has(send("y"), waiting)["output"];
   CHECK_THAT(second, mentions("\n-29\n+late\n") && !mentions("+two"));
   has(send("n"), succeeded);
   has(run("git diff --cached | grep '^+[a-z]'"), {{"output", "+two\n"}});
 }
 
-TEST_CASE_METHOD(Desk, "pdb steps through a program") {
+TEST_CASE_METHOD(InteractiveFixture, "pdb steps through a program") {
   write_file(work / "sum.py", "x = 41\nx += 1\nprint('end')\n");
   has(run("python3 -m pdb sum.py"), {{"prompt", "(Pdb) "}});
   CHECK_THAT(has(send("next\nnext\np x"), waiting)["output"].get<std::string>(), mentions("\n42\n(Pdb) "));
   has(send("quit"), succeeded);
 }
 
-TEST_CASE_METHOD(Desk, "sqlite3 takes a line wider than the terminal, and recalls it") {
+TEST_CASE_METHOD(InteractiveFixture, "sqlite3 takes a line wider than the terminal, and recalls it") {
   has(run("sqlite3"), {{"prompt", "sqlite> "}});
   const std::string query = "select length('" + std::string(450, 'w') + "');";
   has(send(query), {{"output", query + "\n450\nsqlite> "}});
@@ -88,7 +88,7 @@ TEST_CASE_METHOD(Desk, "sqlite3 takes a line wider than the terminal, and recall
   has(send(".quit"), succeeded);
 }
 
-TEST_CASE_METHOD(Desk, "waitFor skips a REPL's echo, and hidden input leaves none") {
+TEST_CASE_METHOD(InteractiveFixture, "waitFor skips a REPL's echo, and hidden input leaves none") {
   has(run("python3 -q"), waiting);
   const Json late = send("import time; time.sleep(0.2); print('ready', 6 * 7)", {{"waitFor", "ready.*"}});
   says(has(late, {{"matched", true}})["output"], {"ready 42"});
@@ -97,7 +97,7 @@ TEST_CASE_METHOD(Desk, "waitFor skips a REPL's echo, and hidden input leaves non
   CHECK_THAT(server->read({{"fromLine", 1}, {"screen", true}}).dump(), !mentions("swordfish"));
 }
 
-TEST_CASE_METHOD(Desk, "npm init is answered question by question") {
+TEST_CASE_METHOD(InteractiveFixture, "npm init is answered question by question") {
   has(run("npm_config_update_notifier=false npm init", {{"waitFor", "package name:"}}), {{"matched", true}});
   has(send("demo", {{"waitFor", "version:"}}), {{"matched", true}});
   Json asked = send("2.0.0", {{"waitFor", "description:"}});
@@ -109,7 +109,7 @@ TEST_CASE_METHOD(Desk, "npm init is answered question by question") {
   has(Json::parse(read_file(work / "package.json")), {{"name", "demo"}, {"version", "2.0.0"}});
 }
 
-TEST_CASE_METHOD(Desk, "a menu that marks its entry in inverse video can be read and worked") {
+TEST_CASE_METHOD(InteractiveFixture, "a menu that marks its entry in inverse video can be read and worked") {
   write_file(work / "menu", R"(fruit=(apple pear plum) at=0
 while :; do
   for n in 0 1 2; do printf '\e[%dm%s\e[m\n' $((n == at ? 7 : 0)) "${fruit[n]}"; done
@@ -123,20 +123,21 @@ printf '\e[3A\e[Jpicked %s\n' "${fruit[at]}")");
   has(press({"Enter"}), {{"output", "picked pear\n"}, {"exitCode", 0}});
 }
 
-TEST_CASE_METHOD(Desk, "top is read from the screen, though it does not use the alternate one") {
+TEST_CASE_METHOD(InteractiveFixture,
+                 "top is read from the screen, though it does not use the alternate one") {
   CHECK(run("top -p $$", {{"waitFor", "bash"}})["screen"].get<std::string>().starts_with("top - "));
   send("q", without_enter);
   ends();
 }
 
-TEST_CASE_METHOD(Desk, "ninja's status line collapses, and a warning stays") {
+TEST_CASE_METHOD(InteractiveFixture, "ninja's status line collapses, and a warning stays") {
   write_file(work / "build.ninja",
              "rule say\n  command = printf '$text'\n  description = step $out\n"
              "build a: say\nbuild b: say a\n  text = warning\\n\nbuild c: say b\nbuild d: say c\n");
   has(run("ninja"), {{"output", "[2/4] step b\nwarning\n[4/4] step d\n"}});
 }
 
-TEST_CASE_METHOD(Desk, "a dev server that clears the screen loses nothing of its log") {
+TEST_CASE_METHOD(InteractiveFixture, "a dev server that clears the screen loses nothing of its log") {
   write_file(work / "serve.js",
              R"(const server = require('http').createServer((q, r) => { console.log('GET', q.url); r.end() })
 server.listen('dev.sock', () => { console.clear(); console.log('\x1b[32mready\x1b[m in \x1b[1m3\x1b[m ms') }))");

@@ -37,43 +37,41 @@ TEST_CASE("bash keeps its state where set -e would make it exit regardless") {
       GENERATE("set -eu; echo $unset_name", "set -e; : ${unset_name:?}",
                "set -e; trap 'echo trapped' ERR; false", "set -eu; f() { : $1; }; f >/dev/null");
   CAPTURE(fatal);
-  Session session("bash");
-  session.run(
+  ShellFixture shell("bash");
+  shell.run(
       "cd /usr; declare -A map=([k]='a b'); export OUT=1; alias hi='echo hi'; g() { echo \"${map[k]}\"; }");
   for (int time = 0; time < 2; ++time) {
-    const Json result =
-        has(session.run(fatal + "; echo reached"), {{"status", "completed"}, {"exitCode", 1}});
+    const Json result = has(shell.run(fatal + "; echo reached"), {{"status", "completed"}, {"exitCode", 1}});
     CHECK_THAT(result["output"], !mentions("reached"));
-    has(session.run("false; hi; g; printenv OUT"), {{"output", "hi\na b\n1\n"}, {"cwd", "/usr"}});
+    has(shell.run("false; hi; g; printenv OUT"), {{"output", "hi\na b\n1\n"}, {"cwd", "/usr"}});
   }
-  CHECK(session.run("ls -1 /proc/self/fd")["output"] == "0\n1\n2\n3\n");
-  session.interrupt_when_begun("echo begun; sleep 600");
+  CHECK(shell.run("ls -1 /proc/self/fd")["output"] == "0\n1\n2\n3\n");
+  shell.interrupt_when_begun("echo begun; sleep 600");
 }
 
 TEST_CASE("In bash, an unset variable stops the lines after it, as in a script") {
-  Session session("bash");
+  ShellFixture shell("bash");
   for (const char* guard : {": \"${unset_name:?}\"", "set -u\necho $unset_name", "echo $unset_name"}) {
-    has(session.run(std::string(guard) + "\ntouch reached"), {{"status", "completed"}, {"exitCode", 1}});
-    CHECK_FALSE(exists(session.work / "reached"));
+    has(shell.run(std::string(guard) + "\ntouch reached"), {{"status", "completed"}, {"exitCode", 1}});
+    CHECK_FALSE(exists(shell.work / "reached"));
   }
-  has(session.run("cat <<END\nstill fine\nEND"), {{"output", "still fine\n"}, {"exitCode", 0}});
+  has(shell.run("cat <<END\nstill fine\nEND"), {{"output", "still fine\n"}, {"exitCode", 0}});
 }
 
 TEST_CASE("A prompt hook that hangs is dropped at the next timeout") {
   const auto [program, hook] = GENERATE(table<std::string, std::string>(
       {{"bash", "PROMPT_COMMAND='sleep 600'"}, {"zsh", "precmd() { sleep 600; }"}}));
-  Session session(program);
-  session.run("kept=yes; " + hook);
-  has(session.run("touch ran", {{"timeoutSeconds", 0.1}}),
-      {{"status", "timed-out"}, {"shellStatus", "idle"}});
-  CHECK(session.run("echo $kept; ls")["output"] == "yes\n");
-  CHECK(session.run("echo again")["output"] == "again\n");
+  ShellFixture shell(program);
+  shell.run("kept=yes; " + hook);
+  has(shell.run("touch ran", {{"timeoutSeconds", 0.1}}), {{"status", "timed-out"}, {"shellStatus", "idle"}});
+  CHECK(shell.run("echo $kept; ls")["output"] == "yes\n");
+  CHECK(shell.run("echo again")["output"] == "again\n");
 }
 
 TEST_CASE("A command's trap on Ctrl-C outlasts an interrupt") {
-  Session session("bash");
-  session.interrupt_when_begun("trap 'echo caught' INT; echo begun; sleep 600");
-  CHECK(session.run("trap -p INT")["output"] == "trap -- 'echo caught' SIGINT\n");
+  ShellFixture shell("bash");
+  shell.interrupt_when_begun("trap 'echo caught' INT; echo begun; sleep 600");
+  CHECK(shell.run("trap -p INT")["output"] == "trap -- 'echo caught' SIGINT\n");
 }
 
 }  // namespace shells

@@ -8,77 +8,77 @@ namespace shells {
 
 TEST_CASE("A command's state lasts, and its output is exact") {
   FOR_EACH_SHELL(row);
-  Session session(row.program);
-  has(session.run(row.define),
+  ShellFixture shell(row.program);
+  has(shell.run(row.define),
       {{"shellType", row.type}, {"status", "completed"}, {"exitCode", 0}, {"output", ""}});
-  CHECK(session.run("greet $kept")["output"] == "hello yes\n");
-  CHECK(session.run("/usr/bin/printf 'a\\tb!c  '")["output"] == "a\tb!c  ");
-  CHECK(session.run("# it's only a comment")["exitCode"] == 0);
-  CHECK_FALSE(session.run("echo last").contains("notes"));
+  CHECK(shell.run("greet $kept")["output"] == "hello yes\n");
+  CHECK(shell.run("/usr/bin/printf 'a\\tb!c  '")["output"] == "a\tb!c  ");
+  CHECK(shell.run("# it's only a comment")["exitCode"] == 0);
+  CHECK_FALSE(shell.run("echo last").contains("notes"));
 }
 
 TEST_CASE("Exit codes are the command's own") {
   FOR_EACH_SHELL(row);
-  Session session(row.program);
-  has(session.run("sh -c 'exit 42'"), {{"status", "completed"}, {"exitCode", 42}});
-  has(session.run("echo fine"), {{"exitCode", 0}});
-  has(session.run("sh -c 'kill -TERM $$'"), {{"exitCode", 143}});
-  CHECK(session.run("no-such-program-anywhere")["exitCode"] != 0);
-  has(session.run("exit 9"), {{"status", "crashed"}, {"shellStatus", "crashed"}, {"exitCode", 9}});
+  ShellFixture shell(row.program);
+  has(shell.run("sh -c 'exit 42'"), {{"status", "completed"}, {"exitCode", 42}});
+  has(shell.run("echo fine"), {{"exitCode", 0}});
+  has(shell.run("sh -c 'kill -TERM $$'"), {{"exitCode", 143}});
+  CHECK(shell.run("no-such-program-anywhere")["exitCode"] != 0);
+  has(shell.run("exit 9"), {{"status", "crashed"}, {"shellStatus", "crashed"}, {"exitCode", 9}});
 }
 
 TEST_CASE("A command may be far longer than a terminal's line") {
   FOR_EACH_SHELL(row);
-  Session session(row.program);
+  ShellFixture shell(row.program);
   const std::string word(100'000, 'w');
-  CHECK(session.run("echo " + word, {{"maxOutputChars", 200'000}})["output"] == word + "\n");
+  CHECK(shell.run("echo " + word, {{"maxOutputChars", 200'000}})["output"] == word + "\n");
 }
 
 TEST_CASE("A syntax error comes back at once") {
   FOR_EACH_SHELL(row);
-  Session session(row.program);
+  ShellFixture shell(row.program);
   for (const std::string& command : row.syntax_errors) {
     CAPTURE(command);
-    CHECK(has(session.run(command), {{"status", "completed"}})["exitCode"] != 0);
-    CHECK(session.run("echo 'next'")["output"] == "next\n");
+    CHECK(has(shell.run(command), {{"status", "completed"}})["exitCode"] != 0);
+    CHECK(shell.run("echo 'next'")["output"] == "next\n");
   }
 }
 
 TEST_CASE("Directories are tracked, whatever their names") {
   FOR_EACH_SHELL(row);
-  Session session(row.program);
-  has(session.run("cd /usr"), {{"cwdBefore", session.work}, {"cwd", "/usr"}});
+  ShellFixture shell(row.program);
+  has(shell.run("cd /usr"), {{"cwdBefore", shell.work}, {"cwd", "/usr"}});
   // To PowerShell a backslash is a slash.
   const char* backslash = row.type == "pwsh" ? "none" : "back\\slash\\";
   for (const char* name : {"it's \"$(touch ran)\" `x` [a]* ; é ‘q’", backslash, "bell\aand\nnewline", "-n"}) {
-    const auto folder = session.work / name;
+    const auto folder = shell.work / name;
     create_directory(folder);
-    has(session.run("echo here", {{"cwd", folder}}), {{"cwd", folder}, {"output", "here\n"}});
-    CHECK(session.run("/bin/pwd -P")["output"].get<std::string>().starts_with(session.work.string() + "/" +
-                                                                              name[0]));
+    has(shell.run("echo here", {{"cwd", folder}}), {{"cwd", folder}, {"output", "here\n"}});
+    CHECK(shell.run("/bin/pwd -P")["output"].get<std::string>().starts_with(shell.work.string() + "/" +
+                                                                            name[0]));
   }
-  has(session.run("echo home", {{"cwd", "~"}}), {{"cwd", session.home}});
+  has(shell.run("echo home", {{"cwd", "~"}}), {{"cwd", shell.home}});
 
-  create_directory_symlink("/usr", session.work / "link");
-  has(session.run("echo linked", {{"cwd", "../work/link"}}), {{"cwd", session.work / "link"}});
-  CHECK_FALSE(exists(session.work / "ran"));
+  create_directory_symlink("/usr", shell.work / "link");
+  has(shell.run("echo linked", {{"cwd", "../work/link"}}), {{"cwd", shell.work / "link"}});
+  CHECK_FALSE(exists(shell.work / "ran"));
 }
 
 TEST_CASE("A new shell takes the caller's environment as text") {
   FOR_EACH_SHELL(row);
-  Session session(row.program);
+  ShellFixture shell(row.program);
   const std::string value = "it's \"$(x)\" ‘q’ é";
-  session.client.call("create_shell", {{"env", {"FROM_CALLER=" + value}}, {"cols", 90}, {"rows", 30}});
-  CHECK(session.run(row.print_environment, {{"shellId", "shell-1"}})["output"] == value + "\n");
-  CHECK(session.run("stty size", {{"shellId", "shell-1"}})["output"] == "30 90\n");
+  shell.client.call("create_shell", {{"env", {"FROM_CALLER=" + value}}, {"cols", 90}, {"rows", 30}});
+  CHECK(shell.run(row.print_environment, {{"shellId", "shell-1"}})["output"] == value + "\n");
+  CHECK(shell.run("stty size", {{"shellId", "shell-1"}})["output"] == "30 90\n");
 }
 
 TEST_CASE("Programs get the terminal, and nothing of ours") {
   FOR_EACH_SHELL(row);
-  Session session(row.program);
-  CHECK(session.run("sh -c 'test -t 0 && test -t 1 && test -t 2'")["exitCode"] == 0);
-  CHECK(session.run("/bin/ls -1 /proc/self/fd")["output"] == "0\n1\n2\n3\n");
-  CHECK_THAT(session.run("/usr/bin/env")["output"], !mentions("__sr"));
+  ShellFixture shell(row.program);
+  CHECK(shell.run("sh -c 'test -t 0 && test -t 1 && test -t 2'")["exitCode"] == 0);
+  CHECK(shell.run("/bin/ls -1 /proc/self/fd")["output"] == "0\n1\n2\n3\n");
+  CHECK_THAT(shell.run("/usr/bin/env")["output"], !mentions("__sr"));
 }
 
 TEST_CASE("Commands still run when no file can be written") {
@@ -108,13 +108,13 @@ TEST_CASE("No command breaks the next one") {
   FOR_EACH_SHELL(row);
   for (const std::string& wedge : row.wedges) {
     CAPTURE(wedge);
-    Session session(row.program);
-    session.run(row.define);
-    has(session.run(wedge), {{"status", "completed"}});
-    has(session.run("greet \"$kept\"; /bin/sh -c 'exit 5' 2>/dev/null"),
+    ShellFixture shell(row.program);
+    shell.run(row.define);
+    has(shell.run(wedge), {{"status", "completed"}});
+    has(shell.run("greet \"$kept\"; /bin/sh -c 'exit 5' 2>/dev/null"),
         {{"output", "hello yes\n"}, {"exitCode", 5}});
-    session.interrupt_when_begun("echo begun; " + row.spin);
-    has(session.run("greet again", {{"cwd", "/usr"}}), {{"output", "hello again\n"}, {"cwd", "/usr"}});
+    shell.interrupt_when_begun("echo begun; " + row.spin);
+    has(shell.run("greet again", {{"cwd", "/usr"}}), {{"output", "hello again\n"}, {"cwd", "/usr"}});
   }
 }
 

@@ -57,21 +57,21 @@ const AddRows fish_rows({fish_row("fish"), fish_row("$TOOLS/fish")});
 TEST_CASE("fish keeps what a prompt would keep") {
   FOR_EACH_SHELL(row);
   if (row.type != "fish") return;
-  Session session(row.program);
-  session.run("set -l plain a b; set -lx exported c; for counter in 1 2; end");
-  CHECK(session.run("echo $plain[2] $counter; printenv exported")["output"] == "b 2\nc\n");
+  ShellFixture shell(row.program);
+  shell.run("set -l plain a b; set -lx exported c; for counter in 1 2; end");
+  CHECK(shell.run("echo $plain[2] $counter; printenv exported")["output"] == "b 2\nc\n");
 
-  has(session.run("return 4; echo late"), {{"status", "completed"}, {"exitCode", 4}, {"output", ""}});
-  CHECK(session.run("echo $status; false")["output"] == "4\n");
-  CHECK(session.run("set plain d")["exitCode"] == 0);
+  has(shell.run("return 4; echo late"), {{"status", "completed"}, {"exitCode", 4}, {"output", ""}});
+  CHECK(shell.run("echo $status; false")["output"] == "4\n");
+  CHECK(shell.run("set plain d")["exitCode"] == 0);
 }
 
 TEST_CASE("fish runs nothing of a command that has a mistake further on") {
   FOR_EACH_SHELL(row);
   if (row.type != "fish") return;
-  Session session(row.program);
-  says(session.run("touch ran\necho $?")["output"], {"line 2", "$status"});
-  CHECK_FALSE(exists(session.work / "ran"));
+  ShellFixture shell(row.program);
+  says(shell.run("touch ran\necho $?")["output"], {"line 2", "$status"});
+  CHECK_FALSE(exists(shell.work / "ran"));
 }
 
 TEST_CASE("fish loads its configuration, whose hooks keep running") {
@@ -106,20 +106,19 @@ TEST_CASE("fish loads its configuration, whose hooks keep running") {
 TEST_CASE("fish abandons the line when its read is interrupted") {
   FOR_EACH_SHELL(row);
   if (row.type != "fish") return;
-  Session session(row.program);
-  has(session.run("read answer; touch late"), {{"status", "waiting-for-input"}});
-  has(session.client.call("interrupt_shell", {{"shellId", "shell-1"}}), {{"shellStatus", "idle"}});
-  CHECK_FALSE(exists(session.work / "late"));
+  ShellFixture shell(row.program);
+  has(shell.run("read answer; touch late"), {{"status", "waiting-for-input"}});
+  has(shell.client.call("interrupt_shell", {{"shellId", "shell-1"}}), {{"shellStatus", "idle"}});
+  CHECK_FALSE(exists(shell.work / "late"));
 }
 
 TEST_CASE("fish drops a hook that hangs") {
   FOR_EACH_SHELL(row);
   if (row.type != "fish") return;
-  Session session(row.program);
-  session.run("function hang --on-event fish_prompt; sleep 600; end");
-  has(session.run("touch ran", {{"timeoutSeconds", 0.1}}),
-      {{"status", "timed-out"}, {"shellStatus", "idle"}});
-  CHECK(session.run("ls; echo next")["output"] == "next\n");
+  ShellFixture shell(row.program);
+  shell.run("function hang --on-event fish_prompt; sleep 600; end");
+  has(shell.run("touch ran", {{"timeoutSeconds", 0.1}}), {{"status", "timed-out"}, {"shellStatus", "idle"}});
+  CHECK(shell.run("ls; echo next")["output"] == "next\n");
 }
 
 }  // namespace shells

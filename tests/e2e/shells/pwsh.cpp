@@ -40,8 +40,8 @@ const AddRows pwsh_rows({{
 TEST_CASE("PowerShell's failures have their own exit codes") {
   FOR_EACH_SHELL(row);
   if (row.type != "pwsh") return;
-  Session session(row.program);
-  harness::write_file(session.work / "fail.ps1", "exit 6");
+  ShellFixture shell(row.program);
+  harness::write_file(shell.work / "fail.ps1", "exit 6");
   for (const auto& [command, code] :
        std::vector<std::pair<std::string, int>>{{"sh -c 'exit 7'", 7},
                                                 {"sh -c 'exit 7'", 7},
@@ -55,31 +55,31 @@ TEST_CASE("PowerShell's failures have their own exit codes") {
                                                 {"sh -c 'exit 7'; throw 'up'; echo late", 1},
                                                 {"sh -c 'exit 7'; echo fine", 0}}) {
     CAPTURE(command);
-    CHECK(session.run(command)["exitCode"] == code);
+    CHECK(shell.run(command)["exitCode"] == code);
   }
-  CHECK(session.run("$LASTEXITCODE")["output"] == "7\n");
+  CHECK(shell.run("$LASTEXITCODE")["output"] == "7\n");
 }
 
 TEST_CASE("PowerShell's output is complete, and all the command's own") {
   FOR_EACH_SHELL(row);
   if (row.type != "pwsh") return;
-  Session session(row.program);
-  CHECK(session.run("[pscustomobject]@{ a = 1 }")["output"] == "\na\n-\n1\n\n");
-  CHECK(session.run("using namespace System.Text\n[StringBuilder].Name")["output"] == "StringBuilder\n");
-  session.run("Set-PSDebug -Trace 1");
-  CHECK(session.run("'traced'")["output"] == "DEBUG:    1+  >>>> 'traced'\ntraced\n");
+  ShellFixture shell(row.program);
+  CHECK(shell.run("[pscustomobject]@{ a = 1 }")["output"] == "\na\n-\n1\n\n");
+  CHECK(shell.run("using namespace System.Text\n[StringBuilder].Name")["output"] == "StringBuilder\n");
+  shell.run("Set-PSDebug -Trace 1");
+  CHECK(shell.run("'traced'")["output"] == "DEBUG:    1+  >>>> 'traced'\ntraced\n");
 }
 
 TEST_CASE("PowerShell reads the terminal afresh for each command") {
   FOR_EACH_SHELL(row);
   if (row.type != "pwsh") return;
-  Session session(row.program);
+  ShellFixture shell(row.program);
   for (const char* command : {"Read-Host", "[Console]::ReadLine()", "[Console]::ReadLine()"}) {
-    has(session.run(command), {{"status", "waiting-for-input"}});
-    has(session.client.send("typed\nunread"), {{"status", "completed"}, {"output", "typed\ntyped\n"}});
+    has(shell.run(command), {{"status", "waiting-for-input"}});
+    has(shell.client.send("typed\nunread"), {{"status", "completed"}, {"output", "typed\ntyped\n"}});
   }
-  session.run("bash --norc -ic 'kill -KILL $$'");
-  has(session.run("/bin/cat"), {{"status", "waiting-for-input"}});
+  shell.run("bash --norc -ic 'kill -KILL $$'");
+  has(shell.run("/bin/cat"), {{"status", "waiting-for-input"}});
 }
 
 TEST_CASE("PowerShell loads its profile, and its prompt function keeps running until it hangs") {

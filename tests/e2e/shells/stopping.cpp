@@ -4,55 +4,55 @@ namespace shells {
 
 TEST_CASE("A timeout stops the whole line and keeps the state") {
   FOR_EACH_SHELL(row);
-  Session session(row.program);
-  session.run(row.define);
+  ShellFixture shell(row.program);
+  shell.run(row.define);
   for (const std::string& endless : {std::string("/bin/sleep 600"), row.spin}) {
     CAPTURE(endless);
-    has(session.run(endless + "; touch late", {{"timeoutSeconds", 0.1}}),
+    has(shell.run(endless + "; touch late", {{"timeoutSeconds", 0.1}}),
         {{"status", "timed-out"}, {"shellStatus", "idle"}});
-    CHECK(session.run("greet $kept")["output"] == "hello yes\n");
+    CHECK(shell.run("greet $kept")["output"] == "hello yes\n");
   }
-  CHECK_FALSE(exists(session.work / "late"));
+  CHECK_FALSE(exists(shell.work / "late"));
 }
 
 TEST_CASE("The line stops even if its program survives Ctrl-C, or makes light of it") {
   FOR_EACH_SHELL(row);
-  Session session(row.program);
-  session.interrupt_when_begun(
+  ShellFixture shell(row.program);
+  shell.interrupt_when_begun(
       "sh -c 'trap \"exit 0\" INT; sleep 600 & echo $! >child; echo begun; wait'; touch late");
-  CHECK_FALSE(harness::alive(std::stoi(harness::read_file(session.work / "child"))));
-  session.interrupt_when_begun("sh -c 'trap \"\" INT; echo begun; sleep 600'; touch late");
-  CHECK(session.run("/bin/ls")["output"] == "child\n");
+  CHECK_FALSE(harness::alive(std::stoi(harness::read_file(shell.work / "child"))));
+  shell.interrupt_when_begun("sh -c 'trap \"\" INT; echo begun; sleep 600'; touch late");
+  CHECK(shell.run("/bin/ls")["output"] == "child\n");
 }
 
 TEST_CASE("Stopping a command spares an earlier job") {
   FOR_EACH_SHELL(row);
-  Session session(row.program);
-  session.run(row.start_job);
-  session.interrupt_when_begun("echo begun; /bin/sleep 600");
-  CHECK(harness::alive(std::stoi(harness::read_file(session.work / "job"))));
+  ShellFixture shell(row.program);
+  shell.run(row.start_job);
+  shell.interrupt_when_begun("echo begun; /bin/sleep 600");
+  CHECK(harness::alive(std::stoi(harness::read_file(shell.work / "job"))));
 }
 
 TEST_CASE("A command that resists is stopped, and the shell lives") {
   FOR_EACH_SHELL(row);
-  Session session(row.program);
-  session.run(row.define);
+  ShellFixture shell(row.program);
+  shell.run(row.define);
   for (const std::string& command : row.stubborn) {
     CAPTURE(command);
-    session.interrupt_when_begun(command);
-    has(session.run("greet $kept"), {{"output", "hello yes\n"}, {"exitCode", 0}});
+    shell.interrupt_when_begun(command);
+    has(shell.run("greet $kept"), {{"output", "hello yes\n"}, {"exitCode", 0}});
   }
 }
 
 TEST_CASE("A command can be cancelled at any instant") {
   FOR_EACH_SHELL(row);
-  Session session(row.program);
-  session.run(row.define);
+  ShellFixture shell(row.program);
+  shell.run(row.define);
   for (int round = 0; round < 20; ++round) {
-    const int call = session.client.begin("execute_shell_command", {{"command", "/bin/sleep 600"}});
-    for (int delay = 0; delay < round; ++delay) session.client.result("ping");
-    session.client.cancel(call);
-    has(session.run("greet $kept", {{"shellId", "shell-1"}}), {{"output", "hello yes\n"}, {"exitCode", 0}});
+    const int call = shell.client.begin("execute_shell_command", {{"command", "/bin/sleep 600"}});
+    for (int delay = 0; delay < round; ++delay) shell.client.result("ping");
+    shell.client.cancel(call);
+    has(shell.run("greet $kept", {{"shellId", "shell-1"}}), {{"output", "hello yes\n"}, {"exitCode", 0}});
   }
 }
 

@@ -53,14 +53,14 @@ const std::vector<Row>& installed_rows() {
   return installed;
 }
 
-Session::Session(const std::string& program, std::vector<std::string> flags)
+ShellFixture::ShellFixture(const std::string& program, std::vector<std::string> flags)
     : client(start(with_shell(program, std::move(flags)))) {}
 
-Json Session::run(const std::string& command, Json arguments) {
+Json ShellFixture::run(const std::string& command, Json arguments) {
   return has(client.run(command, std::move(arguments)), {{"shellId", "shell-1"}});
 }
 
-void Session::interrupt_when_begun(const std::string& command) {
+void ShellFixture::interrupt_when_begun(const std::string& command) {
   has(run(command, {{"background", true}, {"waitFor", "begun"}}), {{"matched", true}});
   has(client.call("interrupt_shell", {{"shellId", "shell-1"}}),
       {{"status", "interrupted"}, {"shellStatus", "idle"}});

@@ -47,9 +47,9 @@ struct AddRows {
 const std::vector<Row>& installed_rows();
 
 /// A server whose default shell is this one, without start-up files.
-class Session : public harness::Fixture {
+class ShellFixture : public harness::Fixture {
  public:
-  explicit Session(const std::string& program, std::vector<std::string> flags = {});
+  explicit ShellFixture(const std::string& program, std::vector<std::string> flags = {});
 
   /// Requires that the command ran in the first shell.
   Json run(const std::string& command, Json arguments = Json::object());

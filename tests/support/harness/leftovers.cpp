@@ -4,7 +4,7 @@
 #include <fstream>
 #include <sstream>
 
-namespace census {
+namespace leftovers {
 namespace {
 
 namespace fs = std::filesystem;
@@ -86,4 +86,4 @@ long kilobytes(pid_t pid, const std::string& field) {
   return std::stol(status.substr(status.find(field + ":")).substr(field.size() + 1));
 }
 
-}  // namespace census
+}  // namespace leftovers

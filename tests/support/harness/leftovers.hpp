@@ -7,7 +7,7 @@
 
 #include "guides/runner/client/scratch.hpp"
 
-namespace census {
+namespace leftovers {
 
 struct Process {
   pid_t pid = 0;
@@ -33,4 +33,4 @@ struct Process {
 /// A line of /proc/PID/status, such as VmRSS.
 [[nodiscard]] long kilobytes(pid_t pid, const std::string& field);
 
-}  // namespace census
+}  // namespace leftovers

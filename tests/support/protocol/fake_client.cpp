@@ -31,7 +31,7 @@ Tool toy_tool(std::string_view name, Run run) {
 
 }  // namespace
 
-Rig::Rig() : service{.name = "rig", .version = "1", .instructions = "Test."} {
+FakeClient::FakeClient() : service{.name = "client", .version = "1", .instructions = "Test."} {
   service.tools = {
       bind_tool<Echoed>(
           {.name = "echo", .title = "Echo", .output_schema = R"({"type": "object"})", .aliases = {"say"}},
@@ -46,7 +46,7 @@ Rig::Rig() : service{.name = "rig", .version = "1", .instructions = "Test."} {
       toy_tool("hold", [this](const ToolCall& call) { held.push_back(call); }),
       toy_tool("ask",
                [this](const ToolCall& call) {
-                 call.confirm(question, ask_patience, [this, call](Verdict verdict) {
+                 call.confirm(question, ask_timeout, [this, call](Verdict verdict) {
                    verdicts.push_back(verdict);
                    call.reply("asked", Json::object());
                  });
@@ -58,44 +58,44 @@ Rig::Rig() : service{.name = "rig", .version = "1", .instructions = "Test."} {
   service.on_roots = [this](auto folders) { roots.push_back(std::move(folders)); };
 }
 
-void Rig::feed(std::string_view bytes) {
-  while (const auto frame = framer_.next(bytes)) session.receive(*frame);
+void FakeClient::feed(std::string_view bytes) {
+  while (const auto frame = framer_.next(bytes)) connection.receive(*frame);
 }
 
-void Rig::end_input() {
-  if (const auto frame = framer_.finish()) session.receive(*frame);
-  session.end_input();
+void FakeClient::end_input() {
+  if (const auto frame = framer_.finish()) connection.receive(*frame);
+  connection.end_input();
 }
 
-int Rig::post(const std::string& method, Json params) {
+int FakeClient::post(const std::string& method, Json params) {
   for (const auto& entry : meta_.items()) params["_meta"].emplace(entry.key(), entry.value());
   write({{"jsonrpc", "2.0"}, {"id", ++last_id_}, {"method", method}, {"params", std::move(params)}});
   return last_id_;
 }
 
-int Rig::begin(const std::string& tool, const Json& arguments) {
+int FakeClient::begin(const std::string& tool, const Json& arguments) {
   return post("tools/call", {{"name", tool}, {"arguments", arguments}});
 }
 
-void Rig::notify(const std::string& method, const Json& params) {
+void FakeClient::notify(const std::string& method, const Json& params) {
   write({{"jsonrpc", "2.0"}, {"method", method}, {"params", params}});
 }
 
-void Rig::respond(const Json& request, const Json& result) {
+void FakeClient::respond(const Json& request, const Json& result) {
   write({{"jsonrpc", "2.0"}, {"id", request.at("id")}, {"result", result}});
 }
 
-Json Rig::request(const std::string& method, const Json& params) {
+Json FakeClient::request(const std::string& method, const Json& params) {
   post(method, params);
   return take();
 }
 
-Json Rig::call(const std::string& tool, const Json& arguments) {
+Json FakeClient::call(const std::string& tool, const Json& arguments) {
   begin(tool, arguments);
   return take().at("result");
 }
 
-void Rig::speak(std::string_view revision, const Json& capabilities) {
+void FakeClient::speak(std::string_view revision, const Json& capabilities) {
   meta_ = nullptr;
   if (is_modern(revision_named(revision).value())) {
     meta_ = {{"io.modelcontextprotocol/protocolVersion", revision},
@@ -106,25 +106,25 @@ void Rig::speak(std::string_view revision, const Json& capabilities) {
   notify("notifications/initialized");
 }
 
-Json Rig::take() {
+Json FakeClient::take() {
   Json message = std::move(sent.at(0));
   sent.pop_front();
   return message;
 }
 
-void Rig::advance(Duration time) {
+void FakeClient::advance(Duration time) {
   now_ += time;
   while (!alarms_.empty() && alarms_.begin()->first <= now_) {
     if (const auto action = alarms_.extract(alarms_.begin()).mapped().lock()) (*action)();
   }
 }
 
-void Rig::send(std::string message) {
+void FakeClient::send(std::string message) {
   if (message.find('\n') != std::string::npos) std::abort();
   sent.push_back(Json::parse(message));
 }
 
-Alarm Rig::at(Time when, std::function<void()> action) {
+Alarm FakeClient::at(Time when, std::function<void()> action) {
   auto alarm = std::make_shared<std::function<void()>>(std::move(action));
   alarms_.emplace(when, alarm);
   return alarm;

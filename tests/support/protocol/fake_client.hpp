@@ -11,15 +11,15 @@
 
 namespace mcp::test {
 
-/// A session with a fake clock and no I/O, serving these tools:
+/// A connection with a fake clock and no I/O, serving these tools:
 ///   echo   replies with its arguments as they were parsed
 ///   hold   adds its call to `held`, unanswered
 ///   ask    has `question` confirmed, and adds the outcome to `verdicts`
 ///   throw  throws
 /// and the resource note://{name}/text.
-class Rig final : public Link {
+class FakeClient final : public Link {
  public:
-  Rig();
+  FakeClient();
 
   void feed(std::string_view bytes);
   void end_input();
@@ -49,7 +49,7 @@ class Rig final : public Link {
   std::vector<Verdict> verdicts;
   std::vector<std::vector<std::filesystem::path>> roots;
   Service service;
-  Session session{service, *this};
+  Connection connection{service, *this};
 
  private:
   Framer framer_;
@@ -59,6 +59,6 @@ class Rig final : public Link {
   std::multimap<Time, std::weak_ptr<std::function<void()>>> alarms_;
 };
 
-inline constexpr std::chrono::seconds ask_patience{50};
+inline constexpr std::chrono::seconds ask_timeout{50};
 
 }  // namespace mcp::test

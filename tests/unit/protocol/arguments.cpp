@@ -4,9 +4,9 @@
 namespace mcp::test {
 
 TEST_CASE("The input schema follows from the bindings") {
-  Rig rig;
-  rig.speak("2025-11-25");
-  Json schema = rig.request("tools/list")["result"]["tools"][0]["inputSchema"];
+  FakeClient client;
+  client.speak("2025-11-25");
+  Json schema = client.request("tools/list")["result"]["tools"][0]["inputSchema"];
   CHECK(schema["required"] == Json::array({"text"}));
   CHECK(schema["additionalProperties"] == false);
   Json& properties = schema["properties"];
@@ -39,11 +39,11 @@ TEST_CASE("Arguments are taken as models mean them") {
       {"list", R"("[\"a\", \"b\"]")", R"(["a", "b"])"},
   }));
   CAPTURE(name, given);
-  Rig rig;
-  rig.speak("2025-11-25");
+  FakeClient client;
+  client.speak("2025-11-25");
   Json arguments{{"text", "x"}};
   arguments[name] = Json::parse(given);
-  Json result = rig.call("say", arguments);
+  Json result = client.call("say", arguments);
   REQUIRE(result.contains("structuredContent"));
   CHECK(result["structuredContent"][name] == Json::parse(meant));
 }
@@ -62,20 +62,20 @@ TEST_CASE("A bad argument is a tool error that names it and its rule") {
       {R"({"text": "x", "list": [["a"]]})", "list must be an array of strings."},
       {R"({"Text": "x", "y": null})", R"(Unknown argument "Text", "y". Valid arguments: text, input, mode)"},
   }));
-  Rig rig;
-  rig.speak("2025-11-25");
-  Json result = rig.call("echo", Json::parse(arguments));
+  FakeClient client;
+  client.speak("2025-11-25");
+  Json result = client.call("echo", Json::parse(arguments));
   CHECK(result["isError"] == true);
   CHECK_FALSE(result.contains("structuredContent"));
   CHECK_THAT(result["content"][0]["text"], mentions(message));
 }
 
 TEST_CASE("A string of brackets where a number or list belongs is not parsed at length") {
-  Rig rig;
-  rig.speak("2025-11-25");
+  FakeClient client;
+  client.speak("2025-11-25");
   const auto nested = std::string(500'000, '[') + std::string(500'000, ']');
-  CHECK(rig.call("echo", {{"text", "x"}, {"count", nested}})["isError"] == true);
-  CHECK(rig.call("echo", {{"text", "x"}, {"list", nested}})["structuredContent"]["list"].size() == 1);
+  CHECK(client.call("echo", {{"text", "x"}, {"count", nested}})["isError"] == true);
+  CHECK(client.call("echo", {{"text", "x"}, {"list", nested}})["structuredContent"]["list"].size() == 1);
 }
 
 }  // namespace mcp::test

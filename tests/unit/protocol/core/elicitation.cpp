@@ -15,11 +15,12 @@ Json form_answer(const std::string& action = "accept", bool ticked = true) {
 }
 
 /// The `ask` call again, with an answer to `interim`.
-Json retry(Rig& rig, const Json& interim, const Json& answer, const Json& arguments = Json::object()) {
-  return rig.request("tools/call", {{"name", "ask"},
-                                    {"arguments", arguments},
-                                    {"requestState", interim.at("requestState")},
-                                    {"inputResponses", {{"approve", answer}}}})["result"];
+Json retry(FakeClient& client, const Json& interim, const Json& answer,
+           const Json& arguments = Json::object()) {
+  return client.request("tools/call", {{"name", "ask"},
+                                       {"arguments", arguments},
+                                       {"requestState", interim.at("requestState")},
+                                       {"inputResponses", {{"approve", answer}}}})["result"];
 }
 
 }  // namespace
@@ -32,53 +33,53 @@ TEST_CASE("Only an accepted form with its box ticked approves") {
                                      {form_answer("cancel"), Verdict::declined},
                                      {Json{{"action", "accept"}}, Verdict::declined},
                                      {Json("yes"), Verdict::declined}}));
-  Rig rig;
+  FakeClient client;
   SECTION("after a handshake") {
-    rig.speak("2025-06-18", with_forms());
-    rig.begin("ask");
-    Json request = rig.take();
+    client.speak("2025-06-18", with_forms());
+    client.begin("ask");
+    Json request = client.take();
     CHECK(request["method"] == "elicitation/create");
     CHECK(request["params"]["message"] == "Go on?");
-    rig.respond(request, answer);
-    rig.respond(request, answer);
+    client.respond(request, answer);
+    client.respond(request, answer);
   }
   SECTION("stateless") {
-    rig.speak("2026-07-28", with_forms());
-    Json interim = rig.call("ask");
+    client.speak("2026-07-28", with_forms());
+    Json interim = client.call("ask");
     CHECK(interim["resultType"] == "input_required");
     CHECK(interim["inputRequests"]["approve"]["params"]["message"] == "Go on?");
-    CHECK(retry(rig, interim, answer)["resultType"] == "complete");
+    CHECK(retry(client, interim, answer)["resultType"] == "complete");
   }
-  CHECK(rig.verdicts == std::vector{verdict});
+  CHECK(client.verdicts == std::vector{verdict});
 }
 
 TEST_CASE("A question is withdrawn when its time is up or its call is cancelled") {
-  Rig rig;
-  rig.speak("2025-11-25", with_forms());
-  const int id = rig.begin("ask");
-  const Json request = rig.take();
+  FakeClient client;
+  client.speak("2025-11-25", with_forms());
+  const int id = client.begin("ask");
+  const Json request = client.take();
   std::vector<Verdict> expected;
   SECTION("time") {
-    rig.advance(ask_patience);
+    client.advance(ask_timeout);
     expected = {Verdict::unanswered};
   }
   SECTION("cancelled") {
-    rig.notify("notifications/cancelled", {{"requestId", id}});
-    rig.advance(ask_patience);
+    client.notify("notifications/cancelled", {{"requestId", id}});
+    client.advance(ask_timeout);
   }
-  CHECK(rig.take()["params"]["requestId"] == request["id"]);
-  rig.respond(request, form_answer());
-  CHECK(rig.verdicts == expected);
-  CHECK(rig.sent.size() == expected.size());
+  CHECK(client.take()["params"]["requestId"] == request["id"]);
+  client.respond(request, form_answer());
+  CHECK(client.verdicts == expected);
+  CHECK(client.sent.size() == expected.size());
 }
 
 TEST_CASE("The end of input answers no question") {
-  Rig rig;
-  rig.speak("2025-11-25", with_forms());
-  rig.begin("ask");
-  rig.end_input();
-  CHECK(rig.verdicts == std::vector{Verdict::unanswered});
-  CHECK(rig.session.idle());
+  FakeClient client;
+  client.speak("2025-11-25", with_forms());
+  client.begin("ask");
+  client.end_input();
+  CHECK(client.verdicts == std::vector{Verdict::unanswered});
+  CHECK(client.connection.idle());
 }
 
 TEST_CASE("A client is asked only if it shows forms") {
@@ -86,54 +87,54 @@ TEST_CASE("A client is asked only if it shows forms") {
       GENERATE(table<std::string, Json>({{"2025-11-25", Json::object()},
                                          {"2025-11-25", Json{{"elicitation", {{"url", Json::object()}}}}},
                                          {"2025-03-26", with_forms()}}));
-  Rig rig;
-  rig.speak(revision, capabilities);
-  rig.call("ask");
-  CHECK(rig.verdicts == std::vector{Verdict::cannot_ask});
+  FakeClient client;
+  client.speak(revision, capabilities);
+  client.call("ask");
+  CHECK(client.verdicts == std::vector{Verdict::cannot_ask});
 
-  rig.speak("2026-07-28");
-  Json error = rig.request("tools/call", {{"name", "ask"}})["error"];
+  client.speak("2026-07-28");
+  Json error = client.request("tools/call", {{"name", "ask"}})["error"];
   CHECK(error["code"] == -32021);
   CHECK(error["data"]["requiredCapabilities"] == with_forms());
 }
 
 TEST_CASE("A question that is too long to show is not put") {
-  Rig rig;
-  rig.speak("2025-11-25", with_forms());
-  rig.question.assign(limits::question_bytes + 1, 'x');
-  rig.call("ask");
-  CHECK(rig.verdicts == std::vector{Verdict::too_long});
+  FakeClient client;
+  client.speak("2025-11-25", with_forms());
+  client.question.assign(limits::question_bytes + 1, 'x');
+  client.call("ask");
+  CHECK(client.verdicts == std::vector{Verdict::too_long});
 }
 
 TEST_CASE("A stateless approval is good for one call, once, for a while") {
-  Rig rig;
-  rig.speak("2026-07-28", with_forms());
-  Json interim = rig.call("ask");
+  FakeClient client;
+  client.speak("2026-07-28", with_forms());
+  Json interim = client.call("ask");
   SECTION("used already") {
-    retry(rig, interim, form_answer());
-    CHECK(std::exchange(rig.verdicts, {}) == std::vector{Verdict::approved});
+    retry(client, interim, form_answer());
+    CHECK(std::exchange(client.verdicts, {}) == std::vector{Verdict::approved});
   }
   SECTION("made up") {
     interim["requestState"] = std::string(32, '0');
   }
   SECTION("expired") {
-    rig.advance(ask_patience);
+    client.advance(ask_timeout);
   }
   SECTION("pushed out by newer ones") {
-    for (std::size_t i = 0; i < limits::open_questions; ++i) rig.call("ask");
+    for (std::size_t i = 0; i < limits::open_questions; ++i) client.call("ask");
   }
   SECTION("shown for other arguments") {
-    CHECK(retry(rig, interim, form_answer(), {{"text", "other"}})["resultType"] == "input_required");
+    CHECK(retry(client, interim, form_answer(), {{"text", "other"}})["resultType"] == "input_required");
   }
   SECTION("shown when the question has changed") {
-    rig.question = "Go on elsewhere?";
-    CHECK(retry(rig, interim, form_answer())["resultType"] == "input_required");
+    client.question = "Go on elsewhere?";
+    CHECK(retry(client, interim, form_answer())["resultType"] == "input_required");
   }
   SECTION("shown without an answer") {
-    CHECK(retry(rig, interim, nullptr)["resultType"] == "input_required");
+    CHECK(retry(client, interim, nullptr)["resultType"] == "input_required");
   }
-  retry(rig, interim, form_answer());
-  CHECK(rig.verdicts == std::vector{Verdict::unanswered});
+  retry(client, interim, form_answer());
+  CHECK(client.verdicts == std::vector{Verdict::unanswered});
 }
 
 }  // namespace mcp::test

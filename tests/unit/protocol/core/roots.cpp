@@ -13,9 +13,9 @@ Json roots_answer(const std::string& uri) {
   return {{"roots", {{{"uri", uri}}, {{"uri", "https://example.org/a"}}, 5}}};
 }
 
-Json ask_for_roots(Rig& rig) {
-  rig.speak("2025-11-25", {{"roots", Json::object()}});
-  Json request = rig.take();
+Json ask_for_roots(FakeClient& client) {
+  client.speak("2025-11-25", {{"roots", Json::object()}});
+  Json request = client.take();
   REQUIRE(request["method"] == "roots/list");
   return request;
 }
@@ -23,83 +23,83 @@ Json ask_for_roots(Rig& rig) {
 }  // namespace
 
 TEST_CASE("Calls wait for the roots, and keep their order") {
-  Rig rig;
-  const Json request = ask_for_roots(rig);
-  const int first = rig.begin("echo", {{"text", "a"}});
-  const int second = rig.begin("echo", {{"text", "b"}});
-  CHECK(rig.request("tools/list")["result"].contains("tools"));
-  rig.respond(request, roots_answer("file:///my%20work"));
-  CHECK(rig.roots == std::vector<Folders>{{"/my work"}});
-  CHECK(rig.take()["id"] == first);
-  CHECK(rig.take()["id"] == second);
+  FakeClient client;
+  const Json request = ask_for_roots(client);
+  const int first = client.begin("echo", {{"text", "a"}});
+  const int second = client.begin("echo", {{"text", "b"}});
+  CHECK(client.request("tools/list")["result"].contains("tools"));
+  client.respond(request, roots_answer("file:///my%20work"));
+  CHECK(client.roots == std::vector<Folders>{{"/my work"}});
+  CHECK(client.take()["id"] == first);
+  CHECK(client.take()["id"] == second);
 }
 
 TEST_CASE("Roots are not asked for before the client is ready") {
-  Rig rig;
-  rig.request("initialize",
-              {{"protocolVersion", "2025-11-25"}, {"capabilities", {{"roots", Json::object()}}}});
-  rig.notify("notifications/roots/list_changed");
-  rig.begin("hold");
-  CHECK(rig.sent.empty());
-  CHECK(rig.held.empty());
-  rig.advance(limits::roots_wait);
-  CHECK(rig.held.size() == 1);
+  FakeClient client;
+  client.request("initialize",
+                 {{"protocolVersion", "2025-11-25"}, {"capabilities", {{"roots", Json::object()}}}});
+  client.notify("notifications/roots/list_changed");
+  client.begin("hold");
+  CHECK(client.sent.empty());
+  CHECK(client.held.empty());
+  client.advance(limits::roots_wait);
+  CHECK(client.held.size() == 1);
 }
 
 TEST_CASE("A client that gives no roots delays calls only so long") {
-  Rig rig;
-  const Json request = ask_for_roots(rig);
-  const Time arrival = rig.now();
-  rig.begin("hold");
+  FakeClient client;
+  const Json request = ask_for_roots(client);
+  const Time arrival = client.now();
+  client.begin("hold");
   SECTION("it is slow, and its answer still counts") {
-    rig.advance(limits::roots_wait / 2);
-    rig.notify("notifications/roots/list_changed");
-    CHECK(rig.held.empty());
-    rig.advance(limits::roots_wait / 2);
-    CHECK(rig.held.size() == 1);
-    rig.respond(request, roots_answer("file:///late"));
-    CHECK(rig.roots.size() == 1);
+    client.advance(limits::roots_wait / 2);
+    client.notify("notifications/roots/list_changed");
+    CHECK(client.held.empty());
+    client.advance(limits::roots_wait / 2);
+    CHECK(client.held.size() == 1);
+    client.respond(request, roots_answer("file:///late"));
+    CHECK(client.roots.size() == 1);
   }
   SECTION("it answers with an error") {
-    rig.write({{"jsonrpc", "2.0"}, {"id", request["id"]}, {"error", {{"code", -32601}}}});
-    CHECK(rig.roots.empty());
+    client.write({{"jsonrpc", "2.0"}, {"id", request["id"]}, {"error", {{"code", -32601}}}});
+    CHECK(client.roots.empty());
   }
   SECTION("its input ends") {
-    rig.end_input();
+    client.end_input();
   }
-  CHECK(rig.held.at(0).arrived() == arrival);
+  CHECK(client.held.at(0).arrived() == arrival);
 }
 
 TEST_CASE("A change of roots is asked about, one request at a time") {
-  Rig rig;
-  const Json request = ask_for_roots(rig);
-  rig.notify("notifications/roots/list_changed");
-  rig.notify("notifications/roots/list_changed");
-  rig.begin("hold");
-  CHECK(rig.sent.empty());
-  rig.respond(request, roots_answer("file:///old"));
-  CHECK(rig.held.empty());
-  rig.respond(rig.take(), roots_answer("file:///new"));
-  CHECK(rig.roots.back() == Folders{"/new"});
-  CHECK(rig.held.size() == 1);
-  CHECK(rig.sent.empty());
+  FakeClient client;
+  const Json request = ask_for_roots(client);
+  client.notify("notifications/roots/list_changed");
+  client.notify("notifications/roots/list_changed");
+  client.begin("hold");
+  CHECK(client.sent.empty());
+  client.respond(request, roots_answer("file:///old"));
+  CHECK(client.held.empty());
+  client.respond(client.take(), roots_answer("file:///new"));
+  CHECK(client.roots.back() == Folders{"/new"});
+  CHECK(client.held.size() == 1);
+  CHECK(client.sent.empty());
 }
 
 TEST_CASE("Roots are not asked for unless both sides use them") {
-  Rig rig;
+  FakeClient client;
   SECTION("the client has none") {
-    rig.speak("2025-11-25");
+    client.speak("2025-11-25");
   }
   SECTION("the service wants none") {
-    rig.service.on_roots = nullptr;
-    rig.speak("2025-11-25", {{"roots", Json::object()}});
+    client.service.on_roots = nullptr;
+    client.speak("2025-11-25", {{"roots", Json::object()}});
   }
   SECTION("the revision is stateless") {
-    rig.speak("2026-07-28", {{"roots", Json::object()}});
+    client.speak("2026-07-28", {{"roots", Json::object()}});
   }
-  rig.begin("hold");
-  CHECK(rig.held.size() == 1);
-  CHECK(rig.sent.empty());
+  client.begin("hold");
+  CHECK(client.held.size() == 1);
+  CHECK(client.sent.empty());
 }
 
 TEST_CASE("File URIs become local paths") {

@@ -28,11 +28,11 @@ CommandResult plain_result() {
 
 /// The text, and the structured content.
 std::pair<std::string, Json> rendered(const CommandResult& result, const Remarks& remarks = {}) {
-  mcp::test::Rig rig;
-  rig.speak("2025-11-25");
-  rig.begin("hold");
-  reply_with_command(rig.held.at(0), result, remarks);
-  const Json reply = rig.take().at("result");
+  mcp::test::FakeClient client;
+  client.speak("2025-11-25");
+  client.begin("hold");
+  reply_with_command(client.held.at(0), result, remarks);
+  const Json reply = client.take().at("result");
   return {reply["content"][0]["text"], reply["structuredContent"]};
 }
 

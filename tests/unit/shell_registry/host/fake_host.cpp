@@ -107,43 +107,43 @@ std::filesystem::path FakeHost::private_folder(const std::string& name) {
   throw std::system_error(std::make_error_code(std::errc::no_space_on_device), name);
 }
 
-World::World(std::unique_ptr<FakeHost> fake, Config config)
+FakeRegistry::FakeRegistry(std::unique_ptr<FakeHost> fake, Config config)
     : host(*fake), registry(std::move(fake), with_bash(std::move(config))) {
   REQUIRE_FALSE(registry.set_workspace({"/"}));
 }
 
-Pending<CommandResult>& World::settled() {
+Pending<CommandResult>& FakeRegistry::settled() {
   pass();
   return results_.back();
 }
 
-Pending<ShellInfo>& World::open(OpenRequest request) {
+Pending<ShellInfo>& FakeRegistry::open(OpenRequest request) {
   registry.open(std::move(request), openings_.emplace_back().call());
   pass();
   return openings_.back();
 }
 
-Pending<CommandResult>& World::execute(ExecuteRequest request) {
+Pending<CommandResult>& FakeRegistry::execute(ExecuteRequest request) {
   registry.execute(std::move(request), results_.emplace_back().call());
   return settled();
 }
 
-Pending<CommandResult>& World::send(InputRequest request) {
+Pending<CommandResult>& FakeRegistry::send(InputRequest request) {
   registry.send_input(std::move(request), results_.emplace_back().call());
   return settled();
 }
 
-Pending<CommandResult>& World::read(ReadRequest request) {
+Pending<CommandResult>& FakeRegistry::read(ReadRequest request) {
   registry.read(std::move(request), results_.emplace_back().call());
   return settled();
 }
 
-Pending<CommandResult>& World::interrupt(std::string_view shell) {
+Pending<CommandResult>& FakeRegistry::interrupt(std::string_view shell) {
   registry.interrupt(shell, results_.emplace_back().call());
   return settled();
 }
 
-Pending<CommandResult>& World::complete(ExecuteRequest request) {
+Pending<CommandResult>& FakeRegistry::complete(ExecuteRequest request) {
   request.command = "to be completed";
   execute(std::move(request));
   for (FakePty& shell : host.ptys) {
@@ -152,7 +152,7 @@ Pending<CommandResult>& World::complete(ExecuteRequest request) {
   return settled();
 }
 
-std::vector<std::string> World::ids() {
+std::vector<std::string> FakeRegistry::ids() {
   std::vector<std::string> listed;
   for (const ShellInfo& shell : registry.list()) listed.push_back(shell.id);
   return listed;

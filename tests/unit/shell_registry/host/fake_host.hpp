@@ -130,9 +130,9 @@ struct Pending {
 };
 
 /// Each call is made, and whatever needs no time is done, before these return.
-class World {
+class FakeRegistry {
  public:
-  explicit World(Config config = {}) : World(std::make_unique<FakeHost>(), std::move(config)) {}
+  explicit FakeRegistry(Config config = {}) : FakeRegistry(std::make_unique<FakeHost>(), std::move(config)) {}
 
   Pending<ShellInfo>& open(OpenRequest request = {});
   Pending<CommandResult>& execute(ExecuteRequest request);
@@ -151,7 +151,7 @@ class World {
   Registry registry;
 
  private:
-  World(std::unique_ptr<FakeHost> fake, Config config);
+  FakeRegistry(std::unique_ptr<FakeHost> fake, Config config);
   Pending<CommandResult>& settled();
 
   std::list<Pending<CommandResult>> results_;
