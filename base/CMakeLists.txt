@@ -1,2 +1,2 @@
 add_layer(base . posix)
-target_link_libraries(base PRIVATE Boost::headers PkgConfig::tsm)
+target_link_libraries(base PRIVATE Boost::headers)

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
+#include <cstdint>
 #include <cstdio>
 #include <utility>
 
-#include <boost/locale/utf.hpp>
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
 
-namespace server {
+namespace base {
 namespace {
 
 bool is_unseen(std::uint32_t code) {
@@ -41,47 +44,40 @@ std::string escape_for(std::uint32_t code, bool is_byte) {
 }  // namespace
 
 std::string visible(std::string_view text) {
-  namespace utf = boost::locale::utf;
   std::string shown;
-  for (auto next = text.begin(); next != text.end();) {
-    const auto first = next;
-    const auto code = utf::utf_traits<char>::decode(next, text.end());
-    if (code == utf::illegal || code == utf::incomplete) {
-      shown += escape_for(static_cast<unsigned char>(*first), true);
-      next = first + 1;
-    } else if (is_unseen(code)) {
-      shown += escape_for(code, code < 0x80);
+  while (!text.empty()) {
+    const auto code = utf8::decode(text);
+    const std::size_t length = code ? utf8::length(text.front()) : 1;
+    if (!code) {
+      shown += escape_for(static_cast<unsigned char>(text.front()), true);
+    } else if (is_unseen(*code)) {
+      shown += escape_for(*code, *code < 0x80);
     } else {
-      shown.append(first, next);
+      shown += text.substr(0, length);
     }
+    text.remove_prefix(length);
   }
   return shown;
 }
 
 std::string in_quotes(std::string_view text) {
-  return '"' + visible(mcp::clip(text)) + '"';
+  return '"' + visible(clip(text)) + '"';
+}
+
+std::string single_quoted(std::string_view text) {
+  std::string quoted = "'";
+  for (const char c : text) {
+    // Not '\'', whose two quotes in a row mean something else under zsh's RC_QUOTES.
+    quoted += c == '\'' ? std::string_view(R"('"'"')") : std::string_view(&c, 1);
+  }
+  return quoted + "'";
 }
 
 std::string shell_word(std::string_view text) {
   const auto plain = [](unsigned char c) {
     return std::isalnum(c) || std::string_view("/._-+:").find(static_cast<char>(c)) != std::string_view::npos;
   };
-  if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return word + "'";
+  return !text.empty() && std::ranges::all_of(text, plain) ? std::string(text) : single_quoted(text);
 }
 
-std::string seconds_text(std::chrono::nanoseconds duration) {
-  const auto milliseconds = std::chrono::round<std::chrono::milliseconds>(duration);
-  std::array<char, 32> text{};
-  const double seconds = std::chrono::duration<double>(milliseconds).count();
-  return {text.data(),
-          std::to_chars(text.data(), text.data() + text.size(), seconds, std::chars_format::fixed).ptr};
-}
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
-}
-
-}  // namespace server
+}  // namespace base

@@ -1,13 +1,16 @@
 #include "base/strings.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
-namespace mcp {
+#include "base/utf8.hpp"
+
+namespace base {
 
 std::string clip(std::string_view text, std::size_t max_bytes) {
   if (text.size() <= max_bytes) return std::string(text);
-  while (max_bytes > 0 && (text[max_bytes] & 0xC0) == 0x80) --max_bytes;
+  while (max_bytes > 0 && utf8::is_continuation(text[max_bytes])) --max_bytes;
   return std::string(text.substr(0, max_bytes)) + "...";
 }
 
@@ -35,4 +38,16 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-}  // namespace mcp
+std::string seconds_text(std::chrono::nanoseconds duration) {
+  const auto milliseconds = std::chrono::round<std::chrono::milliseconds>(duration);
+  std::array<char, 32> text{};
+  const double seconds = std::chrono::duration<double>(milliseconds).count();
+  return {text.data(),
+          std::to_chars(text.data(), text.data() + text.size(), seconds, std::chars_format::fixed).ptr};
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+}  // namespace base

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <charconv>
+#include <chrono>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
-namespace mcp {
+namespace base {
 
 /// At most `max_bytes` of `text`, cut between characters, with "..." if there was more.
 std::string clip(std::string_view text, std::size_t max_bytes = 200);
@@ -30,4 +34,19 @@ std::string join(const Strings& items, std::string_view separator = ", ") {
   return text;
 }
 
-}  // namespace mcp
+/// "15", "0.25".
+std::string seconds_text(std::chrono::nanoseconds duration);
+/// "1 line", "2 lines".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+/// Nothing unless all of `text` is a number that fits.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  text = trim(text);
+  Number number{};
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (failure != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+}  // namespace base

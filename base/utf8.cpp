@@ -1,33 +1,35 @@
 #include "base/utf8.hpp"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
-#include <utility>
 
 #include <boost/nowide/utf/utf.hpp>
-#include <libtsm.h>
 
-namespace shell_registry::unicode {
+namespace base::utf8 {
 
 using Utf8 = boost::nowide::utf::utf_traits<char>;
 
-char32_t decode(std::string_view text) {
+std::optional<char32_t> decode(std::string_view text) {
   auto begin = text.begin();
   const auto code = Utf8::decode(begin, text.end());
-  return boost::nowide::utf::is_valid_codepoint(code) ? code : replacement;
+  return boost::nowide::utf::is_valid_codepoint(code) ? std::optional<char32_t>(code) : std::nullopt;
+}
+
+bool is_valid(std::string_view text) {
+  while (decode(text)) text.remove_prefix(length(text.front()));
+  return text.empty();
+}
+
+std::size_t unfinished_length(std::string_view bytes) {
+  for (std::size_t size = 1; size < 4 && size <= bytes.size(); ++size) {
+    const char byte = bytes[bytes.size() - size];
+    if (!is_continuation(byte)) return length(byte) > size ? size : 0;
+  }
+  return 0;
 }
 
 void append(std::string& text, char32_t code) {
   Utf8::encode(code, std::back_inserter(text));
-}
-
-int width(char32_t code) {
-  // libtsm searches two tables for each character, which would take most of the time spent on such text.
-  thread_local std::array<std::pair<char32_t, int>, 512> recent{};
-  auto& [known, columns] = recent[code % recent.size()];
-  if (std::exchange(known, code) != code) columns = static_cast<int>(tsm_ucs4_get_width(code));
-  return columns;
 }
 
 std::size_t count(std::string_view text) {
@@ -52,4 +54,4 @@ std::string_view last(std::string_view text, std::size_t characters) {
   return text.substr(begin);
 }
 
-}  // namespace shell_registry::unicode
+}  // namespace base::utf8

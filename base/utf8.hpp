@@ -2,10 +2,11 @@
 
 #include <bit>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
-namespace shell_registry::unicode {
+namespace base::utf8 {
 
 inline constexpr char32_t replacement = 0xFFFD;
 
@@ -18,11 +19,12 @@ constexpr std::size_t length(char lead) {
   const int ones = std::countl_one(static_cast<unsigned char>(lead));
   return ones >= 2 && ones <= 4 ? ones : 1;
 }
-/// The first character of `text`, or `replacement` if it is not well formed.
-char32_t decode(std::string_view text);
+/// The first character of `text`, if it is well formed.
+std::optional<char32_t> decode(std::string_view text);
+bool is_valid(std::string_view text);
+/// How many bytes at the end are a character that more bytes could complete.
+std::size_t unfinished_length(std::string_view bytes);
 void append(std::string& text, char32_t code);
-/// How many columns a character takes: 0, 1 or 2.
-int width(char32_t code);
 
 // The rest take valid UTF-8, which may have been cut at the end that they leave out.
 
@@ -30,4 +32,4 @@ std::size_t count(std::string_view text);
 std::string_view first(std::string_view text, std::size_t characters);
 std::string_view last(std::string_view text, std::size_t characters);
 
-}  // namespace shell_registry::unicode
+}  // namespace base::utf8

@@ -7,11 +7,13 @@
 #include <poll.h>
 #include <utmp.h>
 
+#include "base/posix/descriptor.hpp"
+
 namespace bench {
 namespace {
 
 guide::Launch on_terminal(guide::Launch launch, int master) {
-  if (unlockpt(master) != 0) throw guide::system_failure("cannot unlock a terminal");
+  if (unlockpt(master) != 0) throw base::system_failure("cannot unlock a terminal");
   launch.before_exec = [slave = std::string(ptsname(master))] {
     if (login_tty(open(slave.c_str(), O_RDWR)) != 0) _exit(126);
   };
@@ -29,7 +31,7 @@ BarePty::BarePty(const guide::Scratch& scratch)
 std::string BarePty::type(const std::string& line) {
   const std::string keys = line + '\n';
   if (write(master_.get(), keys.data(), keys.size()) != std::ssize(keys))
-    throw guide::system_failure("cannot type on the bare terminal");
+    throw base::system_failure("cannot type on the bare terminal");
   return drain();
 }
 
@@ -46,7 +48,7 @@ std::string BarePty::drain() {
       tail.erase(0, tail.size() - std::min(tail.size(), kept));
       continue;
     }
-    if (errno != EAGAIN) throw guide::system_failure("cannot read the bare terminal");
+    if (errno != EAGAIN) throw base::system_failure("cannot read the bare terminal");
     if (deadline.passed()) throw deadline.missed("a prompt on the bare terminal");
     pollfd readable{master_.get(), POLLIN, 0};
     poll(&readable, 1, deadline.slice_ms());

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "base/posix/descriptor.hpp"
 #include "guides/runner/client/scratch.hpp"
 
 namespace bench {
@@ -26,7 +27,7 @@ class BarePty {
  private:
   std::string drain();
 
-  guide::Descriptor master_;
+  base::Descriptor master_;
   guide::Process shell_;
   std::uint64_t bytes_read_ = 0;
 };

@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <fstream>
 
+#include "base/posix/descriptor.hpp"
+
 namespace bench {
 
 std::string log_lines(std::uint64_t first, std::uint64_t count, Style style) {
@@ -30,7 +32,7 @@ LogFile write_log(const guide::Scratch& scratch, std::uint64_t megabytes, Style 
     file << text;
     log.bytes += text.size();
   }
-  if (!file.flush()) throw guide::system_failure("cannot write " + (scratch.work / log.name).string());
+  if (!file.flush()) throw base::system_failure("cannot write " + (scratch.work / log.name).string());
   return log;
 }
 

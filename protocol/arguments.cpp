@@ -33,8 +33,8 @@ Json plain_number(double number) {
 }
 
 bool read_boolean(const Parameter& parameter, const Json& value) {
-  const auto word =
-      value.is_string() ? lower_case(trim(value.get_ref<const std::string&>())) : serialize(value);
+  const auto word = value.is_string() ? base::lower_case(base::trim(value.get_ref<const std::string&>()))
+                                      : serialize(value);
   if (word == "true" || word == "1") return true;
   if (word == "false" || word == "0") return false;
   must_be(parameter, "true or false");
@@ -58,8 +58,9 @@ std::string read_string(const Parameter& parameter, const Json& value) {
   if (value.is_structured()) must_be(parameter, "a string");
   auto text = value.is_string() ? value.get<std::string>() : serialize(value);
   if (parameter.choices.empty()) return text;
-  text = lower_case(trim(text));
-  if (std::ranges::count(parameter.choices, text) == 0) must_be(parameter, join(parameter.choices, " or "));
+  text = base::lower_case(base::trim(text));
+  if (std::ranges::count(parameter.choices, text) == 0)
+    must_be(parameter, base::join(parameter.choices, " or "));
   return text;
 }
 
@@ -85,14 +86,15 @@ void refuse_unknown(const std::vector<Parameter>& parameters, const Json& argume
   std::vector<std::string> unknown;
   for (auto given = arguments.begin(); given != arguments.end() && unknown.size() < most_named; ++given) {
     if (std::ranges::count(parameters, given.key(), &Parameter::name) == 0) {
-      unknown.push_back(serialize(clip(given.key())));
+      unknown.push_back(serialize(base::clip(given.key())));
     }
   }
   if (unknown.empty()) return;
   std::vector<std::string_view> valid(parameters.size());
   std::ranges::transform(parameters, valid.begin(), &Parameter::name);
-  throw BadArgument("Unknown argument " + join(unknown) + ". " +
-                    (valid.empty() ? "This tool takes none." : "Valid arguments: " + join(valid) + "."));
+  throw BadArgument(
+      "Unknown argument " + base::join(unknown) + ". " +
+      (valid.empty() ? "This tool takes none." : "Valid arguments: " + base::join(valid) + "."));
 }
 
 }  // namespace

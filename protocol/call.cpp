@@ -40,7 +40,7 @@ void Call::progress(std::string_view message) const {
   if (!exchange_->calls || !wants_progress()) return;
   Json params{{"progressToken", progress_token(*exchange_)}, {"progress", ++exchange_->progress}};
   if (exchange_->request.profile.revision >= Revision::v2025_03_26 && !message.empty()) {
-    params["message"] = clip(message, 1000);
+    params["message"] = base::clip(message, 1000);
   }
   exchange_->calls->link().send(request_message(std::nullopt, "notifications/progress", params));
 }

@@ -4,11 +4,9 @@
 
 namespace server::limits {
 
-/// A reply holds the output and the screen twice, at up to four bytes a character. These three keep it under
-/// the protocol's limit.
+/// A reply holds the output and the screen twice, at up to four bytes a character. This and
+/// `max_offered_size` keep it under the protocol's limit.
 inline constexpr std::size_t output_chars = 1'000'000;
-inline constexpr int cols = 500;
-inline constexpr int rows = 200;
 
 /// How much of a running command a list of shells shows.
 inline constexpr std::size_t listed_command_bytes = 500;

@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
     std::fputs(exit.message.c_str(), exit.status == 0 ? stdout : stderr);
     return exit.status;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "shell-registry: %s\n", server::visible(error.what()).c_str());
+    std::fprintf(stderr, "shell-registry: %s\n", base::visible(error.what()).c_str());
     return 1;
   }
 }

@@ -3,11 +3,9 @@
 #include <cstdlib>
 #include <sstream>
 
-#include <pwd.h>
-#include <unistd.h>
-
 #include <CLI/CLI.hpp>
 
+#include "base/posix/home.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "protocol/arguments.hpp"
@@ -18,11 +16,6 @@ namespace {
 
 using std::filesystem::path;
 
-/// Clients start servers without a shell, so nothing has expanded a ~ yet.
-std::string expand_home(const std::string& text) {
-  return text == "~" || text.starts_with("~/") ? home_folder().string() + text.substr(1) : text;
-}
-
 std::string variable_for(const std::string& option) {
   std::string name = "SHELL_REGISTRY_";
   for (const char letter : option) name += letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
@@ -31,11 +24,12 @@ std::string variable_for(const std::string& option) {
 
 [[noreturn]] void reject(const std::string& option, const std::string& value, const std::string& expected) {
   throw CLI::ValidationError("--" + option + " (or " + variable_for(option) + ") must be " + expected +
-                             ", not " + in_quotes(value));
+                             ", not " + base::in_quotes(value));
 }
 
-/// Declares options, each with its variable. Values are checked as they are stored rather than by CLI11's
-/// validators, because newer versions of it ignore a variable that fails one.
+/// Declares options, each with its variable. A ~ in a path is expanded here, since clients start servers
+/// without a shell. Values are checked as they are stored rather than by CLI11's validators, because newer
+/// versions of it ignore a variable that fails one.
 class Declarations {
  public:
   explicit Declarations(CLI::App& app) : app_(app) {}
@@ -55,18 +49,18 @@ class Declarations {
   void seconds(const std::string& name, const std::string& help, mcp::Duration& target,
                double least = 0.001) {
     text(name, "SECONDS", help, [=, &target](const std::string& value) {
-      const double number = parse_number<double>(value).value_or(-1);
+      const double number = base::parse_number<double>(value).value_or(-1);
       if (!(number >= least))
-        reject(name, value, "at least " + seconds_text(mcp::from_seconds(least)) + " seconds");
+        reject(name, value, "at least " + base::seconds_text(mcp::from_seconds(least)) + " seconds");
       target = mcp::from_seconds(number);
-    })->default_str(seconds_text(target));
+    })->default_str(base::seconds_text(target));
   }
 
   template <class Integer>
   void count(const std::string& name, const std::string& help, Integer& target, Integer most,
              Integer unit = 1) {
     text(name, "N", help, [=, &target](const std::string& value) {
-      const Integer number = parse_number<Integer>(value).value_or(0);
+      const Integer number = base::parse_number<Integer>(value).value_or(0);
       if (number < 1 || number > most)
         reject(name, value, "a whole number from 1 to " + std::to_string(most));
       target = number * unit;
@@ -77,9 +71,9 @@ class Declarations {
   template <class Enum>
   void choice(const std::string& name, const std::string& help, Enum& target,
               std::vector<std::string> names) {
-    const auto list = mcp::join(names);
+    const auto list = base::join(names);
     text(name, "WORD", help + ": " + list, [=, &target](const std::string& value) {
-      const auto found = std::ranges::find(names, mcp::lower_case(mcp::trim(value)));
+      const auto found = std::ranges::find(names, base::lower_case(base::trim(value)));
       if (found == names.end()) reject(name, value, "one of " + list);
       target = static_cast<Enum>(found - names.begin());
     })->default_str(names.at(static_cast<std::size_t>(target)));
@@ -90,7 +84,7 @@ class Declarations {
     const auto store = [name, &target](const std::vector<std::string>& values) {
       for (const auto& value : values) {
         std::error_code failure;
-        target.push_back(std::filesystem::absolute(expand_home(value), failure));
+        target.push_back(std::filesystem::absolute(base::expand_home(value), failure));
         if (!is_directory(target.back(), failure)) reject(name, value, "an existing directory");
       }
     };
@@ -120,7 +114,7 @@ class Declarations {
 void declare_shell_options(Declarations& declare, shell_registry::Config& config) {
   declare.text("shell", "NAME|PATH",
                "The shell to run; by default $SHELL if it is bash or zsh, else bash, else sh",
-               [&](const std::string& value) { config.shell = expand_home(value); });
+               [&](const std::string& value) { config.shell = base::expand_home(value); });
   declare.flag("no-rc", "Start shells without their profile and rc files", config.no_rc);
   declare.count("max-shells", "How many shells may be open", config.max_shells, 1024);
   declare.seconds("timeout", "How long a command may run", config.timeout);
@@ -160,12 +154,12 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   declare.text("record", "DIR", "Write each shell to an asciicast file in this folder",
                [&](const std::string& value) {
                  if (value.empty()) reject("record", value, "a folder");
-                 options.record = std::filesystem::absolute(expand_home(value));
+                 options.record = std::filesystem::absolute(base::expand_home(value));
                });
   declare.choice("log-level", "What to log", options.log_level,
                  {"trace", "debug", "info", "warn", "error", "off"});
   declare.text("log-file", "FILE", "Append the log to this file instead of stderr",
-               [&](const std::string& value) { options.log_file = expand_home(value); });
+               [&](const std::string& value) { options.log_file = base::expand_home(value); });
 
   Attach attach;
   app.require_subcommand(0, 1);
@@ -194,14 +188,8 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   return options;
 }
 
-path home_folder() {
-  if (const char* home = std::getenv("HOME"); home && *home) return home;
-  const passwd* user = getpwuid(getuid());
-  return user ? user->pw_dir : "/";
-}
-
 path socket_folder_path() {
-  return home_folder() / ".local/state/shell-registry";
+  return base::home_folder() / ".local/state/shell-registry";
 }
 
 }  // namespace server

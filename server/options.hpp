@@ -43,8 +43,6 @@ using Invocation = std::variant<Options, List, Attach, Exit>;
 /// Reads the SHELL_REGISTRY_* variables too. A flag overrides its variable.
 Invocation parse_command_line(int argc, const char* const* argv);
 
-std::filesystem::path home_folder();
-
 /// Where a person's `list` and `attach` find running servers. It follows from HOME alone, which clients pass
 /// on.
 std::filesystem::path socket_folder_path();

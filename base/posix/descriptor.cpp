@@ -2,30 +2,38 @@
 
 #include <array>
 #include <cerrno>
-#include <system_error>
 
 #include <fcntl.h>
 #include <unistd.h>
 
-namespace shell_registry {
+namespace base {
 
-Descriptor::~Descriptor() {
-  if (fd_ >= 0) ::close(fd_);
+std::system_error system_failure(const std::string& doing) {
+  return {errno, std::generic_category(), doing};
 }
 
 int checked(long result, const std::string& doing) {
-  if (result < 0) throw std::system_error(errno, std::generic_category(), doing);
+  if (result < 0) throw system_failure(doing);
   return static_cast<int>(result);
 }
 
-std::string read_proc(const std::string& path) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+void Descriptor::close() {
+  if (fd_ >= 0) ::close(release());
+}
+
+std::optional<std::string> Descriptor::contents() const {
   std::string text;
-  std::array<char, 4096> buffer;
-  for (ssize_t size = 0; file && (size = ::read(file.get(), buffer.data(), buffer.size())) > 0;) {
+  std::array<char, 16384> buffer;
+  while (const ssize_t size = ::pread(fd_, buffer.data(), buffer.size(), static_cast<off_t>(text.size()))) {
+    if (size < 0) return std::nullopt;
     text.append(buffer.data(), size);
   }
   return text;
 }
 
-}  // namespace shell_registry
+std::string read_proc(const std::string& path) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  return file ? file.contents().value_or("") : "";
+}
+
+}  // namespace base

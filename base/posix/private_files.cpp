@@ -10,7 +10,7 @@
 
 #include "base/posix/descriptor.hpp"
 
-namespace shell_registry {
+namespace base {
 namespace {
 
 bool is_private_folder(const struct stat& file) {
@@ -76,4 +76,4 @@ void remove_own(const std::filesystem::path& path) noexcept {
   fs::remove_all(path, ignored);
 }
 
-}  // namespace shell_registry
+}  // namespace base

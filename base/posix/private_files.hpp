@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-namespace shell_registry {
+namespace base {
 
 /// $TMPDIR, or /tmp. It need not exist.
 std::filesystem::path temporary_folder();
@@ -24,4 +24,4 @@ void replace_private_file(const std::filesystem::path& path, std::string_view te
 /// Removes a file or a whole tree, read-only folders too, unless someone else owns it. Follows no link.
 void remove_own(const std::filesystem::path& path) noexcept;
 
-}  // namespace shell_registry
+}  // namespace base

@@ -90,7 +90,8 @@ void Connection::on_message(Json& message, std::size_t bytes, const std::shared_
     return replies->error(id, fault);
   }
   const auto& method = message["method"].get_ref<const std::string&>();
-  if (service_.trace) service_.trace("received " + clip(method) + " " + clip(id.value_or("(no id)")));
+  if (service_.trace)
+    service_.trace("received " + base::clip(method) + " " + base::clip(id.value_or("(no id)")));
   if (!id) {
     on_notification(method, member(message, "params"));
     return replies->nothing();
@@ -145,7 +146,7 @@ void Connection::on_request(Request& request, const std::string& method, Json& p
       throw Fault(Code::invalid_params, "Invalid cursor: lists have one page");
     request.answer(std::move(list));
   } else {
-    throw Fault(Code::method_not_found, "Method not found: " + clip(method));
+    throw Fault(Code::method_not_found, "Method not found: " + base::clip(method));
   }
 }
 
@@ -166,7 +167,8 @@ PendingCalls::Start Connection::tool_call(const Json& params) const {
   if (tool == service_.tools.end()) {
     std::vector<std::string_view> names(service_.tools.size());
     std::ranges::transform(service_.tools, names.begin(), &Tool::name);
-    throw Fault(Code::invalid_params, "Unknown tool: " + clip(name) + ". The tools are " + join(names) + ".");
+    throw Fault(Code::invalid_params,
+                "Unknown tool: " + base::clip(name) + ". The tools are " + base::join(names) + ".");
   }
   check_object(member(params, "arguments"), "params.arguments");
   if (service_.trace) service_.trace("calling " + name);

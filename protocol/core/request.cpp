@@ -50,7 +50,7 @@ std::optional<ClientProfile> ClientProfile::stated_in(const Json& params) {
   const auto revision = revision_named(*version);
   if (!revision) {
     throw Fault(Code::unsupported_version, "Unsupported protocol version",
-                {{"supported", supported_versions()}, {"requested", clip(*version)}});
+                {{"supported", supported_versions()}, {"requested", base::clip(*version)}});
   }
   const Json& capabilities = member(meta, capabilities_key);
   if (!capabilities.is_object()) {
@@ -71,12 +71,12 @@ void Request::answer(Json&& result) const {
     result.emplace("resultType", "complete");
     result["_meta"]["io.modelcontextprotocol/serverInfo"] = server_info(service);
   }
-  if (service.trace) service.trace("answered " + clip(id));
+  if (service.trace) service.trace("answered " + base::clip(id));
   replies->result(id, result);
 }
 
 void Request::refuse(const Fault& fault) const {
-  if (service.trace) service.trace("refused " + clip(id) + ": " + fault.what());
+  if (service.trace) service.trace("refused " + base::clip(id) + ": " + fault.what());
   replies->error(id, fault);
 }
 

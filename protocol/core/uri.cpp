@@ -30,12 +30,12 @@ std::string_view take_segment(std::string_view& text) {
 }  // namespace
 
 std::optional<std::filesystem::path> local_path(std::string_view uri) {
-  if (lower_case(uri.substr(0, 5)) != "file:") return std::nullopt;
+  if (base::lower_case(uri.substr(0, 5)) != "file:") return std::nullopt;
   uri.remove_prefix(5);
   if (uri.starts_with("//")) {
     uri.remove_prefix(2);
     const auto host = take_segment(uri);
-    if (!host.empty() && lower_case(host) != "localhost") return std::nullopt;
+    if (!host.empty() && base::lower_case(host) != "localhost") return std::nullopt;
   }
   auto path = percent_decoded(uri);
   if (!path.starts_with('/') || path.find('\0') != std::string::npos) return std::nullopt;

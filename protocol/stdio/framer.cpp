@@ -16,7 +16,7 @@ constexpr std::size_t max_outline_bytes = 4096;
 std::optional<Frame> Framer::next(std::string_view& input) {
   while (!input.empty()) {
     const auto available = input.size();
-    const auto piece = take_until(input, '\n');
+    const auto piece = base::take_until(input, '\n');
 
     // Size comes first, so that the reason given does not depend on how the line was split.
     const auto fitting = piece.substr(0, limits::message_bytes - frame_.text.size());
@@ -34,7 +34,7 @@ std::optional<Frame> Framer::next(std::string_view& input) {
 
 std::optional<Frame> Framer::finish() {
   Frame frame = std::exchange(*this, {}).frame_;
-  if (!frame.refusal && trim(without_bom(frame.text)).empty()) return std::nullopt;
+  if (!frame.refusal && base::trim(base::without_bom(frame.text)).empty()) return std::nullopt;
   return frame;
 }
 

@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/posix/descriptor.hpp"
+
 namespace mcp {
 namespace {
 
@@ -29,15 +31,12 @@ Stream::Stream(int descriptor) : descriptor_(descriptor) {
   if (S_ISCHR(status.st_mode) && isatty(descriptor)) {
     // A terminal that polls as writable may have room for one byte only. Opened anew, its flags are ours.
     const auto path = "/proc/self/fd/" + std::to_string(descriptor);
-    if (const int own = open(path.c_str(), O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC); own >= 0) {
-      descriptor_ = own;
+    own_terminal_ = base::Descriptor(open(path.c_str(), O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+    if (own_terminal_) {
+      descriptor_ = own_terminal_.get();
       kind_ = Kind::own_terminal;
     }
   }
-}
-
-Stream::~Stream() {
-  if (kind_ == Kind::own_terminal) close(descriptor_);
 }
 
 std::optional<std::size_t> Stream::read_some(std::span<char> buffer) const {

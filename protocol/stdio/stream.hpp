@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "base/posix/descriptor.hpp"
+
 namespace mcp {
 
 /// Reads or writes an inherited descriptor without ever blocking, and without O_NONBLOCK: that flag is shared
@@ -12,8 +14,6 @@ class Stream {
  public:
   /// The descriptor stays the caller's.
   explicit Stream(int descriptor);
-  Stream(const Stream&) = delete;
-  ~Stream();
 
   /// Both give the number of bytes moved, which is 0 if they would have blocked, or nothing at the stream's
   /// end.
@@ -30,6 +30,8 @@ class Stream {
   [[nodiscard]] int ready_for(short events) const;
 
   int descriptor_;
+  /// The same terminal, opened anew.
+  base::Descriptor own_terminal_;
   Kind kind_ = Kind::pipe;
 };
 

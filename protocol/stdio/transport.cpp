@@ -1,7 +1,5 @@
 #include <array>
-#include <cerrno>
 #include <deque>
-#include <system_error>
 #include <utility>
 
 #include <sys/epoll.h>
@@ -12,6 +10,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
+#include "base/posix/descriptor.hpp"
 #include "protocol/core/connection.hpp"
 #include "protocol/core/limits.hpp"
 #include "protocol/stdio/stream.hpp"
@@ -21,22 +20,15 @@ namespace mcp {
 
 namespace asio = boost::asio;
 
-namespace {
-
-int open_epoll_set() {
-  const int set = epoll_create1(EPOLL_CLOEXEC);
-  if (set < 0) throw std::system_error(errno, std::generic_category(), "cannot watch stdin");
-  return set;
-}
-
-}  // namespace
-
 // Asio sets O_NONBLOCK on whatever it waits for. So stdin and stdout are in an epoll set of their own, and
 // Asio waits for that.
 class StdioTransport::Impl final : public Link {
  public:
   Impl(asio::io_context& io, const Service& service, std::function<void(Ending)> on_end)
-      : io_(io), on_end_(std::move(on_end)), events_(io, open_epoll_set()), connection_(service, *this) {
+      : io_(io),
+        on_end_(std::move(on_end)),
+        events_(io, base::checked(epoll_create1(EPOLL_CLOEXEC), "cannot watch stdin")),
+        connection_(service, *this) {
     watch(EPOLL_CTL_ADD, output_, 0);  // Hang-ups are reported unasked.
     wait();
     schedule_turn();

@@ -5,7 +5,8 @@
 
 #include <sys/socket.h>
 
-#include "base/quoting.hpp"
+#include "base/posix/descriptor.hpp"
+#include "base/strings.hpp"
 #include "server/limits.hpp"
 #include "server/record/captions.hpp"
 #include "server/render/results.hpp"
@@ -30,7 +31,7 @@ constexpr auto accept_pause = std::chrono::milliseconds(250);
 struct AttachServer::Peer {
   enum class Stage { unproven, proven, watching, behind, leaving };
 
-  Peer(const Stream::executor_type& executor, Descriptor accepted)
+  Peer(const Stream::executor_type& executor, base::Descriptor accepted)
       : socket(executor, accepted.get()), wire(accepted.release(), max_request_bytes) {}
   ~Peer() {
     if (stage == Stage::unproven) SocketFolder::remove_proof(token);
@@ -57,7 +58,7 @@ void AttachServer::listen() {
   try {
     const SocketFolder folder;
     std::ignore = folder.reach_servers();  // To clear away what a power cut has left.
-    Descriptor socket = folder.listen(name_);
+    base::Descriptor socket = folder.listen(name_);
     listener_ = Stream(listener_.get_executor(), socket.get());
     socket.release();
     pause_.cancel();
@@ -71,7 +72,8 @@ void AttachServer::listen() {
 void AttachServer::await_peers() {
   listener_.async_wait(Stream::wait_read, [this](const boost::system::error_code& cancelled) {
     if (cancelled) return;
-    Descriptor socket(accept4(listener_.native_handle(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
+    base::Descriptor socket(
+        accept4(listener_.native_handle(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
     if (!socket && errno != EAGAIN) {
       pause_.expires_after(accept_pause);
       return pause_.async_wait([this](const boost::system::error_code& replaced) {
@@ -83,7 +85,7 @@ void AttachServer::await_peers() {
   });
 }
 
-void AttachServer::admit(Descriptor socket) {
+void AttachServer::admit(base::Descriptor socket) {
   const auto is_unproven = [](const PeerPtr& peer) { return peer->stage == Peer::Stage::unproven; };
   if (std::ranges::count_if(peers_, is_unproven) == max_unproven)
     peers_.erase(std::ranges::find_if(peers_, is_unproven));
@@ -136,7 +138,7 @@ void AttachServer::handle(const PeerPtr& peer, const Message& request) {
       if (request.kind != Kind::watch) return disconnect(peer, Kind::refusal, "it did not understand");
       if (std::ranges::count_if(peers_, [](const PeerPtr& other) { return !other->shell_id.empty(); }) >=
           max_viewers) {
-        return disconnect(peer, Kind::refusal, "it has " + counted(max_viewers, "viewer") + " already");
+        return disconnect(peer, Kind::refusal, "it has " + base::counted(max_viewers, "viewer") + " already");
       }
       peer->shell_id = request.field(0);
       peer->stage = behind;
@@ -183,7 +185,7 @@ void AttachServer::repaint(const PeerPtr& peer) {
   Message screen{Kind::screen,
                  {std::to_string(shell->size.cols), std::to_string(shell->size.rows),
                   std::get<std::string>(registry_->repaint(shell->id))}};
-  if (shell->command) screen.fields.push_back(mcp::clip(*shell->command, max_shown_command_bytes));
+  if (shell->command) screen.fields.push_back(base::clip(*shell->command, max_shown_command_bytes));
   peer->stage = Peer::Stage::watching;
   send(peer, screen);
 }
@@ -194,8 +196,8 @@ Message AttachServer::listing() const {
   for (const auto& shell : registry_->list()) {
     shells.fields.insert(
         shells.fields.end(),
-        {shell.id, shell.name, name_of(shell.status), mcp::join(folders, ":"), shell.directory,
-         mcp::clip(shell.command.value_or(""), limits::listed_command_bytes)});
+        {shell.id, shell.name, name_of(shell.status), base::join(folders, ":"), shell.directory,
+         base::clip(shell.command.value_or(""), limits::listed_command_bytes)});
   }
   return shells;
 }
@@ -209,7 +211,7 @@ void AttachServer::on_opened(const shell_registry::ShellInfo& shell) {
 }
 
 void AttachServer::on_command(std::string_view shell_id, std::string_view command) {
-  broadcast(shell_id, [&] { return Message{Kind::command, {mcp::clip(command, max_shown_command_bytes)}}; });
+  broadcast(shell_id, [&] { return Message{Kind::command, {base::clip(command, max_shown_command_bytes)}}; });
 }
 
 void AttachServer::on_output(std::string_view shell_id, std::string_view bytes) {

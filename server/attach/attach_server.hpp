@@ -7,6 +7,7 @@
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/steady_timer.hpp>
 
+#include "base/posix/descriptor.hpp"
 #include "server/attach/socket_folder.hpp"
 #include "server/attach/wire.hpp"
 #include "server/log.hpp"
@@ -35,7 +36,7 @@ class AttachServer final : public shell_registry::Observer {
 
   void listen();
   void await_peers();
-  void admit(Descriptor socket);
+  void admit(base::Descriptor socket);
   void when_ready(const PeerPtr& peer, boost::asio::posix::descriptor_base::wait_type wait,
                   void (AttachServer::*then)(const PeerPtr&));
   void read(const PeerPtr& peer);

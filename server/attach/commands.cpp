@@ -16,7 +16,8 @@ std::vector<ListedShell> reachable_shells(std::string_view wanted = {}) {
 }
 
 std::string no_shells() {
-  return "No shells are open. Servers are looked for in " + visible(socket_folder_path().string()) + ".\n";
+  return "No shells are open. Servers are looked for in " + base::visible(socket_folder_path().string()) +
+         ".\n";
 }
 
 /// Says why if there is no such one. The connections to other servers end here.
@@ -25,9 +26,9 @@ std::optional<ListedShell> choose_shell(const std::string& wanted) {
   const auto choices = matching(shells, wanted);
   if (choices.size() == 1) return choices.front();
   const std::string message =
-      choices.empty() ? "The shell " + in_quotes(wanted) + " was not found. " +
+      choices.empty() ? "The shell " + base::in_quotes(wanted) + " was not found. " +
                             (shells.empty() ? no_shells() : "These are open:\n" + table_of(shells))
-                      : "Several servers have a shell " + in_quotes(wanted) +
+                      : "Several servers have a shell " + base::in_quotes(wanted) +
                             ". Choose one by its first column:\n" + table_of(choices);
   std::fputs(message.c_str(), stderr);
   return std::nullopt;

@@ -134,8 +134,8 @@ std::string table_of(const std::vector<ListedShell>& shells) {
   std::string table;
   for (const Row& row : rows) {
     for (std::size_t column = 0; column + 1 < row.size(); ++column)
-      table.append(visible(row[column])).append(widths[column] + 2 - cells_of(row[column]).size(), ' ');
-    table += visible(row.back()) + '\n';
+      table.append(base::visible(row[column])).append(widths[column] + 2 - cells_of(row[column]).size(), ' ');
+    table += base::visible(row.back()) + '\n';
   }
   return table;
 }

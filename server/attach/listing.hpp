@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/posix/descriptor.hpp"
 #include "server/attach/socket_folder.hpp"
 #include "server/attach/wire.hpp"
 
@@ -15,7 +16,7 @@ struct Connection {
   static constexpr std::size_t max_message_bytes = 64 << 20;
 
   SocketName name;
-  Descriptor socket;
+  base::Descriptor socket;
   Wire wire{socket.get(), max_message_bytes};
 };
 

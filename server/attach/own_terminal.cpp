@@ -11,12 +11,11 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "base/posix/descriptor.hpp"
 #include "server/record/captions.hpp"
 
 namespace server::attach {
 namespace {
-
-using shell_registry::checked;
 
 /// How long a terminal that takes no output may delay the end.
 constexpr int restore_timeout_ms = 500;
@@ -70,7 +69,7 @@ OwnTerminal::OwnTerminal() {
   sigemptyset(&survivable);
   for (const int number : {SIGWINCH, SIGTSTP, SIGCONT}) sigaddset(&survivable, number);
   sigprocmask(SIG_BLOCK, &survivable, nullptr);
-  signals_ = shell_registry::Descriptor(checked(signalfd(-1, &survivable, SFD_CLOEXEC), "watching signals"));
+  signals_ = base::Descriptor(signalfd(-1, &survivable, SFD_CLOEXEC), "watching signals");
 
   for (const int number : {SIGCHLD, SIGURG, SIGTTIN, SIGTTOU}) sigaddset(&survivable, number);
   for (int number = 1; number < NSIG; ++number) {
@@ -96,13 +95,14 @@ void OwnTerminal::write(std::string_view bytes) {
     pollfd writable{.fd = STDOUT_FILENO, .events = POLLOUT};
     poll(&writable, 1, -1);
     const ssize_t written = ::write(STDOUT_FILENO, bytes.data(), bytes.size());
-    if (written >= 0 || errno != EAGAIN) bytes.remove_prefix(checked(written, "writing to the terminal"));
+    if (written >= 0 || errno != EAGAIN)
+      bytes.remove_prefix(base::checked(written, "writing to the terminal"));
   }
 }
 
 void OwnTerminal::handle_signal() const {
   signalfd_siginfo received{};
-  checked(read(signals_.get(), &received, sizeof received), "reading a signal");
+  base::checked(read(signals_.get(), &received, sizeof received), "reading a signal");
   if (received.ssi_signo == SIGTSTP) {
     give_back();
     std::raise(SIGSTOP);

@@ -28,7 +28,7 @@ class OwnTerminal {
   void handle_signal() const;
 
  private:
-  shell_registry::Descriptor signals_;
+  base::Descriptor signals_;
 };
 
 }  // namespace server::attach

@@ -15,13 +15,13 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "base/posix/descriptor.hpp"
+#include "base/posix/home.hpp"
 #include "base/posix/private_files.hpp"
 #include "server/options.hpp"
 
 namespace server::attach {
 namespace {
-
-using shell_registry::checked;
 
 constexpr int backlog = 128;
 constexpr std::size_t max_socket_name = 64;
@@ -40,16 +40,15 @@ std::string digest(std::string_view text) {
 }
 
 /// By way of the folder's descriptor, because its path may be longer than an address can be.
-sockaddr_un address_of(const Descriptor& folder, const std::string& file) {
+sockaddr_un address_of(const base::Descriptor& folder, const std::string& file) {
   sockaddr_un address{.sun_family = AF_UNIX};
   ("/proc/self/fd/" + std::to_string(folder.get()) + '/' + file)
       .copy(address.sun_path, sizeof address.sun_path - 1);
   return address;
 }
 
-Descriptor open_socket() {
-  return Descriptor(
-      checked(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), "opening a socket"));
+base::Descriptor open_socket() {
+  return base::Descriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), "opening a socket");
 }
 
 std::filesystem::path proof_file(std::string_view token) {
@@ -64,7 +63,7 @@ SocketName SocketName::for_this_process() {
   return {.pid = std::to_string(getpid()),
           .tag = hex(std::random_device()()),
           .host = digest(system.nodename),
-          .boot = digest(shell_registry::read_proc("/proc/sys/kernel/random/boot_id"))};
+          .boot = digest(base::read_proc("/proc/sys/kernel/random/boot_id"))};
 }
 
 std::optional<SocketName> SocketName::parse(const std::string& file) {
@@ -82,22 +81,23 @@ std::string SocketName::file() const {
 }
 
 SocketFolder::SocketFolder() {
-  checked(access((home_folder() / ".").c_str(), X_OK), "entering the home folder " + home_folder().string());
+  base::checked(access((base::home_folder() / ".").c_str(), X_OK),
+                "entering the home folder " + base::home_folder().string());
   const auto path = socket_folder_path();
-  shell_registry::ensure_private_folder(path);
-  folder_ = Descriptor(
-      checked(open(path.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC), "opening " + path.string()));
+  base::ensure_private_folder(path);
+  folder_ = base::Descriptor(open(path.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC),
+                             "opening " + path.string());
 }
 
-Descriptor SocketFolder::listen(const SocketName& name) const {
+base::Descriptor SocketFolder::listen(const SocketName& name) const {
   const std::string doing = "listening in " + socket_folder_path().string();
   // Under its real name, a socket that does not listen yet would be taken for a dead server's.
   const std::string unready = name.file() + ".new";
   const sockaddr_un address = address_of(folder_, unready);
-  Descriptor socket = open_socket();
-  checked(bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), doing);
-  checked(::listen(socket.get(), backlog), doing);
-  checked(renameat(folder_.get(), unready.c_str(), folder_.get(), name.file().c_str()), doing);
+  base::Descriptor socket = open_socket();
+  base::checked(bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), doing);
+  base::checked(::listen(socket.get(), backlog), doing);
+  base::checked(renameat(folder_.get(), unready.c_str(), folder_.get(), name.file().c_str()), doing);
   return socket;
 }
 
@@ -109,7 +109,7 @@ std::vector<SocketFolder::Reached> SocketFolder::reach_servers() const {
     // Another machine's socket refuses connections just as a dead one does.
     if (!name || (name->boot != here.boot && name->host != here.host)) continue;
     const sockaddr_un address = address_of(folder_, name->file());
-    Descriptor socket = open_socket();
+    base::Descriptor socket = open_socket();
     if (connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0) {
       if (is_own_peer(socket.get())) servers.push_back({*name, std::move(socket)});
     } else if (errno == ECONNREFUSED) {
@@ -132,7 +132,8 @@ std::string SocketFolder::make_token() {
 void SocketFolder::prove(std::string_view token) {
   if (!is_hex(token))
     throw std::system_error(EPROTO, std::generic_category(), "reading a server's challenge");
-  const Descriptor proof(open(proof_file(token).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  const base::Descriptor proof(
+      open(proof_file(token).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   const int cause = errno;
   if (proof) return;
   throw std::system_error(

@@ -10,8 +10,6 @@
 
 namespace server::attach {
 
-using shell_registry::Descriptor;
-
 /// A server's socket is named PID.TAG.HOST.BOOT.sock, since machines and PID namespaces may share a home.
 struct SocketName {
   static SocketName for_this_process();
@@ -30,13 +28,13 @@ class SocketFolder {
   struct Reached {
     SocketName name;
     /// None if the server takes no more connections.
-    Descriptor socket;
+    base::Descriptor socket;
   };
 
   /// Makes the folder, though not a missing home. Refuses one that someone else could have prepared.
   SocketFolder();
 
-  [[nodiscard]] Descriptor listen(const SocketName& name) const;
+  [[nodiscard]] base::Descriptor listen(const SocketName& name) const;
   /// Connects to this user's servers on this machine, and removes the sockets of those that are gone.
   [[nodiscard]] std::vector<Reached> reach_servers() const;
 
@@ -48,7 +46,7 @@ class SocketFolder {
   static bool remove_proof(std::string_view token) noexcept;
 
  private:
-  Descriptor folder_;
+  base::Descriptor folder_;
 };
 
 /// Whether the other end of a socket is a process of this user.

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "server/attach/own_terminal.hpp"
 #include "server/record/captions.hpp"
 
@@ -62,12 +63,12 @@ void Viewer::handle(const Message& message) {
   changed_ = true;
   if (message.kind == Kind::refusal)
     throw std::runtime_error("The server refused: " + std::string(message.field(0)) + ".");
-  if (message.kind == Kind::goodbye) ending_ = visible(message.field(0));
+  if (message.kind == Kind::goodbye) ending_ = base::visible(message.field(0));
   if (message.kind == Kind::not_typed)
     notice_ = running_ ? "keys dropped: the command takes no more" : "keys dropped: no command is running";
   if (message.kind == Kind::screen) {
-    size_ = {.cols = parse_number<int>(message.field(0)).value_or(0),
-             .rows = parse_number<int>(message.field(1)).value_or(0)};
+    size_ = {.cols = base::parse_number<int>(message.field(0)).value_or(0),
+             .rows = base::parse_number<int>(message.field(1)).value_or(0)};
     if (!screen_) fit();
     std::ignore = screen_.emplace(size_).feed(message.field(2));
     running_ = message.fields.size() > 3;

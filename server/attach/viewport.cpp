@@ -5,13 +5,15 @@
 #include <utility>
 
 #include "base/quoting.hpp"
+#include "base/utf8.hpp"
 #include "server/record/captions.hpp"
+#include "shell_registry/terminal/character_width.hpp"
 
 namespace server::attach {
 namespace {
 
-namespace unicode = shell_registry::unicode;
 using shell_registry::Cell;
+using shell_registry::character_width;
 using shell_registry::Modes;
 using shell_registry::Picture;
 using View = shell_registry::Terminal::View;
@@ -59,12 +61,12 @@ void wrap(View& view, int cols) {
 }  // namespace
 
 Cells cells_of(std::string_view text) {
-  const std::string shown = visible(text);
+  const std::string shown = base::visible(text);
   Cells cells;
-  for (std::string_view rest = shown; !rest.empty(); rest.remove_prefix(unicode::length(rest.front()))) {
-    const char32_t code = unicode::decode(rest);
-    if (unicode::width(code) > 0) cells.push_back({code});
-    if (unicode::width(code) > 1) cells.push_back({Cell::covered});
+  for (std::string_view rest = shown; !rest.empty(); rest.remove_prefix(base::utf8::length(rest.front()))) {
+    const char32_t code = base::utf8::decode(rest).value_or(base::utf8::replacement);
+    if (character_width(code) > 0) cells.push_back({code});
+    if (character_width(code) > 1) cells.push_back({Cell::covered});
   }
   return cells;
 }

@@ -12,7 +12,9 @@ std::string command_caption(std::string_view command) {
   do {
     const std::string_view line = command.substr(0, command.find('\n'));
     command.remove_prefix(std::min(line.size() + 1, command.size()));
-    caption.append(caption.empty() ? "\x1b[1m$ " : "\x1b[1m> ").append(visible(line)).append("\x1b[m\r\n");
+    caption.append(caption.empty() ? "\x1b[1m$ " : "\x1b[1m> ")
+        .append(base::visible(line))
+        .append("\x1b[m\r\n");
   } while (!command.empty());
   return caption;
 }

@@ -11,6 +11,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/posix/descriptor.hpp"
 #include "base/utf8.hpp"
 
 namespace server {
@@ -29,7 +30,7 @@ std::string one_line(const nlohmann::ordered_json& value) {
 std::string_view whole_characters(std::string_view escaped, std::size_t room) {
   if (escaped.size() <= room) return escaped;
   for (std::size_t size = 0;;) {
-    const std::size_t next = escaped[size] != '\\'      ? shell_registry::unicode::length(escaped[size])
+    const std::size_t next = escaped[size] != '\\'      ? base::utf8::length(escaped[size])
                              : escaped[size + 1] == 'u' ? 6
                                                         : 2;
     if (size + next > room) return escaped.substr(0, size);
@@ -53,7 +54,7 @@ CastFile::CastFile(const std::filesystem::path& folder, const shell_registry::Sh
     path_ = folder / (stem + (attempt == 1 ? "" : '.' + std::to_string(attempt)) + ".cast");
     const int opened = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (opened < 0 && errno == EEXIST) continue;
-    file_ = shell_registry::Descriptor(shell_registry::checked(opened, "making " + path_.string()));
+    file_ = base::Descriptor(opened, "making " + path_.string());
   }
   const nlohmann::ordered_json header{{"version", 2},
                                       {"width", shell.size.cols},

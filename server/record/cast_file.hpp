@@ -25,7 +25,7 @@ class CastFile {
   void append(std::string_view lines);
 
   std::filesystem::path path_;
-  shell_registry::Descriptor file_;
+  base::Descriptor file_;
   std::int64_t size_ = 0;
   shell_registry::Time began_ = shell_registry::Clock::now();
 };

@@ -6,14 +6,16 @@
 
 #include <unistd.h>
 
+#include "base/posix/descriptor.hpp"
+
 namespace server {
 
 Recorder::Recorder(std::filesystem::path folder, std::uint64_t max_output, Log& log)
     : folder_(std::move(folder)), max_output_(max_output), log_(log) {
   make_folder();
   std::string trial = folder_ / ".trial-XXXXXX";
-  const shell_registry::Descriptor file(mkstemp(trial.data()));
-  shell_registry::checked(file.get(), "--record can't write in " + folder_.string());
+  const base::Descriptor file(mkstemp(trial.data()));
+  base::checked(file.get(), "--record can't write in " + folder_.string());
   unlink(trial.c_str());
 }
 

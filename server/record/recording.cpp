@@ -4,23 +4,10 @@
 #include <system_error>
 #include <utility>
 
+#include "base/utf8.hpp"
 #include "server/record/captions.hpp"
 
 namespace server {
-namespace {
-
-/// How many bytes at the end are a character that more bytes could complete.
-std::size_t unfinished_character(std::string_view bytes) {
-  namespace unicode = shell_registry::unicode;
-  for (std::size_t size = 1; size < 4 && size <= bytes.size(); ++size) {
-    const char byte = bytes[bytes.size() - size];
-    if (!unicode::is_continuation(byte)) return unicode::length(byte) > size ? size : 0;
-  }
-  return 0;
-}
-
-}  // namespace
-
 Recording::Recording(const std::filesystem::path& folder, const shell_registry::ShellInfo& shell,
                      std::uint64_t max_output, Log& log)
     : file_(folder, shell), log_(log), max_output_(max_output) {}
@@ -38,7 +25,7 @@ void Recording::output(std::string_view bytes) {
   }
   parser_.feed(bytes, changes_);
   std::string text = std::exchange(half_character_, {}).append(bytes);
-  const std::size_t whole = text.size() - unfinished_character(text);
+  const std::size_t whole = text.size() - base::utf8::unfinished_length(text);
   half_character_ = text.substr(whole);
   text.resize(whole);
   add(CastFile::Stream::output, text);

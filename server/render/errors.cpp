@@ -1,6 +1,7 @@
 #include "server/render/errors.hpp"
 
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "server/render/results.hpp"
 #include "shell_registry/registry.hpp"
 
@@ -11,13 +12,13 @@ namespace error = shell_registry::error;
 
 /// The library's causes are phrases or sentences, and may quote the user.
 std::string as_sentence(const std::string& cause) {
-  return visible(mcp::clip(cause, 5000)) + (cause.ends_with('.') ? "" : ".");
+  return base::visible(base::clip(cause, 5000)) + (cause.ends_with('.') ? "" : ".");
 }
 
 std::string words_for(const error::UnknownShell& e) {
-  std::string text = "Shell " + in_quotes(e.asked) + " not found";
+  std::string text = "Shell " + base::in_quotes(e.asked) + " not found";
   if (e.cleaned_up_in)
-    text += ": it was cleaned up while idle. Its last directory was " + visible(*e.cleaned_up_in);
+    text += ": it was cleaned up while idle. Its last directory was " + base::visible(*e.cleaned_up_in);
   return text + ".\nAvailable shells:" + shell_lines(e.available) +
          "\nUse one of them or create_shell; execute_shell_command without shellId also opens one.";
 }
@@ -29,7 +30,7 @@ std::string words_for(const error::TooManyShells& e) {
 
 std::string words_for(const error::Busy& e) {
   const bool waiting = e.shell.status == shell_registry::ShellStatus::waiting_for_input;
-  return e.shell.id + " is busy" + (e.shell.command ? " with " + in_quotes(*e.shell.command) : "") +
+  return e.shell.id + " is busy" + (e.shell.command ? " with " + base::in_quotes(*e.shell.command) : "") +
          (waiting ? ", which is waiting for input" : "") +
          ", so nothing ran. Wait with read_shell_output, type with send_input_to_shell, stop it with "
          "interrupt_shell, or leave shellId out to use another shell.";
@@ -42,19 +43,20 @@ std::string words_for(const error::Crashed& e) {
 }
 
 std::string words_for(const error::NoIntegration& e) {
-  return "No shell integration for " + in_quotes(e.program) + ": " + as_sentence(e.cause) +
-         " Supported shells: " + mcp::join(shell_registry::Registry::supported_shells()) +
+  return "No shell integration for " + base::in_quotes(e.program) + ": " + as_sentence(e.cause) +
+         " Supported shells: " + base::join(shell_registry::Registry::supported_shells()) +
          ". Try create_shell with one of them, or with noRc; run any other program with "
          "execute_shell_command.";
 }
 
 std::string words_for(const error::BadDirectory& e) {
-  return "Cannot use the directory " + visible(mcp::clip(e.path, 4096)) + ": " + as_sentence(e.cause) +
+  return "Cannot use the directory " + base::visible(base::clip(e.path, 4096)) + ": " + as_sentence(e.cause) +
          " Nothing ran. Pass another cwd.";
 }
 
 std::string words_for(const error::BadName& e) {
-  return "Cannot name a shell " + in_quotes(e.name) + ": " + as_sentence(e.cause) + " Choose another name.";
+  return "Cannot name a shell " + base::in_quotes(e.name) + ": " + as_sentence(e.cause) +
+         " Choose another name.";
 }
 
 std::string words_for(const error::NotRunning& e) {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 
 namespace server {
 namespace {
@@ -23,7 +24,7 @@ std::string note_for(const notice::JobOutput& n) {
          std::to_string(n.command_id) + ".";
 }
 std::string note_for(const notice::Unstoppable& n) {
-  return "Not permitted to stop " + visible(mcp::clip(mcp::join(n.processes), 1000)) +
+  return "Not permitted to stop " + base::visible(base::clip(base::join(n.processes), 1000)) +
          ". The user may have to.";
 }
 std::string note_for(const notice::ShellKilled&) {
@@ -33,23 +34,25 @@ std::string note_for(const notice::MayBeWorking&) {
   return "It watches the terminal but may be working too. If so, wait with read_shell_output and waitFor.";
 }
 std::string note_for(const notice::InputPending& n) {
-  return "Input not read yet: " + counted(n.bytes, "byte") + ". It stays queued, so don't send it again.";
+  return "Input not read yet: " + base::counted(n.bytes, "byte") +
+         ". It stays queued, so don't send it again.";
 }
 std::string note_for(const notice::InputDiscarded& n) {
-  return "The command ended without reading " + counted(n.bytes, "byte") + " of input, which was discarded.";
+  return "The command ended without reading " + base::counted(n.bytes, "byte") +
+         " of input, which was discarded.";
 }
 std::string note_for(const notice::WaitLimit&) {
   return "This call waited as long as any may. The command's own timeout still stands.";
 }
 std::string note_for(const notice::LeftRunning& n) {
-  return "Timed out waiting after " + seconds_text(n.timeout) + " s; the command was left running.";
+  return "Timed out waiting after " + base::seconds_text(n.timeout) + " s; the command was left running.";
 }
 std::string note_for(const notice::TimedOut& n) {
-  return "Stopped after " + seconds_text(n.timeout) +
+  return "Stopped after " + base::seconds_text(n.timeout) +
          " s. To allow more, set timeoutSeconds, onTimeout \"continue\" or background.";
 }
 std::string note_for(const notice::OlderOutputDropped& n) {
-  return "The spool limit dropped the output of " + counted(n.commands, "older command") + ".";
+  return "The spool limit dropped the output of " + base::counted(n.commands, "older command") + ".";
 }
 std::string note_for(const notice::ShellCleanedUp&) {
   return "This shell was cleaned up while idle, and runs no more commands.";
@@ -59,7 +62,7 @@ std::string note_for(const notice::NothingToInterrupt&) {
 }
 
 std::string note_for(const shell_registry::Excerpt::Loss& loss) {
-  return "Output lost for good: " + counted(loss.bytes, "byte") +
+  return "Output lost for good: " + base::counted(loss.bytes, "byte") +
          (loss.system_error ? " could not be saved (" + *loss.system_error + ")."
                             : " from the middle, over the spool limit (--max-spool-mb).");
 }
@@ -70,8 +73,8 @@ std::string attach_command(const std::string& shell_id) {
   // What the kernel appends once an upgrade has replaced the file.
   constexpr std::string_view replaced = " (deleted)";
   if (program.ends_with(replaced)) program.resize(program.size() - replaced.size());
-  return shell_word(unknown ? "shell-registry" : program) + " attach " + std::to_string(getpid()) + ":" +
-         shell_id;
+  return base::shell_word(unknown ? "shell-registry" : program) + " attach " + std::to_string(getpid()) +
+         ":" + shell_id;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "server/limits.hpp"
 
 namespace server {
@@ -51,9 +52,9 @@ std::string status_line(const CommandResult& result, bool started_in_background)
             std::to_string(whole_milliseconds(result.duration)) + " ms";
   }
   if (result.matched) line += *result.matched ? " | waitFor matched" : " | waitFor did not match";
-  line += " | cwd " + visible(result.directory);
+  line += " | cwd " + base::visible(result.directory);
   if (result.directory_before && result.directory_before != result.directory) {
-    line += " (was " + visible(*result.directory_before) + ")";
+    line += " (was " + base::visible(*result.directory_before) + ")";
   }
   return line;
 }
@@ -66,8 +67,8 @@ void add_line(std::string& text, std::string_view line) {
 /// Whether the lines of `output` all stand on `screen`, in the same order.
 bool shows_all(std::string_view screen, std::string_view output) {
   while (!output.empty()) {
-    const auto line = mcp::trim(mcp::take_until(output, '\n'));
-    while (!line.empty() && mcp::trim(mcp::take_until(screen, '\n')) != line) {
+    const auto line = base::trim(base::take_until(output, '\n'));
+    while (!line.empty() && base::trim(base::take_until(screen, '\n')) != line) {
       if (screen.empty()) return false;
     }
   }
@@ -79,9 +80,9 @@ void add_terminal_text(const CommandResult& result, std::string& text) {
   const std::string& output = result.output.text;
   if (!output.empty() && !(result.screen && shows_all(*result.screen, output))) add_line(text, output);
   if (result.screen) add_line(text, "[Screen:]\n" + *result.screen);
-  if (result.prompt && !mcp::trim(text).ends_with(mcp::trim(*result.prompt))) {
+  if (result.prompt && !base::trim(text).ends_with(base::trim(*result.prompt))) {
     add_line(text,
-             (result.screen ? "[Cursor on: " : "[Prompt: ") + std::string(mcp::trim(*result.prompt)) + "]");
+             (result.screen ? "[Cursor on: " : "[Prompt: ") + std::string(base::trim(*result.prompt)) + "]");
   }
 }
 
@@ -97,9 +98,9 @@ void add_extent(const shell_registry::Excerpt& output, std::string& text, Json& 
   structured["totalLines"] = extent.total_lines;
   structured["omittedLines"] = extent.omitted_lines;
   if (extent.file) structured["outputFile"] = *extent.file;
-  add_line(text, "[" + counted(extent.total_lines, "line") + " in all, " +
+  add_line(text, "[" + base::counted(extent.total_lines, "line") + " in all, " +
                      std::to_string(extent.omitted_lines) + " omitted." +
-                     (extent.file ? file_label + visible(*extent.file) : "") + "]");
+                     (extent.file ? file_label + base::visible(*extent.file) : "") + "]");
 }
 
 Json shell_fields(const ShellInfo& shell) {
@@ -110,16 +111,17 @@ Json shell_fields(const ShellInfo& shell) {
               {"cwd", shell.directory},
               {"pid", shell.pid},
               {"idleSeconds", idle_seconds(shell)}};
-  if (shell.command) fields["command"] = mcp::clip(*shell.command, limits::listed_command_bytes);
+  if (shell.command) fields["command"] = base::clip(*shell.command, limits::listed_command_bytes);
   return fields;
 }
 
 std::string shell_line(const ShellInfo& shell) {
-  std::string line = shell.id + (shell.name == shell.id ? "" : " " + in_quotes(shell.name));
+  std::string line = shell.id + (shell.name == shell.id ? "" : " " + base::in_quotes(shell.name));
   line += " (" + shell.type + ", pid " + std::to_string(shell.pid) + ") " + name_of(shell.status);
   if (!shell.command && idle_seconds(shell) > 0) line += " for " + std::to_string(idle_seconds(shell)) + " s";
-  line += " | cwd " + visible(shell.directory);
-  if (shell.command) line += " | running " + visible(mcp::clip(*shell.command, limits::listed_command_bytes));
+  line += " | cwd " + base::visible(shell.directory);
+  if (shell.command)
+    line += " | running " + base::visible(base::clip(*shell.command, limits::listed_command_bytes));
   return line;
 }
 

@@ -1,6 +1,7 @@
 #include "server/safety/approval.hpp"
 
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "protocol/core/limits.hpp"
 #include "server/render/errors.hpp"
 
@@ -37,9 +38,10 @@ Notes hazard_notes(Hazard hazard) {
 std::string wording(const Question& question) {
   std::string text(question.ask);
   if (question.hazard) text.append(" It looks destructive (").append(*question.hazard).append(").");
-  for (const auto& fact : question.facts) text += "\n" + visible(fact);
+  for (const auto& fact : question.facts) text += "\n" + base::visible(fact);
   if (!question.subject.empty()) text += '\n';
-  for (auto rest = question.subject; !rest.empty();) text += "\n    " + visible(mcp::take_until(rest, '\n'));
+  for (auto rest = question.subject; !rest.empty();)
+    text += "\n    " + base::visible(base::take_until(rest, '\n'));
   return text;
 }
 

@@ -92,7 +92,7 @@ class Judge {
     const std::string_view first = arguments.empty() ? std::string_view() : arguments.front();
 
     if (program == "command" && among(first, "-v -V")) return;
-    if (program == "env" && first == "-S") return script(mcp::join(arguments.subspan(1), " "), depth + 1);
+    if (program == "env" && first == "-S") return script(base::join(arguments.subspan(1), " "), depth + 1);
     if (among(program, "sh bash zsh dash ksh ash fish pwsh su runuser"))
       return shell(arguments, input, depth + 1);
     if (program == "find") find_actions(arguments, depth + 1);
@@ -104,7 +104,7 @@ class Judge {
     if (program == "flock" && !inner.empty() && inner.front() == "-c") return shell(inner, input, depth + 1);
     inner = without_options(inner, wrapper->valued_options);
     if (!wrapper->as_script) return command(inner, input, depth + 1);
-    script(inner.empty() ? std::string(input) : mcp::join(inner, " "), depth + 1);
+    script(inner.empty() ? std::string(input) : base::join(inner, " "), depth + 1);
   }
 
   /// A shell runs the text after -c, or else what it is fed.

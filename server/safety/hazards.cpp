@@ -68,7 +68,7 @@ Hazard git_hazard(Words words) {
 Hazard file_hazard(std::string_view program, Words arguments) {
   constexpr std::string_view removal = "recursive or forced removal";
   if (program == "rm") return hazard_if(has_option(arguments, "rRf", {"recursive", "force"}), removal);
-  if (mcp::lower_case(program) == "remove-item")
+  if (base::lower_case(program) == "remove-item")
     return hazard_if(has_option(arguments, "RF") || has_word(arguments, "-recurse -force -r"), removal);
   if (program == "find") return hazard_if(has_word(arguments, "-delete"), removal);
   if (program == "rsync") {
@@ -110,7 +110,7 @@ Hazard system_hazard(std::string_view program, Words arguments) {
 
 bool among(std::string_view word, std::string_view list) {
   while (!list.empty()) {
-    if (mcp::take_until(list, ' ') == word) return true;
+    if (base::take_until(list, ' ') == word) return true;
   }
   return false;
 }

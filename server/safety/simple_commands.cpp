@@ -112,7 +112,7 @@ class ListReader {
   /// One character, expansion or quoted string.
   void read_piece(std::string& word) {
     if (take("'")) {
-      word += mcp::take_until(rest_, '\'');
+      word += base::take_until(rest_, '\'');
     } else if (take("$'")) {
       while (!rest_.empty() && !take("'")) read_literal(word);
     } else if (take("\"")) {
@@ -157,8 +157,8 @@ class ListReader {
   void read_heredoc(Heredoc& heredoc) {
     std::string& body = heredoc.reader.input;
     while (!rest_.empty()) {
-      const auto line = mcp::take_until(rest_, '\n');
-      if (mcp::trim(line) == heredoc.delimiter) break;
+      const auto line = base::take_until(rest_, '\n');
+      if (base::trim(line) == heredoc.delimiter) break;
       body.append(line).append("\n");
     }
     visit_(heredoc.reader, depth_);

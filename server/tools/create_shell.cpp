@@ -1,4 +1,4 @@
-#include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "server/limits.hpp"
 #include "server/safety/approval.hpp"
 #include "server/tools/service.hpp"
@@ -32,7 +32,7 @@ void create(Context context, CreateArguments arguments, const mcp::ToolCall& cal
   if ((known_program && arguments.environment.empty()) || !needs_approval(context.confirm, hazard)) {
     return open_shell(context, std::move(arguments), call);
   }
-  const auto variables = mcp::join(arguments.environment, "\n");
+  const auto variables = base::join(arguments.environment, "\n");
   const Question question{
       .facts = {"Program: " + arguments.program.value_or("the default shell"),
                 "Directory: " + arguments.directory.value_or(context.workspace.folders().front())},
@@ -62,12 +62,14 @@ mcp::Tool create_shell(Context context) {
        .output_schema = shell_schema()},
       {{&CreateArguments::name, {"name", "A name that works as its shellId."}},
        {&CreateArguments::program,
-        {"shell", mcp::join(Registry::supported_shells()) + ", or a path to one."}},
+        {"shell", base::join(Registry::supported_shells()) + ", or a path to one."}},
        {&CreateArguments::directory, {"cwd", "Where it starts. Default: the workspace."}},
        {&CreateArguments::environment, {"env", "Variables to set, each NAME=value."}},
        {&CreateArguments::no_rc, {"noRc", "Skip the user's profile and rc files."}},
-       {&CreateArguments::cols, dimension("cols", "width", usual.cols, limits::cols)},
-       {&CreateArguments::rows, dimension("rows", "height", usual.rows, limits::rows)}},
+       {&CreateArguments::cols,
+        dimension("cols", "width", usual.cols, shell_registry::max_offered_size.cols)},
+       {&CreateArguments::rows,
+        dimension("rows", "height", usual.rows, shell_registry::max_offered_size.rows)}},
       std::bind_front(create, context));
 }
 

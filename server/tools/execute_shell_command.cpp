@@ -1,4 +1,4 @@
-#include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "server/safety/approval.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
@@ -62,12 +62,12 @@ mcp::Tool execute_shell_command(Context context) {
        {&ExecuteRequest::directory, {"cwd", "Change to this directory first; the shell stays there."}},
        {&ExecuteRequest::interactive,
         {"interactive",
-         "Wait up to " + seconds_text(config.interactive_timeout) + " s, then leave it running."}},
+         "Wait up to " + base::seconds_text(config.interactive_timeout) + " s, then leave it running."}},
        {&ExecuteRequest::background,
         {"background", "For servers and watchers: return at once, or when waitFor matches. No timeout."}},
        {&ExecuteRequest::timeout,
         {.name = "timeoutSeconds",
-         .description = "Default " + seconds_text(config.timeout) + ". Raise it for builds and tests.",
+         .description = "Default " + base::seconds_text(config.timeout) + ". Raise it for builds and tests.",
          .minimum = 0.001}},
        {&ExecuteRequest::on_timeout,
         {.name = "onTimeout",

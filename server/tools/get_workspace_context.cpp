@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 #include "server/workspace/git.hpp"
@@ -25,13 +26,13 @@ std::string context_schema() {
 void add_detail(const char* key, const std::optional<std::string>& value, std::string& text,
                 mcp::Json& fields) {
   if (!value) return;
-  const auto shortened = mcp::clip(*value, 500);
-  text += std::string(" | ") + key + " " + visible(shortened);
+  const auto shortened = base::clip(*value, 500);
+  text += std::string(" | ") + key + " " + base::visible(shortened);
   fields[key] = shortened;
 }
 
 void add_folder(const std::filesystem::path& folder, std::string& text, mcp::Json& fields) {
-  text += "\nWorkspace folder: " + visible(folder.native());
+  text += "\nWorkspace folder: " + base::visible(folder.native());
   fields["workspaceFolders"].push_back(folder.native());
   for (const auto& project : find_projects(folder)) {
     const auto manifest = project.manifest.filename().native();
@@ -46,7 +47,7 @@ void add_folder(const std::filesystem::path& folder, std::string& text, mcp::Jso
 
 void describe_workspace(Context context, NoArguments /*none*/, const mcp::ToolCall& call) {
   const auto& first = context.workspace.folders().front();
-  std::string text = "New shells start in " + visible(first.native());
+  std::string text = "New shells start in " + base::visible(first.native());
   mcp::Json fields{{"cwd", first.native()}, {"projects", mcp::Json::array()}};
   for (const auto& folder : context.workspace.folders()) add_folder(folder, text, fields);
   if (const auto head = find_git_head(first)) {
@@ -56,7 +57,7 @@ void describe_workspace(Context context, NoArguments /*none*/, const mcp::ToolCa
     add_detail("detachedAt", head->detached_at, text, git);
   }
   const auto types = shell_registry::Registry::installed_shells();
-  text += "\nShell types: " + mcp::join(types);
+  text += "\nShell types: " + base::join(types);
   fields["shellTypes"] = types;
   add_shells(context.registry.list(), context.registry.config().max_shells, text, fields);
   call.reply(std::move(text), std::move(fields));

@@ -1,4 +1,4 @@
-#include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "server/limits.hpp"
 #include "server/render/errors.hpp"
 #include "server/render/notes.hpp"
@@ -24,7 +24,7 @@ mcp::ResourceTemplate output_resource(Context context) {
       .name = "command-output",
       .description = "What a command has printed so far, as clean text. If it is cut, a second part says so.",
       .read = [context](const std::vector<std::string>& values, const mcp::ResourceCall& call) {
-        const int command_id = parse_number<int>(values[1]).value_or(0);
+        const int command_id = base::parse_number<int>(values[1]).value_or(0);
         if (command_id < 1) return call.not_found("commandId counts from 1.");
         context.registry.read(
             {.shell = values[0], .command_id = command_id, .from_line = 1, .max_chars = limits::output_chars},

@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 
@@ -31,7 +31,7 @@ mcp::Tool read_shell_output(Context context) {
        {&ReadRequest::timeout,
         {.name = "timeoutSeconds",
          .description = "Wait this long for the end, a prompt or a match. Default 0; " +
-                        seconds_text(config.interactive_timeout) + " with waitFor.",
+                        base::seconds_text(config.interactive_timeout) + " with waitFor.",
          .minimum = 0}},
        {&ReadRequest::max_chars, max_chars_parameter(config)}},
       [context](ReadRequest request, const mcp::ToolCall& call) {

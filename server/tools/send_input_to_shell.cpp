@@ -1,4 +1,5 @@
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "server/safety/approval.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
@@ -28,7 +29,7 @@ void spell_out(InputArguments& arguments) {
   for (const auto& name : names) {
     auto key = Key::parse(name);
     if (!key) {
-      throw mcp::BadArgument("keys has the unknown key " + in_quotes(name) +
+      throw mcp::BadArgument("keys has the unknown key " + base::in_quotes(name) +
                              ". Valid keys: " + std::string(Key::names()) + ". Text goes in input.");
     }
     arguments.keys.push_back(std::move(*key));
@@ -54,11 +55,11 @@ void send_input(Context context, InputArguments arguments, const mcp::ToolCall& 
   const auto target = locate(context, call, arguments.shell);
   if (!target) return;
   if (!target->command)
-    return call.fail(explain(shell_registry::error::NotRunning{visible(arguments.shell)}));
+    return call.fail(explain(shell_registry::error::NotRunning{base::visible(arguments.shell)}));
   const bool hidden = arguments.secret || target->hides_input;
   if (!needs_approval(context.confirm, hazard)) return type(std::move(arguments), hidden ? Hazard() : hazard);
 
-  Question question{.facts = {"Running: " + mcp::clip(*target->command, 1000),
+  Question question{.facts = {"Running: " + base::clip(*target->command, 1000),
                               "Directory: " + target->directory, "Shell: " + arguments.shell},
                     .ask = "Type this into the running command?",
                     .subject = hidden ? std::string_view("(hidden input)") : arguments.text,
@@ -67,7 +68,7 @@ void send_input(Context context, InputArguments arguments, const mcp::ToolCall& 
     // A password can be spelled in keys as well.
     const bool only_enter = arguments.key_names == std::vector<std::string>{"Enter"};
     question.facts.push_back("Keys after it: " +
-                             (hidden && !only_enter ? "(hidden)" : mcp::join(arguments.key_names)));
+                             (hidden && !only_enter ? "(hidden)" : base::join(arguments.key_names)));
   }
   after_approval(context, call, question, [=] {
     const auto now = locate(context, call, arguments.shell);
@@ -84,7 +85,7 @@ void send_input(Context context, InputArguments arguments, const mcp::ToolCall& 
 }  // namespace
 
 mcp::Tool send_input_to_shell(Context context) {
-  const auto timeout = seconds_text(context.registry.config().interactive_timeout);
+  const auto timeout = base::seconds_text(context.registry.config().interactive_timeout);
   return mcp::bind_tool<InputArguments>(
       {.name = "send_input_to_shell",
        .title = "Type into a running command",

@@ -1,12 +1,13 @@
 #include "server/tools/tool_support.hpp"
 
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "server/limits.hpp"
 
 shell_registry::Pattern mcp::Codec<shell_registry::Pattern>::decode(const Value& value) {
   auto compiled = shell_registry::Pattern::compile(std::get<std::string>(value));
   if (const auto* problem = std::get_if<std::string>(&compiled)) {
-    throw BadArgument("is not a valid RE2 pattern: " + server::visible(clip(*problem)) +
+    throw BadArgument("is not a valid RE2 pattern: " + base::visible(base::clip(*problem)) +
                       ". Put a backslash before punctuation that is meant literally.");
   }
   return std::get<shell_registry::Pattern>(std::move(compiled));

@@ -7,12 +7,12 @@ namespace server {
 namespace {
 
 std::string git_line(const std::filesystem::path& file) {
-  return std::string(mcp::trim(read_small_file(file, 8192)));
+  return std::string(base::trim(read_small_file(file, 8192)));
 }
 
 std::optional<std::string> after_prefix(std::string_view text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return std::nullopt;
-  return std::string(mcp::trim(text.substr(prefix.size())));
+  return std::string(base::trim(text.substr(prefix.size())));
 }
 
 GitHead read_git_head(std::filesystem::path git) {

@@ -78,7 +78,7 @@ std::optional<std::vector<std::string>> project_arguments(const std::string& tex
   int depth = 0;
   for (std::string quoted, bare; RE2::Consume(&rest, token_pattern, &quoted, &bare);) {
     if (bare == "(") {
-      if (depth++ == 0 && mcp::lower_case(previous) == "project") arguments.emplace();
+      if (depth++ == 0 && base::lower_case(previous) == "project") arguments.emplace();
     } else if (bare == ")") {
       if (--depth == 0 && arguments) return arguments;
     } else if (!quoted.empty() || !bare.empty()) {

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/posix/descriptor.hpp"
 #include "base/strings.hpp"
 
 namespace server {
@@ -17,15 +18,13 @@ std::string read_small_file(const std::filesystem::path& file, std::size_t max_b
 
   std::string text(size, '\0');
   // O_NONBLOCK, in case it has become a FIFO since.
-  const int descriptor = open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  const auto count = descriptor < 0 ? -1 : read(descriptor, text.data(), text.size());
-  const int cause = errno;
-  if (descriptor >= 0) close(descriptor);
-  if (count < 0) throw std::system_error(cause, std::generic_category());
+  const base::Descriptor opened(open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  const auto count = opened ? read(opened.get(), text.data(), text.size()) : -1;
+  if (count < 0) throw std::system_error(errno, std::generic_category());
 
   text.resize(count);
   if (text.find('\0') != std::string::npos) throw std::runtime_error("Not UTF-8 text; it may be UTF-16");
-  return std::string(mcp::without_bom(text));
+  return std::string(base::without_bom(text));
 }
 
 }  // namespace server

@@ -13,8 +13,6 @@ namespace {
 constexpr std::size_t max_cleaned_up = 1000;
 constexpr std::size_t max_readable = 100;
 constexpr std::size_t max_name_bytes = 200;
-/// A screen takes 48 bytes a cell.
-constexpr Size max_size{.cols = 1000, .rows = 500};
 constexpr std::string_view id_prefix = "shell-";
 
 bool is_variable_name(std::string_view name) {
@@ -65,10 +63,10 @@ Outcome<ShellSpec> ShellTable::spec(const OpenRequest& request) const {
                  .startup_timeout = config_.startup_timeout};
   spec.name = request.name.value_or(spec.id);
   if (auto error = request.name ? check_name(*request.name) : std::nullopt) return std::move(*error);
-  if (std::min(spec.size.cols, spec.size.rows) < 1 || spec.size.cols > max_size.cols ||
-      spec.size.rows > max_size.rows) {
-    return error::Failed{"A terminal has 1 to " + std::to_string(max_size.cols) + " cols and 1 to " +
-                         std::to_string(max_size.rows) + " rows."};
+  if (std::min(spec.size.cols, spec.size.rows) < 1 || spec.size.cols > max_terminal_size.cols ||
+      spec.size.rows > max_terminal_size.rows) {
+    return error::Failed{"A terminal has 1 to " + std::to_string(max_terminal_size.cols) + " cols and 1 to " +
+                         std::to_string(max_terminal_size.rows) + " rows."};
   }
 
   const std::string program =
@@ -113,7 +111,7 @@ Outcome<std::shared_ptr<Shell>> ShellTable::open(const OpenRequest& request, boo
   try {
     if (ready.writable) {
       const auto scratch = host_.private_folder(id) / "tmp";
-      ensure_private_folder(scratch);
+      base::ensure_private_folder(scratch);
       ready.writable->push_back(scratch);
       ready.variables["TMPDIR"] = scratch;
       ready.variables["TMPPREFIX"] = scratch / "zsh";  // zsh puts here-documents there, not in TMPDIR.

@@ -1,25 +1,19 @@
 #include "shell_registry/dialects/bourne.hpp"
 
-namespace shell_registry {
+#include "base/quoting.hpp"
 
-std::string BourneDialect::quote(std::string_view text) {
-  std::string quoted = "'";
-  for (const char c : text) {
-    // Not '\'', whose two quotes in a row mean something else under zsh's RC_QUOTES.
-    quoted += c == '\'' ? std::string_view(R"('"'"')") : std::string_view(&c, 1);
-  }
-  return quoted + "'";
-}
+namespace shell_registry {
 
 std::string BourneDialect::start(const Start& start) const {
   // The mark has a line of its own, since an error in a start-up file can abort the line that loads it.
-  return "__sr_nonce=" + start.nonce + " __sr_tty=" + quote(start.terminal) +
+  return "__sr_nonce=" + start.nonce + " __sr_tty=" + base::single_quoted(start.terminal) +
          " __sr_rc=" + (start.load_rc ? "1" : "") + "; eval \"$__sr_script\"\n\\__sr_started\n";
 }
 
 std::string BourneDialect::source(const Run& run) const {
-  return builtin_ + (run.file ? " . " + quote(*run.file) : " eval " + quote(run.text)) + " <>" +
-         quote(run.terminal);
+  return builtin_ +
+         (run.file ? " . " + base::single_quoted(*run.file) : " eval " + base::single_quoted(run.text)) +
+         " <>" + base::single_quoted(run.terminal);
 }
 
 std::string BourneDialect::command_file(std::string_view command, std::string_view options) const {
@@ -33,11 +27,11 @@ std::string BourneDialect::command_file(std::string_view command, std::string_vi
 }
 
 std::string BourneDialect::set_variable(std::string_view name, std::string_view value) const {
-  return builtin_ + " export " + std::string(name) + "=" + quote(value) + "\n";
+  return builtin_ + " export " + std::string(name) + "=" + base::single_quoted(value) + "\n";
 }
 
 std::string BourneDialect::change_directory(std::string_view path) const {
-  return "{ " + builtin_ + " cd " + quote(path) + "; } >/dev/null 2>&1\n";
+  return "{ " + builtin_ + " cd " + base::single_quoted(path) + "; } >/dev/null 2>&1\n";
 }
 
 }  // namespace shell_registry

@@ -17,7 +17,6 @@ class BourneDialect : public Dialect {
   explicit BourneDialect(std::string builtin) : builtin_(std::move(builtin)) {}
   ~BourneDialect() = default;
 
-  static std::string quote(std::string_view text);
   /// Runs the command in this shell, with the terminal as its stdin.
   [[nodiscard]] std::string source(const Run& run) const;
 

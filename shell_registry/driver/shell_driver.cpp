@@ -151,7 +151,7 @@ std::optional<std::string> ShellDriver::write_command_file(std::string_view text
   try {
     auto file = host_.private_folder(spec_.id) / "command";
     // A shell that has it open must not see half a command, nor one that is about to open it no file.
-    (text.empty() ? replace_private_file : write_private_file)(file, text);
+    (text.empty() ? base::replace_private_file : base::write_private_file)(file, text);
     return file;
   } catch (const std::system_error&) {
     return std::nullopt;

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <system_error>
 
+#include "base/posix/file.hpp"
+
 namespace shell_registry {
 
 /// The folder and the budget that one shell's spool files share.
@@ -25,25 +27,6 @@ struct Disk {
   std::uint64_t used = 0;
 };
 
-/// A file opened for one short job, so that kept output holds no descriptors. Failures throw
-/// std::system_error.
-class OpenFile {
- public:
-  /// Takes the result of a call that opens a file.
-  explicit OpenFile(int descriptor);
-  OpenFile(const OpenFile&) = delete;
-  OpenFile& operator=(const OpenFile&) = delete;
-  ~OpenFile();
-
-  [[nodiscard]] std::uint64_t length() const;
-  /// Returns how many bytes there were. Never throws.
-  std::size_t read(std::uint64_t offset, char* into, std::size_t length) const;
-  void write(std::uint64_t offset, std::string_view bytes) const;
-
- private:
-  int descriptor_;
-};
-
 /// A private file that is made on the first write, counts against the budget, and goes with its owner.
 class SpoolFile {
  public:
@@ -55,7 +38,7 @@ class SpoolFile {
   /// Throws std::system_error.
   void write(std::uint64_t offset, std::string_view bytes);
   /// Throws std::system_error if the file is not as it was left.
-  [[nodiscard]] std::unique_ptr<OpenFile> open(int flags) const;
+  [[nodiscard]] base::File open(base::File::Access access) const;
   void shorten(std::uint64_t length);
   void remove();
 

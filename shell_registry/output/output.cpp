@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "base/utf8.hpp"
 #include "shell_registry/output/newlines.hpp"
 #include "shell_registry/output/readers.hpp"
 #include "shell_registry/output/spooled_transcript.hpp"
@@ -83,8 +84,8 @@ std::unique_ptr<Output::Watch> Output::watch(Pattern pattern) {
 std::string Output::latest_line() const {
   std::string tail = source_->text().last_characters(0, latest_line_reach);
   tail.erase(tail.find_last_not_of(" \t\n\v\f") + 1);
-  return std::string(
-      unicode::first(std::string_view(tail).substr(line_start(tail, tail.size())), latest_line_characters));
+  return std::string(base::utf8::first(std::string_view(tail).substr(line_start(tail, tail.size())),
+                                       latest_line_characters));
 }
 
 }  // namespace shell_registry

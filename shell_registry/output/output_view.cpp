@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fcntl.h>
-
 #include "base/utf8.hpp"
 #include "shell_registry/output/newlines.hpp"
 
@@ -25,13 +23,13 @@ OutputView::OutputView(const Spool& spool, std::string window)
   if (gap_.begin >= gap_.end) gap_ = {size(), size()};
 }
 
-std::unique_ptr<OpenFile> OutputView::try_open(const SpoolFile& file) {
+std::optional<base::File> OutputView::try_open(const SpoolFile& file) {
   try {
-    return file.path().empty() ? nullptr : file.open(O_RDONLY);
+    if (!file.path().empty()) return file.open(base::File::Access::read);
   } catch (const std::system_error& error) {
     error_ = error.code();
-    return nullptr;
   }
+  return std::nullopt;
 }
 
 std::optional<Excerpt::Loss> OutputView::loss() const {
@@ -68,8 +66,8 @@ std::string OutputView::characters_from(std::uint64_t offset, std::size_t count)
   std::string bytes = read(offset, count);
   if (bytes.size() < count) return bytes;
   // Most text is nearly ASCII, so this reads little more than it keeps.
-  bytes += read(offset + count, (count - unicode::count(bytes) + 1) * max_character_bytes);
-  bytes.resize(unicode::first(bytes, count).size());
+  bytes += read(offset + count, (count - base::utf8::count(bytes) + 1) * max_character_bytes);
+  bytes.resize(base::utf8::first(bytes, count).size());
   return bytes;
 }
 
@@ -81,8 +79,8 @@ std::string OutputView::last_characters(std::uint64_t offset, std::size_t count)
   };
   std::string bytes = last_bytes(count);
   if (bytes.size() < available)
-    bytes = last_bytes(count + (count - unicode::count(bytes)) * max_character_bytes);
-  bytes.erase(0, bytes.size() - unicode::last(bytes, count).size());
+    bytes = last_bytes(count + (count - base::utf8::count(bytes)) * max_character_bytes);
+  bytes.erase(0, bytes.size() - base::utf8::last(bytes, count).size());
   return bytes;
 }
 

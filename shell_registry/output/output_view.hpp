@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -44,15 +43,15 @@ class OutputView {
   [[nodiscard]] std::uint64_t start_of(std::uint64_t line) const;
 
  private:
-  std::unique_ptr<OpenFile> try_open(const SpoolFile& file);
+  std::optional<base::File> try_open(const SpoolFile& file);
   /// Copies from the one place that holds `offset`, and returns how much that was.
   std::size_t copy(std::uint64_t offset, char* into, std::size_t length) const;
 
   const Spool& spool_;
   std::string window_;
   std::error_code error_;
-  std::unique_ptr<OpenFile> head_;
-  std::unique_ptr<OpenFile> ring_;
+  std::optional<base::File> head_;
+  std::optional<base::File> ring_;
   Gap gap_{};
 };
 

@@ -107,21 +107,21 @@ void GrepReader::report(const Block& block, std::size_t begin, std::size_t match
   const bool cut_before = begin < block.begin;
   const bool cut_after = block.ending == Block::Ending::more_of_line;
   std::string entry = std::to_string(line_) + ':';
-  if (!cut_before && !cut_after && (count_ > 0 || entry.size() + unicode::count(line) < room_)) {
+  if (!cut_before && !cut_after && (count_ > 0 || entry.size() + base::utf8::count(line) < room_)) {
     entry += line;
   } else {
     std::size_t at = match - begin;
-    while (at < line.size() && unicode::is_continuation(line[at])) ++at;
+    while (at < line.size() && base::utf8::is_continuation(line[at])) ++at;
     const std::size_t context = std::min(match_context, selection_.max_chars / 4);
-    const std::string_view before = unicode::last(line.substr(0, at), context);
-    const std::string_view after = unicode::first(line.substr(at), 2 * context);
+    const std::string_view before = base::utf8::last(line.substr(0, at), context);
+    const std::string_view after = base::utf8::first(line.substr(at), 2 * context);
     if (cut_before || before.size() < at) entry += "[...]";
     (entry += before) += after;
     if (cut_after || at + after.size() < line.size()) entry += "[...]";
   }
   entry += '\n';
 
-  const std::size_t cost = unicode::count(entry);
+  const std::size_t cost = base::utf8::count(entry);
   if (count_ == line_limit(selection_) || (count_ > 0 && cost > room_)) {
     next_match_ = line_;
     return;

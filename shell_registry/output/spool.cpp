@@ -29,7 +29,7 @@ void Spool::append(std::string_view text) {
 }
 
 void Spool::park() {
-  const std::string_view tail = unicode::last(recent_, parked_characters);
+  const std::string_view tail = base::utf8::last(recent_, parked_characters);
   if (tail.size() < recent_.size())
     spill(parked_characters, {size() - tail.size(), newlines_ - count_newlines(tail)});
   first_.shrink_to_fit();
@@ -74,7 +74,7 @@ void Spool::spill(std::size_t head, Entry tail) {
 
   if (recent_begin_ == 0 || first_.size() > head) {
     const std::string_view start = recent_begin_ == 0 ? recent_ : first_;
-    first_ = std::string(unicode::first(start.substr(0, head), head));
+    first_ = std::string(base::utf8::first(start.substr(0, head), head));
   }
   recent_.erase(0, tail.offset - recent_begin_);
   recent_begin_ = tail.offset;

@@ -9,7 +9,7 @@ namespace {
 // Head and tail end on a line boundary, unless that would cost more than half of them.
 
 std::string_view head_of(std::string_view text, Limits limits) {
-  text = first_lines(unicode::first(text, limits.characters), limits.lines);
+  text = first_lines(base::utf8::first(text, limits.characters), limits.lines);
   const std::size_t whole = line_start(text, text.size());
   return whole >= text.size() / 2 ? text.substr(0, whole) : text;
 }
@@ -32,7 +32,7 @@ Excerpt head_and_tail(const OutputView& text, std::uint64_t offset, std::uint64_
 
   const std::string_view head = head_of(start, {limits.characters / 2, limits.lines / 2});
   const std::uint64_t head_end = offset + head.size();
-  const std::string end = text.last_characters(head_end, limits.characters - unicode::count(head));
+  const std::string end = text.last_characters(head_end, limits.characters - base::utf8::count(head));
   const std::string_view tail =
       tail_of(end, starts_line(text.size() - end.size()), limits.lines - count_lines(head));
   const std::uint64_t tail_begin = text.size() - tail.size();

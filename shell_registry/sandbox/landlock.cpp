@@ -8,6 +8,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/posix/descriptor.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -28,25 +30,26 @@ std::uint64_t write_access(int abi) {
 }  // namespace
 
 WriteRules::WriteRules(const std::vector<std::filesystem::path>& folders) {
-  const int abi = checked(::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION),
-                          "the sandbox needs Landlock (Linux 5.13 or later, with it enabled)");
+  const int abi =
+      base::checked(::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION),
+                    "the sandbox needs Landlock (Linux 5.13 or later, with it enabled)");
   const landlock_ruleset_attr handled{.handled_access_fs = write_access(abi)};
-  rules_ = Descriptor(
-      checked(::syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0), "making the sandbox"));
+  rules_ = base::Descriptor(::syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0),
+                            "making the sandbox");
 
-  const auto allow = [&](const Descriptor& place, std::uint64_t access) {
+  const auto allow = [&](const base::Descriptor& place, std::uint64_t access) {
     const landlock_path_beneath_attr rule{.allowed_access = access, .parent_fd = place.get()};
-    checked(::syscall(SYS_landlock_add_rule, rules_.get(), LANDLOCK_RULE_PATH_BENEATH, &rule, 0),
-            "making the sandbox");
+    base::checked(::syscall(SYS_landlock_add_rule, rules_.get(), LANDLOCK_RULE_PATH_BENEATH, &rule, 0),
+                  "making the sandbox");
   };
   for (const auto& path : folders) {
-    const Descriptor folder(::open(path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-    checked(folder.get(), "allowing writes in " + path.string());
+    const base::Descriptor folder(::open(path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+    base::checked(folder.get(), "allowing writes in " + path.string());
     allow(folder, handled.handled_access_fs & ~access_make_device);
   }
   for (const char* path : {"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty",
                            "/dev/ptmx", "/dev/pts"}) {
-    if (const Descriptor device{::open(path, O_PATH | O_CLOEXEC)})
+    if (const base::Descriptor device{::open(path, O_PATH | O_CLOEXEC)})
       allow(device, LANDLOCK_ACCESS_FS_WRITE_FILE);
   }
 }

@@ -17,7 +17,7 @@ class WriteRules {
   [[nodiscard]] bool enforce() const;
 
  private:
-  Descriptor rules_;
+  base::Descriptor rules_;
 };
 
 }  // namespace shell_registry

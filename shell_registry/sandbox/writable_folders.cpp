@@ -8,6 +8,7 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include "base/posix/home.hpp"
 #include "base/posix/private_files.hpp"
 
 namespace shell_registry {
@@ -17,20 +18,6 @@ namespace fs = std::filesystem;
 
 /// As many as the kernel follows.
 constexpr int max_links = 40;
-
-/// Leaves a ~name that is nobody's as it is, like a shell.
-std::string expand_home(const std::string& path) {
-  if (!path.starts_with('~')) return path;
-  const auto slash = std::min(path.find('/'), path.size());
-  const std::string user = path.substr(1, slash - 1);
-  const char* home = user.empty() ? std::getenv("HOME") : nullptr;
-  if (home == nullptr) {
-    const passwd* entry = user.empty() ? ::getpwuid(::getuid()) : ::getpwnam(user.c_str());
-    if (entry == nullptr) return path;
-    home = entry->pw_dir;
-  }
-  return home + path.substr(slash);
-}
 
 fs::path without_final_slash(const fs::path& path) {
   return path.has_filename() ? path : path.parent_path();
@@ -63,8 +50,8 @@ Error unsafe_folder(const fs::path& folder, const std::string& cause) {
 
 /// Landlock has no deny rules, so nothing inside a writable folder can be kept safe.
 std::optional<std::string> hole_in(const fs::path& folder, const Sandbox& sandbox) {
-  if (controls(folder, temporary_folder())) {
-    return "it contains " + temporary_folder().string() +
+  if (controls(folder, base::temporary_folder())) {
+    return "it contains " + base::temporary_folder().string() +
            ", which holds the files that shells source. Choose a narrower folder, or move TMPDIR";
   }
   for (const fs::path& guarded : sandbox.guarded) {
@@ -81,7 +68,7 @@ std::optional<std::string> hole_in(const fs::path& folder, const Sandbox& sandbo
 
 Outcome<std::string> resolve_directory(const std::string& asked, const std::string& base) {
   if (asked.find('\0') != std::string::npos) return error::BadDirectory{asked, "It contains a NUL byte"};
-  std::string path = without_final_slash((fs::path(base) / expand_home(asked)).lexically_normal());
+  std::string path = without_final_slash((fs::path(base) / base::expand_home(asked)).lexically_normal());
   if (::access((path + "/.").c_str(), X_OK) != 0) return error::BadDirectory{path, std::strerror(errno)};
   return path;
 }

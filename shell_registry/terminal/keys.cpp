@@ -138,7 +138,7 @@ std::optional<Key> Key::parse(std::string_view name) {
       key != character_keys.end()) {
     return character_key({key->byte}, modifiers);
   }
-  if (name.empty() || name.size() != unicode::length(name.front())) return std::nullopt;
+  if (name.empty() || name.size() != base::utf8::length(name.front())) return std::nullopt;
   // Alt+B names the key, not the capital; a letter on its own is typed as written.
   return character_key(modifiers != 0 && !plain.empty() ? plain : std::string(name), modifiers);
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "shell_registry/terminal/character_width.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -73,7 +75,7 @@ void LazyScreen::on_ascii(std::string_view text) {
 }
 
 void LazyScreen::on_character(char32_t code, std::string_view /*utf8*/) {
-  const int width = unicode::width(code);
+  const int width = character_width(code);
   const bool wraps = width > 0 && column_ == size_.cols;
   rows_above_ = std::max(rows_above_, 0);
   column_ = std::min((wraps ? 0 : column_) + width, size_.cols);

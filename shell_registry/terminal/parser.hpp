@@ -150,8 +150,8 @@ class Parser {
 
   template <class Handler>
   void read_character(const char* end, Handler& handler) {
-    const std::size_t whole = unicode::length(character_[0]);
-    while (length_ < whole && position_ != end && unicode::is_continuation(*position_)) {
+    const std::size_t whole = base::utf8::length(character_[0]);
+    while (length_ < whole && position_ != end && base::utf8::is_continuation(*position_)) {
       character_[length_++] = *position_++;
     }
     if (length_ == whole || position_ != end) end_character(handler);
@@ -160,10 +160,10 @@ class Parser {
   template <class Handler>
   void end_character(Handler& handler) {
     state_ = State::ground;
-    const std::string_view utf8(character_.data(), length_);
-    const char32_t code = unicode::decode(utf8);
+    const std::string_view bytes(character_.data(), length_);
+    const char32_t code = base::utf8::decode(bytes).value_or(base::utf8::replacement);
     const bool is_c1_control = code < 0xA0;
-    if (!is_c1_control) handler.on_character(code, code == unicode::replacement ? "\uFFFD" : utf8);
+    if (!is_c1_control) handler.on_character(code, code == base::utf8::replacement ? "\uFFFD" : bytes);
   }
 
   template <class Handler>

@@ -1,11 +1,13 @@
 #include "shell_registry/terminal/picture.hpp"
 
+#include "base/utf8.hpp"
+
 namespace shell_registry {
 
 std::string text_of(std::span<const Cell> cells) {
   std::string text;
   for (const Cell& cell : cells) {
-    if (cell.code != Cell::covered) unicode::append(text, cell.code);
+    if (cell.code != Cell::covered) base::utf8::append(text, cell.code);
   }
   text.erase(text.find_last_not_of(' ') + 1);
   return text;
@@ -23,7 +25,7 @@ std::string paint(std::span<const Cell> cells, Pen& pen) {
   for (const Cell& cell : cells) {
     if (cell.code == Cell::covered) continue;
     if (cell.pen != pen) bytes += (pen = cell.pen).sgr();
-    unicode::append(bytes, cell.code);
+    base::utf8::append(bytes, cell.code);
   }
   return bytes;
 }

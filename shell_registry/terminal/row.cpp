@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/utf8.hpp"
+#include "shell_registry/terminal/character_width.hpp"
 
 namespace shell_registry {
 namespace {
@@ -10,7 +11,8 @@ namespace {
 int first_width(std::string_view text, int column) {
   const char byte = text.front();
   if (byte >= ' ' && byte <= '~') return 1;
-  return byte == '\t' ? Row::next_tab_stop(column) - column : unicode::width(unicode::decode(text));
+  return byte == '\t' ? Row::next_tab_stop(column) - column
+                      : character_width(base::utf8::decode(text).value_or(base::utf8::replacement));
 }
 
 }  // namespace
@@ -24,7 +26,7 @@ std::size_t Row::split(int column) {
   Place place = known_.column <= column ? known_ : Place{};
   while (place.offset < text_.size()) {
     const int width = first_width(std::string_view(text_).substr(place.offset), place.column);
-    const std::size_t length = unicode::length(text_[place.offset]);
+    const std::size_t length = base::utf8::length(text_[place.offset]);
     // A combining character stays with the one before it.
     if (place.column == column && width > 0) break;
     if (place.column + width > column) {

@@ -5,6 +5,8 @@
 
 #include <libtsm.h>
 
+#include "shell_registry/terminal/character_width.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -23,7 +25,7 @@ int collect_cell(tsm_screen* /*screen*/, std::uint64_t id, const std::uint32_t* 
   const auto code = static_cast<char32_t>(id & TSM_UCS4_MAX);
   Cell cell{.pen = {.background = colour_of(attr->bccode, attr->br, attr->bg, attr->bb)}};
   if (column > 0 && cells.size() == column && cells.back().code > 0xFF &&
-      unicode::width(cells.back().code) == 2) {
+      character_width(cells.back().code) == 2) {
     cell = {Cell::covered, cells.back().pen};
   } else if (code != 0 && width != 0) {
     cell.code = code;

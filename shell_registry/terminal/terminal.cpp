@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include "base/utf8.hpp"
 #include "shell_registry/terminal/highlights.hpp"
 #include "shell_registry/terminal/lazy_screen.hpp"
 #include "shell_registry/terminal/modes.hpp"
@@ -104,7 +105,7 @@ std::string Terminal::text() {
   std::string text = text_of(picture);
   for (const auto& [row, words] : impl_->highlights(std::move(picture))) {
     text += "\n[highlighted on row " + std::to_string(row + 1) + ": ";
-    text += unicode::first(words, max_highlight_characters);
+    text += base::utf8::first(words, max_highlight_characters);
     text += ']';
   }
   return text;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "shell_registry/terminal/character_width.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -123,7 +125,7 @@ void Transcript::on_ascii(std::string_view text) {
 
 void Transcript::on_character(char32_t code, std::string_view utf8) {
   if (hidden()) return;
-  const int width = unicode::width(code);
+  const int width = character_width(code);
   const bool overlong = cursor_row().text().size() > max_bytes_a_column * size_.cols;
   if (overlong && width == 0 && cursor_.column < cursor_row().width()) return;
   if ((width > 0 && cursor_.column + width > size_.cols) || (overlong && width == 0)) wrap();

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "protocol/core/revision.hpp"
 #include "server/safety/destructive.hpp"
 #include "tests/support/protocol/fake_client.hpp"
@@ -33,7 +34,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     client.speak(mcp::revision_names[choice], {{"elicitation", Json::object()}, {"roots", Json::object()}});
   }
   for (auto rest = input; !rest.empty();) {
-    client.feed(mcp::take_until(rest, '\f'));
+    client.feed(base::take_until(rest, '\f'));
     client.advance(std::chrono::seconds(30));
   }
   client.end_input();
@@ -50,7 +51,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
 
   server::find_hazard(input);
-  const auto shown = server::visible(input);
-  require(server::visible(shown) == shown);
+  const auto shown = base::visible(input);
+  require(base::visible(shown) == shown);
   return 0;
 }

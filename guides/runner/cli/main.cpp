@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include "base/strings.hpp"
 #include "guides/runner/cli/options.hpp"
 #include "guides/runner/format/input_files.hpp"
 #include "guides/runner/format/known_failures.hpp"
@@ -89,7 +90,7 @@ int run_guides(const Options& options, const Keys& keys) {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, [](int) { abort_waits(); });
   Run run{.started = utc_now(),
           .branch = options.branch,
-          .server = joined(options.run.server, " "),
+          .server = base::join(options.run.server, " "),
           .provider = options.model.provider,
           .model = options.model.model,
           .compared_with = options.compare_with.value_or("")};

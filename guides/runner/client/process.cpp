@@ -9,6 +9,8 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
+#include "base/posix/descriptor.hpp"
+
 namespace guide {
 namespace {
 
@@ -16,10 +18,10 @@ struct Pipe {
   Pipe() {
     int ends[2] = {-1, -1};
     const bool made = pipe2(ends, O_CLOEXEC) == 0;
-    reader = Descriptor(made ? ends[0] : -1, "cannot make a pipe");
-    writer = Descriptor(ends[1], "cannot make a pipe");
+    reader = base::Descriptor(made ? ends[0] : -1, "cannot make a pipe");
+    writer = base::Descriptor(ends[1], "cannot make a pipe");
   }
-  Descriptor reader, writer;
+  base::Descriptor reader, writer;
 };
 
 std::vector<char*> exec_list(std::vector<std::string>& words) {
@@ -63,7 +65,7 @@ Process::Process(const Launch& launch) : errors_(memfd_create("stderr", MFD_CLOE
   Pipe input, output, failure;
   fcntl(errors_.get(), F_SETFL, O_APPEND);
   pid_ = fork();
-  if (pid_ < 0) throw system_failure("cannot start " + words[0]);
+  if (pid_ < 0) throw base::system_failure("cannot start " + words[0]);
   if (pid_ == 0) {
     if (prepare_child(launch, input.reader.get(), output.writer.get(), errors_.get()))
       execvpe(argv[0], argv.data(), envp.data());

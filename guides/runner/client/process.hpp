@@ -10,7 +10,7 @@
 
 #include <sys/types.h>
 
-#include "guides/runner/client/descriptor.hpp"
+#include "base/posix/descriptor.hpp"
 #include "guides/runner/client/wait.hpp"
 
 namespace guide {
@@ -58,7 +58,7 @@ class Process {
   [[nodiscard]] std::optional<std::string_view> read_line(Deadline deadline = Seconds(60));
   /// All that is unread, up to the end of stdout. Throws Timeout.
   [[nodiscard]] std::string read_to_end(Deadline deadline = Seconds(60));
-  [[nodiscard]] bool output_ended() const { return !output_.is_open(); }
+  [[nodiscard]] bool output_ended() const { return !output_; }
   /// All that it has written to stderr.
   [[nodiscard]] std::string errors() const { return errors_.contents().value_or(""); }
 
@@ -82,7 +82,7 @@ class Process {
 
   pid_t pid_ = -1;
   std::optional<int> status_;
-  Descriptor input_, output_, errors_;
+  base::Descriptor input_, output_, errors_;
   std::string unread_;
   size_t consumed_ = 0;
 };

@@ -7,6 +7,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/posix/descriptor.hpp"
+
 namespace guide {
 namespace {
 
@@ -14,7 +16,7 @@ namespace fs = std::filesystem;
 
 fs::path make_scratch_root() {
   std::string name = fs::canonical(fs::temp_directory_path()) / "guide-XXXXXX";
-  if (!mkdtemp(name.data())) throw system_failure("cannot create " + name);
+  if (!mkdtemp(name.data())) throw base::system_failure("cannot create " + name);
   return name;
 }
 
@@ -59,23 +61,24 @@ Launch Scratch::launch(std::vector<std::string> command) const {
 
 void Scratch::give_to(User user) const {
   const auto give = [&](const fs::path& path) {
-    if (lchown(path.c_str(), user.uid, user.gid) != 0) throw system_failure("cannot chown " + path.string());
+    if (lchown(path.c_str(), user.uid, user.gid) != 0)
+      throw base::system_failure("cannot chown " + path.string());
   };
   for (const auto& entry : fs::recursive_directory_iterator(root)) give(entry.path());
   give(root);
 }
 
 std::string read_file(const fs::path& file) {
-  const Descriptor source(open(file.c_str(), O_RDONLY | O_CLOEXEC), "cannot read " + file.string());
+  const base::Descriptor source(open(file.c_str(), O_RDONLY | O_CLOEXEC), "cannot read " + file.string());
   auto text = source.contents();
-  if (!text) throw system_failure("cannot read " + file.string());
+  if (!text) throw base::system_failure("cannot read " + file.string());
   return std::move(*text);
 }
 
 void write_file(const fs::path& file, std::string_view content) {
   if (file.has_parent_path()) fs::create_directories(file.parent_path());
   std::ofstream sink(file, std::ios::binary);
-  if (!(sink << content).flush()) throw system_failure("cannot write " + file.string());
+  if (!(sink << content).flush()) throw base::system_failure("cannot write " + file.string());
 }
 
 }  // namespace guide

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/strings.hpp"
 #include "guides/runner/format/guide.hpp"
 #include "guides/runner/format/input_files.hpp"
 
@@ -19,7 +20,7 @@ std::vector<fs::path> markdown_under(const fs::path& folder) {
 
   std::vector<fs::path> files;
   for (const auto& entry : std::set(entries)) {
-    if (lower(entry.extension()) != ".md" || fs::is_directory(entry)) continue;
+    if (base::lower_case(entry.extension().native()) != ".md" || fs::is_directory(entry)) continue;
     files.push_back(entry);
     entries.erase(fs::path(entry).replace_extension());
   }
@@ -38,11 +39,11 @@ void name_guides_apart(std::vector<Scenario>& scenarios) {
 }
 
 bool has_id(const Scenario& scenario, const std::string& id) {
-  return (scenario.id + ".").starts_with(trimmed(id) + ".");
+  return (scenario.id + ".").starts_with(std::string(base::trim(id)) + ".");
 }
 
 bool has_tag(const Scenario& scenario, const std::string& tag) {
-  return std::ranges::count(scenario.tags, lower(trimmed(tag))) > 0;
+  return std::ranges::count(scenario.tags, base::lower_case(base::trim(tag))) > 0;
 }
 
 }  // namespace
@@ -65,7 +66,7 @@ std::vector<Scenario> load_guides(const std::vector<fs::path>& paths) {
       }
     }
   }
-  if (!mistakes.empty()) throw Mistake(joined(mistakes, "\n"));
+  if (!mistakes.empty()) throw Mistake(base::join(mistakes, "\n"));
   name_guides_apart(scenarios);
   return scenarios;
 }

@@ -4,6 +4,7 @@
 
 #include <re2/re2.h>
 
+#include "base/strings.hpp"
 #include "guides/runner/format/input_files.hpp"
 #include "guides/runner/format/labels.hpp"
 #include "guides/runner/format/markdown.hpp"
@@ -142,7 +143,7 @@ class GuideReader {
     for (size_t row = 1; row < table_.rows.size(); ++row) {
       current_->row = static_cast<int>(row);
       for (size_t column = 0; column < table_.rows[0].size(); ++column)
-        current_->cells[lower(table_.rows[0][column])] = table_.rows[row][column];
+        current_->cells[base::lower_case(table_.rows[0][column])] = table_.rows[row][column];
       add(*current_);
     }
     current_.reset();

@@ -1,11 +1,9 @@
 #include "guides/runner/format/input_files.hpp"
 
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/join.hpp>
-#include <boost/algorithm/string/trim.hpp>
 #include <re2/re2.h>
 
-#include "guides/runner/client/client.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
 #include "guides/runner/client/scratch.hpp"
 
 namespace guide {
@@ -18,14 +16,14 @@ std::string read_bounded(const std::filesystem::path& file) {
 }
 
 std::vector<std::string> read_lines(const std::filesystem::path& file) {
-  std::string text = read_bounded(file);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  const std::string text(base::without_bom(read_bounded(file)));
   std::vector<std::string> lines;
   for (size_t start = 0; start < text.size();) {
     const size_t end = std::min(text.find_first_of("\r\n", start), text.size());
     const auto& line = lines.emplace_back(text, start, end - start);
     const int number = static_cast<int>(lines.size());
-    if (!is_utf8(line)) throw Malformed(file, number, "this is not UTF-8 text; save the file as UTF-8");
+    if (!base::utf8::is_valid(line))
+      throw Malformed(file, number, "this is not UTF-8 text; save the file as UTF-8");
     if (line.find('\0') != std::string::npos) throw Malformed(file, number, "this line holds a NUL byte");
     start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
   }
@@ -37,7 +35,8 @@ std::map<int, std::string> read_entries(const std::filesystem::path& file) {
   int number = 0;
   for (const auto& raw : read_lines(file)) {
     ++number;
-    if (auto line = trimmed(raw); !line.empty() && !line.starts_with('#')) entries[number] = std::move(line);
+    if (auto line = std::string(base::trim(raw)); !line.empty() && !line.starts_with('#'))
+      entries[number] = std::move(line);
   }
   return entries;
 }
@@ -55,30 +54,9 @@ Environment read_environment(const std::filesystem::path& file) {
   return variables;
 }
 
-bool is_utf8(const std::string& text) {
-  try {
-    return !Json(text).dump().empty();
-  } catch (const Json::type_error&) {
-    return false;
-  }
-}
-
-std::string lower(std::string text) {
-  boost::to_lower(text);
-  return text;
-}
-
-std::string trimmed(const std::string& text) {
-  return boost::trim_copy(text);
-}
-
-std::string joined(const std::vector<std::string>& parts, const std::string& separator) {
-  return boost::join(parts, separator);
-}
-
 std::vector<std::string> split_words(const std::string& line) {
   static const RE2 piece(R"re((\s*)(?:"([^"]*)"|'([^']*)'|(\{\{.*?\}\}|[^"'\s])))re");
-  const std::string text = trimmed(line);
+  const std::string text(base::trim(line));
   std::vector<std::string> words;
   for (re2::StringPiece rest(text); !rest.empty();) {
     std::string gap, double_quoted, single_quoted, bare;

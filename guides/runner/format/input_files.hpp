@@ -36,11 +36,6 @@ inline constexpr size_t max_file_bytes = size_t{8} << 20;
 /// A file of `NAME=value` lines. Throws Malformed.
 [[nodiscard]] Environment read_environment(const std::filesystem::path& file);
 
-[[nodiscard]] bool is_utf8(const std::string& text);
-[[nodiscard]] std::string lower(std::string text);
-[[nodiscard]] std::string trimmed(const std::string& text);
-[[nodiscard]] std::string joined(const std::vector<std::string>& parts, const std::string& separator);
-
 /// Splits at blanks that are outside quotes and `{{placeholders}}`, and drops the quotes. Throws Mistake.
 [[nodiscard]] std::vector<std::string> split_words(const std::string& line);
 

@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "base/strings.hpp"
 #include "guides/runner/format/input_files.hpp"
 
 namespace guide {
@@ -18,7 +19,9 @@ void read_failure_list(const std::filesystem::path& list, const std::vector<cons
 
     bool guide_is_here = false, found = false;
     for (const Scenario* scenario : scenarios) {
-      if (lower(scenario->guide) != lower(guide) && lower(scenario->file.stem()) != lower(guide)) continue;
+      if (base::lower_case(scenario->guide) != base::lower_case(guide) &&
+          base::lower_case(scenario->file.stem().native()) != base::lower_case(guide))
+        continue;
       guide_is_here = true;
       if (scenario->id != id || (!row.empty() && row != std::to_string(scenario->row))) continue;
       found = true;

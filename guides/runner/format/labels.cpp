@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "base/strings.hpp"
 #include "guides/runner/format/input_files.hpp"
 #include "guides/runner/format/markdown.hpp"
 
@@ -22,21 +23,21 @@ Label label_named(std::string name) {
       {"examples", Label::examples},
   };
   std::erase_if(name, [](unsigned char c) { return !std::isalpha(c); });
-  const auto found = labels.find(lower(name));
+  const auto found = labels.find(base::lower_case(name));
   return found == labels.end() ? Label::other : found->second;
 }
 
 /// A short value stands on the label's line, or in a list under it.
 std::string short_value(const Section& section, const std::string& separator) {
   std::string value = section.lines.front();
-  if (value.empty()) value = joined(markdown::list_items(section.lines), separator);
+  if (value.empty()) value = base::join(markdown::list_items(section.lines), separator);
   std::erase(value, '`');
-  return trimmed(value);
+  return std::string(base::trim(value));
 }
 
 std::vector<std::string> comma_list(const Section& section) {
   static const RE2 entry(R"(([^,\s](?:[^,]*[^,\s])?))");
-  const std::string value = lower(short_value(section, ","));
+  const std::string value = base::lower_case(short_value(section, ","));
   std::vector<std::string> entries;
   re2::StringPiece rest(value);
   for (std::string found; RE2::FindAndConsume(&rest, entry, &found);) entries.push_back(found);
@@ -58,7 +59,7 @@ void add_approvals(const Section& section, Scenario& scenario) {
 }
 
 void add_paragraphs(const Section& section, std::string& text) {
-  text = trimmed(text + "\n\n" + joined(section.lines, "\n"));
+  text = base::trim(text + "\n\n" + base::join(section.lines, "\n"));
 }
 
 }  // namespace

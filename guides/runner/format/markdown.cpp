@@ -7,6 +7,7 @@
 #include <cmark-gfm.h>
 #include <re2/re2.h>
 
+#include "base/strings.hpp"
 #include "guides/runner/format/input_files.hpp"
 
 namespace guide::markdown {
@@ -24,7 +25,7 @@ Tree parse_tree(const std::string& text) {
 }
 
 std::string source_of(cmark_node* node) {
-  return trimmed(cmark_node_get_string_content(node));
+  return std::string(base::trim(cmark_node_get_string_content(node)));
 }
 
 Table table_of(cmark_node* node) {
@@ -58,7 +59,7 @@ class Flattener {
       const std::string html = cmark_node_get_literal(node);
       const int end = start + static_cast<int>(std::ranges::count(html, '\n')) - 1;
       put(start, end, Verbatim{lines_[start - 1], "", html});
-      if (trimmed(html).starts_with("<!--")) blocks_.pop_back();
+      if (base::trim(html).starts_with("<!--")) blocks_.pop_back();
     } else if (type == "table") {
       // cmark-gfm 0.29 misplaces the start of a table that follows a paragraph's line.
       const int last = cmark_node_get_start_line(cmark_node_last_child(node));
@@ -91,7 +92,7 @@ class Flattener {
 }  // namespace
 
 std::vector<Block> parse(const std::vector<std::string>& lines) {
-  const Tree tree = parse_tree(joined(lines, "\n") + "\n");
+  const Tree tree = parse_tree(base::join(lines, "\n") + "\n");
   const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(tree.get()),
                                                                      cmark_iter_free);
   Flattener flattener(lines);
@@ -118,13 +119,13 @@ std::vector<std::string> list_items(const std::vector<std::string>& lines) {
     if (RE2::FullMatch(line, bullet, &indent, &text) && indent.size() / 2 <= outer_indent / 2) {
       if (outer_indent == std::string::npos && !items.empty() && items.back().ends_with(':')) items.clear();
       outer_indent = indent.size();
-      items.push_back(trimmed(text));
+      items.emplace_back(base::trim(text));
     } else if (items.empty()) {
-      items.push_back(trimmed(line));
+      items.emplace_back(base::trim(line));
     } else if (after_blank && !std::isspace(static_cast<unsigned char>(line.front()))) {
       break;
     } else {
-      items.back() += " " + trimmed(line);
+      items.back().append(" ").append(base::trim(line));
     }
     after_blank = false;
   }

@@ -4,6 +4,7 @@
 
 #include <re2/re2.h>
 
+#include "base/strings.hpp"
 #include "guides/runner/format/input_files.hpp"
 
 namespace guide {
@@ -51,7 +52,8 @@ bool apply_operator(const std::string& name, const Json& operand, const Json& ac
   if (name == "$contains") return every_phrase([&](const auto& it) { return text.find(it) != nowhere; });
   if (name == "$lacks") return every_phrase([&](const auto& it) { return text.find(it) == nowhere; });
   if (name == "$mentions")
-    return every_phrase([&](const auto& it) { return lower(text).find(lower(it)) != nowhere; });
+    return every_phrase(
+        [&](const auto& it) { return base::lower_case(text).find(base::lower_case(it)) != nowhere; });
   if (name == "$matches")
     return every_phrase([&](const auto& it) { return pattern_found(it, text) && !actual.is_null(); });
   if (name == "$atLeast") return Json(number_of(name, operand)) <= actual && actual.is_number();

@@ -2,6 +2,9 @@
 
 #include <re2/re2.h>
 
+#include "base/quoting.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
 #include "guides/runner/format/input_files.hpp"
 
 namespace guide {
@@ -23,14 +26,14 @@ class ShellQuoting {
   }
 
   [[nodiscard]] std::string protect(std::string path) const {
-    static const RE2 harmless(R"([\w/.,+@%:=-]*)"), live_in_double_quotes(R"([$`"\\])"), single_quote("'");
+    static const RE2 harmless(R"([\w/.,+@%:=-]*)"), live_in_double_quotes(R"([$`"\\])");
     if (RE2::FullMatch(path, harmless)) return path;
     if (open_ == '"') {
       RE2::GlobalReplace(&path, live_in_double_quotes, R"(\\\0)");
       return path;
     }
-    RE2::GlobalReplace(&path, single_quote, R"('\\'')");
-    return open_ ? path : "'" + path + "'";
+    const std::string quoted = base::single_quoted(path);
+    return open_ ? quoted.substr(1, quoted.size() - 2) : quoted;
   }
 
  private:
@@ -76,12 +79,15 @@ std::string Placeholders::fill_text(const std::string& text, bool for_shell) con
     quoting.pass(before);
     if (!bracketed.empty()) {
       const std::string content = read_bounded(asset(asset_name));
-      if (!is_utf8(content)) throw Mistake("the asset " + asset_name + " is not UTF-8 text; use its path");
+      if (!base::utf8::is_valid(content))
+        throw Mistake("the asset " + asset_name + " is not UTF-8 text; use its path");
       filled += content;
-    } else if (lower(braced) == "row") {
+    } else if (base::lower_case(braced) == "row") {
       filled += cell(name);
     } else {
-      const std::string path = folder.empty() ? asset(name) : lower(folder) == "home" ? home_ : workspace_;
+      const std::string path = folder.empty()                       ? asset(name)
+                               : base::lower_case(folder) == "home" ? home_
+                                                                    : workspace_;
       filled += for_shell ? quoting.protect(path) : path;
     }
   }
@@ -98,7 +104,7 @@ std::filesystem::path Placeholders::asset(const std::string& name) const {
 }
 
 const std::string& Placeholders::cell(const std::string& column) const {
-  const auto found = scenario_.cells.find(lower(column));
+  const auto found = scenario_.cells.find(base::lower_case(column));
   if (found == scenario_.cells.end())
     throw Mistake("no table under **Examples:** has a column '" + column + "'");
   return found->second;

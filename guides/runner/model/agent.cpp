@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
 #include "guides/runner/format/input_files.hpp"
 #include "guides/runner/model/prompts.hpp"
 
@@ -124,7 +125,7 @@ Outcome run_with_model(const Scenario& scenario, const RunSettings& scenario_run
 void judge_differences(Outcome& outcome, Seconds timeout, const ModelSettings& settings, const Keys& keys) {
   try {
     const std::string prompt = briefing(*outcome.scenario) + "\nDifferences from the earlier run:\n- " +
-                               printable(joined(outcome.differences, "\n- "));
+                               printable(base::join(outcome.differences, "\n- "));
     const Turn turn = Conversation(settings, keys, prompts::comparer, prompt,
                                    Json::array({Json::parse(prompts::comparison_tool)}))
                           .next(timeout, outcome.retries);

@@ -6,6 +6,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "base/strings.hpp"
 #include "guides/runner/format/input_files.hpp"
 #include "guides/runner/model/wire.hpp"
 
@@ -16,7 +17,7 @@ Keys::Keys() {
     const char* variable = wire->key_variable();
     char* value = std::getenv(variable);
     if (!value) continue;
-    by_variable_[variable] = trimmed(value);
+    by_variable_[variable] = base::trim(value);
     explicit_bzero(value, std::strlen(value));
     unsetenv(variable);
   }

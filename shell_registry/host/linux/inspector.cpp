@@ -17,6 +17,8 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "base/posix/descriptor.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -128,7 +130,7 @@ class BlockedThread {
 
   [[nodiscard]] std::vector<Watched> epoll_set(int epoll) const {
     std::vector<Watched> watched;
-    std::istringstream lines(read_proc(folder_ + "/fdinfo/" + std::to_string(epoll)));
+    std::istringstream lines(base::read_proc(folder_ + "/fdinfo/" + std::to_string(epoll)));
     for (std::string line; watched.size() < max_watched && std::getline(lines, line);) {
       int fd = 0;
       unsigned events = 0;
@@ -176,7 +178,7 @@ class BlockedThread {
 
 Activity inspect_thread(const Process& process, int tid, dev_t terminal) {
   const std::string folder = "/proc/" + std::to_string(process.pid) + "/task/" + std::to_string(tid);
-  const std::string line = read_proc(folder + "/syscall");
+  const std::string line = base::read_proc(folder + "/syscall");
   if (line.empty() && ::access(folder.c_str(), F_OK) != 0) return {.running = true};  // It has just ended.
   if (line.empty()) return {.input = Activity::Input::unknown, .running = process.state == 'R'};
   if (line.starts_with("running")) return {.running = true};

@@ -20,6 +20,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/posix/descriptor.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -31,7 +33,7 @@ bool leads_threads(int pid) {
 }
 
 std::optional<Process> read_process(int pid) {
-  const std::string stat = read_proc("/proc/" + std::to_string(pid) + "/stat");
+  const std::string stat = base::read_proc("/proc/" + std::to_string(pid) + "/stat");
   // The name may hold any character, brackets too.
   const auto open = stat.find('(');
   const auto close = stat.rfind(')');
@@ -149,13 +151,13 @@ std::vector<Process> offspring_beyond_reach(const Process& process) {
 
 bool send_signal(const Process& process, int signal) {
   // Pin the process first, then check that it is still the one we mean.
-  const Descriptor pinned = open_process(process.pid);
+  const base::Descriptor pinned = open_process(process.pid);
   if (!pinned || ::getsid(process.pid) != process.session) return true;
   return ::syscall(SYS_pidfd_send_signal, pinned.get(), signal, nullptr, 0) == 0 || errno != EPERM;
 }
 
-Descriptor open_process(int pid) {
-  return Descriptor(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0)));
+base::Descriptor open_process(int pid) {
+  return base::Descriptor(static_cast<int>(::syscall(SYS_pidfd_open, pid, 0)));
 }
 
 }  // namespace shell_registry

@@ -32,7 +32,7 @@ class EpochClock {
   [[nodiscard]] Epoch now() const;
 
  private:
-  Descriptor loadavg_;
+  base::Descriptor loadavg_;
 };
 
 /// The entries of a folder under /proc whose names are numbers.
@@ -53,6 +53,6 @@ std::vector<Process> offspring_beyond_reach(const Process& process);
 bool send_signal(const Process& process, int signal);
 
 /// A descriptor that stands for the process, and becomes readable when it ends.
-Descriptor open_process(int pid);
+base::Descriptor open_process(int pid);
 
 }  // namespace shell_registry

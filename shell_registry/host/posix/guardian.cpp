@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/posix/descriptor.hpp"
 #include "base/posix/private_files.hpp"
 #include "shell_registry/host/linux/processes.hpp"
 #include "shell_registry/host/posix/session_killer.hpp"
@@ -30,10 +31,10 @@ bool Guardian::ensure_running() {
   kill_child();
 
   std::array<int, 2> ends{};
-  checked(::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), "opening a socket");
-  Descriptor ours(ends[0]);
-  const Descriptor theirs(ends[1]);
-  pid_ = checked(::fork(), "starting a process");
+  base::checked(::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), "opening a socket");
+  base::Descriptor ours(ends[0]);
+  const base::Descriptor theirs(ends[1]);
+  pid_ = base::checked(::fork(), "starting a process");
   if (pid_ == 0) run_child(theirs.get());
   socket_ = std::move(ours);
   // Until it has left our process group, a signal to the group would take it too.
@@ -102,7 +103,7 @@ void Guardian::clean_up() {
     while (const auto pause = sweep.step()) std::this_thread::sleep_for(*pause);
   }
   for (const int leader : sessions_) ::waitpid(leader, nullptr, WNOHANG);
-  for (const auto& path : paths_) remove_own(path);
+  for (const auto& path : paths_) base::remove_own(path);
 }
 
 }  // namespace shell_registry

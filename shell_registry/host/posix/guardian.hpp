@@ -34,7 +34,7 @@ class Guardian {
 
   std::set<int> sessions_;
   std::set<std::filesystem::path> paths_;
-  Descriptor socket_;
+  base::Descriptor socket_;
   int pid_ = 0;
 };
 

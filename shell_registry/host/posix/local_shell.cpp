@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/posix/descriptor.hpp"
 #include "shell_registry/host/linux/inspector.hpp"
 #include "shell_registry/host/posix/spawn.hpp"
 
@@ -26,7 +27,7 @@ constexpr std::chrono::milliseconds priority_window{5};
 constexpr std::chrono::milliseconds rest{2};
 
 template <class Stream>
-void adopt(Stream& stream, Descriptor descriptor) {
+void adopt(Stream& stream, base::Descriptor descriptor) {
   boost::system::error_code error;
   if (stream.assign(descriptor.get(), error)) throw std::system_error(error, "watching a shell");
   descriptor.release();
@@ -49,8 +50,8 @@ LocalShell::LocalShell(boost::asio::io_context& io, const Launch& launch, Listen
 
   pid_ = spawn_on_terminal(launch, device_.slave(), shell_end.get());
   try {
-    Descriptor process = open_process(pid_);
-    checked(process.get(), "watching a shell");
+    base::Descriptor process = open_process(pid_);
+    base::checked(process.get(), "watching a shell");
     adopt(process_, std::move(process));
   } catch (const std::system_error&) {
     discard_child(pid_);

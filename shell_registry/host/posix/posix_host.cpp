@@ -11,6 +11,7 @@
 
 #include <boost/asio/post.hpp>
 
+#include "base/posix/descriptor.hpp"
 #include "base/posix/private_files.hpp"
 #include "shell_registry/host/host.hpp"
 #include "shell_registry/host/posix/guardian.hpp"
@@ -57,17 +58,17 @@ class PosixHost final : public Host, LocalShell::Owner {
 
   std::filesystem::path private_folder(const std::string& name) override {
     // Once a cleaner of /tmp has deleted the folder, anyone can take its name.
-    if (root_.empty() || is_foreign(root_)) {
-      root_ = temporary_folder() / ("shell-registry-" + std::to_string(std::random_device()()));
+    if (root_.empty() || base::is_foreign(root_)) {
+      root_ = base::temporary_folder() / ("shell-registry-" + std::to_string(std::random_device()()));
       guardian_.add_path(root_);
     }
-    ensure_private_folder(root_);
-    ensure_private_folder(root_ / name);
+    base::ensure_private_folder(root_);
+    base::ensure_private_folder(root_ / name);
     return root_ / name;
   }
 
   void remove_private_folder(const std::string& name) override {
-    if (!root_.empty() && !is_foreign(root_)) remove_own(root_ / name);
+    if (!root_.empty() && !base::is_foreign(root_)) base::remove_own(root_ / name);
   }
 
   void remove_at_exit(const std::filesystem::path& path) override { guardian_.add_path(path); }
@@ -87,15 +88,15 @@ class PosixHost final : public Host, LocalShell::Owner {
     if (!guardian_.ensure_running() && guardian_exit_.is_open()) return;
     boost::system::error_code failed;
     failed = guardian_exit_.close(failed);
-    Descriptor process = open_process(guardian_.pid());
-    if (guardian_exit_.assign(checked(process.get(), "watching a process"), failed))
+    base::Descriptor process = open_process(guardian_.pid());
+    if (guardian_exit_.assign(base::checked(process.get(), "watching a process"), failed))
       throw std::system_error(failed, "watching a process");
     process.release();
     guardian_exit_.async_wait(
         Stream::wait_read, [this, alive = std::weak_ptr(alive_)](const auto& cancelled) {
           if (cancelled || alive.expired()) return;
           try {
-            const Descriptor spent(guardian_exit_.release());
+            const base::Descriptor spent(guardian_exit_.release());
             keep_guardian_running();
           } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the next spawn tries again
           }

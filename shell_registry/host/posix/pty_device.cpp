@@ -8,6 +8,8 @@
 #include <poll.h>
 #include <sys/stat.h>
 
+#include "base/posix/descriptor.hpp"
+
 namespace shell_registry {
 
 PtyDevice::PtyDevice(int cols, int rows)
@@ -16,12 +18,12 @@ PtyDevice::PtyDevice(int cols, int rows)
   // The kernel reports running out of terminals as a full disk.
   const char* doing =
       !master_ && errno == ENOSPC ? "no pseudo-terminal is left" : "opening a pseudo-terminal";
-  checked(master_.get(), doing);
-  checked(::unlockpt(master_.get()), doing);
+  base::checked(master_.get(), doing);
+  base::checked(::unlockpt(master_.get()), doing);
   std::array<char, 64> name{};
-  checked(-::ptsname_r(master_.get(), name.data(), name.size()), doing);
+  base::checked(-::ptsname_r(master_.get(), name.data(), name.size()), doing);
   path_ = name.data();
-  slave_ = Descriptor(checked(::open(name.data(), O_RDWR | O_NOCTTY | O_CLOEXEC), doing));
+  slave_ = base::Descriptor(::open(name.data(), O_RDWR | O_NOCTTY | O_CLOEXEC), doing);
 
   struct stat file{};
   ::fstat(slave(), &file);

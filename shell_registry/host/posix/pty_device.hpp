@@ -17,7 +17,7 @@ class PtyDevice {
   PtyDevice(int cols, int rows);
 
   /// The non-blocking side from which output is read. The caller owns it from here on.
-  Descriptor take_master() { return std::move(master_); }
+  base::Descriptor take_master() { return std::move(master_); }
   [[nodiscard]] int slave() const { return slave_.get(); }
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] dev_t number() const { return number_; }
@@ -28,8 +28,8 @@ class PtyDevice {
   void close() { slave_ = {}; }
 
  private:
-  Descriptor master_;
-  Descriptor slave_;
+  base::Descriptor master_;
+  base::Descriptor slave_;
   std::string path_;
   dev_t number_ = 0;
   termios modes_{};

@@ -16,6 +16,7 @@
 #include <boost/process/v2/posix/default_launcher.hpp>
 #include <boost/process/v2/process.hpp>
 
+#include "base/posix/descriptor.hpp"
 #include "shell_registry/sandbox/landlock.hpp"
 
 namespace shell_registry {
@@ -62,27 +63,26 @@ struct OnTerminal {
 
 /// Boost 1.81 leaks a descriptor if it runs out of them after the fork.
 void require_descriptors(int any) {
-  std::array<Descriptor, 6> needed;
-  for (Descriptor& each : needed)
-    each = Descriptor(checked(::fcntl(any, F_DUPFD_CLOEXEC, 0), "starting a shell"));
+  std::array<base::Descriptor, 6> needed;
+  for (base::Descriptor& each : needed)
+    each = base::Descriptor(::fcntl(any, F_DUPFD_CLOEXEC, 0), "starting a shell");
 }
 
 }  // namespace
 
-std::pair<Descriptor, Descriptor> open_control_channel(const Launch& launch) {
+std::pair<base::Descriptor, base::Descriptor> open_control_channel(const Launch& launch) {
   const char* doing = "opening a shell's control channel";
   std::array<int, 2> ends{};
   if (!launch.terminal_input) {
-    checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), doing);
-    return {Descriptor(ends[0]), Descriptor(ends[1])};
+    base::checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), doing);
+    return {base::Descriptor(ends[0]), base::Descriptor(ends[1])};
   }
   // Such a shell opens its end by name, which a socket refuses. Ours can read too, and so never breaks.
-  checked(::pipe2(ends.data(), O_CLOEXEC), doing);
-  Descriptor reader(ends[0]);
-  const Descriptor writer(ends[1]);
+  base::checked(::pipe2(ends.data(), O_CLOEXEC), doing);
+  base::Descriptor reader(ends[0]);
+  const base::Descriptor writer(ends[1]);
   const std::string name = "/proc/self/fd/" + std::to_string(writer.get());
-  return {Descriptor(checked(::open(name.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC), doing)),
-          std::move(reader)};
+  return {base::Descriptor(::open(name.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC), doing), std::move(reader)};
 }
 
 ssize_t write_control_channel(int channel, std::string_view text) {

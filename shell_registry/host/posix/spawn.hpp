@@ -11,7 +11,7 @@
 namespace shell_registry {
 
 /// Our end, then the shell's. Throws std::system_error.
-std::pair<Descriptor, Descriptor> open_control_channel(const Launch& launch);
+std::pair<base::Descriptor, base::Descriptor> open_control_channel(const Launch& launch);
 /// As write(2), but never blocks, nor raises SIGPIPE in whoever embeds us when the shell is dead.
 ssize_t write_control_channel(int channel, std::string_view text);
 

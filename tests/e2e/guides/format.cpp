@@ -1,5 +1,6 @@
 #include <boost/algorithm/string/replace.hpp>
 
+#include "base/strings.hpp"
 #include "guides/runner/format/collection.hpp"
 #include "guides/runner/format/guide.hpp"
 #include "guides/runner/format/input_files.hpp"
@@ -175,7 +176,7 @@ TEST_CASE("folders are searched, and scenarios selected") {
     Texts found;
     for (const auto& it : select(guide::load_guides({t.work, t.work / "a.md"}), selection))
       found.push_back(it.name());
-    return guide::joined(found, " ");
+    return base::join(found, " ");
   };
   CHECK(names({}) == "a:1 a:1.2 a:10 b:3");
   CHECK(names({.ids = {"1", "3"}}) == "a:1 a:1.2 b:3");

@@ -9,6 +9,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <re2/re2.h>
 
+#include "base/posix/descriptor.hpp"
+
 namespace harness {
 namespace {
 
@@ -149,7 +151,7 @@ MockProvider::MockProvider(Json scripts, std::string key)
   socklen_t size = sizeof address;
   if (bind(listener_.get(), generic, size) != 0 || listen(listener_.get(), SOMAXCONN) != 0 ||
       getsockname(listener_.get(), generic, &size) != 0)
-    throw guide::system_failure("cannot listen on loopback");
+    throw base::system_failure("cannot listen on loopback");
   port_ = ntohs(address.sin_port);
   thread_ = std::thread([this] { serve(); });
 }
@@ -165,9 +167,9 @@ std::vector<MockProvider::Request> MockProvider::requests(const std::string& scr
 }
 
 void MockProvider::serve() {
-  std::list<guide::Descriptor> hanging;
+  std::list<base::Descriptor> hanging;
   for (int accepted = 0; (accepted = accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) {
-    guide::Descriptor connection(accepted, "");
+    base::Descriptor connection(accepted, "");
     const auto request = read_request(accepted);
     if (!request) continue;
     std::string reply;

@@ -6,6 +6,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/posix/descriptor.hpp"
 #include "guides/runner/client/client.hpp"
 
 namespace harness {
@@ -42,7 +43,7 @@ class MockProvider {
 
   guide::Json scripts_;
   std::string key_;
-  guide::Descriptor listener_;
+  base::Descriptor listener_;
   int port_ = 0;
   std::mutex mutex_;
   std::map<std::string, std::vector<Request>> requests_;

@@ -8,6 +8,7 @@
 
 #include <re2/re2.h>
 
+#include "base/utf8.hpp"
 #include "guides/runner/format/input_files.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/harness/fixture.hpp"
@@ -25,7 +26,7 @@ std::string setting(const char* name, const char* otherwise) {
 /// Text in which a terminal has nothing to interpret but tabs and newlines.
 bool is_plain_text(const std::string& content) {
   static const RE2 control(R"([\x00-\x08\x0b-\x1f\x7f-\x9f])");
-  return !content.empty() && guide::is_utf8(content) && !RE2::PartialMatch(content, control);
+  return !content.empty() && base::utf8::is_valid(content) && !RE2::PartialMatch(content, control);
 }
 
 std::vector<fs::path> sample_corpus() {

@@ -5,6 +5,7 @@
 #include <arpa/inet.h>
 #include <sys/socket.h>
 
+#include "base/posix/descriptor.hpp"
 #include "tests/e2e/machines/machine.hpp"
 
 namespace machines {
@@ -13,7 +14,7 @@ namespace {
 constexpr const char* sshd_program = "/usr/sbin/sshd";
 
 std::string free_loopback_port() {
-  const guide::Descriptor probe(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "cannot open a socket");
+  const base::Descriptor probe(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "cannot open a socket");
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   socklen_t size = sizeof address;
   REQUIRE(bind(probe.get(), reinterpret_cast<sockaddr*>(&address), size) == 0);

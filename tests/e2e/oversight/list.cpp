@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 
+#include "base/posix/descriptor.hpp"
 #include "server/attach/socket_folder.hpp"
 #include "server/attach/wire.hpp"
 #include "tests/e2e/oversight/person.hpp"
@@ -22,7 +23,7 @@ using server::attach::SocketName;
 struct Caller {
   explicit Caller(const std::filesystem::path& file) {
     // By way of a descriptor, since the scratch folder's path may be too long for an address.
-    const guide::Descriptor place(open(file.c_str(), O_PATH | O_CLOEXEC), "cannot find the socket");
+    const base::Descriptor place(open(file.c_str(), O_PATH | O_CLOEXEC), "cannot find the socket");
     sockaddr_un address{.sun_family = AF_UNIX};
     ("/proc/self/fd/" + std::to_string(place.get())).copy(address.sun_path, sizeof address.sun_path - 1);
     REQUIRE(connect(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) == 0);
@@ -41,7 +42,7 @@ struct Caller {
     return kinds;
   }
 
-  guide::Descriptor socket{::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "cannot make a socket"};
+  base::Descriptor socket{::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "cannot make a socket"};
   server::attach::Wire wire{socket.get(), 1 << 20};
 };
 

@@ -5,6 +5,7 @@
 
 #include <termios.h>
 
+#include "base/posix/descriptor.hpp"
 #include "shell_registry/terminal/terminal.hpp"
 #include "tests/support/harness/fixture.hpp"
 
@@ -33,8 +34,8 @@ class Person {
   guide::Launch seat(guide::Launch launch, shell_registry::Size size);
   void look();
 
-  guide::Descriptor master_;
-  guide::Descriptor slave_;
+  base::Descriptor master_;
+  base::Descriptor slave_;
   termios modes_{};
   shell_registry::Terminal screen_;
   std::string received_;

@@ -1,6 +1,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <re2/re2.h>
 
+#include "base/strings.hpp"
 #include "guides/runner/format/input_files.hpp"
 #include "tests/e2e/replay/asciicast.hpp"
 #include "tests/support/catch.hpp"
@@ -45,9 +46,9 @@ Json act_out(const fs::path& cast, const std::vector<std::string>& sidecar) {
   Json result = server.run(R"("$REPLAY" "$CAST")", {{"shellId", "shell-1"}, {"interactive", true}});
 
   for (const auto& line : sidecar) {
-    if (guide::trimmed(line).empty() || line.starts_with('#')) continue;
+    if (base::trim(line).empty() || line.starts_with('#')) continue;
     const auto tab = line.find('\t');
-    const std::string role = guide::lower(line.substr(0, tab));
+    const std::string role = base::lower_case(line.substr(0, tab));
     const std::string text = boost::replace_all_copy(line.substr(tab + 1), "\\n", "\n");
     const std::string seen = result.value("screen", "") + "\n" + result.value("output", "");
     INFO(cast << ": " << line << "\nafter " << guide::brief(result, 4000));

@@ -8,6 +8,7 @@
 
 #include <re2/re2.h>
 
+#include "base/posix/descriptor.hpp"
 #include "guides/runner/client/client.hpp"
 #include "guides/runner/format/input_files.hpp"
 #include "tests/e2e/replay/asciicast.hpp"
@@ -19,7 +20,7 @@ namespace {
 class RawTerminal {
  public:
   RawTerminal() {
-    if (tcgetattr(STDIN_FILENO, &saved_) != 0) throw guide::system_failure("stdin must be a terminal");
+    if (tcgetattr(STDIN_FILENO, &saved_) != 0) throw base::system_failure("stdin must be a terminal");
     termios raw = saved_;
     cfmakeraw(&raw);
     tcsetattr(STDIN_FILENO, TCSANOW, &raw);

@@ -4,18 +4,17 @@
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 
+#include "base/posix/descriptor.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/harness/fixture.hpp"
 
 namespace harness {
 namespace {
 
-using guide::Descriptor;
-
 constexpr std::string_view ping_line = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}\n";
 
 /// Starts the server with `descriptor` in place of these standard ones.
-guide::Launch wired(guide::Launch launch, const Descriptor& descriptor, std::vector<int> standard) {
+guide::Launch wired(guide::Launch launch, const base::Descriptor& descriptor, std::vector<int> standard) {
   launch.before_exec = [own = descriptor.get(), standard = std::move(standard)] {
     for (const int number : standard) dup2(own, number);
   };
@@ -23,7 +22,7 @@ guide::Launch wired(guide::Launch launch, const Descriptor& descriptor, std::vec
 }
 
 struct Ends {
-  Descriptor ours, theirs;
+  base::Descriptor ours, theirs;
 };
 
 Ends socket_ends() {
@@ -40,17 +39,17 @@ Ends pipe_ends() {
 }
 
 Ends terminal_ends() {
-  Descriptor master(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC), "posix_openpt");
+  base::Descriptor master(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC), "posix_openpt");
   unlockpt(master.get());
-  Descriptor slave(open(ptsname(master.get()), O_RDWR | O_NOCTTY | O_CLOEXEC), "open");
+  base::Descriptor slave(open(ptsname(master.get()), O_RDWR | O_NOCTTY | O_CLOEXEC), "open");
   return {std::move(master), std::move(slave)};
 }
 
-void put(const Descriptor& to, std::string_view bytes) {
+void put(const base::Descriptor& to, std::string_view bytes) {
   REQUIRE(write(to.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
 }
 
-void read_until(const Descriptor& from, const std::string& wanted) {
+void read_until(const base::Descriptor& from, const std::string& wanted) {
   std::string text;
   eventually(wanted + " arrives", [&] {
     int waiting = 0;

@@ -112,7 +112,8 @@ TEST_CASE("The largest output and screen fit in one reply") {
   };
   auto result = plain_result();
   result.output.text = widest(limits::output_chars);
-  result.screen = widest(std::size_t{limits::cols + 1} * limits::rows);
+  result.screen =
+      widest(std::size_t{shell_registry::max_offered_size.cols + 1} * shell_registry::max_offered_size.rows);
   CHECK(rendered(result).first.size() > result.output.text.size());
 }
 
@@ -131,8 +132,8 @@ TEST_CASE("A name or path can't forge a line of a result") {
 }
 
 TEST_CASE("Everything in a question shows") {
-  CHECK(visible("é漢🙂 \\") == "é漢🙂 \\");
-  CHECK(visible("\xe2\x80\xae\xe2\x80\xac\u200b\u0085\x7f\xe2\x82") ==
+  CHECK(base::visible("é漢🙂 \\") == "é漢🙂 \\");
+  CHECK(base::visible("\xe2\x80\xae\xe2\x80\xac\u200b\u0085\x7f\xe2\x82") ==
         R"(\u202e\u202c\u200b\u0085\x7f\xe2\x82)");
   CHECK(wording({.facts = {"Directory: /a\nb"},
                  .ask = "Run?",
@@ -142,8 +143,8 @@ TEST_CASE("Everything in a question shows") {
 }
 
 TEST_CASE("A word for a shell is quoted when it has to be") {
-  CHECK(shell_word("/usr/bin/shell-registry") == "/usr/bin/shell-registry");
-  CHECK(shell_word("/it's $here") == R"('/it'\''s $here')");
+  CHECK(base::shell_word("/usr/bin/shell-registry") == "/usr/bin/shell-registry");
+  CHECK(base::shell_word("/it's $here") == R"('/it'\''s $here')");
 }
 
 }  // namespace server::test

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/posix/descriptor.hpp"
+
+namespace base {
+
+/// A file of ours in a folder that commands can reach, so that anything may have taken its place. Links are
+/// not followed, and nothing blocks. Failures throw std::system_error unless it says otherwise.
+class File {
+ public:
+  enum class Access { read, write };
+
+  /// Makes an empty private file, with random letters between `prefix` and `suffix`, and returns its path.
+  static std::string create(const std::filesystem::path& folder, const std::string& prefix,
+                            std::string_view suffix);
+  /// Nothing unless it is a regular file.
+  static std::optional<std::uint64_t> length_of(const std::string& path) noexcept;
+  static bool shorten(const std::string& path, std::uint64_t length) noexcept;
+  static void remove(const std::string& path) noexcept;
+
+  /// Fails unless the file still has this length.
+  File(const std::string& path, Access access, std::uint64_t expected_length);
+
+  [[nodiscard]] std::uint64_t length() const;
+  /// Returns how many bytes there were.
+  std::size_t read(std::uint64_t offset, char* into, std::size_t length) const noexcept;
+  void write(std::uint64_t offset, std::string_view bytes) const;
+
+ private:
+  Descriptor descriptor_;
+};
+
+}  // namespace base
