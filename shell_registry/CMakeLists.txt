@@ -6,7 +6,11 @@ target_link_libraries(terminal PUBLIC base PRIVATE PkgConfig::tsm)
 add_layer(output output)
 target_link_libraries(output PUBLIC terminal PRIVATE PkgConfig::re2)
 
-add_layer(shell_registry . core driver input host host/posix host/linux sandbox)
+# The core sees the interfaces in host/, and none of what implements them.
+add_layer(core core driver input host call.hpp config.hpp errors.hpp observer.hpp requests.hpp results.hpp)
+target_link_libraries(core PUBLIC dialects output terminal)
+
+add_layer(shell_registry registry.?pp host/posix host/linux sandbox)
 target_link_libraries(shell_registry
-  PUBLIC dialects output terminal
+  PUBLIC core
   PRIVATE Boost::headers Boost::filesystem Threads::Threads $<TARGET_NAME_IF_EXISTS:Boost::process>)

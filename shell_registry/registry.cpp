@@ -4,13 +4,14 @@
 #include <list>
 
 #include "shell_registry/core/dispatcher.hpp"
+#include "shell_registry/host/posix/local_machine.hpp"
+#include "shell_registry/host/posix/posix_host.hpp"
 #include "shell_registry/sandbox/landlock.hpp"
-#include "shell_registry/sandbox/writable_folders.hpp"
 
 namespace shell_registry {
 
-/// Events only change state. After each, `advance` does all that has become due, and replies last, so that
-/// a reply may call back in.
+/// Whatever wakes the loop, `advance` reads the shells, does all that has become due, and replies last, so
+/// that a reply may call back in.
 struct Registry::Impl {
   using Replies = std::vector<std::function<void()>>;
   using OnCancel = std::stop_callback<std::function<void()>>;
@@ -22,12 +23,12 @@ struct Registry::Impl {
   };
 
   Impl(std::unique_ptr<Host> system, Config settings) : host(std::move(system)), config(std::move(settings)) {
-    host->on_wake([this] { advance(); });
+    loop.on_wake([this] { advance(); });
   }
 
   void schedule() {
     if (std::exchange(scheduled, true)) return;
-    host->post([this] {
+    loop.post([this] {
       scheduled = false;
       advance();
     });
@@ -37,21 +38,22 @@ struct Registry::Impl {
     // The reply owns the callback, so that it lasts as long as the call.
     auto on_cancel = std::make_shared<OnCancel>(call.cancel, [this] { schedule(); });
     call.reply = [reply = std::move(call.reply), on_cancel](auto outcome) { reply(std::move(outcome)); };
-    dispatcher.submit(std::move(request), std::move(call));
+    dispatcher.submit(client, std::move(request), std::move(call));
     // Now, so that calls of every kind take effect in the order in which they were made.
-    dispatcher.start_calls(host->now());
+    dispatcher.start_calls(loop.now());
     schedule();
   }
 
   template <class T>
   void reply_soon(Call<T> call, Outcome<T> outcome) {
-    host->post([call = std::move(call), outcome = std::move(outcome)] {
+    loop.post([call = std::move(call), outcome = std::move(outcome)] {
       if (!call.cancel.stop_requested()) call.reply(outcome);
     });
   }
 
   void advance() {
-    const Time now = host->now();
+    for (const ShellTable::Entry& entry : table.entries()) entry.shell->receive();
+    const Time now = loop.now();
     Replies replies;
     Time wake = dispatcher.start_calls(now);
     for (const ShellTable::Entry& entry : table.entries()) {
@@ -65,7 +67,7 @@ struct Registry::Impl {
     if (wake <= now) {
       schedule();
     } else {
-      host->wake_at(wake);
+      loop.wake_at(wake);
     }
     for (const auto& reply : replies) reply();
   }
@@ -90,8 +92,11 @@ struct Registry::Impl {
 
   std::unique_ptr<Host> host;
   Config config;
+  EventLoop& loop = host->loop();
+  Machine& machine = host->machine();
   Observers observers;
   ShellTable table{*host, config, observers};
+  ClientScope client{machine};
   Dispatcher dispatcher{*host, config, table};
   std::list<Opening> openings;
   bool scheduled = false;
@@ -108,14 +113,19 @@ Registry::Registry(std::unique_ptr<Host> host, Config config)
 Registry::~Registry() = default;
 
 std::optional<Error> Registry::set_workspace(std::vector<std::filesystem::path> folders) {
-  return impl_->table.set_workspace(std::move(folders));
+  if (impl_->config.sandbox) {
+    auto writable = impl_->machine.writable_folders(*impl_->config.sandbox, folders);
+    if (auto* error = std::get_if<Error>(&writable)) return std::move(*error);
+  }
+  impl_->client.workspace = std::move(folders);
+  return std::nullopt;
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): every request is taken by value
 void Registry::open(OpenRequest request, Call<ShellInfo> call) {
-  auto opened = impl_->table.open(request, false);
+  auto opened = impl_->table.open(request, impl_->client, false);
   if (auto* error = std::get_if<Error>(&opened)) return impl_->reply_soon<ShellInfo>(std::move(call), *error);
-  const Time limit = call.arrived.value_or(impl_->host->now()) + impl_->config.max_wait;
+  const Time limit = call.arrived.value_or(impl_->loop.now()) + impl_->config.max_wait;
   impl_->openings.push_back({std::get<0>(opened), std::move(call), limit});
   impl_->schedule();
 }
@@ -150,8 +160,8 @@ void Registry::close(std::string_view shell, Call<std::string> call) {
 std::vector<ShellInfo> Registry::list() {
   for (const ShellTable::Entry& entry : impl_->table.entries()) {
     if (!entry.shell->running()) continue;
-    entry.shell->look();
-    if (entry.shell->status() == ShellStatus::waiting_for_input) entry.shell->running()->timeout.reset();
+    entry.shell->refresh();
+    if (entry.shell->status() == ShellStatus::waiting_for_input) entry.shell->lift_timeout();
     impl_->schedule();
   }
   return impl_->table.list();
@@ -159,7 +169,7 @@ std::vector<ShellInfo> Registry::list() {
 
 Outcome<Destination> Registry::destination(const std::optional<std::string>& shell,
                                            const std::optional<std::string>& directory) {
-  Destination destination{impl_->dispatcher.current_directory()};
+  Destination destination{impl_->client.current_directory()};
   if (shell) {
     auto found = impl_->table.find(*shell);
     if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
@@ -167,7 +177,7 @@ Outcome<Destination> Registry::destination(const std::optional<std::string>& she
     destination = {named.directory(), named.info().command, named.hides_input()};
   }
   if (directory) {
-    auto resolved = resolve_directory(*directory, destination.directory);
+    auto resolved = impl_->machine.resolve_directory(*directory, destination.directory);
     if (auto* error = std::get_if<Error>(&resolved)) return std::move(*error);
     destination.directory = std::get<std::string>(resolved);
   }
@@ -191,7 +201,7 @@ bool Registry::type(std::string_view shell, std::string_view bytes) {
 }
 
 void Registry::remove_at_exit(const std::filesystem::path& path) {
-  impl_->host->remove_at_exit(path);
+  impl_->host->files().remove_at_exit(path);
 }
 
 const Config& Registry::config() const {

@@ -24,11 +24,9 @@ struct Command {
   std::shared_ptr<Output> output;
   std::string directory_before;
 
-  /// When its shell was ready for it: the timeout counts from here.
+  /// When its shell was ready for it: its duration counts from here.
   std::optional<Time> submitted;
   bool begun = false;
-  /// Lifted once the command has been reported as waiting for input, or has printed what was awaited.
-  std::optional<Duration> timeout;
   /// What the status will be, once a stop has been asked for.
   std::optional<CommandStatus> stopped_as;
 

@@ -36,7 +36,7 @@ bool CommandWait::is_over(Time now, Time& wake) {
       return false;
     }
     if (state == Output::Watch::State::behind) wake = now;
-    if (matched_) command_->timeout.reset();
+    if (matched_ && !command_->end) shell_->lift_timeout();
   }
   if (command_->end || has_happened()) return true;
 
@@ -60,7 +60,7 @@ bool CommandWait::has_happened() const {
   if (shell_->stopping()) return false;
   if (matched_) return true;
   if (options_.until == Until::begun) return command_->begun;
-  // A stop is over and the command is not: say so, instead of waiting on.
+  // The command has survived an attempt to stop it. Say so now, instead of waiting on.
   if (command_->stopped_as && (options_.until == Until::stop_fails || !command_->notices.empty()))
     return true;
 

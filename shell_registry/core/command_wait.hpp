@@ -24,11 +24,11 @@ class CommandWait {
   struct Options {
     Until until = Until::input;
     std::optional<Pattern> pattern;
-    /// From when the shell was ready for the command, or from now if that is later.
+    /// How long to wait, from when the shell was ready for the command, or from now if that is later.
     std::optional<Duration> max_time;
-    /// Given if the max_time runs out.
+    /// Added to the result if `max_time` runs out.
     std::optional<Notice> on_max_time;
-    /// No call waits past this.
+    /// When the call reaches `Config::max_wait`.
     Time limit;
 
     /// Without one, the result has what is unread.

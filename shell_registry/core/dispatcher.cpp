@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "shell_registry/sandbox/writable_folders.hpp"
-
 namespace shell_registry {
 namespace {
 
@@ -20,9 +18,10 @@ bool Dispatcher::Turn::can_wait_until(Time time) {
   return now < time;
 }
 
-void Dispatcher::submit(Request request, Call<CommandResult> call) {
-  const Time arrived = call.arrived.value_or(host_.now());
-  calls_.push_back({std::move(request), std::move(call), arrived, host_.now() + progress_interval});
+void Dispatcher::submit(ClientScope& client, Request request, Call<CommandResult> call) {
+  const Time arrived = call.arrived.value_or(host_.loop().now());
+  calls_.push_back(
+      {client, std::move(request), std::move(call), arrived, host_.loop().now() + progress_interval});
   const auto* execute = std::get_if<ExecuteRequest>(&calls_.back().request);
   if (execute != nullptr && execute->command.find('\0') != std::string::npos) {
     calls_.back().error = error::Failed{"The command contains a NUL byte, which no shell can take."};
@@ -45,6 +44,7 @@ Time Dispatcher::start_calls(Time now) {
   Turn turn{.now = now};
   for (PendingCall& pending : calls_) {
     if (!pending.wait && !pending.error) {
+      turn.client = &pending.client;
       turn.arrived = pending.arrived;
       turn.limit = pending.arrived + config_.max_wait;
       Start started = std::visit([&](auto& request) { return start(request, turn); }, pending.request);
@@ -94,11 +94,6 @@ bool Dispatcher::attends(const Shell& shell) const {
   });
 }
 
-std::string Dispatcher::current_directory() const {
-  if (!current_) return table_.home();
-  return current_->directory();
-}
-
 Dispatcher::Start Dispatcher::start(ExecuteRequest& request, Turn& turn) {
   if (!request.shell) return start_anywhere(request, turn);
   auto found = table_.find(*request.shell);
@@ -112,46 +107,49 @@ Dispatcher::Start Dispatcher::start(ExecuteRequest& request, Turn& turn) {
   if (shell->running()) return error::Busy{shell->info()};
   if (!request.directory) return run(shell, request, std::nullopt, turn);
 
-  auto directory = resolve_directory(*request.directory, shell->directory());
+  auto directory = host_.machine().resolve_directory(*request.directory, shell->directory());
   if (auto* error = std::get_if<Error>(&directory)) return std::move(*error);
   return run(shell, request, std::get<std::string>(directory), turn);
 }
 
 Dispatcher::Start Dispatcher::start_anywhere(ExecuteRequest& request, Turn& turn) {
-  if (current_ && current_->start_failure()) current_.reset();
+  ClientScope& client = *turn.client;
+  std::shared_ptr<Shell>& current = client.current;
+  if (current && current->start_failure()) current.reset();
   const auto in_flight = [&](const Shell& shell) { return turn.taken.contains(&shell) || shell.stopping(); };
   const auto is_free = [&](const Shell& shell) {
     return !shell.exit_code() && !shell.running() && !in_flight(shell);
   };
 
-  const bool only_borrow = current_ && !current_->exit_code() && in_flight(*current_);
+  const bool only_borrow = current && !current->exit_code() && in_flight(*current);
   if (only_borrow && turn.can_wait_until(turn.arrived + current_shell_wait)) return Later{};
-  const bool stay = current_ && is_free(*current_);
-  if (stay && !request.directory) return run(current_, request, std::nullopt, turn);
+  const bool stay = current && is_free(*current);
+  if (stay && !request.directory) return run(current, request, std::nullopt, turn);
 
-  if (current_ && !stay) current_->look();
-  auto resolved = resolve_directory(request.directory.value_or("."), current_directory());
+  if (current && !stay) current->refresh();
+  auto resolved =
+      host_.machine().resolve_directory(request.directory.value_or("."), client.current_directory());
   if (auto* error = std::get_if<Error>(&resolved)) {
-    // The command must not run elsewhere unawares; but the next one need not be refused too.
-    if (!request.directory && current_ && current_->exit_code()) current_.reset();
+    // The ended shell's directory is gone. Refuse this command, and let the next one start in the workspace.
+    if (!request.directory && current && current->exit_code()) current.reset();
     return std::move(*error);
   }
   const std::string& directory = std::get<std::string>(resolved);
-  if (stay) return run(current_, request, directory, turn);
+  if (stay) return run(current, request, directory, turn);
 
   std::shared_ptr<Shell> shell;
   for (const ShellTable::Entry& entry : table_.entries()) {
-    if (!shell && entry.automatic && is_free(*entry.shell)) shell = entry.shell;
+    if (!shell && entry.borrower == &client && is_free(*entry.shell)) shell = entry.shell;
   }
   if (!shell) {
     auto opened =
-        table_.open({.directory = request.directory && !current_ ? table_.home() : directory}, true);
+        table_.open({.directory = request.directory && !current ? client.home() : directory}, client, true);
     if (auto* error = std::get_if<Error>(&opened)) return std::move(*error);
     shell = std::get<0>(opened);
   }
   CommandWait wait = run(shell, request, directory, turn);
-  if (current_) wait.command()->notices.emplace_back(notice::SwitchedShell{current_->id()});
-  if (!only_borrow) current_ = shell;
+  if (current) wait.command()->notices.emplace_back(notice::SwitchedShell{current->id()});
+  if (!only_borrow) current = shell;
   return wait;
 }
 
@@ -215,7 +213,7 @@ Dispatcher::Start Dispatcher::start(ReadRequest& request, Turn& turn) {
   if (turn.taken.contains(shell.get()) && !settled && !follows_live && turn.can_wait_until(turn.limit))
     return Later{};
   if (command == nullptr) return std::get<Error>(std::move(chosen));
-  shell->look();
+  shell->refresh();
 
   CommandWait::Options options{
       .until = CommandWait::Until::new_input,

@@ -25,7 +25,8 @@ class Dispatcher {
   Dispatcher(Host& host, const Config& config, ShellTable& table)
       : host_(host), config_(config), table_(table) {}
 
-  void submit(Request request, Call<CommandResult> call);
+  /// `client` must outlive the call.
+  void submit(ClientScope& client, Request request, Call<CommandResult> call);
   /// Lets the calls start that can. Returns when to call it again.
   Time start_calls(Time now);
   /// Replies to those that are over, by way of `replies`. Returns when to call it again.
@@ -33,11 +34,10 @@ class Dispatcher {
 
   /// Whether a call is waiting on this shell.
   [[nodiscard]] bool attends(const Shell& shell) const;
-  /// The directory in which a command that names no shell would start.
-  [[nodiscard]] std::string current_directory() const;
 
  private:
   struct PendingCall {
+    ClientScope& client;
     Request request;
     Call<CommandResult> call;
     Time arrived;
@@ -48,9 +48,10 @@ class Dispatcher {
   /// It is not this call's turn yet.
   struct Later {};
   using Start = std::variant<CommandWait, Error, Later>;
-  /// What the calls ahead of this one hold.
+  /// A call's chance to start: whose it is, how long it can wait, and what the calls ahead of it hold.
   struct Turn {
     Time now;
+    ClientScope* client = nullptr;
     Time arrived;
     Time limit;
     Time wake = Time::max();
@@ -75,9 +76,6 @@ class Dispatcher {
   const Config& config_;
   ShellTable& table_;
   std::list<PendingCall> calls_;
-
-  /// Where commands that name no shell go. Held on to after it has gone, for its directory.
-  std::shared_ptr<Shell> current_;
 };
 
 }  // namespace shell_registry

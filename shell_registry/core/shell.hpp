@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "shell_registry/core/command.hpp"
+#include "shell_registry/core/command_timeout.hpp"
 #include "shell_registry/driver/shell_driver.hpp"
+#include "shell_registry/host/host.hpp"
 #include "shell_registry/input/console.hpp"
 #include "shell_registry/observer.hpp"
 #include "shell_registry/output/store.hpp"
@@ -19,9 +21,8 @@ namespace shell_registry {
 
 using Observers = std::vector<Observer*>;
 
-/// One shell's state: its commands, their output, and the screen. Events change the state; `advance` acts on
-/// it.
-class Shell final : ShellDriver::Listener {
+/// One shell's commands, their output, and the screen.
+class Shell {
  public:
   /// Throws std::system_error.
   Shell(Host& host, ShellSpec spec, const Config& config, const Observers& observers);
@@ -34,13 +35,18 @@ class Shell final : ShellDriver::Listener {
   /// A person's keys. False if no command runs or the queue is full.
   bool type(std::string_view bytes);
   void stop(CommandStatus as);
+  /// The caller is being told that the running command asks for input or has printed what was awaited, or
+  /// a person has taken the keyboard. Either way somebody attends to it now, so it is never timed out.
+  void lift_timeout() { timeout_.lift(); }
   /// Ends the processes. The output stays readable.
   void close(const std::function<void()>& done);
 
+  /// Takes in the output that has woken the loop, if any.
+  void receive();
   /// `asked`: somebody wants to know whether the command waits for input. Returns when to call it again.
   Time advance(Time now, bool asked);
-  /// Brings the directory and the wait for input up to date.
-  void look();
+  /// Brings the directory and the wait for input up to date, when nobody has been following them.
+  void refresh();
 
   /// All of a result but its output. Counts as telling the caller. `command` is null if there has been none.
   CommandResult report(Command* command, bool with_screen);
@@ -57,32 +63,38 @@ class Shell final : ShellDriver::Listener {
   [[nodiscard]] const std::string& id() const { return driver_.spec().id; }
   [[nodiscard]] const std::string& name() const { return driver_.spec().name; }
   [[nodiscard]] const std::string& directory() const { return driver_.directory(); }
-  [[nodiscard]] bool started() const { return driver_.started(); }
+  [[nodiscard]] bool started() const { return started_; }
   [[nodiscard]] bool stopping() const { return driver_.stopping(); }
   [[nodiscard]] bool closed() const { return closed_; }
   [[nodiscard]] const std::optional<Error>& start_failure() const { return start_failure_; }
   [[nodiscard]] const std::optional<int>& exit_code() const { return exit_code_; }
   [[nodiscard]] Console& console() { return *console_; }
 
-  void touch() { touched_ = host_.now(); }
+  void touch() { touched_ = loop_.now(); }
   [[nodiscard]] Time touched() const { return touched_; }
 
  private:
-  void on_started(bool without_rc) override;
-  void on_began() override;
-  void on_output(std::string_view bytes) override;
-  void on_finished(int exit_code) override;
-  void on_refused(Error error) override;
-  void on_notice(Notice notice) override;
-  void on_exited(int exit_code) override;
+  /// Follows every call of the driver that can make events.
+  void handle_events();
+  void handle(const event::Started& started);
+  void handle(const event::Began& began);
+  void handle(const event::Printed& printed);
+  void handle(const event::Finished& finished);
+  void handle(const event::Refused& refused);
+  void handle(const event::Noticed& noticed);
+  void handle(const event::Exited& exited);
 
+  void receive(std::size_t limit);
+  Time attend_console(Time now, bool asked);
+  void sample(Time now);
+  void submit();
   void finish(CommandStatus status, int exit_code);
   void forget_dropped();
-  void decline_questions();
-  void describe_running(Command& command, CommandResult& result);
+  void describe_running(CommandResult& result);
   void note_job_output(const Command* reported, std::vector<Notice>& notices);
+  [[nodiscard]] Tty& tty() const { return driver_.process()->tty(); }
 
-  Host& host_;
+  const EventLoop& loop_;
   const Observers& observers_;
   std::unique_ptr<Console> console_;
   OutputStore store_;
@@ -90,12 +102,14 @@ class Shell final : ShellDriver::Listener {
 
   std::deque<std::shared_ptr<Command>> commands_;
   std::shared_ptr<Command> running_;
+  CommandTimeout timeout_;
   /// The latest that has begun: what reaches the terminal is its output.
   std::shared_ptr<Command> printing_;
   std::set<int> with_job_output_;
   std::vector<Notice> notices_;
 
   int pid_ = 0;
+  bool started_ = false;
   bool closed_ = false;
   std::optional<int> exit_code_;
   std::optional<Error> start_failure_;

@@ -1,11 +1,10 @@
 #include "shell_registry/core/shell_table.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <system_error>
+#include <utility>
 
-#include "base/posix/private_files.hpp"
-#include "shell_registry/sandbox/writable_folders.hpp"
+#include "shell_registry/core/shell_spec.hpp"
 
 namespace shell_registry {
 namespace {
@@ -15,30 +14,11 @@ constexpr std::size_t max_readable = 100;
 constexpr std::size_t max_name_bytes = 200;
 constexpr std::string_view id_prefix = "shell-";
 
-bool is_variable_name(std::string_view name) {
-  const auto is_part = [](unsigned char c) { return c == '_' || (c < 0x80 && std::isalnum(c) != 0); };
-  return !name.empty() && (name[0] < '0' || name[0] > '9') && std::ranges::all_of(name, is_part);
-}
-
 bool answers_to(const Shell& shell, std::string_view id_or_name) {
   return shell.id() == id_or_name || shell.name() == id_or_name;
 }
 
 }  // namespace
-
-std::optional<Error> ShellTable::set_workspace(std::vector<std::filesystem::path> folders) {
-  if (config_.sandbox) {
-    auto writable = writable_folders(*config_.sandbox, folders);
-    if (auto* error = std::get_if<Error>(&writable)) return std::move(*error);
-  }
-  workspace_ = std::move(folders);
-  return std::nullopt;
-}
-
-std::string ShellTable::home() const {
-  std::error_code ignored;
-  return workspace_.empty() ? std::filesystem::current_path(ignored) : workspace_.front();
-}
 
 std::optional<Error> ShellTable::check_name(const std::string& name) const {
   if (name.size() > max_name_bytes) {
@@ -55,70 +35,26 @@ std::optional<Error> ShellTable::check_name(const std::string& name) const {
   return std::nullopt;
 }
 
-Outcome<ShellSpec> ShellTable::spec(const OpenRequest& request) const {
-  ShellSpec spec{.id = std::string(id_prefix) + std::to_string(last_number_ + 1),
-                 .variables = fixed_variables(),
-                 .size = request.size,
-                 .load_rc = !request.no_rc.value_or(config_.no_rc),
-                 .startup_timeout = config_.startup_timeout};
-  spec.name = request.name.value_or(spec.id);
+Outcome<std::shared_ptr<Shell>> ShellTable::open(const OpenRequest& request, const ClientScope& client,
+                                                 bool automatic) {
   if (auto error = request.name ? check_name(*request.name) : std::nullopt) return std::move(*error);
-  if (std::min(spec.size.cols, spec.size.rows) < 1 || spec.size.cols > max_terminal_size.cols ||
-      spec.size.rows > max_terminal_size.rows) {
-    return error::Failed{"A terminal has 1 to " + std::to_string(max_terminal_size.cols) + " cols and 1 to " +
-                         std::to_string(max_terminal_size.rows) + " rows."};
-  }
-
-  const std::string program =
-      request.program.value_or(config_.shell.empty() ? default_shell() : config_.shell);
-  const auto found = find_program(program);
-  if (!found) return error::NoIntegration{program, "no such program was found"};
-  spec.program = *found;
-  spec.dialect = dialect_of(*found);
-  if (spec.dialect == nullptr) return error::NoIntegration{program, "it is not a supported shell"};
-
-  auto directory = resolve_directory(request.directory.value_or("."), home());
-  if (auto* error = std::get_if<Error>(&directory)) return std::move(*error);
-  spec.directory = std::get<std::string>(directory);
-
-  for (const std::string& entry : request.environment) {
-    const std::string name = entry.substr(0, entry.find('='));
-    if (name == entry || !is_variable_name(name)) {
-      return error::Failed{"The env entry \"" + name +
-                           "\" is not NAME=value, with a name of letters, digits and _."};
-    }
-    if (entry.find('\0') != std::string::npos)
-      return error::Failed{"The env entry " + name + " contains a NUL byte."};
-    spec.variables[name] = entry.substr(name.size() + 1);
-  }
-
-  if (config_.sandbox) {
-    auto writable = writable_folders(
-        *config_.sandbox, workspace_.empty() ? std::vector{std::filesystem::path(home())} : workspace_);
-    if (auto* error = std::get_if<Error>(&writable)) return std::move(*error);
-    spec.writable = std::get<0>(std::move(writable));
-  }
-  return spec;
-}
-
-Outcome<std::shared_ptr<Shell>> ShellTable::open(const OpenRequest& request, bool automatic) {
-  auto made = spec(request);
+  const std::string id = std::string(id_prefix) + std::to_string(last_number_ + 1);
+  auto made = make_shell_spec(id, request, client, config_);
   if (auto* error = std::get_if<Error>(&made)) return std::move(*error);
   if (!make_room()) return error::TooManyShells{list()};
 
-  ShellSpec& ready = std::get<ShellSpec>(made);
-  const std::string id = ready.id;
+  ShellSpec& spec = std::get<ShellSpec>(made);
   try {
-    if (ready.writable) {
-      const auto scratch = host_.private_folder(id) / "tmp";
-      base::ensure_private_folder(scratch);
-      ready.writable->push_back(scratch);
-      ready.variables["TMPDIR"] = scratch;
-      ready.variables["TMPPREFIX"] = scratch / "zsh";  // zsh puts here-documents there, not in TMPDIR.
+    if (spec.writable) {
+      const auto scratch = host_.files().folder(id + "/tmp");
+      spec.writable->push_back(scratch);
+      spec.variables["TMPDIR"] = scratch;
+      spec.variables["TMPPREFIX"] = scratch / "zsh";  // zsh puts here-documents there, not in TMPDIR.
     }
-    entries_.push_back({std::make_shared<Shell>(host_, std::move(ready), config_, observers_), automatic});
+    entries_.push_back({std::make_shared<Shell>(host_, std::move(spec), config_, observers_),
+                        automatic ? &client : nullptr});
   } catch (const std::system_error& failure) {
-    host_.remove_private_folder(id);
+    host_.files().remove_folder(id);
     return error::Failed{std::string("No shell could be started: ") + failure.what() + "."};
   }
   ++last_number_;
@@ -139,8 +75,8 @@ void ShellTable::close(const std::shared_ptr<Shell>& shell, const std::function<
   std::erase(readable_, shell);
   shell->close([&host = host_, id = shell->id(), done] {
     // Later, so that calls in flight on the shell can still take its output.
-    host.post([&host, id, done] {
-      host.remove_private_folder(id);
+    host.loop().post([&host, id, done] {
+      host.files().remove_folder(id);
       if (done) done();
     });
   });
@@ -192,8 +128,8 @@ Outcome<std::shared_ptr<Shell>> ShellTable::find(std::string_view id_or_name) co
     if (answers_to(*entry.shell, id_or_name)) return entry.shell;
   }
   error::UnknownShell unknown{std::string(id_or_name), list()};
-  for (const CleanedUpShell& remains : cleaned_up_) {
-    if (remains.id == id_or_name || remains.name == id_or_name) unknown.cleaned_up_in = remains.directory;
+  for (const CleanedUpShell& gone : cleaned_up_) {
+    if (gone.id == id_or_name || gone.name == id_or_name) unknown.cleaned_up_in = gone.directory;
   }
   return unknown;
 }

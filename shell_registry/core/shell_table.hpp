@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "shell_registry/core/client_scope.hpp"
 #include "shell_registry/core/shell.hpp"
 
 namespace shell_registry {
@@ -15,12 +16,11 @@ class ShellTable {
  public:
   struct Entry {
     std::shared_ptr<Shell> shell;
-    /// Opened for a command that named no shell, and so free for other such commands.
-    bool automatic = false;
+    /// If it was opened for a command that named no shell: the client whose other such commands may use it.
+    const ClientScope* borrower = nullptr;
     /// When it was last seen to have a live job.
     Time had_jobs;
   };
-  /// A shell that was cleaned up.
   struct CleanedUpShell {
     std::string id;
     std::string name;
@@ -30,10 +30,8 @@ class ShellTable {
   ShellTable(Host& host, const Config& config, const Observers& observers)
       : host_(host), config_(config), observers_(observers) {}
 
-  std::optional<Error> set_workspace(std::vector<std::filesystem::path> folders);
-  [[nodiscard]] std::string home() const;
-
-  Outcome<std::shared_ptr<Shell>> open(const OpenRequest& request, bool automatic);
+  /// `automatic`: it is for a command that named no shell.
+  Outcome<std::shared_ptr<Shell>> open(const OpenRequest& request, const ClientScope& client, bool automatic);
   /// `done` runs when its processes and files are gone.
   void close(const std::shared_ptr<Shell>& shell, const std::function<void()>& done);
   /// Clears away shells that failed to start or have been idle too long. Returns when to call it again.
@@ -46,7 +44,6 @@ class ShellTable {
   [[nodiscard]] std::vector<ShellInfo> list() const;
 
  private:
-  Outcome<ShellSpec> spec(const OpenRequest& request) const;
   [[nodiscard]] std::optional<Error> check_name(const std::string& name) const;
   bool make_room();
   void clean_up(const std::shared_ptr<Shell>& shell);
@@ -54,11 +51,10 @@ class ShellTable {
   Host& host_;
   const Config& config_;
   const Observers& observers_;
-  std::vector<std::filesystem::path> workspace_;
   std::vector<Entry> entries_;
   /// Oldest first.
   std::deque<CleanedUpShell> cleaned_up_;
-  /// Cleaned up with results that nobody had read. Kept until they are, and for one idle time after.
+  /// Shells that were cleaned up with an unread result. Each goes one idle timeout after it has been read.
   std::vector<std::shared_ptr<Shell>> readable_;
   int last_number_ = 0;
 };

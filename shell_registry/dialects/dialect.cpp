@@ -10,9 +10,6 @@ const Dialect& sh_dialect();
 const Dialect& fish_dialect();
 const Dialect& pwsh_dialect();
 
-namespace {
-
-/// Also with a version after the name: bash5, zsh-5.9, pwsh-preview.
 const Dialect* dialect_named(std::string_view file) {
   const std::string_view stem = file.substr(0, file.find_first_of("-.0123456789"));
   for (const Dialect* dialect : all_dialects()) {
@@ -23,19 +20,10 @@ const Dialect* dialect_named(std::string_view file) {
   return nullptr;
 }
 
-}  // namespace
-
 std::span<const Dialect* const> all_dialects() {
   static const std::array dialects{&bash_dialect(), &zsh_dialect(), &sh_dialect(), &fish_dialect(),
                                    &pwsh_dialect()};
   return dialects;
-}
-
-const Dialect* dialect_of(const std::filesystem::path& program) {
-  // The link's target comes first, since sh is bash on some systems.
-  std::error_code ignored;
-  const Dialect* target = dialect_named(std::filesystem::canonical(program, ignored).filename().string());
-  return target != nullptr ? target : dialect_named(program.filename().string());
 }
 
 }  // namespace shell_registry

@@ -70,7 +70,8 @@ class Dialect {
 
 std::span<const Dialect* const> all_dialects();
 
-/// Null if the program is no shell that we know.
-const Dialect* dialect_of(const std::filesystem::path& program);
+/// By the name of a program's file, which may end in a version: bash5, zsh-5.9, pwsh-preview. Null if
+/// unknown.
+const Dialect* dialect_named(std::string_view file);
 
 }  // namespace shell_registry

@@ -1,128 +1,109 @@
 #pragma once
 
 #include <deque>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
-#include "shell_registry/core/environment.hpp"
-#include "shell_registry/dialects/dialect.hpp"
 #include "shell_registry/driver/escalation.hpp"
-#include "shell_registry/errors.hpp"
-#include "shell_registry/host/host.hpp"
+#include "shell_registry/driver/events.hpp"
+#include "shell_registry/driver/startup.hpp"
+#include "shell_registry/driver/states.hpp"
+#include "shell_registry/host/event_loop.hpp"
 #include "shell_registry/terminal/marks.hpp"
 
 namespace shell_registry {
 
-/// All that is needed to start a shell.
-struct ShellSpec {
-  std::string id;
-  std::string name;
-  const Dialect* dialect = nullptr;
-  std::filesystem::path program;
-  std::string directory;
-  /// Set before the start-up files load, and again after.
-  Variables variables;
-  Size size;
-  bool load_rc = true;
-  Duration startup_timeout{};
-  std::optional<std::vector<std::filesystem::path>> writable;
-};
-
-/// The conversation with one shell process: lines go down its control channel, and marks come back.
-class ShellDriver final : Pty::Listener, MarkScanner::Listener {
+/// The conversation with one shell process: steps go down its control channel, and marks come back.
+/// It calls nobody. What it learns waits in `take_events`.
+class ShellDriver final : MarkScanner::Listener {
  public:
-  class Listener {
-   public:
-    virtual void on_started(bool without_rc) = 0;
-    virtual void on_began() = 0;
-    virtual void on_output(std::string_view bytes) = 0;
-    virtual void on_finished(int exit_code) = 0;
-    /// The command did not run; nor will any other, if the shell has not started.
-    virtual void on_refused(Error error) = 0;
-    virtual void on_notice(Notice notice) = 0;
-    virtual void on_exited(int exit_code) = 0;
-
-   protected:
-    ~Listener() = default;
-  };
+  /// More output than the kernel holds for one terminal.
+  static constexpr std::size_t all_output = std::size_t{128} << 10;
 
   /// Throws std::system_error.
-  ShellDriver(Host& host, ShellSpec spec, Listener& listener);
+  ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec);
   ShellDriver(const ShellDriver&) = delete;
   ~ShellDriver() { end({}); }
 
   /// One command at a time. It waits for the shell to start.
   void run(std::string command, const std::optional<std::string>& directory);
-  void stop(Time now);
-  /// Ends the shell and all its processes. The listener hears no more.
-  void end(const std::function<void()>& done);
-  /// Returns when to call it again.
+  void stop();
+  /// Reads the terminal until it is empty, or about `limit` bytes have come.
+  void receive(std::size_t limit);
+  /// Does what has become due. Returns when to call it again.
   Time advance(Time now);
+  /// Ends the shell and all its processes. `done`, if set, runs when they are gone.
+  void end(const std::function<void()>& done);
+  /// Oldest first.
+  std::vector<DriverEvent> take_events() { return std::exchange(events_, {}); }
 
-  /// Null once the shell has ended.
-  [[nodiscard]] Pty* pty() const { return pty_; }
+  /// Null after `end`, and if the shell could not be started.
+  [[nodiscard]] ShellProcess* process() const { return process_.get(); }
   [[nodiscard]] const ShellSpec& spec() const { return spec_; }
-  [[nodiscard]] bool started() const { return started_; }
-  [[nodiscard]] bool stopping() const { return escalation_.has_value(); }
+  [[nodiscard]] bool stopping() const { return state_ == State::stopping; }
   [[nodiscard]] const std::string& directory() const { return directory_; }
   /// For a command that has changed directory and still runs.
   void look_up_directory();
 
  private:
-  /// Text for the shell to run. Only a command's is shown to the listener.
+  using State = DriverState;
+
+  /// Text for the shell to run. Only a command's makes events.
   struct Step {
     enum class Kind { setup, change_directory, command };
-    Kind kind;
+    Kind kind = Kind::setup;
     std::string text;
+    /// Where a change of directory leads.
     std::string target;
-  };
-  /// The step that the shell has been given.
-  struct SentStep {
-    Step step;
+
     int number = 0;
     int attempts = 0;
     bool begun = false;
-    std::optional<int> exit_code;
+    /// When to send the recovery line, and how long to wait before sending it once more.
     Time recover_at;
-    Duration recover_again_after = std::chrono::milliseconds(100);
+    Duration recover_again_after;
   };
 
-  void on_bytes(std::string_view bytes) override;
-  void on_exit(int exit_code) override;
-  void on_text(std::string_view bytes) override;
-  void on_mark(std::string_view payload) override;
-  void on_loaded(std::string_view path);
-  void on_step_ended(std::string_view fields);
+  void enter(State next);
+  [[nodiscard]] bool has_step() const;
+  [[nodiscard]] bool starting() const;
 
   void launch();
   void fail_to_start(const std::string& cause);
-  void send(Step step, int attempts, Time now);
-  std::optional<std::string> write_command_file(std::string_view text);
-  void finish_step(Time now);
+  void send(Step step);
+  void finish_step(int exit_code);
+  Time recover(Time now);
   Time escalate(Time now);
-  [[nodiscard]] bool running_command() const { return sent_ && sent_->step.kind == Step::Kind::command; }
 
-  Host& host_;
-  ShellSpec spec_;
-  Listener& listener_;
-  std::string nonce_;
-  std::optional<MarkScanner> scanner_;
-  Pty* pty_ = nullptr;
-  std::optional<int> exit_code_;
+  void on_text(std::string_view bytes) override;
+  void on_mark(std::string_view payload) override;
+  void on_begin_mark();
+  void on_end_mark(std::string_view fields);
 
-  bool loaded_ = false;
-  bool started_ = false;
-  bool rc_abandoned_ = false;
+  Machine& machine_;
+  const EventLoop& loop_;
+  const ShellSpec spec_;
+  std::unique_ptr<ShellProcess> process_;
+  MarkScanner scanner_{""};
+  std::vector<DriverEvent> events_;
+
+  State state_ = State::ended;
+  bool load_rc_ = spec_.load_rc;
   Time start_deadline_;
-
-  std::deque<Step> steps_;
-  std::optional<SentStep> sent_;
-  int step_count_ = 0;
+  /// The latest that was sent.
+  Step step_;
+  std::deque<Step> unsent_;
+  /// Belongs to the latest stop, and is kept until the next step is sent.
   std::optional<Escalation> escalation_;
-  Time next_escalation_;
-  bool signalled_ = false;
-  bool abandoning_ = false;
+  /// The shell is abandoning a command, and will print a line break that is no part of the output.
+  bool drop_line_break_ = false;
+
+  /// The shell's options and directory, as its latest end mark gave them.
   std::string options_;
   std::string directory_;
 };

@@ -1,6 +1,6 @@
 #include "shell_registry/input/console.hpp"
 
-#include <algorithm>
+#include <utility>
 
 namespace shell_registry {
 namespace {
@@ -33,8 +33,8 @@ void Console::begin_command(Time now) {
   detector_.on_stimulus(now);
 }
 
-std::size_t Console::end_command(Pty& pty) {
-  const std::size_t unread = pending_input(pty);
+std::size_t Console::end_command(Tty& tty) {
+  const std::size_t unread = pending_input(tty);
   answers_.clear();
   queue_.clear();
   terminal_.restore();
@@ -43,40 +43,37 @@ std::size_t Console::end_command(Pty& pty) {
   return unread;
 }
 
-Time Console::advance(Pty& pty, Time now, bool asked) {
-  // While the terminal echoes, an answer would turn up in the output: it waits for a reader.
-  if (!answers_.empty() && !pty.modes().echo) answer_queries(pty, now);
-  if (queue_.type(pty, now)) detector_.on_stimulus(now);
-
-  if (!asked && answers_.empty()) return queue_.next_try(now);
-  if (now >= detector_.next_sample()) sample(pty, now);
-  return std::min(queue_.next_try(now), detector_.next_sample());
+Time Console::advance(Tty& tty, Time now) {
+  // While the terminal echoes, an answer would turn up in the output, so it is held until a program reads.
+  if (!answers_.empty() && !tty.modes().value_or(TerminalModes{.echo = false}).echo) answer_queries(tty, now);
+  if (queue_.type(tty, now)) detector_.on_stimulus(now);
+  return queue_.next_try(now);
 }
 
-void Console::confirm(Pty& pty, Time now) {
-  sample(pty, now);
-  if (!wait()) sample(pty, now);
+Time Console::next_sample(bool asked) const {
+  return asked || !answers_.empty() ? detector_.next_sample() : Time::max();
 }
 
-void Console::sample(Pty& pty, Time now) {
-  // In this order: a thread that is blocked after the input was read has begun its next wait, and all that
-  // it printed before that wait can be read now.
-  if (pending_input(pty) > 0) return detector_.on_sample(std::nullopt, now);
-  const Activity activity = pty.inspect();
-  const TerminalModes modes = pty.modes();
-  pty.drain();
-
-  if (activity.input == Activity::Input::none) return detector_.on_sample(std::nullopt, now);
-  if (!answers_.empty()) return answer_queries(pty, now);
-  detector_.on_sample({{activity, modes, terminal_.full_screen() || terminal_.cursor_after_text()}}, now);
+std::optional<WaitDetector::Sample> Console::sample(ShellProcess& process) const {
+  // In this order: a thread that is blocked after the input was read has begun its next wait.
+  if (pending_input(process.tty()) > 0) return std::nullopt;
+  const Activity activity = process.tree().inspect();
+  if (activity.input == Activity::Input::none) return std::nullopt;
+  return {{activity, process.tty().modes().value_or(TerminalModes{})}};
 }
 
-std::size_t Console::pending_input(const Pty& pty) const {
-  return typed_ ? queue_.queued() + pty.unread_input() : 0;
+void Console::judge(std::optional<WaitDetector::Sample> sample, Tty& tty, Time now) {
+  if (sample && !answers_.empty()) return answer_queries(tty, now);
+  if (sample) sample->invites_input = terminal_.full_screen() || terminal_.cursor_after_text();
+  detector_.on_sample(sample, now);
 }
 
-void Console::answer_queries(Pty& pty, Time now) {
-  pty.type(answers_);
+std::size_t Console::pending_input(const Tty& tty) const {
+  return typed_ ? queue_.queued() + tty.unread_input().value_or(0) : 0;
+}
+
+void Console::answer_queries(Tty& tty, Time now) {
+  tty.type(answers_);
   answers_.clear();
   detector_.on_stimulus(now);
 }

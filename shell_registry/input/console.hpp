@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "shell_registry/host/machine.hpp"
 #include "shell_registry/input/input_queue.hpp"
 #include "shell_registry/input/wait_detector.hpp"
 #include "shell_registry/terminal/echo_filter.hpp"
@@ -20,7 +21,7 @@ class Console {
   struct Shown {
     /// Without the echo of hidden input. Valid until the next call.
     std::string_view bytes;
-    /// Set when the program may have just learnt it, and so may address rows by number.
+    /// Set when the terminal has answered a query: the program may go on to address rows by number.
     std::optional<int> cursor_row;
   };
 
@@ -33,24 +34,27 @@ class Console {
 
   void begin_command(Time now);
   /// Returns how much input the command left unread.
-  std::size_t end_command(Pty& pty);
+  std::size_t end_command(Tty& tty);
 
-  /// Types what is due, and if `asked`, looks whether the program waits. Returns when to call it again.
-  /// Output may be delivered meanwhile.
-  Time advance(Pty& pty, Time now, bool asked);
-  /// For a question out of the blue, when there are no recent samples to go by.
-  void confirm(Pty& pty, Time now);
+  /// Types what is due. Returns when to call it again.
+  Time advance(Tty& tty, Time now);
+
+  /// When to look whether the program waits. `asked`: somebody wants to know.
+  [[nodiscard]] Time next_sample(bool asked) const;
+  /// The first half of a look. Nothing if the program is busy, or has input to read.
+  [[nodiscard]] std::optional<WaitDetector::Sample> sample(ShellProcess& process) const;
+  /// The second half. Show all waiting output in between: a program prints its prompt before it blocks.
+  void judge(std::optional<WaitDetector::Sample> sample, Tty& tty, Time now);
 
   [[nodiscard]] const std::optional<InputWait>& wait() const { return detector_.wait(); }
   /// A wait stays reported until there is new input or output.
   [[nodiscard]] bool wait_reported() const { return wait_reported_; }
   void report_wait() { wait_reported_ = true; }
-  [[nodiscard]] std::size_t pending_input(const Pty& pty) const;
+  [[nodiscard]] std::size_t pending_input(const Tty& tty) const;
   [[nodiscard]] Terminal& terminal() { return terminal_; }
 
  private:
-  void sample(Pty& pty, Time now);
-  void answer_queries(Pty& pty, Time now);
+  void answer_queries(Tty& tty, Time now);
 
   Terminal terminal_;
   EchoFilter echo_;

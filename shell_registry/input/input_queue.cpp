@@ -22,14 +22,14 @@ bool InputQueue::queue(std::vector<std::string> pieces) {
   return true;
 }
 
-bool InputQueue::type(Pty& pty, Time now) {
+bool InputQueue::type(Tty& tty, Time now) {
   if (queued_ == 0) return false;
-  const std::size_t unread = pty.unread_input();
-  const TerminalModes modes = pty.modes();
+  const std::size_t unread = tty.unread_input().value_or(0);
+  const TerminalModes modes = tty.modes().value_or(TerminalModes{});
   if (!modes.canonical) line_ = 0;
   if (line_ == kernel_room) {
     // End-of-file in mid-line hands the program what there is, and adds nothing.
-    if (pty.type({&modes.end_of_file, 1}) == 0) return false;
+    if (tty.type({&modes.end_of_file, 1}) == 0) return false;
     line_ = 0;
     return true;
   }
@@ -37,7 +37,7 @@ bool InputQueue::type(Pty& pty, Time now) {
   const std::string bytes = next_bytes(kernel_room - line_, modes.canonical);
   if (unread > 0 && (now - typed_at_ < type_ahead_after || unread + line_ + bytes.size() > kernel_room))
     return false;
-  const std::string_view typed = std::string_view(bytes).substr(0, pty.type(bytes));
+  const std::string_view typed = std::string_view(bytes).substr(0, tty.type(bytes));
   if (typed.empty()) return false;
 
   const auto line_end = typed.find_last_of(std::string{'\n', '\r', modes.end_of_file});

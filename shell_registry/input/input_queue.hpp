@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "shell_registry/config.hpp"
-#include "shell_registry/host/host.hpp"
+#include "shell_registry/host/tty.hpp"
 
 namespace shell_registry {
 
@@ -19,7 +19,7 @@ class InputQueue {
   /// for a paste, or Escape and a letter for Alt. False if the queue is full.
   bool queue(std::vector<std::string> pieces);
   /// Types what can be typed now. True if that was anything.
-  bool type(Pty& pty, Time now);
+  bool type(Tty& tty, Time now);
   /// When to call `type` again.
   [[nodiscard]] Time next_try(Time now) const;
 

@@ -27,7 +27,7 @@ std::optional<Threshold> judge(const WaitDetector::Sample& sample) {
   if (input == Activity::Input::none || running) return std::nullopt;
 
   if (input == Activity::Input::unknown) {
-    if (!raw && !sample.modes.echo) return Threshold{quiet_briefly, true};
+    if (sample.modes.hides_input()) return Threshold{quiet_briefly, true};
     // Raw mode alone means nothing here: sudo keeps the terminal raw while its command runs.
     return sample.invites_input ? std::optional(Threshold{quiet_later}) : std::nullopt;
   }
@@ -56,7 +56,7 @@ void WaitDetector::on_sample(const std::optional<Sample>& sample, Time now) {
   const bool confirmed = threshold && (threshold->quiet_for == 0s || seemed_to_wait_);
   wait_.reset();
   if (confirmed && now - last_event_ >= threshold->quiet_for) {
-    wait_ = {.certain = threshold->certain, .secret = sample->modes.canonical && !sample->modes.echo};
+    wait_ = {.certain = threshold->certain, .secret = sample->modes.hides_input()};
   }
   seemed_to_wait_ = threshold.has_value();
   last_sample_ = now;

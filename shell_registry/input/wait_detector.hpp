@@ -3,7 +3,8 @@
 #include <optional>
 
 #include "shell_registry/config.hpp"
-#include "shell_registry/host/host.hpp"
+#include "shell_registry/host/activity.hpp"
+#include "shell_registry/host/tty.hpp"
 
 namespace shell_registry {
 

@@ -1,14 +1,7 @@
 #include "shell_registry/sandbox/writable_folders.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
-#include <cstring>
 
-#include <pwd.h>
-#include <unistd.h>
-
-#include "base/posix/home.hpp"
 #include "base/posix/private_files.hpp"
 
 namespace shell_registry {
@@ -18,10 +11,6 @@ namespace fs = std::filesystem;
 
 /// As many as the kernel follows.
 constexpr int max_links = 40;
-
-fs::path without_final_slash(const fs::path& path) {
-  return path.has_filename() ? path : path.parent_path();
-}
 
 bool lies_in(const fs::path& inner, const fs::path& outer) {
   return std::mismatch(outer.begin(), outer.end(), inner.begin(), inner.end()).first == outer.end();
@@ -65,13 +54,6 @@ std::optional<std::string> hole_in(const fs::path& folder, const Sandbox& sandbo
 }
 
 }  // namespace
-
-Outcome<std::string> resolve_directory(const std::string& asked, const std::string& base) {
-  if (asked.find('\0') != std::string::npos) return error::BadDirectory{asked, "It contains a NUL byte"};
-  std::string path = without_final_slash((fs::path(base) / base::expand_home(asked)).lexically_normal());
-  if (::access((path + "/.").c_str(), X_OK) != 0) return error::BadDirectory{path, std::strerror(errno)};
-  return path;
-}
 
 Outcome<std::vector<fs::path>> writable_folders(const Sandbox& sandbox,
                                                 const std::vector<fs::path>& workspace) {

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include <fcntl.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <utmp.h>
@@ -70,32 +69,16 @@ void require_descriptors(int any) {
 
 }  // namespace
 
-std::pair<base::Descriptor, base::Descriptor> open_control_channel(const Launch& launch) {
-  const char* doing = "opening a shell's control channel";
-  std::array<int, 2> ends{};
-  if (!launch.terminal_input) {
-    base::checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), doing);
-    return {base::Descriptor(ends[0]), base::Descriptor(ends[1])};
-  }
-  // Such a shell opens its end by name, which a socket refuses. Ours can read too, and so never breaks.
-  base::checked(::pipe2(ends.data(), O_CLOEXEC), doing);
-  base::Descriptor reader(ends[0]);
-  const base::Descriptor writer(ends[1]);
-  const std::string name = "/proc/self/fd/" + std::to_string(writer.get());
-  return {base::Descriptor(::open(name.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC), doing), std::move(reader)};
-}
-
-ssize_t write_control_channel(int channel, std::string_view text) {
-  const ssize_t sent = ::send(channel, text.data(), text.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
-  return sent < 0 && errno == ENOTSOCK ? ::write(channel, text.data(), text.size()) : sent;
-}
-
 int spawn_on_terminal(const Launch& launch, int terminal, int control) {
   std::optional<WriteRules> rules;
   if (launch.writable) rules.emplace(*launch.writable);
+  std::vector<std::string> entries;
+  entries.reserve(launch.environment.size());
+  for (const auto& [name, value] : launch.environment)
+    entries.push_back(std::string(name).append("=").append(value));
   std::vector<const char*> environment;
-  environment.reserve(launch.environment.size() + 1);
-  for (const std::string& entry : launch.environment) environment.push_back(entry.c_str());
+  environment.reserve(entries.size() + 1);
+  for (const std::string& entry : entries) environment.push_back(entry.c_str());
   environment.push_back(nullptr);
 
   require_descriptors(terminal);

@@ -1,4 +1,4 @@
-#include "tests/unit/shell_registry/host/fake_host.hpp"
+#include "tests/unit/shell_registry/fakes/fake_registry.hpp"
 
 namespace shell_registry::testing {
 
@@ -11,7 +11,7 @@ TEST_CASE("A shell is cleaned up after five idle minutes, and listing is no touc
   CHECK(t.ids().size() == 1);
   t.pass(1ms);
   CHECK(t.ids().empty());
-  CHECK(t.pty(1).ended);
+  CHECK(t.shell(1).ended);
 
   const auto* unknown = t.execute({.shell = "shell-1"}).error<error::UnknownShell>();
   REQUIRE(unknown);
@@ -31,11 +31,11 @@ TEST_CASE("A running command or a live job keeps a shell") {
   FakeRegistry t;
   t.execute({.command = "serve", .background = true});
   t.complete({});
-  t.pty(2).jobs = true;
+  t.shell(2).jobs = true;
   t.pass(1h);
   CHECK(t.ids().size() == 2);
 
-  t.pty(2).jobs = false;
+  t.shell(2).jobs = false;
   t.pass(5min);
   CHECK(t.ids() == std::vector<std::string>{"shell-1"});
 }
@@ -43,8 +43,8 @@ TEST_CASE("A running command or a live job keeps a shell") {
 TEST_CASE("A result that nobody has read outlives its shell") {
   FakeRegistry t;
   t.execute({.command = "make", .background = true});
-  t.pty(1).print("built\r\n");
-  t.pty(1).finish(2);
+  t.shell(1).print("built\r\n");
+  t.shell(1).finish(2);
   t.pass(24h);
   CHECK(t.ids().empty());
 
@@ -60,7 +60,7 @@ TEST_CASE("A crashed shell stays listed until its slot is needed") {
   FakeRegistry t({.max_shells = 2});
   t.open();
   t.open();
-  t.pty(1).exit(137);
+  t.shell(1).exit(137);
   t.pass();
   CHECK(t.registry.list().front().status == ShellStatus::crashed);
   CHECK(t.execute({.shell = "shell-1"}).error<error::Crashed>());

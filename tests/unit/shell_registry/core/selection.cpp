@@ -1,4 +1,4 @@
-#include "tests/unit/shell_registry/host/fake_host.hpp"
+#include "tests/unit/shell_registry/fakes/fake_registry.hpp"
 
 namespace shell_registry::testing {
 
@@ -11,8 +11,8 @@ TEST_CASE("A call waits a second for the current shell, then borrows another") {
   CHECK(t.ids().size() == 1);
 
   t.pass(1ms);
-  t.pty(2).finish();
-  t.pty(1).finish();
+  t.shell(2).finish();
+  t.shell(1).finish();
   t.pass();
   CHECK(second->shell_id == "shell-2");
   CHECK(second->directory == "/usr");
@@ -25,7 +25,7 @@ TEST_CASE("A command that outlives its call makes another shell the current one"
   t.open({.name = "mine"});
   CHECK(t.execute({.command = "serve", .background = true})->shell_id == "shell-2");
   CHECK(t.complete({})->shell_id == "shell-3");
-  t.pty(2).finish();
+  t.shell(2).finish();
   t.pass();
   CHECK(t.complete({})->shell_id == "shell-3");
 
@@ -41,9 +41,9 @@ TEST_CASE("Calls on one shell run in arrival order") {
   for (const char* command : {"a", "b", "c"}) t.execute({.command = command, .shell = "mine"});
   auto& read = t.read({.shell = "mine"});
   for (const char* command : {"a", "b", "c"}) {
-    CHECK(t.pty(1).command == command);
+    CHECK(t.shell(1).command == command);
     CHECK_FALSE(read.answered());
-    t.pty(1).finish();
+    t.shell(1).finish();
     t.pass();
   }
   CHECK(read->command_id == 3);

@@ -1,4 +1,4 @@
-#include "tests/unit/shell_registry/host/fake_host.hpp"
+#include "tests/unit/shell_registry/fakes/fake_registry.hpp"
 
 namespace shell_registry::testing {
 
@@ -7,9 +7,9 @@ using Signals = std::vector<std::string>;
 TEST_CASE("A command is stopped at 15 s, and its output so far is returned") {
   FakeRegistry t;
   auto& call = t.execute({.command = "make"});
-  t.pty(1).print("partial\r\n");
+  t.shell(1).print("partial\r\n");
   t.pass(15s - 1ms);
-  CHECK(t.pty(1).signals.empty());
+  CHECK(t.shell(1).signals.empty());
   CHECK_FALSE(call.answered());
 
   t.pass(1ms);
@@ -23,17 +23,17 @@ TEST_CASE("Force rises only as far as it must") {
   const Signals expected = GENERATE(Signals{"INT"}, Signals{"INT", "TERM"}, Signals{"INT", "TERM", "KILL"});
   FakeRegistry t;
   auto& call = t.execute({.command = "stubborn"});
-  t.pty(1).yields_to = expected.back();
+  t.shell(1).yields_to = expected.back();
   t.pass(20s);
-  CHECK(t.pty(1).signals == expected);
+  CHECK(t.shell(1).signals == expected);
   CHECK(call->status == CommandStatus::timed_out);
 }
 
 TEST_CASE("A process that can't be signalled is named, and may end later") {
   FakeRegistry t;
   auto& call = t.execute({.command = "sudo apt"});
-  t.pty(1).yields_to = "nothing";
-  t.pty(1).owned_by_root = true;
+  t.shell(1).yields_to = "nothing";
+  t.shell(1).owned_by_root = true;
   t.pass(20s);
   CHECK(call->status == CommandStatus::running);
   CHECK(call.notes<notice::Unstoppable>());
@@ -43,7 +43,7 @@ TEST_CASE("A process that can't be signalled is named, and may end later") {
   CHECK(again.notes<notice::Unstoppable>());
   auto& later = t.read({.shell = "shell-1", .timeout = 10s});
   CHECK_FALSE(later.answered());
-  t.pty(1).finish();
+  t.shell(1).finish();
   t.pass();
   CHECK(later->shell_status == ShellStatus::idle);
 }
@@ -51,7 +51,7 @@ TEST_CASE("A process that can't be signalled is named, and may end later") {
 TEST_CASE("A shell that will not come back is killed") {
   FakeRegistry t;
   auto& call = t.execute({.command = "wedge"});
-  t.pty(1).yields_to = "nothing";
+  t.shell(1).yields_to = "nothing";
   t.pass(20s);
   CHECK(call->status == CommandStatus::crashed);
   CHECK(call.notes<notice::ShellKilled>());
@@ -65,7 +65,7 @@ TEST_CASE("An interactive command has 45 s, and is then left running") {
   t.pass(1ms);
   CHECK(call->status == CommandStatus::running);
   t.pass(1h);
-  CHECK(t.pty(1).signals.empty());
+  CHECK(t.shell(1).signals.empty());
 }
 
 TEST_CASE("No call waits over 50 s, and the command's timeout still stands") {
@@ -82,11 +82,11 @@ TEST_CASE("A background command, or one whose pattern matched, has no timeout") 
   FakeRegistry t;
   CHECK(t.execute({.command = "serve", .background = true})->status == CommandStatus::running);
   auto& call = t.execute({.command = "serve", .wait_for = pattern("ready")});
-  t.pty(2).print("ready on 3000\r\n");
+  t.shell(2).print("ready on 3000\r\n");
   t.pass(1h);
   CHECK(call->matched == true);
-  CHECK(t.pty(1).signals.empty());
-  CHECK(t.pty(2).signals.empty());
+  CHECK(t.shell(1).signals.empty());
+  CHECK(t.shell(2).signals.empty());
 }
 
 TEST_CASE("Cancelling an execute call interrupts; cancelling a read does not") {
@@ -102,37 +102,7 @@ TEST_CASE("Cancelling an execute call interrupts; cancelling a read does not") {
   read.canceller.request_stop();
   t.pass(1min);
   CHECK_FALSE(read.answered());
-  CHECK(t.pty(1).signals.empty());
-}
-
-TEST_CASE("Start-up files that hang cost 10 s, and none of the command's time") {
-  FakeRegistry t;
-  t.host.prepare = [](FakePty& pty) { pty.hangs_in_rc = true; };
-  auto& call = t.execute({.command = "make"});
-  t.pass(10s + 14s);
-  CHECK(t.pty(1).ended);
-  t.pty(2).finish();
-  t.pass();
-  CHECK(call->shell_id == "shell-1");
-  CHECK(call->status == CommandStatus::completed);
-  CHECK(call.notes<notice::StartedWithoutRc>());
-}
-
-TEST_CASE("A line that the shell lost is sent again, but not for ever") {
-  FakeRegistry t;
-  t.complete({});
-  t.pty(1).drops_lines = 1;
-  t.pty(1).drops_recoveries = 1;
-  t.execute({.command = "again", .background = true});
-  t.pass(1s);
-  CHECK(t.pty(1).command == "again");
-  t.pty(1).finish();
-  t.pass();
-
-  t.pty(1).drops_lines = 99;
-  auto& call = t.execute({.command = "never"});
-  t.pass(1s);
-  CHECK(call.error<error::Failed>());
+  CHECK(t.shell(1).signals.empty());
 }
 
 }  // namespace shell_registry::testing

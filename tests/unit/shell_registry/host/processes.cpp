@@ -1,17 +1,8 @@
 #include "shell_registry/host/linux/processes.hpp"
 
-#include "shell_registry/core/environment.hpp"
 #include "tests/support/catch.hpp"
 
 namespace shell_registry {
-
-TEST_CASE("Inherited PATH entries come back on their side of the system's") {
-  CHECK(merge_path("/rc:/usr/bin:/bin", "/venv:/usr/bin:/late") == "/rc:/venv:/usr/bin:/bin:/late");
-  CHECK(merge_path("/usr/bin", "/a:/b:/usr/bin") == "/a:/b:/usr/bin");
-  CHECK(merge_path("/b:/a", "/a:/b") == "/b:/a");
-  CHECK(merge_path("/rc", "/a:/b") == "/rc:/a:/b");
-  CHECK(merge_path("", "/a") == "/a");
-}
 
 TEST_CASE("A command's processes are told from earlier jobs and their offspring") {
   const int shell = 10;

@@ -1,0 +1,103 @@
+#include "shell_registry/core/shell_spec.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+namespace shell_registry {
+namespace {
+
+bool is_variable_name(std::string_view name) {
+  const auto is_part = [](unsigned char c) { return c == '_' || (c < 0x80 && std::isalnum(c) != 0); };
+  return !name.empty() && (name[0] < '0' || name[0] > '9') && std::ranges::all_of(name, is_part);
+}
+
+/// With a UTF-8 locale if it names none, and without a history file.
+Variables inherited_variables(Variables variables) {
+  // These describe the terminal and prompt of whoever started us.
+  for (const char* name : {"COLUMNS", "LINES", "PROMPT_COMMAND", "PS0", "PS1", "TMOUT"})
+    variables.erase(name);
+
+  const auto is_set = [&](const char* name) { return variables.contains(name) && !variables[name].empty(); };
+  if (!is_set("LC_ALL") && !is_set("LC_CTYPE") && !is_set("LANG")) variables["LANG"] = "C.UTF-8";
+  // Even without start-up files, bash would cut the history file down to its default length.
+  variables["HISTFILE"] = "";
+  return variables;
+}
+
+/// What every shell gets, whatever its start-up files say.
+Variables fixed_variables() {
+  Variables variables{{"TERM", "xterm-256color"}, {"SHELL_REGISTRY", "1"}};
+  for (const char* pager : {"PAGER", "GIT_PAGER", "GH_PAGER", "MANPAGER", "SYSTEMD_PAGER", "AWS_PAGER",
+                            "BAT_PAGER", "PSQL_PAGER"}) {
+    variables[pager] = "cat";
+  }
+  return variables;
+}
+
+/// $SHELL if it is bash or zsh, else bash, else sh.
+std::string default_shell(const Variables& environment, const Machine& machine) {
+  if (const auto login = environment.find("SHELL"); login != environment.end()) {
+    const Dialect* dialect = machine.find_shell(login->second).value_or(ShellProgram{}).dialect;
+    if (dialect != nullptr && (dialect->name() == "bash" || dialect->name() == "zsh")) return login->second;
+  }
+  return machine.find_shell("bash") ? "bash" : "sh";
+}
+
+std::optional<Error> check_size(Size size) {
+  const auto [cols, rows] = max_terminal_size;
+  if (size.cols >= 1 && size.cols <= cols && size.rows >= 1 && size.rows <= rows) return std::nullopt;
+  return error::Failed{"A terminal has 1 to " + std::to_string(cols) + " cols and 1 to " +
+                       std::to_string(rows) + " rows."};
+}
+
+std::optional<Error> add_variable(const std::string& entry, Variables& variables) {
+  const std::string name = entry.substr(0, entry.find('='));
+  if (name == entry || !is_variable_name(name)) {
+    return error::Failed{"The env entry \"" + name +
+                         "\" is not NAME=value, with a name of letters, digits and _."};
+  }
+  if (entry.find('\0') != std::string::npos)
+    return error::Failed{"The env entry " + name + " contains a NUL byte."};
+  variables[name] = entry.substr(name.size() + 1);
+  return std::nullopt;
+}
+
+}  // namespace
+
+Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& request,
+                                   const ClientScope& client, const Config& config) {
+  const Machine& machine = client.machine;
+  ShellSpec spec{.id = id,
+                 .name = request.name.value_or(id),
+                 .inherited = inherited_variables(machine.environment()),
+                 .variables = fixed_variables(),
+                 .size = request.size,
+                 .load_rc = !request.no_rc.value_or(config.no_rc),
+                 .startup_timeout = config.startup_timeout};
+  if (auto error = check_size(spec.size)) return std::move(*error);
+
+  const std::string program =
+      request.program.value_or(config.shell.empty() ? default_shell(spec.inherited, machine) : config.shell);
+  const auto found = machine.find_shell(program);
+  if (!found) return error::NoIntegration{program, "no such program was found"};
+  if (found->dialect == nullptr) return error::NoIntegration{program, "it is not a supported shell"};
+  spec.program = found->path;
+  spec.dialect = found->dialect;
+
+  auto directory = machine.resolve_directory(request.directory.value_or("."), client.home());
+  if (auto* error = std::get_if<Error>(&directory)) return std::move(*error);
+  spec.directory = std::get<std::string>(directory);
+
+  for (const std::string& entry : request.environment) {
+    if (auto error = add_variable(entry, spec.variables)) return std::move(*error);
+  }
+  if (config.sandbox) {
+    auto writable = machine.writable_folders(*config.sandbox, client.folders());
+    if (auto* error = std::get_if<Error>(&writable)) return std::move(*error);
+    spec.writable = std::get<Folders>(std::move(writable));
+  }
+  return spec;
+}
+
+}  // namespace shell_registry

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "shell_registry/errors.hpp"
+
+namespace shell_registry {
+
+/// What a ShellDriver has learnt from its shell.
+namespace event {
+
+struct Started {
+  bool without_rc;
+};
+/// The command has begun: what is printed from here on is its output.
+struct Began {};
+struct Printed {
+  std::string bytes;
+};
+struct Finished {
+  int exit_code;
+};
+/// The command did not run; nor will any other, if the shell has not started.
+struct Refused {
+  Error error;
+};
+/// Something to tell with the command's next result.
+struct Noticed {
+  Notice notice;
+};
+struct Exited {
+  int exit_code;
+};
+
+}  // namespace event
+
+using DriverEvent = std::variant<event::Started, event::Began, event::Printed, event::Finished,
+                                 event::Refused, event::Noticed, event::Exited>;
+
+}  // namespace shell_registry

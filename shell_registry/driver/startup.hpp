@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "shell_registry/dialects/dialect.hpp"
+#include "shell_registry/host/machine.hpp"
+
+namespace shell_registry {
+
+/// All that is needed to start a shell.
+struct ShellSpec {
+  std::string id;
+  std::string name;
+  const Dialect* dialect = nullptr;
+  std::filesystem::path program;
+  std::string directory;
+  /// Set before the start-up files load, which may change them.
+  Variables inherited;
+  /// Set before the start-up files load, and again after.
+  Variables variables;
+  Size size;
+  bool load_rc = true;
+  Duration startup_timeout{};
+  std::optional<Folders> writable;
+};
+
+Launch launch_for(const ShellSpec& spec, bool load_rc);
+
+/// The first step's text, which restores what start-up files must not change. `path` is the PATH they left.
+std::string setup_text(const ShellSpec& spec, std::string_view path);
+
+/// `current`, with the entries of `inherited` that it has lost. Those that came before all that it kept go
+/// in front of them again, so that a virtualenv still wins over /usr/bin.
+std::string merge_path(std::string_view current, std::string_view inherited);
+
+}  // namespace shell_registry

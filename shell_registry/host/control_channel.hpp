@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace shell_registry {
+
+/// The way by which a shell gets its orders. It is apart from the terminal, so typed input is never one.
+class ControlChannel {
+ public:
+  /// Queues a line. The shell reads it when it has finished with those before.
+  virtual void send(std::string_view line) = 0;
+  /// Writes the next step's text to a file that the shell can read, and returns its path if that worked.
+  virtual std::optional<std::string> write_command_file(std::string_view text) = 0;
+  /// Makes a step run nothing, unless the shell has opened its file already.
+  virtual void empty_command_file() = 0;
+
+ protected:
+  ~ControlChannel() = default;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shell_registry/errors.hpp"
+#include "shell_registry/host/control_channel.hpp"
+#include "shell_registry/host/process_tree.hpp"
+#include "shell_registry/host/tty.hpp"
+
+namespace shell_registry {
+
+class Dialect;
+
+using Variables = std::map<std::string, std::string, std::less<>>;
+using Folders = std::vector<std::filesystem::path>;
+
+struct ShellProgram {
+  std::filesystem::path path;
+  /// Null if the program is no shell that we know.
+  const Dialect* dialect = nullptr;
+};
+
+struct Launch {
+  /// Names the shell's private folder.
+  std::string shell_id;
+  std::filesystem::path program;
+  std::vector<std::string> arguments;
+  Variables environment;
+  std::filesystem::path directory;
+  Size size;
+  /// If set, the only folders in which the process and its children may write.
+  std::optional<Folders> writable;
+  /// Makes the terminal stdin, and the control channel a pipe at descriptor 3.
+  bool terminal_input = false;
+};
+
+/// A running shell, seen from its three sides. Give it to `Machine::end` when it is no longer wanted.
+class ShellProcess {
+ public:
+  virtual ~ShellProcess() = default;
+
+  [[nodiscard]] virtual Tty& tty() = 0;
+  [[nodiscard]] virtual ControlChannel& control() = 0;
+  [[nodiscard]] virtual ProcessTree& tree() = 0;
+  /// Nothing while the shell runs. 128 + N for signal N.
+  [[nodiscard]] virtual std::optional<int> exit_code() const = 0;
+};
+
+/// The place where shells run. All knowledge of its programs, paths and variables comes from here.
+class Machine {
+ public:
+  /// What a program started there would inherit.
+  [[nodiscard]] virtual Variables environment() const = 0;
+  [[nodiscard]] virtual std::string current_directory() const = 0;
+  /// A name is looked up in PATH; a path is checked.
+  [[nodiscard]] virtual std::optional<ShellProgram> find_shell(const std::string& name) const = 0;
+  /// The absolute form of `asked`, which may start with ~ or be relative to `base`, if a shell could enter
+  /// it. As with `cd`, ".." undoes the last name, even if that was a link.
+  [[nodiscard]] virtual Outcome<std::string> resolve_directory(const std::string& asked,
+                                                               const std::string& base) const = 0;
+  /// The folders in which a confined shell may write, or why they would let it out of the sandbox.
+  [[nodiscard]] virtual Outcome<Folders> writable_folders(const Sandbox& sandbox,
+                                                          const Folders& workspace) const = 0;
+
+  /// Throws std::system_error.
+  virtual std::unique_ptr<ShellProcess> spawn(const Launch& launch) = 0;
+  /// Ends the shell and every process in its Unix session. `done`, if set, runs later, when they are gone.
+  virtual void end(std::unique_ptr<ShellProcess> shell, std::function<void()> done) = 0;
+
+ protected:
+  ~Machine() = default;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "base/posix/descriptor.hpp"
+#include "shell_registry/host/event_loop.hpp"
+
+namespace boost::asio {
+class io_context;  // NOLINT(readability-identifier-naming)
+}
+
+namespace shell_registry {
+
+class AsioLoop final : public EventLoop {
+ public:
+  /// Dropping it calls the work off.
+  using Timer = std::shared_ptr<void>;
+
+  explicit AsioLoop(boost::asio::io_context& io) : io_(io) {}
+
+  [[nodiscard]] Time now() const override { return Clock::now(); }
+  void on_wake(std::function<void()> wake) override { wake_ = std::move(wake); }
+  void wake_at(Time time) override;
+  void post(std::function<void()> work) override;
+
+  /// Any shell may be destroyed meanwhile, so a handler calls this last.
+  void wake() const { wake_(); }
+  [[nodiscard]] Timer at(Time time, std::function<void()> work);
+
+ private:
+  friend class WatchedDescriptor;
+
+  boost::asio::io_context& io_;
+  std::function<void()> wake_;
+  Timer alarm_;
+  Time alarm_at_ = Time::max();
+  /// Tells posted work whether we are still here.
+  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+};
+
+/// A descriptor that the loop can wait for. Destroying it closes the descriptor and calls its waits off.
+class WatchedDescriptor {
+ public:
+  /// Throws std::system_error.
+  WatchedDescriptor(AsioLoop& loop, base::Descriptor descriptor);
+
+  [[nodiscard]] int get() const { return fd_; }
+  void when_readable(std::function<void()> then);
+  void when_writable(std::function<void()> then);
+
+ private:
+  struct Stream;
+
+  int fd_;
+  std::shared_ptr<Stream> stream_;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "shell_registry/host/machine.hpp"
+#include "shell_registry/host/posix/pty.hpp"
+#include "shell_registry/host/private_files.hpp"
+
+namespace shell_registry {
+
+/// A socket that is the shell's stdin, or a pipe at its descriptor 3; and a file in its private folder.
+class LocalControlChannel final : public ControlChannel {
+ public:
+  /// Throws std::system_error.
+  LocalControlChannel(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Pty& pty);
+
+  void send(std::string_view line) override;
+  std::optional<std::string> write_command_file(std::string_view text) override;
+  void empty_command_file() override;
+
+  base::Descriptor take_shell_end() { return std::move(shell_end_); }
+
+ private:
+  void flush();
+  [[nodiscard]] std::filesystem::path command_file() const;
+
+  std::string shell_id_;
+  PrivateFiles& files_;
+  Pty& pty_;
+  base::Descriptor shell_end_;
+  WatchedDescriptor our_end_;
+  std::string unsent_;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,138 @@
+#include "shell_registry/host/posix/local_machine.hpp"
+
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <system_error>
+#include <utility>
+
+#include <malloc.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/posix/home.hpp"
+#include "base/strings.hpp"
+#include "shell_registry/dialects/dialect.hpp"
+#include "shell_registry/host/posix/local_shell.hpp"
+#include "shell_registry/sandbox/writable_folders.hpp"
+
+namespace shell_registry {
+namespace {
+
+bool is_program(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0;
+}
+
+/// A parent that ignores SIGCHLD passes that on, and the kernel would then discard our children's statuses.
+void keep_exit_statuses() {
+  struct sigaction action{};
+  ::sigaction(SIGCHLD, nullptr, &action);
+  if (action.sa_handler == SIG_IGN) std::signal(SIGCHLD, SIG_DFL);
+}
+
+}  // namespace
+
+std::optional<std::filesystem::path> find_program(const std::string& name) {
+  if (name.find('/') != std::string::npos) {
+    if (is_program(name)) return std::filesystem::absolute(name);
+    return std::nullopt;
+  }
+  const char* path = std::getenv("PATH");
+  for (std::string_view rest = path != nullptr ? path : "/usr/local/bin:/usr/bin:/bin"; !rest.empty();) {
+    const std::filesystem::path folder = base::take_until(rest, ':');
+    if (folder.is_absolute() && is_program(folder / name)) return folder / name;
+  }
+  return std::nullopt;
+}
+
+Variables LocalMachine::environment() const {
+  Variables variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (const auto equals = text.find('='); equals != std::string_view::npos) {
+      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+    }
+  }
+  return variables;
+}
+
+std::string LocalMachine::current_directory() const {
+  std::error_code ignored;
+  return std::filesystem::current_path(ignored);
+}
+
+std::optional<ShellProgram> LocalMachine::find_shell(const std::string& name) const {
+  const auto path = find_program(name);
+  if (!path) return std::nullopt;
+  // A link's target comes first, since sh is bash on some systems.
+  std::error_code ignored;
+  const Dialect* target = dialect_named(std::filesystem::canonical(*path, ignored).filename().string());
+  return ShellProgram{*path, target != nullptr ? target : dialect_named(path->filename().string())};
+}
+
+Outcome<std::string> LocalMachine::resolve_directory(const std::string& asked,
+                                                     const std::string& base) const {
+  if (asked.find('\0') != std::string::npos) return error::BadDirectory{asked, "It contains a NUL byte"};
+  const auto normal = (std::filesystem::path(base) / base::expand_home(asked)).lexically_normal();
+  std::string path = normal.has_filename() ? normal : normal.parent_path();
+  if (::access((path + "/.").c_str(), X_OK) != 0) return error::BadDirectory{path, std::strerror(errno)};
+  return path;
+}
+
+Outcome<Folders> LocalMachine::writable_folders(const Sandbox& sandbox, const Folders& workspace) const {
+  return shell_registry::writable_folders(sandbox, workspace);
+}
+
+std::unique_ptr<ShellProcess> LocalMachine::spawn(const Launch& launch) {
+  keep_exit_statuses();
+  keep_guardian_running();
+  auto shell = std::make_unique<LocalShell>(loop_, launch, files_, last_addressed_);
+  guardian_.add_session(shell->tree().pid());
+  return shell;
+}
+
+/// Starts the guardian, and another whenever that one is killed.
+void LocalMachine::keep_guardian_running() {
+  if (!guardian_.ensure_running() && guardian_exit_) return;
+  guardian_exit_.reset();
+  guardian_exit_.emplace(loop_,
+                         base::Descriptor(open_process(guardian_.pid()).release(), "watching a process"));
+  guardian_exit_->when_readable([this] {
+    guardian_exit_.reset();
+    try {
+      keep_guardian_running();
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the next spawn tries again
+    }
+  });
+}
+
+void LocalMachine::end(std::unique_ptr<ShellProcess> shell, std::function<void()> done) {
+  const int session = shell->tree().pid();
+  // First, so that its descriptors are free for reading /proc when no others are left.
+  shell.reset();
+  empty_session(session, SessionKiller({session}), std::move(done));
+}
+
+void LocalMachine::empty_session(int session, SessionKiller killer, std::function<void()> done) {
+  const auto pause = killer.step();
+  ending_[session] = loop_.at(loop_.now() + pause.value_or(std::chrono::milliseconds(0)),
+                              [this, session, pause, killer = std::move(killer), done = std::move(done)] {
+                                if (pause) return empty_session(session, killer, done);
+                                reap(session);
+                                if (done) done();
+                                loop_.wake();
+                              });
+}
+
+void LocalMachine::reap(int session) {
+  guardian_.drop_session(session);
+  ending_.erase(session);
+  unreaped_.push_back(session);
+  std::erase_if(unreaped_, [](int pid) { return ::waitpid(pid, nullptr, WNOHANG) != 0; });
+  // A screen is many small blocks, which the allocator would keep for good.
+  ::malloc_trim(0);
+}
+
+}  // namespace shell_registry

@@ -1,0 +1,124 @@
+#include "shell_registry/host/posix/pty.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <utility>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace shell_registry {
+namespace {
+
+/// What one shell may deliver before the others have their turn.
+constexpr std::size_t turn_bytes = std::size_t{16} << 10;
+
+/// For this long after a shell is addressed, the others are read a little at a time, with rests. A program
+/// that floods its terminal then blocks, instead of competing with the new command for the processors.
+constexpr std::chrono::milliseconds priority_window{5};
+constexpr std::chrono::milliseconds rest{2};
+
+constexpr const char* opening = "opening a pseudo-terminal";
+
+base::Descriptor open_master() {
+  const int master = ::posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+  // The kernel reports running out of terminals as a full disk.
+  return {master, master < 0 && errno == ENOSPC ? "no pseudo-terminal is left" : opening};
+}
+
+}  // namespace
+
+Pty::Pty(AsioLoop& loop, Size size, Time& last_addressed)
+    : loop_(loop),
+      master_(loop, open_master()),
+      size_{.ws_row = static_cast<unsigned short>(size.rows),
+            .ws_col = static_cast<unsigned short>(size.cols)},
+      last_addressed_(last_addressed) {
+  base::checked(::unlockpt(master_.get()), opening);
+  std::array<char, 64> name{};
+  base::checked(-::ptsname_r(master_.get(), name.data(), name.size()), opening);
+  path_ = name.data();
+  slave_ = base::Descriptor(::open(name.data(), O_RDWR | O_NOCTTY | O_CLOEXEC), opening);
+
+  struct stat file{};
+  ::fstat(slave(), &file);
+  device_number_ = file.st_rdev;
+  ::tcgetattr(slave(), &modes_);
+  // With flow control, a Ctrl+S in the input would hold back the shell's marks.
+  modes_.c_iflag = (modes_.c_iflag | IUTF8) & ~IXON;
+  reset();
+  await_output();
+}
+
+void Pty::await_output() {
+  master_.when_readable([this] { on_readable(); });
+}
+
+void Pty::on_readable() {
+  const Time recently = loop_.now() - priority_window;
+  if (last_addressed_ > recently && addressed_ <= recently) {
+    turn_ = 1;
+    rest_ = loop_.at(loop_.now() + rest, [this] { await_output(); });
+  } else {
+    turn_ = turn_bytes;
+    await_output();
+  }
+  loop_.wake();
+}
+
+void Pty::prioritise() {
+  last_addressed_ = addressed_ = loop_.now();
+}
+
+std::size_t Pty::take_turn() {
+  return std::exchange(turn_, 0);
+}
+
+std::string_view Pty::read() {
+  const ssize_t size = ::read(master_.get(), buffer_.data(), buffer_.size());
+  return {buffer_.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
+}
+
+std::size_t Pty::type(std::string_view bytes) {
+  prioritise();
+  return std::max<ssize_t>(::write(master_.get(), bytes.data(), bytes.size()), 0);
+}
+
+int Pty::foreground_group() const {
+  return ::tcgetpgrp(master_.get());
+}
+
+void Pty::interrupt_foreground() const {
+  ::ioctl(master_.get(), TIOCSIG, SIGINT);
+}
+
+std::optional<TerminalModes> Pty::modes() const {
+  termios now{};
+  if (::tcgetattr(slave(), &now) != 0) return std::nullopt;
+  return {{(now.c_lflag & ICANON) != 0, (now.c_lflag & ECHO) != 0, static_cast<char>(now.c_cc[VEOF])}};
+}
+
+std::optional<std::size_t> Pty::unread_input() const {
+  // Typed bytes reach the queue by way of a kernel worker. Polling waits for it; FIONREAD would not.
+  pollfd input{.fd = slave(), .events = POLLIN};
+  ::poll(&input, 1, 0);
+  int count = 0;
+  ::ioctl(slave(), FIONREAD, &count);
+  return count;
+}
+
+void Pty::reset() {
+  ::tcflush(slave(), TCIFLUSH);
+  ::tcsetattr(slave(), TCSANOW, &modes_);
+  ::tcflow(slave(), TCOON);
+  ::ioctl(slave(), TIOCSWINSZ, &size_);
+  ::ioctl(slave(), TIOCNXCL);
+  // The shell's stdout shares these flags, and a program that dies may leave O_NONBLOCK among them.
+  ::fcntl(slave(), F_SETFL, 0);
+}
+
+}  // namespace shell_registry

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include <sys/ioctl.h>
+#include <termios.h>
+
+#include "base/posix/descriptor.hpp"
+#include "shell_registry/host/posix/asio_loop.hpp"
+#include "shell_registry/host/tty.hpp"
+#include "shell_registry/terminal/size.hpp"
+
+namespace shell_registry {
+
+/// A pseudo-terminal. We hold the programs' side open too, to see its input queue and reset its modes.
+class Pty final : public Tty {
+ public:
+  /// All terminals share `last_addressed`: when any shell was last given a command or input.
+  /// Throws std::system_error.
+  Pty(AsioLoop& loop, Size size, Time& last_addressed);
+
+  [[nodiscard]] const std::string& path() const override { return path_; }
+  std::size_t take_turn() override;
+  std::string_view read() override;
+  std::size_t type(std::string_view bytes) override;
+  [[nodiscard]] std::optional<TerminalModes> modes() const override;
+  [[nodiscard]] std::optional<std::size_t> unread_input() const override;
+  void reset() override;
+
+  [[nodiscard]] int slave() const { return slave_.get(); }
+  [[nodiscard]] dev_t device_number() const { return device_number_; }
+  [[nodiscard]] int foreground_group() const;
+  /// Sent by the terminal, so it reaches sudo's children too, whatever the terminal's modes.
+  void interrupt_foreground() const;
+  /// The shell has been given something to do, so its output goes before the others' for a moment.
+  void prioritise();
+
+ private:
+  void await_output();
+  void on_readable();
+
+  AsioLoop& loop_;
+  WatchedDescriptor master_;
+  base::Descriptor slave_;
+  std::string path_;
+  dev_t device_number_ = 0;
+  termios modes_{};
+  winsize size_{};
+
+  Time& last_addressed_;
+  Time addressed_;
+  AsioLoop::Timer rest_;
+  std::size_t turn_ = 0;
+  /// The kernel hands over no more at once.
+  std::array<char, 4096> buffer_;
+};
+
+}  // namespace shell_registry

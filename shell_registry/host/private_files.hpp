@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace shell_registry {
+
+/// The server's own folders, which only this user can enter.
+class PrivateFiles {
+ public:
+  /// Makes the folder, again if it was deleted. `name` is a relative path. Throws std::system_error.
+  virtual std::filesystem::path folder(const std::filesystem::path& name) = 0;
+  virtual void remove_folder(const std::string& name) = 0;
+  /// Has a file removed when this process ends, however it does.
+  virtual void remove_at_exit(const std::filesystem::path& path) = 0;
+
+ protected:
+  ~PrivateFiles() = default;
+};
+
+}  // namespace shell_registry

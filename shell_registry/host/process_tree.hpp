@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shell_registry/host/activity.hpp"
+
+namespace shell_registry {
+
+/// Who was still there when a command's processes were signalled.
+struct Survivors {
+  std::size_t count = 0;
+  /// "name (pid N)" of each that we may not signal.
+  std::vector<std::string> beyond_reach;
+};
+
+/// A shell's process and all that it has started.
+class ProcessTree {
+ public:
+  enum class Force { none, terminate, kill };
+
+  /// The shell's.
+  [[nodiscard]] virtual int pid() const = 0;
+  /// Where the shell is, if that can be known. It is `claimed` if that leads there, perhaps through links.
+  [[nodiscard]] virtual std::optional<std::string> directory(const std::string& claimed) const = 0;
+  [[nodiscard]] virtual Activity inspect() const = 0;
+
+  /// What runs now was started by start-up files, and is no job.
+  virtual void finish_startup() = 0;
+  [[nodiscard]] virtual bool has_jobs() const = 0;
+
+  /// Processes that start from now on belong to a new command.
+  virtual void begin_command() = 0;
+  /// Sends Ctrl-C's signal, once to each process group that this command puts in the foreground.
+  virtual void interrupt_foreground() = 0;
+  /// Sends SIGURG, on which a shell's script abandons the command, and wakes the shell if it is stopped.
+  virtual void alert_shell() = 0;
+  /// Signals the command's processes: never the shell, nor jobs from earlier commands.
+  virtual Survivors signal_command(Force force) = 0;
+  virtual void kill_shell() = 0;
+
+ protected:
+  ~ProcessTree() = default;
+};
+
+}  // namespace shell_registry

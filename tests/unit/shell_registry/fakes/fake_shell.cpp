@@ -1,0 +1,136 @@
+#include "tests/unit/shell_registry/fakes/fake_shell.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/strings.hpp"
+#include "shell_registry/dialects/dialect.hpp"
+
+namespace shell_registry::testing {
+namespace {
+
+class FakeDialect final : public Dialect {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "fake"; }
+  [[nodiscard]] std::vector<std::string> arguments(const std::filesystem::path& /*program*/) const override {
+    return {};
+  }
+  [[nodiscard]] std::string_view script() const override { return {}; }
+  [[nodiscard]] std::string start(const Start& start) const override {
+    return (start.load_rc ? "load " : "start ") + start.nonce;
+  }
+  [[nodiscard]] std::string run(const Run& run) const override {
+    return (run.file ? "file " : "text ") + std::to_string(run.step) + " " +
+           std::string(run.file ? "" : run.text);
+  }
+  [[nodiscard]] std::string recover(int step) const override { return "recover " + std::to_string(step); }
+  [[nodiscard]] std::string set_variable(std::string_view /*name*/,
+                                         std::string_view /*value*/) const override {
+    return {};
+  }
+  [[nodiscard]] std::string change_directory(std::string_view path) const override {
+    return "cd " + std::string(path);
+  }
+};
+
+}  // namespace
+
+const Dialect& FakeShell::dialect() {
+  static const FakeDialect fake;
+  return fake;
+}
+
+void FakeShell::print(const std::string& bytes) {
+  unread_ += bytes;
+  loop_.post([] {});
+}
+
+void FakeShell::mark(const std::string& payload) {
+  print("\033]" + nonce_ + ";" + payload + "\a");
+}
+
+void FakeShell::finish(int status) {
+  command.reset();
+  mark("E;" + step_ + ";" + std::to_string(status) + ";;" + cwd);
+  in_hooks_ = slow_hooks;
+  take_lines();
+}
+
+void FakeShell::finish_hooks() {
+  slow_hooks = in_hooks_ = false;
+  take_lines();
+}
+
+void FakeShell::exit(int status) {
+  exit_code = status;
+  loop_.post([] {});
+}
+
+std::string_view FakeShell::read() {
+  return last_read_ = std::exchange(unread_, {});
+}
+
+std::size_t FakeShell::type(std::string_view bytes) {
+  typed += bytes;
+  return bytes.size();
+}
+
+std::optional<std::string> FakeShell::write_command_file(std::string_view text) {
+  if (!has_disk) return std::nullopt;
+  file_ = text;
+  return "file";
+}
+
+void FakeShell::send(std::string_view line) {
+  lines_.emplace_back(line);
+  take_lines();
+}
+
+void FakeShell::take_lines() {
+  while (!command && !in_hooks_ && !lines_.empty()) {
+    const std::string line = std::move(lines_.front());
+    lines_.pop_front();
+    run_line(line);
+  }
+}
+
+void FakeShell::run_line(std::string_view line) {
+  const std::string_view verb = base::take_until(line, ' ');
+  if (verb == "load" || verb == "start") {
+    nonce_ = line;
+    if (verb == "start" || !hangs_in_rc) mark("S;/bin");
+    return;
+  }
+  step_ = base::take_until(line, ' ');
+  if (verb == "recover") {
+    if (drops_recoveries-- <= 0) mark("E;" + step_ + ";0;;" + cwd);
+  } else if (drops_lines-- <= 0) {
+    came_by_file = verb == "file";
+    begin(came_by_file ? file_ : std::string(line));
+  }
+}
+
+void FakeShell::begin(std::string text) {
+  mark("B;" + step_);
+  command = std::move(text);
+  if (came_by_file && command->empty()) return finish();
+  if (!command->starts_with("cd ") || cd == Cd::hangs) return;
+  if (cd == Cd::works) cwd = command->substr(3);
+  finish(cd == Cd::works ? 0 : 1);
+}
+
+void FakeShell::signal(const std::string& name) {
+  if (std::ranges::count(signals, name) > 0) return;
+  signals.push_back(name);
+  if (name != yields_to) return;
+  if (command) return finish(130);
+  if (in_hooks_) finish_hooks();
+}
+
+Survivors FakeShell::signal_command(Force force) {
+  if (command && force != Force::none) signal(force == Force::kill ? "KILL" : "TERM");
+  if (command && owned_by_root) return {1, {"apt (pid 7)"}};
+  return {command ? 1U : 0U};
+}
+
+}  // namespace shell_registry::testing

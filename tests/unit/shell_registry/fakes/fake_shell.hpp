@@ -1,0 +1,97 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shell_registry/host/event_loop.hpp"
+#include "shell_registry/host/machine.hpp"
+
+namespace shell_registry::testing {
+
+/// A shell with a dialect of its own, in which a line is a verb and its arguments. Like a real one, it takes
+/// one line at a time. A command runs until the test, or a signal, ends it.
+class FakeShell final : public Tty, public ControlChannel, public ProcessTree {
+ public:
+  static const Dialect& dialect();
+
+  FakeShell(EventLoop& loop, Launch launch)
+      : launched(std::move(launch)), cwd(launched.directory), loop_(loop) {}
+
+  void print(const std::string& bytes);
+  /// Ends the step that is running.
+  void finish(int status = 0);
+  /// Ends the prompt hooks that `slow_hooks` holds up.
+  void finish_hooks();
+  void exit(int status);
+
+  // What has happened to it.
+  Launch launched;
+  std::string cwd;
+  /// The text of the step that is running.
+  std::optional<std::string> command;
+  bool came_by_file = false;
+  std::vector<std::string> signals;
+  std::string typed;
+  std::optional<int> exit_code;
+  bool ended = false;
+
+  // How it behaves.
+  bool hangs_in_rc = false;
+  bool has_disk = true;
+  bool slow_hooks = false;
+  enum class Cd { works, fails, hangs } cd = Cd::works;
+  /// Lines that it loses, as after a stray signal.
+  int drops_lines = 0;
+  int drops_recoveries = 0;
+  /// "INT", "TERM" or "KILL"; anything else, and nothing ends the command.
+  std::string yields_to = "INT";
+  bool owned_by_root = false;
+  bool jobs = false;
+  Activity activity;
+  std::optional<TerminalModes> terminal = TerminalModes{};
+
+ private:
+  [[nodiscard]] const std::string& path() const override { return launched.shell_id; }
+  std::size_t take_turn() override { return unread_.size(); }
+  std::string_view read() override;
+  std::size_t type(std::string_view bytes) override;
+  [[nodiscard]] std::optional<TerminalModes> modes() const override { return terminal; }
+  [[nodiscard]] std::optional<std::size_t> unread_input() const override { return std::nullopt; }
+  void reset() override {}
+
+  void send(std::string_view line) override;
+  std::optional<std::string> write_command_file(std::string_view text) override;
+  void empty_command_file() override { file_.clear(); }
+
+  [[nodiscard]] int pid() const override { return 1; }
+  [[nodiscard]] std::optional<std::string> directory(const std::string& /*claimed*/) const override {
+    return cwd;
+  }
+  [[nodiscard]] Activity inspect() const override { return activity; }
+  void finish_startup() override {}
+  [[nodiscard]] bool has_jobs() const override { return jobs; }
+  void begin_command() override { signals.clear(); }
+  void interrupt_foreground() override { signal("INT"); }
+  void alert_shell() override {}
+  Survivors signal_command(Force force) override;
+  void kill_shell() override { exit(137); }
+
+  void take_lines();
+  void run_line(std::string_view line);
+  void begin(std::string text);
+  void mark(const std::string& payload);
+  void signal(const std::string& name);
+
+  EventLoop& loop_;
+  std::string nonce_;
+  std::string step_;
+  std::deque<std::string> lines_;
+  bool in_hooks_ = false;
+  std::string file_;
+  std::string unread_;
+  std::string last_read_;
+};
+
+}  // namespace shell_registry::testing
