@@ -11,7 +11,7 @@ using Clock = std::chrono::steady_clock;
 using Duration = Clock::duration;
 using Time = Clock::time_point;
 
-/// Dropping it calls the alarm off.
+/// Destroying it cancels the alarm.
 using Alarm = std::shared_ptr<void>;
 
 /// All that a connection needs of the outside world. No function may call back before it returns.

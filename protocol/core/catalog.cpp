@@ -63,7 +63,7 @@ Json list_result(const Service& service, std::string_view method, Revision revis
                            {"mimeType", "text/plain"}});
     }
   } else if (method == "resources/list" || method == "prompts/list") {
-    // Some clients ask for prompts unbidden, and show an error as a failed start.
+    // Some clients list prompts although we offer none, and take an error for a failed start.
     result[method.substr(0, method.find('/'))] = Json::array();
   } else {
     return nullptr;

@@ -24,7 +24,7 @@ inline constexpr std::size_t unsent_bytes = std::size_t{8} << 20;
 inline constexpr std::chrono::seconds roots_wait{2};
 
 inline constexpr std::size_t question_bytes = std::size_t{1} << 20;
-/// Questions that a stateless client has yet to come back with. Past either limit the oldest lapses.
+/// Questions that a stateless client has not answered yet. Past either limit the oldest is forgotten.
 inline constexpr std::size_t open_questions = 1'024;
 inline constexpr std::size_t open_question_bytes = std::size_t{32} << 20;
 

@@ -55,7 +55,7 @@ class PendingCalls {
   struct Waiting {
     std::shared_ptr<Exchange> exchange;
     Start start;
-    /// It came when every place was taken. It might as well be unread, so its time starts with its turn.
+    /// It arrived when the most calls were running already. Its time limit counts from when it starts.
     bool overflow;
   };
 

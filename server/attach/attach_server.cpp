@@ -17,13 +17,14 @@ namespace {
 using Stream = boost::asio::posix::stream_descriptor;
 
 constexpr std::ptrdiff_t max_viewers = 16;
-/// Connections that have proved nothing. The oldest makes way, so that idle ones lock nobody out.
+/// Connections that have not met the challenge yet. Past this the oldest is closed, so that idle ones can't
+/// keep a viewer out.
 constexpr std::ptrdiff_t max_unproven = 32;
 constexpr std::size_t max_request_bytes = 64 << 10;
 /// A viewer with more than this on its way is behind.
 constexpr std::size_t max_unsent_bytes = 128 << 10;
 constexpr std::size_t max_shown_command_bytes = 16 << 10;
-/// After running out of descriptors.
+/// How long to wait before accepting again, after running out of descriptors.
 constexpr auto accept_pause = std::chrono::milliseconds(250);
 
 }  // namespace
@@ -57,7 +58,7 @@ void AttachServer::listen() {
   if (listener_.is_open() && is_socket(socket_folder_path() / name_.file(), ignored)) return;
   try {
     const SocketFolder folder;
-    std::ignore = folder.reach_servers();  // To clear away what a power cut has left.
+    std::ignore = folder.reach_servers();  // This removes dead servers' sockets.
     base::Descriptor socket = folder.listen(name_);
     listener_ = Stream(listener_.get_executor(), socket.get());
     socket.release();
@@ -204,7 +205,7 @@ Message AttachServer::listing() const {
 
 void AttachServer::on_opened(const shell_registry::ShellInfo& shell) {
   listen();
-  // Whoever came early has seen what the start-up files printed.
+  // A viewer that attached during start-up still shows what the start-up files printed.
   for (const PeerPtr& peer : peers_) {
     if (peer->shell_id == shell.id) handle(peer, {Kind::repaint});
   }

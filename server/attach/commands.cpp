@@ -20,7 +20,7 @@ std::string no_shells() {
          ".\n";
 }
 
-/// Says why if there is no such one. The connections to other servers end here.
+/// Prints the reason if no single shell matches. Closes the connections to other servers.
 std::optional<ListedShell> choose_shell(const std::string& wanted) {
   const auto shells = reachable_shells(wanted);
   const auto choices = matching(shells, wanted);

@@ -17,11 +17,11 @@ namespace {
 
 using shell_registry::Clock;
 
-/// For each of the two exchanges.
+/// How long a server may take over its challenge, and again over its list.
 constexpr auto answer_timeout = std::chrono::seconds(2);
 constexpr std::size_t fields_per_shell = 6;
 
-/// What has arrived by the deadline is taken even after it, so that servers can share one.
+/// A message that is waiting is taken even after the deadline, so that one deadline can serve all servers.
 std::optional<Message> await_message(Connection& server, Clock::time_point deadline) {
   for (;;) {
     if (auto message = server.wire.take()) return message;

@@ -21,7 +21,7 @@ struct Connection {
 };
 
 struct ListedShell {
-  /// What tells it from every other: PID:ID, or PID.TAG:ID if servers share a PID.
+  /// The shell's unique address: PID:ID, or PID.TAG:ID if servers share a PID.
   std::string address;
   std::string id;
   std::string name;

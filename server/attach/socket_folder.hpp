@@ -42,7 +42,7 @@ class SocketFolder {
 
   static std::string make_token();
   static void prove(std::string_view token);
-  /// Whether there was a proof.
+  /// Whether the peer had made the file that proves it is not confined.
   static bool remove_proof(std::string_view token) noexcept;
 
  private:

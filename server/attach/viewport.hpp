@@ -23,7 +23,7 @@ class Viewport {
     /// Whether rows that are too long are cut, as for an editor, or wrapped.
     bool full_screen;
     bool alternate;
-    /// Whether the program gets keys, and so has a say in what they send.
+    /// Whether the program gets keys. If so, its key and mouse modes are set on the terminal.
     bool takes_keys;
     std::string status;
     std::string hint;

@@ -41,7 +41,7 @@ void Wire::flush() {
   if (sent >= 0) {
     outgoing_.erase(0, sent);
   } else if (errno != EAGAIN) {
-    outgoing_.clear();  // The other side has gone, which `receive` will find after its last words.
+    outgoing_.clear();  // The peer has gone. `receive` reports that after its last message.
   }
 }
 

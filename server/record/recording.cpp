@@ -63,7 +63,7 @@ void Recording::show(const std::string& caption) {
 void Recording::add(CastFile::Stream stream, std::string_view text) {
   if (text.empty()) return;
   try {
-    // Once the mark is in, this gap is over: a further failure makes another.
+    // The gap has been marked in the file, so a further failure starts a new gap.
     if (in_gap_)
       file_.add(CastFile::Stream::output, "\r\n[A part of the recording could not be written.]\r\n");
     in_gap_ = false;

@@ -32,7 +32,7 @@ void execute(Context context, ExecuteRequest request, const mcp::ToolCall& call)
 
   const auto destination = locate(context, call, request.shell, request.directory);
   if (!destination) return;
-  // Other calls may move the shell while the person thinks.
+  // Other calls may change the shell's directory before the person answers, so pin it here.
   request.directory = destination->directory;
   Question question{.facts = {"Directory: " + destination->directory},
                     .ask = "Run this command?",

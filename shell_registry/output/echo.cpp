@@ -46,7 +46,7 @@ std::string Echo::text_of_keys(std::string_view bytes) {
 std::optional<std::string> Echo::news_in(std::string_view row) const {
   std::string own(row);
   if (('\n' + screen + '\n').find('\n' + own + '\n') != std::string::npos) return std::nullopt;
-  // A single key is a command to such a program, and its letter is everywhere.
+  // A single key is a command to such a program, not text. Removing its letter would damage other words.
   const std::string_view last = std::string_view(typed).substr(0, typed.find_last_not_of('\n') + 1);
   const std::string_view line = last.substr(line_start(last, last.size()));
   if (line.size() < 2) return own;

@@ -25,7 +25,7 @@ OutputStore::OutputStore(Folder folder, std::uint64_t max_bytes, Size size)
 
 OutputStore::~OutputStore() {
   for (const auto& [command_id, output] : outputs_) output->source_->spool().discard();
-  // An Output that lives on has nowhere to write.
+  // An Output that outlives the store must not make files in its folder.
   disk_->folder = []() -> std::filesystem::path {
     throw std::system_error(std::make_error_code(std::errc::no_such_file_or_directory));
   };

@@ -10,7 +10,7 @@
 namespace shell_registry {
 namespace {
 
-/// More bars of one kind are decoration, or a search's matches.
+/// If more runs than this share a background, they are decoration or search matches, not a selection.
 constexpr std::size_t max_bars_alike = 3;
 constexpr std::size_t max_bars = 4;
 

@@ -91,7 +91,8 @@ std::vector<Process> session_members(std::span<const int> sessions) {
   const EpochClock clock;
   int seen = clock.now().last_pid;
   for (const int pid : numbered_entries("/proc")) look_at(pid);
-  // One that forks and exits meanwhile is in no listing, so follow the pids that have been handed out since.
+  // A child that is forked during the listing may be missing from it, so follow the pids that have been
+  // handed out since.
   for (int round = 0, last = 0; round < max_catch_ups && (last = clock.now().last_pid) != seen; ++round) {
     for (int pid = last > seen ? seen + 1 : 1; pid <= last; ++pid) {
       if (leads_threads(pid) && std::ranges::count(members, pid, &Process::pid) == 0) look_at(pid);

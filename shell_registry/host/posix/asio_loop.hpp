@@ -14,7 +14,7 @@ namespace shell_registry {
 
 class AsioLoop final : public EventLoop {
  public:
-  /// Dropping it calls the work off.
+  /// Destroying it cancels the work.
   using Timer = std::shared_ptr<void>;
 
   explicit AsioLoop(boost::asio::io_context& io) : io_(io) {}

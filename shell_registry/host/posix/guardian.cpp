@@ -65,7 +65,8 @@ void Guardian::apply(const std::string& message) {
 
 void Guardian::send_to_child(const std::string& message) {
   apply(message);
-  // One that missed a message might later sweep a stranger's session. Its successor inherits the truth.
+  // A guardian that missed a message might later end a stranger's session, so it is replaced with a fresh
+  // fork.
   if (socket_ && ::send(socket_.get(), message.data(), message.size(), MSG_NOSIGNAL | MSG_DONTWAIT) < 0) {
     kill_child();
   }
