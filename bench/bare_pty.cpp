@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <unistd.h>
 #include <utmp.h>
 
 #include "base/posix/descriptor.hpp"

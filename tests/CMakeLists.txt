@@ -4,16 +4,18 @@ if(NOT SHELL_REGISTRY_FUZZERS)
 endif()
 
 # add_suite(NAME FOLDER... LINK LIBRARY...) makes the Catch2 program test-NAME from the sources in those
-# folders, and registers it with CTest.
+# folders, and registers each of its cases with CTest as "NAME: CASE".
 function(add_suite name)
   cmake_parse_arguments(PARSE_ARGV 1 suite "" "" LINK)
   list_sources(sources ${suite_UNPARSED_ARGUMENTS})
   add_executable(test-${name} ${sources})
   publish_headers(test-${name} ${sources})
   target_link_libraries(test-${name} PRIVATE test_main ${suite_LINK})
-  add_test(NAME ${name} COMMAND test-${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+  catch_discover_tests(test-${name} TEST_PREFIX "${name}: " PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
 endfunction()
+
+find_package(Catch2 REQUIRED)
+include(${Catch2_DIR}/Catch.cmake)
 
 add_subdirectory(support)
 add_subdirectory(unit)

@@ -12,7 +12,7 @@
 namespace soak {
 
 /// What the agents share.
-struct ScenarioRun {
+struct Stage {
   SharedClient& board;
   /// The shell programs to draw from.
   std::vector<std::string> programs;
@@ -27,7 +27,7 @@ struct ScenarioRun {
 /// Uses one shell at a time, at random, and checks each reply against a model of that shell.
 class Agent {
  public:
-  Agent(ScenarioRun& stage, std::seed_seq& seed) : stage_(stage), random_(seed) {}
+  Agent(Stage& stage, std::seed_seq& seed) : stage_(stage), random_(seed) {}
 
   /// Plays until the shared client has counted this many operations, then closes its shell.
   void play_until(long operations);
@@ -96,7 +96,7 @@ class Agent {
   Seconds moment(Seconds most);
   std::string word();
 
-  ScenarioRun& stage_;
+  Stage& stage_;
   std::mt19937_64 random_;
   Model shell_;
   std::deque<std::string> trail_;

@@ -48,7 +48,8 @@ const std::vector<Agent::Episode> Agent::episodes{
 
 Agent::Script Agent::quick_script() {
   const std::string next = word();
-  Script script{"printf '%s\\t%s\\n' $KEPT " + next + "; export KEPT=" + next, shell_.kept + "\t" + next};
+  Script script{"printf '%s\\t%s\\n' $KEPT " + next + "; export KEPT=" + next,
+                shell_.kept + "\t" + next + "\n"};
   shell_.kept = next;
   if (between(0, 4) == 0) {
     shell_.directory = stage_.folders[between(0, static_cast<int>(stage_.folders.size()) - 1)];
@@ -80,8 +81,9 @@ Agent::Script Agent::endless_script() {
 void Agent::occupy() {
   const Script script = endless_script();
   const int call = begin_command(script.text, {{"background", true}, {"waitFor", script.output}});
-  expect(call,
-         {{"status", "running"}, {"shellStatus", "busy"}, {"matched", true}, {"output", script.output}});
+  expect(
+      call,
+      {{"status", "running"}, {"shellStatus", "busy"}, {"matched", true}, {"output", script.output + "\n"}});
 }
 
 void Agent::open() {
@@ -137,7 +139,8 @@ void Agent::flood() {
   const std::string number = std::to_string(line);
   expect(begin("read_shell_output", {{"fromLine", line}, {"maxLines", 10}}),
          {{"output", numbers(line, line + 9)}});
-  expect(begin("read_shell_output", {{"grep", "^" + number + "$"}}), {{"output", number + ":" + number}});
+  expect(begin("read_shell_output", {{"grep", "^" + number + "$"}}),
+         {{"output", number + ":" + number + "\n"}});
 }
 
 /// However the reads fall, they return each line once.
@@ -153,8 +156,8 @@ void Agent::background() {
     output += result["output"];
   }
   require(result["status"] == "completed" && result["exitCode"] == script.exit_code, "it ends with its code");
-  std::erase(output, '\n');
-  require(output == "first" + script.output, "the pieces add up to the output");
+
+  require(output == "first\n" + script.output, "the pieces add up to the output");
 }
 
 void Agent::prompt() {

@@ -66,9 +66,9 @@ TEST_CASE("Random concurrent use matches the model, and leaves the server as it 
 
   std::filesystem::create_directory(t.work / "two words");
   soak::SharedClient board(server);
-  soak::ScenarioRun stage{.board = board,
-                          .programs = words_of(setting("SOAK_PROGRAMS", "bash zsh sh")),
-                          .folders = {t.work, t.work / "two words", t.home}};
+  soak::Stage stage{.board = board,
+                    .programs = words_of(setting("SOAK_PROGRAMS", "bash zsh sh")),
+                    .folders = {t.work, t.work / "two words", t.home}};
   std::list<soak::Agent> agents;
   for (long index = 0; index < shells; ++index) {
     std::seed_seq own{seed, index};

@@ -1,5 +1,3 @@
-find_package(Catch2 REQUIRED GLOBAL)
-
 add_layer(test_main .)
 target_sources(test_main PRIVATE main.cpp)
 target_link_libraries(test_main PUBLIC Catch2::Catch2)

@@ -5,12 +5,6 @@
 namespace guide {
 namespace {
 
-Json without_final_newlines(const Json& value) {
-  if (!value.is_string()) return value;
-  const auto& text = value.get_ref<const std::string&>();
-  return text.substr(0, text.find_last_not_of('\n') + 1);
-}
-
 struct Matcher {
   void compare(const std::string& path, const Json& actual, const Json& wanted) {
     if (wanted.is_object() && !wanted.empty()) {
@@ -30,9 +24,7 @@ struct Matcher {
     if (operators && key.starts_with('$'))
       return note(path + " " + key.substr(1) + " " + brief(wanted), operators(key, wanted, actual), actual);
     const std::string inner = path.empty() ? key : path + "." + key;
-    const Json field = actual.contains(key) ? actual[key] : Json();
-    if (key == "output") return compare(inner, without_final_newlines(field), without_final_newlines(wanted));
-    compare(inner, field, wanted);
+    compare(inner, actual.contains(key) ? actual[key] : Json(), wanted);
   }
 
   void note(std::string claim, bool passed, const Json& actual) {

@@ -22,7 +22,7 @@ using Operators =
     std::function<bool(const std::string& name, const nlohmann::json& operand, const nlohmann::json& actual)>;
 
 /// Checks that `wanted` is a subset of `actual`, leaf by leaf. An object may have more fields, an array must
-/// have the same length, `null` stands for an absent field, and the newlines that end `output` don't count.
+/// have the same length, and `null` stands for an absent field. Strings must be equal.
 [[nodiscard]] std::vector<Check> match(const nlohmann::json& actual, const nlohmann::json& wanted,
                                        const Operators& operators = {});
 

@@ -61,6 +61,20 @@ void set_key(Step& step, const std::string& key, const Json& value) {
   }
 }
 
+/// In a guide, the newlines that end an `output` don't count.
+Json with_trimmed_output(Json value) {
+  if (!value.is_structured()) return value;
+  for (const auto& [key, field] : value.items()) {
+    if (key == "output" && field.is_string()) {
+      auto& text = field.get_ref<std::string&>();
+      text.erase(text.find_last_not_of('\n') + 1);
+    } else {
+      field = with_trimmed_output(std::move(field));
+    }
+  }
+  return value;
+}
+
 }  // namespace
 
 Json parse_call(const std::string& content, const std::filesystem::path& file, int line) {
@@ -113,7 +127,7 @@ std::vector<Check> Step::check(const ToolResult& result, const std::vector<std::
   const auto add = [&](const Json& actual, const Json& wanted) {
     std::ranges::move(match(actual, wanted, apply_operator), std::back_inserter(checks));
   };
-  if (!expect.is_null()) add(result.data, expect);
+  if (!expect.is_null()) add(with_trimmed_output(result.data), with_trimmed_output(expect));
   if (!text.is_null()) add({{"text", result.text}}, {{"text", text}});
   if (!question.is_null()) add({{"question", questions}}, {{"question", question}});
   return checks;

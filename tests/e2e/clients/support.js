@@ -15,7 +15,7 @@ export const identity = { name: 'shell-registry-tests', version: '1' };
 export function requireNode(major) {
   if (Number.parseInt(process.versions.node, 10) >= major) return;
   console.log(`Skipped: this client needs Node ${major}, and this is ${process.version}.`);
-  process.exit(77);
+  process.exit(process.env.CI ? 1 : 77);
 }
 
 /**

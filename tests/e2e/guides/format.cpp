@@ -133,6 +133,15 @@ TEST_CASE("a table makes a scenario of each row, and other tables are prose") {
   CHECK(steps == Json::parse(R"({"g:4#1": ["a | *b*", 0], "g:4#2": ["{{home}}", 7]})"));
 }
 
+TEST_CASE("a guide ignores the newlines that end the output, and a plain match does not") {
+  const Json blank_lines = {{"output", "\n\n\n"}};
+  const Json nothing = {{"output", ""}};
+  CHECK_FALSE(guide::describe_failures(guide::match(blank_lines, nothing)).empty());
+  const guide::Step step{.expect = nothing};
+  CHECK(guide::describe_failures(step.check({.data = blank_lines}, {})).empty());
+  CHECK_FALSE(guide::describe_failures(step.check({.data = {{"output", "\nx\n"}}}, {})).empty());
+}
+
 TEST_CASE("each operator can pass and can fail") {
   const Json actual = {{"text", "One\ntwo"}, {"notes", {"a b", "c"}}, {"n", 5}};
   const auto holds = [&](const Json& wanted) {

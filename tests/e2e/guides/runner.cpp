@@ -16,7 +16,7 @@ TEST_CASE("a wrong expectation fails the run, and every report says where") {
   CHECK(run.status == 1);
   says(run.console, {"PASS g:1", "FAIL g:2", "SKIP g:3", "g.md:6: step 1", "1 passed, 1 failed, 1 skipped"});
   has(run.report, Json::parse(R"({"status": "FAIL", "branch": "fix/<tide>", "scenarios": [{"status": "PASS"},
-      {"status": "FAIL", "steps": [{"line": 6, "result": {"output": "```<b>&"}}]}, {"status": "SKIP"}]})"));
+      {"status": "FAIL", "steps": [{"line": 6, "result": {"output": "```<b>&\n"}}]}, {"status": "SKIP"}]})"));
   says(run.markdown,
        {"## FAIL g:2", "FAILED", "**failed**: output is", "````text", R"(Branch: fix/\<tide\>)"});
   says(run.junit, {R"(tests="3" failures="1" errors="0" skipped="1")", "<failure", "```&lt;b&gt;&amp;"});
@@ -123,7 +123,7 @@ TEST_CASE("a comparison shows what changed, and not times or scratch paths") {
   says(after.markdown, {"g:3 is not in this run", "not in the earlier report"});
 }
 
-TEST_CASE("--verbose shows the calls, and --debug the checks too") {
+TEST_CASE("with --verbose the console shows the calls, and --debug the checks too") {
   RunnerFixture t;
   write_file(t.work / "g.md", one_call("1", "echo $((6 * 7))", "42"));
   CHECK_THAT(t.run({"g.md"}).console, !mentions("execute_shell_command"));

@@ -74,7 +74,7 @@ PROMPT_COMMAND=paint
 PS0='\033[2m(running)\033[0m\n'
 PS2='… '
 )sh");
-  harness::has(t.start().run("echo $THEME"), {{"output", "on"}});
+  harness::has(t.start().run("echo $THEME"), {{"output", "on\n"}});
   rerun_guides({}, [&](Scenario& scenario) { scenario.environment["HOME"] = t.home; });
 }
 

@@ -5,23 +5,6 @@
 #include "tests/e2e/machines/machine.hpp"
 
 namespace machines {
-namespace {
-
-/// Returns the limit as it was.
-rlim_t limit_descriptors(pid_t pid, rlim_t count) {
-  rlimit limit{};
-  REQUIRE(prlimit(pid, RLIMIT_NOFILE, nullptr, &limit) == 0);
-  std::swap(limit.rlim_cur, count);
-  REQUIRE(prlimit(pid, RLIMIT_NOFILE, &limit, nullptr) == 0);
-  return count;
-}
-
-bool can_run_out_of_descriptors() {
-  if (SANITIZED != 0) WARN("Skipped: the sanitizers need descriptors of their own.");
-  return SANITIZED == 0;
-}
-
-}  // namespace
 
 TEST_CASE("No pseudo-terminal is left") {
   if (!GuestMachine::possible()) return;
@@ -35,13 +18,28 @@ TEST_CASE("No pseudo-terminal is left") {
   require_working(server);
 
   server.call("close_shell", {{"shellId", "shell-2"}});
-  has(server.run("echo again"), {{"shellId", "shell-3"}, {"output", "again"}});
+  has(server.run("echo again"), {{"shellId", "shell-3"}, {"output", "again\n"}});
   server.process().stop();
   t.require_nothing_left();
 }
 
+// The sanitizers need descriptors of their own, so only the other builds have these tests.
+#if !SANITIZED
+
+namespace {
+
+/// Returns the limit as it was.
+rlim_t limit_descriptors(pid_t pid, rlim_t count) {
+  rlimit limit{};
+  REQUIRE(prlimit(pid, RLIMIT_NOFILE, nullptr, &limit) == 0);
+  std::swap(limit.rlim_cur, count);
+  REQUIRE(prlimit(pid, RLIMIT_NOFILE, &limit, nullptr) == 0);
+  return count;
+}
+
+}  // namespace
+
 TEST_CASE("A server that starts with few descriptors says so, or serves the shells that fit") {
-  if (!can_run_out_of_descriptors()) return;
   int served = 0;
   for (int limit = 4; served < 3; ++limit) {
     CAPTURE(limit);
@@ -69,7 +67,6 @@ TEST_CASE("A server that starts with few descriptors says so, or serves the shel
 }
 
 TEST_CASE("Descriptors may run out at any point of opening a shell") {
-  if (!can_run_out_of_descriptors()) return;
   Machine t;
   auto& server = t.start();
   const pid_t pid = server.process().pid();
@@ -85,13 +82,12 @@ TEST_CASE("Descriptors may run out at any point of opening a shell") {
     REQUIRE(leftovers::descriptors(pid) == descriptors);
     REQUIRE(leftovers::children(pid).size() == 2);
     REQUIRE(leftovers::files(t.tmp) == files);
-    has(server.run("echo still"), {{"output", "still"}});
+    has(server.run("echo still"), {{"output", "still\n"}});
   }
   require_working(server, "shell-2");
 }
 
 TEST_CASE("With no descriptor to spare, a shell still runs commands, stops them and closes") {
-  if (!can_run_out_of_descriptors()) return;
   Machine t;
   auto& server = t.start();
   const pid_t pid = server.process().pid();
@@ -101,7 +97,7 @@ TEST_CASE("With no descriptor to spare, a shell still runs commands, stops them 
     ++first_free;
   const rlim_t usual = limit_descriptors(pid, first_free);
 
-  has(server.run("echo still"), {{"output", "still"}});
+  has(server.run("echo still"), {{"output", "still\n"}});
   has(server.run("sleep 600", {{"timeoutSeconds", 0.3}}), {{"status", "timed-out"}, {"shellStatus", "idle"}});
   says(has(server.run("seq 200000"), {{"exitCode", 0}})["notes"], {"too many open files"});
   server.call("close_shell", {{"shellId", "shell-1"}});
@@ -110,6 +106,8 @@ TEST_CASE("With no descriptor to spare, a shell still runs commands, stops them 
   limit_descriptors(pid, usual);
   require_working(server, server.call("create_shell")["shellId"]);
 }
+
+#endif
 
 TEST_CASE("The server can't fork") {
   if (!GuestMachine::possible()) return;
@@ -145,7 +143,7 @@ TEST_CASE("A shell that can't fork keeps its state") {
        {"fork"});
   has(server.run("while :; do :; done", {{"timeoutSeconds", 0.05}}), {{"status", "timed-out"}});
   t.limit(pid, "nproc", 1000);
-  has(server.run("/bin/echo $state"), {{"output", "intact"}, {"shellId", "shell-1"}});
+  has(server.run("/bin/echo $state"), {{"output", "intact\n"}, {"shellId", "shell-1"}});
 }
 
 TEST_CASE("The runtime folder is deleted under a live server") {
@@ -154,7 +152,7 @@ TEST_CASE("The runtime folder is deleted under a live server") {
   Machine t;
   auto& server = t.start({"--shell", shell});
   server.run("seq 200000");
-  has(server.run("rm -r \"$TMPDIR\"; echo survived"), {{"output", "survived"}, {"exitCode", 0}});
+  has(server.run("rm -r \"$TMPDIR\"; echo survived"), {{"output", "survived\n"}, {"exitCode", 0}});
   require_working(server);
   says(server.read({{"commandId", 1}, {"fromLine", 100000}})["notes"], {"lost"});
 

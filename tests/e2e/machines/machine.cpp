@@ -55,7 +55,7 @@ bool GuestMachine::possible() {
   const guide::Launch trial{
       {"sh", "-c", "unshare --mount mount -n -t tmpfs none /run && chown 60000 /dev/stdin"}};
   if (geteuid() == 0 && guide::run_program(trial).status == 0) return true;
-  WARN("Skipped: this needs root, and a mount namespace.");
+  skip("this needs root, and a mount namespace");
   return false;
 }
 
@@ -97,7 +97,7 @@ void GuestMachine::limit(pid_t pid, const std::string& resource, long value) con
 
 bool installed(std::initializer_list<fs::path> files) {
   const auto* missing = std::ranges::find_if(files, [](const fs::path& file) { return !fs::exists(file); });
-  if (missing != files.end()) WARN("Skipped: " << missing->string() << " is not installed.");
+  if (missing != files.end()) skip(missing->string() + " is not installed");
   return missing == files.end();
 }
 
@@ -110,7 +110,7 @@ void require_working(Client& server, const std::string& id) {
   has(server.run("head -n 1; echo late", shell), {{"status", "waiting-for-input"}});
   has(server.call("interrupt_shell", shell), {{"status", "interrupted"}, {"output", ""}});
   has(server.run("echo $kept $answer", shell),
-      {{"output", "yes typed"}, {"exitCode", 0}, {"notes", nullptr}});
+      {{"output", "yes typed\n"}, {"exitCode", 0}, {"notes", nullptr}});
 }
 
 }  // namespace machines

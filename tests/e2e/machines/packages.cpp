@@ -12,7 +12,7 @@ TEST_CASE("Debian's stock start-up files") {
   std::filesystem::copy("/etc/skel", t.home);
   write_file(t.home / ".bash_aliases", "((++loads))\nalias greet='echo hello'\n");
   auto& server = t.start();
-  has(server.run("greet $loads; ls -d /usr"), {{"output", "hello 1\n/usr"}, {"notes", nullptr}});
+  has(server.run("greet $loads; ls -d /usr"), {{"output", "hello 1\n/usr\n"}, {"notes", nullptr}});
   require_working(server);
 }
 
@@ -26,13 +26,13 @@ TEST_CASE("direnv loads and unloads as the directory changes") {
   auto& server = t.start({"--shell", shell});
   has(server.run("direnv allow project"), {{"exitCode", 0}});
   has(server.run("cd project; false"), {{"exitCode", 1}});
-  has(server.run("echo $? $PROJECT"), {{"output", "1 loaded"}, {"notes", nullptr}});
+  has(server.run("echo $? $PROJECT"), {{"output", "1 loaded\n"}, {"notes", nullptr}});
   require_working(server);
-  has(server.run("echo ${PROJECT-gone}", {{"cwd", ".."}}), {{"output", "gone"}});
+  has(server.run("echo ${PROJECT-gone}", {{"cwd", ".."}}), {{"output", "gone\n"}});
 
   server.call("create_shell", {{"name", "inside"}, {"cwd", t.work / "project"}});
   has(server.run("echo $PROJECT ${PATH%%:*}", {{"shellId", "inside"}}),
-      {{"output", "loaded " + (t.work / "project/bin").string()}});
+      {{"output", "loaded " + (t.work / "project/bin").string() + "\n"}});
 }
 
 TEST_CASE("starship's hooks run, and its prompt never shows") {
@@ -48,7 +48,7 @@ TEST_CASE("starship's hooks run, and its prompt never shows") {
   has(server.run("sh -c 'exit 5'"), {{"output", ""}, {"exitCode", 5}, {"notes", nullptr}});
   // What the hook notes for the prompt.
   has(server.run(shell == "bash" ? "echo $STARSHIP_CMD_STATUS" : "echo $STARSHIP_JOBS_COUNT"),
-      {{"output", shell == "bash" ? "5" : "0"}});
+      {{"output", shell == "bash" ? "5\n" : "0\n"}});
   require_working(server);
 }
 
@@ -70,7 +70,7 @@ TEST_CASE("A hook that installs itself at the first prompt, in the manner of bas
   )");
   auto& server = t.start();
   has(server.run("prompts=0; (exit 4)"), {{"output", ""}, {"exitCode", 4}});
-  has(server.run("echo $installs $prompts $seen"), {{"output", "1 1 4"}});
+  has(server.run("echo $installs $prompts $seen"), {{"output", "1 1 4\n"}});
   require_working(server);
 }
 
@@ -84,11 +84,11 @@ TEST_CASE("A virtualenv can be activated, inherited and left") {
   has(server.run("python3 -m venv --without-pip env && . env/bin/activate"),
       {{"output", ""}, {"exitCode", 0}});
   require_working(server);
-  has(server.run("command -v python3; deactivate"), {{"output", python}, {"exitCode", 0}});
+  has(server.run("command -v python3; deactivate"), {{"output", python + "\n"}, {"exitCode", 0}});
   CHECK_THAT(server.run("command -v python3")["output"], !mentions(python));
 
   t.environment["PATH"].insert(0, (t.work / "env/bin:").string());
-  has(t.start({"--shell", shell}).run("command -v python3"), {{"output", python}});
+  has(t.start({"--shell", shell}).run("command -v python3"), {{"output", python + "\n"}});
 }
 
 TEST_CASE("zsh with completion, syntax highlighting, autosuggestions and vi keys") {
@@ -104,7 +104,7 @@ TEST_CASE("zsh with completion, syntax highlighting, autosuggestions and vi keys
                                     suggestions + "\nsource " + highlighting + "\n");
   auto& server = t.start({"--shell", "zsh", "--startup-timeout", "40"});
   has(server.run("echo $+functions[compdef] $+functions[_zsh_highlight] $+widgets[autosuggest-accept]"),
-      {{"output", asks ? "0 1 1" : "1 1 1"}, {"notes", nullptr}});
+      {{"output", asks ? "0 1 1\n" : "1 1 1\n"}, {"notes", nullptr}});
   require_working(server);
 }
 

@@ -18,7 +18,7 @@ void write_witnesses(const Machine& machine, const Words& files) {
 }
 
 void require_loaded(Client& server, const std::string& names) {
-  has(server.run("echo ${LOADED# }"), {{"output", names}, {"notes", nullptr}});
+  has(server.run("echo ${LOADED# }"), {{"output", names + "\n"}, {"notes", nullptr}});
 }
 
 }  // namespace
@@ -52,11 +52,11 @@ TEST_CASE("sh loads .profile and then $ENV, once") {
   const std::string shell = GENERATE("sh", "busybox");
   CAPTURE(shell);
   write_witnesses(t, {".profile", ".shrc"});
-  has(t.start({"--shell", shell}).run("echo $LOADED ${ENV-unset}"), {{"output", ".profile unset"}});
+  has(t.start({"--shell", shell}).run("echo $LOADED ${ENV-unset}"), {{"output", ".profile unset\n"}});
   t.environment["ENV"] = t.home / ".shrc";
   require_loaded(t.start({"--shell", shell}), ".profile .shrc");
   has(t.start({"--shell", shell, "--no-rc"}).run("echo $LOADED; printenv ENV"),
-      {{"output", "\n" + t.environment["ENV"]}});
+      {{"output", "\n" + t.environment["ENV"] + "\n"}});
 }
 
 TEST_CASE("A shell starts with its rc file, whatever that does") {
@@ -110,7 +110,7 @@ TEST_CASE("A shell starts with its rc file, whatever that does") {
       Machine t;
       write_file(t.home / rc.name, text + "\nLOADED=yes\n");
       auto& server = t.start({"--shell", rc.shell});
-      has(server.run("echo $LOADED"), {{"output", "yes"}, {"cwd", t.work}, {"notes", nullptr}});
+      has(server.run("echo $LOADED"), {{"output", "yes\n"}, {"cwd", t.work}, {"notes", nullptr}});
       require_working(server);
     }
   }
@@ -135,7 +135,7 @@ TEST_CASE("A shell that its rc file keeps from starting starts without it, and s
   Machine t;
   write_file(t.home / rc.name, "LOADED=yes; (sleep 600 & echo $! >>pids)\n" + text + "\n");
   auto& server = t.start({"--shell", rc.shell, "--startup-timeout", text == "exec sleep 600" ? "2" : "20"});
-  says(has(server.run("echo ${LOADED-no}"), {{"output", "no"}})["notes"], {"start-up files"});
+  says(has(server.run("echo ${LOADED-no}"), {{"output", "no\n"}})["notes"], {"start-up files"});
   require_working(server);
   eventually("what the rc file started ends", [&] { return !alive(t.pids().at(0)); });
 }
@@ -159,8 +159,8 @@ TEST_CASE("An exported prompt hook takes nothing of ours into programs") {
   Machine t;
   write_file(t.home / ".bashrc", "export PROMPT_COMMAND='((++prompts))'\n");
   auto& server = t.start();
-  has(server.run("prompts=0; env | grep -c __sr"), {{"output", "0"}});
-  has(server.run("echo $prompts"), {{"output", "1"}});
+  has(server.run("prompts=0; env | grep -c __sr"), {{"output", "0\n"}});
+  has(server.run("echo $prompts"), {{"output", "1\n"}});
 }
 
 TEST_CASE("History files are never touched") {
@@ -199,7 +199,7 @@ TEST_CASE("Inherited PATH entries survive a profile that resets PATH, on the sid
   t.environment["PATH"] = "/venv/bin:/with space:/usr/bin:/bin:/last";
   write_file(t.home / rc.name, "PATH=/from-rc:/usr/bin:/bin\n");
   has(t.start({"--shell", rc.shell}).run("printenv PATH"),
-      {{"output", "/from-rc:/venv/bin:/with space:/usr/bin:/bin:/last"}});
+      {{"output", "/from-rc:/venv/bin:/with space:/usr/bin:/bin:/last\n"}});
 }
 
 TEST_CASE("No pager that the caller or an rc file chose ever waits") {
@@ -213,7 +213,7 @@ TEST_CASE("No pager that the caller or an rc file chose ever waits") {
   has(server.run("seq 200 >long; git diff --no-index /dev/null long"),
       {{"status", "completed"}, {"exitCode", 1}});
   has(server.run("echo $PAGER $MANPAGER $TERM $SHELL_REGISTRY $(locale charmap)"),
-      {{"output", "cat cat xterm-256color 1 UTF-8"}});
+      {{"output", "cat cat xterm-256color 1 UTF-8\n"}});
 }
 
 }  // namespace machines

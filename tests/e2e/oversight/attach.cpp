@@ -200,7 +200,7 @@ TEST_CASE("A stopped viewer holds up no shell, and skips what it missed") {
 
   person.process().signal(SIGKILL);
   person.process().wait();
-  has(server.run("echo on"), {{"output", "on"}});
+  has(server.run("echo on"), {{"output", "on\n"}});
 }
 
 TEST_CASE("attach says what is wrong, and lists the choices") {

@@ -128,7 +128,7 @@ TEST_CASE("An unusable home or folder costs only list and attach") {
   Fixture t;
   const auto costs_only_this = [&](const std::string& cause) {
     auto& server = t.start();
-    has(server.run("echo fine"), {{"output", "fine"}});
+    has(server.run("echo fine"), {{"output", "fine\n"}});
     says(server.process().errors(), {"list and attach", cause});
     REQUIRE(files_in(rendezvous_of(t)).empty());
   };
@@ -186,10 +186,7 @@ TEST_CASE("Without the proof, a caller learns nothing and locks nobody out") {
 }
 
 TEST_CASE("A server and a viewer of different users do not speak") {
-  if (geteuid() != 0) {
-    WARN("Skipped: it takes root to be two users.");
-    return;
-  }
+  if (geteuid() != 0) return skip("it takes root to be two users");
   Fixture t;
   // Nobody else may be able to reach the build folder.
   guide::Launch launch = t.launch({t.work / "server"});

@@ -15,7 +15,7 @@ namespace {
 
 bool has_landlock(int abi) {
   if (syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION) >= abi) return true;
-  WARN("Skipped: the kernel does not have version " << abi << " of Landlock.");
+  skip("the kernel does not have version " + std::to_string(abi) + " of Landlock");
   return false;
 }
 
@@ -61,12 +61,12 @@ TEST_CASE("Everyday work goes on in a sandbox, in every shell") {
   const auto prints = [&](const std::string& command, const std::string& output) {
     has(server.run(command), {{"output", output}, {"exitCode", 0}});
   };
-  prints("f=$(mktemp) && echo moved >$f && mkdir a b && mv $f a/f && ln a/f b/f && cat b/f", "moved");
+  prints("f=$(mktemp) && echo moved >$f && mkdir a b && mv $f a/f && ln a/f b/f && cat b/f", "moved\n");
   prints("ln -s ../a/f b/link && truncate -s 2 b/link && mkfifo a/pipe && cat a/f && rm -r a b", "mo");
-  prints("wc -c <<EOF\n" + std::string(99'999, 'x') + "\nEOF", "100000");
-  prints("echo a >/dev/stdout; echo b >/dev/stderr; echo c >/dev/tty; echo d >/dev/null", "a\nb\nc");
-  prints("(echo piped >/dev/stdout) | cat", "piped");
-  prints("script -qec 'test -t 1 && echo nested' /dev/null", "nested");
+  prints("wc -c <<EOF\n" + std::string(99'999, 'x') + "\nEOF", "100000\n");
+  prints("echo a >/dev/stdout; echo b >/dev/stderr; echo c >/dev/tty; echo d >/dev/null", "a\nb\nc\n");
+  prints("(echo piped >/dev/stdout) | cat", "piped\n");
+  prints("script -qec 'test -t 1 && echo nested' /dev/null", "nested\n");
   prints("exec >/dev/null", "");
   has(server.run("read -r line"), {{"status", "waiting-for-input"}});
 }
@@ -207,7 +207,7 @@ TEST_CASE("Without Landlock, a sandboxed server refuses to start") {
   launch.before_exec = remove_landlock;
   says(refusal_to_start(launch), {"Landlock", "5.13"});
   launch.command.pop_back();
-  has(t.connect(launch).run("echo fine"), {{"output", "fine"}});
+  has(t.connect(launch).run("echo fine"), {{"output", "fine\n"}});
 }
 
 }  // namespace harness

@@ -66,7 +66,7 @@ TEST_CASE_METHOD(InteractiveFixture, "commits are squashed with git rebase -i in
 TEST_CASE_METHOD(InteractiveFixture, "one hunk of two is staged with git add -p") {
   make_commits();
   says(has(run("sed -i 's/^2$/two/; s/^29$/late/' f1; git add -p"), waiting)["prompt"],
-       {"(1/2) ScenarioRun this hunk"});
+       {"(1/2) Stage this hunk"});
   const std::string second = has(send("y"), waiting)["output"];
   CHECK_THAT(second, mentions("\n-29\n+late\n") && !mentions("+two"));
   has(send("n"), succeeded);

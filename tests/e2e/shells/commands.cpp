@@ -94,8 +94,7 @@ TEST_CASE("Commands still run when no file can be written") {
 
 TEST_CASE("A shell works in the sandbox, where its home is read-only") {
   if (::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION) < 0) {
-    WARN("Skipped: the kernel does not have Landlock.");
-    return;
+    return skip("the kernel does not have Landlock");
   }
   FOR_EACH_SHELL(row);
   harness::Fixture fixture;

@@ -1,7 +1,6 @@
 #include "tests/e2e/shells/table.hpp"
 
 #include <cstdlib>
-#include <iostream>
 
 namespace shells {
 namespace {
@@ -43,7 +42,7 @@ const std::vector<Row>& installed_rows() {
     for (const Row& row : all_rows()) {
       const std::string path = locate(row.program);
       if (path.empty()) {
-        std::cout << "SKIPPED: " << row.program << " is not installed\n";
+        skip(row.program + " is not installed");
       } else {
         rows.emplace_back(row).program = path;
       }

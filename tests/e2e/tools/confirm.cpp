@@ -101,7 +101,7 @@ TEST_CASE("Approving every command does not disturb the shell's directories") {
   auto& server = t.start({"--confirm", "always"}, with_forms());
   Person person(server);
   server.run("mkdir a; ln -s a link; cd link");
-  has(server.run("pwd; cd -"), {{"output", (t.work / "link").string() + "\n" + t.work.string()}});
+  has(server.run("pwd; cd -"), {{"output", (t.work / "link").string() + "\n" + t.work.string() + "\n"}});
   server.run("cd a; rmdir ../a");
   says(server.refused("execute_shell_command", {{"command", "true"}}), {t.work / "a", "cwd"});
   has(server.run("true", {{"cwd", "/"}}), {{"cwd", "/"}});

@@ -27,7 +27,7 @@ TEST_CASE("A shell gets the size, variables and name that were asked for") {
   Fixture t;
   auto& server = t.start();
   server.call("create_shell", {{"name", 7}, {"cols", "90"}, {"rows", 30}, {"env", "A=b=c"}});
-  has(server.run("stty size; echo $A", {{"shellId", 7}}), {{"output", "30 90\nb=c"}});
+  has(server.run("stty size; echo $A", {{"shellId", 7}}), {{"output", "30 90\nb=c\n"}});
 }
 
 TEST_CASE("Enter follows input, but not the empty input that stands beside keys") {

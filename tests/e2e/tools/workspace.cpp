@@ -38,7 +38,7 @@ TEST_CASE("The workspace follows the client's roots") {
   auto& server = t.start({}, with_roots());
   const int first = server.begin("execute_shell_command", {{"command", "pwd"}});
   give_roots(server, {t.root / "elsewhere", t.home / "", t.home});
-  has(server.finish(first), {{"output", t.home}});
+  has(server.finish(first), {{"output", t.home.string() + "\n"}});
   has(server.call("get_workspace_context"), {{"workspaceFolders", Json::array({t.home})}});
 
   server.notify("notifications/roots/list_changed");
@@ -48,7 +48,7 @@ TEST_CASE("The workspace follows the client's roots") {
 
 TEST_CASE("A client that never names its roots gets the current directory") {
   Fixture t;
-  has(t.start({}, with_roots()).run("pwd"), {{"output", t.work}});
+  has(t.start({}, with_roots()).run("pwd"), {{"output", t.work.string() + "\n"}});
 }
 
 TEST_CASE("A directory whose name is not UTF-8 still gives valid JSON") {
@@ -61,10 +61,7 @@ TEST_CASE("A workspace that would open a hole in the sandbox is refused") {
   Fixture t;
   const auto refused = guide::run_program(t.server({"--sandbox", "--workspace", t.home}));
   CHECK(refused.status == 1);
-  if (refused.errors.find("Landlock") != std::string::npos) {
-    WARN("Skipped: " << refused.errors);
-    return;
-  }
+  if (refused.errors.find("Landlock") != std::string::npos) return skip(refused.errors);
   says(refused.errors, {t.home});
 
   auto& server = t.start({"--sandbox"}, with_roots());

@@ -24,7 +24,7 @@ using guide::write_file;
 ///
 ///     Fixture t;
 ///     auto& server = t.start({"--timeout", "2"});
-///     has(server.run("echo hi"), {{"output", "hi"}, {"exitCode", 0}});
+///     has(server.run("echo hi"), {{"output", "hi\n"}, {"exitCode", 0}});
 class Fixture : public guide::Scratch {
  public:
   /// Stops the servers, and fails the test if a sanitizer reported on one.

@@ -144,7 +144,7 @@ TEST_CASE("Everything in a question shows") {
 
 TEST_CASE("A word for a shell is quoted when it has to be") {
   CHECK(base::shell_word("/usr/bin/shell-registry") == "/usr/bin/shell-registry");
-  CHECK(base::shell_word("/it's $here") == R"('/it'\''s $here')");
+  CHECK(base::shell_word("/it's $here") == R"('/it'"'"'s $here')");
 }
 
 }  // namespace server::test

@@ -89,7 +89,7 @@ TEST_CASE("A background command, or one whose pattern matched, has no timeout") 
   CHECK(t.shell(2).signals.empty());
 }
 
-TEST_CASE("Cancelling an execute call interrupts; cancelling a read does not") {
+TEST_CASE("Cancelling an execute call interrupts, and cancelling a read does not") {
   FakeRegistry t;
   auto& execute = t.execute({.command = "make"});
   execute.canceller.request_stop();
