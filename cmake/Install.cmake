@@ -12,7 +12,8 @@ set(public_headers
   protocol/stdio_transport.hpp
   protocol/arguments.hpp protocol/call.hpp protocol/jsonrpc.hpp protocol/link.hpp protocol/service.hpp
   shell_registry/registry.hpp
-  shell_registry/call.hpp shell_registry/config.hpp shell_registry/errors.hpp shell_registry/observer.hpp
+  shell_registry/call.hpp shell_registry/config.hpp shell_registry/errors.hpp shell_registry/findings.hpp
+  shell_registry/observer.hpp
   shell_registry/requests.hpp shell_registry/results.hpp shell_registry/output/excerpt.hpp
   shell_registry/output/pattern.hpp shell_registry/terminal/keys.hpp shell_registry/terminal/size.hpp)
 set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/shell-registry)

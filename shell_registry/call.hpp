@@ -21,6 +21,8 @@ struct Call {
   std::function<void(std::string)> progress;
   /// When the request arrived, if that was earlier: `Config::max_wait` counts from then.
   std::optional<Time> arrived;
+  /// Takes the place of `Config::max_wait` while the call waits on a command.
+  std::optional<Duration> max_wait;
 };
 
 }  // namespace shell_registry

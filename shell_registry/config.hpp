@@ -39,6 +39,8 @@ struct Config {
   /// For each shell.
   std::uint64_t max_spool_bytes = std::uint64_t{256} << 20;
   std::optional<Sandbox> sandbox;
+  /// For all the shells that have been cleaned up.
+  std::uint64_t max_total_spool_bytes = std::uint64_t{1024} << 20;
 };
 
 }  // namespace shell_registry

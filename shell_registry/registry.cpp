@@ -158,13 +158,31 @@ void Registry::close(std::string_view shell, Call<std::string> call) {
 }
 
 std::vector<ShellInfo> Registry::list() {
+  auto shells = peek();
+  for (const ShellTable::Entry& entry : impl_->table.entries()) {
+    if (entry.shell->status() == ShellStatus::waiting_for_input) entry.shell->lift_timeout();
+  }
+  return shells;
+}
+
+std::vector<ShellInfo> Registry::peek() {
   for (const ShellTable::Entry& entry : impl_->table.entries()) {
     if (!entry.shell->running()) continue;
     entry.shell->refresh();
-    if (entry.shell->status() == ShellStatus::waiting_for_input) entry.shell->lift_timeout();
     impl_->schedule();
   }
   return impl_->table.list();
+}
+
+std::vector<Announcement> Registry::take_announcements() {
+  std::vector<Announcement> all;
+  for (const ShellTable::Entry& entry : impl_->table.entries()) entry.shell->announce(all);
+  return all;
+}
+
+void Registry::hold_results(bool held) {
+  impl_->client.results_held = held;
+  impl_->schedule();
 }
 
 Outcome<Destination> Registry::destination(const std::optional<std::string>& shell,

@@ -52,6 +52,12 @@ class Registry {
 
   /// Does not count as using the shells.
   [[nodiscard]] std::vector<ShellInfo> list();
+  /// The same for an onlooker. Unlike `list`, it does not lift the timeout of a command that waits for input.
+  [[nodiscard]] std::vector<ShellInfo> peek();
+  /// Each is given once. That consumes no output, and lifts no timeout.
+  [[nodiscard]] std::vector<Announcement> take_announcements();
+  /// While held, calls on commands get no reply, so that replies can't pile up. Commands run on and time out.
+  void hold_results(bool held);
   /// For the `shell` and `directory` of an execute or input request.
   [[nodiscard]] Outcome<Destination> destination(const std::optional<std::string>& shell,
                                                  const std::optional<std::string>& directory);

@@ -23,6 +23,8 @@ struct OpenRequest {
   std::vector<std::string> environment;
   std::optional<bool> no_rc;
   Size size;
+  /// A live, crashed or cleaned-up shell whose state the new one gets, and by default its program too.
+  std::optional<std::string> from;
 };
 
 struct ExecuteRequest {
@@ -38,6 +40,8 @@ struct ExecuteRequest {
   std::optional<Pattern> wait_for;
   bool silence = false;
   std::optional<std::size_t> max_chars;
+  /// If false, stdin is empty, stdout and stderr are one pipe, and job control is off.
+  bool tty = true;
 };
 
 struct InputRequest {
@@ -49,9 +53,13 @@ struct InputRequest {
   std::optional<Pattern> wait_for;
   /// How long to wait for the effect; `Config::interactive_timeout` by default.
   std::optional<Duration> timeout;
+  /// Sends `text` as one bracketed paste, if the program has asked for those.
+  bool paste = false;
 };
 
 struct ReadRequest {
+  /// If empty: the oldest end or question that no result has reported, in any shell, or else the next to
+  /// come.
   std::string shell;
   /// The latest by default.
   std::optional<int> command_id;
@@ -61,9 +69,11 @@ struct ReadRequest {
   std::optional<Pattern> grep;
   bool screen = false;
   std::optional<Pattern> wait_for;
-  /// None by default; `Config::interactive_timeout` with `wait_for`.
+  /// None by default; `Config::interactive_timeout` with `wait_for`, or without `shell`.
   std::optional<Duration> timeout;
   std::optional<std::size_t> max_chars;
+  /// How many lines to add on each side of a match of `grep`.
+  std::size_t context = 0;
 };
 
 }  // namespace shell_registry

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "shell_registry/config.hpp"
+#include "shell_registry/findings.hpp"
 #include "shell_registry/output/excerpt.hpp"
 #include "shell_registry/terminal/size.hpp"
 
@@ -19,9 +20,11 @@ enum class CommandStatus { completed, running, waiting_for_input, timed_out, int
 
 namespace notice {
 
-/// The current shell was taken or gone, so the command ran in another, without its variables.
+/// The current shell was taken or gone, so the command ran in another. `finding::StateCopied` says with what.
 struct SwitchedShell {
+  enum class Cause { taken, exited, cleaned_up, closed };
   std::string from;
+  Cause cause = Cause::taken;
 };
 /// The start-up files kept the shell from starting, so it runs without them.
 struct StartedWithoutRc {};
@@ -59,7 +62,7 @@ struct TimedOut {
 struct OlderOutputDropped {
   std::size_t commands;
 };
-/// The shell has been cleaned up; only its unread results remain.
+/// The shell has been cleaned up; only its output and its state remain.
 struct ShellCleanedUp {};
 /// An interrupt found no command running.
 struct NothingToInterrupt {};
@@ -82,8 +85,11 @@ struct ShellInfo {
   Duration idle{};
   std::optional<std::string> command;
   Size size;
-  /// Only in the answer to `Registry::open`.
+  /// These two only in the answer to `Registry::open`.
   std::vector<Notice> notices;
+  std::vector<Finding> findings;
+  /// Of its last command, if that has completed or crashed.
+  std::optional<int> exit_code;
 };
 
 struct CommandResult {
@@ -103,6 +109,17 @@ struct CommandResult {
   std::optional<std::string> screen;
   std::optional<bool> matched;
   std::vector<Notice> notices;
+  std::vector<Finding> findings;
+  /// The command has waited for input before now, as a REPL or a nested shell does.
+  bool has_asked = false;
+};
+
+/// A command has ended or waits for input, and no result has reported that yet.
+struct Announcement {
+  std::string shell_id;
+  int command_id = 0;
+  CommandStatus status = CommandStatus::completed;
+  std::optional<int> exit_code;
 };
 
 }  // namespace shell_registry

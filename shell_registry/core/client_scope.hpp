@@ -24,6 +24,8 @@ struct ClientScope {
   Folders workspace;
   /// Where its commands go if they name no shell. It is kept after it has ended, for its directory.
   std::shared_ptr<Shell> current;
+  /// It is behind with reading its replies.
+  bool results_held = false;
 };
 
 }  // namespace shell_registry

@@ -32,6 +32,7 @@ struct Command {
 
   std::optional<End> end;
   bool end_reported = false;
+  bool end_announced = false;
   /// Set with `end` if the command never ran.
   std::optional<Error> refusal;
   /// For its next result.

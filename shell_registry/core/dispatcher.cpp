@@ -9,6 +9,8 @@ namespace {
 constexpr Duration current_shell_wait = std::chrono::seconds(1);
 constexpr Duration progress_interval = std::chrono::seconds(1);
 constexpr std::size_t max_pending_calls = 4096;
+/// After this much, the replies go out before more are made, so that the caller can hold the rest back.
+constexpr std::size_t reply_bytes_a_turn = std::size_t{256} << 10;
 
 }  // namespace
 
@@ -60,7 +62,9 @@ Time Dispatcher::start_calls(Time now) {
 
 Time Dispatcher::finish_calls(Time now, std::vector<std::function<void()>>& replies) {
   Time wake = Time::max();
+  std::size_t bytes = 0;
   calls_.remove_if([&](PendingCall& pending) {
+    if (pending.client.results_held || bytes >= reply_bytes_a_turn) return false;
     std::optional<Outcome<CommandResult>> outcome;
     if (pending.error) outcome = std::move(*pending.error);
     if (pending.wait) outcome = pending.wait->poll(now, wake);
@@ -68,6 +72,8 @@ Time Dispatcher::finish_calls(Time now, std::vector<std::function<void()>>& repl
       report_progress(pending, now, wake, replies);
       return false;
     }
+    if (const auto* result = std::get_if<CommandResult>(&*outcome))
+      bytes += result->output.text.size() + (result->screen ? result->screen->size() : 0);
     replies.emplace_back([reply = std::move(pending.call.reply), result = std::move(*outcome)]() mutable {
       reply(std::move(result));
     });

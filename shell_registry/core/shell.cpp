@@ -185,6 +185,13 @@ void Shell::note_job_output(const Command* reported, std::vector<Notice>& notice
   }
 }
 
+void Shell::announce(std::vector<Announcement>& announcements) {
+  for (const auto& command : commands_) {
+    if (command->end && !command->end_reported && !std::exchange(command->end_announced, true))
+      announcements.push_back({id(), command->id, command->end->status, command->end->exit_code});
+  }
+}
+
 ShellInfo Shell::info() const {
   return {.id = id(),
           .name = name(),

@@ -50,6 +50,7 @@ class Shell {
 
   /// All of a result but its output. Counts as telling the caller. `command` is null if there has been none.
   CommandResult report(Command* command, bool with_screen);
+  void announce(std::vector<Announcement>& announcements);
   [[nodiscard]] ShellInfo info() const;
   [[nodiscard]] ShellStatus status() const;
   /// The latest by default, which is null if there has been none.
