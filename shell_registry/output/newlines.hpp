@@ -35,4 +35,16 @@ inline std::size_t line_start(std::string_view text, std::size_t offset) {
   return text.substr(0, offset).rfind('\n') + 1;
 }
 
+/// Where the line that `offset` is in ends, before its newline.
+inline std::size_t line_end(std::string_view text, std::size_t offset) {
+  return std::min(text.find('\n', offset), text.size());
+}
+
+/// The last `count` lines, or all.
+inline std::string_view last_lines(std::string_view text, std::uint64_t count) {
+  std::size_t begin = text.size();
+  for (; count > 0 && begin > 0; --count) begin = line_start(text, begin - 1);
+  return text.substr(begin);
+}
+
 }  // namespace shell_registry

@@ -54,6 +54,14 @@ void Output::align(int cursor_row) {
   source_->align(cursor_row);
 }
 
+std::uint64_t Output::size() const {
+  return source_->size();
+}
+
+bool Output::take_overwritten_records() {
+  return source_->take_lost_records();
+}
+
 bool Output::has_unread() const {
   const OutputView text = source_->text();
   return source_->first_unread(text).offset < text.size();

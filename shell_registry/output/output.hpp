@@ -20,6 +20,15 @@ struct Selection {
   std::optional<std::size_t> max_lines;
   std::optional<Pattern> grep;
   std::size_t max_chars = 0;
+  /// How many lines to show on each side of a match.
+  std::size_t context = 0;
+};
+
+enum class Rendering {
+  /// The bytes come from a terminal, and their redraws are applied.
+  terminal,
+  /// The bytes come from a pipe. Escape sequences are removed, and carriage returns and backspaces stay.
+  plain,
 };
 
 /// One command's output: raw terminal bytes in, clean text out.
@@ -41,6 +50,9 @@ class Output {
     /// Searches a slice of what has come since the last call, and `screen` (`Terminal::alternate_text`) apart
     /// from the rows that it had when input was last sent.
     State step(std::string_view screen = {}) { return search(screen); }
+    /// Where the line that matched ends, before its newline, as `Output::size` counts. Nothing if the match
+    /// was on the alternate screen or in a row that was drawn over.
+    [[nodiscard]] virtual std::optional<std::uint64_t> matched_end() const = 0;
 
    private:
     virtual State search(std::string_view screen) = 0;
@@ -58,6 +70,12 @@ class Output {
   /// Call it with `Terminal::cursor_row` when the terminal has answered a query, and both have had the same
   /// bytes: a program that knows where the cursor is may go on to address the screen's rows.
   void align(int cursor_row);
+
+  /// The bytes of clean text so far, lost ones included. A redraw can make it smaller.
+  [[nodiscard]] std::uint64_t size() const;
+  /// True once, after rendering has dropped what may be data: records that end in a lone carriage return, or
+  /// the line ends that a diff is about.
+  bool take_overwritten_records();
 
   [[nodiscard]] bool has_unread() const;
   /// What no earlier call has returned; its head and tail if that is over either limit.

@@ -19,10 +19,6 @@ std::uint64_t first_line(const Selection& selection, const OutputView& text) {
   return text.lines() + 1 - std::min(0 - from, text.lines());
 }
 
-std::uint64_t line_limit(const Selection& selection) {
-  return selection.max_lines.value_or(std::numeric_limits<std::size_t>::max());
-}
-
 }  // namespace
 
 std::optional<Excerpt> PageReader::step() {
@@ -41,7 +37,8 @@ Excerpt PageReader::page(const OutputView& text) const {
   }
 
   const std::string characters = text.characters_from(offset, selection_.max_chars);
-  std::string_view shown = first_lines(characters, line_limit(selection_));
+  std::string_view shown =
+      first_lines(characters, selection_.max_lines.value_or(std::numeric_limits<std::size_t>::max()));
   const bool cut = !shown.empty() && !shown.ends_with('\n') && offset + shown.size() < text.size();
   const std::size_t whole = cut ? line_start(shown, shown.size()) : shown.size();
   if (whole > 0) shown = shown.substr(0, whole);
@@ -57,9 +54,11 @@ Excerpt PageReader::page(const OutputView& text) const {
 }
 
 GrepReader::GrepReader(SpooledTranscript& source, Selection selection)
-    : source_(source), selection_(std::move(selection)), room_(selection_.max_chars) {
+    : source_(source), selection_(std::move(selection)), listing_(selection_) {
   const OutputView text = source.text();
-  next_ = {text.start_of(first_line(selection_, text))};
+  const std::uint64_t first = first_line(selection_, text);
+  start_ = text.start_of(first);
+  next_ = {text.start_of(first - std::min<std::uint64_t>(first, selection_.context))};
   line_ = text.line_of(next_.offset);
   limit_ = text.size();
 }
@@ -78,58 +77,56 @@ std::optional<Excerpt> GrepReader::search_next(const OutputView& text) {
     if (!block.bytes.empty()) search(block);
     next_ = block.next;
   }
-  if (next_.offset < limit_ && !next_match_) return std::nullopt;
+  if (next_.offset < limit_ && !listing_.next_match()) return std::nullopt;
   const std::uint64_t total = text.lines();
-  return Excerpt{.text = std::move(found_),
+  return Excerpt{.text = listing_.finish(),
                  .extent = {{.total_lines = total,
-                             .omitted_lines = total - std::min(total, count_),
-                             .next_line = next_match_}},
+                             .omitted_lines = total - std::min(total, listing_.lines()),
+                             .next_line = listing_.next_match()}},
                  .loss = text.loss()};
 }
 
 void GrepReader::search(const Block& block) {
-  std::size_t counted = 0;
-  for (std::size_t from = block.begin; from <= block.end && !next_match_;) {
+  std::size_t passed = 0;
+  const auto pass_to = [&](std::size_t end) {
+    const std::string_view lines = block.bytes.substr(passed, end - passed);
+    // The listing has had the start of a line that this block continues.
+    const std::size_t known = passed < block.begin ? first_lines(lines, 1).size() : 0;
+    listing_.pass(lines.substr(known), line_ + (known > 0 ? 1 : 0));
+    line_ += count_newlines(lines);
+  };
+  std::size_t from = std::max<std::uint64_t>(block.begin, start_ - std::min(start_, block.offset));
+  while (from <= block.end) {
     const auto match = selection_.grep->find(block.bytes, from, block.end);
     if (!match) break;
     const std::size_t begin = line_start(block.bytes, *match);
-    const std::size_t end = std::min(block.bytes.find('\n', *match), block.bytes.size());
-    line_ += count_newlines(block.bytes.substr(counted, begin - counted));
-    counted = begin;
-    if (line_ != last_reported_) report(block, begin, *match, end);
-    from = end + 1;
+    const std::size_t end = line_end(block.bytes, *match);
+    pass_to(begin);
+    if (line_ != listing_.last_match()) report(block, begin, *match, end);
+    if (listing_.next_match() || end == block.bytes.size()) return;
+    ++line_;
+    passed = from = end + 1;
   }
-  line_ += count_newlines(block.bytes.substr(counted));
+  pass_to(block.bytes.size());
 }
 
 void GrepReader::report(const Block& block, std::size_t begin, std::size_t match, std::size_t end) {
   const std::string_view line = block.bytes.substr(begin, end - begin);
   const bool cut_before = begin < block.begin;
   const bool cut_after = block.ending == Block::Ending::more_of_line;
-  std::string entry = std::to_string(line_) + ':';
-  if (!cut_before && !cut_after && (count_ > 0 || entry.size() + base::utf8::count(line) < room_)) {
-    entry += line;
-  } else {
-    std::size_t at = match - begin;
-    while (at < line.size() && base::utf8::is_continuation(line[at])) ++at;
-    const std::size_t context = std::min(match_context, selection_.max_chars / 4);
-    const std::string_view before = base::utf8::last(line.substr(0, at), context);
-    const std::string_view after = base::utf8::first(line.substr(at), 2 * context);
-    if (cut_before || before.size() < at) entry += "[...]";
-    (entry += before) += after;
-    if (cut_after || at + after.size() < line.size()) entry += "[...]";
-  }
-  entry += '\n';
-
-  const std::size_t cost = base::utf8::count(entry);
-  if (count_ == line_limit(selection_) || (count_ > 0 && cost > room_)) {
-    next_match_ = line_;
+  if (!cut_before && !cut_after && (listing_.last_match() > 0 || listing_.fits(line_, line))) {
+    listing_.add(line_, line);
     return;
   }
-  found_ += entry;
-  room_ -= std::min(room_, cost);
-  ++count_;
-  last_reported_ = line_;
+  std::size_t at = match - begin;
+  while (at < line.size() && base::utf8::is_continuation(line[at])) ++at;
+  const std::size_t context = std::min(match_context, selection_.max_chars / 4);
+  const std::string_view before = base::utf8::last(line.substr(0, at), context);
+  const std::string_view after = base::utf8::first(line.substr(at), 2 * context);
+  std::string shown = cut_before || before.size() < at ? "[...]" : "";
+  (shown += before) += after;
+  if (cut_after || at + after.size() < line.size()) shown += "[...]";
+  listing_.add(line_, shown);
 }
 
 }  // namespace shell_registry

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "shell_registry/output/blocks.hpp"
+#include "shell_registry/output/grep_listing.hpp"
 #include "shell_registry/output/output.hpp"
 #include "shell_registry/output/spooled_transcript.hpp"
 
@@ -41,17 +42,13 @@ class GrepReader final : public Output::Reader {
   SpooledTranscript& source_;
   Selection selection_;
   Block::Place next_;
+  /// Lines before this offset are read only as context.
+  std::uint64_t start_ = 0;
   std::uint64_t limit_ = 0;
   /// The number of the line that is being looked at.
   std::uint64_t line_ = 0;
   std::string buffer_;
-
-  std::string found_;
-  std::size_t room_;
-  std::uint64_t count_ = 0;
-  std::uint64_t last_reported_ = 0;
-  /// The first match that there was no room for.
-  std::optional<std::uint64_t> next_match_;
+  GrepListing listing_;
 };
 
 }  // namespace shell_registry

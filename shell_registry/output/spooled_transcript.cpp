@@ -1,6 +1,7 @@
 #include "shell_registry/output/spooled_transcript.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "shell_registry/output/newlines.hpp"
 
@@ -20,7 +21,26 @@ Returned::Place Returned::first_unread(const OutputView& text) const {
   return {settled.offset + read.size(), settled.line + count_newlines(read)};
 }
 
+SpooledTranscript::SpooledTranscript(const std::shared_ptr<Disk>& disk, int command_id, Size size,
+                                     Rendering rendering)
+    : size_(size),
+      spool_(disk, command_id),
+      plain_(rendering == Rendering::plain ? std::make_unique<PlainText>() : nullptr) {}
+
 void SpooledTranscript::write(std::string_view bytes) {
+  written_ = true;
+  if (plain_) {
+    for (std::size_t at = 0; at < bytes.size(); at += settle_interval) {
+      plain_->write(bytes.substr(at, settle_interval));
+      settle(plain_->settled());
+    }
+  } else {
+    render(bytes);
+  }
+  if (spool_.published()) spool_.publish(window());
+}
+
+void SpooledTranscript::render(std::string_view bytes) {
   Transcript& target = transcript();
   const bool echoing = echo_lines_ > 0;
   if (echoing) echo_lines_ -= std::min(echo_lines_, count_newlines(bytes));
@@ -32,18 +52,25 @@ void SpooledTranscript::write(std::string_view bytes) {
   }
   for (std::size_t at = 0; at < bytes.size(); at += settle_interval) {
     target.write(bytes.substr(at, settle_interval));
-    settle();
+    settle(target.settled());
   }
   if (echoing) target.mark_seen();
-  if (spool_.published()) spool_.publish(window());
+  lost_records_ |= target.lost_records();
 }
 
 void SpooledTranscript::finish() {
-  if (!transcript_) return;
-  transcript_->on_overwrite = nullptr;
-  transcript_->finish();
-  settle();
-  transcript_.reset();
+  if (!std::exchange(written_, false) && !transcript_) return;
+  if (plain_) {
+    plain_->finish();
+    settle(plain_->settled());
+    plain_->settled().shrink_to_fit();
+  } else {
+    transcript_->on_overwrite = nullptr;
+    transcript_->finish();
+    settle(transcript_->settled());
+    lost_records_ |= transcript_->lost_records();
+    transcript_.reset();
+  }
   if (spool_.ends_in_line()) open_end_ = spool_.size();
   if (spool_.published()) spool_.publish({});
 }
@@ -56,8 +83,16 @@ void SpooledTranscript::retire() {
   std::string().swap(returned_.window);
 }
 
-void SpooledTranscript::settle() {
-  std::string& settled = transcript_->settled();
+bool SpooledTranscript::take_lost_records() {
+  return lost_records_ && !std::exchange(lost_records_taken_, true);
+}
+
+std::uint64_t SpooledTranscript::size() const {
+  const std::size_t shown = transcript_ ? transcript_->window_size() : 0;
+  return spool_.size() + shown + (shown > 0 && open_end_ == spool_.size() ? 1 : 0);
+}
+
+void SpooledTranscript::settle(std::string& settled) {
   if (settled.empty()) return;
   if (open_end_ == spool_.size()) spool_.append("\n");
   spool_.append(settled);
@@ -76,12 +111,12 @@ Transcript& SpooledTranscript::transcript() {
 }
 
 void SpooledTranscript::align(int cursor_row) {
-  transcript().align(cursor_row);
+  if (!plain_) transcript().align(cursor_row);
 }
 
 void SpooledTranscript::expect_echo(std::string_view typed, std::string screen) {
-  const std::string shown = transcript().window();
-  const std::size_t row = std::min(transcript_->cursor_row_offset(), shown.size());
+  const std::string shown = plain_ ? std::string() : transcript().window();
+  const std::size_t row = plain_ ? 0 : std::min(transcript_->cursor_row_offset(), shown.size());
   const std::string prompt = shown.substr(row, shown.find('\n', row) - row);
   const std::uint64_t offset = spool_.size() + row;
   const bool returned = first_unread(text()).offset >= offset + prompt.size();

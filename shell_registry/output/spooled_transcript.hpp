@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "shell_registry/output/echo.hpp"
+#include "shell_registry/output/output.hpp"
 #include "shell_registry/output/output_view.hpp"
 #include "shell_registry/output/spool.hpp"
+#include "shell_registry/terminal/plain_text.hpp"
 #include "shell_registry/terminal/transcript.hpp"
 
 namespace shell_registry {
@@ -40,8 +42,7 @@ class SpooledTranscript {
     ~OverwriteListener() = default;
   };
 
-  SpooledTranscript(const std::shared_ptr<Disk>& disk, int command_id, Size size)
-      : size_(size), spool_(disk, command_id) {}
+  SpooledTranscript(const std::shared_ptr<Disk>& disk, int command_id, Size size, Rendering rendering);
 
   void write(std::string_view bytes);
   void finish();
@@ -50,6 +51,9 @@ class SpooledTranscript {
   /// Finishes, and frees what only a running command needs.
   void retire();
 
+  bool take_lost_records();
+
+  [[nodiscard]] std::uint64_t size() const;
   [[nodiscard]] OutputView text() const { return {spool_, window()}; }
   [[nodiscard]] Returned::Place first_unread(const OutputView& text) const;
   void mark_returned();
@@ -66,12 +70,19 @@ class SpooledTranscript {
  private:
   [[nodiscard]] std::string window() const;
   Transcript& transcript();
-  void settle();
+  void render(std::string_view bytes);
+  /// Moves `settled` to the spool.
+  void settle(std::string& settled);
 
   Size size_;
   Spool spool_;
-  /// Only between a write and the next `finish`.
+  /// Only between a write and the next `finish`, and never with `plain_`.
   std::unique_ptr<Transcript> transcript_;
+  std::unique_ptr<PlainText> plain_;
+  /// Since the last `finish`.
+  bool written_ = false;
+  bool lost_records_ = false;
+  bool lost_records_taken_ = false;
   /// Where a line was left open by `finish`. It is ended when more text comes.
   std::optional<std::uint64_t> open_end_;
   Returned returned_;

@@ -32,11 +32,11 @@ OutputStore::~OutputStore() {
   disk_->drop_before = [](int /*command_id*/) { return false; };
 }
 
-std::shared_ptr<Output> OutputStore::begin(int command_id) {
+std::shared_ptr<Output> OutputStore::begin(int command_id, Rendering rendering) {
   if (outputs_.size() == max_commands) outputs_.erase(outputs_.begin());
-  limit_memory();
-  return outputs_[command_id] =
-             std::make_shared<Output>(std::make_unique<SpooledTranscript>(disk_, command_id, size_));
+  limit_memory(memory_allowance);
+  return outputs_[command_id] = std::make_shared<Output>(
+             std::make_unique<SpooledTranscript>(disk_, command_id, size_, rendering));
 }
 
 std::shared_ptr<Output> OutputStore::find(int command_id) const {
@@ -52,6 +52,14 @@ std::size_t OutputStore::take_dropped() {
   return std::exchange(dropped_, 0);
 }
 
+void OutputStore::park() {
+  limit_memory(0);
+}
+
+std::uint64_t OutputStore::disk_bytes() const {
+  return disk_->used;
+}
+
 bool OutputStore::drop_before(int command_id) {
   const auto older = std::ranges::subrange(outputs_.begin(), outputs_.lower_bound(command_id));
   const auto victim = std::ranges::find_if(
@@ -64,7 +72,7 @@ bool OutputStore::drop_before(int command_id) {
   return true;
 }
 
-void OutputStore::limit_memory() {
+void OutputStore::limit_memory(std::size_t allowance) {
   std::size_t memory = 0;
   // Newest first. Parking an output may drop older ones, which the loop then never reaches.
   for (auto entry = outputs_.end(); entry != outputs_.begin();) {
@@ -72,7 +80,7 @@ void OutputStore::limit_memory() {
     source.retire();
     const std::size_t taken = source.spool().memory();
     if (taken < negligible_memory) continue;
-    if (memory + taken > memory_allowance) {
+    if (memory + taken > allowance) {
       source.spool().park();
     } else {
       memory += taken;

@@ -27,18 +27,23 @@ class OutputStore {
   ~OutputStore();
 
   /// An Output that is held elsewhere stays usable after the store has dropped it.
-  std::shared_ptr<Output> begin(int command_id);
+  std::shared_ptr<Output> begin(int command_id, Rendering rendering = Rendering::terminal);
   /// Null if it was dropped or never began.
   [[nodiscard]] std::shared_ptr<Output> find(int command_id) const;
   /// The oldest command still kept; 0 before the first.
   [[nodiscard]] int oldest() const;
   /// How many commands the budget has pushed out since this was last asked.
   std::size_t take_dropped();
+  /// No more commands will come: moves all but negligible output from memory to disk.
+  void park();
+  /// What the files take, in whole blocks.
+  [[nodiscard]] std::uint64_t disk_bytes() const;
 
  private:
   /// Drops the oldest command that has files, with those before it. False if none before `command_id` has.
   bool drop_before(int command_id);
-  void limit_memory();
+  /// Parks the older outputs, until those in memory take no more than `allowance`.
+  void limit_memory(std::size_t allowance);
 
   std::shared_ptr<Disk> disk_;
   Size size_;

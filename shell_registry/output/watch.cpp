@@ -74,18 +74,23 @@ bool PatternWatch::found_on(std::string_view screen) const {
   return false;
 }
 
-bool PatternWatch::found_in(const Block& block, std::uint64_t wanted, EchoMask& mask) const {
+bool PatternWatch::found_in(const Block& block, std::uint64_t wanted, EchoMask& mask) {
   if (block.bytes.empty()) return false;
   std::size_t begin = block.begin;
   while (!mask.done() && begin <= block.end) {
     const std::size_t end = std::min(block.bytes.find('\n', begin), block.end);
     const bool finished = end < block.end || block.ending == Block::Ending::newline;
     const auto own = mask.apply(block.bytes.substr(begin, end - begin), block.offset + begin, finished);
-    if (own && block.offset + end >= wanted && pattern_.matches(*own)) return true;
+    if (own && block.offset + end >= wanted && pattern_.matches(*own)) {
+      matched_end_ = block.offset + end;
+      return true;
+    }
     begin = end + 1;
   }
   begin = std::max<std::uint64_t>(begin, wanted - std::min(wanted, block.offset));
-  return begin <= block.end && pattern_.find(block.bytes, begin, block.end);
+  const auto match = begin <= block.end ? pattern_.find(block.bytes, begin, block.end) : std::nullopt;
+  if (match) matched_end_ = block.offset + line_end(block.bytes, *match);
+  return match.has_value();
 }
 
 }  // namespace shell_registry

@@ -16,6 +16,8 @@ class PatternWatch final : public Output::Watch, SpooledTranscript::OverwriteLis
   PatternWatch& operator=(const PatternWatch&) = delete;
   ~PatternWatch() override { source_.remove(*this); }
 
+  [[nodiscard]] std::optional<std::uint64_t> matched_end() const override { return matched_end_; }
+
  private:
   State search(std::string_view screen) override;
   void on_overwrite(std::string_view row) override { matched_ = matched_ || pattern_.matches(row); }
@@ -24,7 +26,7 @@ class PatternWatch final : public Output::Watch, SpooledTranscript::OverwriteLis
   /// Lines that start before this offset don't count.
   [[nodiscard]] std::uint64_t first_wanted(const OutputView& text) const;
   [[nodiscard]] bool found_on(std::string_view screen) const;
-  [[nodiscard]] bool found_in(const Block& block, std::uint64_t wanted, EchoMask& mask) const;
+  [[nodiscard]] bool found_in(const Block& block, std::uint64_t wanted, EchoMask& mask);
 
   SpooledTranscript& source_;
   Pattern pattern_;
@@ -34,6 +36,7 @@ class PatternWatch final : public Output::Watch, SpooledTranscript::OverwriteLis
   EchoMask mask_;
   std::string buffer_;
   bool matched_ = false;
+  std::optional<std::uint64_t> matched_end_;
 };
 
 }  // namespace shell_registry

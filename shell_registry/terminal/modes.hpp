@@ -13,6 +13,7 @@ class Modes {
   static constexpr int application_cursor = 1;
   static constexpr int cursor_visible = 25;
   static constexpr int application_keypad = 66;
+  static constexpr int bracketed_paste = 2004;
 
   /// Ignores a mode that is not one of these.
   void set(int mode, bool on);
@@ -21,9 +22,10 @@ class Modes {
   [[nodiscard]] std::string repaint() const;
 
  private:
-  /// Besides the named ones: mouse and focus reports, and bracketed paste.
+  /// Besides the named ones: mouse and focus reports.
   static constexpr std::array known{
-      application_cursor, cursor_visible, application_keypad, 1000, 1002, 1003, 1004, 1005, 1006, 1015, 2004};
+      application_cursor, cursor_visible, application_keypad, 1000, 1002, 1003, 1004, 1005, 1006, 1015,
+      bracketed_paste};
 
   std::bitset<known.size()> changed_;
 };

@@ -208,8 +208,9 @@ class Parser {
     sequence_.final = *position_++;
     if (sequence_.final != 'b' || !sequence_.standard()) {
       handler.on_csi(sequence_);
-    } else if (repeatable_ != 0) {
-      handler.on_ascii(std::string(std::min(sequence_.amount(), max_repeat), repeatable_));
+    } else if constexpr (!requires { Handler::ignores_repeats; }) {
+      if (repeatable_ != 0)
+        handler.on_ascii(std::string(std::min(sequence_.amount(), max_repeat), repeatable_));
     }
   }
 

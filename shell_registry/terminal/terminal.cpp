@@ -92,6 +92,10 @@ std::string Terminal::encode(const Key& key) const {
   return impl_->modes.get(Modes::application_cursor) == true ? key.application : key.normal;
 }
 
+bool Terminal::takes_pastes() const {
+  return impl_->modes.get(Modes::bracketed_paste) == true;
+}
+
 bool Terminal::full_screen() const {
   LazyScreen& screen = impl_->screen;
   if (screen.alternate() || screen.redrawn() || impl_->cursor_hidden()) return true;

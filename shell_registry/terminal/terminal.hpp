@@ -32,6 +32,8 @@ class Terminal {
   void restore();
 
   [[nodiscard]] std::string encode(const Key& key) const;
+  /// Whether the running program has asked for bracketed paste.
+  [[nodiscard]] bool takes_pastes() const;
   /// Whether the running program draws on the screen (an editor, top, a menu) instead of printing lines.
   [[nodiscard]] bool full_screen() const;
   /// The visible rows. While a program draws, only its own, and a line that names the selected entry.

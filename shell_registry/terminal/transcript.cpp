@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/utf8.hpp"
 #include "shell_registry/terminal/character_width.hpp"
 
 namespace shell_registry {
@@ -10,6 +11,7 @@ namespace {
 
 /// Only characters without width can make a row longer than this.
 constexpr std::size_t max_bytes_a_column = 16;
+constexpr int max_counted_returns = 8;
 
 }  // namespace
 
@@ -22,6 +24,7 @@ void Transcript::write(std::string_view bytes) {
 
 void Transcript::finish() {
   parser_.finish(*this);
+  if (returns_ > 0) end_record();
   if (cursor_.row < count_) at(cursor_.row).tidy();
   settled_ += window();
   keep_rows(0);
@@ -29,6 +32,13 @@ void Transcript::finish() {
 
 void Transcript::align(int screen_row) {
   if (!hidden()) origin_ = std::clamp(screen_row - cursor_.row, 0, size_.rows - 1 - cursor_.row);
+}
+
+std::size_t Transcript::window_size() const {
+  std::size_t size = 0;
+  for (int row = count_shown() - 1; row >= 0; --row)
+    size += at(row).text().size() + (row > 0 && !at(row - 1).wraps ? 1 : 0);
+  return size;
 }
 
 std::size_t Transcript::cursor_row_offset() const {
@@ -106,6 +116,7 @@ inline void Transcript::next_row() {
 
 void Transcript::on_ascii(std::string_view text) {
   if (hidden()) return;
+  if (returns_ > 0) end_record();
   while (!text.empty()) {
     if (cursor_.column >= size_.cols) wrap();
     Row& row = cursor_row();
@@ -125,6 +136,7 @@ void Transcript::on_ascii(std::string_view text) {
 
 void Transcript::on_character(char32_t code, std::string_view utf8) {
   if (hidden()) return;
+  if (returns_ > 0) end_record();
   const int width = character_width(code);
   const bool overlong = cursor_row().text().size() > max_bytes_a_column * size_.cols;
   if (overlong && width == 0 && cursor_.column < cursor_row().width()) return;
@@ -162,8 +174,20 @@ void Transcript::wrap() {
   cursor_.column = 0;
 }
 
+void Transcript::end_record() {
+  returns_ = 0;
+  if (returned_from_ == 0 || cursor_.row >= count_) return;
+  // What lies beyond the record is the end of a longer one before it.
+  const std::string_view row = at(cursor_.row).text();
+  lost_records_.on_record(returned_from_ < at(cursor_.row).width() ? base::utf8::first(row, returned_from_)
+                                                                   : row);
+}
+
 inline void Transcript::line_feed() {
   cursor_row().tidy();
+  int first = cursor_.row;
+  while (first > 0 && at(first - 1).wraps) --first;
+  lost_records_.on_line(at(first).text(), std::exchange(returns_, 0));
   next_row();
   // A raw terminal adds no carriage return. Over existing text, though, a line feed is how curses moves down.
   if (cursor_row().text().empty()) cursor_.column = 0;
@@ -175,6 +199,8 @@ void Transcript::on_control(char byte) {
   if (hidden()) return;
   switch (byte) {
     case '\r':
+      if (returns_ == 0) returned_from_ = cursor_.column;
+      returns_ = std::min(returns_ + 1, max_counted_returns);
       cursor_.column = 0;
       moved_ = true;
       break;

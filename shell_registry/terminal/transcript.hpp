@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "shell_registry/terminal/lost_records.hpp"
 #include "shell_registry/terminal/parser.hpp"
 #include "shell_registry/terminal/row.hpp"
 #include "shell_registry/terminal/size.hpp"
@@ -27,6 +28,10 @@ class Transcript {
   [[nodiscard]] std::string& settled() { return settled_; }
   /// The text after what has settled.
   [[nodiscard]] std::string window() const { return render(count_shown()); }
+  /// `window().size()`, without making the text.
+  [[nodiscard]] std::size_t window_size() const;
+  /// Whether carriage returns that may have been data were obeyed.
+  [[nodiscard]] bool lost_records() const { return lost_records_.found(); }
   /// The offset in `window()` of the row that the cursor is on.
   [[nodiscard]] std::size_t cursor_row_offset() const;
 
@@ -59,6 +64,8 @@ class Transcript {
   void tab();
   void wrap();
   void line_feed();
+  /// The latest carriage returns turn out to have no line feed after them.
+  void end_record();
   void next_row();
   void move(int column, int row);
   void move_on_screen(int column, int screen_row);
@@ -106,6 +113,12 @@ class Transcript {
   bool moved_ = false;
   /// It was sent to the screen's top left corner, from where erasing downwards is a way to clear.
   bool homed_ = false;
+
+  LostRecords lost_records_;
+  /// How many carriage returns have come since the last character or line feed, and the column that the
+  /// first one left.
+  int returns_ = 0;
+  int returned_from_ = 0;
 };
 
 }  // namespace shell_registry

@@ -61,6 +61,8 @@ void Transcript::apply(const Sequence& sequence) {
     alternate_ = sequence.final == 'h';
   }
   if (alternate_ || !sequence.standard()) return;
+  lost_records_.on_redraw();
+  returns_ = 0;
   const int amount = sequence.amount();
   const auto [column, row, aside] = cursor_;
   switch (sequence.final) {

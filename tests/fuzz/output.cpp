@@ -21,5 +21,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t leng
   invariants::echo_filter_removes_only_the_secret(pieces);
   invariants::lazy_screen_equals_eager(pieces, size);
   invariants::transcript_ignores_splits_and_reads(pieces, size);
+  invariants::plain_text_ignores_splits(pieces);
   return 0;
 }

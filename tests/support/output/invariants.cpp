@@ -70,6 +70,8 @@ void transcript_ignores_splits_and_reads(const Pieces& pieces, Size size) {
   for (const auto& piece : pieces) {
     output->write(piece);
     seen_by(*watch);
+    if (output->size() != read_all(*output, {.max_chars = 1 << 20}).text.size())
+      throw std::logic_error("the size is not that of the text");
     switch (piece.size() % 8) {
       case 0:
         output->expect_echo(piece);
@@ -90,6 +92,22 @@ void transcript_ignores_splits_and_reads(const Pieces& pieces, Size size) {
   const Excerpt all = read_all(*output, {.max_chars = whole.settled().size() + 1});
   require_same("the transcript", all.text, whole.settled());
   require_same("the file", contents(all.extent.value().file.value()), whole.settled());
+}
+
+void plain_text_ignores_splits(const Pieces& pieces) {
+  // Padding makes some of the whole text clean enough to be copied without parsing.
+  const std::string padding(200, 'x');
+  ScratchStore scratch;
+  const auto whole = scratch.store.begin(1, Rendering::plain);
+  whole->write(padding + joined(pieces) + padding);
+  whole->finish();
+  const auto split = scratch.store.begin(2, Rendering::plain);
+  for (const char byte : padding + joined(pieces) + padding) split->write({&byte, 1});
+  split->finish();
+  std::string text = whole->take_unread(1 << 20).text;
+  require_same("the plain text", split->take_unread(1 << 20).text, text);
+  std::erase(text, '\r');
+  require_clean(text);
 }
 
 void lazy_screen_equals_eager(const Pieces& pieces, Size size) {

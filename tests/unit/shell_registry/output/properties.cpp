@@ -1,4 +1,5 @@
 #include <cstdlib>
+#include <map>
 #include <sstream>
 
 #include <rapidcheck.h>
@@ -94,6 +95,10 @@ TEST_CASE("any split gives the same transcript, in valid UTF-8") {
   holds([] { invariants::transcript_ignores_splits_and_reads(terminal_bytes(), small_size()); });
 }
 
+TEST_CASE("any split gives the same plain text, in valid UTF-8") {
+  holds([] { invariants::plain_text_ignores_splits(terminal_bytes()); });
+}
+
 TEST_CASE("the lazy screen equals the eager one") {
   holds([] { invariants::lazy_screen_equals_eager(terminal_bytes(), small_size()); });
 }
@@ -139,12 +144,23 @@ TEST_CASE("grep agrees with matching each line") {
     Document document;
     const Pattern grep = pattern(*rc::gen::element<std::string>(
         "^$", "^ab", "b$", "Abc|cab", "(?i)^abc", "cab.*Abc", "é\\s", "[^x]{9}", "\\Aab", "b\\z", ""));
-    std::string wanted;
+    const std::size_t context = document.selection.context = between(0, 3);
+    std::map<std::size_t, char> listed;
     std::size_t left = *document.selection.max_lines;
-    for (std::size_t line = document.first; line < document.lines.size() && left > 0; ++line) {
+    for (std::size_t line = document.first; line < document.lines.size(); ++line) {
       if (!grep.matches(document.lines[line])) continue;
-      wanted += std::to_string(line + 1) + ':' + document.lines[line] + '\n';
-      --left;
+      if (left-- == 0) {
+        listed.erase(listed.lower_bound(line), listed.end());
+        break;
+      }
+      for (std::size_t near = line - std::min(line, context); near <= line + context; ++near)
+        listed.emplace(near, '-');
+      listed[line] = ':';
+    }
+    std::string wanted;
+    for (const auto& [line, separator] : listed) {
+      if (line < document.lines.size())
+        wanted += std::to_string(line + 1) + separator + document.lines[line] + '\n';
     }
     document.selection.grep = grep;
     RC_ASSERT(read_all(*document.output, document.selection).text == wanted);

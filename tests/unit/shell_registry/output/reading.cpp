@@ -106,3 +106,59 @@ TEST_CASE("the latest line is the last that is not blank") {
   CHECK(scratch.begin(std::string(1000, 'x'))->latest_line().size() == 200);
   CHECK(scratch.begin()->latest_line().empty());
 }
+
+TEST_CASE("grep's context stays within the limit") {
+  ScratchStore scratch;
+  const auto output = scratch.ran(numbers(1, 100));
+  const Excerpt found = read_all(*output, {.grep = pattern("0$"), .max_chars = 26, .context = 1});
+  CHECK(found.text == "9-9\n10:10\n11-11\n");
+  CHECK(found.extent->next_line == 20);
+  CHECK(found.extent->omitted_lines == 97);
+  CHECK(read_all(*output, {.grep = pattern("^50$"), .max_chars = 18, .context = SIZE_MAX}).text ==
+        "48-48\n49-49\n50:50\n");
+}
+
+TEST_CASE("a very long line is listed once, as context or as a match") {
+  ScratchStore scratch;
+  const std::string line(300'000, 'x');
+  const auto output = scratch.ran("a\n" + line + "b\n" + line + "\nz\n");
+  CHECK(read_all(*output, {.grep = pattern("a|b"), .context = 1}).text ==
+        "1:a\n2:[...]" + line.substr(0, 200) + "b\n3-" + line.substr(0, 600) + "[...]\n");
+}
+
+TEST_CASE("output from a pipe keeps its carriage returns and loses its escape sequences") {
+  ScratchStore scratch;
+  const auto output = scratch.store.begin(1, Rendering::plain);
+  const auto watch = output->watch(pattern("^ready$"));
+  CHECK(unread_after(*output, "a\rb\b\033[31mc\033[3b\033]0;title\a\r\n\xffz\nrea") ==
+        "a\rb\bc\r\n\uFFFDz\nrea");
+  CHECK_FALSE(seen_by(*watch));
+  CHECK(unread_after(*output, "dy") == "dy");
+  CHECK(seen_by(*watch));
+  CHECK(watch->matched_end() == output->size());
+  output->finish();
+  CHECK(unread_after(*output, "late\n") == "late\n");
+  CHECK(read_all(*output, {.grep = pattern("^la")}).text == "4:late\n");
+  CHECK_FALSE(output->take_overwritten_records());
+}
+
+TEST_CASE("carriage returns that may be data are reported once") {
+  ScratchStore scratch;
+  const auto output = scratch.ran(
+      GENERATE("ash,1\relm,2\roak,3\r", "1,2\r3,4\r", "id\t1\rid\t2\rid\t3", "a,5%\rb,7%\r",
+               "Dear Ann,\rthank you.\rYours\r\n", "@@ -1 +1 @@\r\n-a\r\r\n-b\r\r\n+a\r\n+b\r\n",
+               "1c1\r\n< a\r\n---\r\n> a\r\r\n", "\033[31m-a\033[m\r\n\033[32m+a\033[m\033[41m\r\033[m\r\n"));
+  CHECK(output->take_overwritten_records());
+  CHECK_FALSE(output->take_overwritten_records());
+}
+
+TEST_CASE("progress displays and ordinary line ends are not taken for data") {
+  ScratchStore scratch;
+  const auto output = scratch.ran(
+      GENERATE("\rFetching 10%\rFetching 50%\rFetching 100%\r\n", "|\r/\r-\r\\\r", "3\r2\r1\r",
+               "⠋ Wait\r⠙ Wait\r⠹ Wait\r", "Loading\rDone\r\n", "[1/3] cc a\r[2/3] ld b\r[3/3] ar c\r",
+               "\r\033[Kone\r\033[Ktwo\r\033[Kthree\r", "1,024 files\r2,048 files\r3,072 files\r",
+               "  0  0 --:--\r100 12k 0:01\r100 3M 0:02\r", "9 kB/s\r1 MB/s\r2 MB/s\r", "a,1\r\r\nb,2\r\r\n",
+               "-a\r\r\n+b\r\r\n-c\r\r\n+c\r\r\n"));
+  CHECK_FALSE(output->take_overwritten_records());
+}

@@ -170,3 +170,14 @@ TEST_CASE("the store takes its files with it") {
   CHECK(count_entries(scratch.folder) == 1);
   require_head_and_tail(held->take_unread(20'000), 100'000);
 }
+
+TEST_CASE("a parked store has its output on disk") {
+  ScratchStore scratch;
+  scratch.ran("small");
+  scratch.begin(numbers(1, 3000));
+  CHECK(scratch.store.disk_bytes() == 0);
+  scratch.store.park();
+  CHECK(count_entries(scratch.folder) == 1);
+  CHECK(scratch.store.disk_bytes() == scratch.disk_use());
+  CHECK(scratch.store.find(2)->take_unread(20'000).text == numbers(1, 3000));
+}

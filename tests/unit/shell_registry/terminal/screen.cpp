@@ -112,6 +112,8 @@ TEST_CASE("a repaint reproduces both screens, the colours, the cursor and the mo
   CHECK(copy.repaint() == original.repaint());
   CHECK_THAT(copy.repaint(), mentions("\033[0;1;38;2;1;2;3m漢"));
   CHECK(copy.feed("\033[6n") == "\033[3;4R");
+  CHECK(copy.takes_pastes());
+  CHECK_FALSE(Shown("\033[?2004h\033[?2004l").takes_pastes());
   CHECK(copy.encode(*Key::parse("Up")) == "\033OA");
   CHECK(copy.feed("\033[?1049l\033[6n") == "\033[2;1R");
   CHECK(copy.text() == "shell");
