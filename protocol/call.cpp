@@ -53,6 +53,10 @@ void ToolCall::reply(std::string text, Json&& structured) const {
   exchange()->answer(std::move(result));
 }
 
+void ToolCall::reply(std::string text) const {
+  exchange()->answer(text_content(std::move(text)));
+}
+
 void ToolCall::fail(std::string text) const {
   Json result = text_content(std::move(text));
   result["isError"] = true;
@@ -61,8 +65,17 @@ void ToolCall::fail(std::string text) const {
 
 void ToolCall::confirm(const std::string& question, Duration timeout,
                        std::function<void(Verdict)> then) const {
+  if (exchange()->tasks) return then(Verdict::cannot_ask);
   if (exchange()->calls)
     exchange()->calls->elicitation().ask(*exchange(), question, timeout, std::move(then));
+}
+
+bool ToolCall::accepts_task() const {
+  return exchange()->calls ? exchange()->calls->accepts_task(*exchange()) : exchange()->tasks != nullptr;
+}
+
+void ToolCall::continue_as_task(Duration after) const {
+  if (exchange()->calls) exchange()->calls->continue_as_task(*exchange(), after);
 }
 
 void ResourceCall::reply(std::vector<std::string> parts) const {

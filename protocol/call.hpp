@@ -46,6 +46,16 @@ class ToolCall : public Call {
   /// A stateless client is sent the question as the call's result, and `then` is dropped. It repeats the
   /// call, and the verdict is given there, provided that the tool asks the very same question again.
   void confirm(const std::string& question, Duration timeout, std::function<void(Verdict)> then) const;
+
+  /// For a tool that has no output schema.
+  void reply(std::string text) const;
+
+  /// Whether the service offers tasks, this request takes them, and there is a place for one.
+  [[nodiscard]] bool accepts_task() const;
+  /// If the call is unanswered this long after it arrived, the client gets a task, and the later reply or
+  /// failure becomes its result. Cancelling the task cancels the call. The place is kept from now on.
+  /// Does nothing unless `accepts_task`. A task can't ask for approval, so `confirm` comes first.
+  void continue_as_task(Duration after) const;
 };
 
 class ResourceCall : public Call {

@@ -55,14 +55,18 @@ std::optional<std::string> as_id(const Json& value) {
   return serialize(value);
 }
 
+Json error_object(const Fault& fault) {
+  Json error{{"code", static_cast<int>(fault.code)}, {"message", fault.what()}};
+  if (!fault.data.empty()) error["data"] = Json::parse(fault.data);
+  return error;
+}
+
 std::string result_message(std::string_view id, const Json& result) {
   return envelope(id, "result", serialize(result));
 }
 
 std::string error_message(const std::optional<std::string>& id, const Fault& fault) {
-  Json error{{"code", static_cast<int>(fault.code)}, {"message", fault.what()}};
-  if (!fault.data.empty()) error["data"] = Json::parse(fault.data);
-  return envelope(id, "error", serialize(error));
+  return envelope(id, "error", serialize(error_object(fault)));
 }
 
 std::string request_message(const std::optional<std::string>& id, std::string_view method,

@@ -46,6 +46,7 @@ bool is_blank(const Json& value);
 /// Nothing unless `value` is a string or an integer. Progress tokens follow the same rule.
 std::optional<std::string> as_id(const Json& value);
 
+Json error_object(const Fault& fault);
 std::string result_message(std::string_view id, const Json& result);
 std::string error_message(const std::optional<std::string>& id, const Fault& fault);
 /// A notification, if there is no id.

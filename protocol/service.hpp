@@ -25,7 +25,7 @@ struct Tool {
   std::string_view title;
   std::string description;
   Annotations annotations;
-  /// JSON text.
+  /// JSON text, or empty if the tool replies with text alone.
   std::string output_schema;
   /// Other names that it answers to, unlisted.
   std::vector<std::string_view> aliases;
@@ -33,6 +33,9 @@ struct Tool {
   /// `bind_tool` fills these two.
   std::vector<Parameter> parameters;
   std::function<void(std::vector<std::optional<Value>>, const ToolCall&)> run;
+
+  /// Whether a stateless client is asked for its roots before this tool runs. See `Service::on_roots`.
+  bool needs_roots = true;
 };
 
 /// Completes `tool` so that `run` gets its arguments as a struct. BadArgument from `run` fails the call too.
@@ -73,6 +76,12 @@ struct Service {
   std::function<void(std::vector<std::filesystem::path>)> on_roots;
   /// If set, gets a line about each request and reply. It never holds arguments or results.
   std::function<void(const std::string&)> trace;
+  /// If set, gets true when the client has left too many replies unread, and false when it has caught up.
+  /// In between no call starts, and the service should hold its results back. It gets true from inside the
+  /// reply that passed the limit, so it must do no more than take note of that.
+  std::function<void(bool)> on_backlog;
+  /// Declares the tasks extension. See `ToolCall::continue_as_task`.
+  bool offers_tasks = false;
 };
 
 }  // namespace mcp

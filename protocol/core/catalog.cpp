@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "protocol/core/tasks.hpp"
+
 namespace mcp {
 namespace {
 
@@ -21,7 +23,7 @@ Json tool_entry(const Tool& tool, Revision revision) {
   }
   if (revision >= Revision::v2025_06_18) {
     entry["title"] = tool.title;
-    entry["outputSchema"] = parse_json(tool.output_schema);
+    if (!tool.output_schema.empty()) entry["outputSchema"] = parse_json(tool.output_schema);
   }
   return entry;
 }
@@ -46,29 +48,33 @@ Json initialize_result(const Service& service, Revision revision) {
 Json discover_result(const Service& service) {
   Json result = introduction(service);
   result["supportedVersions"] = supported_versions();
+  if (service.offers_tasks) result["capabilities"]["extensions"][tasks_extension] = Json::object();
   return with_cache_hints(std::move(result), Revision::v2026_07_28);
 }
 
-Json list_result(const Service& service, std::string_view method, Revision revision) {
-  Json result;
-  if (method == "tools/list") {
-    Json& tools = result["tools"] = Json::array();
-    for (const auto& tool : service.tools) tools.push_back(tool_entry(tool, revision));
-  } else if (method == "resources/templates/list") {
-    Json& templates = result["resourceTemplates"] = Json::array();
-    for (const auto& resource : service.resources) {
-      templates.push_back({{"uriTemplate", resource.uri},
-                           {"name", resource.name},
-                           {"description", resource.description},
-                           {"mimeType", "text/plain"}});
-    }
-  } else if (method == "resources/list" || method == "prompts/list") {
-    // Some clients list prompts although we offer none, and take an error for a failed start.
-    result[method.substr(0, method.find('/'))] = Json::array();
-  } else {
-    return nullptr;
+Json tools_list(const Service& service, Revision revision) {
+  Json tools = Json::array();
+  for (const auto& tool : service.tools) tools.push_back(tool_entry(tool, revision));
+  return with_cache_hints({{"tools", std::move(tools)}}, revision);
+}
+
+Json resource_templates_list(const Service& service, Revision revision) {
+  Json templates = Json::array();
+  for (const auto& resource : service.resources) {
+    templates.push_back({{"uriTemplate", resource.uri},
+                         {"name", resource.name},
+                         {"description", resource.description},
+                         {"mimeType", "text/plain"}});
   }
-  return with_cache_hints(std::move(result), revision);
+  return with_cache_hints({{"resourceTemplates", std::move(templates)}}, revision);
+}
+
+Json resources_list(const Service& /*service*/, Revision revision) {
+  return with_cache_hints({{"resources", Json::array()}}, revision);
+}
+
+Json prompts_list(const Service& /*service*/, Revision revision) {
+  return with_cache_hints({{"prompts", Json::array()}}, revision);
 }
 
 Json with_cache_hints(Json&& result, Revision revision) {

@@ -13,8 +13,11 @@ Json supported_versions();
 Json server_info(const Service& service);
 Json initialize_result(const Service& service, Revision revision);
 Json discover_result(const Service& service);
-/// The result of a method such as tools/list; null if `method` lists nothing.
-Json list_result(const Service& service, std::string_view method, Revision revision);
+Json tools_list(const Service& service, Revision revision);
+Json resource_templates_list(const Service& service, Revision revision);
+Json resources_list(const Service& service, Revision revision);
+/// Some clients list prompts although we offer none, and take an error for a failed start.
+Json prompts_list(const Service& service, Revision revision);
 Json with_cache_hints(Json&& result, Revision revision);
 
 }  // namespace mcp

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "protocol/core/peer_requests.hpp"
 #include "protocol/core/pending_calls.hpp"
@@ -22,18 +23,40 @@ class Connection {
   void receive(const Frame& frame);
   /// Nothing that was asked of the client will be answered now. Calls in flight go on.
   void end_input();
+  /// The client has fallen behind with its reading, or has caught up. See `Service::on_backlog`.
+  void set_backlog(bool behind);
 
-  [[nodiscard]] bool has_room() const { return !calls_.full(); }
+  [[nodiscard]] bool behind() const { return behind_; }
+  /// Whether more input should be read.
+  [[nodiscard]] bool has_room() const { return !behind_ && !calls_.full(); }
+  /// Tasks don't count, since a client whose input has ended can't ask for their results.
   [[nodiscard]] bool idle() const { return calls_.empty(); }
 
  private:
+  /// A request on its way to the method that serves it.
+  struct Incoming {
+    Request& request;
+    Json& params;
+    std::size_t bytes;
+  };
+  struct Method;
+
   void check_batch(const Json& batch) const;
   void on_message(Json& message, std::size_t bytes, const std::shared_ptr<Replies>& replies);
   void on_notification(const std::string& method, const Json& params);
-  void on_request(Request& request, const std::string& method, Json& params, std::size_t bytes);
-  void initialize(const Request& request, const Json& params);
-  [[nodiscard]] PendingCalls::Start tool_call(const Json& params) const;
-  [[nodiscard]] PendingCalls::Start resource_read(const Json& params) const;
+  void on_request(const std::string& name, Incoming incoming);
+  [[nodiscard]] static const Method* method_named(std::string_view name);
+
+  void initialize(Incoming incoming);
+  void ping(Incoming incoming);
+  void discover(Incoming incoming);
+  template <Json (*Listing)(const Service&, Revision)>
+  void list(Incoming incoming);
+  void call_tool(Incoming incoming);
+  void read_resource(Incoming incoming);
+  void get_task(Incoming incoming);
+  void update_task(Incoming incoming);
+  void cancel_task(Incoming incoming);
 
   const Service& service_;
   Link& link_;
@@ -41,6 +64,7 @@ class Connection {
   PendingCalls calls_;
   Roots roots_;
   std::optional<ClientProfile> handshake_;
+  bool behind_ = false;
 };
 
 }  // namespace mcp

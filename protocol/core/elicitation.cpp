@@ -1,12 +1,12 @@
 #include "protocol/core/elicitation.hpp"
 
 #include <algorithm>
-#include <random>
 
 #include <nlohmann/json.hpp>
 
 #include "protocol/core/limits.hpp"
 #include "protocol/core/pending_calls.hpp"
+#include "protocol/core/token.hpp"
 
 namespace mcp {
 namespace {
@@ -25,13 +25,6 @@ Verdict verdict_of(const Json& answer) {
   const bool yes =
       member(answer, "action") == "accept" && member(member(answer, "content"), approval_key) == true;
   return yes ? Verdict::approved : Verdict::declined;
-}
-
-std::string random_token() {
-  std::random_device source("/dev/urandom");
-  std::string token(32, '0');
-  for (char& digit : token) digit = "0123456789abcdef"[source() % 16];
-  return token;
 }
 
 }  // namespace

@@ -22,6 +22,19 @@ inline constexpr std::size_t unsent_bytes = std::size_t{8} << 20;
 
 /// How long calls are held for a client to name its roots.
 inline constexpr std::chrono::seconds roots_wait{2};
+/// A stateless client can't announce that its roots have changed, so it is asked again after this long.
+inline constexpr std::chrono::minutes roots_lifetime{5};
+
+/// Past this many tasks that are working or have not been fetched, no call is offered one.
+inline constexpr std::size_t tasks = 256;
+/// The longest that a tool should let a call go on as a task.
+inline constexpr std::chrono::hours task_lifetime{24};
+/// A task is forgotten this long after its lifetime, or after the client has seen its end.
+inline constexpr std::chrono::minutes task_grace{10};
+inline constexpr std::chrono::seconds task_poll_interval{1};
+/// One result, which must fit in a reply beside its task's fields, and all results together.
+inline constexpr std::size_t task_result_bytes = reply_bytes - 10'000;
+inline constexpr std::size_t kept_task_bytes = std::size_t{32} << 20;
 
 inline constexpr std::size_t question_bytes = std::size_t{1} << 20;
 /// Questions that a stateless client has not answered yet. Past either limit the oldest is forgotten.

@@ -1,21 +1,36 @@
 #include "protocol/core/pending_calls.hpp"
 
+#include <utility>
+
 #include <nlohmann/json.hpp>
 
 #include "protocol/core/limits.hpp"
+#include "protocol/service.hpp"
 
 namespace mcp {
 
 void Exchange::answer(Json&& result) {
-  if (calls) calls->end(*this, [&] { request.answer(std::move(result)); });
+  if (calls) {
+    calls->end(*this, [&] { request.answer(std::move(result)); });
+  } else if (tasks) {
+    result.emplace("resultType", "complete");
+    tasks->complete(*this, result);
+  }
 }
 
 void Exchange::refuse(const Fault& fault) {
-  if (calls) calls->end(*this, [&] { request.refuse(fault); });
+  if (calls) {
+    calls->end(*this, [&] { request.refuse(fault); });
+  } else if (tasks) {
+    tasks->fail(*this, fault);
+  }
 }
 
 PendingCalls::~PendingCalls() {
-  for (const auto& [id, exchange] : open_) exchange->calls = nullptr;
+  for (const auto& [id, exchange] : open_) {
+    exchange->calls = nullptr;
+    exchange->task_alarm.reset();
+  }
 }
 
 void PendingCalls::add(Request request, Json&& params, std::size_t bytes, Start start) {
@@ -41,9 +56,25 @@ void PendingCalls::cancel(const std::string& id) {
   });
 }
 
-void PendingCalls::hold(bool held) {
-  held_ = held;
-  start_waiting();
+void PendingCalls::hold(Hold reason, bool held) {
+  if (held) {
+    holds_.insert(reason);
+  } else {
+    holds_.erase(reason);
+    start_waiting();
+  }
+}
+
+bool PendingCalls::accepts_task(const Exchange& exchange) const {
+  if (!exchange.request.service.offers_tasks || !exchange.request.profile.takes_tasks) return false;
+  return exchange.task_alarm || tasks_.owed() + promised_tasks_ < limits::tasks;
+}
+
+void PendingCalls::continue_as_task(Exchange& exchange, Duration after) {
+  if (!accepts_task(exchange)) return;
+  if (link_.now() - exchange.arrived >= after) return become_task(exchange);
+  if (!exchange.task_alarm) ++promised_tasks_;
+  exchange.task_alarm = link_.at(exchange.arrived + after, [this, &exchange] { become_task(exchange); });
 }
 
 bool PendingCalls::full() const {
@@ -54,14 +85,20 @@ void PendingCalls::end(Exchange& exchange, const std::function<void()>& respond)
   const auto kept_alive = open_.extract(exchange.request.id);
   bytes_ -= exchange.bytes;
   exchange.calls = nullptr;
+  if (std::exchange(exchange.task_alarm, nullptr)) --promised_tasks_;
   respond();
   start_waiting();
+}
+
+void PendingCalls::become_task(Exchange& exchange) {
+  const auto shared = open_.at(exchange.request.id);
+  end(exchange, [&] { exchange.request.answer(tasks_.adopt(shared)); });
 }
 
 void PendingCalls::start_waiting() {
   // A call that answers at once comes back here; the outer loop goes on instead of recursing.
   if (std::exchange(starting_, true)) return;
-  while (!held_ && !waiting_.empty() && open_.size() - waiting_.size() < limits::running_calls) {
+  while (holds_.empty() && !waiting_.empty() && open_.size() - waiting_.size() < limits::running_calls) {
     const Waiting call = std::move(waiting_.front());
     waiting_.pop_front();
     if (call.overflow) call.exchange->arrived = link_.now();

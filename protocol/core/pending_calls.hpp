@@ -3,12 +3,14 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <set>
 #include <stop_token>
 #include <string>
 #include <unordered_map>
 
 #include "protocol/core/elicitation.hpp"
 #include "protocol/core/request.hpp"
+#include "protocol/core/tasks.hpp"
 
 namespace mcp {
 
@@ -25,29 +27,39 @@ struct Exchange {
   Time arrived;
   std::stop_source stop;
   int progress = 0;
-  /// Null once the exchange is over.
+  /// Null once the request has been answered or cancelled.
   PendingCalls* calls = nullptr;
+  /// Set while the call is waiting to become a task.
+  Alarm task_alarm;
+  /// Set while the call goes on as a task.
+  Tasks* tasks = nullptr;
 };
 
 /// The calls in flight. They start in arrival order, and each ends exactly once.
 class PendingCalls {
  public:
   using Start = std::function<void(const std::shared_ptr<Exchange>&)>;
+  enum class Hold { for_roots, for_backlog };
 
-  PendingCalls(Link& link, PeerRequests& peer) : link_(link), elicitation_(link, peer) {}
+  PendingCalls(Link& link, PeerRequests& peer) : link_(link), elicitation_(link, peer), tasks_(link) {}
   PendingCalls(const PendingCalls&) = delete;
   ~PendingCalls();
 
   void add(Request request, Json&& params, std::size_t bytes, Start start);
   void cancel(const std::string& id);
-  /// While held, no call starts.
-  void hold(bool held);
+  /// While calls are held for any reason, none starts.
+  void hold(Hold reason, bool held);
+
+  /// See the functions of the same names in ToolCall. A call that has become a task is no longer in flight.
+  [[nodiscard]] bool accepts_task(const Exchange& exchange) const;
+  void continue_as_task(Exchange& exchange, Duration after);
 
   [[nodiscard]] bool contains(const std::string& id) const { return open_.contains(id); }
   [[nodiscard]] bool empty() const { return open_.empty(); }
   [[nodiscard]] bool full() const;
   [[nodiscard]] Link& link() { return link_; }
   [[nodiscard]] Elicitation& elicitation() { return elicitation_; }
+  [[nodiscard]] Tasks& tasks() { return tasks_; }
 
  private:
   friend Exchange;
@@ -61,14 +73,18 @@ class PendingCalls {
 
   /// Takes the exchange out of flight, has `respond` deal with its request, and lets the next call start.
   void end(Exchange& exchange, const std::function<void()>& respond);
+  void become_task(Exchange& exchange);
   void start_waiting();
 
   Link& link_;
   Elicitation elicitation_;
+  Tasks tasks_;
   std::unordered_map<std::string, std::shared_ptr<Exchange>> open_;
   std::deque<Waiting> waiting_;
   std::size_t bytes_ = 0;
-  bool held_ = false;
+  /// The calls that have a `task_alarm`. Each is sure of a place among the tasks.
+  std::size_t promised_tasks_ = 0;
+  std::set<Hold> holds_;
   bool starting_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include "base/strings.hpp"
 #include "protocol/core/catalog.hpp"
 #include "protocol/core/limits.hpp"
+#include "protocol/core/tasks.hpp"
 #include "protocol/service.hpp"
 
 namespace mcp {
@@ -63,7 +64,11 @@ ClientProfile ClientProfile::from(Revision revision, const Json& capabilities) {
   const Json& modes = member(capabilities, "elicitation");
   // A client that names no mode means forms.
   const bool forms = modes.is_object() && (modes.contains("form") || !modes.contains("url"));
-  return {.revision = revision, .shows_forms = forms && revision >= Revision::v2025_06_18};
+  const bool tasks = member(member(capabilities, "extensions"), tasks_extension).is_object();
+  return {.revision = revision,
+          .shows_forms = forms && revision >= Revision::v2025_06_18,
+          .has_roots = member(capabilities, "roots").is_object(),
+          .takes_tasks = tasks && is_modern(revision)};
 }
 
 void Request::answer(Json&& result) const {

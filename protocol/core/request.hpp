@@ -40,6 +40,8 @@ struct ClientProfile {
 
   Revision revision = Revision::v2025_11_25;
   bool shows_forms = false;
+  bool has_roots = false;
+  bool takes_tasks = false;
 };
 
 /// A request that has yet to be answered.

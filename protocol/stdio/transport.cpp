@@ -40,6 +40,7 @@ class StdioTransport::Impl final : public Link {
     unsent_bytes_ += message.size();
     unsent_.push_back(std::move(message));
     if (unsent_.size() == 1) write();
+    if (unsent_bytes_ >= limits::unsent_bytes && !connection_.behind()) connection_.set_backlog(true);
     // A reply may have made room for more input, or have been the last one due.
     if (!watching_input_ || !unsent_.empty()) schedule_turn();
   }
@@ -78,6 +79,7 @@ class StdioTransport::Impl final : public Link {
   void turn() {
     if (output_.hung_up()) end(Ending::output_closed);
     write();
+    if (connection_.behind() && unsent_.empty()) connection_.set_backlog(false);
     read();
     if (input_ended_ && connection_.idle() && unsent_.empty()) end(Ending::input_answered);
     if (!on_end_) return;
@@ -96,9 +98,7 @@ class StdioTransport::Impl final : public Link {
     }
   }
 
-  [[nodiscard]] bool wants_input() const {
-    return on_end_ && !input_ended_ && connection_.has_room() && unsent_bytes_ < limits::unsent_bytes;
-  }
+  [[nodiscard]] bool wants_input() const { return on_end_ && !input_ended_ && connection_.has_room(); }
 
   void read() {
     if (wants_input() && unread_.empty()) {

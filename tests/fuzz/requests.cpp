@@ -30,11 +30,18 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size == 0) return 0;
   const std::string_view input(reinterpret_cast<const char*>(data) + 1, size - 1);
   mcp::test::FakeClient client;
+  client.service.offers_tasks = true;
   if (const std::size_t choice = data[0] % 8; choice < mcp::revision_names.size()) {
-    client.speak(mcp::revision_names[choice], {{"elicitation", Json::object()}, {"roots", Json::object()}});
+    Json capabilities{{"elicitation", Json::object()}, {"roots", Json::object()}};
+    capabilities["extensions"][mcp::tasks_extension] = Json::object();
+    client.speak(mcp::revision_names[choice], capabilities);
   }
   for (auto rest = input; !rest.empty();) {
     client.feed(base::take_until(rest, '\f'));
+    // By index, since a call that becomes a task may let another start.
+    for (std::size_t i = 1; i < client.held.size(); i += 2) {
+      mcp::ToolCall(client.held[i]).continue_as_task(std::chrono::seconds(i * 10));
+    }
     client.advance(std::chrono::seconds(30));
   }
   client.end_input();

@@ -87,6 +87,33 @@ TEST_CASE("Past the limit, calls wait their turn, and then input does") {
   for (int id = late; !client.sent.empty(); ++id) REQUIRE(client.take()["id"] == id);
 }
 
+TEST_CASE("While the client is behind with its reading, the service knows and no call starts") {
+  FakeClient client;
+  std::vector<bool> heard;
+  client.service.on_backlog = [&](bool behind) { heard.push_back(behind); };
+  client.speak("2025-11-25");
+  for (std::size_t i = 0; i <= limits::running_calls; ++i) client.begin("hold");
+  client.connection.set_backlog(true);
+  client.held.at(0).reply("over");
+  CHECK(client.held.size() == limits::running_calls);
+  CHECK_FALSE(client.connection.has_room());
+  client.connection.set_backlog(false);
+  CHECK(client.held.size() == limits::running_calls + 1);
+  CHECK(heard == std::vector{true, false});
+}
+
+TEST_CASE("A tool without an output schema is listed, and replies with text alone") {
+  FakeClient client;
+  client.service.tools.at(1).output_schema.clear();
+  client.speak("2025-11-25");
+  const Json tools = client.request("tools/list")["result"]["tools"];
+  CHECK(tools.at(0).contains("outputSchema"));
+  CHECK_FALSE(tools.at(1).contains("outputSchema"));
+  client.begin("hold");
+  client.held.at(0).reply("plain");
+  CHECK(client.take()["result"] == Json::parse(R"({"content": [{"type": "text", "text": "plain"}]})"));
+}
+
 TEST_CASE("A call may outlive its connection") {
   auto client = std::make_unique<FakeClient>();
   client->speak("2025-11-25");

@@ -20,6 +20,13 @@ Json ask_for_roots(FakeClient& client) {
   return request;
 }
 
+/// Repeats a stateless call with the answer to the one question in `interim`.
+Json repeat_with(FakeClient& client, const std::string& tool, const Json& interim, const Json& answer) {
+  Json params{{"name", tool}, {"arguments", {{"text", "a"}}}, {"requestState", interim.at("requestState")}};
+  params["inputResponses"][interim.at("inputRequests").begin().key()] = answer;
+  return client.request("tools/call", params).at("result");
+}
+
 }  // namespace
 
 TEST_CASE("Calls wait for the roots, and keep their order") {
@@ -94,12 +101,66 @@ TEST_CASE("Roots are not asked for unless both sides use them") {
     client.service.on_roots = nullptr;
     client.speak("2025-11-25", {{"roots", Json::object()}});
   }
-  SECTION("the revision is stateless") {
+  SECTION("a stateless client has none") {
+    client.speak("2026-07-28");
+  }
+  SECTION("a stateless client calls a tool that needs none") {
+    client.service.tools.at(1).needs_roots = false;
     client.speak("2026-07-28", {{"roots", Json::object()}});
   }
   client.begin("hold");
   CHECK(client.held.size() == 1);
   CHECK(client.sent.empty());
+}
+
+TEST_CASE("A stateless client is asked for its roots by its first calls, and then seldom") {
+  FakeClient client;
+  client.speak("2026-07-28", {{"roots", Json::object()}});
+  const auto echo = [&] { return client.call("echo", {{"text", "a"}}); };
+  const Json first = echo();
+  const Json parallel = echo();
+  CHECK(first["resultType"] == "input_required");
+  CHECK(first["inputRequests"].front()["method"] == "roots/list");
+  for (const Json& interim : {first, parallel}) {
+    CHECK(repeat_with(client, "echo", interim, roots_answer("file:///old"))["resultType"] == "complete");
+  }
+  CHECK(echo()["resultType"] == "complete");
+  client.advance(limits::roots_lifetime);
+  repeat_with(client, "echo", echo(), roots_answer("file:///new"));
+  CHECK(client.roots == std::vector<Folders>{{"/old"}, {"/new"}});
+}
+
+TEST_CASE("A stateless client that gives no roots is not asked for ever") {
+  FakeClient client;
+  client.speak("2026-07-28", {{"roots", Json::object()}});
+  const Json interim = client.call("echo", {{"text", "a"}});
+  SECTION("it repeats the call without them") {
+    CHECK(repeat_with(client, "echo", interim, nullptr)["resultType"] == "complete");
+  }
+  SECTION("it never repeats the call") {
+    client.advance(limits::roots_wait);
+  }
+  for (int i = 0; i < 2; ++i) {
+    CHECK(client.call("echo", {{"text", "a"}})["resultType"] == "complete");
+    client.advance(limits::roots_lifetime);
+  }
+  CHECK(client.roots.empty());
+}
+
+TEST_CASE("A stateless call is asked for roots and then for approval, once each") {
+  FakeClient client;
+  client.speak("2026-07-28", {{"roots", Json::object()}, {"elicitation", Json::object()}});
+  const auto ask = [&] { return client.call("ask", {{"text", "a"}}); };
+  Json question = repeat_with(client, "ask", ask(), roots_answer("file:///work"));
+  if (GENERATE(false, true)) {
+    // The roots fall due again while the person thinks.
+    client.advance(limits::roots_lifetime - std::chrono::seconds(1));
+    question = ask();
+    client.advance(std::chrono::seconds(1));
+  }
+  CHECK(question["inputRequests"].front()["method"] == "elicitation/create");
+  repeat_with(client, "ask", question, {{"action", "accept"}, {"content", {{"approve", true}}}});
+  CHECK(client.verdicts == std::vector{Verdict::approved});
 }
 
 TEST_CASE("File URIs become local paths") {
