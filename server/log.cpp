@@ -14,7 +14,7 @@
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "protocol/stdio/stream.hpp"
-#include "server/render/results.hpp"
+#include "server/render/statuses.hpp"
 
 namespace server {
 namespace {

@@ -129,6 +129,8 @@ void declare_shell_options(Declarations& declare, shell_registry::Config& config
   constexpr std::uint64_t mebibyte = 1 << 20;
   declare.count("max-spool-mb", "Disk space for each shell's output, in MiB", config.max_spool_bytes,
                 std::uint64_t{1'000'000}, mebibyte);
+  declare.count("max-total-spool-mb", "Disk space for the output of all cleaned-up shells, in MiB",
+                config.max_total_spool_bytes, std::uint64_t{1'000'000}, mebibyte);
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include "server/attach/attach_server.hpp"
 #include "server/log.hpp"
 #include "server/record/recorder.hpp"
+#include "server/render/full_renderer.hpp"
 #include "server/tools/service.hpp"
 #include "server/workspace/workspace.hpp"
 #include "shell_registry/registry.hpp"
@@ -53,7 +54,9 @@ void serve(const Options& options) {
   if (options.record)
     registry.watch(recorder.emplace(*options.record, options.registry.max_spool_bytes, log));
   attach_server.serve(registry, workspace);
-  const Context context{.registry = registry, .workspace = workspace, .confirm = options.confirm};
+  FullRenderer renderer;
+  const Context context{
+      .registry = registry, .workspace = workspace, .renderer = renderer, .confirm = options.confirm};
   const mcp::Service service = make_service(context, log);
 
   if (isatty(STDIN_FILENO)) {

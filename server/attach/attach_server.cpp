@@ -9,7 +9,7 @@
 #include "base/strings.hpp"
 #include "server/limits.hpp"
 #include "server/record/captions.hpp"
-#include "server/render/results.hpp"
+#include "server/render/statuses.hpp"
 
 namespace server::attach {
 namespace {
@@ -180,7 +180,7 @@ void AttachServer::broadcast(std::string_view shell_id, const Make& make) {
 
 void AttachServer::repaint(const PeerPtr& peer) {
   // In this order, because listing may deliver output.
-  const auto shells = registry_->list();
+  const auto shells = registry_->peek();
   const auto shell = std::ranges::find(shells, peer->shell_id, &shell_registry::ShellInfo::id);
   if (shell == shells.end()) return on_closed(peer->shell_id);
   Message screen{Kind::screen,
@@ -194,7 +194,7 @@ void AttachServer::repaint(const PeerPtr& peer) {
 Message AttachServer::listing() const {
   std::vector<std::string> folders(workspace_->folders().begin(), workspace_->folders().end());
   Message shells{Kind::shells};
-  for (const auto& shell : registry_->list()) {
+  for (const auto& shell : registry_->peek()) {
     shells.fields.insert(
         shells.fields.end(),
         {shell.id, shell.name, name_of(shell.status), base::join(folders, ":"), shell.directory,

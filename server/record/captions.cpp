@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/quoting.hpp"
-#include "server/render/results.hpp"
+#include "server/render/statuses.hpp"
 
 namespace server {
 

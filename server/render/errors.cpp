@@ -2,7 +2,7 @@
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
-#include "server/render/results.hpp"
+#include "server/render/shells.hpp"
 #include "shell_registry/registry.hpp"
 
 namespace server {
@@ -17,8 +17,10 @@ std::string as_sentence(const std::string& cause) {
 
 std::string words_for(const error::UnknownShell& e) {
   std::string text = "Shell " + base::in_quotes(e.asked) + " not found";
-  if (e.cleaned_up_in)
-    text += ": it was cleaned up while idle. Its last directory was " + base::visible(*e.cleaned_up_in);
+  if (e.cleaned_up_in) {
+    text += ": it was cleaned up while idle. Its last directory was " + base::visible(*e.cleaned_up_in) +
+            ". To go on with its state, call create_shell with from " + base::in_quotes(e.asked);
+  }
   return text + ".\nAvailable shells:" + shell_lines(e.available) +
          "\nUse one of them or create_shell; execute_shell_command without shellId also opens one.";
 }
@@ -32,14 +34,15 @@ std::string words_for(const error::Busy& e) {
   const bool waiting = e.shell.status == shell_registry::ShellStatus::waiting_for_input;
   return e.shell.id + " is busy" + (e.shell.command ? " with " + base::in_quotes(*e.shell.command) : "") +
          (waiting ? ", which is waiting for input" : "") +
-         ", so nothing ran. Wait with read_shell_output, type with send_input_to_shell, stop it with "
+         ", so nothing ran. Wait with read_shell_output, type with send_input_to_shell (the key Ctrl+C stops "
+         "a REPL's work), end the program with "
          "interrupt_shell, or leave shellId out to use another shell.";
 }
 
 std::string words_for(const error::Crashed& e) {
   return e.shell_id + " has crashed (exit code " + std::to_string(e.exit_code) +
-         "). read_shell_output still has its output. Leave shellId out or call create_shell to get a new "
-         "shell.";
+         "). read_shell_output still has its output. To go on with its state, call create_shell with from " +
+         base::in_quotes(e.shell_id) + ". Or leave shellId out to use the current shell.";
 }
 
 std::string words_for(const error::NoIntegration& e) {

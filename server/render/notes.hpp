@@ -1,5 +1,7 @@
 #pragma once
 
+// The registry's facts in words. What to call next is in advice.hpp.
+
 #include <string>
 #include <vector>
 
@@ -9,10 +11,11 @@ namespace server {
 
 using Notes = std::vector<std::string>;
 
-Notes notes_for(const std::vector<shell_registry::Notice>& notices);
-/// What is missing from its output, and how to get it.
-Notes output_notes(const shell_registry::CommandResult& result);
-/// Its notices, its output notes, and what to call next.
+/// A note for each notice and finding, and one for output that is lost.
 Notes notes_for(const shell_registry::CommandResult& result);
+Notes notes_for(const shell_registry::ShellInfo& shell);
+Notes notes_for(const std::vector<shell_registry::Announcement>& announcements);
+
+std::string loss_note(const shell_registry::Excerpt::Loss& loss);
 
 }  // namespace server

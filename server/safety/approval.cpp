@@ -3,7 +3,6 @@
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "protocol/core/limits.hpp"
-#include "server/render/errors.hpp"
 
 namespace server {
 namespace {
@@ -59,7 +58,7 @@ std::optional<shell_registry::Destination> locate(Context context, const mcp::To
                                                   const std::optional<std::string>& directory) {
   auto outcome = context.registry.destination(shell, directory);
   if (auto* destination = std::get_if<shell_registry::Destination>(&outcome)) return std::move(*destination);
-  call.fail(explain(std::get<shell_registry::Error>(outcome)));
+  context.fail(call, std::get<shell_registry::Error>(outcome));
   return std::nullopt;
 }
 

@@ -1,5 +1,3 @@
-#include <nlohmann/json.hpp>
-
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 
@@ -15,10 +13,10 @@ mcp::Tool close_shell(Context context) {
            R"({"type": "object", "required": ["shellId"], "properties": {"shellId": {"type": "string"}}})"},
       {{&ShellArgument::shell, shell_id_parameter()}},
       [context](const ShellArgument& arguments, const mcp::ToolCall& call) {
-        const auto reply = [](const mcp::ToolCall& answered, const std::string& id) {
-          answered.reply("Closed " + id + ".", {{"shellId", id}});
+        const auto render = [](const std::string& id) {
+          return Reply{"Closed " + id + ".", {{"shellId", id}}};
         };
-        context.registry.close(arguments.shell, forward<std::string>(call, reply));
+        context.registry.close(arguments.shell, forward<std::string>(context, call, render));
       });
 }
 

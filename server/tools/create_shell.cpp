@@ -1,5 +1,6 @@
 #include "base/strings.hpp"
 #include "server/limits.hpp"
+#include "server/render/shells.hpp"
 #include "server/safety/approval.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
@@ -14,7 +15,8 @@ struct CreateArguments : OpenRequest, shell_registry::Size {};
 
 void open_shell(Context context, OpenRequest request, const mcp::ToolCall& call) {
   if (const auto& refusal = context.workspace.refusal()) return call.fail(*refusal);
-  context.registry.open(std::move(request), forward<shell_registry::ShellInfo>(call, reply_with_shell));
+  const auto render = [&renderer = context.renderer](const auto& shell) { return renderer.created(shell); };
+  context.registry.open(std::move(request), forward<shell_registry::ShellInfo>(context, call, render));
 }
 
 void create(Context context, CreateArguments arguments, const mcp::ToolCall& call) {
@@ -33,12 +35,14 @@ void create(Context context, CreateArguments arguments, const mcp::ToolCall& cal
     return open_shell(context, std::move(arguments), call);
   }
   const auto variables = base::join(arguments.environment, "\n");
-  const Question question{
-      .facts = {"Program: " + arguments.program.value_or("the default shell"),
-                "Directory: " + arguments.directory.value_or(context.workspace.folders().front())},
-      .ask = variables.empty() ? "Start this shell?" : "Start a shell with these variables?",
-      .subject = variables,
-      .hazard = hazard};
+  const auto copied = arguments.from ? std::optional("that of " + *arguments.from) : std::nullopt;
+  Question question{.facts = {"Program: " + arguments.program.value_or(copied.value_or("the default shell")),
+                              "Directory: " + arguments.directory.value_or(
+                                                  copied.value_or(context.workspace.folders().front()))},
+                    .ask = variables.empty() ? "Start this shell?" : "Start a shell with these variables?",
+                    .subject = variables,
+                    .hazard = hazard};
+  if (copied) question.facts.push_back("State: " + *copied);
   after_approval(context, call, question, [=] { open_shell(context, arguments, call); });
 }
 
@@ -61,6 +65,7 @@ mcp::Tool create_shell(Context context) {
        .annotations = {.destructive = false, .open_world = false},
        .output_schema = shell_schema()},
       {{&CreateArguments::name, {"name", "A name that works as its shellId."}},
+       {&CreateArguments::from, {"from", "A shell whose state to copy, even a crashed or cleaned-up one."}},
        {&CreateArguments::program,
         {"shell", base::join(Registry::supported_shells()) + ", or a path to one."}},
        {&CreateArguments::directory, {"cwd", "Where it starts. Default: the workspace."}},

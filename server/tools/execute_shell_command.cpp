@@ -1,5 +1,9 @@
+#include <algorithm>
+#include <iterator>
+
 #include "base/strings.hpp"
 #include "server/safety/approval.hpp"
+#include "server/tools/ignored_arguments.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 
@@ -20,8 +24,11 @@ namespace {
 void start_command(Context context, ExecuteRequest request, const mcp::ToolCall& call, Hazard hazard) {
   if (const auto& refusal = context.workspace.refusal(); refusal && !request.shell)
     return call.fail(*refusal);
-  Remarks remarks{.started_in_background = request.background, .notes = hazard_notes(hazard)};
-  context.registry.execute(std::move(request), forward_command(call, std::move(remarks)));
+  Remarks remarks{.shell = request.shell ? Remarks::Shell::named : Remarks::Shell::current,
+                  .started_in_background = request.background,
+                  .notes = hazard_notes(hazard)};
+  std::ranges::move(ignored_arguments(request), std::back_inserter(remarks.notes));
+  context.registry.execute(std::move(request), forward_command(context, call, std::move(remarks)));
 }
 
 void execute(Context context, ExecuteRequest request, const mcp::ToolCall& call) {
@@ -75,6 +82,7 @@ mcp::Tool execute_shell_command(Context context) {
          .choices = {"interrupt", "continue"}}},
        {&ExecuteRequest::wait_for,
         {"waitFor", "RE2 pattern: return when a line matches, and leave it running."}},
+       {&ExecuteRequest::tty, {"tty", "false: no terminal and empty stdin, as in CI."}},
        {&ExecuteRequest::silence,
         {"silenceOutput", "Return no output; read_shell_output can still page it."}},
        {&ExecuteRequest::max_chars, max_chars_parameter(config)}},

@@ -1,7 +1,6 @@
-#include <nlohmann/json.hpp>
-
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "server/render/shells.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 #include "server/workspace/git.hpp"
@@ -59,8 +58,9 @@ void describe_workspace(Context context, NoArguments /*none*/, const mcp::ToolCa
   const auto types = shell_registry::Registry::installed_shells();
   text += "\nShell types: " + base::join(types);
   fields["shellTypes"] = types;
-  add_shells(context.registry.list(), context.registry.config().max_shells, text, fields);
-  call.reply(std::move(text), std::move(fields));
+  Reply reply{std::move(text), std::move(fields)};
+  add_shells(reply, context.registry.list(), context.registry.config().max_shells);
+  context.reply(call, std::move(reply));
 }
 
 }  // namespace

@@ -8,12 +8,12 @@ mcp::Tool interrupt_shell(Context context) {
       {.name = "interrupt_shell",
        .title = "Stop a command",
        .description =
-           "Stop a shell's running command (Ctrl-C, then TERM, then KILL). The shell keeps its state.",
+           "End a shell's running command, even a REPL (Ctrl-C, TERM, KILL). The shell keeps its state.",
        .annotations = {.idempotent = true, .open_world = false},
        .output_schema = command_schema()},
       {{&ShellArgument::shell, shell_id_parameter()}},
       [context](const ShellArgument& arguments, const mcp::ToolCall& call) {
-        context.registry.interrupt(arguments.shell, forward_command(call));
+        context.registry.interrupt(arguments.shell, forward_command(context, call));
       });
 }
 

@@ -1,5 +1,4 @@
-#include <nlohmann/json.hpp>
-
+#include "server/render/shells.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 
@@ -16,10 +15,9 @@ mcp::Tool list_active_shells(Context context) {
        .output_schema =
            R"({"type": "object", "required": ["shells"], "properties": {)" + shells_properties() + "}}"},
       {}, [context](NoArguments, const mcp::ToolCall& call) {
-        std::string text;
-        mcp::Json fields;
-        add_shells(context.registry.list(), context.registry.config().max_shells, text, fields);
-        call.reply(std::move(text), std::move(fields));
+        Reply reply;
+        add_shells(reply, context.registry.list(), context.registry.config().max_shells);
+        context.reply(call, std::move(reply));
       });
 }
 

@@ -1,5 +1,6 @@
 #include "base/strings.hpp"
 #include "server/limits.hpp"
+#include "server/render/advice.hpp"
 #include "server/render/errors.hpp"
 #include "server/render/notes.hpp"
 #include "server/tools/service.hpp"
@@ -11,8 +12,10 @@ void reply_with_output(const mcp::ResourceCall& call,
                        shell_registry::Outcome<shell_registry::CommandResult> outcome) {
   auto* result = std::get_if<shell_registry::CommandResult>(&outcome);
   if (!result) return call.not_found(explain(std::get<shell_registry::Error>(outcome)));
-  std::vector<std::string> parts = output_notes(*result);
-  parts.insert(parts.begin(), std::move(result->output.text));
+  std::vector<std::string> parts;
+  parts.push_back(std::move(result->output.text));
+  if (result->output.loss) parts.push_back(loss_note(*result->output.loss));
+  if (auto paging = paging_advice(*result)) parts.push_back(std::move(*paging));
   call.reply(std::move(parts));
 }
 

@@ -1,13 +1,31 @@
 #include <limits>
 
 #include "base/strings.hpp"
+#include "server/tools/ignored_arguments.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 
 namespace server {
+namespace {
+
+using shell_registry::ReadRequest;
+
+void read_output(Context context, ReadRequest request, const mcp::ToolCall& call) {
+  if (request.command_id && request.shell.empty())
+    throw mcp::BadArgument("commandId needs shellId, since commands count from 1 in each shell.");
+  if (request.from_line == 0) request.from_line = 1;  // Whoever counts from 0 means the first line too.
+  limit_output(request.max_chars);
+  auto forwarded =
+      forward_command(context, call,
+                      {.shell = request.shell.empty() ? Remarks::Shell::any : Remarks::Shell::named,
+                       .asked_for_screen = request.screen,
+                       .notes = ignored_arguments(request)});
+  context.registry.read(std::move(request), std::move(forwarded));
+}
+
+}  // namespace
 
 mcp::Tool read_shell_output(Context context) {
-  using shell_registry::ReadRequest;
   const auto& config = context.registry.config();
   return mcp::bind_tool<ReadRequest>(
       {.name = "read_shell_output",
@@ -17,7 +35,7 @@ mcp::Tool read_shell_output(Context context) {
            "read any part of its output again.",
        .annotations = {.read_only = true, .destructive = false, .open_world = false},
        .output_schema = command_schema()},
-      {{&ReadRequest::shell, shell_id_parameter()},
+      {{&ReadRequest::shell, {"shellId", "Omit to wait for whichever command ends or asks first."}},
        {&ReadRequest::command_id,
         {.name = "commandId",
          .description = "Default: the shell's latest.",
@@ -26,19 +44,17 @@ mcp::Tool read_shell_output(Context context) {
        {&ReadRequest::from_line, {"fromLine", "First line, from 1; negative counts from the end."}},
        {&ReadRequest::max_lines, {.name = "maxLines", .description = "Most lines to return.", .minimum = 1}},
        {&ReadRequest::grep, {"grep", "RE2 pattern: return matching lines as N:text."}},
+       {&ReadRequest::context,
+        {.name = "context", .description = "Lines around each match, as N-text.", .minimum = 0}},
        {&ReadRequest::screen, {"screen", "Also return the visible screen."}},
        {&ReadRequest::wait_for, {"waitFor", "RE2 pattern: wait until a new line matches."}},
        {&ReadRequest::timeout,
         {.name = "timeoutSeconds",
          .description = "Wait this long for the end, a prompt or a match. Default 0; " +
-                        base::seconds_text(config.interactive_timeout) + " with waitFor.",
+                        base::seconds_text(config.interactive_timeout) + " with waitFor or no shellId.",
          .minimum = 0}},
        {&ReadRequest::max_chars, max_chars_parameter(config)}},
-      [context](ReadRequest request, const mcp::ToolCall& call) {
-        if (request.from_line == 0) request.from_line = 1;  // Whoever counts from 0 means the first line too.
-        limit_output(request.max_chars);
-        context.registry.read(std::move(request), forward_command(call));
-      });
+      std::bind_front(read_output, context));
 }
 
 }  // namespace server

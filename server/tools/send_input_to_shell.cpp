@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/safety/approval.hpp"
+#include "server/tools/ignored_arguments.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 
@@ -10,52 +13,94 @@ namespace {
 using shell_registry::InputRequest;
 using shell_registry::Key;
 
+/// Starts an item of `keys` that is text to type.
+constexpr std::string_view text_prefix = "Type:";
+
 struct InputArguments : InputRequest {
   std::optional<std::string> input;
-  bool include_newline = true;
+  std::optional<bool> include_newline;
   std::vector<std::string> key_names;
 };
 
+std::optional<std::string> text_in(std::string_view key_name) {
+  if (base::lower_case(key_name.substr(0, text_prefix.size())) != base::lower_case(text_prefix))
+    return std::nullopt;
+  return std::string(key_name.substr(text_prefix.size()));
+}
+
+Key key_named(const std::string& name) {
+  if (const auto text = text_in(name)) {
+    if (text->empty()) throw mcp::BadArgument("keys has \"Type:\" with no text after it.");
+    return {.normal = *text, .application = *text};
+  }
+  if (auto key = Key::parse(name)) return std::move(*key);
+  throw mcp::BadArgument("keys has the unknown key " + base::in_quotes(name) + ". Valid keys: " +
+                         std::string(Key::names()) + ". Text goes in input, or here as Type:TEXT.");
+}
+
 /// Fills the request's text and keys. Enter joins the names too, so that the person sees every key.
-void spell_out(InputArguments& arguments) {
+/// Returns a note for each argument that has no effect.
+Notes spell_out(InputArguments& arguments) {
   auto& names = arguments.key_names;
   arguments.text = arguments.input.value_or("");
   // Beside keys, "" is a model's way to leave input out.
   const bool has_input = arguments.input && (!arguments.text.empty() || names.empty());
-  if (has_input && arguments.include_newline) names.insert(names.begin(), "Enter");
+  if (has_input && arguments.include_newline.value_or(true)) names.insert(names.begin(), "Enter");
   if (arguments.text.empty() && names.empty()) {
     throw mcp::BadArgument("Give input or keys. To wait without typing, call read_shell_output.");
   }
-  for (const auto& name : names) {
-    auto key = Key::parse(name);
-    if (!key) {
-      throw mcp::BadArgument("keys has the unknown key " + base::in_quotes(name) +
-                             ". Valid keys: " + std::string(Key::names()) + ". Text goes in input.");
-    }
-    arguments.keys.push_back(std::move(*key));
-  }
+  for (const auto& name : names) arguments.keys.push_back(key_named(name));
+
+  Notes notes;
+  if (!has_input && arguments.include_newline.value_or(false))
+    notes.push_back(ignored_note("includeNewline", "there is no input. Put Enter in keys to press it"));
+  if (arguments.text.empty() && std::exchange(arguments.paste, false))
+    notes.push_back(ignored_note("paste", "there is no input"));
+  return notes;
 }
 
-/// What is typed may be a command for a nested or remote shell, to which a return ends a line.
+bool is_editing_key(const Key& key) {
+  const std::string& bytes = key.normal;
+  return bytes.starts_with('\x1b') || (bytes.size() == 1 && static_cast<unsigned char>(bytes[0]) < ' ');
+}
+
+/// What is typed may be a command for a nested or remote shell, to which a return ends a line. A key such as
+/// Ctrl+U may clear the line, so the text after one is also judged as a line of its own.
 Hazard typed_hazard(const InputRequest& request) {
-  std::string text = request.text;
-  for (const Key& key : request.keys) text += key.normal;
-  std::ranges::replace(text, '\r', '\n');
-  return find_hazard(text);
+  std::string whole = request.text;
+  std::string apart = request.text;
+  for (const Key& key : request.keys) {
+    whole += key.normal;
+    apart += is_editing_key(key) ? "\n" : key.normal;
+  }
+  std::ranges::replace(whole, '\r', '\n');
+  std::ranges::replace(apart, '\r', '\n');
+  const Hazard hazard = find_hazard(whole);
+  return hazard || apart == whole ? hazard : find_hazard(apart);
+}
+
+/// Text is quoted, so that it can't pass for the names of further keys.
+std::string keys_for_a_person(std::vector<std::string> names) {
+  for (auto& name : names) {
+    if (const auto text = text_in(name)) name = std::string(text_prefix) + base::single_quoted(*text);
+  }
+  return base::join(names);
 }
 
 void send_input(Context context, InputArguments arguments, const mcp::ToolCall& call) {
-  spell_out(arguments);
+  const Notes ignored = spell_out(arguments);
   const Hazard hazard = typed_hazard(arguments);
-  const auto type = [context, call](InputRequest request, Hazard shown) {
-    context.registry.send_input(std::move(request), forward_command(call, {.notes = hazard_notes(shown)}));
+  const auto type = [context, call, ignored](InputRequest request, Hazard shown) {
+    Remarks remarks{.notes = hazard_notes(shown)};
+    remarks.notes.insert(remarks.notes.end(), ignored.begin(), ignored.end());
+    context.registry.send_input(std::move(request), forward_command(context, call, std::move(remarks)));
   };
   if (!hazard && context.confirm != Confirm::always) return type(std::move(arguments), hazard);
 
   const auto target = locate(context, call, arguments.shell);
   if (!target) return;
   if (!target->command)
-    return call.fail(explain(shell_registry::error::NotRunning{base::visible(arguments.shell)}));
+    return context.fail(call, shell_registry::error::NotRunning{base::visible(arguments.shell)});
   const bool hidden = arguments.secret || target->hides_input;
   if (!needs_approval(context.confirm, hazard)) return type(std::move(arguments), hidden ? Hazard() : hazard);
 
@@ -68,7 +113,7 @@ void send_input(Context context, InputArguments arguments, const mcp::ToolCall& 
     // A password can be spelled in keys as well.
     const bool only_enter = arguments.key_names == std::vector<std::string>{"Enter"};
     question.facts.push_back("Keys after it: " +
-                             (hidden && !only_enter ? "(hidden)" : base::join(arguments.key_names)));
+                             (hidden && !only_enter ? "(hidden)" : keys_for_a_person(arguments.key_names)));
   }
   after_approval(context, call, question, [=] {
     const auto now = locate(context, call, arguments.shell);
@@ -97,7 +142,9 @@ mcp::Tool send_input_to_shell(Context context) {
        {&InputArguments::input,
         {.name = "input", .description = "Text to type. \"\" alone presses Enter.", .may_be_empty = true}},
        {&InputArguments::include_newline, {"includeNewline", "Press Enter after input. Default true."}},
-       {&InputArguments::key_names, {"keys", "Keys to press: " + std::string(Key::names()) + "."}},
+       {&InputArguments::key_names,
+        {"keys", "Keys to press: " + std::string(Key::names()) + "; or Type:TEXT."}},
+       {&InputArguments::paste, {"paste", "Paste input, so that tabs and newlines stay text."}},
        {&InputArguments::secret, {"secret", "Keep the input out of results, logs and recordings."}},
        {&InputArguments::wait_for, {"waitFor", "RE2 pattern: return when a line matches."}},
        {&InputArguments::timeout,

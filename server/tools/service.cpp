@@ -1,6 +1,16 @@
 #include "server/tools/service.hpp"
 
 namespace server {
+namespace {
+
+/// Any tool's result may have notes, since any may announce that a command has ended.
+std::string with_notes(const std::string& output_schema) {
+  mcp::Json schema = mcp::parse_json(output_schema);
+  schema["properties"]["notes"] = {{"type", "array"}, {"items", {{"type", "string"}}}};
+  return mcp::serialize(schema);
+}
+
+}  // namespace
 
 mcp::Service make_service(Context context, Log& log) {
   mcp::Service service{.name = "shell-registry",
@@ -16,7 +26,8 @@ mcp::Service make_service(Context context, Log& log) {
                            "say what to call next."};
   for (const auto make : {execute_shell_command, send_input_to_shell, read_shell_output, interrupt_shell,
                           create_shell, close_shell, list_active_shells, get_workspace_context}) {
-    service.tools.push_back(make(context));
+    mcp::Tool& tool = service.tools.emplace_back(make(context));
+    tool.output_schema = context.renderer.sends_fields() ? with_notes(tool.output_schema) : "";
   }
   service.resources.push_back(output_resource(context));
   if (context.workspace.follows_roots()) {

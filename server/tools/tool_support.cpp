@@ -30,12 +30,10 @@ void limit_output(std::optional<std::size_t>& max_chars) {
   if (max_chars > limits::output_chars) max_chars = limits::output_chars;
 }
 
-shell_registry::Call<shell_registry::CommandResult> forward_command(const mcp::ToolCall& call,
-                                                                    Remarks remarks) {
+CommandCall forward_command(Context context, const mcp::ToolCall& call, Remarks remarks) {
   return forward<shell_registry::CommandResult>(
-      call,
-      [remarks = std::move(remarks)](const mcp::ToolCall& answered, shell_registry::CommandResult result) {
-        reply_with_command(answered, std::move(result), remarks);
+      context, call, [&renderer = context.renderer, remarks = std::move(remarks)](auto result) {
+        return renderer.command(std::move(result), remarks);
       });
 }
 

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "protocol/service.hpp"
-#include "server/render/errors.hpp"
-#include "server/render/results.hpp"
+#include "server/render/full_renderer.hpp"
+#include "server/tools/context.hpp"
 #include "shell_registry/call.hpp"
 #include "shell_registry/requests.hpp"
 
@@ -30,19 +30,20 @@ mcp::Parameter max_chars_parameter(const shell_registry::Config& config);
 /// Asking for more than fits in a reply gets as much as fits.
 void limit_output(std::optional<std::size_t>& max_chars);
 
-/// A registry call that is cancelled with `call`, reports progress to it, and fails it on an error.
-template <class T, class OnResult>
-shell_registry::Call<T> forward(const mcp::ToolCall& call, OnResult on_result) {
+/// A registry call that is cancelled with `call`, reports progress to it, and answers it. `render` makes a
+/// Reply of a T.
+template <class T, class Render>
+shell_registry::Call<T> forward(Context context, const mcp::ToolCall& call, Render render) {
   shell_registry::Call<T> forwarded{.cancel = call.cancellation(), .arrived = call.arrived()};
-  forwarded.reply = [call, on_result = std::move(on_result)](shell_registry::Outcome<T> outcome) {
-    if (T* result = std::get_if<T>(&outcome)) return on_result(call, std::move(*result));
-    call.fail(explain(std::get<shell_registry::Error>(outcome)));
+  forwarded.reply = [context, call, render = std::move(render)](shell_registry::Outcome<T> outcome) {
+    if (T* result = std::get_if<T>(&outcome)) return context.reply(call, render(std::move(*result)));
+    context.fail(call, std::get<shell_registry::Error>(outcome));
   };
   if (call.wants_progress()) forwarded.progress = [call](const std::string& line) { call.progress(line); };
   return forwarded;
 }
 
-shell_registry::Call<shell_registry::CommandResult> forward_command(const mcp::ToolCall& call,
-                                                                    Remarks remarks = {});
+using CommandCall = shell_registry::Call<shell_registry::CommandResult>;
+CommandCall forward_command(Context context, const mcp::ToolCall& call, Remarks remarks = {});
 
 }  // namespace server

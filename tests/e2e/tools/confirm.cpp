@@ -74,6 +74,19 @@ TEST_CASE("A destructive line typed into a running program is confirmed") {
        {"can't ask"});
   says(server.refused("send_input_to_shell", {{"shellId", "shell-1"}, {"input", "ls\rrm -rf a"}}),
        {"can't ask"});
+  for (const Json& keys : {Json{"Type:rm", "Space", "Type:-r a"}, Json{"Type:x", "Ctrl+U", "Type:rm -r a"}})
+    says(server.refused("send_input_to_shell", {{"shellId", "shell-1"}, {"keys", keys}}), {"can't ask"});
+}
+
+TEST_CASE("Text among keys is shown as text, unless it is hidden") {
+  Fixture t;
+  auto& server = t.start({"--confirm", "always"}, with_forms());
+  Person person(server);
+  server.run("read -r a; read -rs b");
+  server.send("", {{"keys", {"Type:a, Escape\x1b", "Enter"}}});
+  says(person.questions.back(), {R"(Type:'a, Escape\x1b', Enter)"});
+  server.send("", {{"keys", {"Type:hunter2", "Enter"}}});
+  CHECK_THAT(Json(person.questions).dump(), mentions("(hidden)") && !mentions("hunter2"));
 }
 
 TEST_CASE("Opening a shell is confirmed when that could run code") {

@@ -7,7 +7,7 @@ TEST_CASE("The tool list is short, and tells the defaults in force") {
   Fixture t;
   const Json listing = t.start({"--timeout", "2.5"}).result("tools/list");
   CHECK(listing["tools"].size() == 8);
-  CHECK(listing.dump().size() < 12'000);
+  CHECK(listing.dump().size() < 13'000);
   says(listing["tools"][0]["inputSchema"]["properties"]["timeoutSeconds"]["description"], {"Default 2.5."});
 }
 
@@ -19,6 +19,8 @@ TEST_CASE("Bad arguments are refused before any shell is opened") {
   says(server.refused("create_shell", {{"cols", 100'000}}), {"cols", "at most"});
   says(server.refused("send_input_to_shell", {{"shellId", "a"}}), {"input or keys"});
   says(server.refused("send_input_to_shell", {{"shellId", "a"}, {"keys", {"Hyper"}}}), {"Hyper", "PageUp"});
+  says(server.refused("send_input_to_shell", {{"shellId", "a"}, {"keys", {"Type:"}}}), {"Type:", "no text"});
+  says(server.refused("read_shell_output", {{"commandId", 1}}), {"commandId needs shellId"});
   says(server.refused("list_active_shells", {{"all", true}}), {"all", "takes none"});
   CHECK(server.shells().empty());
 }
@@ -38,6 +40,58 @@ TEST_CASE("Enter follows input, but not the empty input that stands beside keys"
   server.send("", {{"keys", {"Space"}}});
   server.send("y");
   says(server.send("")["output"], {R"(x\ y,'')"});
+}
+
+TEST_CASE("Text and keys are typed in order") {
+  Fixture t;
+  auto& server = t.start();
+  server.run(R"(read -rs a; read -rs b; echo "$a,$b")");
+  const Json keys{"Type:Up x", "Backspace", "type::y", "Enter", "Type:Enter", "Enter"};
+  says(server.call("send_input_to_shell",
+                   {{"shellId", "shell-1"}, {"keys", keys}, {"waitFor", ","}})["output"],
+       {"Up :y,Enter"});
+}
+
+TEST_CASE("An argument that has no effect is named, and no other") {
+  Fixture t;
+  auto& server = t.start();
+  const auto ignored = [](const Json& result) {
+    std::string names;
+    for (const std::string note : result.value("notes", Json::array())) {
+      if (const auto end = note.find("was ignored"); end != std::string::npos) names += note.substr(0, end);
+    }
+    return names;
+  };
+  const Json timed{{"interactive", true}, {"timeoutSeconds", 30}, {"onTimeout", "continue"}};
+  CHECK(ignored(server.run("true", timed)) == "interactive ");
+  CHECK(ignored(server.run("true", {{"interactive", true}, {"timeoutSeconds", 30}})).empty());
+  CHECK(ignored(server.run("true", {{"silenceOutput", true}, {"maxOutputChars", 9}})) == "maxOutputChars ");
+  CHECK(ignored(server.read({{"context", 1}})) == "context ");
+  CHECK(ignored(server.read({{"context", 1}, {"grep", "a"}})).empty());
+
+  CHECK(ignored(server.run("echo up; cat", {{"background", true}, {"timeoutSeconds", 30}, {"waitFor", "up"}}))
+            .empty());
+  CHECK(ignored(server.send("", {{"keys", {"Space"}}, {"paste", true}, {"includeNewline", true}})) ==
+        "includeNewline paste ");
+  Json in_background = timed;
+  in_background["background"] = true;
+  CHECK(ignored(server.run("cat", in_background)) == "timeoutSeconds onTimeout interactive ");
+}
+
+TEST_CASE("The next result of any tool announces a command's end, once") {
+  Fixture t;
+  auto& server = t.start();
+  server.run("mkfifo gate");
+  server.run("cat gate; (exit 37)", {{"background", true}});
+  write_file(t.work / "gate", "");
+  Json listing;
+  eventually("the end is announced",
+             [&] { return (listing = server.call("list_active_shells")).contains("notes"); });
+  const std::string note = "Command 2 in shell-1 has ended with exit code 37";
+  says(listing["notes"], {note});
+  says(server.text(), {note});
+  CHECK_FALSE(server.call("list_active_shells").contains("notes"));
+  has(server.read(), {{"exitCode", 37}});
 }
 
 TEST_CASE("No maxOutputChars makes a line that clients refuse") {

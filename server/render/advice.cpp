@@ -1,0 +1,74 @@
+#include "server/render/advice.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <unistd.h>
+
+#include "base/quoting.hpp"
+
+namespace server {
+namespace {
+
+using shell_registry::CommandResult;
+
+std::string attach_command(const std::string& shell_id) {
+  std::error_code unknown;
+  auto program = std::filesystem::read_symlink("/proc/self/exe", unknown).string();
+  // What the kernel appends once an upgrade has replaced the file.
+  constexpr std::string_view replaced = " (deleted)";
+  if (program.ends_with(replaced)) program.resize(program.size() - replaced.size());
+  return base::shell_word(unknown ? "shell-registry" : program) + " attach " + std::to_string(getpid()) +
+         ":" + shell_id;
+}
+
+}  // namespace
+
+Notes advice_for(const CommandResult& result) {
+  using enum shell_registry::CommandStatus;
+  Notes advice;
+  if (may_be_working(result)) {
+    advice.emplace_back(
+        "It watches the terminal but may be working too. If so, wait with read_shell_output and waitFor.");
+  }
+  // A model that is only offered interrupt_shell uses it on a slow statement, and loses its whole REPL.
+  if (result.status == running && result.has_asked) {
+    advice.emplace_back(
+        "Wait with read_shell_output (timeoutSeconds or waitFor). To stop only its work, send the key Ctrl+C "
+        "with send_input_to_shell; interrupt_shell ends the program.");
+  } else if (result.status == running) {
+    advice.emplace_back(
+        "Wait with read_shell_output (timeoutSeconds or waitFor), check with list_active_shells, or stop it "
+        "with interrupt_shell.");
+  } else if (result.status == waiting_for_input) {
+    advice.emplace_back(
+        "Answer with send_input_to_shell, whose key Ctrl+C stops a REPL's work; interrupt_shell ends the "
+        "program.");
+  } else if (result.status == crashed) {
+    advice.emplace_back(
+        "The next command without shellId gets a live shell. To go on with this one's state, call "
+        "create_shell with from \"" +
+        result.shell_id + "\".");
+  }
+  if (result.secret) {
+    advice.push_back(
+        "This prompt hides what is typed. To keep it from you, the user can type it after running: " +
+        attach_command(result.shell_id));
+  }
+  return advice;
+}
+
+std::optional<std::string> paging_advice(const CommandResult& result) {
+  const auto& extent = result.output.extent;
+  if (!extent || !extent->next_line) return std::nullopt;
+  return "For more, call read_shell_output with commandId " + std::to_string(result.command_id) +
+         " and fromLine " + std::to_string(*extent->next_line) + "; with grep, it searches from there.";
+}
+
+bool may_be_working(const CommandResult& result) {
+  return std::ranges::any_of(result.notices, [](const auto& notice) {
+    return std::holds_alternative<shell_registry::notice::MayBeWorking>(notice);
+  });
+}
+
+}  // namespace server

@@ -1,0 +1,124 @@
+#include "server/render/full_renderer.hpp"
+
+#include "base/quoting.hpp"
+#include "base/strings.hpp"
+#include "server/render/advice.hpp"
+#include "server/render/screen.hpp"
+#include "server/render/shells.hpp"
+#include "server/render/statuses.hpp"
+
+namespace server {
+namespace {
+
+using shell_registry::CommandResult;
+using shell_registry::CommandStatus;
+
+std::int64_t whole_milliseconds(shell_registry::Duration duration) {
+  return std::chrono::round<std::chrono::milliseconds>(duration).count();
+}
+
+std::string headline(const CommandResult& result, bool started_in_background) {
+  const auto code = result.exit_code ? " with exit code " + std::to_string(*result.exit_code) : "";
+  if (result.command_id == 0 && result.status != CommandStatus::crashed) return "No command has run";
+  switch (result.status) {
+    case CommandStatus::completed:
+      return "Completed" + code;
+    case CommandStatus::running:
+      return started_in_background ? "Background Command Started, still running" : "Still running";
+    case CommandStatus::waiting_for_input:
+      return "Still running, waiting for input";
+    case CommandStatus::timed_out:
+      return "Timed out and was stopped";
+    case CommandStatus::interrupted:
+      return "Interrupted and stopped";
+    case CommandStatus::crashed:
+      break;
+  }
+  return "Shell crashed: it ended" + code + ", and nothing runs";
+}
+
+std::string status_line(const CommandResult& result, bool started_in_background) {
+  std::string line = headline(result, started_in_background);
+  line += " | " + result.shell_id + " (" + result.shell_type + ", " + name_of(result.shell_status) + ")";
+  if (result.command_id > 0) {
+    line += " | command " + std::to_string(result.command_id) + ", " +
+            std::to_string(whole_milliseconds(result.duration)) + " ms";
+  }
+  if (result.matched) line += *result.matched ? " | waitFor matched" : " | waitFor did not match";
+  line += " | cwd " + base::visible(result.directory);
+  if (result.directory_before && result.directory_before != result.directory) {
+    line += " (was " + base::visible(*result.directory_before) + ")";
+  }
+  return line;
+}
+
+/// The output, the screen and the cursor's line, none of them twice.
+void add_terminal_text(Reply& reply, const CommandResult& result) {
+  const std::string& output = result.output.text;
+  if (!output.empty() && !(result.screen && shows_all(*result.screen, output))) reply.add_line(output);
+  if (result.screen) reply.add_line("[Screen:]\n" + *result.screen);
+  if (result.prompt) add_prompt(reply, *result.prompt, result.screen.has_value());
+}
+
+void add_extent(Reply& reply, const shell_registry::Excerpt& output) {
+  if (!output.extent) return;
+  const auto& extent = *output.extent;
+  const char* file_label = output.loss ? " Start of the output: " : " Full output: ";
+  reply.fields["totalLines"] = extent.total_lines;
+  reply.fields["omittedLines"] = extent.omitted_lines;
+  if (extent.file) reply.fields["outputFile"] = *extent.file;
+  reply.add_line("[" + base::counted(extent.total_lines, "line") + " in all, " +
+                 std::to_string(extent.omitted_lines) + " omitted." +
+                 (extent.file ? file_label + base::visible(*extent.file) : "") + "]");
+}
+
+}  // namespace
+
+std::string command_schema() {
+  return R"({"type": "object", "required": ["shellId", "status", "output"], "properties": {
+    "shellId": {"type": "string"}, "shellType": {"type": "string"}, "commandId": {"type": "integer"},
+    "status": {"type": "string"}, "shellStatus": {"type": "string"}, "exitCode": {"type": "integer"},
+    "cwd": {"type": "string"}, "cwdBefore": {"type": "string"}, "durationMs": {"type": "integer"},
+    "output": {"type": "string"}, "totalLines": {"type": "integer"}, "omittedLines": {"type": "integer"},
+    "outputFile": {"type": "string"}, "prompt": {"type": "string"}, "secret": {"type": "boolean"},
+    "screen": {"type": "string"}, "matched": {"type": "boolean"}}})";
+}
+
+Reply FullRenderer::command(CommandResult result, const Remarks& remarks) {
+  Reply reply{.text = status_line(result, remarks.started_in_background)};
+  mcp::Json& fields = reply.fields;
+  fields["shellId"] = result.shell_id;
+  fields["shellType"] = result.shell_type;
+  fields["status"] = name_of(result.status);
+  fields["shellStatus"] = name_of(result.shell_status);
+  fields["cwd"] = result.directory;
+  if (result.command_id > 0) {
+    fields["commandId"] = result.command_id;
+    fields["durationMs"] = whole_milliseconds(result.duration);
+  }
+  if (result.exit_code) fields["exitCode"] = *result.exit_code;
+  if (result.directory_before) fields["cwdBefore"] = *result.directory_before;
+  if (result.matched) fields["matched"] = *result.matched;
+  if (result.secret) fields["secret"] = true;
+  if (result.screen) fields["screen"] = *result.screen;
+  if (result.prompt) fields["prompt"] = *result.prompt;
+
+  add_terminal_text(reply, result);
+  fields["output"] = std::move(result.output.text);
+  add_extent(reply, result.output);
+  reply.add_notes(remarks.notes);
+  reply.add_notes(notes_for(result));
+  if (const auto paging = paging_advice(result)) reply.add_notes({*paging});
+  reply.add_notes(advice_for(result));
+  return reply;
+}
+
+Reply FullRenderer::created(const shell_registry::ShellInfo& shell) {
+  return describe_new_shell(shell);
+}
+
+void FullRenderer::send(const mcp::ToolCall& call, Reply reply) const {
+  call.reply(std::move(reply.text), std::move(reply.fields));
+}
+
+}  // namespace server

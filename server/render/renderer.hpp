@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+
+#include "protocol/call.hpp"
+#include "server/render/notes.hpp"
+#include "server/render/reply.hpp"
+#include "shell_registry/results.hpp"
+
+namespace server {
+
+/// What the tool knows about a call and the registry does not.
+struct Remarks {
+  enum class Shell {
+    /// The caller named it.
+    named,
+    /// The caller left it to the registry to find a shell for a command.
+    current,
+    /// The caller asked for news from any shell.
+    any,
+  };
+
+  Shell shell = Shell::named;
+  bool started_in_background = false;
+  bool asked_for_screen = false;
+  Notes notes;
+};
+
+/// The form in which one client gets its results.
+class Renderer {
+ public:
+  virtual ~Renderer() = default;
+
+  /// Whether `send` passes on a reply's fields. If not, the tools declare no output schemas.
+  [[nodiscard]] virtual bool sends_fields() const = 0;
+
+  [[nodiscard]] virtual Reply command(shell_registry::CommandResult result, const Remarks& remarks) = 0;
+  [[nodiscard]] virtual Reply created(const shell_registry::ShellInfo& shell) = 0;
+  virtual void send(const mcp::ToolCall& call, Reply reply) const = 0;
+};
+
+}  // namespace server

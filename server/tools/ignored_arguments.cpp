@@ -1,0 +1,30 @@
+#include "server/tools/ignored_arguments.hpp"
+
+namespace server {
+
+Notes ignored_arguments(const shell_registry::ExecuteRequest& request) {
+  Notes notes;
+  if (request.background) {
+    constexpr std::string_view reason = "a background command has no timeout";
+    // With waitFor, timeoutSeconds bounds the wait for a match.
+    if (request.timeout && !request.wait_for) notes.push_back(ignored_note("timeoutSeconds", reason));
+    if (request.on_timeout) notes.push_back(ignored_note("onTimeout", reason));
+    if (request.interactive) notes.push_back(ignored_note("interactive", reason));
+  } else if (request.interactive && request.timeout && request.on_timeout) {
+    notes.push_back(ignored_note("interactive", "it only sets defaults for timeoutSeconds and onTimeout"));
+  }
+  if (request.silence && request.max_chars)
+    notes.push_back(ignored_note("maxOutputChars", "silenceOutput returns no output"));
+  return notes;
+}
+
+Notes ignored_arguments(const shell_registry::ReadRequest& request) {
+  if (request.context > 0 && !request.grep) return {ignored_note("context", "it needs grep")};
+  return {};
+}
+
+std::string ignored_note(std::string_view name, std::string_view reason) {
+  return std::string(name).append(" was ignored: ").append(reason).append(".");
+}
+
+}  // namespace server

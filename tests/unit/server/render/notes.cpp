@@ -1,0 +1,96 @@
+#include "server/render/notes.hpp"
+
+#include "server/render/advice.hpp"
+#include "server/render/errors.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/harness/fixture.hpp"
+
+namespace server::test {
+namespace {
+
+using namespace std::chrono_literals;
+using harness::says;
+using shell_registry::CommandResult;
+using shell_registry::CommandStatus;
+namespace finding = shell_registry::finding;
+namespace notice = shell_registry::notice;
+
+}  // namespace
+
+TEST_CASE("Each finding gets one note that names what matters") {
+  const auto [fact, words] = GENERATE(table<shell_registry::Finding, std::string>({
+      {finding::HookStopped{}, "hook"},
+      {finding::ExitTrapLeft{}, "EXIT trap"},
+      {finding::FailedAt{3, ""}, "at line 3."},
+      {finding::FailedAt{7, "a\nb.sh"}, "line 7 of a\\nb.sh"},
+      {finding::OverwriteRefused{}, "noclobber"},
+      {finding::Suspended{{"stty (pid 9)"}}, "suspended, and doing no work: stty (pid 9)"},
+      {finding::OutputPending{}, "more to read"},
+      {finding::RecordsOverwritten{}, "tty"},
+      {finding::MatchedEarlier{2'340ms}, "earlier, 2.3 s ago"},
+      {finding::MatchedEarlier{71'600ms}, "earlier, 72 s ago"},
+      {finding::NotPasted{}, "typed as usual"},
+      {finding::TabTyped{}, "set paste"},
+      {finding::StateCopied{.from = "shell-4"}, "state of shell-4"},
+  }));
+  const Notes notes = notes_for(CommandResult{.findings = {fact}});
+  REQUIRE(notes.size() == 1);
+  says(notes[0], {words});
+}
+
+TEST_CASE("One note names a switch of shells, its cause and what stayed behind") {
+  using Cause = notice::SwitchedShell::Cause;
+  using Extent = finding::StateCopied::Extent;
+  const auto switched = [](Cause cause, std::vector<shell_registry::Finding> findings) {
+    return notes_for(CommandResult{.shell_id = "shell-2",
+                                   .notices = {notice::SwitchedShell{"shell-1", cause}},
+                                   .findings = std::move(findings)});
+  };
+  CHECK(switched(Cause::taken, {finding::StateCopied{.from = "shell-1"}}) ==
+        Notes{"shell-1 was busy, so this ran in shell-2. It got the state of shell-1, but not its jobs or "
+              "open descriptors."});
+  CHECK(switched(Cause::closed, {}) ==
+        Notes{"shell-1 was closed, so this ran in shell-2, without its variables."});
+  says(
+      switched(Cause::exited, {finding::StateCopied{"shell-1", Extent::exports, true, {"A", "f\n"}}}).at(0),
+      {"exited", "exported variables", "not its other variables", "could not be saved", "restore: A, f\\n."});
+  says(switched(Cause::cleaned_up, {finding::StateCopied{"shell-1", Extent::directory}}).at(0),
+       {"cleaned up", "the directory of", "not its variables"});
+}
+
+TEST_CASE("Only live work is said to be still going") {
+  using enum finding::Liveness::Doing;
+  const auto note = [](CommandStatus status, finding::Liveness liveness) {
+    return notes_for(CommandResult{.status = status, .findings = {liveness}}).at(0);
+  };
+  CHECK(note(CommandStatus::timed_out, {printing}) == "It was still printing.");
+  CHECK(note(CommandStatus::running, {computing}) == "It is still computing.");
+  CHECK(note(CommandStatus::running, {nothing, 14s}) == "It has neither printed nor computed for 14 s.");
+}
+
+TEST_CASE("Each announcement names its shell, and the exit code if there is one") {
+  CHECK(notes_for({{"shell-1", 2, CommandStatus::completed, 37},
+                   {"shell-2", 1, CommandStatus::waiting_for_input, std::nullopt},
+                   {"shell-3", 1, CommandStatus::timed_out, 130}}) ==
+        Notes{"Command 2 in shell-1 has ended with exit code 37: see read_shell_output.",
+              "Command 1 in shell-2 is waiting for input: see read_shell_output.",
+              "Command 1 in shell-3 has timed out: see read_shell_output."});
+}
+
+TEST_CASE("Advice spares a REPL") {
+  says(advice_for({.status = CommandStatus::running, .has_asked = true}),
+       {"Ctrl+C", "interrupt_shell ends the program"});
+  says(advice_for({.status = CommandStatus::waiting_for_input}),
+       {"Ctrl+C", "interrupt_shell ends the program"});
+  CHECK_THAT(advice_for({.status = CommandStatus::running}).at(0), !mentions("Ctrl+C"));
+}
+
+TEST_CASE("A shell that has ended can be copied, and its errors say how") {
+  namespace error = shell_registry::error;
+  says(explain(error::Crashed{"shell-1", 3}), {"crashed", "create_shell with from \"shell-1\""});
+  says(explain(error::UnknownShell{.asked = "build", .cleaned_up_in = "/a"}),
+       {"not found", "create_shell with from \"build\""});
+  CHECK_THAT(explain(error::UnknownShell{.asked = "ghost"}), !mentions("from"));
+}
+
+}  // namespace server::test
