@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "shell_registry/terminal/character_width.hpp"
+#include "shell_registry/terminal/effort.hpp"
 
 namespace shell_registry {
 namespace {
@@ -10,6 +11,8 @@ namespace {
 constexpr std::size_t backlog_piece = 8 << 10;
 /// Reached only by text that doesn't scroll, such as a progress bar.
 constexpr std::size_t max_backlog = 64 << 10;
+/// A few bytes can stand for much work, and all of it falls due at once.
+constexpr std::size_t max_owed = 3 * effort::slice;
 
 }  // namespace
 
@@ -21,7 +24,7 @@ void LazyScreen::feed(std::string_view bytes) {
     parsing_ = true;
     parser_.feed(std::string_view(backlog_).substr(backlog_.size() - piece.size()), *this);
     parsing_ = false;
-    if (backlog_.size() - done_ > max_backlog) current();
+    if (backlog_.size() - done_ > max_backlog || owed_ > max_owed || !defers_text()) current();
     compact();
   }
 }
@@ -47,6 +50,7 @@ Screen& LazyScreen::current() {
   if (resume_) screen_->resume(resume_->parser, resume_->pen, resume_->column);
   screen_->feed(std::string_view(backlog_).substr(done_, parsed() - done_));
   done_ = parsed();
+  owed_ = 0;
   resume_.reset();
   candidate_.reset();
   rows_since_candidate_ = 0;
@@ -67,6 +71,7 @@ void LazyScreen::compact() {
 
 void LazyScreen::on_ascii(std::string_view text) {
   rows_above_ = std::max(rows_above_, 0);
+  owed_ += text.size() * effort::of_character;
   column_ += static_cast<int>(text.size());
   if (column_ <= size_.cols) return;
   const int wraps = (column_ - 1) / size_.cols;
@@ -95,6 +100,7 @@ void LazyScreen::on_control(char byte) {
 }
 
 void LazyScreen::advance(int rows) {
+  owed_ += static_cast<std::size_t>(rows) * size_.cols;
   const int scrolled = std::max(row_ + rows - (size_.rows - 1), 0);
   row_ += rows - scrolled;
   first_row_ = std::max(first_row_ - scrolled, 0);
@@ -106,8 +112,9 @@ void LazyScreen::advance(int rows) {
   if (candidate_) {
     resume_ = candidate_;
     done_ = candidate_->offset;
+    owed_ -= candidate_->owed;
   }
-  candidate_ = {parsed(), parser_, pen_, column_};
+  candidate_ = {parsed(), parser_, pen_, column_, owed_};
   rows_since_candidate_ = 0;
 }
 
@@ -127,7 +134,9 @@ void LazyScreen::on_csi(const Sequence& sequence) {
     used_inverse_ |= pen_.inverse;
   } else if (sequence.standard() && sequence.final == 'G') {
     column_ = std::min(sequence.amount(), size_.cols) - 1;
-  } else if (!sequence.standard() || sequence.final != 'K') {
+  } else if (sequence.standard() && sequence.final == 'K') {
+    owed_ += size_.cols;
+  } else {
     const bool at_home = row_ == 0 && column_ == 0;
     if (Screen::heeds(sequence)) draw(sequence.final == 'J' && (sequence.at(0) == 2 || at_home));
     if (sequence.standard() && sequence.final == 'S')

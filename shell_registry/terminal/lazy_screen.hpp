@@ -33,6 +33,9 @@ class LazyScreen {
 
   [[nodiscard]] int column() const { return column_; }
   [[nodiscard]] bool alternate() const { return screen_ && screen_->alternate(); }
+  /// Whether text waits in the backlog. In a mode where it can't be dropped, or is slow to emulate, it
+  /// doesn't.
+  [[nodiscard]] bool defers_text() const { return scrolls_plainly_ && !(screen_ && screen_->inserts()); }
   /// Whether the cursor went back up over several rows, and the text has not gone past them since.
   [[nodiscard]] bool redrawn() const { return redrawn_; }
   /// Rows above this one hold only what was printed before `restore`.
@@ -47,6 +50,8 @@ class LazyScreen {
     Parser parser;
     Pen pen;
     int column;
+    /// `owed_` at this place.
+    std::size_t owed;
   };
 
   friend Parser;
@@ -74,6 +79,8 @@ class LazyScreen {
   std::string backlog_;
   /// What comes before this in the backlog has been emulated or dropped.
   std::size_t done_ = 0;
+  /// The effort that emulating the rest would take.
+  std::size_t owed_ = 0;
   /// The state at `done_`, if text was dropped there.
   std::optional<Checkpoint> resume_;
   std::optional<Checkpoint> candidate_;

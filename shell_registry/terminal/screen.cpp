@@ -82,6 +82,7 @@ void Screen::resume(const Parser& parser, const Pen& pen, int column) {
   set_pen(pen);
   // Only writing can leave a wrap pending.
   tsm_screen_move_to(cells_.get(), std::max(column - 1, 0), size_.rows - 1);
+  touch_all_rows();
   if (column > 0) emulate(" ");
 }
 
@@ -116,6 +117,10 @@ bool Screen::alternate() const {
   return has(TSM_SCREEN_ALTERNATE);
 }
 
+bool Screen::inserts() const {
+  return has(TSM_SCREEN_INSERT_MODE);
+}
+
 bool Screen::scrolls_plainly() const {
   return margins_.empty() && has(TSM_SCREEN_AUTO_WRAP) && !line_drawing_;
 }
@@ -135,13 +140,30 @@ std::string Screen::repaint() {
   }
   bytes += paint(picture()) + margins_ + move_to(column(), row()) + pen_.sgr();
   if (!has(TSM_SCREEN_AUTO_WRAP)) bytes += "\x1b[?7l";
-  if (has(TSM_SCREEN_INSERT_MODE)) bytes += "\x1b[4h";
+  if (inserts()) bytes += "\x1b[4h";
   if (line_drawing_) bytes += "\x1b(0";
   return bytes;
 }
 
 void Screen::emulate(std::string_view bytes) {
   tsm_vte_input(emulator_.get(), bytes.data(), bytes.size());
+  lowest_touched_ = std::max(lowest_touched_, row());
+}
+
+void Screen::erase(int part) {
+  const int x = column();
+  const int y = row();
+  const bool clears = part == 2 || (part == 0 && x == 0 && y == 0);
+  if (!clears || pen_ != Pen{} || !margins_.empty() || x == size_.cols) {
+    emulate(csi(part, 0, 'J'));
+    if (part == 0 || part == 2) touch_all_rows();
+    return;
+  }
+  // A program that clears in a loop seldom fills a large screen, so only the rows that it used are erased.
+  tsm_screen_move_to(cells_.get(), size_.cols - 1, lowest_touched_);
+  tsm_screen_erase_screen_to_cursor(cells_.get(), false);
+  tsm_screen_move_to(cells_.get(), x, y);
+  lowest_touched_ = y;
 }
 
 void Screen::on_control(char byte) {
@@ -161,14 +183,17 @@ void Screen::on_escape(const Sequence& sequence) {
     case '8':
       restore_cursor();
       break;
+    case 'M':
+      touch_all_rows();
+      [[fallthrough]];
     case 'D':
     case 'E':
-    case 'M':
       emulate(std::string{'\x1b', sequence.final});
       break;
     case 'c':
       reset();
-      emulate("\x1b[H\x1b[2J");
+      emulate("\x1b[H");
+      erase(2);
       break;
     default:
       break;
@@ -191,6 +216,16 @@ void Screen::on_csi(const Sequence& sequence) {
     case 'F':
       pass_as(sequence.final == 'E' ? 'B' : 'A');
       emulate("\r");
+      break;
+    case 'J':
+      erase(sequence.at(0));
+      break;
+    case 'L':
+    case 'M':
+    case 'S':
+    case 'T':
+      touch_all_rows();
+      pass_as(sequence.final);
       break;
     case '`':
       pass_as('G');
@@ -235,6 +270,7 @@ void Screen::set_private_mode(int mode, bool on) {
   if (is_alternate_screen_mode(mode)) {
     if (on == alternate()) return;
     if (on) main_cursor_ = move_to(column(), row());
+    touch_all_rows();
     mode = 1049;
   } else if (mode != origin_mode && mode != wrap_mode) {
     return;

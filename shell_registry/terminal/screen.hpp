@@ -33,6 +33,7 @@ class Screen {
   [[nodiscard]] int row() const;
   [[nodiscard]] const Pen& pen() const { return pen_; }
   [[nodiscard]] bool alternate() const;
+  [[nodiscard]] bool inserts() const;
   [[nodiscard]] bool draws_lines() const { return line_drawing_; }
   /// Whether text stands for itself and wraps, and the whole screen scrolls.
   [[nodiscard]] bool scrolls_plainly() const;
@@ -49,6 +50,9 @@ class Screen {
   void on_osc(std::string_view /*payload*/) {}
 
   void emulate(std::string_view bytes);
+  void erase(int part);
+  /// Any row may now hold text or a colour.
+  void touch_all_rows() { lowest_touched_ = size_.rows - 1; }
   void set_pen(const Pen& pen);
   void set_private_mode(int mode, bool on);
   void set_margins(int top, int bottom);
@@ -64,6 +68,8 @@ class Screen {
   Pen pen_;
   Pen saved_pen_;
   bool line_drawing_ = false;
+  /// The rows below this one are blank.
+  int lowest_touched_ = 0;
   /// The sequence that set a scrolling region, while there is one.
   std::string margins_;
   /// Puts the cursor where it was when the alternate screen came up.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/utf8.hpp"
+#include "shell_registry/terminal/effort.hpp"
 #include "shell_registry/terminal/highlights.hpp"
 #include "shell_registry/terminal/lazy_screen.hpp"
 #include "shell_registry/terminal/modes.hpp"
@@ -81,6 +82,10 @@ Terminal::~Terminal() = default;
 std::string Terminal::feed(std::string_view bytes) {
   impl_->screen.feed(bytes);
   return std::exchange(impl_->answers, {});
+}
+
+std::size_t Terminal::affordable(std::string_view bytes) const {
+  return effort::affordable_length(bytes, impl_->size, impl_->screen.defers_text());
 }
 
 void Terminal::restore() {

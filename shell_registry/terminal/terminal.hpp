@@ -27,6 +27,10 @@ class Terminal {
 
   /// Returns the answers to any queries in `bytes`, to be written back as input.
   [[nodiscard]] std::string feed(std::string_view bytes);
+  /// How many of `bytes`, at least one if there are any, can be fed and transcribed in a millisecond or two.
+  /// That is all of ordinary text and coloured logs, but only a few of the sequences that clear a large
+  /// screen.
+  [[nodiscard]] std::size_t affordable(std::string_view bytes) const;
   /// Between commands: abandons an unfinished sequence, leaves the alternate screen, resets the modes and
   /// moves to a fresh line.
   void restore();

@@ -1,5 +1,6 @@
 #include "tests/support/output/invariants.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <stdexcept>
 
@@ -120,6 +121,10 @@ void lazy_screen_equals_eager(const Pieces& pieces, Size size) {
   }
   const std::string drawn = eager.repaint();
   require_same("the screen", lazy.repaint().substr(0, drawn.size()), drawn);
+
+  eager.feed("\x18\033[m\033[2J");
+  if (!std::ranges::all_of(eager.picture(), [](const auto& row) { return row.empty(); }))
+    throw std::logic_error("a cleared screen is not blank");
 
   lazy.restore();
   if (lazy.full_screen()) throw std::logic_error("a restored terminal is full-screen");

@@ -52,6 +52,26 @@ TEST_CASE("only the last screenful of a flood is shown") {
   CHECK_THAT(shown.repaint(), mentions("\033[0;31mxxx"));
 }
 
+TEST_CASE("floods that redraw are cut into slices, and logs are not") {
+  const auto flood_of = [](const std::string& unit) {
+    std::string bytes;
+    while (bytes.size() < 4096) bytes += unit;
+    return bytes;
+  };
+  Terminal terminal(max_offered_size);
+  for (const char* line :
+       {"\n", "text\r\n", "\033[01m\033[Ka.c:1:\033[m\033[K \033]8;;url\033\\note\033(B\033[m\r\n"})
+    CHECK(terminal.affordable(flood_of(line)) == flood_of(line).size());
+  for (const char* unit : {"\033[H\033[2Jhello", "\033c", "\033[?1049h\033[?1049l", "\033[?1;47h\033[?47;1l",
+                           "\033[200S", "\033[200L", "x\033[499b\r"}) {
+    const std::size_t length = terminal.affordable(flood_of(unit));
+    CHECK((length > 0 && length < 100));
+  }
+  CHECK(terminal.affordable("\033") == 1);
+  CHECK(terminal.feed("\033[2;199r").empty());
+  CHECK(terminal.affordable(flood_of("\n")) < 1000);
+}
+
 TEST_CASE("the prompt keeps the space before the cursor") {
   CHECK(Shown("hi\r\n>>> ").cursor_line() == ">>> ");
   CHECK(Shown("name: app\b\b\b").cursor_line() == "name: app");
