@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 
 namespace server::limits {
@@ -8,9 +9,17 @@ namespace server::limits {
 /// `max_offered_size` keep it under the protocol's limit.
 inline constexpr std::size_t output_chars = 1'000'000;
 
+/// With --brief, the default limit on a result's output.
+inline constexpr std::size_t brief_output_chars = 10'000;
+/// With --brief, the shells of which the server remembers what it has said.
+inline constexpr std::size_t remembered_shells = 32;
+
 /// How much of a running command a list of shells shows.
 inline constexpr std::size_t listed_command_bytes = 500;
 inline constexpr std::size_t manifest_bytes = std::size_t{1} << 20;
+
+/// What a task's wait allows, beyond its timeout, for a shell to start and for a command to stop.
+inline constexpr std::chrono::minutes task_margin{1};
 
 /// Past either, a command is not judged, and counts as destructive.
 inline constexpr int command_nesting = 32;

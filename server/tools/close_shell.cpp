@@ -10,7 +10,8 @@ mcp::Tool close_shell(Context context) {
        .description = "Close a shell, ending its processes and discarding its output.",
        .annotations = {.idempotent = true, .open_world = false},
        .output_schema =
-           R"({"type": "object", "required": ["shellId"], "properties": {"shellId": {"type": "string"}}})"},
+           R"({"type": "object", "required": ["shellId"], "properties": {"shellId": {"type": "string"}}})",
+       .needs_roots = false},
       {{&ShellArgument::shell, shell_id_parameter()}},
       [context](const ShellArgument& arguments, const mcp::ToolCall& call) {
         const auto render = [](const std::string& id) {

@@ -48,7 +48,7 @@ void create(Context context, CreateArguments arguments, const mcp::ToolCall& cal
 
 mcp::Parameter dimension(std::string_view name, const std::string& what, int usual, int most) {
   return {.name = name,
-          .description = "Terminal " + what + ". Default " + std::to_string(usual) + ".",
+          .description = what + ". Default " + std::to_string(usual) + ".",
           .minimum = 2,
           .maximum = most};
 }
@@ -60,21 +60,20 @@ mcp::Tool create_shell(Context context) {
   return mcp::bind_tool<CreateArguments>(
       {.name = "create_shell",
        .title = "Open a shell",
-       .description =
-           "Open a separate shell, used only when you pass its shellId. Not needed just to run commands.",
+       .description = "Open a separate shell, used only by shellId. Not needed to run commands.",
        .annotations = {.destructive = false, .open_world = false},
        .output_schema = shell_schema()},
-      {{&CreateArguments::name, {"name", "A name that works as its shellId."}},
+      {{&CreateArguments::name, {"name", "Works as its shellId."}},
        {&CreateArguments::from, {"from", "A shell whose state to copy, even a crashed or cleaned-up one."}},
        {&CreateArguments::program,
         {"shell", base::join(Registry::supported_shells()) + ", or a path to one."}},
-       {&CreateArguments::directory, {"cwd", "Where it starts. Default: the workspace."}},
-       {&CreateArguments::environment, {"env", "Variables to set, each NAME=value."}},
-       {&CreateArguments::no_rc, {"noRc", "Skip the user's profile and rc files."}},
+       {&CreateArguments::directory, {"cwd", "Default: the workspace."}},
+       {&CreateArguments::environment, {"env", "Each NAME=value."}},
+       {&CreateArguments::no_rc, {"noRc", "Skip profile and rc files."}},
        {&CreateArguments::cols,
-        dimension("cols", "width", usual.cols, shell_registry::max_offered_size.cols)},
+        dimension("cols", "Width", usual.cols, shell_registry::max_offered_size.cols)},
        {&CreateArguments::rows,
-        dimension("rows", "height", usual.rows, shell_registry::max_offered_size.rows)}},
+        dimension("rows", "Height", usual.rows, shell_registry::max_offered_size.rows)}},
       std::bind_front(create, context));
 }
 

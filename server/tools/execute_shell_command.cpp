@@ -28,7 +28,9 @@ void start_command(Context context, ExecuteRequest request, const mcp::ToolCall&
                   .started_in_background = request.background,
                   .notes = hazard_notes(hazard)};
   std::ranges::move(ignored_arguments(request), std::back_inserter(remarks.notes));
-  context.registry.execute(std::move(request), forward_command(context, call, std::move(remarks)));
+  auto forwarded = forward_command(context, call, std::move(remarks));
+  allow_task(context, call, forwarded, request.timeout, context.registry.config().max_wait);
+  context.registry.execute(std::move(request), std::move(forwarded));
 }
 
 void execute(Context context, ExecuteRequest request, const mcp::ToolCall& call) {
@@ -49,6 +51,16 @@ void execute(Context context, ExecuteRequest request, const mcp::ToolCall& call)
   after_approval(context, call, question, [=] { start_command(context, request, call, hazard); });
 }
 
+std::string execute_description(const shell_registry::Config& config) {
+  std::string text =
+      "Run a command or script in a persistent shell: directory, variables and functions carry over. Returns "
+      "when it ends, times out or waits for input. No call blocks over " +
+      base::seconds_text(config.max_wait) + " s.";
+  if (config.idle_timeout == mcp::Duration::zero()) return text;
+  return text + " A shell idle for " + base::seconds_text(config.idle_timeout) +
+         " s is closed, but its state and output are kept.";
+}
+
 }  // namespace
 
 mcp::Tool execute_shell_command(Context context) {
@@ -57,34 +69,32 @@ mcp::Tool execute_shell_command(Context context) {
   return mcp::bind_tool<ExecuteRequest>(
       {.name = "execute_shell_command",
        .title = "Run a command",
-       .description =
-           "Run a command or script in a persistent shell, and get its output and exit code. The "
-           "directory and variables carry over to the next call. Returns when it ends, times out, or "
-           "waits for input (then call send_input_to_shell).",
+       .description = execute_description(config),
        .output_schema = command_schema(),
        .aliases = {"execute_shell_command_code"}},
       {{&ExecuteRequest::command, {.name = "command", .description = "One line or many.", .required = true}},
-       {&ExecuteRequest::shell,
-        {"shellId", "Id or name of an open shell. Omit to use or open the current one."}},
-       {&ExecuteRequest::directory, {"cwd", "Change to this directory first; the shell stays there."}},
+       {&ExecuteRequest::shell, {"shellId", "Id or name. Omit to use the current shell."}},
+       {&ExecuteRequest::directory, {"cwd", "Go there first, and stay."}},
        {&ExecuteRequest::interactive,
         {"interactive",
          "Wait up to " + base::seconds_text(config.interactive_timeout) + " s, then leave it running."}},
        {&ExecuteRequest::background,
-        {"background", "For servers and watchers: return at once, or when waitFor matches. No timeout."}},
+        {"background",
+         "Return at once, or when waitFor matches. No timeout. Takes up the shell: later commands get a "
+         "copy."}},
        {&ExecuteRequest::timeout,
         {.name = "timeoutSeconds",
          .description = "Default " + base::seconds_text(config.timeout) + ". Raise it for builds and tests.",
          .minimum = 0.001}},
        {&ExecuteRequest::on_timeout,
         {.name = "onTimeout",
-         .description = "Stop the command, or leave it running. Default " + on_timeout + ".",
+         .description = "Stop it, or leave it running. Default " + on_timeout + ".",
          .choices = {"interrupt", "continue"}}},
        {&ExecuteRequest::wait_for,
-        {"waitFor", "RE2 pattern: return when a line matches, and leave it running."}},
+        {"waitFor",
+         "RE2: return when a line matches, and leave it running. Without background it still times out."}},
        {&ExecuteRequest::tty, {"tty", "false: no terminal and empty stdin, as in CI."}},
-       {&ExecuteRequest::silence,
-        {"silenceOutput", "Return no output; read_shell_output can still page it."}},
+       {&ExecuteRequest::silence, {"silenceOutput", "Return no output, but keep it."}},
        {&ExecuteRequest::max_chars, max_chars_parameter(config)}},
       std::bind_front(execute, context));
 }

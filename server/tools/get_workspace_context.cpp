@@ -69,8 +69,7 @@ mcp::Tool get_workspace_context(Context context) {
   return mcp::bind_tool<NoArguments>(
       {.name = "get_workspace_context",
        .title = "Describe the workspace",
-       .description =
-           "Get the workspace folders, their projects and git branch, and the shells. Starts nothing.",
+       .description = "Get the workspace folders, projects, git branch and shells.",
        .annotations = {.read_only = true, .destructive = false, .idempotent = true, .open_world = false},
        .output_schema = context_schema()},
       {}, std::bind_front(describe_workspace, context));

@@ -7,10 +7,10 @@ mcp::Tool interrupt_shell(Context context) {
   return mcp::bind_tool<ShellArgument>(
       {.name = "interrupt_shell",
        .title = "Stop a command",
-       .description =
-           "End a shell's running command, even a REPL (Ctrl-C, TERM, KILL). The shell keeps its state.",
+       .description = "End the running command, even a REPL. The shell keeps its state.",
        .annotations = {.idempotent = true, .open_world = false},
-       .output_schema = command_schema()},
+       .output_schema = command_schema(),
+       .needs_roots = false},
       {{&ShellArgument::shell, shell_id_parameter()}},
       [context](const ShellArgument& arguments, const mcp::ToolCall& call) {
         context.registry.interrupt(arguments.shell, forward_command(context, call));

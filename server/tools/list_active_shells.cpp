@@ -8,12 +8,11 @@ mcp::Tool list_active_shells(Context context) {
   return mcp::bind_tool<NoArguments>(
       {.name = "list_active_shells",
        .title = "List the shells",
-       .description =
-           "List the shells, each with its directory, command and status: idle, busy, waiting-for-input "
-           "or crashed.",
+       .description = "List the shells, with status, directory, command and last exit code.",
        .annotations = {.read_only = true, .destructive = false, .idempotent = true, .open_world = false},
        .output_schema =
-           R"({"type": "object", "required": ["shells"], "properties": {)" + shells_properties() + "}}"},
+           R"({"type": "object", "required": ["shells"], "properties": {)" + shells_properties() + "}}",
+       .needs_roots = false},
       {}, [context](NoArguments, const mcp::ToolCall& call) {
         Reply reply;
         add_shells(reply, context.registry.list(), context.registry.config().max_shells);

@@ -20,6 +20,7 @@ void read_output(Context context, ReadRequest request, const mcp::ToolCall& call
                       {.shell = request.shell.empty() ? Remarks::Shell::any : Remarks::Shell::named,
                        .asked_for_screen = request.screen,
                        .notes = ignored_arguments(request)});
+  allow_task(context, call, forwarded, request.timeout, mcp::Duration::zero());
   context.registry.read(std::move(request), std::move(forwarded));
 }
 
@@ -30,27 +31,27 @@ mcp::Tool read_shell_output(Context context) {
   return mcp::bind_tool<ReadRequest>(
       {.name = "read_shell_output",
        .title = "Read a command's output",
-       .description =
-           "Get a command's status and its new output, waiting for it if asked. With fromLine or grep, "
-           "read any part of its output again.",
+       .description = "Get a command's status and new output. fromLine or grep reads any part again. Without "
+                      "shellId, waits for whichever command ends or asks first.",
        .annotations = {.read_only = true, .destructive = false, .open_world = false},
-       .output_schema = command_schema()},
-      {{&ReadRequest::shell, {"shellId", "Omit to wait for whichever command ends or asks first."}},
+       .output_schema = command_schema(),
+       .needs_roots = false},
+      {{&ReadRequest::shell, {"shellId", "Id or name."}},
        {&ReadRequest::command_id,
         {.name = "commandId",
-         .description = "Default: the shell's latest.",
+         .description = "Default: the latest.",
          .minimum = 1,
          .maximum = std::numeric_limits<int>::max()}},
        {&ReadRequest::from_line, {"fromLine", "First line, from 1; negative counts from the end."}},
        {&ReadRequest::max_lines, {.name = "maxLines", .description = "Most lines to return.", .minimum = 1}},
-       {&ReadRequest::grep, {"grep", "RE2 pattern: return matching lines as N:text."}},
+       {&ReadRequest::grep, {"grep", "RE2: return matching lines as N:text."}},
        {&ReadRequest::context,
         {.name = "context", .description = "Lines around each match, as N-text.", .minimum = 0}},
        {&ReadRequest::screen, {"screen", "Also return the visible screen."}},
-       {&ReadRequest::wait_for, {"waitFor", "RE2 pattern: wait until a new line matches."}},
+       {&ReadRequest::wait_for, {"waitFor", "RE2: wait until a new line matches."}},
        {&ReadRequest::timeout,
         {.name = "timeoutSeconds",
-         .description = "Wait this long for the end, a prompt or a match. Default 0; " +
+         .description = "Wait for the end, a prompt or a match. Default 0; " +
                         base::seconds_text(config.interactive_timeout) + " with waitFor or no shellId.",
          .minimum = 0}},
        {&ReadRequest::max_chars, max_chars_parameter(config)}},

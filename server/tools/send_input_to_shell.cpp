@@ -93,7 +93,9 @@ void send_input(Context context, InputArguments arguments, const mcp::ToolCall& 
   const auto type = [context, call, ignored](InputRequest request, Hazard shown) {
     Remarks remarks{.notes = hazard_notes(shown)};
     remarks.notes.insert(remarks.notes.end(), ignored.begin(), ignored.end());
-    context.registry.send_input(std::move(request), forward_command(context, call, std::move(remarks)));
+    auto forwarded = forward_command(context, call, std::move(remarks));
+    allow_task(context, call, forwarded, request.timeout, context.registry.config().max_wait);
+    context.registry.send_input(std::move(request), std::move(forwarded));
   };
   if (!hazard && context.confirm != Confirm::always) return type(std::move(arguments), hazard);
 
@@ -134,19 +136,19 @@ mcp::Tool send_input_to_shell(Context context) {
   return mcp::bind_tool<InputArguments>(
       {.name = "send_input_to_shell",
        .title = "Type into a running command",
-       .description =
-           "Type into a running command: a prompt, REPL, editor or menu. Sends input, Enter, then keys. "
-           "Returns when the command ends, waits again, or the time is up; never stops it.",
-       .output_schema = command_schema()},
+       .description = "Type into a running command (a prompt, REPL or editor): input, Enter, then keys. "
+                      "Returns when it ends or waits again; never stops it.",
+       .output_schema = command_schema(),
+       .needs_roots = false},
       {{&InputArguments::shell, shell_id_parameter()},
        {&InputArguments::input,
         {.name = "input", .description = "Text to type. \"\" alone presses Enter.", .may_be_empty = true}},
        {&InputArguments::include_newline, {"includeNewline", "Press Enter after input. Default true."}},
        {&InputArguments::key_names,
-        {"keys", "Keys to press: " + std::string(Key::names()) + "; or Type:TEXT."}},
+        {"keys", "Such as Enter, Tab, Escape, Up, PageDown, F1, Ctrl+C, Alt+x, or Type:TEXT."}},
        {&InputArguments::paste, {"paste", "Paste input, so that tabs and newlines stay text."}},
        {&InputArguments::secret, {"secret", "Keep the input out of results, logs and recordings."}},
-       {&InputArguments::wait_for, {"waitFor", "RE2 pattern: return when a line matches."}},
+       {&InputArguments::wait_for, {"waitFor", "RE2: return when a line matches."}},
        {&InputArguments::timeout,
         {.name = "timeoutSeconds",
          .description = "How long to wait. Default " + timeout + ".",

@@ -3,6 +3,13 @@
 namespace server {
 namespace {
 
+constexpr const char* instructions =
+    "Persistent shells on real terminals. Start with execute_shell_command: it opens a shell, whose state "
+    "lasts between calls. Start servers and watchers with background and waitFor. To wait for whichever "
+    "command ends first, call read_shell_output without shellId; there is no need to poll. When a command is "
+    "waiting for input, answer with send_input_to_shell. Long output is cut but kept: page or search it with "
+    "read_shell_output rather than running the command again. A result's notes say what to call next.";
+
 /// Any tool's result may have notes, since any may announce that a command has ended.
 std::string with_notes(const std::string& output_schema) {
   mcp::Json schema = mcp::parse_json(output_schema);
@@ -15,15 +22,9 @@ std::string with_notes(const std::string& output_schema) {
 mcp::Service make_service(Context context, Log& log) {
   mcp::Service service{.name = "shell-registry",
                        .version = SHELL_REGISTRY_VERSION,
-                       .instructions =
-                           "Persistent shells on real terminals. Start with execute_shell_command: it opens "
-                           "a shell, whose directory "
-                           "and variables last between calls. Start servers and watchers with background and "
-                           "waitFor. When a result "
-                           "is waiting-for-input, answer with send_input_to_shell. Long output is cut but "
-                           "kept: page or search it "
-                           "with read_shell_output rather than running the command again. A result's notes "
-                           "say what to call next."};
+                       .instructions = instructions,
+                       .on_backlog = [context](bool behind) { context.registry.hold_results(behind); },
+                       .offers_tasks = true};
   for (const auto make : {execute_shell_command, send_input_to_shell, read_shell_output, interrupt_shell,
                           create_shell, close_shell, list_active_shells, get_workspace_context}) {
     mcp::Tool& tool = service.tools.emplace_back(make(context));

@@ -1,7 +1,10 @@
 #include "server/tools/tool_support.hpp"
 
+#include <algorithm>
+
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "protocol/core/limits.hpp"
 #include "server/limits.hpp"
 
 shell_registry::Pattern mcp::Codec<shell_registry::Pattern>::decode(const Value& value) {
@@ -16,14 +19,13 @@ shell_registry::Pattern mcp::Codec<shell_registry::Pattern>::decode(const Value&
 namespace server {
 
 mcp::Parameter shell_id_parameter() {
-  return {.name = "shellId", .description = "The shell's id or name.", .required = true};
+  return {.name = "shellId", .description = "Id or name.", .required = true};
 }
 
 mcp::Parameter max_chars_parameter(const shell_registry::Config& config) {
-  return {
-      .name = "maxOutputChars",
-      .description = "Cut output longer than this. Default " + std::to_string(config.max_output_chars) + ".",
-      .minimum = 1};
+  return {.name = "maxOutputChars",
+          .description = "Default " + std::to_string(config.max_output_chars) + ".",
+          .minimum = 1};
 }
 
 void limit_output(std::optional<std::size_t>& max_chars) {
@@ -35,6 +37,17 @@ CommandCall forward_command(Context context, const mcp::ToolCall& call, Remarks 
       context, call, [&renderer = context.renderer, remarks = std::move(remarks)](auto result) {
         return renderer.command(std::move(result), remarks);
       });
+}
+
+void allow_task(Context context, const mcp::ToolCall& call, CommandCall& forwarded,
+                std::optional<mcp::Duration> timeout, mcp::Duration after) {
+  const auto max_wait = context.registry.config().max_wait;
+  if (timeout <= max_wait || !call.accepts_task()) return;
+  // The timeout counts from the command's start. Before that the call may have to wait for its turn, and
+  // after it for the command to stop.
+  forwarded.max_wait =
+      std::min<mcp::Duration>(*timeout + max_wait + limits::task_margin, mcp::limits::task_lifetime);
+  call.continue_as_task(after);
 }
 
 }  // namespace server

@@ -46,4 +46,9 @@ shell_registry::Call<T> forward(Context context, const mcp::ToolCall& call, Rend
 using CommandCall = shell_registry::Call<shell_registry::CommandResult>;
 CommandCall forward_command(Context context, const mcp::ToolCall& call, Remarks remarks = {});
 
+/// If `timeout` is longer than a call may block and the client takes tasks, has the wait go on as a task from
+/// `after` on, instead of ending early.
+void allow_task(Context context, const mcp::ToolCall& call, CommandCall& forwarded,
+                std::optional<mcp::Duration> timeout, mcp::Duration after);
+
 }  // namespace server

@@ -9,6 +9,12 @@ TEST_CASE("The tool list is short, and tells the defaults in force") {
   CHECK(listing["tools"].size() == 8);
   CHECK(listing.dump().size() < 13'000);
   says(listing["tools"][0]["inputSchema"]["properties"]["timeoutSeconds"]["description"], {"Default 2.5."});
+
+  const auto description = [&](std::vector<std::string> flags) {
+    return t.start(std::move(flags)).result("tools/list")["tools"][0]["description"];
+  };
+  says(description({"--max-wait", "7", "--idle-timeout", "90"}), {"over 7 s", "idle for 90 s"});
+  CHECK_THAT(description({"--idle-timeout", "0"}).dump(), !mentions("idle"));
 }
 
 TEST_CASE("Bad arguments are refused before any shell is opened") {

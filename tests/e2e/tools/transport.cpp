@@ -123,6 +123,29 @@ TEST_CASE("A client that stops reading is no longer read, and a signal still end
   CHECK(server.wait() == 0);
 }
 
+TEST_CASE("Results that a client is not reading are held back, and none is lost") {
+  Fixture t;
+  auto& server =
+      t.start({"--no-rc", "--log-level", "debug", "--log-file", t.home / "log"}, {.remember = false});
+  server.run("seq 200000", {{"silenceOutput", true}});
+  const Json page{{"shellId", "shell-1"}, {"fromLine", 1}, {"maxOutputChars", 1'000'000}};
+  constexpr int count = 40;
+  for (int i = 0; i < count; ++i) server.begin("read_shell_output", page);
+
+  const auto answered = [&] {
+    const auto log = read_file(t.home / "log");
+    int lines = 0;
+    for (auto at = log.find("answered"); at != std::string::npos; at = log.find("answered", at + 1)) ++lines;
+    return lines - 2;  // The handshake and the command came first.
+  };
+  // Each reply is over 2 MB, so the fourth passes the limit. A person's listing then shows that the loop
+  // turns.
+  eventually("the limit is reached", [&] { return answered() >= 4; });
+  for (int i = 0; i < count; ++i) REQUIRE(guide::run_program(t.server({"list"})).status == 0);
+  CHECK(answered() < 8);
+  for (int i = 0; i < count; ++i) REQUIRE(server.next_message(Seconds(60)).value().contains("result"));
+}
+
 TEST_CASE("A stderr that nobody reads blocks nothing") {
   Fixture t;
   const Ends ends = GENERATE(&pipe_ends, &socket_ends, &terminal_ends)();
