@@ -149,6 +149,10 @@ Invocation parse_command_line(int argc, const char* const* argv) {
                   "A workspace folder; by default the client's roots, else the current directory",
                   options.workspace);
   declare_shell_options(declare, options.registry);
+  declare.flag("brief",
+               "Give short results, as text alone, for a model; --max-output-chars is then " +
+                   std::to_string(limits::brief_output_chars),
+               options.brief);
   declare.choice("confirm", "Which commands the person must approve", options.confirm,
                  {"never", "destructive", "always"});
   declare.flag("sandbox", "Let shells write only in the workspace and a private TMPDIR", confined);
@@ -180,6 +184,8 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   }
   if (listing->parsed()) return List{};
   if (attaching->parsed()) return attach;
+  if (options.brief && app.count("--max-output-chars") == 0)
+    options.registry.max_output_chars = limits::brief_output_chars;
   if (confined) {
     sandbox.writable.insert(sandbox.writable.end(), options.workspace.begin(), options.workspace.end());
     if (options.record) sandbox.guarded.push_back(*options.record);

@@ -17,6 +17,7 @@ struct Options {
   shell_registry::Config registry;
   /// Empty: the client's roots, else the current directory.
   std::vector<std::filesystem::path> workspace;
+  bool brief = false;
   Confirm confirm = Confirm::never;
   std::optional<std::filesystem::path> record;
   LogLevel log_level = LogLevel::warn;

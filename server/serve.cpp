@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <memory>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@
 #include "server/attach/attach_server.hpp"
 #include "server/log.hpp"
 #include "server/record/recorder.hpp"
+#include "server/render/brief_renderer.hpp"
 #include "server/render/full_renderer.hpp"
 #include "server/tools/service.hpp"
 #include "server/workspace/workspace.hpp"
@@ -30,6 +32,11 @@ void prepare_process() {
   }
   // A failed write is handled where it happens. Unlike SIG_IGN, a handler is not inherited by the shells.
   for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, [](int) {});
+}
+
+std::unique_ptr<Renderer> make_renderer(const Options& options) {
+  if (options.brief) return std::make_unique<BriefRenderer>();
+  return std::make_unique<FullRenderer>();
 }
 
 }  // namespace
@@ -54,9 +61,9 @@ void serve(const Options& options) {
   if (options.record)
     registry.watch(recorder.emplace(*options.record, options.registry.max_spool_bytes, log));
   attach_server.serve(registry, workspace);
-  FullRenderer renderer;
+  const auto renderer = make_renderer(options);
   const Context context{
-      .registry = registry, .workspace = workspace, .renderer = renderer, .confirm = options.confirm};
+      .registry = registry, .workspace = workspace, .renderer = *renderer, .confirm = options.confirm};
   const mcp::Service service = make_service(context, log);
 
   if (isatty(STDIN_FILENO)) {

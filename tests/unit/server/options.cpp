@@ -26,6 +26,15 @@ Invocation invoke(std::vector<const char*> words, const guide::Environment& vari
 
 }  // namespace
 
+TEST_CASE("With --brief the limit on output is lower, unless one is given") {
+  const auto limit = [](const Invocation& parsed) {
+    return std::get<Options>(parsed).registry.max_output_chars;
+  };
+  CHECK(limit(invoke({"--brief"})) == 10'000);
+  CHECK(limit(invoke({"--max-output-chars=20000", "--brief"})) == 20'000);
+  CHECK(limit(invoke({"--brief"}, {{"SHELL_REGISTRY_MAX_OUTPUT_CHARS", "7"}})) == 7);
+}
+
 TEST_CASE("Options fill the configuration") {
   const auto options = std::get<Options>(invoke({"--shell",
                                                  "zsh",
@@ -47,6 +56,7 @@ TEST_CASE("Options fill the configuration") {
                                                  "50",
                                                  "--max-spool-mb",
                                                  "2",
+                                                 "--max-total-spool-mb=3",
                                                  "--confirm",
                                                  "always",
                                                  "--log-level",
@@ -54,6 +64,7 @@ TEST_CASE("Options fill the configuration") {
   const auto& config = options.registry;
   CHECK(config.shell == "zsh");
   CHECK(config.no_rc);
+  CHECK(config.max_total_spool_bytes == 3 << 20);
   CHECK(config.max_shells == 10);
   CHECK(config.timeout == 250ms);
   CHECK(config.interactive_timeout == 2s);

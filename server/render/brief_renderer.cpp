@@ -1,0 +1,132 @@
+#include "server/render/brief_renderer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/quoting.hpp"
+#include "base/strings.hpp"
+#include "server/limits.hpp"
+#include "server/render/advice.hpp"
+#include "server/render/screen.hpp"
+
+namespace server {
+namespace {
+
+using shell_registry::CommandResult;
+using shell_registry::CommandStatus;
+
+std::string short_status(const CommandResult& result) {
+  const auto code = result.exit_code ? "exit " + std::to_string(*result.exit_code) : "ended";
+  if (result.command_id == 0 && result.status != CommandStatus::crashed) return "no command has run";
+  switch (result.status) {
+    case CommandStatus::completed:
+      return code;
+    case CommandStatus::running:
+      return "running";
+    case CommandStatus::waiting_for_input:
+      return std::string("waiting for input") + (result.secret ? " (hidden)" : "") +
+             (may_be_working(result) ? ", or working" : "");
+    case CommandStatus::timed_out:
+      return "timed out";
+    case CommandStatus::interrupted:
+      return "interrupted";
+    case CommandStatus::crashed:
+      break;
+  }
+  return "shell crashed, " + code;
+}
+
+bool has_more(const CommandResult& result) {
+  return result.output.extent && result.output.extent->next_line;
+}
+
+std::string short_extent(const shell_registry::Excerpt::Extent& extent) {
+  return base::counted(extent.total_lines, "line") + " in all" +
+         (extent.next_line ? ", more from line " + std::to_string(*extent.next_line) : "");
+}
+
+std::string paging_hint(const shell_registry::Excerpt& output) {
+  const auto& file = output.extent->file;
+  return "Get more with read_shell_output (fromLine or grep)" +
+         (file && !output.loss ? ", or from " + base::visible(*file) : ".");
+}
+
+/// Adds the output and the screen. Where one holds all of the other, only that one is shown.
+void add_output_and_screen(Reply& reply, CommandResult& result, bool asked_for_screen,
+                           std::string& last_screen) {
+  const std::string screen = without_margins(result.screen.value_or(""));
+  const bool unchanged = std::exchange(last_screen, screen) == screen;
+  reply.text = std::move(result.output.text);
+
+  const bool wanted = result.screen && (asked_for_screen || !shows_all(reply.text, screen));
+  if (wanted && unchanged && !asked_for_screen) {
+    reply.add_line("[Screen unchanged]");
+  } else if (wanted) {
+    if (shows_all(screen, reply.text)) reply.text.clear();
+    reply.add_line("[Screen:]\n" + screen);
+  }
+  if (result.prompt) add_prompt(reply, *result.prompt, result.screen.has_value());
+}
+
+}  // namespace
+
+Reply BriefRenderer::command(CommandResult result, const Remarks& remarks) {
+  Told& told = told_about(result.shell_id);
+  // Reading an older command again does not make the model forget the latest.
+  const bool is_first_result = result.command_id > told.command_id;
+  if (is_first_result) told = {told.shell_id, told.directory, result.command_id};
+
+  std::vector<std::string> parts{short_status(result)};
+  if (result.matched) parts.emplace_back(*result.matched ? "matched" : "no match");
+  if (needs_shell_id(result, remarks, is_first_result)) {
+    const bool numbered = result.command_id > 0 && (has_more(result) || remarks.shell == Remarks::Shell::any);
+    parts.push_back(result.shell_id + (numbered ? " command " + std::to_string(result.command_id) : ""));
+  }
+  if (result.output.extent) parts.push_back(short_extent(*result.output.extent));
+  if (std::exchange(told.directory, result.directory) != result.directory)
+    parts.push_back("cwd " + base::visible(result.directory));
+  if (remarks.shell == Remarks::Shell::current) current_shell_ = result.shell_id;
+
+  Notes hints = advice_for(result);
+  if (has_more(result)) hints.insert(hints.begin(), paging_hint(result.output));
+  std::erase_if(hints, [&](const std::string& hint) { return !told.hints.insert(hint).second; });
+
+  Reply reply;
+  add_output_and_screen(reply, result, remarks.asked_for_screen, told.screen);
+  reply.add_line("[" + base::join(parts, " | ") + "]");
+  reply.add_notes(remarks.notes);
+  reply.add_notes(notes_for(result));
+  reply.add_notes(hints);
+  return reply;
+}
+
+bool BriefRenderer::needs_shell_id(const CommandResult& result, const Remarks& remarks,
+                                   bool is_first_result) const {
+  if (remarks.shell == Remarks::Shell::any) return true;
+  if (remarks.shell == Remarks::Shell::current && result.shell_id != current_shell_) return true;
+  // The next call must name the shell, to read on or to type.
+  return is_first_result && (has_more(result) || result.status == CommandStatus::running ||
+                             result.status == CommandStatus::waiting_for_input);
+}
+
+Reply BriefRenderer::created(const shell_registry::ShellInfo& shell) {
+  told_about(shell.id).directory = shell.directory;
+  Reply reply{.text = "Created " + shell.id + " (" + shell.type + ") in " + base::visible(shell.directory)};
+  reply.add_notes(notes_for(shell));
+  return reply;
+}
+
+void BriefRenderer::send(const mcp::ToolCall& call, Reply reply) const {
+  call.reply(std::move(reply.text));
+}
+
+BriefRenderer::Told& BriefRenderer::told_about(const std::string& shell_id) {
+  if (const auto found = std::ranges::find(told_, shell_id, &Told::shell_id); found != told_.end()) {
+    std::rotate(found, std::next(found), told_.end());
+    return told_.back();
+  }
+  if (told_.size() == limits::remembered_shells) told_.pop_front();
+  return told_.emplace_back(Told{.shell_id = shell_id});
+}
+
+}  // namespace server
