@@ -48,6 +48,16 @@ struct Caller {
 
 }  // namespace
 
+TEST_CASE("A person's list lifts no timeout") {
+  Fixture t;
+  auto& server = t.start({"--no-rc", "--max-wait", "0.2"});
+  server.run("until [ -e go ]; do sleep 0.05; done; cat", {{"timeoutSeconds", 3}});
+  write_file(t.work / "go", "");
+  eventually("the command is stopped",
+             [&] { return list_shells(t).output.find(" idle ") != std::string::npos; });
+  has(server.read(), {{"status", "timed-out"}});
+}
+
 TEST_CASE("list shows every server's shells, as text") {
   Fixture t;
   REQUIRE_THAT(list_shells(t).output, mentions("No shells are open"));
