@@ -54,7 +54,7 @@ std::string paging_hint(const shell_registry::Excerpt& output) {
 /// Adds the output and the screen. Where one holds all of the other, only that one is shown.
 void add_output_and_screen(Reply& reply, CommandResult& result, bool asked_for_screen,
                            std::string& last_screen) {
-  const std::string screen = without_margins(result.screen.value_or(""));
+  const std::string screen = result.screen.value_or("");
   const bool unchanged = std::exchange(last_screen, screen) == screen;
   reply.text = std::move(result.output.text);
 
@@ -63,7 +63,7 @@ void add_output_and_screen(Reply& reply, CommandResult& result, bool asked_for_s
     reply.add_line("[Screen unchanged]");
   } else if (wanted) {
     if (shows_all(screen, reply.text)) reply.text.clear();
-    reply.add_line("[Screen:]\n" + screen);
+    reply.add_line(compact_screen(screen));
   }
   if (result.prompt) add_prompt(reply, *result.prompt, result.screen.has_value());
 }

@@ -6,6 +6,12 @@
 #include "base/strings.hpp"
 
 namespace server {
+namespace {
+
+/// Fewer rows than this, such as an editor's "~", cost no more than the line that would stand for them.
+constexpr int least_repeats_to_fold = 10;
+
+}  // namespace
 
 bool shows_all(std::string_view whole, std::string_view part) {
   while (!part.empty()) {
@@ -17,18 +23,34 @@ bool shows_all(std::string_view whole, std::string_view part) {
   return true;
 }
 
-std::string without_margins(std::string_view screen) {
+std::string compact_screen(std::string_view screen) {
+  // The library's remarks follow the rows, and are no part of the picture.
+  const auto remarks = screen.substr(std::min(screen.find("\n[highlighted on row "), screen.size()));
+  screen.remove_suffix(remarks.size());
+
   std::vector<std::string_view> rows;
   std::size_t indent = std::string_view::npos;
   while (!screen.empty()) {
-    auto row = base::take_until(screen, '\n');
-    row = row.substr(0, row.find_last_not_of(' ') + 1);
+    const auto row = base::take_until(screen, '\n');
+    rows.push_back(row.substr(0, row.find_last_not_of(' ') + 1));
     indent = std::min(indent, row.find_first_not_of(' '));
-    if (!row.empty() || !rows.empty()) rows.push_back(row);
   }
   while (!rows.empty() && rows.back().empty()) rows.pop_back();
-  for (auto& row : rows) row.remove_prefix(std::min(indent, row.size()));
-  return base::join(rows, "\n");
+  auto row = std::ranges::find_if(rows, [](auto each) { return !each.empty(); });
+
+  std::string text = row == rows.begin()
+                         ? "[Screen:]"
+                         : "[Screen, from row " + std::to_string(row - rows.begin() + 1) + ":]";
+  while (row != rows.end()) {
+    text.append("\n").append(row->substr(std::min(indent, row->size())));
+    const auto repeats = std::find_if(row, rows.end(), [&](auto other) { return other != *row; }) - row - 1;
+    if (repeats >= least_repeats_to_fold) {
+      text += "\n[" + std::to_string(repeats) + " more such rows]";
+      row += repeats;
+    }
+    ++row;
+  }
+  return text.append(remarks);
 }
 
 void add_prompt(Reply& reply, std::string_view prompt, bool on_screen) {

@@ -79,7 +79,7 @@ TEST_CASE_METHOD(Conversation, "A brief result shows a screen only for what it a
   result.output.text = "> plum";
   result.screen = "\n    pear\n  > plum  \n\n";
   result.prompt.reset();
-  const std::string shown = "[Screen:]\n  pear\n> plum\n[waiting for input]";
+  const std::string shown = "[Screen, from row 2:]\n  pear\n> plum\n[waiting for input]";
   CHECK(follow_up() == shown);
   result.output.text = "";
   CHECK(follow_up() == "[Screen unchanged]\n[waiting for input]");
@@ -95,9 +95,12 @@ TEST_CASE_METHOD(Conversation, "The brief renderer forgets the shell that was us
   CHECK(follow_up() == "hi\n[exit 0 | cwd /a]");
 }
 
-TEST_CASE("Taking the margins off a screen keeps its layout") {
-  CHECK(without_margins("\n \n    +--+ \n\n     ok\n  \n") == "+--+\n\n ok");
-  CHECK(without_margins(" \n\n").empty());
+TEST_CASE("A compact screen keeps its layout, and its rows can still be counted") {
+  CHECK(compact_screen("\n \n    +--+ \n\n     ok\n  \n[highlighted on row 5: ok]") ==
+        "[Screen, from row 3:]\n+--+\n\n ok\n[highlighted on row 5: ok]");
+  CHECK(compact_screen("a\na\n" + std::string(40, '\n') + "b") ==
+        "[Screen:]\na\na\n\n[39 more such rows]\nb");
+  CHECK(compact_screen(" \n\n") == "[Screen:]");
 }
 
 }  // namespace server::test
