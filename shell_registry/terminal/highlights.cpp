@@ -43,6 +43,25 @@ bool is_drawn_cursor(std::span<const Cell> row, std::span<const Cell> run) {
   return (at > 0 && is_wordy(row[at - 1])) || (at + 1 < row.size() && is_wordy(row[at + 1]));
 }
 
+constexpr Pen::Colour inverse_backdrop = ~Pen::Colour{0};
+
+Pen::Colour backdrop_of(const Cell& cell) {
+  return cell.pen.inverse ? inverse_backdrop : cell.pen.background;
+}
+
+/// Whether a run's backdrop goes on in the row above or below, as that of a dialog or of a list box does.
+bool is_in_panel(const Picture& picture, std::size_t row, std::span<const Cell> run) {
+  const auto begin = static_cast<std::size_t>(run.data() - picture[row].data());
+  const auto goes_on_in = [&](const std::vector<Cell>& cells) {
+    for (std::size_t at = begin; at < std::min(begin + run.size(), cells.size()); ++at) {
+      if (backdrop_of(cells[at]) == backdrop_of(run.front())) return true;
+    }
+    return false;
+  };
+  return (row > 0 && goes_on_in(picture[row - 1])) ||
+         (row + 1 < picture.size() && goes_on_in(picture[row + 1]));
+}
+
 struct ListEntry {
   std::size_t row;
   /// What comes before the first word: indentation, a bullet, a pointer.
@@ -54,6 +73,15 @@ bool is_quiet(const Pen& pen) {
   return pen == Pen{} || pen.faint;
 }
 
+/// Whether one entry has a pointer that no other has, so that the text already shows the selection.
+bool has_pointer(std::span<const ListEntry> list) {
+  return list.size() > 1 && std::ranges::any_of(std::u32string_view(U">❯›»→➜▶▸►●◉"), [&](char32_t pointer) {
+           return std::ranges::count_if(list, [&](const ListEntry& entry) {
+                    return std::ranges::find(entry.lead, pointer, &Cell::code) != entry.lead.end();
+                  }) == 1;
+         });
+}
+
 std::optional<std::size_t> odd_row(std::span<const ListEntry> list) {
   const auto rank = [&](const ListEntry& entry) {
     return std::pair(std::ranges::count(list, entry.pen, &ListEntry::pen),
@@ -63,10 +91,13 @@ std::optional<std::size_t> odd_row(std::span<const ListEntry> list) {
   std::vector<ListEntry> odd;
   std::ranges::copy_if(list, std::back_inserter(odd),
                        [&](const auto& entry) { return entry.pen != usual.pen; });
+  // Where every entry has a colour of its own, none stands out.
+  if (odd.size() > 1 && odd.size() + 1 == list.size() && !is_quiet(usual.pen)) return std::nullopt;
   // A question above the entries and a hint below them often line up with them.
   if (odd.size() > 1 && odd.front().row == list.front().row) odd.erase(odd.begin());
   if (odd.size() > 1 && odd.back().row == list.back().row) odd.pop_back();
-  if (odd.size() != 1 || text_of(odd.front().lead) != text_of(usual.lead)) return std::nullopt;
+  if (odd.size() != 1 || odd.front().pen.faint || text_of(odd.front().lead) != text_of(usual.lead))
+    return std::nullopt;
   return odd.front().row;
 }
 
@@ -84,18 +115,22 @@ std::vector<Highlight> underlined_choice(const Picture& picture, std::size_t row
 }  // namespace
 
 std::vector<Highlight> find_bars(const Picture& picture) {
-  constexpr Pen::Colour inverse = ~Pen::Colour{0};
-  const auto backdrop = [](const Cell& cell) { return cell.pen.inverse ? inverse : cell.pen.background; };
-  std::map<Pen::Colour, std::vector<Highlight>> kinds;
+  struct Kind {
+    std::size_t runs = 0;
+    std::vector<Highlight> bars;
+  };
+  std::map<Pen::Colour, Kind> kinds;
   for (std::size_t row = 0; row < picture.size(); ++row) {
-    for_each_run(picture[row], backdrop, [&](Pen::Colour kind, std::span<const Cell> cells) {
-      if (kind != 0 && !is_drawn_cursor(picture[row], cells))
-        kinds[kind].push_back({row, trimmed_text(cells)});
+    for_each_run(picture[row], backdrop_of, [&](Pen::Colour backdrop, std::span<const Cell> cells) {
+      if (backdrop == 0 || is_drawn_cursor(picture[row], cells)) return;
+      Kind& kind = kinds[backdrop];
+      ++kind.runs;
+      if (!is_in_panel(picture, row, cells)) kind.bars.push_back({row, trimmed_text(cells)});
     });
   }
   std::vector<Highlight> bars;
-  for (const auto& [kind, alike] : kinds) {
-    if (alike.size() <= max_bars_alike) bars.insert(bars.end(), alike.begin(), alike.end());
+  for (const auto& [backdrop, kind] : kinds) {
+    if (kind.runs <= max_bars_alike) bars.insert(bars.end(), kind.bars.begin(), kind.bars.end());
   }
   std::ranges::sort(bars, {}, [](const Highlight& bar) { return std::tie(bar.row, bar.text); });
   if (bars.size() > max_bars) bars.erase(bars.begin(), bars.end() - max_bars);
@@ -115,6 +150,7 @@ std::vector<Highlight> find_odd_entry(const Picture& picture) {
     lists.back().push_back(entry);
   }
   for (const auto& list : std::views::reverse(lists)) {
+    if (has_pointer(list)) return {};
     if (const auto row = odd_row(list)) return {{*row, trimmed_text(picture[*row])}};
   }
   return lists.empty() ? std::vector<Highlight>() : underlined_choice(picture, lists.back().back().row);

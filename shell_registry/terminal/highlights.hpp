@@ -14,7 +14,7 @@ struct Highlight {
   std::string text;
 };
 
-/// Text on a background, or in inverse video, that little else on the screen has.
+/// Text on a background, or in inverse video, that is one row high and that little else on the screen has.
 std::vector<Highlight> find_bars(const Picture& picture);
 /// In the lowest list that has one: the only entry in another colour or weight, or the only underlined choice
 /// on a row. Nothing if a pointer in the text already shows it.

@@ -114,6 +114,22 @@ TEST_CASE("pointers, status lines and syntax colours are not remarked on") {
         "a\nb\nc\n\n\n\n\n(END)");
 }
 
+TEST_CASE("no entry is named in a menu whose entries all have their own colours") {
+  for (const char* menu :
+       {"│ ● \033[34mTS\r\n\033[m│ ○ \033[2;33mJS\r\n\033[m│ ○ \033[2;31mKit",
+        "│ ○ \033[2;34mTS\r\n\033[m│ ○ \033[2;33mJS\r\n\033[m│ ● \033[31mKit",
+        "❯ \033[34mTS\r\n  \033[33mJS\r\n  \033[33mJSX\r\n  \033[31mKit\r\n  \033[33mLit",
+        "\033[34mTS\r\n\033[33mJS\r\n\033[31mKit", "one\r\n\033[2mdisabled\033[m\r\nthree"}) {
+    CHECK_THAT(Shown(hide_cursor + menu).text(), !mentions("highlighted"));
+  }
+}
+
+TEST_CASE("a dialog's own background is no highlight") {
+  CHECK(Shown(alternate +
+              "\033[47m Go on?     \r\n            \r\n \033[41m<Yes>\033[47m <No> \r\n            ")
+            .text() == " Go on?\n\n <Yes> <No>\n[highlighted on row 3: <Yes>]");
+}
+
 TEST_CASE("restoring leaves a plain terminal on a fresh line") {
   const std::string mess =
       GENERATE(alternate + "vim\033(0\033]0;open", "\033[2;4r\033[?7l\033[4h\033[41m\033[1;"s, "\033[A\xe2"s);
