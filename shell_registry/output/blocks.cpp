@@ -5,28 +5,36 @@
 
 namespace shell_registry {
 
-Block Block::read(const OutputView& text, Place from, std::uint64_t limit, std::string& buffer) {
-  if (text.gap().contains(from.offset) || from.offset == text.gap().end) from = {text.gap().end};
-  const std::size_t begin = from.inside_line ? 1 : 0;
-  const std::uint64_t offset = from.offset - begin;
-  text.read(offset, std::min<std::uint64_t>(max_size, limit - std::min(limit, offset)), buffer);
-  const std::string_view bytes = buffer;
-  const std::uint64_t stop = offset + bytes.size();
+Block Block::read(const OutputView& text, Place from, std::uint64_t limit, std::size_t size,
+                  std::string& buffer) {
+  const OutputView::Gap& gap = text.gap();
+  if (gap.contains(from.offset) || (from.offset == gap.end && gap.begin < gap.end))
+    from = {.offset = gap.end, .start_lost = gap.ends_inside_line};
+  const std::size_t context = from.inside_line ? 1 : 0;
+  const std::uint64_t offset = from.offset - context;
+  text.read(offset, std::min<std::uint64_t>(size, limit - std::min(limit, offset)), buffer);
+  const std::uint64_t stop = offset + buffer.size();
 
-  if (const void* newline = memrchr(bytes.data(), '\n', bytes.size())) {
-    const auto end = static_cast<std::size_t>(static_cast<const char*>(newline) - bytes.data());
-    return {offset, bytes.substr(0, end + 1), std::min(begin, end), end, Ending::newline, {offset + end + 1}};
+  Block block{offset, buffer, 0, buffer.size(), Ending::limit, {limit}, !buffer.empty() && !from.start_lost};
+  if (const void* newline = (from.start_lost ? std::memchr(buffer.data(), '\n', buffer.size())
+                                             : memrchr(buffer.data(), '\n', buffer.size()))) {
+    block.end = static_cast<std::size_t>(static_cast<const char*>(newline) - buffer.data());
+    block.bytes = block.bytes.substr(0, block.end + 1);
+    block.ending = Ending::newline;
+    block.next = {offset + block.end + 1};
+  } else if (buffer.size() == size) {
+    --block.end;
+    block.ending = Ending::more_of_line;
+    block.next = {stop - std::min(max_overlap, size / 2), true, from.start_lost};
+  } else if (stop < limit && gap.contains(stop)) {
+    // The last piece of a very long line is searched like those before it, and shown as cut.
+    block.searchable &= from.inside_line;
+    if (block.searchable) --block.end;
+    block.ending = Ending::gap;
+    block.next = {gap.end};
   }
-  if (bytes.size() == max_size) {
-    return {offset, bytes, begin, bytes.size() - 1, Ending::more_of_line, {stop - overlap, true}};
-  }
-  const bool at_gap = stop < limit && text.gap().contains(stop);
-  return {offset,
-          bytes,
-          std::min(begin, bytes.size()),
-          bytes.size(),
-          at_gap ? Ending::gap : Ending::limit,
-          {at_gap ? text.gap().end : limit}};
+  block.begin = std::min(context, block.end);
+  return block;
 }
 
 }  // namespace shell_registry

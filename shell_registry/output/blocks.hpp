@@ -10,18 +10,21 @@ namespace shell_registry {
 
 /// As much text as is searched at once: whole lines, or part of one that is too long for that.
 struct Block {
-  static constexpr std::size_t max_size = 128 << 10;
   /// How far the pieces of a long line overlap, and so the longest match that is sure to be found in it.
-  static constexpr std::size_t overlap = 4 << 10;
+  /// Small blocks overlap by half.
+  static constexpr std::size_t max_overlap = 4 << 10;
 
   struct Place {
     std::uint64_t offset = 0;
     bool inside_line = false;
+    /// The line began in the gap.
+    bool start_lost = false;
   };
   enum class Ending { newline, more_of_line, gap, limit };
 
-  /// Skips the gap. The block's bytes are in `buffer`.
-  static Block read(const OutputView& text, Place from, std::uint64_t limit, std::string& buffer);
+  /// Reads up to `size` bytes into `buffer`, and skips the gap.
+  static Block read(const OutputView& text, Place from, std::uint64_t limit, std::size_t size,
+                    std::string& buffer);
 
   /// Of `bytes`.
   std::uint64_t offset;
@@ -31,6 +34,8 @@ struct Block {
   std::size_t end;
   Ending ending;
   Place next;
+  /// False if the block is empty, or is what the gap has left of a line: that could pass for a whole line.
+  bool searchable;
 };
 
 }  // namespace shell_registry

@@ -34,7 +34,8 @@ enum class Rendering {
 /// One command's output: raw terminal bytes in, clean text out.
 class Output {
  public:
-  /// Work over any amount of output, in slices of about a millisecond. It must not outlive its Output.
+  /// Work over any amount of output, in slices of about a millisecond, or some tens for the slowest patterns.
+  /// It must not outlive its Output.
   class Reader {
    public:
     virtual ~Reader() = default;

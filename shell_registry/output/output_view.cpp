@@ -20,6 +20,7 @@ OutputView::OutputView(const Spool& spool, std::string window)
   }
   gap_ = {std::max<std::uint64_t>(spool.first_.size(), head_ ? spool.head_end_ : 0),
           ring_ ? std::min(spool.ring_begin_, spool.recent_begin_) : spool.recent_begin_};
+  gap_.ends_inside_line = spool.entry_at(gap_.end)->inside_line;
   if (gap_.begin >= gap_.end) gap_ = {size(), size()};
 }
 

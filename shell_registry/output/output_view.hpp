@@ -19,6 +19,8 @@ class OutputView {
 
     std::uint64_t begin;
     std::uint64_t end;
+    /// The text after it is the rest of a line.
+    bool ends_inside_line = false;
   };
 
   OutputView(const Spool& spool, std::string window);

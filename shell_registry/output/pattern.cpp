@@ -1,6 +1,8 @@
 #include "shell_registry/output/pattern.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <vector>
 
 #include <re2/re2.h>
 
@@ -9,6 +11,13 @@
 
 namespace shell_registry {
 namespace {
+
+// When RE2's automaton outgrows its cache, a byte of text costs up to 15 ns for each position in the pattern.
+constexpr std::size_t positions_times_slice = 3 << 20;
+constexpr std::size_t min_slice = 4 << 10;
+constexpr std::size_t max_slice = 128 << 10;
+/// A match of this many characters still fits in the overlap of two of the smallest slices.
+constexpr std::size_t max_positions = 2000;
 
 RE2::Options pattern_options() {
   RE2::Options options;
@@ -33,11 +42,38 @@ bool anchors_to_text(std::string_view source) {
          RE2::PartialMatch({source.data(), source.size()}, anchors);
 }
 
+std::size_t count_states(const RE2& pattern) {
+  std::vector<int> histogram;
+  pattern.ProgramFanout(&histogram);
+  return std::accumulate(histogram.begin(), histogram.end(), std::size_t{0});
+}
+
+/// At how many places in the pattern a search can be at once: about its characters, with repeats written out.
+std::size_t count_positions(const std::string& source, const RE2& compiled) {
+  // In UTF-8 a dot or a class has several states, of which a search is in one. In Latin-1 it has one.
+  RE2::Options options = pattern_options();
+  options.set_encoding(RE2::Options::EncodingLatin1);
+  const RE2 by_bytes(source, options);
+  const RE2& measured = by_bytes.ok() ? by_bytes : compiled;
+  // Counting takes quadratic time for a long run of optional characters.
+  const auto size = static_cast<std::size_t>(measured.ProgramSize());
+  const bool is_long = size > 8 * max_positions;
+  const std::size_t states = (is_long ? size : count_states(measured)) / (by_bytes.ok() ? 1 : 3);
+  // A search is in few of the words of a list at once, so spelt-out characters count for an eighth.
+  const std::size_t spelt =
+      std::min<std::size_t>(states, std::ranges::count_if(source, [](char byte) {
+                              return std::string_view(".?*+[]{}()\\").find(byte) == std::string_view::npos;
+                            }));
+  return states - spelt + spelt / 8;
+}
+
 }  // namespace
 
 struct Pattern::Compiled {
   explicit Compiled(const std::string& source) : in_line(source, pattern_options()) {
     if (!in_line.ok()) return;
+    positions = count_positions(source, in_line);
+    if (positions > max_positions) return;
     if (!anchors_to_text(source)) in_lines.emplace("(?m)" + source, pattern_options());
     prefilter = Prefilter(source);
   }
@@ -46,12 +82,21 @@ struct Pattern::Compiled {
   /// Searches many lines at once, which is several times faster.
   std::optional<RE2> in_lines;
   Prefilter prefilter;
+  std::size_t positions = 0;
 };
 
 std::variant<Pattern, std::string> Pattern::compile(std::string_view source) {
   auto compiled = std::make_shared<const Compiled>(std::string(source));
   if (!compiled->in_line.ok()) return compiled->in_line.error();
+  if (compiled->positions > max_positions) {
+    return "pattern too large: with its repeats written out, it has over " + std::to_string(max_positions) +
+           " characters";
+  }
   return Pattern(std::move(compiled));
+}
+
+std::size_t Pattern::slice() const {
+  return std::clamp(positions_times_slice / (compiled_->positions + 1), min_slice, max_slice);
 }
 
 bool Pattern::matches(std::string_view line) const {
@@ -59,7 +104,7 @@ bool Pattern::matches(std::string_view line) const {
 }
 
 std::optional<std::size_t> Pattern::find(std::string_view lines, std::size_t begin, std::size_t end) const {
-  const auto& [in_line, in_lines, prefilter] = *compiled_;
+  const auto& [in_line, in_lines, prefilter, positions] = *compiled_;
   const bool at_once = in_lines && in_lines->ok();
   for (std::size_t start = line_start(lines, begin); begin <= end;) {
     const std::size_t stop =

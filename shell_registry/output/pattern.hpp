@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,6 +19,8 @@ class Pattern {
   /// Where the first match starts in `lines[begin, end)`. The bytes around that range are its context.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view lines, std::size_t begin,
                                                 std::size_t end) const;
+  /// How many bytes can be searched in some tens of milliseconds, however unlucky the text: 4 to 128 KiB.
+  [[nodiscard]] std::size_t slice() const;
 
  private:
   struct Compiled;

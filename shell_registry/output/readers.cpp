@@ -72,9 +72,13 @@ std::optional<Excerpt> GrepReader::step() {
 std::optional<Excerpt> GrepReader::search_next(const OutputView& text) {
   limit_ = std::min(limit_, text.size());
   if (next_.offset < limit_) {
-    const auto block = Block::read(text, next_, limit_, buffer_);
+    const auto block = Block::read(text, next_, limit_, selection_.grep->slice(), buffer_);
     if (block.offset == text.gap().end) line_ = text.line_of(block.offset);
-    if (!block.bytes.empty()) search(block);
+    if (block.searchable) {
+      search(block);
+    } else {
+      line_ += count_newlines(block.bytes);
+    }
     next_ = block.next;
   }
   if (next_.offset < limit_ && !listing_.next_match()) return std::nullopt;
@@ -113,7 +117,7 @@ void GrepReader::search(const Block& block) {
 void GrepReader::report(const Block& block, std::size_t begin, std::size_t match, std::size_t end) {
   const std::string_view line = block.bytes.substr(begin, end - begin);
   const bool cut_before = begin < block.begin;
-  const bool cut_after = block.ending == Block::Ending::more_of_line;
+  const bool cut_after = block.ending == Block::Ending::more_of_line || block.ending == Block::Ending::gap;
   if (!cut_before && !cut_after && (listing_.last_match() > 0 || listing_.fits(line_, line))) {
     listing_.add(line_, line);
     return;

@@ -24,14 +24,16 @@ void Spool::append(std::string_view text) {
   newlines_ += count_newlines(text);
   if (size() - index_.back().offset < stride) return;
   const Entry previous = index_.back();
-  add_entry({size(), newlines_});
+  add_entry({size(), newlines_, ends_in_line()});
   spill(kept_head, previous);
 }
 
 void Spool::park() {
   const std::string_view tail = base::utf8::last(recent_, parked_characters);
-  if (tail.size() < recent_.size())
-    spill(parked_characters, {size() - tail.size(), newlines_ - count_newlines(tail)});
+  if (tail.size() < recent_.size()) {
+    const bool inside_line = recent_[recent_.size() - tail.size() - 1] != '\n';
+    spill(parked_characters, {size() - tail.size(), newlines_ - count_newlines(tail), inside_line});
+  }
   first_.shrink_to_fit();
   recent_.shrink_to_fit();
 }

@@ -44,6 +44,7 @@ class Spool {
   struct Entry {
     std::uint64_t offset;
     std::uint64_t newlines_before;
+    bool inside_line = false;
   };
 
   /// Writes what is new, and keeps in memory the first `head` bytes and what follows the index's entry

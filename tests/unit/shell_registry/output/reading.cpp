@@ -162,3 +162,19 @@ TEST_CASE("progress displays and ordinary line ends are not taken for data") {
                "-a\r\r\n+b\r\r\n-c\r\r\n+c\r\r\n"));
   CHECK_FALSE(output->take_overwritten_records());
 }
+
+TEST_CASE("a large pattern is run on small slices, and a larger one is refused") {
+  CHECK(pattern("error: .* (undefined reference|not found)").slice() == 128 << 10);
+  const Pattern large = pattern("[A-Z].{1000}[!]");
+  CHECK(large.slice() == 4 << 10);
+  ScratchStore scratch;
+  for (const std::size_t before : {0, 3500, 4095, 9000}) {
+    const auto output =
+        scratch.ran(std::string(before, 'x') + 'A' + std::string(1000, 'x') + "!" + std::string(9000, 'x'));
+    CHECK_THAT(read_all(*output, {.grep = large}).text, mentions("Axxx"));
+  }
+  CHECK_THAT(std::get<std::string>(Pattern::compile(".{1000}x.{1000}y.{1000}")), mentions("too large"));
+  std::string words = "none";
+  for (int word = 0; word < 1000; ++word) words += '|' + std::to_string(word * 7919) + "_id";
+  CHECK(pattern(words).matches("7919_id"));
+}

@@ -110,6 +110,31 @@ TEST_CASE("then the middle of the current one goes, and line numbers stay true")
   }
 }
 
+TEST_CASE("what the gap has left of a line matches nothing") {
+  const Rendering rendering = GENERATE(Rendering::terminal, Rendering::plain);
+  const std::size_t length = GENERATE(90, 997, 3001);
+  ScratchStore scratch(GENERATE(0, 400 << 10));
+  const auto output = scratch.store.begin(1, rendering);
+  const Pattern piece = pattern("^[^<]|[^>]$|^$");
+  const auto watch = output->watch(piece);
+  std::string text;
+  while (text.size() < 900'000) text += '<' + std::string(length, 'x') + ">\n";
+  output->write(text);
+  CHECK_FALSE(seen_by(*watch));
+  const Excerpt found = read_all(*output, {.grep = piece});
+  REQUIRE(found.loss);
+  CHECK(found.text.empty());
+}
+
+TEST_CASE("a whole line next to the gap is found") {
+  ScratchStore scratch(0);
+  const auto output = scratch.ran(numbers(1, 100'000));
+  const std::string page = read_all(*output, {.from_line = 50'000, .max_lines = 1}).text;
+  const std::string first = page.substr(page.find('\n') + 1);
+  CHECK(read_all(*output, {.from_line = 50'000, .max_lines = 1, .grep = pattern("")})
+            .text.ends_with(':' + first));
+}
+
 TEST_CASE("a search goes on while the text under it is evicted") {
   ScratchStore scratch(1 << 20);
   const auto output = scratch.begin(numbers(1, 150'000));

@@ -108,3 +108,44 @@ TEST_CASE("a watch sees what is new on the alternate screen") {
   CHECK(watch->step("text\nsaved a\n:echo 'saved'") == State::caught_up);
   CHECK(watch->step("text\nsaved a\nsaved") == State::matched);
 }
+
+TEST_CASE("a watch with a large pattern takes the window, the screen and overwritten rows in slices") {
+  using State = Output::Watch::State;
+  std::string rows;
+  for (int row = 0; row < 100; ++row) rows += std::to_string(row) + std::string(400, 'x') + '\n';
+  const bool present = GENERATE(false, true);
+  rows += present ? "ready\n" : "other\n";
+
+  ScratchStore scratch(64 << 20, max_offered_size);
+  const auto output = scratch.begin();
+  const auto watch = output->watch(pattern("ready|[A-Z].{1000}[!]"));
+  std::string screen;
+  SECTION("window") {
+    output->write(rows);
+  }
+  SECTION("screen") {
+    screen = rows;
+  }
+  SECTION("overwritten") {
+    for (const char byte : rows) output->write(byte == '\n' ? "\r\033[K" : std::string(1, byte));
+  }
+  int steps = 1;
+  while (watch->step(screen) == State::behind) ++steps;
+  CHECK(steps >= 10);
+  CHECK(watch->step(screen) == (present ? State::matched : State::caught_up));
+}
+
+TEST_CASE("a watch says where its match ends") {
+  ScratchStore scratch;
+  const auto output = scratch.begin("a\r\nready now\r\n" + numbers(1, GENERATE(1, 50)));
+  const auto watch = output->watch(pattern("ready"));
+  REQUIRE(seen_by(*watch));
+  CHECK(watch->matched_end() == 11);
+}
+
+TEST_CASE("a watch that starts in a long line does not take that place for the line's start") {
+  ScratchStore scratch;
+  const auto output = scratch.begin("x" + std::string(20'000, 'y'));
+  output->take_unread(100);
+  CHECK_FALSE(seen_by(*output->watch(pattern("^y"))));
+}

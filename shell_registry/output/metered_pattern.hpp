@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+#include "shell_registry/output/pattern.hpp"
+
+namespace shell_registry {
+
+/// A pattern with an allowance of work for each step. It remembers its answers, so a search of text that can
+/// still change starts from the top at each step, and pays only for the lines that it has not seen.
+class MeteredPattern {
+ public:
+  explicit MeteredPattern(Pattern pattern) : pattern_(std::move(pattern)) {}
+
+  void begin_step() { spent_ = 0; }
+  /// The search that passes the allowance may be a whole slice, so the allowance is half of one.
+  [[nodiscard]] bool exhausted() const { return spent_ >= slice() / 2; }
+  [[nodiscard]] std::size_t slice() const { return pattern_.slice(); }
+
+  /// For text that is searched only once. The caller reports its size to `spend`.
+  [[nodiscard]] const Pattern& unmetered() const { return pattern_; }
+  void spend(std::size_t bytes) { spent_ += bytes; }
+  /// Whether `line[begin, end)` holds a match. Nothing if that has to wait for the next step.
+  std::optional<bool> matches(std::string_view line, std::size_t begin, std::size_t end);
+  std::optional<bool> matches(std::string_view line) { return matches(line, 0, line.size()); }
+
+ private:
+  Pattern pattern_;
+  std::size_t spent_ = 0;
+  /// By a hash of the question.
+  std::unordered_map<std::size_t, bool> answers_;
+};
+
+}  // namespace shell_registry
