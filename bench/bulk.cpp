@@ -17,18 +17,20 @@ struct Printing {
   std::uint64_t bytes;
   /// What a reader sees of that.
   std::string text;
+  bool on_terminal = true;
 };
 
-Row measure_drain(const Setup& setup, std::string measure, const Printing& job) {
+Row measure_drain(const Setup& setup, std::string measure, const Printing& job, double limit) {
   const std::string last_line = job.text.substr(job.text.rfind('\n', job.text.size() - 2));
   const auto lines = static_cast<std::uint64_t>(std::ranges::count(job.text, '\n'));
   Ours server(setup);
   BarePty pty(setup.scratch);
-  const auto pty_peer = open_terminalcp(setup);
+  const auto pty_peer = job.on_terminal ? open_terminalcp(setup) : nullptr;
+  const Json arguments = job.on_terminal ? Json() : Json{{"tty", false}};
 
   const Trial on_ours = [&] {
     const Stopwatch watch;
-    const Json result = server.complete(job.command);
+    const Json result = server.complete(job.command, arguments);
     const Seconds time = watch.elapsed();
     expect_ending(result.at("output").get<std::string>(), last_line);
     expect_text(guide::read_file(result.at("outputFile").get<std::string>()), job.text);
@@ -50,7 +52,7 @@ Row measure_drain(const Setup& setup, std::string measure, const Printing& job) 
   auto samples = interleave({on_ours, on_bare_pty, Trial(), Trial()}, {.rounds = 9});
   // No target depends on it, and more runs of it would take most of the time.
   if (pty_peer) samples[terminalcp].times = {on_terminalcp()};
-  return compare(std::move(measure), medians(samples), samples[ours].median() / samples[bare].median(), 1.25,
+  return compare(std::move(measure), medians(samples), samples[ours].median() / samples[bare].median(), limit,
                  "the bare PTY");
 }
 
@@ -75,13 +77,20 @@ Trial reading(Ours& server, const Spooled& spooled, Json arguments, std::string 
 Rows measure_cat(const Setup& setup) {
   const LogFile log = write_log(setup.scratch, 25, Style::coloured);
   return {measure_drain(setup, "`cat` of a 25 MB coloured log",
-                        {"cat " + log.name, log.bytes, log_lines(1, log.lines)})};
+                        {"cat " + log.name, log.bytes, log_lines(1, log.lines)}, 1.1)};
+}
+
+Rows measure_pipe(const Setup& setup) {
+  const std::string measure = "`cat` of that log with `tty: false`";
+  if (!Ours(setup).takes("execute_shell_command", "tty")) return {unsupported(measure)};
+  const LogFile log = write_log(setup.scratch, 25, Style::coloured);
+  return {measure_drain(setup, measure, {"cat " + log.name, log.bytes, log_lines(1, log.lines), false}, 0.3)};
 }
 
 Rows measure_seq(const Setup& setup) {
   std::string text;
   for (int number = 1; number <= 1'000'000; ++number) text.append(std::to_string(number)) += '\n';
-  return {measure_drain(setup, "`seq 1000000`", {"seq 1000000", text.size(), text})};
+  return {measure_drain(setup, "`seq 1000000`", {"seq 1000000", text.size(), text}, 1.25)};
 }
 
 Rows measure_page(const Setup& setup) {

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "bench/bare_pty.hpp"
+#include "bench/log.hpp"
 #include "bench/samples.hpp"
 
 namespace bench {
@@ -26,7 +27,23 @@ guide::Launch terminalcp_launch(const Setup& setup, const std::string& mode) {
   return peer_launch(setup, {"unshare", "--pid", "--kill-child", "node", setup.terminalcp.value(), mode});
 }
 
+std::filesystem::path proc_folder(const guide::Process& process) {
+  return "/proc/" + std::to_string(process.pid());
+}
+
+std::uint64_t status_field(const std::filesystem::path& folder, const std::string& name) {
+  const std::string status = guide::read_file(folder / "status");
+  const auto at = status.find('\n' + name + ':');
+  if (at == std::string::npos) throw std::runtime_error(folder.string() + "/status has no " + name);
+  return std::stoull(status.substr(at + name.size() + 2));
+}
+
 }  // namespace
+
+bool has_option(const Setup& setup, const std::string& option) {
+  return guide::run_program(setup.scratch.launch({setup.server, "--help"})).output.find(option) !=
+         std::string::npos;
+}
 
 Server::Server(const guide::Launch& launch, std::string tool)
     : Client(launch, {.max_wait = max_wait, .remember = false}), tool_(std::move(tool)) {
@@ -44,10 +61,28 @@ std::string Server::use(Json arguments) {
   return text();
 }
 
-Ours::Ours(const Setup& setup) : Server(setup.scratch.launch({setup.server}), "execute_shell_command") {}
+bool Server::takes(const std::string& tool, const std::string& argument) {
+  const Json tools = result("tools/list").at("tools");
+  return std::ranges::any_of(tools, [&](const Json& listed) {
+    return listed.at("name") == tool && listed.at("inputSchema").at("properties").contains(argument);
+  });
+}
 
-Json Ours::complete(const std::string& command) {
-  Json outcome = run(command, {{"timeoutSeconds", 45}});
+double Server::peak_megabytes() {
+  return static_cast<double>(status_field(proc_folder(process()), "VmHWM") * 1024) / megabyte;
+}
+
+std::uint64_t Server::context_switches() {
+  std::uint64_t switches = 0;
+  for (const auto& thread : std::filesystem::directory_iterator(proc_folder(process()) / "task"))
+    for (const char* kind : {"voluntary_ctxt_switches", "nonvoluntary_ctxt_switches"})
+      switches += status_field(thread, kind);
+  return switches;
+}
+
+Json Ours::complete(const std::string& command, Json arguments) {
+  arguments["timeoutSeconds"] = 45;
+  Json outcome = run(command, std::move(arguments));
   if (outcome["exitCode"] != 0) throw std::runtime_error(command + " failed: " + guide::brief(text()));
   return outcome;
 }

@@ -2,7 +2,9 @@
 
 // The three MCP servers. Each is ready when it has answered `tools/list`.
 
+#include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -18,8 +20,13 @@ struct Setup {
   std::filesystem::path server;
   std::filesystem::path commands;
   std::optional<std::filesystem::path> terminalcp;
+  /// An earlier build of the server, for the targets that are relative to one.
+  std::optional<std::filesystem::path> baseline;
   guide::Scratch scratch;
 };
+
+/// Whether the server's `--help` lists the option. An earlier build may lack it.
+[[nodiscard]] bool has_option(const Setup& setup, const std::string& option);
 
 class Server : public guide::Client {
  public:
@@ -29,6 +36,11 @@ class Server : public guide::Client {
   /// The bytes on the wire of the answer to `tools/list`, and of the answer to a call of the tool.
   [[nodiscard]] std::size_t listing_bytes() { return request("tools/list").dump().size(); }
   [[nodiscard]] std::size_t reply_bytes(const Json& arguments);
+  /// Whether `tool` is listed with this argument.
+  [[nodiscard]] bool takes(const std::string& tool, const std::string& argument);
+  [[nodiscard]] double peak_megabytes();
+  /// A thread that wakes is later switched out again, by its own will or not.
+  [[nodiscard]] std::uint64_t context_switches();
 
  protected:
   /// Calls the tool and returns its text. Throws if it is an error.
@@ -40,9 +52,10 @@ class Server : public guide::Client {
 
 class Ours : public Server {
  public:
-  explicit Ours(const Setup& setup);
+  explicit Ours(const Setup& setup) : Ours(setup.scratch.launch({setup.server})) {}
+  explicit Ours(const guide::Launch& launch) : Server(launch, "execute_shell_command") {}
   /// The result of a command that must succeed, with time enough for any that is measured.
-  Json complete(const std::string& command);
+  Json complete(const std::string& command, Json arguments = {});
   std::string echo() { return run("echo hi").at("output"); }
 };
 

@@ -49,7 +49,15 @@ Rows measure_echo(const Setup& setup) {
                                    echo_through(peer), typed_into(pty_peer.get(), "echo hi", "hi")},
                                   quick_calls);
   return {compare("`echo hi`, request to reply", medians(samples),
-                  samples[ours].median() / samples[commands].median(), 0.2, "mcp-server-commands")};
+                  samples[ours].median() / samples[commands].median(), 0.12, "mcp-server-commands")};
+}
+
+Rows measure_zsh(const Setup& setup) {
+  Ours server(setup.scratch.launch({setup.server, "--shell", "zsh"}));
+  Commands peer(setup);
+  const auto samples = interleave({echo_through(server), Trial(), echo_through(peer)}, quick_calls);
+  return {compare("`echo hi` in zsh", medians(samples), samples[ours].median() / samples[commands].median(),
+                  0.19, "mcp-server-commands")};
 }
 
 Rows measure_launch(const Setup& setup) {
@@ -77,7 +85,8 @@ Rows measure_first_command(const Setup& setup) {
   const auto samples = interleave({first_echo_of<Ours>(setup), on_bare_pty, first_echo_of<Commands>(setup),
                                    setup.terminalcp ? on_terminalcp : Trial()},
                                   launches);
-  return {{"The first `echo hi`, which starts the shell", medians(samples)}};
+  return {compare("The first `echo hi`, which starts the shell", medians(samples),
+                  samples[ours].median() / samples[commands].median(), 1.5, "mcp-server-commands")};
 }
 
 Rows measure_repl(const Setup& setup) {

@@ -1,4 +1,5 @@
-// shell-registry-bench SERVER COMMANDS TERMINALCP [MEASURE...], as scripts/bench runs it.
+// shell-registry-bench SERVER COMMANDS TERMINALCP BASELINE [MEASURE...], as scripts/bench runs it.
+// TERMINALCP and BASELINE may be empty.
 
 #include <algorithm>
 #include <csignal>
@@ -20,11 +21,24 @@ struct Measure {
   Rows (*take)(const Setup&);
 };
 
-constexpr Measure measures[] = {
-    {"echo", measure_echo},   {"launch", measure_launch}, {"first", measure_first_command},
-    {"cat", measure_cat},     {"seq", measure_seq},       {"repl", measure_repl},
-    {"flood", measure_flood}, {"memory", measure_memory}, {"idle", measure_idle},
-    {"page", measure_page},   {"search", measure_search}, {"bytes", measure_bytes}};
+constexpr Measure measures[] = {{"echo", measure_echo},
+                                {"zsh", measure_zsh},
+                                {"rc", measure_large_rc},
+                                {"launch", measure_launch},
+                                {"first", measure_first_command},
+                                {"switch", measure_switch},
+                                {"cat", measure_cat},
+                                {"pipe", measure_pipe},
+                                {"seq", measure_seq},
+                                {"repl", measure_repl},
+                                {"flood", measure_flood},
+                                {"stalls", measure_stalls},
+                                {"memory", measure_memory},
+                                {"idle", measure_idle},
+                                {"page", measure_page},
+                                {"search", measure_search},
+                                {"bytes", measure_bytes},
+                                {"context", measure_context}};
 
 std::vector<Measure> choose(std::span<char*> names) {
   if (names.empty()) return {std::begin(measures), std::end(measures)};
@@ -55,10 +69,11 @@ std::string describe_machine() {
 }
 
 void run(std::span<char*> arguments) {
-  if (arguments.size() < 3) throw std::runtime_error("run this through scripts/bench");
-  const auto chosen = choose(arguments.subspan(3));
+  if (arguments.size() < 4) throw std::runtime_error("run this through scripts/bench");
+  const auto chosen = choose(arguments.subspan(4));
   Setup setup{.server = arguments[0], .commands = arguments[1]};
   if (*arguments[2]) setup.terminalcp = arguments[2];
+  if (*arguments[3]) setup.baseline = arguments[3];
 
   std::cout << describe_machine() << "\n\n" << table_heading() << std::flush;
   for (const auto& measure : chosen)

@@ -9,6 +9,7 @@ namespace bench {
 
 // latency.cpp
 Rows measure_echo(const Setup& setup);
+Rows measure_zsh(const Setup& setup);
 Rows measure_launch(const Setup& setup);
 Rows measure_first_command(const Setup& setup);
 Rows measure_repl(const Setup& setup);
@@ -16,6 +17,7 @@ Rows measure_flood(const Setup& setup);
 
 // bulk.cpp
 Rows measure_cat(const Setup& setup);
+Rows measure_pipe(const Setup& setup);
 Rows measure_seq(const Setup& setup);
 Rows measure_page(const Setup& setup);
 Rows measure_search(const Setup& setup);
@@ -24,5 +26,15 @@ Rows measure_search(const Setup& setup);
 Rows measure_memory(const Setup& setup);
 Rows measure_idle(const Setup& setup);
 Rows measure_bytes(const Setup& setup);
+
+// stalls.cpp
+Rows measure_stalls(const Setup& setup);
+
+// state.cpp
+Rows measure_large_rc(const Setup& setup);
+Rows measure_switch(const Setup& setup);
+
+// context.cpp
+Rows measure_context(const Setup& setup);
 
 }  // namespace bench

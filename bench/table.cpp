@@ -16,6 +16,14 @@ std::string time_text(Seconds time) {
   return time < Seconds(1) ? number_text(time.count() * 1000) + " ms" : number_text(time.count()) + " s";
 }
 
+std::string bytes_text(std::size_t bytes) {
+  return std::to_string(bytes) + " B";
+}
+
+std::string megabytes_text(double megabytes) {
+  return number_text(megabytes) + " MB";
+}
+
 PerContender<std::string> medians(const std::vector<Samples>& samples) {
   PerContender<std::string> figures;
   for (std::size_t column = 0; column < figures.size() && column < samples.size(); ++column)
@@ -31,6 +39,10 @@ Row compare(std::string measure, PerContender<std::string> figures, double ratio
             const std::string& baseline) {
   return {std::move(measure), std::move(figures), "at most " + number_text(limit) + " × " + baseline,
           verdict(ratio <= limit) + ": " + number_text(ratio) + " ×"};
+}
+
+Row unsupported(std::string measure) {
+  return {std::move(measure), {"not supported"}};
 }
 
 std::string table_heading() {

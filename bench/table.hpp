@@ -20,6 +20,8 @@ using Rows = std::vector<Row>;
 /// With three significant digits, as far as decimals go.
 [[nodiscard]] std::string number_text(double number);
 [[nodiscard]] std::string time_text(Seconds time);
+[[nodiscard]] std::string bytes_text(std::size_t bytes);
+[[nodiscard]] std::string megabytes_text(double megabytes);
 /// Of samples that begin in the order of the contenders.
 [[nodiscard]] PerContender<std::string> medians(const std::vector<Samples>& samples);
 
@@ -27,6 +29,8 @@ using Rows = std::vector<Row>;
 /// A row whose target is that `ratio`, of our figure to `baseline`, is at most `limit`.
 [[nodiscard]] Row compare(std::string measure, PerContender<std::string> figures, double ratio, double limit,
                           const std::string& baseline);
+/// The row of a measure that needs something which an earlier build of the server lacks.
+[[nodiscard]] Row unsupported(std::string measure);
 
 /// Markdown, a line at a time, so that rows can be printed as they are measured.
 [[nodiscard]] std::string table_heading();
