@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <sstream>
 
 #include "guides/runner/client/match.hpp"
@@ -20,18 +21,40 @@ bool reports_a_signal(const std::string& line) {
          line.starts_with("zsh: interrupt");
 }
 
+struct Announcement {
+  int command = 0;
+  std::string shell;
+  std::string event;
+};
+
+/// Reads a note such as "Command 3 in shell-2 has ended with exit code 0: see read_shell_output."
+std::optional<Announcement> as_announcement(const std::string& note) {
+  std::istringstream words(note);
+  std::string first, third;
+  Announcement told;
+  words >> first >> told.command >> third >> told.shell >> std::ws;
+  if (!std::getline(words, told.event, ':') || first != "Command" || third != "in") return std::nullopt;
+  return told;
+}
+
 }  // namespace
 
 void Agent::play_until(long operations) {
-  std::vector<double> weights(episodes.size());
-  std::ranges::transform(episodes, weights.begin(), &Episode::weight);
+  play(episodes, [&] { return stage_.board.operations() < operations; });
+}
+
+void Agent::time_out_until(long timeouts) {
+  play({{"timeout keeps state", 1, &Agent::timeout_keeps_state}}, [&] { return stage_.timeouts < timeouts; });
+}
+
+void Agent::play(const std::vector<Episode>& repertoire, const std::function<bool()>& wanted) {
+  std::vector<double> weights(repertoire.size());
+  std::ranges::transform(repertoire, weights.begin(), &Episode::weight);
   std::discrete_distribution<std::size_t> choose(weights.begin(), weights.end());
 
-  const auto going_on = [&] {
-    return stage_.board.operations() < operations && stage_.findings.size() < max_findings;
-  };
+  const auto going_on = [&] { return wanted() && stage_.findings.size() < max_findings; };
   while (going_on() || !shell_.id.empty()) {
-    Episode episode = episodes[choose(random_)];
+    Episode episode = repertoire[choose(random_)];
     if (shell_.id.empty()) episode = {"open", 0, &Agent::open};
     if (!going_on()) episode = {"close", 0, &Agent::close};
     ++stage_.played[episode.name];
@@ -63,6 +86,7 @@ int Agent::begin_command(const std::string& text, Json arguments) {
 guide::ToolResult Agent::outcome(int call) {
   guide::ToolResult result = stage_.board.outcome(call);
   note("< " + guide::brief(result.text));
+  take_announcements(result.data);
   return result;
 }
 
@@ -71,6 +95,13 @@ Json Agent::expect(int call, const Json& wanted) {
   if (result.is_error) throw std::runtime_error("the call was refused");
   const std::string differences = guide::describe_failures(guide::match(result.data, wanted));
   if (!differences.empty()) throw std::runtime_error(differences);
+
+  if (result.data.value("status", "") == "completed") {
+    const auto told = stage_.announced.find({result.data.at("shellId"), result.data.at("commandId")});
+    if (told != stage_.announced.end() &&
+        !told->second.ends_with("exit code " + result.data["exitCode"].dump()))
+      throw std::runtime_error("a note said that this command " + told->second);
+  }
   return std::move(result.data);
 }
 
@@ -101,6 +132,22 @@ void Agent::expect_stopped(int call, const Script& script, const std::string& st
   for (std::string line; std::getline(lines, line);)
     if (!reports_a_signal(line)) output += line;
   if (!script.output.starts_with(output)) throw std::runtime_error("output that the command did not print");
+}
+
+void Agent::take_announcements(Json& result) {
+  if (!result.contains("notes")) return;
+  Json others;
+  for (const Json& text : result["notes"]) {
+    const auto told = as_announcement(text);
+    if (!told) {
+      others.push_back(text);
+    } else if (told->event != "is waiting for input") {
+      const bool is_new = stage_.announced.try_emplace({told->shell, told->command}, told->event).second;
+      if (!is_new) stage_.findings.push_back("an end was announced twice: " + text.get<std::string>());
+    }
+  }
+  result.erase("notes");
+  if (!others.is_null()) result["notes"] = std::move(others);
 }
 
 void Agent::note(std::string line) {

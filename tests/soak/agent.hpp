@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <random>
 #include <string>
@@ -20,6 +21,10 @@ struct Stage {
   std::vector<std::string> folders;
   /// How often each kind of episode was played.
   std::map<std::string, long> played;
+  /// How many commands a timeout has stopped.
+  long timeouts = 0;
+  /// What notes have said of commands' ends, by shell and command.
+  std::map<std::pair<std::string, int>, std::string> announced;
   /// Each has the calls that led to it.
   std::vector<std::string> findings;
 };
@@ -31,6 +36,8 @@ class Agent {
 
   /// Plays until the shared client has counted this many operations, then closes its shell.
   void play_until(long operations);
+  /// Keeps one shell, and has its commands time out until the stage has counted this many. Then closes it.
+  void time_out_until(long timeouts);
 
  private:
   /// What must be true of the shell. Each episode leaves it idle, or closed.
@@ -55,6 +62,8 @@ class Agent {
   };
   static const std::vector<Episode> episodes;
 
+  void play(const std::vector<Episode>& repertoire, const std::function<bool()>& wanted);
+
   void open();
   void plain();
   void burst();
@@ -63,6 +72,7 @@ class Agent {
   void prompt();
   void timeout();
   void timeout_race();
+  void timeout_keeps_state();
   void interrupt();
   void cancel();
   void cancel_read();
@@ -79,6 +89,7 @@ class Agent {
   /// Starts an endless script, and returns once it has printed.
   void occupy();
   void close();
+  [[nodiscard]] bool in_fish() const { return shell_.program == "fish"; }
 
   int begin(const std::string& tool, Json arguments = {});
   int begin_command(const std::string& text, Json arguments = {});
@@ -89,6 +100,8 @@ class Agent {
   /// The command was stopped somewhere: it printed the start of its output, and nothing else.
   void expect_stopped(int call, const Script& script, const std::string& status);
   guide::ToolResult outcome(int call);
+  /// Takes the notes about other calls' commands out of a result, and checks them.
+  void take_announcements(Json& result);
   void note(std::string line);
 
   int between(int least, int most);

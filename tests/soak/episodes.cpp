@@ -36,6 +36,7 @@ const std::vector<Agent::Episode> Agent::episodes{
     {"prompt", 8, &Agent::prompt},
     {"timeout", 4, &Agent::timeout},
     {"timeout race", 4, &Agent::timeout_race},
+    {"timeout keeps state", 2, &Agent::timeout_keeps_state},
     {"interrupt", 6, &Agent::interrupt},
     {"cancel", 6, &Agent::cancel},
     {"cancel read", 2, &Agent::cancel_read},
@@ -70,8 +71,8 @@ Agent::Script Agent::endless_script() {
       long_sleep,
       long_sleep + " | " + long_sleep,
       "sh -c '" + long_sleep + "; echo late'",
-      shell_.program == "fish" ? "while true; end" : "while :; do :; done",
-      shell_.program == "fish" ? "while true; sleep 0; end" : "while :; do sleep 0; done",
+      in_fish() ? "while true; end" : "while :; do :; done",
+      in_fish() ? "while true; sleep 0; end" : "while :; do sleep 0; done",
   };
   const std::string sign = word();
   return {"echo " + sign + "; " + bodies[between(0, static_cast<int>(bodies.size()) - 1)] + "; echo late",
@@ -161,7 +162,7 @@ void Agent::background() {
 }
 
 void Agent::prompt() {
-  const bool builtin = shell_.program != "fish" && between(0, 1) == 0;
+  const bool builtin = !in_fish() && between(0, 1) == 0;
   const int asked =
       begin_command(std::string("printf 'Name? '; ") + (builtin ? "read name; echo \"$name\"" : "head -n 1"));
   const std::string answer = word();
@@ -182,6 +183,7 @@ void Agent::timeout() {
   const Script script = endless_script();
   expect_stopped(begin_command(script.text, {{"timeoutSeconds", (moment(30ms) + Seconds(1ms)).count()}}),
                  script, "timed-out");
+  ++stage_.timeouts;
 }
 
 /// The command ends about when its time is up. Either may win, but the next command must not suffer.
@@ -199,8 +201,26 @@ void Agent::timeout_race() {
     require(output.starts_with(sign) && result["exitCode"] == 0, "a completed command has run to its end");
   } else {
     require(result["status"] == "timed-out", "it either completes or times out");
+    ++stage_.timeouts;
   }
   expect_completed(following, next, shell_);
+}
+
+/// The state is of kinds that only this very process can have: its id, a function and an unexported variable.
+void Agent::timeout_keeps_state() {
+  const std::string own = word();
+  const Script learn{in_fish() ? "set -g own " + own + "; function recall; echo $own $fish_pid; end"
+                               : "own=" + own + "; recall() { echo $own $$; }"};
+  const int learning = begin_command(learn.text);
+  expect_completed(learning, learn, shell_);
+  if (between(0, 2) == 0) {
+    timeout_race();
+  } else {
+    timeout();
+  }
+  const Script recall{"recall", own + " " + std::to_string(shell_.pid) + "\n"};
+  const int recalling = begin_command(recall.text);
+  expect_completed(recalling, recall, shell_);
 }
 
 void Agent::interrupt() {
@@ -240,7 +260,7 @@ void Agent::cancel_read() {
 
 /// A timeout stops its own command only. The job lasts until the shell is closed.
 void Agent::spared_job() {
-  const std::string pid_of_job = shell_.program == "fish" ? "$last_pid" : "$!";
+  const std::string pid_of_job = in_fish() ? "$last_pid" : "$!";
   const std::string output =
       expect(begin_command(long_sleep + " & echo pid=" + pid_of_job), {{"exitCode", 0}})["output"];
   const pid_t job = std::stoi(output.substr(output.find("pid=") + 4));

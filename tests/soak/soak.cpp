@@ -1,4 +1,5 @@
-// Set SOAK_SEED, SOAK_OPERATIONS, SOAK_SHELLS or SOAK_PROGRAMS for another run than the short one.
+// Set SOAK_SEED, SOAK_OPERATIONS, SOAK_SHELLS or SOAK_PROGRAMS for another run than the short one,
+// and SOAK_TIMEOUTS for the number of timeouts in the second test.
 
 #include <cstdlib>
 #include <iostream>
@@ -48,50 +49,62 @@ std::ostream& operator<<(std::ostream& out, const Holdings& held) {
              << held.files.size() << " paths, " << held.memory_kb << " kB resident";
 }
 
+/// A server, and agents that share one connection to it.
+struct Troupe {
+  Troupe() {
+    std::filesystem::create_directory(t.work / "two words");
+    for (long index = 0; index < shells; ++index) {
+      std::seed_seq own{seed, index};
+      agents.emplace_back(stage, own);
+    }
+  }
+
+  /// Has every agent play its part, all at the same time.
+  void perform(void (soak::Agent::*part)(long), long count) {
+    std::vector<std::function<void()>> callers;
+    for (soak::Agent& agent : agents) callers.emplace_back([&agent, part, count] { (agent.*part)(count); });
+    board.run(callers);
+  }
+
+  void report(long count, const std::string& unit) const {
+    std::cout << count << " " << unit << " on " << shells << " shells in "
+              << guide::Seconds(guide::Clock::now() - began).count() << " s, seed " << seed << "\nepisodes:";
+    for (const auto& [name, times] : stage.played) std::cout << " " << name << " " << times << ";";
+    std::cout << "\n";
+    for (const std::string& finding : stage.findings) std::cout << "\n" << finding << "\n";
+  }
+
+  const long seed = std::stol(setting("SOAK_SEED", "1"));
+  const long shells = std::stol(setting("SOAK_SHELLS", "8"));
+  const guide::Clock::time_point began = guide::Clock::now();
+  harness::Fixture t;
+  /// An agent has two shells while it copies one.
+  harness::Client& server =
+      t.start({"--max-shells", std::to_string(2 * shells), "--timeout", "40", "--startup-timeout", "40"},
+              {.remember = false});
+  soak::SharedClient board{server};
+  soak::Stage stage{.board = board,
+                    .programs = words_of(setting("SOAK_PROGRAMS", "bash zsh sh fish")),
+                    .folders = {t.work, t.work / "two words", t.home}};
+  std::list<soak::Agent> agents;
+};
+
 }  // namespace
 
-TEST_CASE("Random concurrent use matches the model, and leaves the server as it was") {
-  const long seed = std::stol(setting("SOAK_SEED", "1"));
+TEST_CASE_METHOD(Troupe, "Random concurrent use matches the model, and leaves the server as it was") {
   const long operations = std::stol(setting("SOAK_OPERATIONS", "3000"));
-  const long shells = std::stol(setting("SOAK_SHELLS", "8"));
-  CAPTURE(seed, operations, shells);
-
-  harness::Fixture t;
-  auto& server =
-      t.start({"--max-shells", std::to_string(shells), "--timeout", "40", "--startup-timeout", "40"},
-              {.remember = false});
   const pid_t pid = server.process().pid();
   server.call("close_shell", {{"shellId", server.run("true")["shellId"]}});
   const Holdings at_start(t, pid);
+  perform(&soak::Agent::play_until, operations / 4);
+  const Holdings warm(t, pid);
+  perform(&soak::Agent::play_until, operations);
+  const Holdings at_end(t, pid);
 
-  std::filesystem::create_directory(t.work / "two words");
-  soak::SharedClient board(server);
-  soak::Stage stage{.board = board,
-                    .programs = words_of(setting("SOAK_PROGRAMS", "bash zsh sh")),
-                    .folders = {t.work, t.work / "two words", t.home}};
-  std::list<soak::Agent> agents;
-  for (long index = 0; index < shells; ++index) {
-    std::seed_seq own{seed, index};
-    agents.emplace_back(stage, own);
-  }
-  const auto play_until = [&](long count) {
-    std::vector<std::function<void()>> callers;
-    for (soak::Agent& agent : agents) callers.emplace_back([&agent, count] { agent.play_until(count); });
-    board.run(callers);
-    return Holdings(t, pid);
-  };
-
-  const auto began = guide::Clock::now();
-  const Holdings warm = play_until(operations / 4);
-  const Holdings at_end = play_until(operations);
-
-  std::cout << board.operations() << " operations on " << shells << " shells in "
-            << guide::Seconds(guide::Clock::now() - began).count() << " s, seed " << seed << "\nepisodes:";
-  for (const auto& [name, count] : stage.played) std::cout << " " << name << " " << count << ";";
-  std::cout << "\nat the start:    " << at_start << "\nafter a quarter: " << warm
+  report(board.operations(), "operations");
+  std::cout << "at the start:    " << at_start << "\nafter a quarter: " << warm
             << "\nat the end:      " << at_end << "\npeak: " << leftovers::kilobytes(pid, "VmHWM")
             << " kB resident\n";
-  for (const std::string& finding : stage.findings) std::cout << "\n" << finding << "\n";
 
   CHECK(stage.findings.empty());
   CHECK(at_end.descriptors == at_start.descriptors);
@@ -104,4 +117,12 @@ TEST_CASE("Random concurrent use matches the model, and leaves the server as it 
   server.process().close_input();
   CHECK(server.process().read_to_end().empty());
   CHECK(server.process().wait() == 0);
+}
+
+TEST_CASE_METHOD(Troupe, "Timeouts cost no shell and lose no state") {
+  const long timeouts = std::stol(setting("SOAK_TIMEOUTS", "300"));
+  perform(&soak::Agent::time_out_until, timeouts);
+  report(stage.timeouts, "timeouts");
+  CHECK(stage.findings.empty());
+  CHECK(stage.timeouts >= timeouts);
 }
