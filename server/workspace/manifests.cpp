@@ -101,6 +101,14 @@ Project read_cmake_lists(const std::string& text) {
   return {.name = literal(0), .version = literal(keyword + 1)};
 }
 
+/// Classic Mac editors end lines in a lone carriage return, at which no reader here would end a comment.
+std::string with_line_feeds(std::string text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
+  }
+  return text;
+}
+
 }  // namespace
 
 std::vector<Project> find_projects(const std::filesystem::path& folder) {
@@ -113,7 +121,7 @@ std::vector<Project> find_projects(const std::filesystem::path& folder) {
     const auto manifest = folder / name;
     if (std::error_code unreachable; !exists(symlink_status(manifest, unreachable))) continue;
     try {
-      projects.push_back(read(read_small_file(manifest, limits::manifest_bytes)));
+      projects.push_back(read(with_line_feeds(read_small_file(manifest, limits::manifest_bytes))));
     } catch (const std::runtime_error& error) {
       projects.push_back({.error = error.what()});
     }

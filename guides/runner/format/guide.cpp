@@ -43,6 +43,9 @@ class GuideReader {
 
  private:
   void take(const markdown::Prose& prose) {
+    static const RE2 broken_fence(R"((?i)[\s\pZ]*[`~'´‘’｀]+[\s\pZ]*json[\s\pZ]*call[\s\pZ]*)");
+    if (RE2::FullMatch(prose.text, broken_fence))
+      throw Mistake("to run this block, open it with ```json call");
     auto label = find_label(prose.text);
     // A **Note:** or a **Step 2:** belongs to the task that it is in.
     if (label && label->label == Label::other && section_ && section_->label == Label::task) label.reset();
@@ -70,7 +73,7 @@ class GuideReader {
 
   void take(const markdown::Verbatim& block) {
     static const RE2 call_info(R"((?i)(json[\s_:-]*)?call)");
-    static const RE2 json_and_more(R"((?i)json\s+\w+|\w+\s+call)");
+    static const RE2 near_miss(R"((?i)json[\s_:,.-]+\w+|[^=]*(\bcall?s?\b|[^ -~]).*|json.?cal\w*)");
     static const RE2 quoting_fence("````|~~~");
     static const RE2 call_fence(R"((?im)^\s*```\s*json\s+call\s*$)");
     static const RE2 names_tool(R"("tool"\s*:)");
@@ -79,8 +82,7 @@ class GuideReader {
     if (RE2::PartialMatch(block.content, call_fence) && !RE2::PartialMatch(block.opening, quoting_fence))
       throw Mistake("this block swallows a call: close it, or remove the indentation");
     if (RE2::PartialMatch(block.content, names_tool)) {
-      if (RE2::FullMatch(block.info, json_and_more))
-        throw Mistake("write 'json call', not '" + block.info + "'");
+      if (RE2::FullMatch(block.info, near_miss)) throw Mistake("write 'json call', not '" + block.info + "'");
       unmarked_call_line_ = line_;
     }
     if (section_ && section_->label == Label::task)

@@ -41,6 +41,18 @@ Table table_of(cmark_node* node) {
   return table;
 }
 
+/// Text that was pasted from a web page has no-break and zero-width spaces. Nobody can see them, yet they
+/// would make prose of a fence or a heading.
+std::string with_plain_markup(std::string line) {
+  static const RE2 markup(R"(^[\s\pZ\p{Cf}]*(```|~~~|#))");
+  static const RE2 space(R"(\pZ)");
+  static const RE2 invisible(R"([\x{AD}\x{200B}\x{200E}\x{200F}\x{2060}\x{FEFF}])");
+  if (!RE2::PartialMatch(line, markup)) return line;
+  RE2::GlobalReplace(&line, space, " ");
+  RE2::GlobalReplace(&line, invisible, "");
+  return line;
+}
+
 class Flattener {
  public:
   explicit Flattener(const std::vector<std::string>& lines) : lines_(lines) {}
@@ -92,7 +104,9 @@ class Flattener {
 }  // namespace
 
 std::vector<Block> parse(const std::vector<std::string>& lines) {
-  const Tree tree = parse_tree(base::join(lines, "\n") + "\n");
+  std::string text;
+  for (const auto& line : lines) (text += with_plain_markup(line)) += '\n';
+  const Tree tree = parse_tree(text);
   const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(tree.get()),
                                                                      cmark_iter_free);
   Flattener flattener(lines);

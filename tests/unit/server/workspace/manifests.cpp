@@ -36,7 +36,8 @@ TEST_CASE("Manifests give their name and version, however they were saved") {
   }));
   CAPTURE(text);
   const Scratch scratch;
-  for (const auto& saved : {text, "\xEF\xBB\xBF\r\n" + boost::replace_all_copy(text, "\n", "\r\n")}) {
+  for (const auto& saved : {text, "\xEF\xBB\xBF\r\n" + boost::replace_all_copy(text, "\n", "\r\n"),
+                            boost::replace_all_copy(text, "\n", "\r")}) {
     write_file(scratch.work / file, saved);
     const auto projects = find_projects(scratch.work);
     REQUIRE(projects.size() == 1);
