@@ -63,8 +63,15 @@ class Agent {
       std::vector<ToolAnswer> answers;
       for (const auto& use : turn.uses) {
         Event& event = outcome_.events.emplace_back(Event{use.tool, use.arguments});
-        if (use.tool == "report_verdict") return take_verdict(event, has_seen_results);
-        carry_out(event);
+        if (turn.cut_off) {
+          event.result = {
+              .is_error = true,
+              .text = "Not run: your reply was cut off (" + turn.stop_reason + "). Send a shorter one."};
+        } else if (use.tool == "report_verdict") {
+          return take_verdict(event, has_seen_results);
+        } else {
+          carry_out(event);
+        }
         answers.push_back({use.id, event.result.text, event.result.is_error});
       }
       conversation.answer(answers);
@@ -131,7 +138,8 @@ void judge_differences(Outcome& outcome, Seconds timeout, const ModelSettings& s
                           .next(timeout, outcome.retries);
     outcome.judgement = "the model did not call report_comparison. " + turn.text;
     for (const auto& use : turn.uses) {
-      if (!use.arguments.contains("matters") || !use.arguments["matters"].is_boolean()) continue;
+      if (turn.cut_off || !use.arguments.contains("matters") || !use.arguments["matters"].is_boolean())
+        continue;
       outcome.differences_matter = use.arguments["matters"].get<bool>();
       outcome.judgement = optional_text(use.arguments, "reason");
     }

@@ -32,9 +32,12 @@ class Anthropic final : public WireFormat {
 
   [[nodiscard]] Turn read(const Json& reply) const override {
     const auto& blocks = reply.at("content").get_ref<const Json::array_t&>();
+    const std::string reason = optional_text(reply, "stop_reason");
+    Turn turn{.stop_reason = reason,
+              .cut_off =
+                  reason == "max_tokens" || reason == "model_context_window_exceeded" || reason == "refusal"};
     // Thinking blocks must go back unchanged, so all of them do.
-    Turn turn{.stop_reason = optional_text(reply, "stop_reason"),
-              .message = {{"role", "assistant"}, {"content", blocks}}};
+    turn.messages.push_back({{"role", "assistant"}, {"content", blocks}});
     for (const Json& block : blocks) {
       if (block.at("type") == "text") turn.text += optional_text(block, "text");
       if (block.at("type") == "tool_use")

@@ -1,6 +1,7 @@
 #include "guides/runner/model/conversation.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "guides/runner/model/http.hpp"
 #include "guides/runner/scenarios/scripted.hpp"
@@ -10,17 +11,10 @@ namespace {
 
 bool is_worth_retrying(const HttpReply& reply) {
   const auto says = [&](const char* code) { return reply.body.find(code) != std::string::npos; };
-  switch (reply.status) {
-    case 429:  // Also means that the money has run out, which no wait cures.
-      return !says("insufficient_quota") && !says("credit_balance_exhausted") && !says("spend_limit");
-    case 408:
-    case 503:
-    case 504:
-    case 529:
-      return true;
-    default:
-      return false;
-  }
+  // 429 also means that the money has run out, which no wait cures.
+  if (reply.status == 429)
+    return !says("insufficient_quota") && !says("credit_balance_exhausted") && !says("spend_limit");
+  return reply.status == 408 || reply.status >= 500;
 }
 
 /// Redacted before it is shortened, or half a key could remain.
@@ -31,25 +25,44 @@ std::string excerpt(const std::string& body, const Keys& keys) {
 
 }  // namespace
 
-Conversation::Conversation(const ModelSettings& settings, const Keys& keys, const std::string& system,
-                           const std::string& prompt, const Json& tools)
+Conversation::Conversation(const ModelSettings& settings, const Keys& keys, std::string system,
+                           std::string prompt, Json tools)
     : settings_(settings),
       keys_(keys),
-      wire_(*wire_formats().at(settings.provider)),
-      request_(wire_.open(settings.model, system, prompt, tools)) {}
+      base_(settings.base_url.substr(0, settings.base_url.find_last_not_of('/') + 1)),
+      system_(std::move(system)),
+      prompt_(std::move(prompt)),
+      tools_(std::move(tools)) {
+  open(wire_formats().at(settings.provider)->for_base(base_));
+}
+
+void Conversation::open(const WireFormat& wire) {
+  wire_ = &wire;
+  request_ = wire.open(settings_.model, system_, prompt_, tools_);
+}
+
+HttpReply Conversation::post(const Deadline& deadline) {
+  const auto send = [&] {
+    return post_json(wire_->endpoint(base_), wire_->headers(keys_.get(wire_->key_variable())),
+                     request_.dump(), std::min(settings_.request_timeout, deadline.left()));
+  };
+  HttpReply reply = send();
+  while (const WireFormat* other = begun_ ? nullptr : wire_->after_refusal(reply)) {
+    open(*other);
+    HttpReply next = send();
+    // Where the other API doesn't exist, the first refusal is the one that says what is wrong.
+    if (next.status == 404) break;
+    reply = std::move(next);
+  }
+  return reply;
+}
 
 Turn Conversation::next(const Deadline& deadline, std::vector<std::string>& retries) {
-  const std::string url =
-      wire_.endpoint(settings_.base_url.substr(0, settings_.base_url.find_last_not_of('/') + 1));
-  const auto headers = wire_.headers(keys_.get(wire_.key_variable()));
-  const std::string body = request_.dump();
-
   for (int attempt = 0;; ++attempt) {
     std::string failure;
     Seconds wait = back_off(attempt);
     try {
-      const HttpReply reply =
-          post_json(url, headers, body, std::min(settings_.request_timeout, deadline.left()));
+      const HttpReply reply = post(deadline);
       if (reply.status == 200) return read_turn(reply.body);
       failure =
           "the provider answered HTTP " + std::to_string(reply.status) + ": " + excerpt(reply.body, keys_);
@@ -58,6 +71,8 @@ Turn Conversation::next(const Deadline& deadline, std::vector<std::string>& retr
     } catch (const Timeout& timeout) {
       if (deadline.passed()) throw;
       failure = timeout.what();
+    } catch (const ConnectionLost& lost) {
+      failure = lost.what();
     }
     if (attempt >= settings_.retries) throw std::runtime_error(failure);
     if (wait >= deadline.left())
@@ -69,8 +84,9 @@ Turn Conversation::next(const Deadline& deadline, std::vector<std::string>& retr
 
 Turn Conversation::read_turn(const std::string& body) {
   try {
-    Turn turn = wire_.read(keys_.redact_all(parse_reply(body)));
-    request_["messages"].push_back(turn.message);
+    Turn turn = wire_->read(keys_.redact_all(parse_reply(body)));
+    for (const Json& message : turn.messages) request_[wire_->history_field()].push_back(message);
+    begun_ = true;
     return turn;
   } catch (const Json::exception&) {
     throw std::runtime_error("the provider's reply is broken: " + excerpt(body, keys_));

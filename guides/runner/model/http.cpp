@@ -59,6 +59,15 @@ HttpReply post_json(const std::string& url, const std::vector<std::string>& head
     case CURLE_WRITE_ERROR:
       throw std::runtime_error("the provider's reply is over " + std::to_string(max_reply_bytes >> 20) +
                                " MiB");
+    case CURLE_COULDNT_CONNECT:
+    case CURLE_SSL_CONNECT_ERROR:
+    case CURLE_SEND_ERROR:
+    case CURLE_RECV_ERROR:
+    case CURLE_GOT_NOTHING:
+    case CURLE_PARTIAL_FILE:
+    case CURLE_HTTP2:
+    case CURLE_HTTP2_STREAM:
+      throw ConnectionLost(std::string("no reply from the provider: ") + curl_easy_strerror(code));
     default:
       throw std::runtime_error(std::string("no reply from the provider: ") + curl_easy_strerror(code));
   }

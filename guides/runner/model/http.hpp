@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,13 @@ struct HttpReply {
   Seconds retry_after{0};
 };
 
-/// Posts JSON, and follows no redirect. Throws Timeout, Aborted, or std::runtime_error if no reply came.
+/// The connection was refused, or ended before the reply did.
+struct ConnectionLost : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Posts JSON, and follows no redirect. Throws Timeout, Aborted, ConnectionLost, or std::runtime_error if no
+/// reply came for another reason.
 [[nodiscard]] HttpReply post_json(const std::string& url, const std::vector<std::string>& headers,
                                   const std::string& body, Deadline deadline);
 

@@ -1,30 +1,26 @@
-#include "guides/runner/model/wire.hpp"
+#include "guides/runner/model/openai.hpp"
 
 namespace guide {
 namespace {
 
-/// Arguments come as JSON inside a string; from some compatible servers, as an object.
-Json function_arguments(const Json& given) {
-  if (!given.is_string()) return given;
-  if (given.get<std::string>().empty()) return Json::object();
-  const Json parsed = parse_reply(given);
-  return parsed.is_discarded() ? given : parsed;
-}
-
-/// The Chat Completions API.
-class OpenAi final : public WireFormat {
+/// The Chat Completions API, which is all that many compatible servers have.
+class OpenAiChat final : public OpenAiFormat {
  public:
-  [[nodiscard]] const char* key_variable() const override { return "OPENAI_API_KEY"; }
-
-  [[nodiscard]] std::string endpoint(std::string base) const override {
-    if (base.empty()) base = "https://api.openai.com";
-    // The SDK's base holds the version. A path is taken as given, since gateways have their own.
-    const bool has_path = base.find('/', base.find("://") + 3) != std::string::npos;
-    return base + (has_path ? "/chat/completions" : "/v1/chat/completions");
+  /// OpenAI's current models take tools here only with their reasoning turned off.
+  [[nodiscard]] const WireFormat& for_base(const std::string& base) const override {
+    const bool is_own = versioned(base).starts_with(own_base + std::string("/"));
+    return is_own ? openai_responses_format() : *this;
   }
 
-  [[nodiscard]] std::vector<std::string> headers(const std::string& key) const override {
-    return {"Authorization: Bearer " + key};
+  /// A gateway may lack this API, or pass on OpenAI's advice to use the other.
+  [[nodiscard]] const WireFormat* after_refusal(const HttpReply& reply) const override {
+    const bool advised = reply.body.find("/responses") != std::string::npos ||
+                         reply.body.find("Responses API") != std::string::npos;
+    return reply.status == 404 || (reply.status == 400 && advised) ? &openai_responses_format() : nullptr;
+  }
+
+  [[nodiscard]] std::string endpoint(std::string base) const override {
+    return versioned(std::move(base)) + "/chat/completions";
   }
 
   [[nodiscard]] Json open(const std::string& model, const std::string& system, const std::string& prompt,
@@ -45,11 +41,12 @@ class OpenAi final : public WireFormat {
     const Json& choice = reply.at("choices").at(0);
     const Json& message = choice.at("message");
     const Json calls = message.value("tool_calls", Json());
-    Turn turn{
-        .text = optional_text(message, "content") + optional_text(message, "refusal"),
-        .stop_reason = optional_text(choice, "finish_reason"),
-        .message = {
-            {"role", "assistant"}, {"content", message.value("content", Json())}, {"tool_calls", calls}}};
+    const std::string reason = optional_text(choice, "finish_reason");
+    Turn turn{.text = optional_text(message, "content") + optional_text(message, "refusal"),
+              .stop_reason = reason,
+              .cut_off = reason == "length" || reason == "content_filter"};
+    turn.messages.push_back(
+        {{"role", "assistant"}, {"content", message.value("content", Json())}, {"tool_calls", calls}});
     for (const Json& call : calls) {
       const Json& function = call.at("function");
       turn.uses.push_back({call.at("id"), function.at("name"), function_arguments(function.at("arguments"))});
@@ -59,16 +56,15 @@ class OpenAi final : public WireFormat {
 
   void append(Json& messages, const std::vector<ToolAnswer>& answers) const override {
     for (const auto& answer : answers)
-      messages.push_back({{"role", "tool"},
-                          {"tool_call_id", answer.id},
-                          {"content", (answer.is_error ? "Error: " : "") + answer.text}});
+      messages.push_back(
+          {{"role", "tool"}, {"tool_call_id", answer.id}, {"content", function_output(answer)}});
   }
 };
 
 }  // namespace
 
 const WireFormat& openai_format() {
-  static const OpenAi format;
+  static const OpenAiChat format;
   return format;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "guides/runner/client/client.hpp"
+#include "guides/runner/model/http.hpp"
 
 namespace guide {
 
@@ -22,9 +23,11 @@ struct ToolAnswer {
 /// One reply of the model.
 struct Turn {
   std::string text, stop_reason;
+  /// The provider ended it early, so a use may lack some of its arguments and still be valid JSON.
+  bool cut_off = false;
   std::vector<ToolUse> uses;
   /// The reply, as the next request must repeat it.
-  Json message;
+  Json::array_t messages;
 };
 
 /// How one provider's API spells a conversation with tools.
@@ -33,11 +36,16 @@ class WireFormat {
   virtual ~WireFormat() = default;
 
   [[nodiscard]] virtual const char* key_variable() const = 0;
-  /// `base` has no final slash, and is empty for the provider's own.
+  /// The format to begin with. `base` has no final slash, and is empty for the provider's own.
+  [[nodiscard]] virtual const WireFormat& for_base(const std::string& /*base*/) const { return *this; }
+  /// Another format to try when the first request got this reply, or null.
+  [[nodiscard]] virtual const WireFormat* after_refusal(const HttpReply& /*reply*/) const { return nullptr; }
   [[nodiscard]] virtual std::string endpoint(std::string base) const = 0;
   [[nodiscard]] virtual std::vector<std::string> headers(const std::string& key) const = 0;
 
-  /// The first request, which has a `messages` array. `tools` are as MCP lists them.
+  /// The array in a request that holds the conversation.
+  [[nodiscard]] virtual const char* history_field() const { return "messages"; }
+  /// The first request. `tools` are as MCP lists them.
   [[nodiscard]] virtual Json open(const std::string& model, const std::string& system,
                                   const std::string& prompt, const Json& tools) const = 0;
   /// Throws Json::exception if the reply has another shape.

@@ -78,6 +78,33 @@ Dialogue read_openai(const Json& request) {
   return dialogue;
 }
 
+Dialogue read_responses(const Json& request) {
+  demand(request.at("instructions").is_string() && request.at("store") == false,
+         "instructions, and nothing stored");
+  Dialogue dialogue{request.at("input").at(0).at("content")};
+  for (const Json& tool : request.at("tools")) {
+    demand(tool.at("type") == "function" && tool.at("parameters").at("type") == "object" &&
+               tool.at("strict") == false,
+           "a function whose optional arguments stay optional");
+    dialogue.tools.push_back(tool.at("name"));
+  }
+  std::vector<Json> open;
+  bool has_reasoned = !request.contains("include");
+  for (const Json& item : request["input"]) {
+    const std::string type = item.value("type", "message");
+    has_reasoned |= type == "reasoning" && item.contains("encrypted_content");
+    if (type == "function_call") {
+      demand(has_reasoned && item.at("arguments").is_string(), "a call comes back with its reasoning");
+      open.push_back(item.at("call_id"));
+    } else if (type == "function_call_output") {
+      demand(std::erase(open, item.at("call_id")) == 1, "a result answers a call");
+      dialogue.results += item.at("output").get<std::string>() + "\n";
+    }
+  }
+  demand(open.empty(), "every call is answered");
+  return dialogue;
+}
+
 Json calls_of(const Json& entry, const Dialogue& dialogue) {
   Json calls = entry.value("calls", Json::array()), criteria;
   for (const Json& text : entry.value("seen", Json())) {
@@ -93,7 +120,7 @@ Json calls_of(const Json& entry, const Dialogue& dialogue) {
   return calls;
 }
 
-Json anthropic_reply(const std::string& text, const Json& calls) {
+Json anthropic_reply(const std::string& text, const Json& calls, bool cut_off) {
   Json content = {{{"type", "thinking"}, {"thinking", ""}, {"signature", "s"}},
                   {{"type", "text"}, {"text", text}}};
   for (const Json& call : calls)
@@ -102,10 +129,10 @@ Json anthropic_reply(const std::string& text, const Json& calls) {
   return {{"type", "message"},
           {"role", "assistant"},
           {"content", content},
-          {"stop_reason", calls.empty() ? "end_turn" : "tool_use"}};
+          {"stop_reason", cut_off ? "max_tokens" : (calls.empty() ? "end_turn" : "tool_use")}};
 }
 
-Json openai_reply(const std::string& text, const Json& calls) {
+Json openai_reply(const std::string& text, const Json& calls, bool cut_off) {
   Json message = {
       {"role", "assistant"}, {"content", calls.empty() ? Json(text) : Json()}, {"refusal", nullptr}};
   for (const Json& call : calls) {
@@ -114,9 +141,31 @@ Json openai_reply(const std::string& text, const Json& calls) {
                            {"arguments", arguments.is_string() ? arguments : Json(arguments.dump())}};
     message["tool_calls"].push_back({{"id", call["id"]}, {"type", "function"}, {"function", function}});
   }
-  const Json choice = {
-      {"index", 0}, {"message", message}, {"finish_reason", calls.empty() ? "stop" : "tool_calls"}};
+  const Json choice = {{"index", 0},
+                       {"message", message},
+                       {"finish_reason", cut_off ? "length" : (calls.empty() ? "stop" : "tool_calls")}};
   return {{"object", "chat.completion"}, {"choices", Json::array({choice})}};
+}
+
+Json responses_reply(const std::string& text, const Json& calls, bool cut_off, bool reasons) {
+  Json output = Json::array();
+  if (reasons)
+    output.push_back({{"type", "reasoning"}, {"summary", Json::array()}, {"encrypted_content", "e"}});
+  const Json part = {{"type", "output_text"}, {"text", text}};
+  output.push_back({{"type", "message"}, {"role", "assistant"}, {"content", Json::array({part})}});
+  for (const Json& call : calls) {
+    const Json& arguments = call["arguments"];
+    output.push_back({{"type", "function_call"},
+                      {"id", "fc"},
+                      {"call_id", call["id"]},
+                      {"name", call["name"]},
+                      {"arguments", arguments.is_string() ? arguments : Json(arguments.dump())}});
+  }
+  return {{"object", "response"},
+          {"status", cut_off ? "incomplete" : "completed"},
+          {"error", nullptr},
+          {"incomplete_details", cut_off ? Json{{"reason", "max_output_tokens"}} : Json()},
+          {"output", output}};
 }
 
 std::string http_reply(int status, const std::string& body, const std::string& headers = "") {
@@ -142,9 +191,10 @@ std::optional<std::pair<std::string, std::string>> read_request(int connection) 
 
 }  // namespace
 
-MockProvider::MockProvider(Json scripts, std::string key)
+MockProvider::MockProvider(Json scripts, std::string key, Gateway gateway)
     : scripts_(std::move(scripts)),
       key_(std::move(key)),
+      gateway_(gateway),
       listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "no socket") {
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   auto* generic = reinterpret_cast<sockaddr*>(&address);
@@ -172,25 +222,30 @@ void MockProvider::serve() {
     base::Descriptor connection(accepted, "");
     const auto request = read_request(accepted);
     if (!request) continue;
-    std::string reply;
+    std::optional<std::string> reply;
     try {
       reply = respond(request->first, request->second);
     } catch (const std::exception& error) {
       reply = http_reply(400, std::string("the mock refuses the request: ") + error.what());
     }
-    if (reply.empty())
+    if (!reply)
       hanging.push_back(std::move(connection));
     else
-      send(accepted, reply.data(), reply.size(), MSG_NOSIGNAL);
+      send(accepted, reply->data(), reply->size(), MSG_NOSIGNAL);
   }
 }
 
-std::string MockProvider::respond(const std::string& head, const std::string& body) {
+std::optional<std::string> MockProvider::respond(const std::string& head, const std::string& body) {
   const auto has_header = [&](const std::string& line) {
     return head.find("\r\n" + line + "\r\n") != std::string::npos;
   };
   const bool anthropic = head.starts_with("POST /v1/messages ");
-  demand(anthropic || head.starts_with("POST /v1/chat/completions "), "the path");
+  const bool responses = head.starts_with("POST /v1/responses ");
+  const bool chat = head.starts_with("POST /v1/chat/completions ");
+  demand(anthropic || responses || chat, "the path");
+  if (gateway_ == (chat ? Gateway::plain_model_without_chat : Gateway::chat_only) && !anthropic)
+    return http_reply(404, "no such path");
+  demand(!chat || gateway_ == Gateway::chat_only, "this model takes tools only at /v1/responses");
   demand(has_header((anthropic ? "x-api-key: " : "Authorization: Bearer ") + key_), "the key");
   demand(has_header("Content-Type: application/json") &&
              anthropic == has_header("anthropic-version: 2023-06-01"),
@@ -198,7 +253,10 @@ std::string MockProvider::respond(const std::string& head, const std::string& bo
 
   const Json request = Json::parse(body);
   demand(request.at("model").is_string(), "the model");
-  const Dialogue dialogue = anthropic ? read_anthropic(request) : read_openai(request);
+  const bool reasons = request.contains("include");
+  demand(!reasons || gateway_ == Gateway::reasoning_model,
+         "Encrypted content is not supported with this model.");
+  const Dialogue dialogue = (anthropic ? read_anthropic : (chat ? read_openai : read_responses))(request);
   std::string script = "compare";
   if (std::ranges::count(dialogue.tools, "report_comparison") == 0)
     demand(RE2::PartialMatch(dialogue.prompt, R"(^Scenario ([\d.]+):)", &script), "the scenario's id");
@@ -207,13 +265,17 @@ std::string MockProvider::respond(const std::string& head, const std::string& bo
   const Json& entries = scripts_.at(script);
   const Json& entry = entries.at(std::min(requests_[script].size(), entries.size() - 1));
   requests_[script].push_back({request, guide::Clock::now()});
-  if (entry.contains("hang")) return "";
+  if (entry.contains("hang")) return std::nullopt;
 
-  const Json message = (anthropic ? anthropic_reply : openai_reply)(entry.value("text", "Working."),
-                                                                    calls_of(entry, dialogue));
-  return http_reply(
+  const std::string text = entry.value("text", "Working.");
+  const Json calls = calls_of(entry, dialogue);
+  const bool cut_off = entry.contains("cutOff");
+  const Json message = responses ? responses_reply(text, calls, cut_off, reasons)
+                                 : (anthropic ? anthropic_reply : openai_reply)(text, calls, cut_off);
+  const std::string reply = http_reply(
       entry.value("status", 200), boost::replace_all_copy(entry.value("body", message.dump()), "$KEY", key_),
       entry.contains("retryAfter") ? "Retry-After: " + entry["retryAfter"].dump() + "\r\n" : "");
+  return reply.substr(0, entry.value("drop", reply.size()));
 }
 
 }  // namespace harness

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 #include <vector>
@@ -20,6 +21,8 @@ namespace harness {
 ///     {"text": ...}                                  only talks
 ///     {"status": 429, "retryAfter": 1, "body": ...}  is that HTTP reply
 ///     {"hang": true}                                 never answers
+///     {"drop": 20}                                   closes the connection after so many bytes of the reply
+///     {"cutOff": true, "calls": ...}                 says that the limit on tokens ended the reply
 ///
 /// A request to judge a comparison plays the script "compare". `$KEY` in a reply stands for the API key.
 class MockProvider {
@@ -29,7 +32,10 @@ class MockProvider {
     guide::Clock::time_point time;
   };
 
-  MockProvider(guide::Json scripts, std::string key);
+  /// What stands behind OpenAI's two paths.
+  enum class Gateway { chat_only, reasoning_model, plain_model_without_chat };
+
+  MockProvider(guide::Json scripts, std::string key, Gateway gateway = Gateway::chat_only);
   ~MockProvider();
 
   [[nodiscard]] std::string url() const { return "http://127.0.0.1:" + std::to_string(port_); }
@@ -38,11 +44,12 @@ class MockProvider {
 
  private:
   void serve();
-  /// Empty to leave the connection hanging.
-  std::string respond(const std::string& head, const std::string& body);
+  /// Nothing to leave the connection hanging.
+  std::optional<std::string> respond(const std::string& head, const std::string& body);
 
   guide::Json scripts_;
   std::string key_;
+  Gateway gateway_;
   base::Descriptor listener_;
   int port_ = 0;
   std::mutex mutex_;

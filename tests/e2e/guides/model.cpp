@@ -12,10 +12,16 @@ Json mock_scripts() {
   return Json::parse(read_file(FIXTURES_DIR "/model.json"));
 }
 
-/// Runs fixtures/model.md against the mock.
+MockProvider::Gateway gateway_for(const std::string& api) {
+  using enum MockProvider::Gateway;
+  if (api == "openai-responses") return reasoning_model;
+  return api == "openai-plain" ? plain_model_without_chat : chat_only;
+}
+
+/// Runs fixtures/model.md against the mock. `api` is a provider, and may go on to name a kind of gateway.
 struct ModelBench : RunnerFixture {
-  explicit ModelBench(std::string chosen, Json scripts = mock_scripts())
-      : provider(std::move(chosen)), mock(std::move(scripts), mock_key) {
+  explicit ModelBench(const std::string& api, Json scripts = mock_scripts())
+      : provider(api.substr(0, api.find('-'))), mock(std::move(scripts), mock_key, gateway_for(api)) {
     environment["ANTHROPIC_API_KEY"] = environment["OPENAI_API_KEY"] = "sk-other-9876543210";
     environment[provider == "openai" ? "OPENAI_API_KEY" : "ANTHROPIC_API_KEY"] = mock_key;
   }
@@ -37,7 +43,7 @@ std::string all_written(const GuideRun& run) {
 }  // namespace
 
 TEST_CASE("a model works the scenarios from their prose and the server's tools") {
-  ModelBench t(GENERATE("anthropic", "openai"));
+  ModelBench t(GENERATE("anthropic", "openai", "openai-responses"));
   const auto run = t.play("1,5");
   INFO(run.console);
   CHECK(run.status == 0);
@@ -64,7 +70,7 @@ TEST_CASE("a model works the scenarios from their prose and the server's tools")
 }
 
 TEST_CASE("anything short of a full verdict fails, and only transient faults are retried") {
-  ModelBench t(GENERATE("anthropic", "openai"));
+  ModelBench t(GENERATE("anthropic", "openai", "openai-responses"));
   const auto run = t.play("2", {"--max-steps", "3"}, "/v1/");
   CHECK(run.status == 1);
   const std::map<std::string, std::string> reasons = {
@@ -72,12 +78,39 @@ TEST_CASE("anything short of a full verdict fails, and only transient faults are
       {"2.3", "no verdict"},       {"2.4", "no tool use"},
       {"2.5", "step limit of 3"},  {"2.6", "broken"},
       {"2.7", "HTTP 401"},         {"2.8", "insufficient_quota"},
-      {"2.9", "HTTP 500"},         {"2.10", "would pass the time limit"}};
+      {"2.9", "HTTP 403"},         {"2.10", "would pass the time limit"}};
   for (const auto& [id, reason] : reasons)
     says(has(run.scenario(id), {{"status", "FAIL"}, {"retries", nullptr}})["reason"], {reason});
   CHECK(t.mock.requests("2.5").size() == 3);
   CHECK(t.mock.requests("2.9").size() == 1);
   CHECK_THAT(all_written(run), mentions("key: [redacted]") && !mentions(mock_key));
+}
+
+TEST_CASE("a gateway without Chat Completions serves a model that doesn't reason") {
+  has(ModelBench("openai-plain").play("1.1").scenario("1.1"), {{"status", "PASS"}});
+}
+
+TEST_CASE("an unknown model is reported in the words of the first refusal") {
+  ModelBench t("openai", Json::parse(R"({"1.1": [{"status": 404, "body": "model_not_found"}]})"));
+  says(t.play("1.1").scenario("1.1")["reason"], {"HTTP 404", "model_not_found"});
+}
+
+TEST_CASE("a server's errors and dropped connections are retried") {
+  Json scripts = mock_scripts();
+  const Json work = scripts["1.1"];
+  scripts["1.1"] = {{{"status", 500}}, {{"drop", 0}}, work[0], {{"status", 502}}, {{"drop", 100}}, work[1]};
+  const Json outcome = ModelBench("anthropic", scripts).play("1.1").scenario("1.1");
+  says(has(outcome, {{"status", "PASS"}})["retries"], {"HTTP 500", "HTTP 502", "no reply"});
+  CHECK(outcome["retries"].size() == 4);
+}
+
+TEST_CASE("no call of a reply that was cut off is run") {
+  ModelBench t(GENERATE("anthropic", "openai", "openai-responses"), Json::parse(R"x({"1.1": [
+    {"cutOff": true, "calls": [{"name": "execute_shell_command", "arguments": {"command": "touch half"}}]},
+    {"cutOff": true, "seen": ["a poem"]},
+    {"calls": [{"name": "execute_shell_command", "arguments": {"command": "echo files=$(ls | wc -l)"}}]},
+    {"seen": ["files=0", "Error: Not run: your reply was cut off"]}]})x"));
+  has(t.play("1.1").scenario("1.1"), {{"status", "PASS"}});
 }
 
 TEST_CASE("a slow reply is asked for again, within the retries and the time limit") {
