@@ -61,6 +61,8 @@ struct Registry::Impl {
       wake = std::min(wake, entry.shell->advance(now, dispatcher.attends(*entry.shell)));
       if (was_stopping && !entry.shell->stopping()) wake = now;
     }
+    // A read of any shell may have been waiting for what the shells have just found.
+    wake = std::min(wake, dispatcher.start_calls(now));
     wake = std::min(wake, finish_openings(now, replies));
     wake = std::min(wake, dispatcher.finish_calls(now, replies));
     wake = std::min(wake, table.expire(now));
@@ -77,12 +79,14 @@ struct Registry::Impl {
     openings.remove_if([&](Opening& opening) {
       Shell& shell = *opening.shell;
       if (opening.call.cancel.stop_requested()) return true;
-      if (!shell.started() && !shell.start_failure() && !shell.closed() && now < opening.limit) {
+      if ((!shell.started() || shell.restoring()) && !shell.start_failure() && !shell.closed() &&
+          now < opening.limit) {
         wake = std::min(wake, opening.limit);
         return false;
       }
       ShellInfo info = shell.info();
       info.notices = shell.take_notices();
+      info.findings = shell.take_findings();
       const auto outcome = shell.start_failure() ? Outcome<ShellInfo>(*shell.start_failure()) : info;
       replies.emplace_back([reply = std::move(opening.call.reply), outcome] { reply(outcome); });
       return true;
@@ -121,9 +125,8 @@ std::optional<Error> Registry::set_workspace(std::vector<std::filesystem::path> 
   return std::nullopt;
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): every request is taken by value
 void Registry::open(OpenRequest request, Call<ShellInfo> call) {
-  auto opened = impl_->table.open(request, impl_->client, false);
+  auto opened = impl_->table.open(std::move(request), impl_->client, false);
   if (auto* error = std::get_if<Error>(&opened)) return impl_->reply_soon<ShellInfo>(std::move(call), *error);
   const Time limit = call.arrived.value_or(impl_->loop.now()) + impl_->config.max_wait;
   impl_->openings.push_back({std::get<0>(opened), std::move(call), limit});
@@ -176,7 +179,11 @@ std::vector<ShellInfo> Registry::peek() {
 
 std::vector<Announcement> Registry::take_announcements() {
   std::vector<Announcement> all;
-  for (const ShellTable::Entry& entry : impl_->table.entries()) entry.shell->announce(all);
+  for (const auto& shell : impl_->table.readable()) {
+    const bool was_running = shell->running() != nullptr;
+    shell->announce(all, [&](int command_id) { return impl_->dispatcher.reports(*shell, command_id); });
+    if (was_running) impl_->schedule();
+  }
   return all;
 }
 

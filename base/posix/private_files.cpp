@@ -53,12 +53,6 @@ void write_private_file(const std::filesystem::path& path, std::string_view text
   checked(::ftruncate(file.get(), static_cast<off_t>(text.size())), doing);
 }
 
-void replace_private_file(const std::filesystem::path& path, std::string_view text) {
-  const std::filesystem::path fresh = path.string() + ".new";
-  write_private_file(fresh, text);
-  std::filesystem::rename(fresh, path);
-}
-
 void remove_own(const std::filesystem::path& path) noexcept {
   namespace fs = std::filesystem;
   struct stat file{};

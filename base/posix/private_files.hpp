@@ -18,9 +18,6 @@ void ensure_private_folder(const std::filesystem::path& path);
 /// Replaces the text of a file that only this user can read. Throws std::system_error.
 void write_private_file(const std::filesystem::path& path, std::string_view text);
 
-/// The same, by putting a new file in its place: whoever has the old one open reads on undisturbed.
-void replace_private_file(const std::filesystem::path& path, std::string_view text);
-
 /// Removes a file or a whole tree, read-only folders too, unless someone else owns it. Follows no link.
 void remove_own(const std::filesystem::path& path) noexcept;
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "shell_registry/core/print_times.hpp"
 #include "shell_registry/errors.hpp"
 #include "shell_registry/output/output.hpp"
 
@@ -27,6 +28,11 @@ struct Command {
   /// When its shell was ready for it: its duration counts from here.
   std::optional<Time> submitted;
   bool begun = false;
+  /// It has been reported as waiting for input.
+  bool has_asked = false;
+  /// What its shell says when `noclobber` refuses a write, if that option was on.
+  std::string_view noclobber_message;
+  PrintTimes print_times;
   /// What the status will be, once a stop has been asked for.
   std::optional<CommandStatus> stopped_as;
 
@@ -37,6 +43,7 @@ struct Command {
   std::optional<Error> refusal;
   /// For its next result.
   std::vector<Notice> notices;
+  std::vector<Finding> findings;
 };
 
 }  // namespace shell_registry

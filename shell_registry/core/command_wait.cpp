@@ -12,11 +12,15 @@ CommandWait::CommandWait(std::shared_ptr<Shell> shell, std::shared_ptr<Command> 
 
 std::optional<Outcome<CommandResult>> CommandWait::poll(Time now, Time& wake) {
   if (!command_) return conclude(Excerpt());
-  if (command_->refusal) return *std::exchange(command_->refusal, std::nullopt);
+  if (command_->refusal) {
+    command_->end_reported = true;
+    return *command_->refusal;
+  }
   if (!reader_) {
     if (!is_over(now, wake)) return std::nullopt;
     if (!options_.selection) return conclude(std::nullopt);
     reader_ = command_->output->select(*options_.selection);
+    options_.limit = std::max(options_.limit, now);
   }
   if (auto excerpt = reader_->step()) return conclude(std::move(excerpt));
   if (now >= options_.limit + std::chrono::seconds(5))
@@ -70,6 +74,19 @@ bool CommandWait::has_happened() const {
   return console.wait()->certain || !options_.pattern;
 }
 
+void CommandWait::add_findings(CommandResult& result) const {
+  const auto matched_end = matched_ ? watch_->matched_end() : std::nullopt;
+  if (const auto printed = matched_end ? command_->print_times.of(*matched_end) : std::nullopt;
+      printed && *printed < began_)
+    result.findings.emplace_back(finding::MatchedEarlier{began_ - *printed});
+  if (command_->output->take_overwritten_records())
+    result.findings.emplace_back(finding::RecordsOverwritten{});
+  if (const std::string_view refusal = command_->noclobber_message;
+      !refusal.empty() && result.output.text.find(refusal) != std::string::npos) {
+    result.findings.emplace_back(finding::OverwriteRefused{});
+  }
+}
+
 CommandResult CommandWait::conclude(std::optional<Excerpt> selected) {
   CommandResult result = shell_->report(command_.get(), options_.screen);
   if (selected) {
@@ -80,6 +97,12 @@ CommandResult CommandWait::conclude(std::optional<Excerpt> selected) {
     result.output = command_->output->take_unread(options_.max_chars, options_.max_lines);
   }
   if (options_.pattern) result.matched = matched_;
+  // A grep or a page is about the text, and a command that has only just begun has done nothing yet.
+  if (options_.selection && !options_.screen) result.screen.reset();
+  if (options_.until == Until::begun)
+    std::erase_if(result.findings,
+                  [](const Finding& each) { return std::holds_alternative<finding::Liveness>(each); });
+  if (command_) add_findings(result);
   if (options_.directory_before) result.directory_before = command_->directory_before;
   result.notices.insert(result.notices.begin(), options_.notices.begin(), options_.notices.end());
   return result;

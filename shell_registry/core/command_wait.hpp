@@ -47,12 +47,15 @@ class CommandWait {
   /// The outcome, once there is one. Until then, `wake` is brought forward to when it should be asked again.
   std::optional<Outcome<CommandResult>> poll(Time now, Time& wake);
 
+  /// Whether a poll may take a slice of time.
+  [[nodiscard]] bool searches() const { return reader_ || (options_.selection && !options_.pattern); }
   [[nodiscard]] const std::shared_ptr<Shell>& shell() const { return shell_; }
   [[nodiscard]] const std::shared_ptr<Command>& command() const { return command_; }
 
  private:
   bool is_over(Time now, Time& wake);
   [[nodiscard]] bool has_happened() const;
+  void add_findings(CommandResult& result) const;
   CommandResult conclude(std::optional<Excerpt> selected);
 
   std::shared_ptr<Shell> shell_;

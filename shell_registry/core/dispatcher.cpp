@@ -11,6 +11,14 @@ constexpr Duration progress_interval = std::chrono::seconds(1);
 constexpr std::size_t max_pending_calls = 4096;
 /// After this much, the replies go out before more are made, so that the caller can hold the rest back.
 constexpr std::size_t reply_bytes_a_turn = std::size_t{256} << 10;
+/// After this long, the calls that have searches to do wait for a later turn.
+constexpr Duration search_time_a_turn = std::chrono::milliseconds(5);
+
+notice::SwitchedShell::Cause cause_of_switch(const Shell& shell) {
+  using enum notice::SwitchedShell::Cause;
+  if (shell.closed()) return shell.parked() ? cleaned_up : closed;
+  return shell.exit_code() ? exited : taken;
+}
 
 }  // namespace
 
@@ -47,8 +55,10 @@ Time Dispatcher::start_calls(Time now) {
   for (PendingCall& pending : calls_) {
     if (!pending.wait && !pending.error) {
       turn.client = &pending.client;
+      turn.is_first = !std::exchange(pending.has_had_turn, true);
       turn.arrived = pending.arrived;
       turn.limit = pending.arrived + config_.max_wait;
+      turn.command_limit = pending.arrived + pending.call.max_wait.value_or(config_.max_wait);
       Start started = std::visit([&](auto& request) { return start(request, turn); }, pending.request);
       if (auto* wait = std::get_if<CommandWait>(&started)) pending.wait = std::move(*wait);
       if (auto* error = std::get_if<Error>(&started)) pending.error = std::move(*error);
@@ -63,8 +73,16 @@ Time Dispatcher::start_calls(Time now) {
 Time Dispatcher::finish_calls(Time now, std::vector<std::function<void()>>& replies) {
   Time wake = Time::max();
   std::size_t bytes = 0;
+  bool searched = false;
+  const Time until = now + search_time_a_turn;
   calls_.remove_if([&](PendingCall& pending) {
-    if (pending.client.results_held || bytes >= reply_bytes_a_turn) return false;
+    if (pending.client.results_held) return false;
+    const bool searches = pending.wait && pending.wait->searches();
+    if (bytes >= reply_bytes_a_turn || (searches && searched && host_.loop().now() >= until)) {
+      wake = now;
+      return false;
+    }
+    searched |= searches;
     std::optional<Outcome<CommandResult>> outcome;
     if (pending.error) outcome = std::move(*pending.error);
     if (pending.wait) outcome = pending.wait->poll(now, wake);
@@ -96,7 +114,16 @@ void Dispatcher::report_progress(PendingCall& pending, Time now, Time& wake,
 
 bool Dispatcher::attends(const Shell& shell) const {
   return std::ranges::any_of(calls_, [&](const PendingCall& pending) {
-    return pending.wait && pending.wait->shell().get() == &shell;
+    const auto* read = std::get_if<ReadRequest>(&pending.request);
+    return pending.wait ? pending.wait->shell().get() == &shell : read != nullptr && read->shell.empty();
+  });
+}
+
+bool Dispatcher::reports(const Shell& shell, int command_id) const {
+  return std::ranges::any_of(calls_, [&](const PendingCall& pending) {
+    const auto* wait = pending.wait ? &*pending.wait : nullptr;
+    return wait != nullptr && wait->shell().get() == &shell && wait->command() &&
+           wait->command()->id == command_id;
   });
 }
 
@@ -147,14 +174,16 @@ Dispatcher::Start Dispatcher::start_anywhere(ExecuteRequest& request, Turn& turn
   for (const ShellTable::Entry& entry : table_.entries()) {
     if (!shell && entry.borrower == &client && is_free(*entry.shell)) shell = entry.shell;
   }
+  if (shell && current) shell->copy_state_of(*current);
   if (!shell) {
-    auto opened =
-        table_.open({.directory = request.directory && !current ? client.home() : directory}, client, true);
+    auto opened = table_.open({.directory = request.directory && !current ? client.home() : directory},
+                              client, true, current);
     if (auto* error = std::get_if<Error>(&opened)) return std::move(*error);
     shell = std::get<0>(opened);
   }
   CommandWait wait = run(shell, request, directory, turn);
-  if (current) wait.command()->notices.emplace_back(notice::SwitchedShell{current->id()});
+  if (current)
+    wait.command()->notices.emplace_back(notice::SwitchedShell{current->id(), cause_of_switch(*current)});
   if (!only_borrow) current = shell;
   return wait;
 }
@@ -167,7 +196,7 @@ CommandWait Dispatcher::run(const std::shared_ptr<Shell>& shell, ExecuteRequest&
       request.on_timeout.value_or(request.interactive ? OnTimeout::keep_running : config_.on_timeout);
 
   CommandWait::Options options{.pattern = request.wait_for,
-                               .limit = turn.limit,
+                               .limit = turn.command_limit,
                                .max_chars = request.max_chars.value_or(config_.max_output_chars),
                                .silence = request.silence,
                                .directory_before = true};
@@ -181,7 +210,8 @@ CommandWait Dispatcher::run(const std::shared_ptr<Shell>& shell, ExecuteRequest&
   } else {
     stop_after = timeout;
   }
-  return {shell, shell->run(std::move(request.command), directory, stop_after), std::move(options), turn.now};
+  return {shell, shell->run(std::move(request.command), directory, stop_after, timeout), std::move(options),
+          turn.now};
 }
 
 Dispatcher::Start Dispatcher::start(InputRequest& request, Turn& turn) {
@@ -201,12 +231,13 @@ Dispatcher::Start Dispatcher::start(InputRequest& request, Turn& turn) {
   return CommandWait(shell, command,
                      {.pattern = request.wait_for,
                       .max_time = request.timeout.value_or(config_.interactive_timeout),
-                      .limit = turn.limit,
+                      .limit = turn.command_limit,
                       .max_chars = config_.max_output_chars},
                      turn.now);
 }
 
 Dispatcher::Start Dispatcher::start(ReadRequest& request, Turn& turn) {
+  if (request.shell.empty()) return read_any(request, turn);
   auto found = table_.find_readable(request.shell);
   if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
   const auto shell = std::get<0>(found);
@@ -220,20 +251,52 @@ Dispatcher::Start Dispatcher::start(ReadRequest& request, Turn& turn) {
     return Later{};
   if (command == nullptr) return std::get<Error>(std::move(chosen));
   shell->refresh();
+  return read(shell, *command, request, turn);
+}
 
+Dispatcher::Start Dispatcher::read_any(ReadRequest& request, Turn& turn) {
+  const std::shared_ptr<Shell>& current = turn.client->current;
+  std::shared_ptr<Shell> chosen;
+  std::optional<std::pair<Time, std::shared_ptr<Command>>> oldest;
+  std::shared_ptr<Shell> busy;
+  for (const auto& shell : table_.readable()) {
+    if (turn.is_first) shell->refresh();
+    if (shell->running() && (!busy || shell == current)) busy = shell;
+    const auto news = shell->unreported();
+    if (!news || reports(*shell, news->second->id) || (oldest && oldest->first <= news->first)) continue;
+    oldest = news;
+    chosen = shell;
+  }
+
+  const Time deadline =
+      std::min(turn.arrived + request.timeout.value_or(config_.interactive_timeout), turn.command_limit);
+  if (!oldest && busy && turn.now < deadline) {
+    turn.wake = std::min(turn.wake, deadline);
+    return Later{};
+  }
+  if (!chosen) chosen = busy ? busy : current;
+  if (!chosen && !table_.entries().empty()) chosen = table_.entries().back().shell;
+  if (!chosen) return error::Failed{"No command has run yet, so there is nothing to read."};
+  request.timeout = Duration();
+  return read(chosen, oldest ? oldest->second : std::get<0>(chosen->command(std::nullopt)), request, turn);
+}
+
+CommandWait Dispatcher::read(const std::shared_ptr<Shell>& shell, const std::shared_ptr<Command>& command,
+                             ReadRequest& request, const Turn& turn) {
   CommandWait::Options options{
       .until = CommandWait::Until::new_input,
       .pattern = request.wait_for,
       .max_time = request.timeout.value_or(request.wait_for ? config_.interactive_timeout : Duration()),
-      .limit = turn.limit,
+      .limit = turn.command_limit,
       .max_chars = request.max_chars.value_or(config_.max_output_chars),
       .max_lines = request.max_lines,
       .screen = request.screen};
   if (request.from_line || request.grep) {
-    options.selection = {request.from_line.value_or(1), request.max_lines, request.grep, options.max_chars};
+    options.selection = {request.from_line.value_or(1), request.max_lines, request.grep, options.max_chars,
+                         request.context};
   }
-  if (shell->closed()) options.notices.emplace_back(notice::ShellCleanedUp{});
-  return CommandWait(shell, *command, std::move(options), turn.now);
+  if (shell->parked()) options.notices.emplace_back(notice::ShellCleanedUp{});
+  return {shell, command, std::move(options), turn.now};
 }
 
 Dispatcher::Start Dispatcher::start(InterruptRequest& request, Turn& turn) {

@@ -32,8 +32,10 @@ class Dispatcher {
   /// Replies to those that are over, by way of `replies`. Returns when to call it again.
   Time finish_calls(Time now, std::vector<std::function<void()>>& replies);
 
-  /// Whether a call is waiting on this shell.
+  /// Whether a call is waiting on this shell, or on whichever shell has news first.
   [[nodiscard]] bool attends(const Shell& shell) const;
+  /// Whether a call in flight is going to report this command.
+  [[nodiscard]] bool reports(const Shell& shell, int command_id) const;
 
  private:
   struct PendingCall {
@@ -44,6 +46,7 @@ class Dispatcher {
     Time next_progress;
     std::optional<CommandWait> wait;
     std::optional<Error> error;
+    bool has_had_turn = false;
   };
   /// It is not this call's turn yet.
   struct Later {};
@@ -52,8 +55,11 @@ class Dispatcher {
   struct Turn {
     Time now;
     ClientScope* client = nullptr;
+    bool is_first = false;
     Time arrived;
+    /// Until when it can wait for its turn, and then for its command.
     Time limit;
+    Time command_limit;
     Time wake = Time::max();
     /// Shells on which an execute or input call is in flight.
     std::set<const Shell*> taken;
@@ -67,6 +73,9 @@ class Dispatcher {
   Start start(ReadRequest& request, Turn& turn);
   Start start(InterruptRequest& request, Turn& turn);
   Start start_anywhere(ExecuteRequest& request, Turn& turn);
+  Start read_any(ReadRequest& request, Turn& turn);
+  CommandWait read(const std::shared_ptr<Shell>& shell, const std::shared_ptr<Command>& command,
+                   ReadRequest& request, const Turn& turn);
   CommandWait run(const std::shared_ptr<Shell>& shell, ExecuteRequest& request,
                   const std::optional<std::string>& directory, const Turn& turn);
   void report_progress(PendingCall& pending, Time now, Time& wake,

@@ -8,43 +8,50 @@ namespace shell_registry {
 namespace {
 
 constexpr int hung_up_code = 129;
+constexpr std::string_view paste_begin = "\033[200~";
+constexpr std::string_view paste_end = "\033[201~";
 
-void move_notices(std::vector<Notice>& from, std::vector<Notice>& to) {
-  to.insert(to.end(), from.begin(), from.end());
-  from.clear();
-}
+/// How long one shell's output may keep the others, and the calls, waiting.
+constexpr Duration turn_time = std::chrono::milliseconds(2);
+/// A step of our own that takes longer may be asking a question.
+constexpr Duration own_step_time = std::chrono::milliseconds(20);
 
 }  // namespace
 
-Shell::Shell(Host& host, ShellSpec spec, const Config& config, const Observers& observers)
+Shell::Shell(Host& host, ShellSpec spec, const Config& config, const Observers& observers, TextPool& pool)
     : loop_(host.loop()),
       observers_(observers),
       console_(std::make_unique<Console>(spec.size)),
       store_([&files = host.files(), id = spec.id] { return files.folder(id); }, config.max_spool_bytes,
              spec.size),
-      driver_(host.machine(), loop_, std::move(spec)),
+      driver_(host.machine(), loop_, std::move(spec), pool),
       pid_(driver_.process()->tree().pid()),
       touched_(loop_.now()) {
   console_->begin_command(touched_);
 }
 
 std::shared_ptr<Command> Shell::run(std::string text, const std::optional<std::string>& directory,
-                                    std::optional<Duration> timeout) {
+                                    std::optional<Duration> timeout, Duration patience) {
   assert(!running_ && !exit_code_);
   const int number = commands_.empty() ? 1 : commands_.back()->id + 1;
   running_ = std::make_shared<Command>(Command{
       .id = number, .text = text, .output = store_.begin(number), .directory_before = this->directory()});
   timeout_ = CommandTimeout(timeout);
-  if (started_) submit();
   commands_.push_back(running_);
-  driver_.run(std::move(text), directory == this->directory() ? std::nullopt : directory);
+  driver_.run(std::move(text), directory == this->directory() ? std::nullopt : directory, patience);
   return running_;
 }
 
 std::optional<Error> Shell::send(InputRequest& request) {
   assert(running_ && running_->begun);
   const bool unechoed = hides_input();
-  std::vector<std::string> pieces{request.text};
+  const bool takes_pastes = console_->terminal().takes_pastes();
+  const bool pastes = request.paste && takes_pastes && !request.text.empty();
+  if (pastes && request.text.find(paste_end) != std::string::npos)
+    return error::Failed{
+        "The input contains the sequence that ends a paste, so the rest would be taken for keys."};
+  std::vector<std::string> pieces{pastes ? std::string(paste_begin).append(request.text).append(paste_end)
+                                         : request.text};
   for (const Key& key : request.keys) pieces.push_back(console_->terminal().encode(key));
   std::string typed;
   for (const std::string& piece : pieces) typed += piece;
@@ -53,6 +60,14 @@ std::optional<Error> Shell::send(InputRequest& request) {
     return error::Failed{"The command has not read the input sent earlier, and at most " +
                          std::to_string(InputQueue::max_queued >> 20) + " MiB can wait."};
   }
+  const auto has_tab = [](const std::string& text) { return text.find('\t') != std::string::npos; };
+  const bool types_tab =
+      (!pastes && has_tab(request.text)) || std::ranges::any_of(request.keys, [&](const Key& key) {
+        return key.normal.size() > 1 && has_tab(key.normal);
+      });
+  if (request.paste && !takes_pastes) findings_.emplace_back(finding::NotPasted{});
+  if (types_tab && takes_pastes) findings_.emplace_back(finding::TabTyped{});
+
   const bool hidden = unechoed || request.secret;
   running_->output->expect_echo(hidden ? "" : typed, console_->terminal().alternate_text());
   if (hidden && !unechoed) console_->hide_echo_of(typed);
@@ -68,11 +83,21 @@ bool Shell::type(std::string_view bytes) {
 }
 
 void Shell::stop(CommandStatus as) {
-  if (!running_) return;
-  if (!running_->stopped_as) running_->stopped_as = as;
   timeout_ = {};
-  driver_.stop();
+  if (!running_ || !driver_.stop()) return;
+  if (!running_->stopped_as) running_->stopped_as = as;
   handle_events();
+}
+
+void Shell::time_out() {
+  const auto command = running_;
+  const notice::TimedOut notice{timeout_.limit()};
+  const finding::Liveness liveness = console_->liveness(loop_.now());
+  note_suspended();
+  stop(CommandStatus::timed_out);
+  if (command->stopped_as != CommandStatus::timed_out) return;
+  command->notices.emplace_back(notice);
+  command->findings.emplace_back(liveness);
 }
 
 void Shell::close(const std::function<void()>& done) {
@@ -85,40 +110,60 @@ void Shell::close(const std::function<void()>& done) {
   for (Observer* observer : observers_) observer->on_closed(id());
 }
 
-void Shell::receive() {
-  if (driver_.process() != nullptr) receive(tty().take_turn());
+void Shell::park() {
+  assert(closed_);
+  parked_ = true;
+  store_.park();
 }
 
-void Shell::receive(std::size_t limit) {
-  driver_.receive(limit);
-  handle_events();
+void Shell::receive() {
+  if (driver_.process() == nullptr) return;
+  const std::size_t turn = tty().take_turn();
+  receive(driver_.behind() ? ShellDriver::all_output : turn);
+}
+
+bool Shell::receive(std::size_t limit) {
+  const Time until = limit > 0 ? loop_.now() + turn_time : Time();
+  for (std::size_t total = 0; (total < limit || driver_.behind()) && loop_.now() < until;) {
+    const std::string_view bytes = driver_.peek();
+    if (bytes.empty()) return true;
+    const std::size_t count = console_->terminal().affordable(bytes);
+    driver_.consume(count);
+    handle_events();
+    total += count;
+  }
+  return false;
 }
 
 Time Shell::advance(Time now, bool asked) {
-  Time wake = attend_console(now, asked);
-  if (now >= timeout_.deadline()) {
-    running_->notices.emplace_back(notice::TimedOut{timeout_.limit()});
-    stop(CommandStatus::timed_out);
-  }
-  wake = std::min(wake, driver_.advance(now));
+  const Time wake = attend_console(now, asked);
+  if (now >= timeout_.deadline()) time_out();
+  const Time next_step = driver_.advance(now);
   handle_events();
-  return std::min(wake, timeout_.deadline());
+  const Time next_look = driver_.held_up_since().value_or(Time::max() - own_step_time) + own_step_time;
+  return driver_.behind()
+             ? now
+             : std::min({wake, next_step, timeout_.deadline(), next_look > now ? next_look : Time::max()});
 }
 
 Time Shell::attend_console(Time now, bool asked) {
-  if (driver_.process() == nullptr || (started_ && !running_)) return Time::max();
+  // Nobody can answer a start-up file or a hook that asks on the terminal.
+  const auto unseen = [&] {
+    return !started_ || now - driver_.held_up_since().value_or(now) >= own_step_time;
+  };
+  if (driver_.process() == nullptr || !(unseen() || (running_ && running_->begun))) return Time::max();
   const Time wake = console_->advance(tty(), now);
-  asked = !started_ || (asked && running_->begun && !stopping());
+  asked = unseen() || (asked && !stopping());
   if (now >= console_->next_sample(asked)) sample(now);
-  // Nobody can answer a start-up file that asks on the terminal. End-of-file says no, as a line or as a key.
-  if (!started_ && console_->wait()) console_->type({"\4"}, now);
+  if (unseen() && console_->wait()) console_->decline(now);
   return std::min(wake, console_->next_sample(asked));
 }
 
 void Shell::sample(Time now) {
-  const auto seen = console_->sample(*driver_.process());
-  receive(ShellDriver::all_output);
-  if (running_ || !started_) console_->judge(seen, tty(), now);
+  auto seen = console_->sample(*driver_.process(), now);
+  // A program prints its prompt before it blocks. If output keeps coming, it is not blocked.
+  if (seen && !receive(ShellDriver::all_output)) seen.reset();
+  if (driver_.process() != nullptr) console_->judge(seen, tty(), now);
 }
 
 void Shell::refresh() {
@@ -129,106 +174,6 @@ void Shell::refresh() {
     sample(loop_.now());
     if (console_->wait()) break;
   }
-}
-
-CommandResult Shell::report(Command* command, bool with_screen) {
-  if (running_) driver_.look_up_directory();
-  CommandResult result{.shell_id = id(),
-                       .shell_type = std::string(driver_.spec().dialect->name()),
-                       .status = exit_code_ ? CommandStatus::crashed : CommandStatus::completed,
-                       .shell_status = status(),
-                       .directory = directory(),
-                       .notices = take_notices()};
-  if (command != nullptr) {
-    result.command_id = command->id;
-    const Time until = command->end ? command->end->at : loop_.now();
-    result.duration = until - command->submitted.value_or(until);
-    move_notices(command->notices, result.notices);
-    if (command->end) {
-      result.status = command->end->status;
-      const bool has_code =
-          result.status == CommandStatus::completed || result.status == CommandStatus::crashed;
-      if (has_code) result.exit_code = command->end->exit_code;
-      command->end_reported = true;
-    } else {
-      describe_running(result);
-    }
-  }
-  if (with_screen && !result.screen) result.screen = console_->terminal().text();
-  note_job_output(command, result.notices);
-  if (const auto dropped = store_.take_dropped())
-    result.notices.emplace_back(notice::OlderOutputDropped{dropped});
-  touch();
-  return result;
-}
-
-void Shell::describe_running(CommandResult& result) {
-  result.status = CommandStatus::running;
-  if (console_->terminal().full_screen()) result.screen = console_->terminal().text();
-  if (status() == ShellStatus::waiting_for_input) {
-    result.status = CommandStatus::waiting_for_input;
-    result.prompt = console_->terminal().cursor_line();
-    result.secret = console_->wait()->secret;
-    if (!console_->wait()->certain) result.notices.emplace_back(notice::MayBeWorking{});
-    console_->report_wait();
-    lift_timeout();
-  } else if (const auto pending = console_->pending_input(tty())) {
-    result.notices.emplace_back(notice::InputPending{pending});
-  }
-}
-
-void Shell::note_job_output(const Command* reported, std::vector<Notice>& notices) {
-  for (const int number : std::exchange(with_job_output_, {})) {
-    const auto output = store_.find(number);
-    const bool being_read = reported != nullptr && reported->id == number;
-    if (!being_read && output && output->has_unread()) notices.emplace_back(notice::JobOutput{number});
-  }
-}
-
-void Shell::announce(std::vector<Announcement>& announcements) {
-  for (const auto& command : commands_) {
-    if (command->end && !command->end_reported && !std::exchange(command->end_announced, true))
-      announcements.push_back({id(), command->id, command->end->status, command->end->exit_code});
-  }
-}
-
-ShellInfo Shell::info() const {
-  return {.id = id(),
-          .name = name(),
-          .type = std::string(driver_.spec().dialect->name()),
-          .status = status(),
-          .directory = directory(),
-          .pid = pid_,
-          .idle = running_ ? Duration() : loop_.now() - touched_,
-          .command = running_ ? std::optional(running_->text) : std::nullopt,
-          .size = driver_.spec().size};
-}
-
-ShellStatus Shell::status() const {
-  if (exit_code_) return ShellStatus::crashed;
-  if (!running_) return started() ? ShellStatus::idle : ShellStatus::busy;
-  return running_->begun && !stopping() && console_->wait() ? ShellStatus::waiting_for_input
-                                                            : ShellStatus::busy;
-}
-
-Outcome<std::shared_ptr<Command>> Shell::command(std::optional<int> id) const {
-  if (!id) return commands_.empty() ? nullptr : commands_.back();
-  if (!store_.find(*id))
-    return error::UnknownCommand{*id, store_.oldest(), commands_.empty() ? 0 : commands_.back()->id};
-  return commands_.at(*id - commands_.front()->id);
-}
-
-bool Shell::has_unread_result() const {
-  return std::ranges::any_of(
-      commands_, [](const auto& command) { return !command->end_reported || command->output->has_unread(); });
-}
-
-bool Shell::has_jobs() const {
-  return driver_.process() != nullptr && !commands_.empty() && driver_.process()->tree().has_jobs();
-}
-
-bool Shell::hides_input() const {
-  return running_ && tty().modes().value_or(TerminalModes{}).hides_input();
 }
 
 void Shell::handle_events() {
@@ -242,9 +187,13 @@ void Shell::handle(const event::Started& started) {
   console_->end_command(tty());
   console_->show("\033[H\033[2J", loop_.now());
   if (started.without_rc) notices_.emplace_back(notice::StartedWithoutRc{});
-  if (running_) submit();
   touch();
   for (Observer* observer : observers_) observer->on_opened(info());
+}
+
+void Shell::handle(const event::Submitted& /*submitted*/) {
+  running_->submitted = loop_.now();
+  timeout_.start(loop_.now());
 }
 
 void Shell::handle(const event::Began& /*began*/) {
@@ -258,6 +207,7 @@ void Shell::handle(const event::Printed& printed) {
   const auto [shown, cursor_row] = console_->show(printed.bytes, loop_.now());
   if (!printing_) return;
   printing_->output->write(shown);
+  printing_->print_times.add(printing_->output->size(), loop_.now());
   if (cursor_row) printing_->output->align(*cursor_row);
   if (printing_->end) with_job_output_.insert(printing_->id);
   forget_dropped();
@@ -265,6 +215,8 @@ void Shell::handle(const event::Printed& printed) {
 }
 
 void Shell::handle(const event::Finished& finished) {
+  if (saved_state()->options.find('C') != std::string::npos)
+    running_->noclobber_message = spec().dialect->noclobber_message();
   finish(running_->stopped_as.value_or(CommandStatus::completed), finished.exit_code);
 }
 
@@ -275,7 +227,11 @@ void Shell::handle(const event::Refused& refused) {
 }
 
 void Shell::handle(const event::Noticed& noticed) {
-  running_->notices.push_back(noticed.notice);
+  (running_ ? running_->notices : notices_).push_back(noticed.notice);
+}
+
+void Shell::handle(const event::Found& found) {
+  (running_ ? running_->findings : findings_).push_back(found.finding);
 }
 
 void Shell::handle(const event::Exited& exited) {
@@ -283,11 +239,6 @@ void Shell::handle(const event::Exited& exited) {
   finish(CommandStatus::crashed, exited.exit_code);
   driver_.end({});
   touch();
-}
-
-void Shell::submit() {
-  running_->submitted = loop_.now();
-  timeout_.start(loop_.now());
 }
 
 /// Drops the commands that the store has dropped, so that their spool files are deleted.

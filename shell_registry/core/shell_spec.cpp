@@ -4,6 +4,8 @@
 #include <cctype>
 #include <utility>
 
+#include "base/strings.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -12,14 +14,31 @@ bool is_variable_name(std::string_view name) {
   return !name.empty() && (name[0] < '0' || name[0] > '9') && std::ranges::all_of(name, is_part);
 }
 
-/// With a UTF-8 locale if it names none, and without a history file.
-Variables inherited_variables(Variables variables) {
+/// `locale` is LANGUAGE_TERRITORY.ENCODING@MODIFIER, or a part of that.
+std::string utf8_locale(const std::string& locale, const Machine& machine) {
+  const std::string lower = base::lower_case(locale);
+  if (lower.find("utf-8") != std::string::npos || lower.find("utf8") != std::string::npos) return locale;
+  const std::string equal = locale.substr(0, locale.find_first_of(".@")) + ".UTF-8";
+  const std::string modifier = locale.substr(std::min(locale.find('@'), locale.size()));
+  if (machine.has_locale(equal + modifier)) return equal + modifier;
+  return machine.has_locale(equal) ? equal : "C.UTF-8";
+}
+
+/// With a UTF-8 locale, and without a history file.
+Variables inherited_variables(const Machine& machine) {
+  Variables variables = machine.environment();
   // These describe the terminal and prompt of whoever started us.
   for (const char* name : {"COLUMNS", "LINES", "PROMPT_COMMAND", "PS0", "PS1", "TMOUT"})
     variables.erase(name);
 
   const auto is_set = [&](const char* name) { return variables.contains(name) && !variables[name].empty(); };
   if (!is_set("LC_ALL") && !is_set("LC_CTYPE") && !is_set("LANG")) variables["LANG"] = "C.UTF-8";
+  for (auto& [name, value] : variables) {
+    const auto locales = {"LANG",        "LC_ALL",      "LC_COLLATE", "LC_CTYPE",
+                          "LC_MESSAGES", "LC_MONETARY", "LC_NUMERIC", "LC_TIME"};
+    if (!value.empty() && std::ranges::count(locales, name) > 0) value = utf8_locale(value, machine);
+  }
+  if (!is_set("AI_AGENT")) variables["AI_AGENT"] = "shell-registry";
   // Even without start-up files, bash would cut the history file down to its default length.
   variables["HISTFILE"] = "";
   return variables;
@@ -70,7 +89,7 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
   const Machine& machine = client.machine;
   ShellSpec spec{.id = id,
                  .name = request.name.value_or(id),
-                 .inherited = inherited_variables(machine.environment()),
+                 .inherited = inherited_variables(machine),
                  .variables = fixed_variables(),
                  .size = request.size,
                  .load_rc = !request.no_rc.value_or(config.no_rc),
@@ -84,6 +103,7 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
   if (found->dialect == nullptr) return error::NoIntegration{program, "it is not a supported shell"};
   spec.program = found->path;
   spec.dialect = found->dialect;
+  spec.bash_habits = !request.program && config.shell.empty();
 
   auto directory = machine.resolve_directory(request.directory.value_or("."), client.home());
   if (auto* error = std::get_if<Error>(&directory)) return std::move(*error);
@@ -91,6 +111,7 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
 
   for (const std::string& entry : request.environment) {
     if (auto error = add_variable(entry, spec.variables)) return std::move(*error);
+    spec.requested.push_back(entry.substr(0, entry.find('=')));
   }
   if (config.sandbox) {
     auto writable = machine.writable_folders(*config.sandbox, client.folders());

@@ -1,6 +1,8 @@
 #include "shell_registry/core/shell_table.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 #include <system_error>
 #include <utility>
 
@@ -10,7 +12,8 @@ namespace shell_registry {
 namespace {
 
 constexpr std::size_t max_cleaned_up = 1000;
-constexpr std::size_t max_readable = 100;
+constexpr std::size_t max_kept = 100;
+constexpr std::size_t max_kept_state_bytes = std::size_t{128} << 20;
 constexpr std::size_t max_name_bytes = 200;
 constexpr std::string_view id_prefix = "shell-";
 
@@ -35,15 +38,31 @@ std::optional<Error> ShellTable::check_name(const std::string& name) const {
   return std::nullopt;
 }
 
-Outcome<std::shared_ptr<Shell>> ShellTable::open(const OpenRequest& request, const ClientScope& client,
-                                                 bool automatic) {
+Outcome<std::shared_ptr<Shell>> ShellTable::open(OpenRequest request, const ClientScope& client,
+                                                 bool automatic, std::shared_ptr<Shell> model) {
+  if (request.from) {
+    auto found = find_readable(*request.from);
+    if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
+    model = std::get<0>(found);
+  }
+  if (model) {
+    if (!request.program) request.program = model->spec().program;
+    if (!request.no_rc) request.no_rc = !model->spec().load_rc;
+    model->refresh();
+    if (!request.directory) request.directory = model->directory();
+  }
   if (auto error = request.name ? check_name(*request.name) : std::nullopt) return std::move(*error);
   const std::string id = std::string(id_prefix) + std::to_string(last_number_ + 1);
   auto made = make_shell_spec(id, request, client, config_);
   if (auto* error = std::get_if<Error>(&made)) return std::move(*error);
+  ShellSpec& spec = std::get<ShellSpec>(made);
+  if (model && spec.dialect != model->spec().dialect) {
+    return error::Failed{"The state of " + model->id() + " can only be copied to another " +
+                         std::string(model->spec().dialect->name()) + "."};
+  }
+  if (model) spec.bash_habits = model->spec().bash_habits;
   if (!make_room()) return error::TooManyShells{list()};
 
-  ShellSpec& spec = std::get<ShellSpec>(made);
   try {
     if (spec.writable) {
       const auto scratch = host_.files().folder(id + "/tmp");
@@ -51,13 +70,14 @@ Outcome<std::shared_ptr<Shell>> ShellTable::open(const OpenRequest& request, con
       spec.variables["TMPDIR"] = scratch;
       spec.variables["TMPPREFIX"] = scratch / "zsh";  // zsh puts here-documents there, not in TMPDIR.
     }
-    entries_.push_back({std::make_shared<Shell>(host_, std::move(spec), config_, observers_),
+    entries_.push_back({std::make_shared<Shell>(host_, std::move(spec), config_, observers_, pool_),
                         automatic ? &client : nullptr});
   } catch (const std::system_error& failure) {
-    host_.files().remove_folder(id);
+    host_.files().remove_folder(id, {});
     return error::Failed{std::string("No shell could be started: ") + failure.what() + "."};
   }
   ++last_number_;
+  if (model) entries_.back().shell->copy_state_of(*model);
   return entries_.back().shell;
 }
 
@@ -72,25 +92,36 @@ bool ShellTable::make_room() {
 
 void ShellTable::close(const std::shared_ptr<Shell>& shell, const std::function<void()>& done) {
   std::erase_if(entries_, [&](const Entry& entry) { return entry.shell == shell; });
-  std::erase(readable_, shell);
+  std::erase(kept_, shell);
   shell->close([&host = host_, id = shell->id(), done] {
     // Later, so that calls in flight on the shell can still take its output.
-    host.loop().post([&host, id, done] {
-      host.files().remove_folder(id);
-      if (done) done();
-    });
+    host.loop().post([&host, id, done] { host.files().remove_folder(id, done); });
   });
 }
 
 void ShellTable::clean_up(const std::shared_ptr<Shell>& shell) {
   cleaned_up_.push_back({shell->id(), shell->name(), shell->directory()});
   if (cleaned_up_.size() > max_cleaned_up) cleaned_up_.pop_front();
-  if (!shell->has_unread_result()) return close(shell, {});
 
   std::erase_if(entries_, [&](const Entry& entry) { return entry.shell == shell; });
   shell->close({});
-  readable_.push_back(shell);
-  if (readable_.size() > max_readable) close(std::shared_ptr(readable_.front()), {});
+  shell->park();
+  kept_.push_back(shell);
+  while (keeps_too_much()) close(std::shared_ptr(kept_.front()), {});
+}
+
+bool ShellTable::keeps_too_much() const {
+  std::uint64_t disk_bytes = 0;
+  std::set<const std::string*> state_parts;
+  for (const auto& shell : kept_) {
+    disk_bytes += shell->disk_bytes();
+    if (const auto& state = shell->saved_state()->state)
+      std::ranges::copy(state->parts(), std::inserter(state_parts, state_parts.end()));
+  }
+  std::size_t state_bytes = 0;
+  for (const std::string* part : state_parts) state_bytes += part->size();
+  return kept_.size() > max_kept || disk_bytes > config_.max_total_spool_bytes ||
+         state_bytes > max_kept_state_bytes;
 }
 
 Time ShellTable::expire(Time now) {
@@ -108,17 +139,14 @@ Time ShellTable::expire(Time now) {
     const auto shell = entry.shell;
     if (shell->start_failure()) {
       close(shell, {});
-    } else if (shell->started() && !shell->running() && overdue(std::max(shell->touched(), entry.had_jobs))) {
+    } else if (shell->started() && !shell->running() && !shell->restoring() &&
+               overdue(std::max(shell->touched(), entry.had_jobs))) {
       if (shell->has_jobs()) {
         overdue(entry.had_jobs = now);
       } else {
         clean_up(shell);
       }
     }
-  }
-  for (auto index = readable_.size(); index-- > 0;) {
-    const auto shell = readable_[index];
-    if (!shell->has_unread_result() && overdue(shell->touched())) close(shell, {});
   }
   return wake;
 }
@@ -137,10 +165,16 @@ Outcome<std::shared_ptr<Shell>> ShellTable::find(std::string_view id_or_name) co
 Outcome<std::shared_ptr<Shell>> ShellTable::find_readable(std::string_view id_or_name) const {
   auto found = find(id_or_name);
   if (!std::holds_alternative<Error>(found)) return found;
-  for (const auto& shell : readable_) {
+  for (const auto& shell : kept_) {
     if (answers_to(*shell, id_or_name)) found = shell;
   }
   return found;
+}
+
+std::vector<std::shared_ptr<Shell>> ShellTable::readable() const {
+  std::vector<std::shared_ptr<Shell>> shells = kept_;
+  for (const Entry& entry : entries_) shells.push_back(entry.shell);
+  return shells;
 }
 
 std::vector<ShellInfo> ShellTable::list() const {

@@ -21,41 +21,48 @@ class ShellTable {
     /// When it was last seen to have a live job.
     Time had_jobs;
   };
-  struct CleanedUpShell {
-    std::string id;
-    std::string name;
-    std::string directory;
-  };
 
   ShellTable(Host& host, const Config& config, const Observers& observers)
       : host_(host), config_(config), observers_(observers) {}
 
-  /// `automatic`: it is for a command that named no shell.
-  Outcome<std::shared_ptr<Shell>> open(const OpenRequest& request, const ClientScope& client, bool automatic);
+  /// `automatic`: it is for a command that named no shell. `model` is a shell of which it is to be a copy,
+  /// unless the request names one.
+  Outcome<std::shared_ptr<Shell>> open(OpenRequest request, const ClientScope& client, bool automatic,
+                                       std::shared_ptr<Shell> model = nullptr);
   /// `done` runs when its processes and files are gone.
   void close(const std::shared_ptr<Shell>& shell, const std::function<void()>& done);
   /// Clears away shells that failed to start or have been idle too long. Returns when to call it again.
   Time expire(Time now);
 
   [[nodiscard]] Outcome<std::shared_ptr<Shell>> find(std::string_view id_or_name) const;
-  /// As `find`, but also a cleaned-up shell whose results are still kept.
+  /// As `find`, but also a cleaned-up shell whose output and state are still kept.
   [[nodiscard]] Outcome<std::shared_ptr<Shell>> find_readable(std::string_view id_or_name) const;
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  /// The open shells, and the cleaned-up ones that are still kept.
+  [[nodiscard]] std::vector<std::shared_ptr<Shell>> readable() const;
   [[nodiscard]] std::vector<ShellInfo> list() const;
 
  private:
+  struct CleanedUpShell {
+    std::string id;
+    std::string name;
+    std::string directory;
+  };
+
   [[nodiscard]] std::optional<Error> check_name(const std::string& name) const;
   bool make_room();
+  [[nodiscard]] bool keeps_too_much() const;
   void clean_up(const std::shared_ptr<Shell>& shell);
 
   Host& host_;
   const Config& config_;
   const Observers& observers_;
+  TextPool pool_;
   std::vector<Entry> entries_;
   /// Oldest first.
   std::deque<CleanedUpShell> cleaned_up_;
-  /// Shells that were cleaned up with an unread result. Each goes one idle timeout after it has been read.
-  std::vector<std::shared_ptr<Shell>> readable_;
+  /// The latest of those, with their output and state.
+  std::vector<std::shared_ptr<Shell>> kept_;
   int last_number_ = 0;
 };
 

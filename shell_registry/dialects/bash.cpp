@@ -1,15 +1,25 @@
-#include <re2/re2.h>
-
+#include "base/quoting.hpp"
+#include "shell_registry/dialects/bash_groups.hpp"
 #include "shell_registry/dialects/bourne.hpp"
 
 namespace shell_registry {
 namespace {
 
+constexpr std::string_view bash_variables =
+    " _ BASH BASHOPTS BASHPID BASH_ALIASES BASH_ARGC BASH_ARGV BASH_ARGV0 BASH_CMDS BASH_COMMAND BASH_LINENO "
+    "BASH_MONOSECONDS BASH_REMATCH BASH_SOURCE BASH_SUBSHELL BASH_VERSINFO BASH_VERSION BASH_XTRACEFD "
+    "COLUMNS "
+    "COMP_WORDBREAKS DIRSTACK EPOCHREALTIME EPOCHSECONDS EUID FUNCNAME GROUPS HISTCMD HISTFILE LINENO LINES "
+    "PIPESTATUS PPID PROMPT_COMMAND PS1 PS2 PWD RANDOM SECONDS SHELLOPTS SRANDOM UID ";
+
 class Bash final : public BourneDialect {
  public:
-  Bash() : BourneDialect("\\builtin") {}
+  Bash() : BourneDialect("\\builtin", bash_variables) {}
 
   [[nodiscard]] std::string_view name() const override { return "bash"; }
+  [[nodiscard]] std::string_view noclobber_message() const override {
+    return "cannot overwrite existing file";
+  }
 
   [[nodiscard]] std::vector<std::string> arguments(const std::filesystem::path& /*program*/) const override {
     return {"--noprofile", "--norc", "--noediting", "+H", "+o", "history", "-i"};
@@ -18,37 +28,51 @@ class Bash final : public BourneDialect {
   [[nodiscard]] std::string_view script() const override {
     return
 #include "init.bash.inc"
+#include "init.load.bash.inc"
+#include "init.state.bash.inc"
+#include "init.traps.bash.inc"
         ;
   }
 
   [[nodiscard]] std::string run(const Run& run) const override {
     // After `!` a failure sets off no ERR trap. Through `builtin`, that does not reach into the file.
-    return "\\__sr_begin " + std::to_string(run.step) + " && ((1)); ! " + source(run) + "; " +
-           end("\"$PIPESTATUS\"");
-  }
-
-  [[nodiscard]] std::string command_file(std::string_view command, std::string_view options) const override {
-    std::string text = BourneDialect::command_file(command, options);
-    const bool group = command.find('\n') != std::string_view::npos && must_stop_at_unset(command, options);
-    return group ? "{ \\__sr_status && ((1)); " + text + "\n\n}" : text;
+    return begin(run) + "&&((1));! " + source(run, "<&$__sr_in") + ";" + end("\"$PIPESTATUS\"");
   }
 
   [[nodiscard]] std::string recover(int step) const override { return end("\"$?\" " + std::to_string(step)); }
 
- private:
-  /// A script stops at `${DIR:?}` or, under `set -u`, at an unset variable. An interactive bash only skips to
-  /// the next line, which may be the `rm` that was being guarded. One group makes it skip them all, but is
-  /// parsed before any of it runs, so it is not for commands that change how later lines parse.
-  static bool must_stop_at_unset(std::string_view command, std::string_view options) {
-    static const RE2 guard(R"(\$\{\w+:?\?|\bset\s+(-\w+\s+)*-[a-z]*u|\bnounset\b)", RE2::Latin1);
-    static const RE2 changes_syntax(R"(\b(alias|extglob)\b)", RE2::Latin1);
-    const re2::StringPiece text(command.data(), command.size());
-    return (options.find('u') != std::string_view::npos || RE2::PartialMatch(text, guard)) &&
-           !RE2::PartialMatch(text, changes_syntax);
+  [[nodiscard]] std::string command_file(std::string_view command, std::string_view options) const override {
+    return BourneDialect::command_file(group_statements(command), options);
   }
 
+  /// The hooks are evaluated here and not in a function, because bash-preexec runs only at top level.
+  [[nodiscard]] std::string run_hooks() const override {
+    return R"(\__sr_show_hooks&&((1));\builtin eval "${__sr[hooks]}")";
+  }
+  [[nodiscard]] std::string drop_hooks() const override { return "__sr[hooks]="; }
+  [[nodiscard]] std::string run_exit_trap() const override {
+    return R"(\__sr_take_exit_trap&&((1));\builtin eval "${__sr[action]}";\__sr_status)";
+  }
+
+  [[nodiscard]] bool saves_all_state() const override { return true; }
+
+  [[nodiscard]] std::string restore_state(const StateChange& change) const override {
+    // Functions are listed with their aliases expanded, and may hold extended patterns.
+    std::string text = "\\builtin unalias -a\nbuiltin set +ak +o posix; builtin shopt -s extglob\n";
+    for (const std::string_view name : change.unset)
+      text += "builtin unset -n " + base::single_quoted(name) + "; builtin unset -v " +
+              base::single_quoted(name) + "\n";
+    for (const std::string_view statement : change.declare) text.append(statement) += '\n';
+    for (const std::string_view name : change.from.names_beyond(change.to))
+      text += "builtin unset -f " + base::single_quoted(name) + "\n";
+    if (change.from.functions != change.to.functions)
+      text += "builtin eval " + base::single_quoted(*change.to.functions) + "\n";
+    return text + "{\n" + *change.to.options + *change.to.aliases + "}\n";
+  }
+
+ private:
   static std::string end(const std::string& arguments) {
-    return "{ \\__sr_end " + arguments + "; } >/dev/null 2>&1\n";
+    return "{ \\__sr_end " + arguments + ";}&>/dev/null\n";
   }
 };
 

@@ -1,8 +1,37 @@
 #include "shell_registry/dialects/bourne.hpp"
 
+#include <algorithm>
+
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
+#include "shell_registry/dialects/statements.hpp"
 
 namespace shell_registry {
+namespace {
+
+/// The builtins and keywords of bash and zsh that can change what a ShellState holds, or the traps.
+constexpr std::string_view changing_builtins =
+    " . alias autoload builtin cd chdir command coproc declare disable emulate enable eval exec export fc "
+    "float "
+    "foreach functions getln getopts integer let local mapfile nocorrect noglob popd print private pushd "
+    "pushln "
+    "read readarray readonly repeat set setopt shift shopt source strftime trap typeset umask unalias "
+    "unfunction "
+    "unhash unset unsetopt vared wait zformat zmodload zparseopts zstat zstyle ";
+
+bool is_listed(std::string_view word, std::string_view list) {
+  return list.find(' ' + std::string(word) + ' ') != std::string_view::npos;
+}
+
+/// In `declare -x NAME=value`, `typeset -g -i10 NAME` and the like.
+std::string_view declared_name(std::string_view statement) {
+  base::take_until(statement, ' ');
+  // zsh gives a width as a word of its own.
+  while (statement.find_first_of("-+0123456789") == 0) base::take_until(statement, ' ');
+  return statement.substr(0, statement.find_first_of("= "));
+}
+
+}  // namespace
 
 std::string BourneDialect::start(const Start& start) const {
   // The mark has a line of its own, since an error in a start-up file can abort the line that loads it.
@@ -10,10 +39,15 @@ std::string BourneDialect::start(const Start& start) const {
          " __sr_rc=" + (start.load_rc ? "1" : "") + "; eval \"$__sr_script\"\n\\__sr_started\n";
 }
 
-std::string BourneDialect::source(const Run& run) const {
-  return builtin_ +
-         (run.file ? " . " + base::single_quoted(*run.file) : " eval " + base::single_quoted(run.text)) +
-         " <>" + base::single_quoted(run.terminal);
+std::string BourneDialect::begin(const Run& run) {
+  return "\\__sr_begin " + std::to_string(run.step) + " " + std::to_string(run.status) + " " +
+         base::single_quoted(run.file.value_or("")) +
+         (run.state_file ? " " + base::single_quoted(*run.state_file) : "");
+}
+
+std::string BourneDialect::source(const Run& run, std::string_view from_terminal) const {
+  return builtin_ + (run.file ? " . \"$__sr_file\" " : " eval " + base::single_quoted(run.text) + " ") +
+         std::string(run.quiet ? "</dev/null >/dev/null 2>&1" : from_terminal);
 }
 
 std::string BourneDialect::command_file(std::string_view command, std::string_view options) const {
@@ -32,6 +66,38 @@ std::string BourneDialect::set_variable(std::string_view name, std::string_view 
 
 std::string BourneDialect::change_directory(std::string_view path) const {
   return "{ " + builtin_ + " cd " + base::single_quoted(path) + "; } >/dev/null 2>&1\n";
+}
+
+bool BourneDialect::may_change_state(std::string_view command, const ShellState& state) const {
+  // Where functions can't be listed, any word may name one.
+  if (!saves_all_state()) return true;
+  bool may = false;
+  const Remainder remainder = read_statements(command, [&](const Statement& statement) {
+    may = may || statement.assigns || std::ranges::any_of(statement.programs, [&](std::string_view program) {
+            if (program == "printf") return statement.text.find("-v") != std::string_view::npos;
+            const bool literal = program.find_first_of("$`'\"\\{*?") == std::string_view::npos;
+            return !literal || is_listed(program, changing_builtins) || state.defines(program);
+          });
+  });
+  return may || remainder.kind != Remainder::Kind::none;
+}
+
+std::string BourneDialect::save_state(std::string_view file) const {
+  return "\\__sr_save " + base::single_quoted(file);
+}
+
+Declarations BourneDialect::declarations(std::string_view variables) const {
+  Declarations found;
+  while (!variables.empty()) {
+    variables = read_statements(variables, [&](const Statement& statement) {
+                  const std::string_view name = declared_name(statement.text);
+                  if (!name.empty() && !name.starts_with("__sr") && !is_listed(name, own_variables_))
+                    found[name] = statement.text;
+                }).text;
+    // A line that can't be read is left out.
+    base::take_until(variables, '\n');
+  }
+  return found;
 }
 
 }  // namespace shell_registry

@@ -12,16 +12,25 @@ class BourneDialect : public Dialect {
   [[nodiscard]] std::string set_variable(std::string_view name, std::string_view value) const override;
   [[nodiscard]] std::string change_directory(std::string_view path) const override;
 
+  [[nodiscard]] bool may_change_state(std::string_view command, const ShellState& state) const override;
+  [[nodiscard]] std::string save_state(std::string_view file) const override;
+  [[nodiscard]] Declarations declarations(std::string_view variables) const override;
+
  protected:
-  /// `builtin` goes before a builtin's name, to get past aliases and functions of that name.
-  explicit BourneDialect(std::string builtin) : builtin_(std::move(builtin)) {}
+  /// `builtin` goes before a builtin's name, to get past aliases and functions of that name. `own_variables`
+  /// are those that belong to the shell or to its script, each between spaces.
+  BourneDialect(std::string builtin, std::string_view own_variables)
+      : builtin_(std::move(builtin)), own_variables_(own_variables) {}
   ~BourneDialect() = default;
 
-  /// Runs the command in this shell, with the terminal as its stdin.
-  [[nodiscard]] std::string source(const Run& run) const;
+  /// Calls the script's `__sr_begin`, which keeps the file's name in `$__sr_file`.
+  [[nodiscard]] static std::string begin(const Run& run);
+  /// Runs the step in this shell. `from_terminal` is the redirection that makes the terminal its stdin.
+  [[nodiscard]] std::string source(const Run& run, std::string_view from_terminal) const;
 
  private:
   std::string builtin_;
+  std::string_view own_variables_;
 };
 
 }  // namespace shell_registry

@@ -7,15 +7,21 @@
 #include <string_view>
 #include <vector>
 
+#include "shell_registry/dialects/shell_state.hpp"
+
 namespace shell_registry {
 
 /// How to drive one kind of shell. Each has a script that defines what these lines call, and that prints
 /// marks on the terminal:
 ///
-///   S;PATH                          the start-up files have loaded
-///   B;STEP                          a command begins
-///   A                               it is being abandoned: the line break that follows is the shell's
-///   E;STEP;STATUS;OPTIONS;PWD       it has ended. May be repeated. OPTIONS comes back in `command_file`
+///   S;PATH                            the start-up files have loaded
+///   B;STEP                            a step begins
+///   F;STEP;LINE;FILE                  `set -e` ends it there. FILE is empty for the step's own text
+///   A                                 it is being abandoned: the line break that follows is the shell's
+///   X;STEP;PWD                        the shell is exiting
+///   E;STEP;STATUS;OPTIONS;FLAGS;PWD   it has ended. May be repeated. OPTIONS comes back in `command_file`
+///
+/// FLAGS has `h` if there are prompt hooks, and `t` if the step has set an EXIT trap.
 class Dialect {
  public:
   /// The environment variable in which a new shell finds its script.
@@ -29,11 +35,25 @@ class Dialect {
   struct Run {
     int step = 0;
     std::string terminal;
-    /// Holds `text`, unless no file could be written.
+    /// Holds `text`, if a file was written.
     std::optional<std::string> file;
     std::string_view text;
+    /// What `$?` is at its start.
+    int status = 0;
+    /// It is the server's own, and gets neither input nor a place for output.
+    bool quiet = false;
+    /// Where to save the state, should the shell exit. Only for a step that may change the state.
+    std::optional<std::string> state_file;
     /// The previous step was sent signals, which the shell may not have acted on yet.
     bool after_stop = false;
+  };
+  /// What turns one state into another.
+  struct StateChange {
+    const ShellState& from;
+    const ShellState& to;
+    /// The variables that go or change, and then the statements that set those that come or change.
+    std::vector<std::string_view> unset;
+    std::vector<std::string_view> declare;
   };
 
   [[nodiscard]] virtual std::string_view name() const = 0;
@@ -45,8 +65,12 @@ class Dialect {
   [[nodiscard]] virtual std::string_view script() const = 0;
   /// Its stdin must be the terminal, so its script finds the control channel at descriptor 3.
   [[nodiscard]] virtual bool needs_terminal_input() const { return false; }
+  /// Its script abandons a step on SIGURG. Otherwise the shell needs Ctrl-C's signal.
+  [[nodiscard]] virtual bool heeds_alerts() const { return true; }
   /// What to type on a raw terminal to stop a command, for a shell that reads on after a signal.
   [[nodiscard]] virtual std::string_view interrupt_keys() const { return {}; }
+  /// Its message when `noclobber` refuses a redirection. Empty if it has no such option.
+  [[nodiscard]] virtual std::string_view noclobber_message() const { return {}; }
 
   // Lines for the control channel.
   [[nodiscard]] virtual std::string start(const Start& start) const = 0;
@@ -54,7 +78,7 @@ class Dialect {
   /// Repairs the script and ends the step, whatever state the shell is in. Harmless if the step has ended.
   [[nodiscard]] virtual std::string recover(int step) const = 0;
 
-  // Text for a command file.
+  // The text of steps.
   /// `options` were switched off at the end of the previous command, and are due to be switched on again.
   [[nodiscard]] virtual std::string command_file(std::string_view command,
                                                  std::string_view /*options*/) const {
@@ -63,6 +87,26 @@ class Dialect {
   [[nodiscard]] virtual std::string set_variable(std::string_view name, std::string_view value) const = 0;
   /// Prints nothing, and fails if it can't.
   [[nodiscard]] virtual std::string change_directory(std::string_view path) const = 0;
+  /// Makes the shell take what a caller who expects bash would write.
+  [[nodiscard]] virtual std::string take_bash_habits() const { return {}; }
+  /// For a shell whose end marks can have the flag `h`.
+  [[nodiscard]] virtual std::string run_hooks() const { return {}; }
+  [[nodiscard]] virtual std::string drop_hooks() const { return {}; }
+  /// For one whose marks can have `t`: runs and removes the trap. An `exit` in it ends only the step.
+  [[nodiscard]] virtual std::string run_exit_trap() const { return {}; }
+
+  // State.
+  /// Whether a ShellState has more than the exported variables.
+  [[nodiscard]] virtual bool saves_all_state() const { return false; }
+  [[nodiscard]] virtual bool may_change_state(std::string_view /*command*/,
+                                              const ShellState& /*state*/) const {
+    return true;
+  }
+  /// Writes what `ShellState::parse` reads.
+  [[nodiscard]] virtual std::string save_state(std::string_view file) const = 0;
+  /// Without the variables that the shell keeps for itself. By default, each line is a name and a statement.
+  [[nodiscard]] virtual Declarations declarations(std::string_view variables) const;
+  [[nodiscard]] virtual std::string restore_state(const StateChange& change) const = 0;
 
  protected:
   ~Dialect() = default;

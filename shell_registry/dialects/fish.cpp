@@ -30,7 +30,9 @@ class Fish final : public Dialect {
   [[nodiscard]] std::string run(const Run& run) const override {
     const std::string text =
         run.file ? "read -gz __sr_text <" + quote(*run.file) : "set -g __sr_text " + quote(run.text);
-    return text + "; " + recover(run.step);
+    const std::string at_exit = run.state_file ? save_state(*run.state_file) : "";
+    return text + "; set -g __sr_status " + std::to_string(run.status) + "; set -g __sr_at_exit " +
+           quote(at_exit) + "; " + recover(run.step);
   }
 
   [[nodiscard]] std::string recover(int step) const override {
@@ -43,6 +45,29 @@ class Fish final : public Dialect {
 
   [[nodiscard]] std::string change_directory(std::string_view path) const override {
     return "builtin cd " + quote(path) + " 2>/dev/null\n";
+  }
+
+  /// By name, since `emit` can't silence its handlers. Within a `source`, `exit` ends only the hook.
+  [[nodiscard]] std::string run_hooks() const override {
+    return "for __sr_hook in $__sr_hooks; builtin echo '$__sr_hook </dev/null &>/dev/null' | builtin source; "
+           "set -q __sr_abandoned; and break; end";
+  }
+  [[nodiscard]] std::string drop_hooks() const override { return "builtin functions -e $__sr_hooks"; }
+
+  [[nodiscard]] std::string save_state(std::string_view file) const override {
+    // The folder may have been deleted, and another user's may have taken its name.
+    return "builtin test -O " + quote(file.substr(0, file.rfind('/'))) +
+           "; and begin; for __sr_name in (set -xn); "
+           "builtin echo $__sr_name set -gx $__sr_name (string escape -- $$__sr_name); end; "
+           R"(builtin printf '\0\0\0set umask %s\n\0\0' $umask; end >)" +
+           quote(file) + " 2>/dev/null";
+  }
+
+  [[nodiscard]] std::string restore_state(const StateChange& change) const override {
+    std::string text;
+    for (const std::string_view name : change.unset) text += "set -eg " + quote(name) + " 2>/dev/null\n";
+    for (const std::string_view statement : change.declare) text.append(statement) += " 2>/dev/null\n";
+    return text + *change.to.options;
   }
 
  private:

@@ -3,7 +3,7 @@
 # unless it only asks for the end mark again, __sr_text.
 #
 # A command can erase any function or variable, but not this loop, which makes what it needs on each turn.
-# Commands and hooks run within a `source`, because that is where `exit` stops.
+# Steps run within a `source`, because that is where `exit` stops.
 
 set -e __sr_script
 builtin printf '\e]NONCE;S;%.12000s\a' "$PATH"
@@ -66,7 +66,11 @@ while begin
                 return $__sr_status
             end' | builtin source 3<&-
         set -g __sr_status $status
-        set -q __sr_exiting; and builtin exit $__sr_status
+        set -q __sr_exiting; and begin
+            string match -qr '[[:cntrl:]]' -- $PWD; or builtin echo -n \e"]NONCE;X;$__sr_step;$PWD"\a
+            eval $__sr_at_exit
+            builtin exit $__sr_status
+        end
         set -eg __sr_abandoned fish_trace
         # A low limit would stop our own reading.
         string match -qr '^[1-9]\d{0,6}$' -- $fish_read_limit; and set -eg fish_read_limit
@@ -74,14 +78,11 @@ while begin
 
     set -l __sr_directory $PWD
     string match -qr '[[:cntrl:]]' -- $PWD; and set __sr_directory
-    builtin echo -n \e"]NONCE;E;$__sr_step;$__sr_status;;$__sr_directory"\a
+    set -g __sr_hooks (builtin functions -t generic | string replace -rf '^fish_prompt\s+(?!__fish_)' '')
+    set -l __sr_flags ''
+    set -q __sr_hooks[1]; and set __sr_flags h
+    builtin echo -n \e"]NONCE;E;$__sr_step;$__sr_status;;$__sr_flags;$__sr_directory"\a
 
-    # By name, since `emit` can't silence its handlers. One that had to be abandoned would hang again.
-    set -q __sr_text; or continue
-    for __sr_hook in (builtin functions -t generic | string replace -rf '^fish_prompt\s+(?!__fish_)' '')
-        builtin echo 'set -lx SHELL_REGISTRY $SHELL_REGISTRY; $__sr_hook </dev/null &>/dev/null' | builtin source 3<&-
-        set -e __sr_abandoned; and builtin functions -e $__sr_hook
-    end
     # direnv leaves this for a preexec event to erase. It would make our own `cd` print.
     builtin functions -e __direnv_cd_hook
 end

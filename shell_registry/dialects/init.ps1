@@ -2,7 +2,8 @@
 # command runs at top level, and has been formatted and printed by the time of the next call.
 #
 # Descriptor 3 brings the nonce, and then lines of `STEP file PATH`, `STEP text COMMAND`, `STEP settle` after an
-# interrupt, or `STEP end` for the end mark again. The script is a module, out of reach of commands' variables,
+# interrupt, `STEP state PATH` for where to save the state at `exit`, or `STEP end` for the end mark again.
+# The script is a module, out of reach of commands' variables,
 # functions and strict mode, and DebuggerHidden keeps it out of their traces.
 
 using namespace System.Diagnostics
@@ -48,7 +49,8 @@ function Send-EndMark {
     # PowerShell's location is its own affair, and the server asks the kernel.
     $directory = $ExecutionContext.SessionState.Path.CurrentFileSystemLocation.ProviderPath
     try { [Environment]::CurrentDirectory = $directory } catch { $global:Error.RemoveAt(0) }
-    Send-Mark "E;$Step;$Status;;$($directory -replace '(?s).*\p{Cc}.*')"
+    $flags = if ($function:prompt -and $function:prompt -ne $IdlePrompt) { 'h' }
+    Send-Mark "E;$Step;$Status;;$flags;$($directory -replace '(?s).*\p{Cc}.*')"
 }
 
 function Reset-Terminal {
@@ -108,21 +110,40 @@ function Get-FailureCode {
     if ($earlier -and -not $record.Exception.WasThrownFromThrowStatement) { $code } else { 1 }
 }
 
-# Tools hook into the prompt function. It runs as a line of its own, since only a line can be interrupted.
+# Tools hook into the prompt function.
 function Invoke-Prompt {
     [DebuggerHidden()] param()
-    $code, $screen, $hook = $global:LASTEXITCODE, [Console]::Out, $function:prompt
-    $clock, $returned = [Stopwatch]::StartNew(), $false
+    $code, $screen = $global:LASTEXITCODE, [Console]::Out
     [Console]::SetOut([IO.TextWriter]::Null)
-    try {
-        try { $null = & $hook *>&1 } catch { $global:Error.RemoveAt(0) }
-        $returned = $true
-    } finally {
-        # A sooner interrupt was meant for the command.
-        if (-not $returned -and $clock.Elapsed.TotalSeconds -gt 0.5) { $script:IdlePrompt = $hook }
+    try { $null = & $function:prompt *>&1 } catch { $global:Error.RemoveAt(0) } finally {
         [Console]::SetOut($screen)
         $global:LASTEXITCODE = $code
     }
+}
+
+function Disable-Prompt {
+    [DebuggerHidden()] param()
+    $script:IdlePrompt = $function:prompt
+}
+
+function Save-State {
+    [DebuggerHidden()] param([string] $File)
+    $lines = foreach ($entry in [Environment]::GetEnvironmentVariables().GetEnumerator()) {
+        $name, $value = [uri]::EscapeDataString($entry.Key), [uri]::EscapeDataString($entry.Value)
+        "$name [Environment]::SetEnvironmentVariable([uri]::UnescapeDataString('$name'), [uri]::UnescapeDataString('$value'))`n"
+    }
+    try {
+        # Another user's folder may have taken the name of ours. We could not write in one that is private.
+        if ([IO.File]::GetUnixFileMode([IO.Path]::GetDirectoryName($File)) -ne 'UserRead, UserWrite, UserExecute') { return }
+        [IO.File]::WriteAllText($File, (-join $lines) + "`0" * 5)
+    } catch { $global:Error.RemoveAt(0) }
+}
+
+function Exit-Step {
+    [DebuggerHidden()] param()
+    if ($Phase -ne 'running') { return }
+    Send-Mark "X;$Step;$($ExecutionContext.SessionState.Path.CurrentFileSystemLocation.ProviderPath -replace '(?s).*\p{Cc}.*')"
+    if ($StateFile) { Save-State $StateFile }
 }
 
 # Importing PSReadLine replaces even a constant function.
@@ -147,9 +168,6 @@ function Read-Line {
         $script:Status = if ($succeeded) { 0 } else { Get-FailureCode }
         Send-EndMark
         Register-Reader
-        if ($function:prompt -and $function:prompt -ne $IdlePrompt) {
-            return '& $function:__sr_read.Module Invoke-Prompt'
-        }
     }
     while ($line = $Control.ReadLine()) {
         $script:Step, $kind, $value = $line.Split(' ')
@@ -160,6 +178,7 @@ function Read-Line {
             }
             text { return Enter-Step ([uri]::UnescapeDataString($value)) }
             settle { Wait-Interrupt }
+            state { $script:StateFile = [uri]::UnescapeDataString($value) }
             end { Send-EndMark }
         }
     }
@@ -170,4 +189,7 @@ function Read-Line {
 Set-Item -Path Function:global:__sr_read -Value ${function:Read-Line} -Options Constant
 Set-Alias -Name PSConsoleHostReadLine -Value __sr_read -Scope Global -Option Constant
 Register-Reader
+$null = Register-EngineEvent -SourceIdentifier PowerShell.Exiting -SupportEvent -Action {
+    & $function:__sr_read.Module Exit-Step
+}
 Send-Mark ("S;$env:PATH" -replace '(?s)(?<=^.{12000}).*')

@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC1090,SC1091,SC2154,SC1001
-# Drives an interactive POSIX sh whose stdin is the control channel. Each command is one line:
+# Drives an interactive POSIX sh whose stdin is the control channel. Each step is one line:
 #
-#   __sr_begin STEP; . FILE <>TERMINAL; __sr_end $?
+#   __sr_begin STEP STATUS FILE; . FILE <>TERMINAL; __sr_end $?
 #
 # sh has no prompt hook. When an interrupt abandons that line, the recovery line ends it instead, and
 # evaluates this script again; the backslashes keep a command's aliases out of it then.
@@ -15,13 +15,25 @@ __sr_started() {
   \__sr_mark "S;${PATH-}"
 }
 
+# Arguments: the step, the status that it starts with, its file, and where to save the state at `exit`.
 __sr_begin() {
+  __sr_status=$2 __sr_file=$3 __sr_state=${4-} __sr_flags='' __sr_passed=''
   __sr_step=$1 __sr_options='' __sr_running=1 __sr_abandoned=''
   # Left to itself, BusyBox 1.35 jumps out of its handler for INT, and may then hold stdout's lock for ever.
   \trap '{ \__sr_abandon; } 2>/dev/null' INT URG
   \command jobs >/dev/null 2>&1
   \__sr_mark "B;$1"
-  \return "${__sr_status-0}"
+  \return "$2"
+}
+
+# The last line of a command. It also drops the news of jobs, which sh would print next.
+__sr_passed() {
+  __sr_passed=$?
+  \command jobs >/dev/null
+}
+
+__sr_status() {
+  \return "$__sr_status"
 }
 
 # Switches off what would disturb the functions here, print between commands, or end the shell.
@@ -37,11 +49,12 @@ __sr_disarm() {
 
 # Arguments: the status, and the step if the shell may never have seen it begin.
 __sr_end() {
-  case ${__sr_running-} in 1) __sr_options=$- __sr_status=${__sr_abandoned:-$1} __sr_running='' ;; esac
+  case ${__sr_running-} in 1) __sr_options=$- __sr_status=${__sr_abandoned:-${__sr_passed:-$1}} __sr_running='' ;; esac
   \__sr_disarm
+  \__sr_note_exit_trap
   __sr_directory=${PWD-}
   case $__sr_directory in *[[:cntrl:]]*) __sr_directory= ;; esac
-  \__sr_mark "E;${2-${__sr_step-}};${__sr_status-$1};${__sr_options-};$__sr_directory"
+  \__sr_mark "E;${2-${__sr_step-}};${__sr_status-$1};${__sr_options-};${__sr_flags-};$__sr_directory"
 }
 
 # An expansion error unwinds the whole file.
@@ -53,17 +66,85 @@ __sr_abandon() {
   \: "${__sr_never_set?}"
 }
 
+# The state file's folder may have been deleted, and another user's may have taken its name.
+__sr_owns_folder() {
+  # shellcheck disable=SC3067 # dash and BusyBox have -O
+  \command test -n "${__sr_state-}" && \command test -O "${__sr_state%/*}"
+}
+
+__sr_save() {
+  __sr_state=$1
+  \__sr_owns_folder || \return 1
+  # Under `ulimit -f`, a large file would end the shell.
+  \trap '' XFSZ
+  {
+    \export -p
+    \command printf '\0\0\0umask '
+    \command umask
+    \command printf '\0\0'
+  } >|"$1"
+  \trap - XFSZ
+}
+
+__sr_exiting() {
+  case ${__sr_running-} in '') \return "$1" ;; esac
+  case ${PWD-} in *[[:cntrl:]]*) ;; *) \__sr_mark "X;$__sr_step;${PWD-}" ;; esac
+  \__sr_save "$__sr_state" || \:
+  \return "$1"
+}
+
+__sr_set_exit_trap() {
+  # shellcheck disable=SC2064
+  \trap '{ \__sr_exiting "$?" && \:; } 2>/dev/null; '"$1" EXIT
+}
+
+# `trap` lists the traps as commands, and a subshell would list none. So they go through a file.
+__sr_note_exit_trap() {
+  \__sr_owns_folder && \command trap >|"$__sr_state.traps" || \return 0
+  __sr_found=
+  \command alias trap='\__sr_note_trap'
+  \command . "$__sr_state.traps"
+  \command unalias trap
+  case $__sr_found in
+    *__sr_exiting*) \return 0 ;;
+    ?*) __sr_flags=t ;;
+  esac
+  __sr_exit_trap=$__sr_found
+  \__sr_set_exit_trap "$__sr_found"
+}
+
+__sr_note_trap() {
+  case $3 in EXIT) __sr_found=$2 ;; esac
+}
+
+# A job starts out ignoring TERM, as an interactive shell does, and would lose a signal that came at once.
+__sr_await_job() {
+  for __sr_try in 1 2 3 4 5 6 7 8 9 10; do
+    \command test -r "/proc/${!-}/status" || \return 0
+    while \command read -r __sr_field __sr_value && \command test "$__sr_field" != SigIgn:; do \:; done <"/proc/$!/status"
+    case $__sr_value in *[4-7c-f]???) \command sleep "0.0$__sr_try" ;; *) \return 0 ;; esac
+  done
+}
+
+kill() {
+  { IFS=' 	' \__sr_await_job || \:; } 2>/dev/null
+  \command kill "$@"
+}
+
 case ${__sr_loaded-} in '')
   # sh can't take a variable out of the environment except by unsetting it.
   __sr_loaded=$__sr_script
   case ${__sr_env-} in '') unset ENV ;; *) ENV=$__sr_env ;; esac
   unset __sr_script __sr_env
   readonly __sr_script="$__sr_loaded" __sr_loaded=1 __sr_nonce __sr_tty
+  \__sr_set_exit_trap ''
+  # Otherwise a hang-up would end the shell without its EXIT trap.
+  trap 'exit 129' HUP
   if [ -n "$__sr_rc" ]; then
     [ -r /etc/profile ] && command . /etc/profile
     [ -r ~/.profile ] && command . ~/.profile
     [ -r "${ENV-}" ] && command . "$ENV"
     \set +e
-  fi </dev/null
+  fi <>"$__sr_tty"
   ;;
 esac

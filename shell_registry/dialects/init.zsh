@@ -1,6 +1,6 @@
-# Drives an interactive zsh whose stdin is the control channel. Each command is one line:
+# Drives an interactive zsh whose stdin is the control channel. Each step is one line:
 #
-#   __sr_begin STEP; { source FILE <>TERMINAL } always { __sr_end $?; __sr_rest }
+#   __sr_begin STEP STATUS FILE; { source FILE <>TERMINAL } always { __sr_end $?; __sr_report; __sr_rest }
 #
 # State lives in an array because `set -a` exports no arrays. The recovery line evaluates this script
 # again, in case a command has removed its functions. `eval` guards each assignment that `readonly`
@@ -20,15 +20,26 @@ __sr_started() {
   __sr_rest
 } >/dev/null 2>&1
 
+# Arguments: the step, the status that it starts with, its file, and where to save the state at `exit`.
 __sr_begin() {
   builtin setopt no_local_options no_local_traps
   builtin typeset -gA __sr
-  __sr[step]=$1 __sr[options]=''
+  builtin typeset -g +x __sr_file="$3"
+  __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[options]='' __sr[passed]='' __sr[new_trap]=''
   builtin trap '__sr_failed $?' ZERR
   builtin trap '__sr_abandon 130' URG
-  { builtin eval __sr_show_hooks; builtin jobs; } >/dev/null 2>&1
+  { builtin eval __sr_show_hooks; __sr_forget_jobs; } >/dev/null 2>&1
   __sr[phase]=running
   __sr_mark "B;$1"
+  builtin return "$2"
+}
+
+# The last line of a command's file.
+__sr_passed() {
+  __sr[passed]=$?
+}
+
+__sr_status() {
   builtin return "${__sr[status]-0}"
 }
 
@@ -41,39 +52,38 @@ __sr_disarm() {
   builtin trap - DEBUG
   builtin typeset -gA __sr
   builtin eval 'builtin unset HISTFILE TMOUT'
+  __sr_forget_jobs
+}
+
+# Drops the news of jobs, which zsh prints straight to the terminal while job control is on.
+__sr_forget_jobs() {
+  [[ ${!-0} == 0 ]] && builtin return 0
+  builtin setopt local_options no_monitor
   builtin jobs
 }
 
-# Arguments: the status, the options, and the step if the shell may never have seen it begin.
+# Arguments: the status and the options.
 __sr_end() {
   (( ${+functions[builtin]} )) && unfunction builtin
   __sr_disarm
-  if [[ ${__sr[phase]-} == running ]]; then
-    __sr[status]=${__sr[abandoned]:-$1} __sr[options]=$2 __sr[phase]=ended __sr[abandoned]=''
-  fi
-  builtin local directory="${PWD-}"
-  [[ $directory == *[[:cntrl:]]* ]] && directory=
-  __sr_mark "E;${3-${__sr[step]-}};${__sr[status]-$1};${__sr[options]-};$directory"
+  [[ ${__sr[phase]-} == running ]] || builtin return 0
+  __sr[status]=${__sr[abandoned]:-${__sr[passed]:-${1/#126/1}}} __sr[options]=$2 __sr[phase]=ended __sr[abandoned]=''
 }
 
-# Gets ready for the next command.
+# Argument: the step, if the shell may never have seen it begin.
+__sr_report() {
+  builtin local directory="${PWD-}" flags="${__sr[new_trap]-}"
+  [[ $directory == *[[:cntrl:]]* ]] && directory=
+  [[ -n ${functions[precmd]+1}${precmd_functions[*]-} ]] && flags+=h
+  __sr_mark "E;${1-${__sr[step]-}};${__sr[status]-1};${__sr[options]-};$flags;$directory"
+}
+
+# Gets ready for the next step.
 __sr_rest() {
   [[ ${__sr[phase]-} == resting ]] && builtin return 0
-  if [[ ${__sr[phase]-} == ended ]]; then
-    __sr[phase]=hooks
-    {
-      __sr_run_hooks </dev/null
-      __sr[phase]=resting
-    } always {
-      # Hooks that had to be interrupted hang, and would again.
-      if [[ ${__sr[phase]} == hooks ]] && ((TRY_BLOCK_INTERRUPT)); then
-        precmd_functions=()
-        builtin unfunction precmd
-      fi
-      TRY_BLOCK_INTERRUPT=0 TRY_BLOCK_ERROR=0
-    }
-  fi
   __sr[phase]=resting
+  [[ -n ${__sr[action]-} ]] && builtin unfunction exit
+  __sr[action]=''
   __sr_hide_hooks
 }
 
@@ -86,7 +96,7 @@ __sr_reopen() {
 __sr_run_hooks() {
   builtin local __sr_hook
   for __sr_hook in precmd "${precmd_functions[@]-}"; do
-    builtin typeset +f -- "$__sr_hook" && { "$__sr_hook"; __sr_disarm; }
+    builtin typeset +f -- "$__sr_hook" && { __sr_status; "$__sr_hook"; __sr_disarm; }
   done
 }
 
@@ -110,9 +120,9 @@ __sr_show_hooks() {
 __sr_abandon() {
   # zsh runs a trap even in the middle of a builtin's write, and the next builtin writes that text again.
   builtin setopt no_local_options no_local_traps >/dev/null
-  [[ $ZSH_SUBSHELL == 0 && ( ${__sr[phase]-} == running || ${__sr[phase]-} == hooks ) ]] || builtin return 0
+  [[ $ZSH_SUBSHELL == 0 && ${__sr[phase]-} == running ]] || builtin return 0
   builtin setopt no_err_exit
-  [[ ${__sr[phase]} == running ]] && __sr[abandoned]=$1
+  __sr[abandoned]=$1
   __sr_mark A
   builtin trap - INT
   builtin kill -INT $$
@@ -120,7 +130,89 @@ __sr_abandon() {
 
 # `set -e` ends the command instead of the shell.
 __sr_failed() {
-  if [[ -o err_exit ]]; then __sr_abandon "$1"; fi
+  [[ -o err_exit && $ZSH_SUBSHELL == 0 && ${__sr[phase]-} == running ]] || builtin return 0
+  builtin local place="${funcfiletrace[@]:0:1}"
+  builtin local file="${place%:*}"
+  [[ $file == "$__sr_file" || $file == *[[:cntrl:]]* ]] && file=
+  __sr_mark "F;${__sr[step]};${place##*:};$file"
+  __sr_abandon "$1"
+}
+
+# The state file's folder may have been deleted, and another user's may have taken its name.
+__sr_owns_folder() {
+  [[ -n ${__sr[state]-} && -O ${__sr[state]%/*} ]]
+}
+
+# A function can neither see nor set its caller's EXIT trap. So the caller lists its traps in a file and, if
+# this finds a new one there, sets it again from __sr[marked], with a line that marks it as seen.
+__sr_note_exit_trap() {
+  builtin emulate -L zsh
+  builtin local line action
+  line=${${(f)"$(<${__sr[state]}.traps)"}[(r)trap -- * EXIT]}
+  action=${(Q)${${line#trap -- }% EXIT}}
+  [[ -n $action && $action != *__sr_seen ]] || builtin return 1
+  __sr[EXIT]=$action __sr[marked]=$action$'\n: __sr_seen' __sr[new_trap]=t
+}
+
+# For a command that was cut short: leaves its EXIT trap in __sr[action], to be run at top level.
+__sr_take_exit_trap() {
+  __sr[action]=${__sr[EXIT]}
+  exit() {
+    __sr_abandon "${1-${__sr[status]}}"
+    ((ZSH_SUBSHELL)) && builtin exit "$@"
+  }
+  __sr_status
+}
+
+__sr_save() {
+  __sr[state]=$1
+  __sr_owns_folder || builtin return 1
+  builtin local __sr_name
+  builtin local -A __sr_options
+  __sr_options=("${(@kv)options[@]}")
+  builtin emulate -L zsh
+  # Under `ulimit -f`, a large file would end the shell.
+  builtin trap '' XFSZ
+  # Of zsh's own parameters, only the exported ones and those that people set.
+  builtin local -a __sr_names __sr_own
+  __sr_names=(${(k)parameters[(R)(scalar|array|association|integer|float)*]})
+  __sr_own=(${(k)parameters[(R)*(special|local)*]})
+  __sr_names=(${__sr_names:|__sr_own} ${(k)parameters[(R)scalar*export*special*]} IFS CDPATH FPATH LANG)
+  {
+    builtin typeset -p -- ${(u)__sr_names:#__sr*}
+    # That leaves out the values that `typeset -H` hides.
+    for __sr_name in ${(k)parameters[(R)association*hideval]} ${(k)parameters[(R)(array|scalar)*hideval]}; do
+      builtin printf 'typeset -g -H%s ' ${${${parameters[$__sr_name]/association*/A}/array*/a}/scalar*/g}
+      builtin typeset -m -- $__sr_name
+    done
+    builtin printf '\0'
+    builtin print -rl -- ${(k)functions} ${(k)aliases} ${(k)galiases}
+    builtin printf '\0'
+    builtin functions
+    builtin printf '\0'
+    builtin print -r -- '\builtin setopt' ${(ko)__sr_options[(R)on]}
+    builtin print -r -- '\builtin unsetopt' ${(ko)__sr_options[(R)off]}
+    builtin printf '\\builtin umask '
+    builtin umask
+    builtin printf '\0'
+    builtin alias -L
+    builtin alias -sL
+    builtin printf '\0'
+  } >|$1
+}
+
+__sr_exiting() {
+  [[ ${__sr[phase]-} == running && -n ${__sr[state]-} ]] || builtin return 0
+  builtin setopt no_local_options no_err_exit no_xtrace
+  [[ ${PWD-} == *[[:cntrl:]]* ]] || __sr_mark "X;${__sr[step]};${PWD-}"
+  __sr_save "${__sr[state]}"
+} 2>/dev/null
+zshexit_functions=(__sr_exiting ${zshexit_functions[@]:#__sr_exiting})
+
+# Without job control, it prints no notices.
+wait() {
+  { builtin setopt local_options no_monitor no_xtrace no_err_exit } 2>/dev/null
+  builtin wait "$@" || builtin return
 }
 
 # At top level, where `typeset` makes globals. Any of these files may move ZDOTDIR.
@@ -136,4 +228,4 @@ if [[ -n ${__sr_rc-} ]]; then
   done
   # Before the first prompt, whose hooks would have the control channel and the history file.
   \__sr_started
-fi </dev/null
+fi <>"$__sr_tty"

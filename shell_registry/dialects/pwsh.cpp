@@ -7,6 +7,7 @@ class Pwsh final : public Dialect {
  public:
   [[nodiscard]] std::string_view name() const override { return "pwsh"; }
   [[nodiscard]] bool needs_terminal_input() const override { return true; }
+  [[nodiscard]] bool heeds_alerts() const override { return false; }
   /// Read-Host gives up at Ctrl-C, and [Console]::ReadLine at Ctrl-D. Ctrl-C may discard the report of the
   /// cursor's position, for which .NET would wait ten seconds.
   [[nodiscard]] std::string_view interrupt_keys() const override { return "\3\4\033[1;1R"; }
@@ -31,7 +32,8 @@ class Pwsh final : public Dialect {
 
   [[nodiscard]] std::string run(const Run& run) const override {
     const std::string step = std::to_string(run.step);
-    return (run.after_stop ? step + " settle\n" : "") + step +
+    return (run.after_stop ? step + " settle\n" : "") + step + " state " +
+           escape(run.state_file.value_or("")) + "\n" + step +
            (run.file ? " file " + escape(*run.file) : " text " + escape(run.text)) + "\n";
   }
 
@@ -46,7 +48,24 @@ class Pwsh final : public Dialect {
            " -ErrorAction Ignore *>$null\n";
   }
 
+  [[nodiscard]] std::string run_hooks() const override { return in_script("Invoke-Prompt"); }
+  [[nodiscard]] std::string drop_hooks() const override { return in_script("Disable-Prompt"); }
+
+  [[nodiscard]] std::string save_state(std::string_view file) const override {
+    return in_script("Save-State " + quote(file));
+  }
+
+  [[nodiscard]] std::string restore_state(const StateChange& change) const override {
+    std::string text;
+    for (const std::string_view name : change.unset)
+      text += "[Environment]::SetEnvironmentVariable(" + quote(name) + ", [NullString]::Value)\n";
+    for (const std::string_view statement : change.declare) text.append(statement) += '\n';
+    return text + "$null = 0";
+  }
+
  private:
+  static std::string in_script(const std::string& call) { return "& $function:__sr_read.Module " + call; }
+
   /// As in a URI, which leaves one word of ASCII.
   static std::string escape(std::string_view text) {
     constexpr std::string_view hex = "0123456789ABCDEF";

@@ -1,13 +1,16 @@
+#include "base/quoting.hpp"
 #include "shell_registry/dialects/bourne.hpp"
+#include "shell_registry/dialects/statements.hpp"
 
 namespace shell_registry {
 namespace {
 
 class Sh final : public BourneDialect {
  public:
-  Sh() : BourneDialect("\\command") {}
+  Sh() : BourneDialect("\\command", " HISTFILE PS1 PWD _ ") {}
 
   [[nodiscard]] std::string_view name() const override { return "sh"; }
+  [[nodiscard]] std::string_view noclobber_message() const override { return ": File exists"; }
   [[nodiscard]] std::vector<std::string_view> programs() const override {
     return {"sh", "dash", "ash", "busybox"};
   }
@@ -26,7 +29,7 @@ class Sh final : public BourneDialect {
   }
 
   [[nodiscard]] std::string run(const Run& run) const override {
-    return "\\__sr_begin " + std::to_string(run.step) + " && \\:; " + source(run) +
+    return begin(run) + " && \\:; " + source(run, "<>\"$__sr_tty\"") +
            " && { \\:; } 2>/dev/null; { \\__sr_end \"$?\"; } >/dev/null 2>&1\n";
   }
 
@@ -34,6 +37,27 @@ class Sh final : public BourneDialect {
     // eval is a special builtin: no function can take its name.
     return "{ \\eval \"__sr_was=$?; $__sr_script\"; \\__sr_end \"$__sr_was\" " + std::to_string(step) +
            "; } >/dev/null 2>&1\n";
+  }
+
+  /// sh prints job notices between the statements of a file, but not between those of an `eval`.
+  [[nodiscard]] std::string command_file(std::string_view command, std::string_view options) const override {
+    std::string text = BourneDialect::command_file(command, options);
+    if (read_statements(command, [](const Statement&) {}).kind != Remainder::Kind::none) return text;
+    return "\\eval " + base::single_quoted(text + "\n\n{ \\__sr_passed; } 2>/dev/null");
+  }
+
+  /// In a subshell, since no function can take the place of `exit`.
+  [[nodiscard]] std::string run_exit_trap() const override {
+    return R"(\__sr_set_exit_trap ''; (\__sr_status && \:; \eval "$__sr_exit_trap"; \exit "$__sr_status"))";
+  }
+
+  [[nodiscard]] std::string restore_state(const StateChange& change) const override {
+    std::string text;
+    for (const std::string_view name : change.unset)
+      text += "\\command unset " + base::single_quoted(name) + "\n";
+    for (const std::string_view statement : change.declare)
+      text += "\\command eval " + base::single_quoted(statement) + "\n";
+    return text + *change.to.options;
   }
 };
 

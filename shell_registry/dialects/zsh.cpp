@@ -1,13 +1,16 @@
+#include "base/quoting.hpp"
 #include "shell_registry/dialects/bourne.hpp"
+#include "shell_registry/dialects/statements.hpp"
 
 namespace shell_registry {
 namespace {
 
 class Zsh final : public BourneDialect {
  public:
-  Zsh() : BourneDialect("\\builtin") {}
+  Zsh() : BourneDialect("\\builtin", " COLUMNS HISTFILE LINES PS1 PWD TTY _ ") {}
 
   [[nodiscard]] std::string_view name() const override { return "zsh"; }
+  [[nodiscard]] std::string_view noclobber_message() const override { return " file exists: "; }
 
   [[nodiscard]] std::vector<std::string> arguments(const std::filesystem::path& /*program*/) const override {
     // The script loads the start-up files itself, which also keeps the new-user wizard away.
@@ -21,20 +24,62 @@ class Zsh final : public BourneDialect {
   }
 
   [[nodiscard]] std::string run(const Run& run) const override {
-    return "\\__sr_begin " + std::to_string(run.step) + " && ((1)); { " + source(run) + "; } always { " +
-           end("") + "; }\n";
+    return begin(run) + " && ((1)); { " + source(run, "<>\"$__sr_tty\"") + "; } always { " +
+           end("$?", run.state_file ? note_exit_trap : "", "") + "; }\n";
   }
 
   [[nodiscard]] std::string recover(int step) const override {
     return "{ __sr_was=$?; \\unfunction builtin; () { \\builtin setopt local_options no_aliases; "
            "\\builtin eval \"$__sr_script\"; }; } >/dev/null 2>&1; " +
-           end(std::to_string(step)) + "\n";
+           end("$__sr_was", "", std::to_string(step)) + "\n";
+  }
+
+  /// After an error of zsh's own, `source` returns 126, where a script exits with 1. A last line that notes
+  /// the status tells that from a program's 126.
+  [[nodiscard]] std::string command_file(std::string_view command, std::string_view options) const override {
+    const std::string text = BourneDialect::command_file(command, options);
+    const bool would_take_it =
+        command.find("<<") != std::string_view::npos &&
+        read_statements(command, [](const Statement&) {}).kind == Remainder::Kind::in_here_document;
+    return would_take_it ? text : text + "\n\n;{ \\__sr_passed; } 2>/dev/null";
+  }
+
+  [[nodiscard]] std::string take_bash_habits() const override {
+    return "\\builtin unsetopt nomatch equals\n";
+  }
+  [[nodiscard]] std::string run_hooks() const override { return "\\__sr_run_hooks"; }
+  [[nodiscard]] std::string drop_hooks() const override {
+    return "\\builtin unfunction precmd; precmd_functions=()";
+  }
+  [[nodiscard]] std::string run_exit_trap() const override {
+    return R"(\builtin trap - EXIT; \__sr_take_exit_trap && ((1)); \builtin eval "${__sr[action]}"; \__sr_status && ((1)))";
+  }
+
+  [[nodiscard]] bool saves_all_state() const override { return true; }
+
+  [[nodiscard]] std::string restore_state(const StateChange& change) const override {
+    // An error such as a read-only variable would end the whole file, but for `eval`.
+    const auto guarded = [](std::string_view code) {
+      return "builtin eval " + base::single_quoted(code) + "\n";
+    };
+    std::string text = "\\builtin emulate -R zsh; \\builtin unalias -m '*'; \\builtin unalias -sm '*'\n";
+    for (const std::string_view name : change.unset)
+      text += guarded("builtin unset " + base::single_quoted(name));
+    for (const std::string_view statement : change.declare) text += guarded(statement);
+    for (const std::string_view name : change.from.names_beyond(change.to))
+      text += "builtin unfunction -- " + base::single_quoted(name) + "\n";
+    if (change.from.functions != change.to.functions) text += guarded(*change.to.functions);
+    return text + guarded(*change.to.aliases + *change.to.options);
   }
 
  private:
+  static constexpr const char* note_exit_trap =
+      R"(\__sr_owns_folder && \builtin trap >|"${__sr[state]}.traps" && \__sr_note_exit_trap && )"
+      R"(\builtin trap -- "${__sr[marked]}" EXIT; )";
+
   /// `set` stands outside the functions, since zsh restores tracing when one returns.
-  static std::string end(const std::string& step) {
-    return std::string("{ \\__sr_end ") + (step.empty() ? "$?" : "$__sr_was") + " \"$-\" " + step +
+  static std::string end(const std::string& status, const std::string& before_mark, const std::string& step) {
+    return "{ \\__sr_end " + status + " \"$-\"; " + before_mark + "\\__sr_report " + step +
            "; \\builtin set +evx; \\__sr_rest; } >/dev/null 2>&1; \\__sr_reopen";
   }
 };

@@ -1,46 +1,65 @@
 #include "shell_registry/driver/escalation.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace shell_registry {
 namespace {
 
-constexpr Duration terminate_after = std::chrono::seconds(1);
-constexpr Duration kill_after = std::chrono::seconds(2);
-constexpr Duration give_up_after = std::chrono::seconds(4);
+using namespace std::chrono_literals;
+
+constexpr Duration terminate_after = 1s;
+constexpr Duration kill_after = 2s;
+constexpr Duration give_up_after = 4s;
 /// For what is still tidying up after Ctrl-C when the shell is already back.
-constexpr Duration straggler_grace = std::chrono::milliseconds(200);
-constexpr Duration alert_interval = std::chrono::milliseconds(250);
-/// Nothing tells us when a process that is not our child has ended, so we look this often.
-constexpr Duration poll_interval = std::chrono::milliseconds(5);
+constexpr Duration straggler_grace = 200ms;
+constexpr Duration alert_interval = 250ms;
+constexpr Duration abandoning_grace = 1s;
+/// This many alerts come before the shell gets Ctrl-C's signal itself, in case a command has removed our
+/// trap. bash can crash or run garbage if that signal comes while it reads the control channel.
+constexpr int alerts_before_interrupt = 2;
+
+/// Nothing tells us when a process that is not our child has ended, so we look: often at first, then less.
+constexpr Duration shortest_poll = 5ms;
+constexpr Duration longest_poll = 25ms;
 
 }  // namespace
 
-Escalation::Progress Escalation::advance(ProcessTree& tree, Time now) {
-  if (now < due_) return Progress::working;
-  due_ = now + poll_interval;
-  const Duration elapsed = now - start_;
+void Escalation::on_abandoning() {
+  next_alert_ = watched_ + abandoning_grace;
+}
 
+void Escalation::on_answer(Time now) {
+  answered_at_ = watched_;
+  due_ = now;
+}
+
+Escalation::Progress Escalation::alert(ProcessTree& tree) {
   // The alert comes first, so that it is pending when the shell's child ends and the line would go on.
-  Progress progress = Progress::working;
-  if (!answered() && now >= next_alert_) {
-    tree.alert_shell();
-    // Only with an alert: sent more often, a Ctrl-C would reach the shell just as it is ending the command.
-    tree.interrupt_foreground();
-    progress = next_alert_ == start_ ? Progress::alerted : Progress::alerted_again;
-    next_alert_ = now + alert_interval;
-  }
+  tree.alert_shell();
+  if (!heeds_alerts_ || alerts_ >= alerts_before_interrupt) tree.interrupt_shell();
+  tree.interrupt_foreground();
+  next_alert_ = watched_ + alert_interval;
+  return alerts_++ == 0 ? Progress::alerted : Progress::alerted_again;
+}
+
+Escalation::Progress Escalation::advance(ProcessTree& tree, Time now, bool caught_up) {
+  if (now < due_) return Progress::working;
+  watched_ += std::min(now - std::exchange(looked_, now), 2 * longest_poll);
+  due_ = now + std::clamp(watched_ / 8, shortest_poll, longest_poll);
+
+  const bool alert_due = !answered_at_ && watched_ >= next_alert_ && (caught_up || alerts_ == 0);
+  const Progress progress = alert_due ? alert(tree) : Progress::working;
 
   auto force = ProcessTree::Force::none;
-  if (elapsed >= terminate_after || (answered() && now - *answered_at_ >= straggler_grace)) {
-    force = elapsed >= kill_after ? ProcessTree::Force::kill : ProcessTree::Force::terminate;
+  if (watched_ >= terminate_after || (answered_at_ && watched_ - *answered_at_ >= straggler_grace)) {
+    force = watched_ >= kill_after ? ProcessTree::Force::kill : ProcessTree::Force::terminate;
   }
   Survivors survivors = tree.signal_command(force);
   beyond_reach_ = std::move(survivors.beyond_reach);
 
-  if (answered() && survivors.count == 0) return Progress::done;
-  if (elapsed < give_up_after) return progress;
-  if (answered()) return Progress::done;
+  if (answered_at_ && (survivors.count == 0 || watched_ >= give_up_after)) return Progress::done;
+  if (watched_ < give_up_after || !caught_up) return progress;
   if (!beyond_reach_.empty()) return Progress::stuck;
   tree.kill_shell();
   due_ = Time::max();

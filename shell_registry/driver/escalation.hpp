@@ -9,7 +9,10 @@
 
 namespace shell_registry {
 
-/// Stops a command line with rising force: Ctrl-C, then TERM, then KILL, and at last the shell itself.
+/// Stops a step with rising force: Ctrl-C, then TERM, then KILL, and at last the shell itself.
+///
+/// It goes by the time for which it has watched, not by the clock. While the server is stalled or overloaded,
+/// a shell may have answered long ago, or may be unable to because nobody reads its terminal.
 class Escalation {
  public:
   enum class Progress {
@@ -23,22 +26,33 @@ class Escalation {
     shell_killed,
   };
 
-  explicit Escalation(Time start) : start_(start) {}
+  Escalation(Time start, bool shell_heeds_alerts) : looked_(start), heeds_alerts_(shell_heeds_alerts) {}
 
-  /// The shell has ended the command, though some of its processes may live on.
-  void on_answer(Time now) { answered_at_ = due_ = now; }
-  Progress advance(ProcessTree& tree, Time now);
+  /// The shell is abandoning the step, and must not be disturbed while it does.
+  void on_abandoning();
+  /// The shell has ended the step, though some of its processes may live on.
+  void on_answer(Time now);
+  /// `caught_up`: all that the shell had printed by now has been read.
+  Progress advance(ProcessTree& tree, Time now, bool caught_up);
 
   /// When to call `advance` again.
   [[nodiscard]] Time due() const { return due_; }
-  [[nodiscard]] bool answered() const { return answered_at_.has_value(); }
+  /// Whether an end mark can still change anything.
+  [[nodiscard]] bool awaits_answer() const { return !answered_at_ && due_ != Time::max(); }
   [[nodiscard]] const std::vector<std::string>& beyond_reach() const { return beyond_reach_; }
 
  private:
-  Time start_;
-  Time due_ = start_;
-  Time next_alert_ = start_;
-  std::optional<Time> answered_at_;
+  Progress alert(ProcessTree& tree);
+
+  Time looked_;
+  Time due_ = looked_;
+  bool heeds_alerts_;
+  int alerts_ = 0;
+
+  /// These three are in watched time.
+  Duration watched_{};
+  Duration next_alert_{};
+  std::optional<Duration> answered_at_;
   std::vector<std::string> beyond_reach_;
 };
 

@@ -13,6 +13,8 @@ namespace event {
 struct Started {
   bool without_rc;
 };
+/// All that had to come before the command is done, and the shell has been given it.
+struct Submitted {};
 /// The command has begun: what is printed from here on is its output.
 struct Began {};
 struct Printed {
@@ -25,9 +27,12 @@ struct Finished {
 struct Refused {
   Error error;
 };
-/// Something to tell with the command's next result.
+/// These two are to be told with the next result.
 struct Noticed {
   Notice notice;
+};
+struct Found {
+  Finding finding;
 };
 struct Exited {
   int exit_code;
@@ -35,7 +40,8 @@ struct Exited {
 
 }  // namespace event
 
-using DriverEvent = std::variant<event::Started, event::Began, event::Printed, event::Finished,
-                                 event::Refused, event::Noticed, event::Exited>;
+using DriverEvent =
+    std::variant<event::Started, event::Submitted, event::Began, event::Printed, event::Finished,
+                 event::Refused, event::Noticed, event::Found, event::Exited>;
 
 }  // namespace shell_registry

@@ -13,8 +13,12 @@ namespace {
 /// A step that takes longer has the recovery line queued behind it, in case its end mark never comes.
 constexpr Duration recover_after = std::chrono::milliseconds(20);
 constexpr Duration first_recovery_repeat = std::chrono::milliseconds(200);
-/// A step that has not begun is behind the previous one's prompt hooks, which get this long to finish.
-constexpr Duration hook_grace = std::chrono::seconds(1);
+/// How long a result waits for the command's process substitutions, and how often they are looked at.
+constexpr Duration substitution_wait = std::chrono::milliseconds(200);
+constexpr Duration substitution_poll = std::chrono::microseconds(500);
+/// For the EXIT trap of a command that was stopped, and for that of a shell that is closed.
+constexpr Duration stopped_trap_limit = std::chrono::seconds(5);
+constexpr Duration closing_trap_limit = std::chrono::seconds(1);
 constexpr int max_attempts = 3;
 constexpr int interrupted_code = 130;
 
@@ -30,8 +34,12 @@ int take_number(std::string_view& fields) {
 
 }  // namespace
 
-ShellDriver::ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec)
-    : machine_(machine), loop_(loop), spec_(std::move(spec)), directory_(spec_.directory) {
+ShellDriver::ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec, TextPool& pool)
+    : machine_(machine),
+      loop_(loop),
+      spec_(std::move(spec)),
+      plan_(spec_, pool, events_),
+      directory_(spec_.directory) {
   launch();
 }
 
@@ -58,96 +66,122 @@ void ShellDriver::launch() {
 }
 
 void ShellDriver::fail_to_start(const std::string& cause) {
-  end({});
-  if (!std::exchange(load_rc_, false)) {
-    events_.emplace_back(event::Refused{error::NoIntegration{spec_.program, cause}});
-    return;
-  }
+  enter(State::ended);
+  unconsumed_ = {};
+  machine_.end(std::move(process_), {}, {});
   try {
-    launch();
+    if (std::exchange(load_rc_, false)) return launch();
+    events_.emplace_back(event::Refused{error::NoIntegration{spec_.program, cause}});
   } catch (const std::system_error& failure) {
     events_.emplace_back(event::Refused{error::NoIntegration{spec_.program, failure.what()}});
   }
+  plan_.on_shell_ended(nullptr, nullptr);
 }
 
 void ShellDriver::end(const std::function<void()>& done) {
+  if (state_ != State::ended) plan_.on_shell_ended(nullptr, nullptr);
   enter(State::ended);
-  if (process_) return machine_.end(std::move(process_), done);
+  unconsumed_ = {};
+  owed_ = 0;
+  stop_asked_ = false;
+  if (process_)
+    return machine_.end(std::move(process_), plan_.has_exit_trap() ? closing_trap_limit : Duration(), done);
   if (done) done();
 }
 
-void ShellDriver::run(std::string command, const std::optional<std::string>& directory) {
-  assert(unsent_.empty());
-  if (directory) {
-    unsent_.push_back(
-        {Step::Kind::change_directory, spec_.dialect->change_directory(*directory), *directory});
-  }
-  unsent_.push_back({Step::Kind::command, std::move(command)});
+void ShellDriver::run(std::string command, const std::optional<std::string>& directory, Duration patience) {
+  plan_.add_command(std::move(command), directory);
+  wanted_at_ = loop_.now();
+  patience_ = std::max(patience, spec_.startup_timeout);
 }
 
-void ShellDriver::stop() {
-  if (!unsent_.empty()) {
-    unsent_.clear();
+bool ShellDriver::stop() {
+  const bool unsent = plan_.has_command();
+  const bool in_flight = has_step() && step_.kind >= Step::Kind::change_directory;
+  if (!unsent && !in_flight) return stop_asked_;
+  plan_.drop_command();
+  if (!in_flight) {
     events_.emplace_back(event::Finished{interrupted_code});
-  } else if (has_step() && !stopping() && step_.kind == Step::Kind::command) {
-    if (!step_.begun) process_->control().empty_command_file();
-    escalation_.emplace(loop_.now() + (step_.begun ? Duration() : hook_grace));
-    enter(State::stopping);
+    return true;
   }
+  stop_asked_ = true;
+  if (state_ != State::stopping) begin_stopping();
+  return true;
 }
 
-void ShellDriver::receive(std::size_t limit) {
-  for (std::size_t total = 0; process_ && total < limit;) {
-    const std::string_view bytes = process_->tty().read();
-    if (bytes.empty()) return;
-    scanner_.feed(bytes, *this);
-    total += bytes.size();
-  }
+std::string_view ShellDriver::peek() {
+  if (unconsumed_.empty() && process_) unconsumed_ = process_->tty().read();
+  if (unconsumed_.empty()) owed_ = 0;
+  return unconsumed_;
+}
+
+void ShellDriver::consume(std::size_t count) {
+  const std::string_view bytes = unconsumed_.substr(0, count);
+  unconsumed_.remove_prefix(bytes.size());
+  owed_ -= std::min(owed_, bytes.size());
+  scanner_.feed(bytes, *this);
+}
+
+bool ShellDriver::catch_up() {
+  if (!std::exchange(catching_up_, true)) owed_ = all_output;
+  catching_up_ = owed_ > 0;
+  return !catching_up_;
 }
 
 Time ShellDriver::advance(Time now) {
   if (state_ == State::ended) return Time::max();
-  if (const auto exit_code = process_->exit_code()) {
-    receive(all_output);
-    scanner_.flush(*this);
-    if (starting()) {
-      fail_to_start("it exited with code " + std::to_string(*exit_code));
-    } else {
-      enter(State::ended);
-      events_.emplace_back(event::Exited{*exit_code});
-    }
-    return now;
-  }
+  if (const auto exit_code = process_->exit_code()) return handle_exit(*exit_code, now);
   if (starting() && now >= start_deadline_) {
     fail_to_start("it did not answer in time");
     return now;
   }
 
-  const Time wake = stopping() ? escalate(now) : Time::max();
-  if (state_ == State::ready && !unsent_.empty()) {
-    send(std::move(unsent_.front()));
-    unsent_.pop_front();
+  Time wake = starting() ? start_deadline_ : limit_step(now);
+  if (state_ == State::stopping) wake = escalate(now);
+  if (state_ == State::draining) wake = drain(now);
+  // A turn of the loop passes first, so that the reply to a command goes out before what follows it up.
+  if (state_ == State::ready && std::exchange(reply_first_, false)) return now;
+  if (auto step = state_ == State::ready ? plan_.take(*process_) : std::nullopt) {
+    send(std::move(*step));
+    wake = limit_step(now);
   }
-  return std::min({wake, recover(now), starting() ? start_deadline_ : Time::max()});
+  return std::min(wake, recover(now));
+}
+
+Time ShellDriver::handle_exit(int exit_code, Time now) {
+  if (!catch_up()) return now;
+  scanner_.flush(*this);
+  if (starting()) {
+    fail_to_start("it exited with code " + std::to_string(exit_code));
+    return now;
+  }
+  plan_.on_shell_ended(state_ == State::ready ? nullptr : &step_, &process_->control());
+  enter(State::ended);
+  events_.emplace_back(event::Exited{exit_code});
+  return now;
 }
 
 void ShellDriver::send(Step step) {
-  // Only a command switches tracing on again. Our own steps must print nothing.
-  const std::string text =
-      spec_.dialect->command_file(step.text, step.kind == Step::Kind::command ? options_ : "");
   step.number = step_.number + 1;
-  ++step.attempts;
-  step.recover_at = loop_.now() + recover_after;
+  step.sent = loop_.now();
+  step.recover_at = step.sent + recover_after;
   step.recover_again_after = first_recovery_repeat;
+  if (++step.attempts == 1 && step.kind == Step::Kind::command) events_.emplace_back(event::Submitted{});
   step_ = std::move(step);
   enter(State::sent);
 
-  const bool after_stop = std::exchange(escalation_, std::nullopt).has_value();
+  ControlChannel& control = process_->control();
   process_->tty().reset();
   process_->tree().begin_command();
-  const auto file = process_->control().write_command_file(text);
-  process_->control().send(
-      spec_.dialect->run({step_.number, process_->tty().path(), file, text, after_stop}));
+  control.send(
+      spec_.dialect->run({.step = step_.number,
+                          .terminal = process_->tty().path(),
+                          .file = step_.by_file() ? control.write_command_file(step_.text) : std::nullopt,
+                          .text = step_.text,
+                          .status = plan_.status(),
+                          .quiet = step_.quiet(),
+                          .state_file = step_.may_change_state ? control.state_file() : std::nullopt,
+                          .after_stop = std::exchange(escalation_, std::nullopt).has_value()}));
 }
 
 Time ShellDriver::recover(Time now) {
@@ -161,34 +195,32 @@ Time ShellDriver::recover(Time now) {
   return step_.recover_at;
 }
 
-void ShellDriver::finish_step(int exit_code) {
-  enter(State::ready);
-  // A late signal can make the shell drop a line unread. Nothing of it ran, so it can be sent again.
-  if (!step_.begun && step_.attempts < max_attempts) return send(std::move(step_));
-  std::string().swap(step_.text);
+std::optional<Time> ShellDriver::held_up_since() const {
+  const bool wanted = plan_.has_command() || plan_.restoring();
+  return has_step() && step_.quiet() && wanted ? std::optional(step_.sent) : std::nullopt;
+}
 
-  switch (step_.kind) {
-    case Step::Kind::setup:
-      process_->tree().finish_startup();
-      events_.emplace_back(event::Started{.without_rc = load_rc_ != spec_.load_rc});
-      break;
-    case Step::Kind::change_directory:
-      if (exit_code == 0 || unsent_.empty()) break;
-      unsent_.clear();
-      events_.emplace_back(event::Refused{error::BadDirectory{step_.target, "The shell could not enter it"}});
-      break;
-    case Step::Kind::command:
-      if (step_.begun) {
-        events_.emplace_back(event::Finished{exit_code});
-      } else {
-        events_.emplace_back(event::Refused{error::Failed{"The shell no longer takes commands."}});
-      }
-  }
+/// Stops a step that has no timeout of its own, but must not go on for ever.
+Time ShellDriver::limit_step(Time now) {
+  if (state_ != State::sent && state_ != State::running) return Time::max();
+  Time limit = Time::max();
+  if (held_up_since()) limit = std::max(step_.sent, wanted_at_) + patience_;
+  if (step_.kind == Step::Kind::exit_trap && stop_asked_) limit = step_.sent + stopped_trap_limit;
+  if (now >= limit) begin_stopping();
+  return limit;
+}
+
+void ShellDriver::begin_stopping() {
+  escalation_.emplace(loop_.now(), spec_.dialect->heeds_alerts());
+  enter(State::stopping);
+  // zsh prints a line break when its child dies of Ctrl-C, and may do so before it heeds the alert.
+  drop_line_break_ |= at_line_start_;
 }
 
 Time ShellDriver::escalate(Time now) {
   using enum Escalation::Progress;
-  const auto progress = escalation_->advance(process_->tree(), now);
+  if (now < escalation_->due()) return escalation_->due();
+  const auto progress = escalation_->advance(process_->tree(), now, catch_up() || peek().empty());
   if (progress == alerted || progress == alerted_again) {
     const auto keys = spec_.dialect->interrupt_keys();
     if (!keys.empty() && !process_->tty().modes().value_or(TerminalModes{}).canonical) {
@@ -206,11 +238,57 @@ Time ShellDriver::escalate(Time now) {
   if (!escalation_->beyond_reach().empty())
     events_.emplace_back(event::Noticed{notice::Unstoppable{escalation_->beyond_reach()}});
   if (progress == done) {
-    receive(all_output);
-    events_.emplace_back(event::Finished{interrupted_code});
+    begin_draining();
+  } else {
+    enter(State::running);
+    stop_asked_ = false;
+    wanted_at_ = now;
   }
-  enter(progress == done ? State::ready : State::running);
-  return Time::max();
+  return now;
+}
+
+void ShellDriver::begin_draining() {
+  const bool waits = state_ == State::running && process_->tree().has_pending_output();
+  enter(State::draining);
+  if (waits) drain_until_ = loop_.now() + substitution_wait;
+  catching_up_ = false;
+  if (!waits) catch_up();
+}
+
+Time ShellDriver::drain(Time now) {
+  if (drain_until_) {
+    const bool pending = process_->tree().has_pending_output();
+    if (pending && now < *drain_until_)
+      return now + substitution_poll + (now + substitution_wait - *drain_until_) / 8;
+    if (pending) events_.emplace_back(event::Found{finding::OutputPending{}});
+    drain_until_.reset();
+  }
+  if (catch_up()) finish_step();
+  return now;
+}
+
+void ShellDriver::finish_step() {
+  const bool stopped = escalation_.has_value();
+  enter(State::ready);
+  // A late signal can make the shell drop a line unread. Nothing of it ran, so it can be sent again.
+  if (!step_.begun && !stopped && step_.attempts < max_attempts) return send(std::move(step_));
+  std::string().swap(step_.text);
+
+  if (step_.kind == Step::Kind::setup) {
+    process_->tree().finish_startup();
+    events_.emplace_back(event::Started{.without_rc = load_rc_ != spec_.load_rc});
+  }
+  if (step_.kind == Step::Kind::command && !step_.begun && !stopped) {
+    events_.emplace_back(event::Refused{error::Failed{"The shell no longer takes commands."}});
+    return;
+  }
+  plan_.on_end(step_, stopped, directory_, process_->control());
+  if (step_.kind == Step::Kind::change_directory && stop_asked_)
+    events_.emplace_back(event::Finished{interrupted_code});
+  if (!events_.empty() && std::holds_alternative<event::Finished>(events_.back())) {
+    stop_asked_ = false;
+    reply_first_ = true;
+  }
 }
 
 void ShellDriver::look_up_directory() {
@@ -221,44 +299,60 @@ void ShellDriver::on_text(std::string_view bytes) {
   if (drop_line_break_) bytes.remove_prefix(std::min(bytes.find_first_not_of("\r\n"), bytes.size()));
   if (bytes.empty()) return;
   drop_line_break_ = false;
+  at_line_start_ = bytes.ends_with('\n');
   events_.emplace_back(event::Printed{std::string(bytes)});
 }
 
 void ShellDriver::on_mark(std::string_view payload) {
   const std::string_view kind = base::take_until(payload, ';');
-  if (kind == "S" && state_ == State::loading) return send({Step::Kind::setup, setup_text(spec_, payload)});
-  if (!has_step() || (stopping() && escalation_->answered())) return;
+  if (kind == "S" && state_ == State::loading)
+    return send({.text = setup_text(spec_, payload), .may_change_state = true});
+  if (!has_step() || (state_ == State::stopping && !escalation_->awaits_answer())) return;
   if (kind == "A") {
-    drop_line_break_ = true;
+    step_.abandoned = drop_line_break_ = true;
     step_.recover_at = loop_.now() + recover_after;
+    if (state_ == State::stopping) escalation_->on_abandoning();
   }
   if (take_number(payload) != step_.number) return;
   if (kind == "B" && !step_.begun) on_begin_mark();
   if (kind == "E") on_end_mark(payload);
+  if (kind == "X" && payload.starts_with('/')) directory_ = payload;
+  if (kind == "F" && step_.kind == Step::Kind::command) {
+    const int line = take_number(payload);
+    events_.emplace_back(event::Found{finding::FailedAt{line, std::string(payload)}});
+  }
 }
 
 void ShellDriver::on_begin_mark() {
   step_.begun = true;
-  if (state_ == State::sent) enter(State::running);
+  if (state_ == State::sent) {
+    enter(State::running);
+  } else {
+    // The alerts so far came too early to be heeded.
+    escalation_.emplace(loop_.now(), spec_.dialect->heeds_alerts());
+  }
+  if (!step_.quiet()) drop_line_break_ = false;
   if (step_.kind != Step::Kind::command) return;
-  drop_line_break_ = false;
-  // The hooks are over, so the stop need not wait for them any longer.
-  if (stopping()) escalation_.emplace(loop_.now());
+  at_line_start_ = true;
   events_.emplace_back(event::Began{});
 }
 
 void ShellDriver::on_end_mark(std::string_view fields) {
   // A Ctrl-C may still be on its way to the shell, which answers one with a line break.
-  drop_line_break_ = stopping();
-  const int exit_code = take_number(fields);
+  drop_line_break_ = state_ == State::stopping;
+  step_.exit_code = take_number(fields);
   const std::string_view options = base::take_until(fields, ';');
-  if (step_.kind == Step::Kind::command && step_.begun) options_ = options;
+  const std::string_view flags = base::take_until(fields, ';');
+  step_.has_hooks = flags.find('h') != std::string_view::npos;
+  step_.set_exit_trap = step_.begun && flags.find('t') != std::string_view::npos;
+  if (step_.kind == Step::Kind::command && step_.begun) plan_.keep_options(options);
   if (fields != directory_) {
     if (!fields.empty()) directory_ = fields;
     directory_ = process_->tree().directory(directory_).value_or(directory_);
   }
-  if (stopping()) return escalation_->on_answer(loop_.now());
-  finish_step(exit_code);
+  if (state_ == State::stopping) return escalation_->on_answer(loop_.now());
+  if (step_.begun && !step_.quiet()) return begin_draining();
+  finish_step();
 }
 
 }  // namespace shell_registry

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -13,6 +12,7 @@
 #include "shell_registry/driver/events.hpp"
 #include "shell_registry/driver/startup.hpp"
 #include "shell_registry/driver/states.hpp"
+#include "shell_registry/driver/step_plan.hpp"
 #include "shell_registry/host/event_loop.hpp"
 #include "shell_registry/terminal/marks.hpp"
 
@@ -26,15 +26,24 @@ class ShellDriver final : MarkScanner::Listener {
   static constexpr std::size_t all_output = std::size_t{128} << 10;
 
   /// Throws std::system_error.
-  ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec);
+  ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec, TextPool& pool);
   ShellDriver(const ShellDriver&) = delete;
   ~ShellDriver() { end({}); }
 
-  /// One command at a time. It waits for the shell to start.
-  void run(std::string command, const std::optional<std::string>& directory);
-  void stop();
-  /// Reads the terminal until it is empty, or about `limit` bytes have come.
-  void receive(std::size_t limit);
+  void restore(std::string from, std::shared_ptr<const SavedState> source) {
+    plan_.restore(std::move(from), std::move(source));
+  }
+  /// One command at a time. A hook that holds it up for longer than `patience` is stopped.
+  void run(std::string command, const std::optional<std::string>& directory, Duration patience);
+  /// False if the command has ended by itself, and only its output is still being read.
+  bool stop();
+
+  /// The output that is waiting, or some of it. It stays until it is consumed.
+  std::string_view peek();
+  void consume(std::size_t count);
+  /// Whether output should be consumed although none has woken the loop.
+  [[nodiscard]] bool behind() const { return !unconsumed_.empty() || owed_ > 0; }
+
   /// Does what has become due. Returns when to call it again.
   Time advance(Time now);
   /// Ends the shell and all its processes. `done`, if set, runs when they are gone.
@@ -45,7 +54,11 @@ class ShellDriver final : MarkScanner::Listener {
   /// Null after `end`, and if the shell could not be started.
   [[nodiscard]] ShellProcess* process() const { return process_.get(); }
   [[nodiscard]] const ShellSpec& spec() const { return spec_; }
-  [[nodiscard]] bool stopping() const { return state_ == State::stopping; }
+  [[nodiscard]] const StepPlan& plan() const { return plan_; }
+  /// The command has been told to stop, and has not finished yet.
+  [[nodiscard]] bool stopping() const { return stop_asked_; }
+  /// Since when a step of our own has been keeping the caller waiting, as a hook that asks a question does.
+  [[nodiscard]] std::optional<Time> held_up_since() const;
   [[nodiscard]] const std::string& directory() const { return directory_; }
   /// For a command that has changed directory and still runs.
   void look_up_directory();
@@ -53,32 +66,23 @@ class ShellDriver final : MarkScanner::Listener {
  private:
   using State = DriverState;
 
-  /// Text for the shell to run. Only a command's makes events.
-  struct Step {
-    enum class Kind { setup, change_directory, command };
-    Kind kind = Kind::setup;
-    std::string text;
-    /// Where a change of directory leads.
-    std::string target;
-
-    int number = 0;
-    int attempts = 0;
-    bool begun = false;
-    /// When to send the recovery line, and how long to wait before sending it once more.
-    Time recover_at;
-    Duration recover_again_after;
-  };
-
   void enter(State next);
   [[nodiscard]] bool has_step() const;
   [[nodiscard]] bool starting() const;
 
   void launch();
   void fail_to_start(const std::string& cause);
+  Time handle_exit(int exit_code, Time now);
   void send(Step step);
-  void finish_step(int exit_code);
   Time recover(Time now);
+  Time limit_step(Time now);
+  void begin_stopping();
   Time escalate(Time now);
+  void begin_draining();
+  Time drain(Time now);
+  void finish_step();
+  /// Asks for all that has been printed so far to be consumed, and says whether that has happened.
+  bool catch_up();
 
   void on_text(std::string_view bytes) override;
   void on_mark(std::string_view payload) override;
@@ -89,22 +93,34 @@ class ShellDriver final : MarkScanner::Listener {
   const EventLoop& loop_;
   const ShellSpec spec_;
   std::unique_ptr<ShellProcess> process_;
-  MarkScanner scanner_{""};
   std::vector<DriverEvent> events_;
+  StepPlan plan_;
+
+  MarkScanner scanner_{""};
+  std::string_view unconsumed_;
+  /// While catching up: how much may still come before the output counts as new.
+  std::size_t owed_ = 0;
+  bool catching_up_ = false;
+  /// The shell is abandoning a command, and will print a line break that is no part of the output.
+  bool drop_line_break_ = false;
+  bool at_line_start_ = true;
 
   State state_ = State::ended;
   bool load_rc_ = spec_.load_rc;
   Time start_deadline_;
   /// The latest that was sent.
   Step step_;
-  std::deque<Step> unsent_;
+  /// While draining: until when to wait for process substitutions, if any run.
+  std::optional<Time> drain_until_;
+  /// A command has just finished, and its reply has yet to go out.
+  bool reply_first_ = false;
+  /// When the caller began to wait, and for how long each step before the command may keep it waiting.
+  Time wanted_at_;
+  Duration patience_ = spec_.startup_timeout;
+  bool stop_asked_ = false;
   /// Belongs to the latest stop, and is kept until the next step is sent.
   std::optional<Escalation> escalation_;
-  /// The shell is abandoning a command, and will print a line break that is no part of the output.
-  bool drop_line_break_ = false;
-
-  /// The shell's options and directory, as its latest end mark gave them.
-  std::string options_;
+  /// As its latest end mark gave it.
   std::string directory_;
 };
 

@@ -20,6 +20,7 @@ std::vector<std::string_view> path_entries(std::string_view path) {
 
 Launch launch_for(const ShellSpec& spec, bool load_rc) {
   Launch launch{.shell_id = spec.id,
+                .shell_type = std::string(spec.dialect->name()),
                 .program = spec.program,
                 .arguments = spec.dialect->startup_arguments(load_rc),
                 .environment = spec.variables,
@@ -41,7 +42,7 @@ std::string setup_text(const ShellSpec& spec, std::string_view path) {
   variables["PATH"] = merge_path(path, variables["PATH"]);
   if (variables["PATH"] == path) variables.erase("PATH");
 
-  std::string text;
+  std::string text = spec.bash_habits ? spec.dialect->take_bash_habits() : "";
   for (const auto& [name, value] : variables) text += spec.dialect->set_variable(name, value);
   return text + spec.dialect->change_directory(spec.directory);
 }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "shell_registry/dialects/dialect.hpp"
 #include "shell_registry/host/machine.hpp"
@@ -20,8 +21,12 @@ struct ShellSpec {
   Variables inherited;
   /// Set before the start-up files load, and again after.
   Variables variables;
+  /// Those of `variables` that the caller asked for. They also win over a state that is copied.
+  std::vector<std::string> requested;
   Size size;
   bool load_rc = true;
+  /// The caller did not choose this kind of shell, and so probably writes for bash.
+  bool bash_habits = false;
   Duration startup_timeout{};
   std::optional<Folders> writable;
 };

@@ -1,13 +1,17 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
+
 namespace shell_registry {
 
-/// What the threads in a terminal's foreground group are doing at one instant.
+/// What a command's threads are doing at one instant: those in the terminal's foreground, and any other that
+/// reads the terminal.
 struct Activity {
   /// In rising order of how surely it means "waiting for input".
   enum class Input {
     none,
-    /// A process can't be inspected: it is setuid, or /proc is closed.
+    /// A process can't be inspected: it is setuid or of another architecture, or /proc is closed.
     unknown,
     /// Watches the terminal along with a socket, or for a moment only.
     polling,
@@ -22,6 +26,10 @@ struct Activity {
   bool running = false;
   /// Some other thread will wake by itself.
   bool ticking = false;
+  /// How many bytes they have written so far, which tells their output from a job's. Only if one may wait.
+  std::optional<std::uint64_t> written;
+  /// Changes whenever they have used a processor for some milliseconds.
+  std::uint64_t work = 0;
 };
 
 }  // namespace shell_registry

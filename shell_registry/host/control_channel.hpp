@@ -13,8 +13,10 @@ class ControlChannel {
   virtual void send(std::string_view line) = 0;
   /// Writes the next step's text to a file that the shell can read, and returns its path if that worked.
   virtual std::optional<std::string> write_command_file(std::string_view text) = 0;
-  /// Makes a step run nothing, unless the shell has opened its file already.
-  virtual void empty_command_file() = 0;
+  /// Where the shell can write its state, if anywhere. It may also write that path with `.traps` added.
+  virtual std::optional<std::string> state_file() = 0;
+  /// Reads and removes that file. Nothing if there is none, or if it is longer.
+  virtual std::optional<std::string> take_state_file(std::size_t max_bytes) = 0;
 
  protected:
   ~ControlChannel() = default;

@@ -29,6 +29,8 @@ struct ShellProgram {
 struct Launch {
   /// Names the shell's private folder.
   std::string shell_id;
+  /// Names the command file. bash starts its messages with that name.
+  std::string shell_type;
   std::filesystem::path program;
   std::vector<std::string> arguments;
   Variables environment;
@@ -58,6 +60,7 @@ class Machine {
   /// What a program started there would inherit.
   [[nodiscard]] virtual Variables environment() const = 0;
   [[nodiscard]] virtual std::string current_directory() const = 0;
+  [[nodiscard]] virtual bool has_locale(const std::string& name) const = 0;
   /// A name is looked up in PATH; a path is checked.
   [[nodiscard]] virtual std::optional<ShellProgram> find_shell(const std::string& name) const = 0;
   /// The absolute form of `asked`, which may start with ~ or be relative to `base`, if a shell could enter
@@ -70,8 +73,9 @@ class Machine {
 
   /// Throws std::system_error.
   virtual std::unique_ptr<ShellProcess> spawn(const Launch& launch) = 0;
-  /// Ends the shell and every process in its Unix session. `done`, if set, runs later, when they are gone.
-  virtual void end(std::unique_ptr<ShellProcess> shell, std::function<void()> done) = 0;
+  /// Ends the shell and every process in its Unix session, after a hang-up signal and `grace` to act on it.
+  /// `done`, if set, runs later, when they are gone.
+  virtual void end(std::unique_ptr<ShellProcess> shell, Duration grace, std::function<void()> done) = 0;
 
  protected:
   ~Machine() = default;

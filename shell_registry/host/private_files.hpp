@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 
 namespace shell_registry {
@@ -10,7 +11,8 @@ class PrivateFiles {
  public:
   /// Makes the folder, again if it was deleted. `name` is a relative path. Throws std::system_error.
   virtual std::filesystem::path folder(const std::filesystem::path& name) = 0;
-  virtual void remove_folder(const std::string& name) = 0;
+  /// Does not block. `done`, if set, runs later, when the folder is gone.
+  virtual void remove_folder(const std::string& name, std::function<void()> done) = 0;
   /// Has a file removed when this process ends, however it does.
   virtual void remove_at_exit(const std::filesystem::path& path) = 0;
 

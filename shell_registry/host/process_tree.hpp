@@ -24,18 +24,26 @@ class ProcessTree {
   [[nodiscard]] virtual int pid() const = 0;
   /// Where the shell is, if that can be known. It is `claimed` if that leads there, perhaps through links.
   [[nodiscard]] virtual std::optional<std::string> directory(const std::string& claimed) const = 0;
-  [[nodiscard]] virtual Activity inspect() const = 0;
+  [[nodiscard]] virtual Activity inspect() = 0;
+  /// "name (pid N)" of each process that has been suspended since this was last asked.
+  virtual std::vector<std::string> take_suspended() = 0;
 
   /// What runs now was started by start-up files, and is no job.
   virtual void finish_startup() = 0;
-  [[nodiscard]] virtual bool has_jobs() const = 0;
+  [[nodiscard]] virtual bool has_jobs() = 0;
 
   /// Processes that start from now on belong to a new command.
   virtual void begin_command() = 0;
-  /// Sends Ctrl-C's signal, once to each process group that this command puts in the foreground.
+  /// Whether a process substitution such as `>(tee log)` may be about to print: one of this command that
+  /// still runs, or an earlier one that is at work.
+  [[nodiscard]] virtual bool has_pending_output() = 0;
+  /// Sends Ctrl-C's signal, once, to what this command puts in the foreground: never the shell, nor older
+  /// processes in the shell's group.
   virtual void interrupt_foreground() = 0;
   /// Sends SIGURG, on which a shell's script abandons the command, and wakes the shell if it is stopped.
   virtual void alert_shell() = 0;
+  /// Sends the shell Ctrl-C's signal, unless another group is in the foreground.
+  virtual void interrupt_shell() = 0;
   /// Signals the command's processes: never the shell, nor jobs from earlier commands.
   virtual Survivors signal_command(Force force) = 0;
   virtual void kill_shell() = 0;

@@ -15,21 +15,24 @@ Console::Shown Console::show(std::string_view bytes, Time now) {
   const std::string answers = terminal_.feed(shown);
   if (answers_.size() + answers.size() <= max_answer_bytes) answers_ += answers;
   detector_.on_output(now);
-  wait_reported_ = false;
+  liveness_.on_output(now);
   return {shown, answers.empty() ? std::nullopt : std::optional<int>(terminal_.cursor_row())};
 }
 
 bool Console::type(std::vector<std::string> pieces, Time now) {
   if (!queue_.queue(std::move(pieces))) return false;
   typed_ = true;
-  wait_reported_ = false;
+  reported_wait_.reset();
   detector_.on_stimulus(now);
   return true;
 }
 
 void Console::begin_command(Time now) {
   answers_.clear();
-  wait_reported_ = false;
+  queue_.clear();
+  typed_ = false;
+  reported_wait_.reset();
+  liveness_ = LivenessMeter(now);
   detector_.on_stimulus(now);
 }
 
@@ -54,11 +57,12 @@ Time Console::next_sample(bool asked) const {
   return asked || !answers_.empty() ? detector_.next_sample() : Time::max();
 }
 
-std::optional<WaitDetector::Sample> Console::sample(ShellProcess& process) const {
+std::optional<WaitDetector::Sample> Console::sample(ShellProcess& process, Time now) {
   // In this order: a thread that is blocked after the input was read has begun its next wait.
-  if (pending_input(process.tty()) > 0) return std::nullopt;
+  const bool has_input = pending_input(process.tty()) > 0;
   const Activity activity = process.tree().inspect();
-  if (activity.input == Activity::Input::none) return std::nullopt;
+  liveness_.on_look(activity, now);
+  if (has_input || activity.input == Activity::Input::none) return std::nullopt;
   return {{activity, process.tty().modes().value_or(TerminalModes{})}};
 }
 

@@ -7,6 +7,7 @@
 
 #include "shell_registry/host/machine.hpp"
 #include "shell_registry/input/input_queue.hpp"
+#include "shell_registry/input/liveness_meter.hpp"
 #include "shell_registry/input/wait_detector.hpp"
 #include "shell_registry/terminal/echo_filter.hpp"
 #include "shell_registry/terminal/terminal.hpp"
@@ -32,6 +33,9 @@ class Console {
   /// Returns what was held back as a possible echo.
   std::string stop_hiding() { return std::string(echo_.reset()); }
 
+  /// Answers a question that no caller can see with end-of-file, which says no as a line or as a key.
+  void decline(Time now) { type({"\4"}, now); }
+
   void begin_command(Time now);
   /// Returns how much input the command left unread.
   std::size_t end_command(Tty& tty);
@@ -42,14 +46,18 @@ class Console {
   /// When to look whether the program waits. `asked`: somebody wants to know.
   [[nodiscard]] Time next_sample(bool asked) const;
   /// The first half of a look. Nothing if the program is busy, or has input to read.
-  [[nodiscard]] std::optional<WaitDetector::Sample> sample(ShellProcess& process) const;
+  std::optional<WaitDetector::Sample> sample(ShellProcess& process, Time now);
   /// The second half. Show all waiting output in between: a program prints its prompt before it blocks.
   void judge(std::optional<WaitDetector::Sample> sample, Tty& tty, Time now);
 
   [[nodiscard]] const std::optional<InputWait>& wait() const { return detector_.wait(); }
-  /// A wait stays reported until there is new input or output.
-  [[nodiscard]] bool wait_reported() const { return wait_reported_; }
-  void report_wait() { wait_reported_ = true; }
+  /// A wait stays the same one, with the same time, until the program gets input or prints.
+  [[nodiscard]] Time wait_began() const { return detector_.last_event(); }
+  [[nodiscard]] bool wait_reported() const { return reported_wait_ == wait_began(); }
+  void report_wait() { reported_wait_ = wait_began(); }
+  /// As of the latest look.
+  [[nodiscard]] finding::Liveness liveness(Time now) const { return liveness_.judge(now); }
+  [[nodiscard]] Time looked() const { return liveness_.looked(); }
   [[nodiscard]] std::size_t pending_input(const Tty& tty) const;
   [[nodiscard]] Terminal& terminal() { return terminal_; }
 
@@ -60,9 +68,10 @@ class Console {
   EchoFilter echo_;
   InputQueue queue_;
   WaitDetector detector_;
+  LivenessMeter liveness_;
   std::string answers_;
   bool typed_ = false;
-  bool wait_reported_ = false;
+  std::optional<Time> reported_wait_;
 };
 
 }  // namespace shell_registry

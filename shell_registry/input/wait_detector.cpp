@@ -21,7 +21,7 @@ struct Threshold {
 };
 
 std::optional<Threshold> judge(const WaitDetector::Sample& sample) {
-  const auto& [input, running, ticking] = sample.activity;
+  const auto& [input, running, ticking, written, work] = sample.activity;
   const bool raw = !sample.modes.canonical;
   if (input == Activity::Input::reading) return Threshold{running || ticking ? quiet_soon : 0s, !running};
   if (input == Activity::Input::none || running) return std::nullopt;
@@ -41,17 +41,25 @@ std::optional<Threshold> judge(const WaitDetector::Sample& sample) {
 
 void WaitDetector::on_stimulus(Time now) {
   stimulus_ = last_sample_ = now;
+  written_.reset();
   on_output(now);
 }
 
 void WaitDetector::on_output(Time now) {
-  last_event_ = now;
+  last_output_ = last_event_ = now;
   seemed_to_wait_ = false;
   wait_.reset();
 }
 
 void WaitDetector::on_sample(const std::optional<Sample>& sample, Time now) {
   const auto threshold = sample ? judge(*sample) : std::nullopt;
+  const auto written = threshold ? sample->activity.written : std::nullopt;
+  if (written && written == written_) {
+    last_event_ = event_at_sample_;
+    seemed_to_wait_ = true;
+  }
+  written_ = written;
+  event_at_sample_ = last_event_;
   // Short of a lone blocked read, one glance may have caught a working program at rest.
   const bool confirmed = threshold && (threshold->quiet_for == 0s || seemed_to_wait_);
   wait_.reset();
@@ -64,8 +72,8 @@ void WaitDetector::on_sample(const std::optional<Sample>& sample, Time now) {
 
 Time WaitDetector::next_sample() const {
   // Back off with the silence, and less steeply with the time since the stimulus, for chatty programs.
-  const Duration gap = std::max((last_sample_ - last_event_) / 3, (last_sample_ - stimulus_) / 20);
-  const Time due = std::max(last_sample_ + std::max(gap, shortest_gap), last_event_ + shortest_gap);
+  const Duration gap = std::max((last_sample_ - last_output_) / 3, (last_sample_ - stimulus_) / 20);
+  const Time due = std::max(last_sample_ + std::max(gap, shortest_gap), last_output_ + shortest_gap);
   return std::min(due, last_sample_ + longest_gap);
 }
 

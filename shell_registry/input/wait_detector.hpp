@@ -34,10 +34,17 @@ class WaitDetector {
 
   [[nodiscard]] Time next_sample() const;
   [[nodiscard]] const std::optional<InputWait>& wait() const { return wait_; }
+  /// When the program last got input or printed. That tells one wait from the next.
+  [[nodiscard]] Time last_event() const { return last_event_; }
 
  private:
   Time stimulus_;
+  Time last_output_;
+  /// Unlike `last_output_`, it is taken back when the output turns out to have been a job's.
   Time last_event_;
+  /// As of the latest sample, if that seemed to wait.
+  Time event_at_sample_;
+  std::optional<std::uint64_t> written_;
   Time last_sample_;
   bool seemed_to_wait_ = false;
   std::optional<InputWait> wait_;

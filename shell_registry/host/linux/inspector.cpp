@@ -4,11 +4,14 @@
 #include <array>
 #include <chrono>
 #include <climits>
+#include <cstdint>
 #include <cstdio>
 #include <optional>
 #include <sstream>
 #include <string>
 
+#include <elf.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/stat.h>
@@ -28,6 +31,8 @@ constexpr std::chrono::seconds long_timeout{2};
 constexpr std::chrono::seconds reading_timeout{10};
 /// Descriptors looked at in one wait. Whatever watches more is a server.
 constexpr std::size_t max_watched = 1024;
+/// futex_requeue, of Linux 6.7. From 424 on, calls have the same numbers on every architecture.
+constexpr long newest_known_call = 456;
 
 struct Watched {
   int fd;
@@ -37,16 +42,29 @@ struct Watched {
 /// One thread, stopped in a system call.
 class BlockedThread {
  public:
-  BlockedThread(int tid, std::string folder, dev_t terminal)
+  BlockedThread(int tid, std::string folder, TerminalDevice terminal)
       : tid_(tid), folder_(std::move(folder)), terminal_(terminal) {}
 
   Activity classify(const std::string& syscall_line) {
     long number = -1;
-    std::sscanf(syscall_line.c_str(), "%ld %lx %lx %lx %lx %lx", &number, &args_[0], &args_[1], &args_[2],
-                &args_[3], &args_[4]);
+    unsigned long stack = 0;
+    std::sscanf(syscall_line.c_str(), "%ld %lx %lx %lx %lx %lx %*x %lx", &number, &args_[0], &args_[1],
+                &args_[2], &args_[3], &args_[4], &stack);
+    // A 32-bit program numbers its calls in another way.
+    const bool foreign = number >= 0 && stack <= UINT32_MAX && word_size() != sizeof(long);
+    const Activity activity = foreign ? Activity() : in_call(number);
+    return foreign || unreadable_ ? Activity{.input = Activity::Input::unknown} : activity;
+  }
+
+ private:
+  using Timeout = std::optional<std::chrono::milliseconds>;
+  enum class Kind { terminal, socket, other };
+
+  Activity in_call(long number) {
     switch (number) {
       case SYS_read:
       case SYS_readv:
+      case SYS_preadv2:
       case SYS_splice:
         return reading(integer(0));
       case SYS_sendfile:
@@ -77,14 +95,22 @@ class BlockedThread {
       case SYS_clock_nanosleep:
       case SYS_restart_syscall:
         return {.ticking = true};
+      case SYS_io_getevents:
+      case SYS_io_uring_enter:
+        return {.input = Activity::Input::unknown};
       default:
-        return {};
+        // None of the other calls that we know of can wait for the terminal.
+        return {.input = number > newest_known_call ? Activity::Input::unknown : Activity::Input::none};
     }
   }
 
- private:
-  using Timeout = std::optional<std::chrono::milliseconds>;
-  enum class Kind { terminal, socket, other };
+  /// From the class in the program's ELF header.
+  [[nodiscard]] std::size_t word_size() const {
+    const base::Descriptor program(::open((folder_ + "/exe").c_str(), O_RDONLY | O_CLOEXEC));
+    char elf_class = 0;
+    if (::pread(program.get(), &elf_class, 1, EI_CLASS) != 1) return 0;
+    return elf_class == ELFCLASS32 ? sizeof(Elf32_Addr) : sizeof(Elf64_Addr);
+  }
 
   [[nodiscard]] int integer(std::size_t argument) const { return static_cast<int>(args_.at(argument)); }
 
@@ -94,8 +120,14 @@ class BlockedThread {
     const iovec local{values.data(), count * sizeof(T)};
     // NOLINTNEXTLINE(performance-no-int-to-ptr): an address in another process
     const iovec remote{reinterpret_cast<void*>(args_.at(argument)), local.iov_len};
-    if (::process_vm_readv(tid_, &local, 1, &remote, 1, 0) < 0) values.clear();
-    return values;
+    if (remote.iov_base == nullptr) return {};
+    if (::process_vm_readv(tid_, &local, 1, &remote, 1, 0) >= 0) return values;
+    // Containers often forbid that call, and leave this file.
+    const base::Descriptor memory(::open((folder_ + "/mem").c_str(), O_RDONLY | O_CLOEXEC));
+    if (::pread(memory.get(), local.iov_base, local.iov_len, static_cast<off_t>(args_.at(argument))) >= 0)
+      return values;
+    unreadable_ = true;
+    return {};
   }
 
   [[nodiscard]] Timeout timeout_in(std::size_t argument) const {
@@ -145,7 +177,8 @@ class BlockedThread {
     static const dev_t dev_tty = makedev(5, 0);
     struct stat file{};
     if (::stat((folder_ + "/fd/" + std::to_string(fd)).c_str(), &file) != 0) return Kind::other;
-    if (S_ISCHR(file.st_mode) && (file.st_rdev == terminal_ || file.st_rdev == dev_tty))
+    if (S_ISCHR(file.st_mode) &&
+        (file.st_rdev == terminal_.number || (terminal_.controlling && file.st_rdev == dev_tty)))
       return Kind::terminal;
     return S_ISSOCK(file.st_mode) ? Kind::socket : Kind::other;
   }
@@ -172,11 +205,12 @@ class BlockedThread {
 
   int tid_;
   std::string folder_;
-  dev_t terminal_;
+  TerminalDevice terminal_;
   std::array<unsigned long, 5> args_{};
+  mutable bool unreadable_ = false;
 };
 
-Activity inspect_thread(const Process& process, int tid, dev_t terminal) {
+Activity inspect_thread(const Process& process, int tid, TerminalDevice terminal) {
   const std::string folder = "/proc/" + std::to_string(process.pid) + "/task/" + std::to_string(tid);
   const std::string line = base::read_proc(folder + "/syscall");
   if (line.empty() && ::access(folder.c_str(), F_OK) != 0) return {.running = true};  // It has just ended.
@@ -185,9 +219,20 @@ Activity inspect_thread(const Process& process, int tid, dev_t terminal) {
   return BlockedThread(tid, folder, terminal).classify(line);
 }
 
+std::optional<std::uint64_t> bytes_written(const std::vector<Process>& processes) {
+  std::uint64_t total = 0;
+  for (const Process& process : processes) {
+    unsigned long written = 0;
+    const std::string counts = base::read_proc("/proc/" + std::to_string(process.pid) + "/io");
+    if (std::sscanf(counts.c_str(), "rchar: %*u wchar: %lu", &written) != 1) return std::nullopt;
+    total += written;
+  }
+  return total;
+}
+
 }  // namespace
 
-Activity inspect_processes(const std::vector<Process>& processes, dev_t terminal) {
+Activity inspect_processes(const std::vector<Process>& processes, TerminalDevice terminal) {
   // Something is always in the foreground, so an empty list means that it is hidden from us.
   Activity all{.input = processes.empty() ? Activity::Input::unknown : Activity::Input::none};
   for (const Process& process : processes) {
@@ -197,6 +242,7 @@ Activity inspect_processes(const std::vector<Process>& processes, dev_t terminal
       all = {std::max(all.input, one.input), all.running || one.running, all.ticking || one.ticking};
     }
   }
+  if (all.input >= Activity::Input::polling) all.written = bytes_written(processes);
   return all;
 }
 

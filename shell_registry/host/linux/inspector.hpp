@@ -9,7 +9,13 @@
 
 namespace shell_registry {
 
+struct TerminalDevice {
+  dev_t number;
+  /// It is the processes' controlling terminal, and so also their /dev/tty.
+  bool controlling;
+};
+
 /// Asks the kernel what each thread of these processes is blocked in, and whether that is `terminal`.
-Activity inspect_processes(const std::vector<Process>& processes, dev_t terminal);
+Activity inspect_processes(const std::vector<Process>& processes, TerminalDevice terminal);
 
 }  // namespace shell_registry

@@ -3,10 +3,40 @@
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
+#include <iterator>
+
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "shell_registry/host/linux/inspector.hpp"
 
 namespace shell_registry {
+namespace {
+
+/// Searching other sessions may take a listing of /proc, so it is done only this often.
+constexpr std::uint64_t outside_search_ticks = 20;
+
+struct stat descriptor_of(int pid, int descriptor) {
+  struct stat file{};
+  ::stat(("/proc/" + std::to_string(pid) + "/fd/" + std::to_string(descriptor)).c_str(), &file);
+  return file;
+}
+
+bool reads_pipe(int pid) {
+  return S_ISFIFO(descriptor_of(pid, STDIN_FILENO).st_mode);
+}
+
+bool has_open(int pid, dev_t terminal) {
+  // A program that asks a question has few descriptors.
+  constexpr int most = 16;
+  for (int descriptor = 0; descriptor < most; ++descriptor) {
+    const struct stat file = descriptor_of(pid, descriptor);
+    if (S_ISCHR(file.st_mode) && file.st_rdev == terminal) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 std::optional<std::string> LinuxProcessTree::directory(const std::string& claimed) const {
   const std::string link = "/proc/" + std::to_string(pid_) + "/cwd";
@@ -16,21 +46,95 @@ std::optional<std::string> LinuxProcessTree::directory(const std::string& claime
   return std::filesystem::exists(actual, error) ? std::optional(actual.string()) : std::nullopt;
 }
 
-Activity LinuxProcessTree::inspect() const {
+std::vector<Process> LinuxProcessTree::of_command(const std::vector<Process>& members) const {
+  return started_between(members, pid_, command_began_, session_.now());
+}
+
+/// The processes of other sessions that are younger than the command and have this terminal open, as gpg's
+/// dialog has.
+std::vector<Process> LinuxProcessTree::started_outside() {
+  const Epoch now = session_.now();
+  if (now.tick < searched_outside_.tick + outside_search_ticks) return outside_;
+  searched_outside_ = now;
+  outside_.clear();
+  for (const int pid : pids_between(command_began_, now)) {
+    const int session = ::getsid(pid);
+    if (session <= 0 || session == pid_ || !handed_out_between(pid, command_began_, now)) continue;
+    if (auto process = has_open(pid, pty_.device_number()) ? read_process(pid) : std::nullopt)
+      outside_.push_back(std::move(*process));
+  }
+  return outside_;
+}
+
+Activity LinuxProcessTree::inspect() {
   const int group = pty_.foreground_group();
-  auto foreground = members();
-  std::erase_if(foreground, [&](const Process& process) { return process.group != group; });
-  return inspect_processes(foreground, pty_.device_number());
+  const auto members = session_.members();
+  std::vector<Process> foreground;
+  std::ranges::copy_if(members, std::back_inserter(foreground),
+                       [&](const Process& process) { return process.group == group; });
+  Activity activity = inspect_processes(foreground, {pty_.device_number(), true});
+  if (activity.input <= Activity::Input::unknown && pty_.has_blocked_reader()) {
+    activity.input = Activity::Input::reading;
+  } else if (const auto outside =
+                 activity.input == Activity::Input::none ? started_outside() : std::vector<Process>();
+             !outside.empty()) {
+    const Activity theirs = inspect_processes(outside, {pty_.device_number(), false});
+    if (theirs.input > Activity::Input::unknown) activity = theirs;
+  }
+  for (const Process& process : of_command(members))
+    activity.work += process.group == group ? 0 : process.ticks;
+  for (const Process& process : foreground) activity.work += process.ticks;
+  return activity;
+}
+
+std::vector<std::string> LinuxProcessTree::take_suspended() {
+  std::vector<std::string> labels;
+  std::set<int> suspended;
+  for (const Process& process : session_.followers()) {
+    if (process.state != 'T') continue;
+    suspended.insert(process.pid);
+    if (!reported_suspended_.contains(process.pid)) labels.push_back(process.label());
+  }
+  reported_suspended_ = std::move(suspended);
+  return labels;
 }
 
 void LinuxProcessTree::begin_command() {
-  command_began_ = epochs_.now();
-  interrupted_groups_.clear();
+  searched_outside_ = command_began_ = session_.now();
+  session_.skip_to(command_began_);
+  outside_.clear();
+  interrupted_.clear();
   terminated_.clear();
 }
 
+bool LinuxProcessTree::has_pending_output() {
+  const auto followers = session_.followers();
+  if (followers.empty()) return false;
+  // A process substitution reads a pipe. So do the later parts of a job, but its first part does not.
+  std::set<int> jobs;
+  for (const Process& process : followers) {
+    if (process.parent == pid_ && process.group != pid_ && !reads_pipe(process.pid))
+      jobs.insert(process.group);
+  }
+  const auto started = of_command(followers);
+  return std::ranges::any_of(followers, [&](const Process& process) {
+    const bool is_new = std::ranges::count(started, process.pid, &Process::pid) > 0;
+    const bool at_work = process.state == 'R' || process.state == 'D';
+    // One that has only just been forked may not have its pipe yet.
+    if (is_new && at_work && process.only_forked && process.ticks == 0) return true;
+    return !jobs.contains(process.group) && (is_new || at_work) && process.state != 'T' &&
+           reads_pipe(process.pid);
+  });
+}
+
 void LinuxProcessTree::interrupt_foreground() {
-  if (interrupted_groups_.insert(pty_.foreground_group()).second) pty_.interrupt_foreground();
+  if (const int group = pty_.foreground_group(); group != pid_) {
+    if (interrupted_.insert(group).second) pty_.interrupt_foreground();
+    return;
+  }
+  for (const Process& process : of_command(session_.followers())) {
+    if (process.group == pid_ && interrupted_.insert(process.pid).second) send_signal(process, SIGINT);
+  }
 }
 
 void LinuxProcessTree::alert_shell() {
@@ -38,9 +142,13 @@ void LinuxProcessTree::alert_shell() {
   ::kill(pid_, SIGCONT);
 }
 
+void LinuxProcessTree::interrupt_shell() {
+  if (pty_.foreground_group() == pid_) ::kill(pid_, SIGINT);
+}
+
 Survivors LinuxProcessTree::signal_command(Force force) {
-  auto processes = members();
-  const auto started = started_between(processes, pid_, command_began_, epochs_.now());
+  const auto processes = session_.followers();
+  const auto started = of_command(processes);
   const int foreground = pty_.foreground_group();
   Survivors survivors;
   std::set<std::string> beyond_reach;
@@ -51,8 +159,7 @@ Survivors LinuxProcessTree::signal_command(Force force) {
     // Killing sudo would leave its command running, and out of sight.
     auto stuck = force == Force::kill ? offspring_beyond_reach(process) : std::vector<Process>();
     if (stuck.empty() && !send_signal(process, force == Force::kill ? SIGKILL : 0)) stuck = {process};
-    for (const Process& each : stuck)
-      beyond_reach.insert(each.name + " (pid " + std::to_string(each.pid) + ")");
+    for (const Process& each : stuck) beyond_reach.insert(each.label());
     if (force == Force::terminate && terminated_.insert(process.pid).second) {
       send_signal(process, SIGTERM);
       send_signal(process, SIGCONT);
@@ -66,8 +173,8 @@ void LinuxProcessTree::kill_shell() {
   ::kill(pid_, SIGKILL);
 }
 
-bool LinuxProcessTree::has_jobs() const {
-  return !started_between(members(), pid_, started_, epochs_.now()).empty();
+bool LinuxProcessTree::has_jobs() {
+  return !started_between(session_members({&pid_, 1}), pid_, started_, session_.now()).empty();
 }
 
 }  // namespace shell_registry

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "shell_registry/host/linux/processes.hpp"
+#include "shell_registry/host/linux/session_tracker.hpp"
 #include "shell_registry/host/posix/pty.hpp"
 #include "shell_registry/host/process_tree.hpp"
 
@@ -11,29 +11,36 @@ namespace shell_registry {
 /// The Unix session that a shell leads, as /proc shows it.
 class LinuxProcessTree final : public ProcessTree {
  public:
-  LinuxProcessTree(int pid, const Pty& pty) : pid_(pid), pty_(pty) {}
+  LinuxProcessTree(int pid, const Pty& pty) : pid_(pid), pty_(pty), session_(pid) {}
 
   [[nodiscard]] int pid() const override { return pid_; }
   [[nodiscard]] std::optional<std::string> directory(const std::string& claimed) const override;
-  [[nodiscard]] Activity inspect() const override;
-  void finish_startup() override { started_ = epochs_.now(); }
-  [[nodiscard]] bool has_jobs() const override;
+  [[nodiscard]] Activity inspect() override;
+  std::vector<std::string> take_suspended() override;
+  void finish_startup() override { started_ = session_.now(); }
+  [[nodiscard]] bool has_jobs() override;
   void begin_command() override;
+  [[nodiscard]] bool has_pending_output() override;
   void interrupt_foreground() override;
   void alert_shell() override;
+  void interrupt_shell() override;
   Survivors signal_command(Force force) override;
   void kill_shell() override;
 
  private:
-  [[nodiscard]] std::vector<Process> members() const { return session_members({&pid_, 1}); }
+  [[nodiscard]] std::vector<Process> of_command(const std::vector<Process>& members) const;
+  [[nodiscard]] std::vector<Process> started_outside();
 
   int pid_;
   const Pty& pty_;
-  EpochClock epochs_;
+  SessionTracker session_;
   Epoch started_;
   Epoch command_began_;
-  std::set<int> interrupted_groups_;
+  Epoch searched_outside_;
+  std::vector<Process> outside_;
+  std::set<int> interrupted_;
   std::set<int> terminated_;
+  std::set<int> reported_suspended_;
 };
 
 }  // namespace shell_registry

@@ -10,6 +10,7 @@
 #include <ctime>
 #include <map>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <set>
 #include <string_view>
@@ -26,32 +27,15 @@ namespace shell_registry {
 namespace {
 
 constexpr int max_catch_ups = 16;
+/// The kernel's PF_FORKNOEXEC.
+constexpr unsigned forked_without_exec = 0x40;
+/// Past either, listing /proc is cheaper than trying each pid, or the pids may have gone all the way round.
+constexpr int max_tried_pids = 1024;
+constexpr std::uint64_t max_tried_ticks = 50;
 
 /// Threads take their ids from the same numbers as processes.
 bool leads_threads(int pid) {
   return ::tgkill(pid, pid, 0) == 0 || errno == EPERM;
-}
-
-std::optional<Process> read_process(int pid) {
-  const std::string stat = base::read_proc("/proc/" + std::to_string(pid) + "/stat");
-  // The name may hold any character, brackets too.
-  const auto open = stat.find('(');
-  const auto close = stat.rfind(')');
-  if (close == std::string::npos) return std::nullopt;
-
-  Process process{.pid = pid, .name = stat.substr(open + 1, close - open - 1)};
-  int threads = 0;
-  std::sscanf(&stat[close + 1],
-              " %c %d %d %d %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %d %*s %" SCNu64,
-              &process.state, &process.parent, &process.group, &process.session, &threads, &process.started);
-  // A process whose first thread has ended shows as a zombie while the others run.
-  if ((process.state == 'Z' || process.state == 'X') && threads <= 1) return std::nullopt;
-  return process;
-}
-
-bool handed_out_between(int pid, Epoch since, Epoch now) {
-  const bool wrapped = now.last_pid < since.last_pid;
-  return wrapped ? pid > since.last_pid || pid <= now.last_pid : pid > since.last_pid && pid <= now.last_pid;
 }
 
 }  // namespace
@@ -80,6 +64,43 @@ std::vector<int> numbered_entries(const std::string& folder) {
   return numbers;
 }
 
+std::optional<Process> read_process(int pid) {
+  const std::string stat =
+      leads_threads(pid) ? base::read_proc("/proc/" + std::to_string(pid) + "/stat") : "";
+  // The name may hold any character, brackets too.
+  const auto open = stat.find('(');
+  const auto close = stat.rfind(')');
+  if (close == std::string::npos) return std::nullopt;
+
+  Process process{.pid = pid, .name = stat.substr(open + 1, close - open - 1)};
+  std::array<unsigned long, 4> times{};
+  unsigned flags = 0;
+  int threads = 0;
+  std::sscanf(&stat[close + 1],
+              " %c %d %d %d %*s %*s %u %*s %*s %*s %*s %lu %lu %lu %lu %*s %*s %d %*s %" SCNu64,
+              &process.state, &process.parent, &process.group, &process.session, &flags, &times[0], &times[1],
+              &times[2], &times[3], &threads, &process.started);
+  process.only_forked = (flags & forked_without_exec) != 0;
+  process.ticks = std::reduce(times.begin(), times.end());
+  // A process whose first thread has ended shows as a zombie while the others run.
+  if ((process.state == 'Z' || process.state == 'X') && threads <= 1) return std::nullopt;
+  return process;
+}
+
+bool handed_out_between(int pid, Epoch since, Epoch now) {
+  const bool wrapped = now.last_pid < since.last_pid;
+  return wrapped ? pid > since.last_pid || pid <= now.last_pid : pid > since.last_pid && pid <= now.last_pid;
+}
+
+std::vector<int> pids_between(Epoch since, Epoch now) {
+  const int count = now.last_pid - since.last_pid;
+  if (since.last_pid == 0 || count < 0 || count > max_tried_pids || now.tick > since.tick + max_tried_ticks)
+    return numbered_entries("/proc");
+  std::vector<int> pids(count);
+  std::iota(pids.begin(), pids.end(), since.last_pid + 1);
+  return pids;
+}
+
 std::vector<Process> session_members(std::span<const int> sessions) {
   const auto ours = [&](int session) { return std::ranges::find(sessions, session) != sessions.end(); };
   std::vector<Process> members;
@@ -95,7 +116,7 @@ std::vector<Process> session_members(std::span<const int> sessions) {
   // handed out since.
   for (int round = 0, last = 0; round < max_catch_ups && (last = clock.now().last_pid) != seen; ++round) {
     for (int pid = last > seen ? seen + 1 : 1; pid <= last; ++pid) {
-      if (leads_threads(pid) && std::ranges::count(members, pid, &Process::pid) == 0) look_at(pid);
+      if (std::ranges::count(members, pid, &Process::pid) == 0) look_at(pid);
     }
     seen = last;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,6 +19,13 @@ struct Process {
   /// In clock ticks since boot.
   std::uint64_t started = 0;
   std::string name;
+  /// Clock ticks of processor time, with those of the children that it has waited for.
+  std::uint64_t ticks = 0;
+  /// It is still a copy of its parent, and has started no program.
+  bool only_forked = false;
+
+  /// "name (pid N)".
+  [[nodiscard]] std::string label() const { return name + " (pid " + std::to_string(pid) + ")"; }
 };
 
 /// An instant in the order in which processes start. Ticks are 10 ms long, so the pid breaks ties.
@@ -37,6 +45,13 @@ class EpochClock {
 
 /// The entries of a folder under /proc whose names are numbers.
 std::vector<int> numbered_entries(const std::string& folder);
+
+/// Nothing if it has ended, or is a thread.
+std::optional<Process> read_process(int pid);
+
+bool handed_out_between(int pid, Epoch since, Epoch now);
+/// Those that may belong to processes which started between the two. Some are threads', or are free again.
+std::vector<int> pids_between(Epoch since, Epoch now);
 
 /// The live processes of these sessions.
 std::vector<Process> session_members(std::span<const int> sessions);

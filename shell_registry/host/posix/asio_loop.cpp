@@ -3,6 +3,7 @@
 #include <system_error>
 #include <utility>
 
+#include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/basic_stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
@@ -32,6 +33,22 @@ void AsioLoop::wake_at(Time time) {
 
 void AsioLoop::post(std::function<void()> work) {
   boost::asio::post(io_, while_alive(alive_, std::move(work)));
+}
+
+void AsioLoop::offload(std::function<void()> slow, std::function<void()> then) {
+  const auto entry = offloaded_.emplace(offloaded_.end());
+  auto finish = while_alive(alive_, [this, entry, then = std::move(then)] {
+    offloaded_.erase(entry);
+    then();
+  });
+  const auto work = [&io = io_, busy = make_work_guard(io_), slow = std::move(slow),
+                     finish = std::move(finish)] {
+    slow();
+    boost::asio::post(io, finish);
+  };
+  *entry = std::async(std::launch::async | std::launch::deferred, work);
+  // No thread could be started, as under a limit on processes.
+  if (entry->wait_for(Duration()) == std::future_status::deferred) entry->get();
 }
 
 AsioLoop::Timer AsioLoop::at(Time time, std::function<void()> work) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <future>
+#include <list>
 #include <memory>
 
 #include "base/posix/descriptor.hpp"
@@ -26,6 +28,8 @@ class AsioLoop final : public EventLoop {
 
   /// Any shell may be destroyed meanwhile, so a handler calls this last.
   void wake() const { wake_(); }
+  /// Runs `slow` on a thread of its own, and `then` on the loop afterwards. Our destructor waits for it.
+  void offload(std::function<void()> slow, std::function<void()> then);
   [[nodiscard]] Timer at(Time time, std::function<void()> work);
 
  private:
@@ -37,6 +41,7 @@ class AsioLoop final : public EventLoop {
   Time alarm_at_ = Time::max();
   /// Tells posted work whether we are still here.
   std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+  std::list<std::future<void>> offloaded_;
 };
 
 /// A descriptor that the loop can wait for. Destroying it closes the descriptor and calls its waits off.

@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/posix/file.hpp"
 #include "base/posix/private_files.hpp"
 
 namespace shell_registry {
@@ -33,6 +34,8 @@ base::Descriptor open_channel(const Launch& launch, base::Descriptor& shell_end)
 
 LocalControlChannel::LocalControlChannel(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Pty& pty)
     : shell_id_(launch.shell_id),
+      shell_type_(launch.shell_type),
+      state_folder_(launch.writable ? shell_id_ + "/tmp" : shell_id_),
       files_(files),
       pty_(pty),
       our_end_(loop, open_channel(launch, shell_end_)) {}
@@ -52,13 +55,9 @@ void LocalControlChannel::flush() {
   if (!unsent_.empty()) our_end_.when_writable([this] { flush(); });
 }
 
-std::filesystem::path LocalControlChannel::command_file() const {
-  return files_.folder(shell_id_) / "command";
-}
-
 std::optional<std::string> LocalControlChannel::write_command_file(std::string_view text) {
   try {
-    auto file = command_file();
+    auto file = files_.folder(shell_id_) / shell_type_;
     base::write_private_file(file, text);
     return file;
   } catch (const std::system_error&) {
@@ -66,13 +65,29 @@ std::optional<std::string> LocalControlChannel::write_command_file(std::string_v
   }
 }
 
-void LocalControlChannel::empty_command_file() {
+std::optional<std::string> LocalControlChannel::state_file() {
   try {
-    // Replaced, not cut short: a shell that has opened the file must not run half a command.
-    base::replace_private_file(command_file(), {});
-  } catch (
-      const std::system_error&) {  // NOLINT(bugprone-empty-catch): the command is stopped by signal instead
+    return state_file_ = files_.folder(state_folder_) / ".state";
+  } catch (const std::system_error&) {
+    return std::nullopt;
   }
+}
+
+std::optional<std::string> LocalControlChannel::take_state_file(std::size_t max_bytes) {
+  if (state_file_.empty() || base::is_foreign(std::filesystem::path(state_file_).parent_path()))
+    return std::nullopt;
+  std::optional<std::string> text;
+  if (const auto length = base::File::length_of(state_file_); length && *length <= max_bytes) {
+    try {
+      const base::File file(state_file_, base::File::Access::read, *length);
+      text.emplace(*length, '\0');
+      text->resize(file.read(0, text->data(), text->size()));
+    } catch (const std::system_error&) {
+      text.reset();
+    }
+  }
+  for (const char* suffix : {"", ".traps"}) base::File::remove(state_file_ + suffix);
+  return text;
 }
 
 }  // namespace shell_registry

@@ -9,7 +9,7 @@
 
 namespace shell_registry {
 
-/// A socket that is the shell's stdin, or a pipe at its descriptor 3; and a file in its private folder.
+/// A socket that is the shell's stdin, or a pipe at its descriptor 3; and files in its private folder.
 class LocalControlChannel final : public ControlChannel {
  public:
   /// Throws std::system_error.
@@ -17,15 +17,19 @@ class LocalControlChannel final : public ControlChannel {
 
   void send(std::string_view line) override;
   std::optional<std::string> write_command_file(std::string_view text) override;
-  void empty_command_file() override;
+  std::optional<std::string> state_file() override;
+  std::optional<std::string> take_state_file(std::size_t max_bytes) override;
 
   base::Descriptor take_shell_end() { return std::move(shell_end_); }
 
  private:
   void flush();
-  [[nodiscard]] std::filesystem::path command_file() const;
 
   std::string shell_id_;
+  std::string shell_type_;
+  /// A confined shell can write only in its own TMPDIR.
+  std::string state_folder_;
+  std::string state_file_;
   PrivateFiles& files_;
   Pty& pty_;
   base::Descriptor shell_end_;

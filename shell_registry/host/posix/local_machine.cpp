@@ -1,6 +1,7 @@
 #include "shell_registry/host/posix/local_machine.hpp"
 
 #include <cerrno>
+#include <clocale>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
@@ -63,6 +64,12 @@ std::string LocalMachine::current_directory() const {
   return std::filesystem::current_path(ignored);
 }
 
+bool LocalMachine::has_locale(const std::string& name) const {
+  locale_t locale = ::newlocale(LC_CTYPE_MASK, name.c_str(), nullptr);
+  if (locale != nullptr) ::freelocale(locale);
+  return locale != nullptr;
+}
+
 std::optional<ShellProgram> LocalMachine::find_shell(const std::string& name) const {
   const auto path = find_program(name);
   if (!path) return std::nullopt;
@@ -108,11 +115,29 @@ void LocalMachine::keep_guardian_running() {
   });
 }
 
-void LocalMachine::end(std::unique_ptr<ShellProcess> shell, std::function<void()> done) {
+void LocalMachine::end(std::unique_ptr<ShellProcess> shell, Duration grace, std::function<void()> done) {
   const int session = shell->tree().pid();
-  // First, so that its descriptors are free for reading /proc when no others are left.
-  shell.reset();
-  empty_session(session, SessionKiller({session}), std::move(done));
+  if (grace > Duration()) {
+    for (const Process& process : session_members({&session, 1})) {
+      for (const int signal : {SIGHUP, SIGCONT}) send_signal(process, signal);
+    }
+  }
+  await_exit(std::move(shell), loop_.now() + grace, std::move(done));
+}
+
+/// The terminal stays open meanwhile, since sh can run nothing once it has gone.
+void LocalMachine::await_exit(std::shared_ptr<ShellProcess> shell, Time until, std::function<void()> done) {
+  const int session = shell->tree().pid();
+  if (loop_.now() >= until || shell->exit_code()) {
+    // First, so that its descriptors are free for reading /proc when no others are left.
+    shell.reset();
+    return empty_session(session, SessionKiller({session}), std::move(done));
+  }
+  shell->tty().read();
+  ending_[session] = loop_.at(loop_.now() + std::chrono::milliseconds(2),
+                              [this, shell = std::move(shell), until, done = std::move(done)]() mutable {
+                                await_exit(std::move(shell), until, std::move(done));
+                              });
 }
 
 void LocalMachine::empty_session(int session, SessionKiller killer, std::function<void()> done) {

@@ -23,16 +23,18 @@ class LocalMachine final : public Machine {
 
   [[nodiscard]] Variables environment() const override;
   [[nodiscard]] std::string current_directory() const override;
+  [[nodiscard]] bool has_locale(const std::string& name) const override;
   [[nodiscard]] std::optional<ShellProgram> find_shell(const std::string& name) const override;
   [[nodiscard]] Outcome<std::string> resolve_directory(const std::string& asked,
                                                        const std::string& base) const override;
   [[nodiscard]] Outcome<Folders> writable_folders(const Sandbox& sandbox,
                                                   const Folders& workspace) const override;
   std::unique_ptr<ShellProcess> spawn(const Launch& launch) override;
-  void end(std::unique_ptr<ShellProcess> shell, std::function<void()> done) override;
+  void end(std::unique_ptr<ShellProcess> shell, Duration grace, std::function<void()> done) override;
 
  private:
   void keep_guardian_running();
+  void await_exit(std::shared_ptr<ShellProcess> shell, Time until, std::function<void()> done);
   void empty_session(int session, SessionKiller killer, std::function<void()> done);
   void reap(int session);
 

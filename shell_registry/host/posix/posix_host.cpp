@@ -13,7 +13,7 @@ namespace {
 /// Folders under one root in $TMPDIR, which the guardian removes in the end.
 class TemporaryFiles final : public PrivateFiles {
  public:
-  explicit TemporaryFiles(Guardian& guardian) : guardian_(guardian) {}
+  TemporaryFiles(AsioLoop& loop, Guardian& guardian) : loop_(loop), guardian_(guardian) {}
 
   std::filesystem::path folder(const std::filesystem::path& name) override {
     // Once a cleaner of /tmp has deleted the root, anyone can take its name.
@@ -27,13 +27,18 @@ class TemporaryFiles final : public PrivateFiles {
     return path;
   }
 
-  void remove_folder(const std::string& name) override {
-    if (!root_.empty() && !base::is_foreign(root_)) base::remove_own(root_ / name);
+  /// A sandbox's TMPDIR may hold so many files that deleting them takes seconds.
+  void remove_folder(const std::string& name, std::function<void()> done) override {
+    const auto remove = [root = root_, name] {
+      if (!root.empty() && !base::is_foreign(root)) base::remove_own(root / name);
+    };
+    loop_.offload(remove, done ? std::move(done) : [] {});
   }
 
   void remove_at_exit(const std::filesystem::path& path) override { guardian_.add_path(path); }
 
  private:
+  AsioLoop& loop_;
   Guardian& guardian_;
   std::filesystem::path root_;
 };
@@ -47,9 +52,10 @@ class PosixHost final : public Host {
   [[nodiscard]] PrivateFiles& files() override { return files_; }
 
  private:
-  AsioLoop loop_;
+  /// First, so that it cleans up after the loop's threads have ended.
   Guardian guardian_;
-  TemporaryFiles files_{guardian_};
+  AsioLoop loop_;
+  TemporaryFiles files_{loop_, guardian_};
   LocalMachine machine_{loop_, guardian_, files_};
 };
 

@@ -92,6 +92,13 @@ int Pty::foreground_group() const {
   return ::tcgetpgrp(master_.get());
 }
 
+bool Pty::has_blocked_reader() const {
+  // Linux lets one reader in at a time, and turns a non-blocking one away even if it asks for no bytes.
+  const base::Descriptor probe(::open(path_.c_str(), O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
+  char unused = 0;
+  return probe && ::read(probe.get(), &unused, 0) < 0 && errno == EAGAIN;
+}
+
 void Pty::interrupt_foreground() const {
   ::ioctl(master_.get(), TIOCSIG, SIGINT);
 }

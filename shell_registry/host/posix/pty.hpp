@@ -31,6 +31,8 @@ class Pty final : public Tty {
   [[nodiscard]] int slave() const { return slave_.get(); }
   [[nodiscard]] dev_t device_number() const { return device_number_; }
   [[nodiscard]] int foreground_group() const;
+  /// Whether any process at all is blocked in a read of this terminal.
+  [[nodiscard]] bool has_blocked_reader() const;
   /// Sent by the terminal, so it reaches sudo's children too, whatever the terminal's modes.
   void interrupt_foreground() const;
   /// The shell has been given something to do, so its output goes before the others' for a moment.

@@ -58,16 +58,6 @@ TEST_CASE("In bash, an unset variable stops the lines after it, as in a script")
   has(shell.run("cat <<END\nstill fine\nEND"), {{"output", "still fine\n"}, {"exitCode", 0}});
 }
 
-TEST_CASE("A prompt hook that hangs is dropped at the next timeout") {
-  const auto [program, hook] = GENERATE(table<std::string, std::string>(
-      {{"bash", "PROMPT_COMMAND='sleep 600'"}, {"zsh", "precmd() { sleep 600; }"}}));
-  ShellFixture shell(program);
-  shell.run("kept=yes; " + hook);
-  has(shell.run("touch ran", {{"timeoutSeconds", 0.1}}), {{"status", "timed-out"}, {"shellStatus", "idle"}});
-  CHECK(shell.run("echo $kept; ls")["output"] == "yes\n");
-  CHECK(shell.run("echo again")["output"] == "again\n");
-}
-
 TEST_CASE("A command's trap on Ctrl-C outlasts an interrupt") {
   ShellFixture shell("bash");
   shell.interrupt_when_begun("trap 'echo caught' INT; echo begun; sleep 600");

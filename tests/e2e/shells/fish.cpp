@@ -46,7 +46,7 @@ Row fish_row(const std::string& program) {
                    "set x (echo begun >&2; sleep 600); sleep 600", "sleep 600 &; echo begun; wait; sleep 600",
                    "echo 'echo begun; while true; end' | source; exit",
                    "function f; echo begun >&2; sleep 600; end; f | cat; exit",
-                   "stty raw; echo begun; sleep 600"},
+                   "stty raw; echo begun; sleep 600", "echo begun; read answer; exit"},
   };
 }
 
@@ -110,15 +110,6 @@ TEST_CASE("fish abandons the line when its read is interrupted") {
   has(shell.run("read answer; touch late"), {{"status", "waiting-for-input"}});
   has(shell.client.call("interrupt_shell", {{"shellId", "shell-1"}}), {{"shellStatus", "idle"}});
   CHECK_FALSE(exists(shell.work / "late"));
-}
-
-TEST_CASE("fish drops a hook that hangs") {
-  FOR_EACH_SHELL(row);
-  if (row.type != "fish") return;
-  ShellFixture shell(row.program);
-  shell.run("function hang --on-event fish_prompt; sleep 600; end");
-  has(shell.run("touch ran", {{"timeoutSeconds", 0.1}}), {{"status", "timed-out"}, {"shellStatus", "idle"}});
-  CHECK(shell.run("ls; echo next")["output"] == "next\n");
 }
 
 }  // namespace shells

@@ -40,7 +40,7 @@ TEST_CASE("A running command or a live job keeps a shell") {
   CHECK(t.ids() == std::vector<std::string>{"shell-1"});
 }
 
-TEST_CASE("A result that nobody has read outlives its shell") {
+TEST_CASE("Output outlives its shell") {
   FakeRegistry t;
   t.execute({.command = "make", .background = true});
   t.shell(1).print("built\r\n");
@@ -52,8 +52,18 @@ TEST_CASE("A result that nobody has read outlives its shell") {
   CHECK(read->exit_code == 2);
   CHECK(read->output.text == "built\n");
   CHECK(read.notes<notice::ShellCleanedUp>());
-  t.pass(5min);
-  CHECK(t.read({.shell = "shell-1"}).error<error::UnknownShell>());
+  t.pass(24h);
+  CHECK(t.read({.shell = "shell-1", .from_line = 1})->output.text == "built\n");
+}
+
+TEST_CASE("The latest 100 cleaned-up shells are kept") {
+  FakeRegistry t;
+  for (int count = 0; count < 101; ++count) {
+    t.open();
+    t.pass(5min);
+  }
+  CHECK(t.open({.from = "shell-2"})->id == "shell-102");
+  CHECK(t.open({.from = "shell-1"}).error<error::UnknownShell>());
 }
 
 TEST_CASE("A crashed shell stays listed until its slot is needed") {

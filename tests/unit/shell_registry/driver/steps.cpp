@@ -52,17 +52,107 @@ TEST_CASE("A command does not run if the shell can't enter its directory") {
   CHECK(t.complete({})->directory == "/");
 }
 
-TEST_CASE("A command that is stopped behind slow prompt hooks never runs") {
+TEST_CASE("A command that is stopped behind slow prompt hooks never runs, and leaves them alone") {
   FakeRegistry t;
   t.open();
-  t.shell(1).slow_hooks = true;
+  t.shell(1).hooks = FakeShell::Hooks::hang;
   t.complete({.shell = "shell-1"});
-  auto& call = t.execute({.command = "deploy", .shell = "shell-1", .timeout = 1s});
-  t.pass(1500ms);
-  t.shell(1).finish_hooks();
-  CHECK_FALSE(t.shell(1).command);
+  auto& call = t.execute({.command = "deploy", .shell = "shell-1", .directory = "/usr"});
+  CHECK(t.interrupt("shell-1")->status == CommandStatus::interrupted);
+  CHECK(call->directory == "/");
+  t.shell(1).finish();
+  t.pass(1min);
+  CHECK(t.shell(1).steps.back() == "hooks");
+  CHECK(t.shell(1).signals.empty());
+}
+
+TEST_CASE("A hook that hangs is stopped and dropped, and costs the command none of its time") {
+  FakeRegistry t;
+  t.open();
+  t.shell(1).hooks = FakeShell::Hooks::hang;
+  t.complete({.shell = "shell-1"});
+  auto& call = t.execute({.command = "make", .shell = "shell-1", .timeout = 1s});
+  t.pass(10s - 1ms);
+  CHECK(t.shell(1).command == "hooks");
+  t.pass(500ms);
+  CHECK(t.shell(1).command == "make");
+  t.shell(1).finish();
   t.pass();
+  CHECK(call->status == CommandStatus::completed);
+  CHECK(call.finds<finding::HookStopped>());
+  CHECK(t.shell(1).steps.back() == "make");
+}
+
+TEST_CASE("A hook that asks gets end-of-file") {
+  FakeRegistry t;
+  t.open();
+  t.shell(1).cd = FakeShell::Cd::hangs;
+  t.shell(1).activity = {.input = Activity::Input::reading};
+  auto& call = t.execute({.command = "make", .shell = "shell-1", .directory = "/usr"});
+  t.pass(21ms);
+  CHECK(t.shell(1).typed.starts_with("\4"));
+  CHECK_FALSE(call.answered());
+}
+
+TEST_CASE("A change of directory does not outlive the call that it was for") {
+  FakeRegistry t;
+  t.open();
+  t.shell(1).cd = FakeShell::Cd::hangs;
+  t.shell(1).yields_to = "TERM";
+  auto& call = t.execute({.command = "make", .shell = "shell-1", .directory = "/usr"});
+  t.interrupt("shell-1");
+  CHECK(t.registry.list().front().status == ShellStatus::busy);
+  t.pass(2s);
+  CHECK(call->status == CommandStatus::interrupted);
+  CHECK_FALSE(t.shell(1).command);
+}
+
+TEST_CASE("A refused command stays refused, however often it is read") {
+  FakeRegistry t;
+  t.open();
+  t.shell(1).cd = FakeShell::Cd::fails;
+  CHECK(t.execute({.command = "make", .shell = "shell-1", .directory = "/usr"}).error<error::BadDirectory>());
+  CHECK(t.read({.shell = "shell-1"}).error<error::BadDirectory>());
+  CHECK(t.registry.take_announcements().empty());
+}
+
+TEST_CASE("A stall of the server does not count against a shell that is being stopped") {
+  FakeRegistry t;
+  auto& call = t.execute({.command = "make"});
+  t.shell(1).yields_to = "nothing";
+  t.interrupt("shell-1");
+  t.host.stall(30s);
+  t.pass(100ms);
+  CHECK(t.shell(1).signals == std::vector<std::string>{"INT"});
+  t.shell(1).finish(130);
+  t.pass(100ms);
+  CHECK(call->shell_status == ShellStatus::idle);
+}
+
+TEST_CASE("The EXIT trap of a stopped command gets five seconds") {
+  FakeRegistry t;
+  auto& call = t.execute({.command = "make"});
+  t.shell(1).sets_exit_trap = true;
+  t.pass(15s + 5s - 1ms);
+  CHECK(t.shell(1).command == "exit trap");
+  t.shell(1).print("tidying\r\n");
+  t.pass(100ms);
   CHECK(call->status == CommandStatus::timed_out);
+  CHECK(call->output.text == "tidying\n");
+}
+
+TEST_CASE("A result waits briefly for a process substitution, and says so if that is not enough") {
+  const bool ends = GENERATE(true, false);
+  FakeRegistry t;
+  auto& call = t.execute({.command = "make"});
+  t.shell(1).has_substitution = true;
+  t.shell(1).finish();
+  t.pass(100ms);
+  t.shell(1).print("late\r\n");
+  t.shell(1).has_substitution = !ends;
+  t.pass(150ms);
+  CHECK(call->output.text == "late\n");
+  CHECK((call.finds<finding::OutputPending>() == nullptr) == ends);
 }
 
 }  // namespace shell_registry::testing

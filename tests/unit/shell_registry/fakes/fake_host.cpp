@@ -1,5 +1,6 @@
 #include "tests/unit/shell_registry/fakes/fake_host.hpp"
 
+#include <algorithm>
 #include <system_error>
 #include <utility>
 
@@ -30,7 +31,7 @@ void FakeHost::pass(Duration time) {
       posted_.pop_front();
       work();
     } else if (alarm_ <= until) {
-      now_ = std::exchange(alarm_, Time::max());
+      now_ = std::max(now_, std::exchange(alarm_, Time::max()));
       ++wake_ups;
     } else {
       now_ = until;
@@ -55,7 +56,7 @@ std::unique_ptr<ShellProcess> FakeHost::spawn(const Launch& launch) {
   return std::make_unique<FakeProcess>(shells.back());
 }
 
-void FakeHost::end(std::unique_ptr<ShellProcess> /*shell*/, std::function<void()> done) {
+void FakeHost::end(std::unique_ptr<ShellProcess> /*shell*/, Duration /*grace*/, std::function<void()> done) {
   if (done) post(std::move(done));
 }
 

@@ -31,6 +31,13 @@ struct Pending {
     const auto is_kind = [](const Notice& notice) { return std::holds_alternative<Kind>(notice); };
     return std::ranges::any_of(operator->()->notices, is_kind);
   }
+  template <class Kind>
+  [[nodiscard]] const Kind* finds() const {
+    for (const Finding& finding : operator->()->findings) {
+      if (const auto* found = std::get_if<Kind>(&finding)) return found;
+    }
+    return nullptr;
+  }
   Call<T> call() {
     return {.reply = [this](Outcome<T> answer) { outcome = std::move(answer); },
             .cancel = canceller.get_token()};

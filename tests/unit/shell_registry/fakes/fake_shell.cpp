@@ -31,6 +31,16 @@ class FakeDialect final : public Dialect {
   [[nodiscard]] std::string change_directory(std::string_view path) const override {
     return "cd " + std::string(path);
   }
+  [[nodiscard]] std::string run_hooks() const override { return "hooks"; }
+  [[nodiscard]] std::string drop_hooks() const override { return "drop hooks"; }
+  [[nodiscard]] std::string run_exit_trap() const override { return "exit trap"; }
+  [[nodiscard]] bool may_change_state(std::string_view command, const ShellState& /*state*/) const override {
+    return command.starts_with("set ");
+  }
+  [[nodiscard]] std::string save_state(std::string_view /*file*/) const override { return "save"; }
+  [[nodiscard]] std::string restore_state(const StateChange& change) const override {
+    return "restore " + *change.to.variables;
+  }
 };
 
 }  // namespace
@@ -51,13 +61,9 @@ void FakeShell::mark(const std::string& payload) {
 
 void FakeShell::finish(int status) {
   command.reset();
-  mark("E;" + step_ + ";" + std::to_string(status) + ";;" + cwd);
-  in_hooks_ = slow_hooks;
-  take_lines();
-}
-
-void FakeShell::finish_hooks() {
-  slow_hooks = in_hooks_ = false;
+  const std::string flags =
+      std::string(hooks == Hooks::none ? "" : "h") + (std::exchange(sets_exit_trap, false) ? "t" : "");
+  mark("E;" + step_ + ";" + std::to_string(status) + ";;" + flags + ";" + cwd);
   take_lines();
 }
 
@@ -87,7 +93,7 @@ void FakeShell::send(std::string_view line) {
 }
 
 void FakeShell::take_lines() {
-  while (!command && !in_hooks_ && !lines_.empty()) {
+  while (!command && !lines_.empty()) {
     const std::string line = std::move(lines_.front());
     lines_.pop_front();
     run_line(line);
@@ -103,7 +109,7 @@ void FakeShell::run_line(std::string_view line) {
   }
   step_ = base::take_until(line, ' ');
   if (verb == "recover") {
-    if (drops_recoveries-- <= 0) mark("E;" + step_ + ";0;;" + cwd);
+    if (drops_recoveries-- <= 0) mark("E;" + step_ + ";0;;;" + cwd);
   } else if (drops_lines-- <= 0) {
     came_by_file = verb == "file";
     begin(came_by_file ? file_ : std::string(line));
@@ -113,18 +119,25 @@ void FakeShell::run_line(std::string_view line) {
 void FakeShell::begin(std::string text) {
   mark("B;" + step_);
   command = std::move(text);
-  if (came_by_file && command->empty()) return finish();
+  steps.push_back(*command);
+  if (came_by_file) signals.clear();
+  if (command == "drop hooks") hooks = Hooks::none;
+  if (command == "save") saved_ = variables + std::string(5, '\0');
+  if (command->starts_with("restore ")) variables = command->substr(command->find(' ') + 1);
+  const bool quick = command->ends_with("hooks")
+                         ? hooks != Hooks::hang
+                         : (command == "save" && !hangs_in_save) || command->starts_with("restore ");
+  if (quick) return finish();
   if (!command->starts_with("cd ") || cd == Cd::hangs) return;
   if (cd == Cd::works) cwd = command->substr(3);
   finish(cd == Cd::works ? 0 : 1);
 }
 
 void FakeShell::signal(const std::string& name) {
-  if (std::ranges::count(signals, name) > 0) return;
+  if (std::ranges::count(signalled_, name) > 0) return;
+  signalled_.push_back(name);
   signals.push_back(name);
-  if (name != yields_to) return;
-  if (command) return finish(130);
-  if (in_hooks_) finish_hooks();
+  if (name == yields_to && command) finish(130);
 }
 
 Survivors FakeShell::signal_command(Force force) {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "shell_registry/host/event_loop.hpp"
@@ -22,8 +23,6 @@ class FakeShell final : public Tty, public ControlChannel, public ProcessTree {
   void print(const std::string& bytes);
   /// Ends the step that is running.
   void finish(int status = 0);
-  /// Ends the prompt hooks that `slow_hooks` holds up.
-  void finish_hooks();
   void exit(int status);
 
   // What has happened to it.
@@ -32,6 +31,8 @@ class FakeShell final : public Tty, public ControlChannel, public ProcessTree {
   /// The text of the step that is running.
   std::optional<std::string> command;
   bool came_by_file = false;
+  /// The texts of all the steps that it has begun.
+  std::vector<std::string> steps;
   std::vector<std::string> signals;
   std::string typed;
   std::optional<int> exit_code;
@@ -40,7 +41,13 @@ class FakeShell final : public Tty, public ControlChannel, public ProcessTree {
   // How it behaves.
   bool hangs_in_rc = false;
   bool has_disk = true;
-  bool slow_hooks = false;
+  enum class Hooks { none, quick, hang } hooks = Hooks::none;
+  /// All its state: a line of "NAME VALUE" for each variable.
+  std::string variables;
+  bool hangs_in_save = false;
+  /// What the next end mark says of an EXIT trap.
+  bool sets_exit_trap = false;
+  bool has_substitution = false;
   enum class Cd { works, fails, hangs } cd = Cd::works;
   /// Lines that it loses, as after a stray signal.
   int drops_lines = 0;
@@ -63,18 +70,26 @@ class FakeShell final : public Tty, public ControlChannel, public ProcessTree {
 
   void send(std::string_view line) override;
   std::optional<std::string> write_command_file(std::string_view text) override;
-  void empty_command_file() override { file_.clear(); }
+  std::optional<std::string> state_file() override {
+    return has_disk ? std::optional("state") : std::nullopt;
+  }
+  std::optional<std::string> take_state_file(std::size_t /*max_bytes*/) override {
+    return std::exchange(saved_, std::nullopt);
+  }
 
   [[nodiscard]] int pid() const override { return 1; }
   [[nodiscard]] std::optional<std::string> directory(const std::string& /*claimed*/) const override {
     return cwd;
   }
-  [[nodiscard]] Activity inspect() const override { return activity; }
+  [[nodiscard]] Activity inspect() override { return activity; }
+  std::vector<std::string> take_suspended() override { return {}; }
   void finish_startup() override {}
-  [[nodiscard]] bool has_jobs() const override { return jobs; }
-  void begin_command() override { signals.clear(); }
+  [[nodiscard]] bool has_jobs() override { return jobs; }
+  void begin_command() override { signalled_.clear(); }
   void interrupt_foreground() override { signal("INT"); }
+  [[nodiscard]] bool has_pending_output() override { return has_substitution; }
   void alert_shell() override {}
+  void interrupt_shell() override {}
   Survivors signal_command(Force force) override;
   void kill_shell() override { exit(137); }
 
@@ -88,7 +103,8 @@ class FakeShell final : public Tty, public ControlChannel, public ProcessTree {
   std::string nonce_;
   std::string step_;
   std::deque<std::string> lines_;
-  bool in_hooks_ = false;
+  std::vector<std::string> signalled_;
+  std::optional<std::string> saved_;
   std::string file_;
   std::string unread_;
   std::string last_read_;

@@ -1,0 +1,78 @@
+#include "shell_registry/dialects/bash_groups.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "base/strings.hpp"
+#include "shell_registry/dialects/statements.hpp"
+
+namespace shell_registry {
+namespace {
+
+// The redirections keep these out of a trace.
+constexpr std::string_view after_group = R"( }; { \__sr_passed; } 2>&-)";
+constexpr std::string_view before_next = R"({ \__sr_next && ((1)); } 2>&-; )";
+
+struct Group {
+  const char* begin;
+  const char* end;
+  bool terminated;
+};
+
+bool may_change_parsing(const Statement& statement) {
+  return std::ranges::any_of(statement.programs, [&](std::string_view program) {
+    if (program.starts_with('\\')) program.remove_prefix(1);
+    const auto mentions = [&](const char* text) {
+      return statement.text.find(text) != std::string_view::npos;
+    };
+    if (program == "set") return mentions("v") || mentions("posix");
+    const auto builtins = {"alias", "unalias", "shopt", "source", ".", "eval", "builtin"};
+    return std::ranges::count(builtins, program) > 0;
+  });
+}
+
+}  // namespace
+
+std::string group_statements(std::string_view command) {
+  if (base::trim(command).find('\n') == std::string_view::npos) return std::string(command);
+
+  std::vector<Group> groups;
+  bool may_join = false;
+  std::size_t in_last_group = 0;
+  const Remainder remainder = read_statements(command, [&](const Statement& statement) {
+    if (!may_join || statement.has_pattern_list) {
+      groups.push_back({statement.text.data()});
+      in_last_group = 0;
+    }
+    groups.back().end = statement.text.data() + statement.text.size();
+    groups.back().terminated = statement.terminated;
+    may_join = !may_change_parsing(statement);
+    ++in_last_group;
+  });
+
+  // Nothing follows the last part, so it needs braces only if it may be several statements.
+  bool several = in_last_group > 1;
+  if (remainder.kind != Remainder::Kind::none) {
+    groups.push_back({remainder.text.data()});
+    several = remainder.kind == Remainder::Kind::unreadable &&
+              base::trim(remainder.text).find('\n') != std::string_view::npos;
+  }
+
+  std::string text;
+  const char* copied = command.data();
+  for (const Group& group : groups) {
+    const bool last = &group == &groups.back();
+    text.append(std::exchange(copied, group.begin), group.begin);
+    if (&group != &groups.front()) text += before_next;
+    if (!last || several) text += "{ ";
+    if (last) break;
+    text.append(std::exchange(copied, group.end), group.end).append(group.terminated ? "" : ";") +=
+        after_group;
+  }
+  text.append(copied, command.data() + command.size());
+  // Two line breaks, since a backslash may take the first.
+  return several ? text + "\n\n}" : text;
+}
+
+}  // namespace shell_registry

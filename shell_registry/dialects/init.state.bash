@@ -1,0 +1,65 @@
+# shellcheck shell=bash disable=SC2059,SC2154,SC2016
+# Writing the shell's state out: for the server, and for the bash that takes this one's place.
+
+__sr_save() {
+  # The folder may have been deleted, and another user's may have taken its name.
+  [[ -O ${1%/*} ]] || builtin return 1
+  # Under `ulimit -f`, a large file would end the shell.
+  builtin trap '' XFSZ
+  {
+    builtin declare -p
+    builtin printf '\0'
+    builtin declare -F
+    builtin printf '%s\n' "${!BASH_ALIASES[@]}"
+    builtin printf '\0'
+    builtin declare -f
+    builtin printf '\0'
+    builtin set +o
+    builtin shopt -p
+    builtin umask -p
+    builtin printf '__sr[hooks]=%q\n\0' "${__sr[hooks]-}"
+    builtin alias -p
+    builtin printf '\0'
+  } >|"$1"
+  builtin trap - XFSZ
+}
+
+# An exit can't be called off, so the process becomes a new bash with the same state.
+__sr_restart() {
+  __sr[status]=$1 __sr[options]=$- __sr[phase]=ended
+  builtin set +e
+  __sr_repair
+  __sr_take_hooks
+  builtin printf "$__sr_mark" A >|"$__sr_tty"
+  builtin local __sr_fd __sr_state
+  # While stdin is redirected, bash keeps the control channel above the terminal, or else from 10 up.
+  for __sr_fd in $((__sr_in + 1)) 0 {10..254}; do
+    [[ -S /dev/fd/$__sr_fd ]] && builtin break
+  done
+  exec <&"$__sr_fd" >|"$__sr_tty" {__sr_state}<<<"$(__sr_dump)"
+  PS1='' PROMPT_COMMAND="{ . /dev/fd/$__sr_state; __sr_resume $__sr_state; } >/dev/null 2>&1" \
+    exec "$BASH" --noprofile --norc --noediting +H +o history -i 2>|"$__sr_tty"
+}
+
+__sr_dump() {
+  builtin local __sr_name IFS=$'\n'
+  builtin echo 'unset PROMPT_COMMAND; export -n PS1; shopt -s extglob'
+  for __sr_name in $(builtin compgen -v); do
+    case $__sr_name in
+      BASH* | DIRSTACK | EPOCH* | FUNCNAME | GROUPS | HISTCMD | IFS | LINENO | PIPESTATUS | *RANDOM | _) ;;
+      *) builtin declare -p "$__sr_name" ;;
+    esac
+  done
+  builtin declare -f
+  builtin shopt -p
+  builtin set +o
+  builtin echo 'set -m; __sr_protect'
+  builtin alias -p
+}
+
+__sr_resume() {
+  builtin eval "exec $1<&-"
+  __sr_set_exit_trap "${__sr[EXIT]-}"
+  builtin declare -g PROMPT_COMMAND="$__sr_hook"
+  __sr_end 0
+}

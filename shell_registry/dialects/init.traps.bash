@@ -1,0 +1,121 @@
+# shellcheck shell=bash disable=SC2059,SC2154,SC2016,SC2064
+# `set -e` ends the command instead of the shell, which takes our own ERR and EXIT traps. So `trap` is a
+# function that puts a command's traps beside ours, and that shows only the command's.
+
+__sr_failed() {
+  [[ -o errexit && ${__sr[phase]-} == running && $BASHPID == "$$" ]] || builtin return 0
+  builtin local file="${BASH_SOURCE[1]-}"
+  [[ $file == "$__sr_file" || $file == *[[:cntrl:]]* ]] && file=
+  builtin printf "$__sr_mark" "F;${__sr[step]};$2;$file" >|"$__sr_tty"
+  __sr_abandon "$1"
+}
+
+__sr_set_exit_trap() {
+  __sr[EXIT]=$1
+  builtin trap '{ \__sr_exiting "$?" && ((1)); } 2>/dev/null; '"$1" EXIT
+}
+
+__sr_set_err_trap() {
+  # `case` notes the status and the line without changing what the action sees.
+  builtin trap 'case $((__sr[failure] = $?, __sr[line] = LINENO)) in *) '"$1"'
+    esac; { \__sr_failed "${__sr[failure]}" "${__sr[line]}"; } 2>/dev/null' ERR
+  # -E is on for the sake of our own trap. It stays on only if the script that sets this one asks for it.
+  builtin local asks='set( +[^[:space:];]+)* +-[[:alpha:]]*E|errtrace' script=''
+  [[ $1 && -f ${BASH_SOURCE[3]-} ]] && script=$(<"${BASH_SOURCE[3]}")
+  [[ $1 && ! $script =~ $asks ]] && builtin set +E
+  builtin return 0
+}
+
+__sr_list_traps() {
+  builtin local name urg
+  urg=$(builtin kill -l URG)
+  (($#)) || builtin set -- EXIT {1..64} DEBUG ERR RETURN
+  for name in "${@^^}"; do
+    case ${name/#0/EXIT} in
+      EXIT | DEBUG | ERR | RETURN)
+        name=${name/#0/EXIT}
+        [[ ${__sr[$name]-} ]] && builtin printf 'trap -- %s %s\n' "${__sr[$name]@Q}" "$name" ;;
+      *) [[ $name == "$urg" ]] || builtin trap -p "$name" ;;
+    esac
+  done
+  builtin return 0
+}
+
+# Does what `trap` was asked to. What a function can't do for its caller is left in __sr[action].
+__sr_trap() {
+  builtin local action='-' name status=0
+  __sr[action]='' __sr[trapped]=1
+  case $#:${1-} in
+    0: | *:-p) __sr_list_traps "${@:2}"; builtin return ;;
+    *:--) builtin shift ;;
+    *:-?*) builtin trap "$@" 2>&3; builtin return ;;
+  esac
+  if (($# > 1)) && [[ ! $1 || $1 == *[!0-9]* ]]; then action=$1 && builtin shift; fi
+
+  for name; do
+    [[ $name == 0 || ${name^^} == SIGEXIT ]] && name=EXIT
+    name=${name^^}
+    if [[ $name != EXIT && $name != ERR && $name != DEBUG && $name != RETURN ]]; then
+      builtin trap -- "$action" "$name" 2>&3 || status=1
+      builtin continue
+    fi
+    # A trap that a function removes comes back when it returns. An empty one stays.
+    __sr[$name]=$action
+    [[ $action == - ]] && __sr[$name]=''
+    if [[ $name == DEBUG || ( $name == RETURN && ! ${__sr[RETURN]} ) ]]; then
+      __sr[action]+="builtin trap -- \"\${__sr[$name]}\" $name;"
+    elif [[ $name == RETURN ]]; then
+      # It would run as soon as `trap` returns, so that return only sets it.
+      __sr[action]+='builtin trap '\''builtin trap -- "${__sr[RETURN]}" RETURN'\'' RETURN;'
+    elif [[ $BASHPID != "$$" ]]; then
+      builtin trap -- "${__sr[$name]}" "$name"
+    elif [[ $name == EXIT ]]; then
+      __sr[new_trap]=${__sr[EXIT]:+t}
+      __sr_set_exit_trap "${__sr[EXIT]}"
+    else
+      __sr_set_err_trap "${__sr[ERR]}"
+    fi
+  done
+  builtin return "$status"
+}
+
+# The redirections keep all this out of a trace, and leave descriptor 3 for errors.
+trap() {
+  \__sr_trap "$@" || builtin return
+  builtin eval "${__sr[action]}"
+} 3>&2 2>/dev/null
+
+# These three traps last for one command.
+__sr_forget_traps() {
+  builtin unset -v '__sr[DEBUG]' '__sr[ERR]' '__sr[RETURN]' '__sr[new_trap]' '__sr[trapped]' '__sr[cleaning]' '__sr[exiting]'
+}
+
+# For a command that was cut short: leaves its EXIT trap in __sr[action], to be run at top level.
+__sr_take_exit_trap() {
+  __sr[action]=${__sr[EXIT]} __sr[cleaning]=1 __sr[trapped]=1
+  __sr_set_exit_trap ''
+  __sr_status
+}
+
+# Tells a deliberate exit from that of `set -e`. The expansions leave $? for `exit` to use.
+exit() {
+  # shellcheck disable=SC2086,SC2241
+  ${__sr[cleaning]:+__sr_leave_trap} builtin exit "$@" ${__sr[exiting]=}
+}
+
+__sr_leave_trap() {
+  __sr_abandon "${3-${__sr[status]}}"
+  "$@"
+}
+
+# Under `set -e` bash exits without running our ERR trap on an unset variable, or in a function if -E is off.
+__sr_exiting() {
+  if [[ ${__sr[phase]-} == running && $BASHPID == "$$" ]]; then
+    [[ -o errexit && ! ${__sr[exiting]+asked} ]] && __sr_restart "$1"
+    builtin local -
+    builtin set +evx
+    [[ ${PWD-} == *[[:cntrl:]]* ]] || builtin printf "$__sr_mark" "X;${__sr[step]};${PWD-}" >|"$__sr_tty"
+    [[ ${__sr[state]} ]] && __sr_save "${__sr[state]}"
+  fi
+  builtin return "$1"
+}

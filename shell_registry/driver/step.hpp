@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "shell_registry/driver/saved_state.hpp"
+
+namespace shell_registry {
+
+/// Text for a shell to run. A command is one step among those that prepare for it and follow it up.
+struct Step {
+  enum class Kind {
+    setup,
+    hooks,
+    save_state,
+    restore_state,
+    change_directory,
+    command,
+    /// The EXIT trap of a command that was cut short. Its output is the command's.
+    exit_trap,
+  };
+
+  /// Whether it is the server's own, and not the caller's code.
+  [[nodiscard]] bool quiet() const { return kind < Kind::command; }
+  /// Hooks and traps must run at top level, and not within a sourced file.
+  [[nodiscard]] bool by_file() const {
+    return kind != Kind::hooks && kind != Kind::exit_trap && kind != Kind::save_state;
+  }
+
+  Kind kind = Kind::setup;
+  /// For the two kinds that concern state, it is made when the step is sent.
+  std::string text;
+  /// Where a change of directory leads, or the id of the shell whose state is restored.
+  std::string target;
+  std::shared_ptr<const SavedState> source;
+
+  // From when it is sent.
+  int number = 0;
+  int attempts = 0;
+  Time sent;
+  bool may_change_state = false;
+  /// When to send the recovery line, and how long to wait before sending it once more.
+  Time recover_at;
+  Duration recover_again_after;
+
+  // From its marks.
+  bool begun = false;
+  bool abandoned = false;
+  int exit_code = 0;
+  bool has_hooks = false;
+  bool set_exit_trap = false;
+};
+
+}  // namespace shell_registry

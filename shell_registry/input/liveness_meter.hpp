@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "shell_registry/findings.hpp"
+#include "shell_registry/host/activity.hpp"
+
+namespace shell_registry {
+
+/// Keeps when a command last printed, and when it was last seen to use a processor.
+class LivenessMeter {
+ public:
+  LivenessMeter() = default;
+  explicit LivenessMeter(Time began) : began_(began), looked_(began) {}
+
+  void on_output(Time now) { printed_ = now; }
+  void on_look(const Activity& activity, Time now);
+
+  [[nodiscard]] finding::Liveness judge(Time now) const;
+  [[nodiscard]] Time looked() const { return looked_; }
+
+ private:
+  Time began_;
+  Time looked_;
+  Time printed_;
+  Time worked_;
+  std::optional<std::uint64_t> work_;
+};
+
+}  // namespace shell_registry
