@@ -18,7 +18,8 @@ constexpr std::size_t latest_line_characters = 200;
 Excerpt unread_excerpt(const SpooledTranscript& source, Limits limits) {
   const OutputView text = source.text();
   const auto [offset, line] = source.first_unread(text);
-  return head_and_tail(text, offset, line, limits);
+  if (auto whole = whole_text(text, offset, limits)) return {.text = std::move(*whole), .loss = text.loss()};
+  return summarise(text, offset, line, limits, source.errors(text));
 }
 
 Excerpt unread_extent(const SpooledTranscript& source) {
@@ -90,7 +91,8 @@ std::unique_ptr<Output::Watch> Output::watch(Pattern pattern) {
 }
 
 std::string Output::latest_line() const {
-  std::string tail = source_->text().last_characters(0, latest_line_reach);
+  const OutputView text = source_->text();
+  std::string tail = text.last_characters(0, latest_line_reach, text.size());
   tail.erase(tail.find_last_not_of(" \t\n\v\f") + 1);
   return std::string(base::utf8::first(std::string_view(tail).substr(line_start(tail, tail.size())),
                                        latest_line_characters));

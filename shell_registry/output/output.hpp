@@ -79,7 +79,8 @@ class Output {
   bool take_overwritten_records();
 
   [[nodiscard]] bool has_unread() const;
-  /// What no earlier call has returned; its head and tail if that is over either limit.
+  /// What no earlier call has returned; if that is over either limit, its head, its errors and its tail,
+  /// with runs of equal lines folded.
   Excerpt take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines = {});
   /// Marks everything as returned, and gives only its extent.
   Excerpt take_silently();

@@ -72,11 +72,11 @@ std::string OutputView::characters_from(std::uint64_t offset, std::size_t count)
   return bytes;
 }
 
-std::string OutputView::last_characters(std::uint64_t offset, std::size_t count) const {
+std::string OutputView::last_characters(std::uint64_t offset, std::size_t count, std::uint64_t end) const {
   if (gap_.begin != gap_.end) offset = std::max(offset, gap_.end);
-  const std::uint64_t available = size() - offset;
+  const std::uint64_t available = end - std::min(end, offset);
   const auto last_bytes = [&](std::uint64_t length) {
-    return read(size() - std::min(length, available), length);
+    return read(end - std::min(length, available), std::min(length, available));
   };
   std::string bytes = last_bytes(count);
   if (bytes.size() < available)

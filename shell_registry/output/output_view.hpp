@@ -27,6 +27,7 @@ class OutputView {
 
   [[nodiscard]] std::uint64_t size() const { return spool_.size() + window_.size(); }
   [[nodiscard]] std::uint64_t settled_size() const { return spool_.size(); }
+  [[nodiscard]] const std::string& window() const { return window_; }
   [[nodiscard]] const Gap& gap() const { return gap_; }
   [[nodiscard]] std::optional<Excerpt::Loss> loss() const;
 
@@ -35,8 +36,8 @@ class OutputView {
   [[nodiscard]] std::string read(std::uint64_t offset, std::uint64_t length) const;
   /// Up to `count` whole characters.
   [[nodiscard]] std::string characters_from(std::uint64_t offset, std::size_t count) const;
-  /// Up to `count` whole characters that end the text, and lie after `offset` and the gap.
-  [[nodiscard]] std::string last_characters(std::uint64_t offset, std::size_t count) const;
+  /// Up to `count` whole characters that end at `end`, and lie after `offset` and the gap.
+  [[nodiscard]] std::string last_characters(std::uint64_t offset, std::size_t count, std::uint64_t end) const;
 
   [[nodiscard]] std::uint64_t lines() const;
   /// For an offset that is not inside the gap.

@@ -78,6 +78,7 @@ void SpooledTranscript::finish() {
 void SpooledTranscript::retire() {
   finish();
   echo_.reset();
+  errors_.shrink();
   if (returned_.window.empty()) return;
   returned_.settled = returned_.first_unread(text());
   std::string().swap(returned_.window);
@@ -94,9 +95,20 @@ std::uint64_t SpooledTranscript::size() const {
 
 void SpooledTranscript::settle(std::string& settled) {
   if (settled.empty()) return;
-  if (open_end_ == spool_.size()) spool_.append("\n");
-  spool_.append(settled);
+  if (open_end_ == spool_.size()) append("\n");
+  append(settled);
   settled.clear();
+}
+
+void SpooledTranscript::append(std::string_view text) {
+  errors_.scan(text, spool_.size(), spool_.newlines() + 1);
+  spool_.append(text);
+}
+
+ErrorFinder SpooledTranscript::errors(const OutputView& text) const {
+  ErrorFinder all = errors_;
+  all.scan(text.window() + '\n', spool_.size(), spool_.newlines() + 1);
+  return all;
 }
 
 std::string SpooledTranscript::window() const {
@@ -133,6 +145,7 @@ Returned::Place SpooledTranscript::first_unread(const OutputView& text) const {
 
 void SpooledTranscript::mark_returned() {
   returned_ = {{spool_.size(), spool_.newlines() + 1}, window()};
+  errors_.forget();
   if (transcript_) transcript_->mark_seen();
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "shell_registry/output/echo.hpp"
+#include "shell_registry/output/error_finder.hpp"
 #include "shell_registry/output/output.hpp"
 #include "shell_registry/output/output_view.hpp"
 #include "shell_registry/output/spool.hpp"
@@ -56,6 +57,8 @@ class SpooledTranscript {
   [[nodiscard]] std::uint64_t size() const;
   [[nodiscard]] OutputView text() const { return {spool_, window()}; }
   [[nodiscard]] Returned::Place first_unread(const OutputView& text) const;
+  /// Those found since text was last returned, the window included.
+  [[nodiscard]] ErrorFinder errors(const OutputView& text) const;
   void mark_returned();
   /// Names the file in an excerpt that has an extent. No OutputView may be alive.
   Excerpt with_file(Excerpt excerpt);
@@ -73,6 +76,7 @@ class SpooledTranscript {
   void render(std::string_view bytes);
   /// Moves `settled` to the spool.
   void settle(std::string& settled);
+  void append(std::string_view text);
 
   Size size_;
   Spool spool_;
@@ -86,6 +90,7 @@ class SpooledTranscript {
   /// Where a line was left open by `finish`. It is ended when more text comes.
   std::optional<std::uint64_t> open_end_;
   Returned returned_;
+  ErrorFinder errors_;
   std::shared_ptr<const Echo> echo_;
   /// A line editor draws over its own echo, so nothing overwritten is reported until this many lines are out.
   std::uint64_t echo_lines_ = 0;

@@ -4,6 +4,7 @@
 
 #include <rapidcheck.h>
 
+#include "base/utf8.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/output/invariants.hpp"
 #include "tests/support/output/scratch_store.hpp"
@@ -164,5 +165,50 @@ TEST_CASE("grep agrees with matching each line") {
     }
     document.selection.grep = grep;
     RC_ASSERT(read_all(*document.output, document.selection).text == wanted);
+  });
+}
+
+TEST_CASE("a cut keeps to its limit, and accounts truly for every line") {
+  holds([] {
+    std::vector<std::string> lines;
+    std::string text;
+    for (int runs = between(1, 40); runs > 0; --runs) {
+      const auto line =
+          *rc::gen::element<std::string>("", "y", "xy", "é漢", "error: x", "it failed", "some longer text");
+      lines.insert(lines.end(), between(0, 2) == 0 ? between(1, 90) : 1, line);
+    }
+    for (const auto& line : lines) (text += line) += '\n';
+    // With less room, the head may end inside a line.
+    const std::size_t limit = between(160, 600);
+    ScratchStore scratch;
+    const Excerpt cut = scratch.ran(text)->take_unread(limit);
+
+    std::size_t next = 0, shown = 0, characters = 0;
+    std::istringstream stream(cut.text);
+    for (std::string line; std::getline(stream, line);) {
+      std::istringstream words(line);
+      std::string word;
+      std::size_t number = 0;
+      if (line.starts_with("[... the line above")) {
+        words >> word >> word >> word >> word >> number;
+        for (; number > 0; --number, ++next) RC_ASSERT(lines.at(next) == lines.at(next - 1));
+      } else if (line.starts_with("[...")) {
+        if (line.find("bytes omitted") == std::string::npos) continue;
+        words >> word >> word >> word >> word >> word >> word >> number;
+        RC_ASSERT(number == next + 1);
+        next = number;
+        if (words >> word; word == "to") words >> next;
+        continue;
+      } else {
+        const bool is_listed = static_cast<bool>(words >> number);
+        RC_ASSERT((is_listed ? line.substr(line.find_first_of(":-") + 1) : line) ==
+                  lines.at(is_listed ? number - 1 : next++));
+        ++shown;
+      }
+      characters += base::utf8::count(line) + 1;
+    }
+    RC_ASSERT(next == lines.size());
+    RC_ASSERT(characters <= limit);
+    RC_ASSERT(shown + (cut.extent ? cut.extent->omitted_lines : 0) == lines.size());
   });
 }

@@ -1,0 +1,95 @@
+#include "shell_registry/output/error_finder.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "base/utf8.hpp"
+#include "shell_registry/output/newlines.hpp"
+
+namespace shell_registry {
+namespace {
+
+constexpr std::size_t max_findings_a_rank = 256;
+constexpr std::size_t findings_with_text = 8;
+constexpr std::size_t findings_when_shrunk = 32;
+constexpr std::size_t max_shapes = 512;
+/// Lines of one shape after this many must not crowd out a different error.
+constexpr int max_alike = 3;
+
+std::uint64_t shape_of(std::string_view line) {
+  std::array<char, ErrorFinder::max_line_bytes + 1> kept;
+  std::size_t size = 0;
+  for (const char byte : line) {
+    kept[size] = byte;
+    size += static_cast<unsigned char>(byte - '0') > 9 ? 1 : 0;
+  }
+  return std::hash<std::string_view>()({kept.data(), size});
+}
+
+}  // namespace
+
+void ErrorFinder::scan(std::string_view text, std::uint64_t offset, std::uint64_t line) {
+  const auto hold = [&](std::string_view part) {
+    open_line_ += part.substr(0, max_line_bytes - open_line_.size());
+  };
+  std::size_t begin = 0;
+  if (!open_line_.empty()) {
+    begin = line_end(text, 0);
+    hold(text.substr(0, begin));
+    if (begin++ == text.size()) return;
+    scan_lines(open_line_, open_offset_, line++);
+    open_line_.clear();
+  }
+  const std::size_t end =
+      text.find('\n', begin) == std::string_view::npos ? begin : line_start(text, text.size());
+  scan_lines(text.substr(begin, end - begin), offset + begin, line);
+  hold(text.substr(end));
+  open_offset_ = offset + end;
+}
+
+void ErrorFinder::forget() {
+  for (auto& findings : found_) std::vector<Finding>().swap(findings);
+  decltype(shapes_)().swap(shapes_);
+}
+
+void ErrorFinder::shrink() {
+  for (auto& findings : found_) {
+    findings.resize(std::min(findings.size(), findings_when_shrunk));
+    findings.shrink_to_fit();
+  }
+  decltype(shapes_)().swap(shapes_);
+}
+
+void ErrorFinder::scan_lines(std::string_view lines, std::uint64_t offset, std::uint64_t line) {
+  std::size_t counted = 0;
+  for (std::size_t from = 0; found_[certain].size() < max_findings_a_rank;) {
+    const auto word = find_error_word(lines, from);
+    if (!word) return;
+    const std::size_t begin = line_start(lines, *word);
+    const std::size_t end = line_end(lines, *word);
+    line += count_newlines(lines.substr(counted, begin - counted));
+    if (*word - begin < max_line_bytes)
+      judge(lines.substr(begin, std::min(end - begin, max_line_bytes)), offset + begin, line);
+    counted = from = end;
+  }
+}
+
+void ErrorFinder::judge(std::string_view text, std::uint64_t offset, std::uint64_t line) {
+  const std::uint64_t hash = shape_of(text);
+  auto shape = shapes_.find(hash);
+  if (shape == shapes_.end()) {
+    if (shapes_.size() == max_shapes) shapes_.clear();
+    shape = shapes_.emplace(hash, Shape{judge_line(text)}).first;
+  }
+  auto& [verdict, seen] = shape->second;
+  const bool is_new = seen < max_alike;
+  if (is_new) ++seen;
+  if (verdict == Verdict::harmless || (verdict == Verdict::possible && !is_new)) return;
+
+  auto& findings = found_[verdict == Verdict::possible ? possible : (is_new ? certain : like_earlier)];
+  if (findings.size() == max_findings_a_rank) return;
+  const bool keeps_text = is_new && findings.size() < findings_with_text;
+  findings.push_back({line, offset, std::string(keeps_text ? base::utf8::first(text, text.size()) : "")});
+}
+
+}  // namespace shell_registry

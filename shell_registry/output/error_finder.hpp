@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "shell_registry/output/error_words.hpp"
+
+namespace shell_registry {
+
+/// Notes which lines report errors as the text goes by, so that a cut need not read what it omits.
+class ErrorFinder {
+ public:
+  /// Only this much of a line is judged.
+  static constexpr std::size_t max_line_bytes = 1000;
+
+  struct Finding {
+    std::uint64_t line;
+    std::uint64_t offset;
+    /// Only the first few keep their text, in case the spool loses it.
+    std::string text;
+  };
+  /// From the most telling to the least. Lines are alike if they differ only in their numbers.
+  enum Rank { certain, possible, like_earlier, ranks };
+
+  /// Takes the next text, which starts at `offset`, on line `line`.
+  void scan(std::string_view text, std::uint64_t offset, std::uint64_t line);
+  /// Forgets the findings, once their text has been returned.
+  void forget();
+  /// Keeps only the first few findings, for an old command whose output nobody has read.
+  void shrink();
+
+  /// In order. Each rank has the first few hundred.
+  [[nodiscard]] const std::vector<Finding>& found(Rank rank) const { return found_[rank]; }
+
+ private:
+  struct Shape {
+    Verdict verdict;
+    int seen = 0;
+  };
+
+  void scan_lines(std::string_view lines, std::uint64_t offset, std::uint64_t line);
+  void judge(std::string_view text, std::uint64_t offset, std::uint64_t line);
+
+  /// The start of the unfinished last line, and its offset.
+  std::string open_line_;
+  std::uint64_t open_offset_ = 0;
+  std::array<std::vector<Finding>, ranks> found_;
+  /// By a hash of the line without its digits.
+  std::unordered_map<std::uint64_t, Shape> shapes_;
+};
+
+}  // namespace shell_registry

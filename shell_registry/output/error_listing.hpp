@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shell_registry/output/error_finder.hpp"
+#include "shell_registry/output/limits.hpp"
+#include "shell_registry/output/output_view.hpp"
+
+namespace shell_registry {
+
+/// The errors in a stretch of lines that a cut omits: `N:text` for each, and `N-text` for the lines around
+/// it.
+class ErrorListing {
+ public:
+  /// Takes what fits in `limits` from lines `first` to `last`. The first error and its context come first.
+  ErrorListing(const OutputView& text, const ErrorFinder& errors, std::uint64_t first, std::uint64_t last,
+               Limits limits);
+
+  /// Drops what lies outside these lines.
+  void narrow(std::uint64_t first, std::uint64_t last);
+
+  [[nodiscard]] bool has_error_in(std::uint64_t first, std::uint64_t last) const;
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] Limits size() const;
+  /// The first line that certainly reports an error and is not listed.
+  [[nodiscard]] std::optional<std::uint64_t> first_unlisted() const;
+
+ private:
+  struct Context {
+    std::uint64_t before;
+    std::uint64_t after;
+  };
+  using Finding = ErrorFinder::Finding;
+
+  [[nodiscard]] std::vector<Finding> in_range(ErrorFinder::Rank rank) const;
+  void add_error(const Finding& finding);
+  void add_context(const Finding& finding, Context context);
+  /// False if the line is out of range or there is no room for it.
+  bool add(std::uint64_t line, char separator, std::string_view text, std::size_t max_characters);
+
+  const OutputView& text_;
+  const ErrorFinder& errors_;
+  std::uint64_t first_;
+  std::uint64_t last_;
+  Limits room_;
+  /// Whole entries, by line.
+  std::map<std::uint64_t, std::string> entries_;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,178 @@
+#include "shell_registry/output/error_words.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+
+#include <re2/re2.h>
+
+namespace shell_registry {
+namespace {
+
+struct ErrorWord {
+  /// In lower case.
+  std::string_view text;
+  /// Where the four bytes start by which the search notices it. They should be rare in other words.
+  std::size_t clue;
+};
+
+constexpr auto error_words = std::to_array<ErrorWord>({
+    {"error", 1},
+    {"err!", 0},
+    {"fail", 0},
+    {"fatal", 0},
+    {"panic", 1},
+    {"exception", 1},
+    {"traceback", 3},
+    {"undefined reference", 11},
+    {"not ok", 2},
+    {"not found", 4},
+    {"no such file", 3},
+    {"permission denied", 11},
+    {"segmentation fault", 0},
+    {"core dumped", 6},
+    {": *** ", 0},
+    {"✖ ", 0},
+    {"✗ ", 0},
+    {"✘ ", 0},
+    {"✕ ", 0},
+});
+
+constexpr int trigram_hash_bits = 14;
+
+/// Of three bytes, in any letter case.
+constexpr std::uint32_t trigram_hash(const char* at) {
+  const auto byte = [&](int index) -> std::uint32_t { return static_cast<unsigned char>(at[index]); };
+  // The fourth byte lets the compiler use one load, and the multiplier's low zeros shift it out again.
+  const std::uint32_t bytes = byte(0) | byte(1) << 8 | byte(2) << 16 | byte(3) << 24;
+  return ((bytes | 0x202020U) * 0x9E377900U) >> (32 - trigram_hash_bits);
+}
+
+/// For each trigram's hash, the word whose clue has it, counted from 1. The search looks at every second
+/// place, so it meets one of the two trigrams in each clue.
+constexpr auto clue_owners = [] {
+  std::array<std::uint8_t, 1 << trigram_hash_bits> owners{};
+  std::uint8_t number = 0;
+  for (const auto& [text, clue] : error_words) {
+    ++number;
+    for (const std::size_t at : {clue, clue + 1}) {
+      std::uint8_t& owner = owners[trigram_hash(text.data() + at)];
+      if (owner != 0) throw std::logic_error("two clues share a hash, so one of them must move");
+      owner = number;
+    }
+  }
+  return owners;
+}();
+
+bool is_numeral(char byte) {
+  return byte >= '0' && byte <= '9';
+}
+
+char lowered_byte(char byte) {
+  return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+}
+
+bool is_word_byte(char byte) {
+  return is_numeral(byte) || (lowered_byte(byte) >= 'a' && lowered_byte(byte) <= 'z');
+}
+
+bool has_at(std::string_view text, std::size_t at, std::string_view word) {
+  return at <= text.size() && std::ranges::equal(text.substr(at, word.size()), word, {}, lowered_byte);
+}
+
+/// Whether the word is part of a name or a path, or its count is zero, as in "no errors" and "Failures: 0".
+bool is_idle_mention(std::string_view text, std::size_t begin, std::size_t end) {
+  const auto at = [&](std::size_t index) { return index < text.size() ? text[index] : '\n'; };
+  if (!is_word_byte(text[begin])) return false;
+  // No report has a longer word, and an endless one must not be walked again at each mention.
+  constexpr std::size_t reach = 64;
+  const std::size_t middle = begin;
+  while (middle - begin < reach && is_word_byte(at(begin - 1))) --begin;
+  while (end - middle < reach && is_word_byte(at(end))) ++end;
+  const auto joins = [](char byte) { return byte == '_' || byte == '/' || byte == '-'; };
+  const bool is_label = at(end) == ':' && at(end + 1) != ':';
+  if (joins(at(end)) || (joins(at(begin - 1)) && !is_label) || (at(end) == '.' && is_word_byte(at(end + 1))))
+    return true;
+
+  for (const std::string_view none : {"0 ", "no ", "zero ", "without "}) {
+    const char before = at(begin - none.size() - 1);
+    if (!is_label && has_at(text, begin - none.size(), none) && !is_word_byte(before) && before != '.' &&
+        before != ':')
+      return true;
+  }
+  std::size_t value = end;
+  while (value < end + 4 && std::string_view(":= \"").find(at(value)) != std::string_view::npos) ++value;
+  return std::ranges::any_of(
+      std::to_array<std::string_view>({"0", "none", "null", "nil", "false"}), [&](std::string_view none) {
+        const std::size_t after = value + none.size();
+        // "ERROR: 0 rows were found" is a sentence, where "failed=0 skipped=1" is a count.
+        const bool goes_on = at(after) == ' ' && is_word_byte(at(after + 1)) && at(value - 1) == ' ';
+        return has_at(text, value, none) && !is_word_byte(at(after)) && !goes_on &&
+               !is_word_byte(at(after) == '.' ? at(after + 1) : ' ');
+      });
+}
+
+unsigned clue_owner_at(const char* at) {
+  return clue_owners[trigram_hash(at)];
+}
+
+/// The first place, at an even distance from `at`, that has a clue's trigram. The last three bytes are not
+/// tried.
+std::size_t next_clue(std::string_view lines, std::size_t at) {
+  for (; at + 18 <= lines.size(); at += 16) {
+    const char* const bytes = lines.data() + at;
+    unsigned any = 0;
+#pragma GCC unroll 8
+    for (std::size_t step = 0; step < 16; step += 2) any |= clue_owner_at(bytes + step);
+    if (any != 0) break;
+  }
+  while (at + 4 <= lines.size() && clue_owner_at(lines.data() + at) == 0) at += 2;
+  return at;
+}
+
+bool is_found(const RE2& pattern, std::string_view line) {
+  return RE2::PartialMatch({line.data(), line.size()}, pattern);
+}
+
+}  // namespace
+
+std::optional<std::size_t> find_error_word(std::string_view lines, std::size_t from) {
+  for (std::size_t at = next_clue(lines, from); at + 3 <= lines.size(); at = next_clue(lines, at + 2)) {
+    const std::array<char, 4> trigram{lines[at], lines[at + 1], lines[at + 2], '\0'};
+    const unsigned owner = clue_owner_at(trigram.data());
+    if (owner == 0) continue;
+    const auto& [text, clue] = error_words[owner - 1];
+    for (const std::size_t back : {clue, clue + 1}) {
+      const std::size_t begin = at - back;
+      if (at >= from + back && has_at(lines, begin, text) &&
+          !is_idle_mention(lines, begin, begin + text.size()))
+        return begin;
+    }
+  }
+  return std::nullopt;
+}
+
+Verdict judge_line(std::string_view line) {
+  static const RE2 harmless(
+      // A passing test.
+      R"(^\s*(ok|PASS|PASSED|--- PASS|=== RUN|# Subtest|\[ +(OK|RUN) +\])[ :]|^\s*(✔|✓|√)|\.\.\. ok\r?$| PASSED\b)"
+      // A warning or a note, and the source that a compiler quotes.
+      R"(|^(\S+ )?(?i:warn|warning|note|help)(\[\S+\])?[: ]|: (warning|note)( \w+)?: |\[WARN(ING)?\]|^\s*\d* \|( |$))");
+  static const RE2 certain(
+      // Compilers and linkers: "error:", "error[E0308]:", "error TS2322:".
+      R"((?i:\b(error|fatal|panic))(\[\w+\]| [A-Z]+\d+)?:([^:]|$)|undefined reference|CMake Error|: \*\*\* |^npm error )"
+      // Logs and test runners.
+      R"(|(^|[\s\[(|=])(ERROR|ERR!|FATAL|FAIL|FAILED|FAILURE|PANIC)($|[\s\]:!.|)])|level"?[=:] ?"?(error|fatal))"
+      R"(|^\s*(not ok\b|✖|✗|✘|✕))"
+      // Programs that die.
+      R"(|\w(Error|Exception)(: | \[)|Exception in thread|Traceback \(most|panicked at)"
+      R"(|Segmentation fault|core dumped|command not found)");
+  static const RE2 possible(
+      R"((?i)\b(errors?|fail(s|ed|ing|ures?)?|fatal|exception|not found|no such file|permission denied)\b)");
+  const bool is_certain = is_found(certain, line);
+  if ((!is_certain && !is_found(possible, line)) || is_found(harmless, line)) return Verdict::harmless;
+  return is_certain ? Verdict::certain : Verdict::possible;
+}
+
+}  // namespace shell_registry

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+namespace shell_registry {
+
+/// How sure it is that a line reports an error.
+enum class Verdict {
+  /// It reports none, like a warning or a passing test that has "error" in its text.
+  harmless,
+  /// It speaks of an error or a failure, in no form that tools are known to use.
+  possible,
+  certain,
+};
+
+/// The place of the first word at or after `from` that a report of an error would have, apart from those in
+/// "0 errors" or `error_code`. It reads gigabytes a second, and so spares `judge_line` nearly all lines.
+std::optional<std::size_t> find_error_word(std::string_view lines, std::size_t from);
+
+/// For a line that has such a word.
+Verdict judge_line(std::string_view line);
+
+}  // namespace shell_registry
