@@ -4,6 +4,15 @@
 #include <cstring>
 
 namespace shell_registry {
+namespace {
+
+/// Many times faster than `rfind` in a block that has none.
+std::size_t last_newline(std::string_view bytes) {
+  const auto* found = static_cast<const char*>(memrchr(bytes.data(), '\n', bytes.size()));
+  return found != nullptr ? static_cast<std::size_t>(found - bytes.data()) : std::string_view::npos;
+}
+
+}  // namespace
 
 Block Block::read(const OutputView& text, Place from, std::uint64_t limit, std::size_t size,
                   std::string& buffer) {
@@ -16,9 +25,9 @@ Block Block::read(const OutputView& text, Place from, std::uint64_t limit, std::
   const std::uint64_t stop = offset + buffer.size();
 
   Block block{offset, buffer, 0, buffer.size(), Ending::limit, {limit}, !buffer.empty() && !from.start_lost};
-  if (const void* newline = (from.start_lost ? std::memchr(buffer.data(), '\n', buffer.size())
-                                             : memrchr(buffer.data(), '\n', buffer.size()))) {
-    block.end = static_cast<std::size_t>(static_cast<const char*>(newline) - buffer.data());
+  if (const std::size_t newline = from.start_lost ? buffer.find('\n') : last_newline(buffer);
+      newline != std::string::npos) {
+    block.end = newline;
     block.bytes = block.bytes.substr(0, block.end + 1);
     block.ending = Ending::newline;
     block.next = {offset + block.end + 1};

@@ -53,6 +53,7 @@ void ErrorFinder::forget() {
 }
 
 void ErrorFinder::shrink() {
+  open_line_.shrink_to_fit();
   for (auto& findings : found_) {
     findings.resize(std::min(findings.size(), findings_when_shrunk));
     findings.shrink_to_fit();
