@@ -19,8 +19,11 @@ Notes ignored_arguments(const shell_registry::ExecuteRequest& request) {
 }
 
 Notes ignored_arguments(const shell_registry::ReadRequest& request) {
-  if (request.context > 0 && !request.grep) return {ignored_note("context", "it needs grep")};
-  return {};
+  Notes notes;
+  if (request.context > 0 && !request.grep) notes.push_back(ignored_note("context", "it needs grep"));
+  if (request.wait_for && request.shell.empty())
+    notes.push_back(ignored_note("waitFor", "a match ends the wait only if shellId is given"));
+  return notes;
 }
 
 std::string ignored_note(std::string_view name, std::string_view reason) {

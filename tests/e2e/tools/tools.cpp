@@ -74,6 +74,7 @@ TEST_CASE("An argument that has no effect is named, and no other") {
   CHECK(ignored(server.run("true", {{"silenceOutput", true}, {"maxOutputChars", 9}})) == "maxOutputChars ");
   CHECK(ignored(server.read({{"context", 1}})) == "context ");
   CHECK(ignored(server.read({{"context", 1}, {"grep", "a"}})).empty());
+  CHECK(ignored(server.call("read_shell_output", {{"waitFor", "a"}})) == "waitFor ");
 
   CHECK(ignored(server.run("echo up; cat", {{"background", true}, {"timeoutSeconds", 30}, {"waitFor", "up"}}))
             .empty());
