@@ -22,6 +22,8 @@ std::string_view without_bom(std::string_view text);
 /// none.
 std::string_view take_until(std::string_view& text, char separator);
 
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
 std::string lower_case(std::string_view text);
 
 template <class Strings>

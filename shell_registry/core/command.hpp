@@ -27,6 +27,7 @@ struct Command {
 
   /// When its shell was ready for it: its duration counts from here.
   std::optional<Time> submitted;
+  bool tty = true;
   bool begun = false;
   /// It has been reported as waiting for input.
   bool has_asked = false;

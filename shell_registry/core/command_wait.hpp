@@ -47,8 +47,15 @@ class CommandWait {
   /// The outcome, once there is one. Until then, `wake` is brought forward to when it should be asked again.
   std::optional<Outcome<CommandResult>> poll(Time now, Time& wake);
 
-  /// Whether a poll may take a slice of time.
-  [[nodiscard]] bool searches() const { return reader_ || (options_.selection && !options_.pattern); }
+  /// Whether the next poll will take a slice of time.
+  [[nodiscard]] bool searches() const {
+    return behind_ || reader_ || (options_.selection && !options_.pattern);
+  }
+  /// Whether it holds the matches of a grep that is under way.
+  [[nodiscard]] bool collects() const { return reader_ != nullptr; }
+  [[nodiscard]] bool will_collect() const {
+    return !reader_ && options_.selection && options_.selection->grep;
+  }
   [[nodiscard]] const std::shared_ptr<Shell>& shell() const { return shell_; }
   [[nodiscard]] const std::shared_ptr<Command>& command() const { return command_; }
 
@@ -65,6 +72,7 @@ class CommandWait {
   std::unique_ptr<Output::Watch> watch_;
   std::unique_ptr<Output::Reader> reader_;
   bool matched_ = false;
+  bool behind_ = false;
 };
 
 }  // namespace shell_registry

@@ -13,6 +13,8 @@ constexpr std::size_t max_pending_calls = 4096;
 constexpr std::size_t reply_bytes_a_turn = std::size_t{256} << 10;
 /// After this long, the calls that have searches to do wait for a later turn.
 constexpr Duration search_time_a_turn = std::chrono::milliseconds(5);
+/// Each holds its matches so far, which may be a megabyte. Further ones wait their turn.
+constexpr std::ptrdiff_t max_greps = 4;
 
 notice::SwitchedShell::Cause cause_of_switch(const Shell& shell) {
   using enum notice::SwitchedShell::Cause;
@@ -70,19 +72,36 @@ Time Dispatcher::start_calls(Time now) {
   return turn.wake;
 }
 
+/// Of the calls that have searching to do and may do it, the one that has waited longest.
+const Dispatcher::PendingCall* Dispatcher::next_searcher() const {
+  const PendingCall* next = nullptr;
+  for (const PendingCall& pending : calls_) {
+    const bool ready =
+        pending.wait && pending.wait->searches() && !pending.client.results_held && may_search(pending);
+    if (ready && (next == nullptr || pending.searched < next->searched)) next = &pending;
+  }
+  return next;
+}
+
+bool Dispatcher::may_search(const PendingCall& pending) const {
+  const auto collects = [](const PendingCall& other) { return other.wait && other.wait->collects(); };
+  return !pending.wait->will_collect() || std::ranges::count_if(calls_, collects) < max_greps;
+}
+
 Time Dispatcher::finish_calls(Time now, std::vector<std::function<void()>>& replies) {
   Time wake = Time::max();
   std::size_t bytes = 0;
-  bool searched = false;
-  const Time until = now + search_time_a_turn;
+  const PendingCall* const searcher = next_searcher();
   calls_.remove_if([&](PendingCall& pending) {
     if (pending.client.results_held) return false;
     const bool searches = pending.wait && pending.wait->searches();
-    if (bytes >= reply_bytes_a_turn || (searches && searched && host_.loop().now() >= until)) {
+    const bool must_yield = searches && &pending != searcher &&
+                            (host_.loop().now() >= now + search_time_a_turn || !may_search(pending));
+    if (bytes >= reply_bytes_a_turn || must_yield) {
       wake = now;
       return false;
     }
-    searched |= searches;
+    if (searches) pending.searched = now;
     std::optional<Outcome<CommandResult>> outcome;
     if (pending.error) outcome = std::move(*pending.error);
     if (pending.wait) outcome = pending.wait->poll(now, wake);
@@ -210,8 +229,8 @@ CommandWait Dispatcher::run(const std::shared_ptr<Shell>& shell, ExecuteRequest&
   } else {
     stop_after = timeout;
   }
-  return {shell, shell->run(std::move(request.command), directory, stop_after, timeout), std::move(options),
-          turn.now};
+  return {shell, shell->run({std::move(request.command), directory, request.tty}, stop_after, timeout),
+          std::move(options), turn.now};
 }
 
 Dispatcher::Start Dispatcher::start(InputRequest& request, Turn& turn) {

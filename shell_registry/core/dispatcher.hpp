@@ -47,6 +47,7 @@ class Dispatcher {
     std::optional<CommandWait> wait;
     std::optional<Error> error;
     bool has_had_turn = false;
+    Time searched;
   };
   /// It is not this call's turn yet.
   struct Later {};
@@ -78,6 +79,8 @@ class Dispatcher {
                    ReadRequest& request, const Turn& turn);
   CommandWait run(const std::shared_ptr<Shell>& shell, ExecuteRequest& request,
                   const std::optional<std::string>& directory, const Turn& turn);
+  [[nodiscard]] const PendingCall* next_searcher() const;
+  [[nodiscard]] bool may_search(const PendingCall& pending) const;
   void report_progress(PendingCall& pending, Time now, Time& wake,
                        std::vector<std::function<void()>>& replies);
 

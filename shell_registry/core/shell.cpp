@@ -4,6 +4,8 @@
 #include <cassert>
 #include <utility>
 
+#include "base/strings.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -30,15 +32,19 @@ Shell::Shell(Host& host, ShellSpec spec, const Config& config, const Observers& 
   console_->begin_command(touched_);
 }
 
-std::shared_ptr<Command> Shell::run(std::string text, const std::optional<std::string>& directory,
-                                    std::optional<Duration> timeout, Duration patience) {
+std::shared_ptr<Command> Shell::run(CommandOrder order, std::optional<Duration> timeout, Duration patience) {
   assert(!running_ && !exit_code_);
   const int number = commands_.empty() ? 1 : commands_.back()->id + 1;
-  running_ = std::make_shared<Command>(Command{
-      .id = number, .text = text, .output = store_.begin(number), .directory_before = this->directory()});
+  running_ = std::make_shared<Command>(
+      Command{.id = number,
+              .text = order.text,
+              .output = store_.begin(number, order.tty ? Rendering::terminal : Rendering::plain),
+              .directory_before = directory(),
+              .tty = order.tty});
   timeout_ = CommandTimeout(timeout);
   commands_.push_back(running_);
-  driver_.run(std::move(text), directory == this->directory() ? std::nullopt : directory, patience);
+  if (order.directory == directory()) order.directory.reset();
+  driver_.run(std::move(order), patience);
   return running_;
 }
 
@@ -101,7 +107,7 @@ void Shell::time_out() {
 }
 
 void Shell::close(const std::function<void()>& done) {
-  receive(ShellDriver::all_output);
+  receive(OutputReader::all_output);
   finish(CommandStatus::interrupted, hung_up_code);
   driver_.end(done);
   console_ = std::make_unique<Console>(Size{});  // Frees the screen's memory.
@@ -119,15 +125,16 @@ void Shell::park() {
 void Shell::receive() {
   if (driver_.process() == nullptr) return;
   const std::size_t turn = tty().take_turn();
-  receive(driver_.behind() ? ShellDriver::all_output : turn);
+  const bool piped = driver_.process()->pipe().take_turn();
+  receive(piped || driver_.behind() ? OutputReader::all_output : turn);
 }
 
 bool Shell::receive(std::size_t limit) {
   const Time until = limit > 0 ? loop_.now() + turn_time : Time();
   for (std::size_t total = 0; (total < limit || driver_.behind()) && loop_.now() < until;) {
-    const std::string_view bytes = driver_.peek();
+    const auto [bytes, piped] = driver_.peek();
     if (bytes.empty()) return true;
-    const std::size_t count = console_->terminal().affordable(bytes);
+    const std::size_t count = piped ? bytes.size() : console_->terminal().affordable(bytes);
     driver_.consume(count);
     handle_events();
     total += count;
@@ -162,7 +169,7 @@ Time Shell::attend_console(Time now, bool asked) {
 void Shell::sample(Time now) {
   auto seen = console_->sample(*driver_.process(), now);
   // A program prints its prompt before it blocks. If output keeps coming, it is not blocked.
-  if (seen && !receive(ShellDriver::all_output)) seen.reset();
+  if (seen && !receive(OutputReader::all_output)) seen.reset();
   if (driver_.process() != nullptr) console_->judge(seen, tty(), now);
 }
 
@@ -198,6 +205,7 @@ void Shell::handle(const event::Submitted& /*submitted*/) {
 
 void Shell::handle(const event::Began& /*began*/) {
   printing_ = running_;
+  if (!running_->tty) piping_ = running_;
   running_->begun = true;
   console_->begin_command(loop_.now());
   for (Observer* observer : observers_) observer->on_command(id(), running_->text);
@@ -206,12 +214,25 @@ void Shell::handle(const event::Began& /*began*/) {
 void Shell::handle(const event::Printed& printed) {
   const auto [shown, cursor_row] = console_->show(printed.bytes, loop_.now());
   if (!printing_) return;
-  printing_->output->write(shown);
-  printing_->print_times.add(printing_->output->size(), loop_.now());
+  // A command without a terminal can still open /dev/tty, which ends its lines with CR LF.
+  add_output(*printing_, printing_->tty ? shown : std::string_view(base::replace_all(shown, "\r\n", "\n")));
   if (cursor_row) printing_->output->align(*cursor_row);
-  if (printing_->end) with_job_output_.insert(printing_->id);
-  forget_dropped();
   for (Observer* observer : observers_) observer->on_output(id(), shown);
+}
+
+void Shell::handle(const event::Piped& piped) {
+  if (!piping_) return;
+  add_output(*piping_, piped.bytes);
+  const std::string shown = base::replace_all(piped.bytes, "\n", "\r\n");
+  if (piping_ == printing_) console_->show_piped(shown, loop_.now());
+  for (Observer* observer : observers_) observer->on_output(id(), shown);
+}
+
+void Shell::add_output(Command& command, std::string_view bytes) {
+  command.output->write(bytes);
+  command.print_times.add(command.output->size(), loop_.now());
+  if (command.end) with_job_output_.insert(command.id);
+  forget_dropped();
 }
 
 void Shell::handle(const event::Finished& finished) {

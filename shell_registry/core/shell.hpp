@@ -30,8 +30,7 @@ class Shell {
   /// These two need a shell that is idle, though it may still be starting.
   void copy_state_of(const Shell& source) { driver_.restore(source.id(), source.saved_state()); }
   /// `patience`: how long a hook may hold the command up.
-  std::shared_ptr<Command> run(std::string text, const std::optional<std::string>& directory,
-                               std::optional<Duration> timeout, Duration patience);
+  std::shared_ptr<Command> run(CommandOrder order, std::optional<Duration> timeout, Duration patience);
   /// A command must have begun.
   std::optional<Error> send(InputRequest& request);
   /// A person's keys. False if no command runs or the queue is full.
@@ -95,6 +94,7 @@ class Shell {
   void handle(const event::Submitted& submitted);
   void handle(const event::Began& began);
   void handle(const event::Printed& printed);
+  void handle(const event::Piped& piped);
   void handle(const event::Finished& finished);
   void handle(const event::Refused& refused);
   void handle(const event::Noticed& noticed);
@@ -105,6 +105,7 @@ class Shell {
   bool receive(std::size_t limit);
   Time attend_console(Time now, bool asked);
   void sample(Time now);
+  void add_output(Command& command, std::string_view bytes);
   void time_out();
   void finish(CommandStatus status, int exit_code);
   void forget_dropped();
@@ -125,6 +126,8 @@ class Shell {
   CommandTimeout timeout_;
   /// The latest that has begun: what reaches the terminal is its output.
   std::shared_ptr<Command> printing_;
+  /// The same for the pipe, among those without a terminal.
+  std::shared_ptr<Command> piping_;
   std::set<int> with_job_output_;
   /// For the next result, whichever command it is about.
   std::vector<Notice> notices_;

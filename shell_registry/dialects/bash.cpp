@@ -28,15 +28,18 @@ class Bash final : public BourneDialect {
   [[nodiscard]] std::string_view script() const override {
     return
 #include "init.bash.inc"
-#include "init.load.bash.inc"
 #include "init.state.bash.inc"
 #include "init.traps.bash.inc"
+    // Last, since it calls the others.
+#include "init.load.bash.inc"
         ;
   }
 
   [[nodiscard]] std::string run(const Run& run) const override {
+    std::string step = source(run).append(run.quiet ? redirections(run) : run.pipe ? "" : "<&$__sr_in");
+    if (run.pipe) step = "\\builtin eval " + base::single_quoted(step) + "\"${__sr[redirections]}\"";
     // After `!` a failure sets off no ERR trap. Through `builtin`, that does not reach into the file.
-    return begin(run) + "&&((1));! " + source(run, "<&$__sr_in") + ";" + end("\"$PIPESTATUS\"");
+    return begin(run) + "&&((1));! " + step + ";" + end("\"$PIPESTATUS\"");
   }
 
   [[nodiscard]] std::string recover(int step) const override { return end("\"$?\" " + std::to_string(step)); }

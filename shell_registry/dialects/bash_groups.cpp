@@ -15,8 +15,8 @@ constexpr std::string_view after_group = R"( }; { \__sr_passed; } 2>&-)";
 constexpr std::string_view before_next = R"({ \__sr_next && ((1)); } 2>&-; )";
 
 struct Group {
-  const char* begin;
-  const char* end;
+  std::string_view::iterator begin;
+  std::string_view::iterator end;
   bool terminated;
 };
 
@@ -42,10 +42,10 @@ std::string group_statements(std::string_view command) {
   std::size_t in_last_group = 0;
   const Remainder remainder = read_statements(command, [&](const Statement& statement) {
     if (!may_join || statement.has_pattern_list) {
-      groups.push_back({statement.text.data()});
+      groups.push_back({statement.text.begin()});
       in_last_group = 0;
     }
-    groups.back().end = statement.text.data() + statement.text.size();
+    groups.back().end = statement.text.end();
     groups.back().terminated = statement.terminated;
     may_join = !may_change_parsing(statement);
     ++in_last_group;
@@ -54,13 +54,13 @@ std::string group_statements(std::string_view command) {
   // Nothing follows the last part, so it needs braces only if it may be several statements.
   bool several = in_last_group > 1;
   if (remainder.kind != Remainder::Kind::none) {
-    groups.push_back({remainder.text.data()});
+    groups.push_back({remainder.text.begin()});
     several = remainder.kind == Remainder::Kind::unreadable &&
               base::trim(remainder.text).find('\n') != std::string_view::npos;
   }
 
   std::string text;
-  const char* copied = command.data();
+  std::string_view::iterator copied = command.begin();
   for (const Group& group : groups) {
     const bool last = &group == &groups.back();
     text.append(std::exchange(copied, group.begin), group.begin);
@@ -70,7 +70,7 @@ std::string group_statements(std::string_view command) {
     text.append(std::exchange(copied, group.end), group.end).append(group.terminated ? "" : ";") +=
         after_group;
   }
-  text.append(copied, command.data() + command.size());
+  text.append(copied, command.end());
   // Two line breaks, since a backslash may take the first.
   return several ? text + "\n\n}" : text;
 }

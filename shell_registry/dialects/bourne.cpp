@@ -40,14 +40,19 @@ std::string BourneDialect::start(const Start& start) const {
 }
 
 std::string BourneDialect::begin(const Run& run) {
-  return "\\__sr_begin " + std::to_string(run.step) + " " + std::to_string(run.status) + " " +
+  return (run.pipe ? "\\__sr_use_pipe " + base::single_quoted(*run.pipe) + ";" : "") + "\\__sr_begin " +
+         std::to_string(run.step) + " " + std::to_string(run.status) + " " +
          base::single_quoted(run.file.value_or("")) +
          (run.state_file ? " " + base::single_quoted(*run.state_file) : "");
 }
 
-std::string BourneDialect::source(const Run& run, std::string_view from_terminal) const {
-  return builtin_ + (run.file ? " . \"$__sr_file\" " : " eval " + base::single_quoted(run.text) + " ") +
-         std::string(run.quiet ? "</dev/null >/dev/null 2>&1" : from_terminal);
+std::string BourneDialect::source(const Run& run) const {
+  return builtin_ + (run.file ? " . \"$__sr_file\" " : " eval " + base::single_quoted(run.text) + " ");
+}
+
+std::string_view BourneDialect::redirections(const Run& run) {
+  if (run.quiet) return "</dev/null >/dev/null 2>&1";
+  return run.pipe ? R"(</dev/null >>"$__sr_pipe" 2>&1)" : R"(<>"$__sr_tty")";
 }
 
 std::string BourneDialect::command_file(std::string_view command, std::string_view options) const {

@@ -8,6 +8,8 @@ namespace shell_registry {
 class BourneDialect : public Dialect {
  public:
   [[nodiscard]] std::string start(const Start& start) const override;
+  /// Twice, since a shell with stopped jobs refuses the first.
+  [[nodiscard]] std::string leave() const override { return "\\exit\n\\exit\n"; }
   [[nodiscard]] std::string command_file(std::string_view command, std::string_view options) const override;
   [[nodiscard]] std::string set_variable(std::string_view name, std::string_view value) const override;
   [[nodiscard]] std::string change_directory(std::string_view path) const override;
@@ -25,8 +27,9 @@ class BourneDialect : public Dialect {
 
   /// Calls the script's `__sr_begin`, which keeps the file's name in `$__sr_file`.
   [[nodiscard]] static std::string begin(const Run& run);
-  /// Runs the step in this shell. `from_terminal` is the redirection that makes the terminal its stdin.
-  [[nodiscard]] std::string source(const Run& run, std::string_view from_terminal) const;
+  /// Runs the step in this shell, and is to be followed by its redirections.
+  [[nodiscard]] std::string source(const Run& run) const;
+  [[nodiscard]] static std::string_view redirections(const Run& run);
 
  private:
   std::string builtin_;

@@ -42,6 +42,8 @@ class Dialect {
     int status = 0;
     /// It is the server's own, and gets neither input nor a place for output.
     bool quiet = false;
+    /// If set, it writes there, and has neither input nor job control.
+    std::optional<std::string> pipe;
     /// Where to save the state, should the shell exit. Only for a step that may change the state.
     std::optional<std::string> state_file;
     /// The previous step was sent signals, which the shell may not have acted on yet.
@@ -67,6 +69,8 @@ class Dialect {
   [[nodiscard]] virtual bool needs_terminal_input() const { return false; }
   /// Its script abandons a step on SIGURG. Otherwise the shell needs Ctrl-C's signal.
   [[nodiscard]] virtual bool heeds_alerts() const { return true; }
+  /// It can lose an alert that comes while it draws the prompt of its own `read`.
+  [[nodiscard]] virtual bool needs_calm_for_alert() const { return false; }
   /// What to type on a raw terminal to stop a command, for a shell that reads on after a signal.
   [[nodiscard]] virtual std::string_view interrupt_keys() const { return {}; }
   /// Its message when `noclobber` refuses a redirection. Empty if it has no such option.
@@ -77,6 +81,8 @@ class Dialect {
   [[nodiscard]] virtual std::string run(const Run& run) const = 0;
   /// Repairs the script and ends the step, whatever state the shell is in. Harmless if the step has ended.
   [[nodiscard]] virtual std::string recover(int step) const = 0;
+  /// Makes the shell exit, and so run its EXIT trap.
+  [[nodiscard]] virtual std::string leave() const { return {}; }
 
   // The text of steps.
   /// `options` were switched off at the end of the previous command, and are due to be switched on again.

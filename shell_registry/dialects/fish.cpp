@@ -7,6 +7,7 @@ class Fish final : public Dialect {
  public:
   [[nodiscard]] std::string_view name() const override { return "fish"; }
   [[nodiscard]] bool needs_terminal_input() const override { return true; }
+  [[nodiscard]] bool needs_calm_for_alert() const override { return true; }
 
   [[nodiscard]] std::vector<std::string> startup_arguments(bool load_rc) const override {
     return {load_rc ? "--login" : "--no-config"};
@@ -31,8 +32,8 @@ class Fish final : public Dialect {
     const std::string text =
         run.file ? "read -gz __sr_text <" + quote(*run.file) : "set -g __sr_text " + quote(run.text);
     const std::string at_exit = run.state_file ? save_state(*run.state_file) : "";
-    return text + "; set -g __sr_status " + std::to_string(run.status) + "; set -g __sr_at_exit " +
-           quote(at_exit) + "; " + recover(run.step);
+    return text + "; set -g __sr_pipe " + quote(run.pipe.value_or("")) + "; set -g __sr_status " +
+           std::to_string(run.status) + "; set -g __sr_at_exit " + quote(at_exit) + "; " + recover(run.step);
   }
 
   [[nodiscard]] std::string recover(int step) const override {

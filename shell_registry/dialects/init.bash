@@ -40,6 +40,14 @@ __sr_begin() {
   builtin return "$2"
 }
 
+# For the next step, which has no terminal. The detour keeps bash's own copies of descriptors out of its way.
+__sr_use_pipe() {
+  builtin declare -g +x __sr_pipe="$1"
+  __sr[redirections]='</dev/null >>"$__sr_pipe" 2>&1'
+  { builtin true 253</dev/null; } 2>&- && __sr[redirections]='252</dev/null 253>>"$__sr_pipe" <&252 >&253 2>&253'
+  [[ -o monitor ]] && __sr[monitor]=1 __sr[usual]='' && builtin set +m
+}
+
 # Reopens what a command has closed, and drops the news of jobs that ended between commands.
 __sr_prepare() {
   [[ -e /dev/fd/1 ]] || exec >|"$__sr_tty"
@@ -100,10 +108,10 @@ __sr_repair() {
   builtin declare -gA __sr
   builtin declare -g HISTFILE='' PS2=''
   # Interrupted just after a fork, bash 5.2 would put its next job in that one's process group.
-  [[ -o monitor ]] && builtin set +m -m
+  [[ -o monitor || ${__sr[monitor]-} ]] && builtin set +m -m
   # An unclosed $( leaves the parser of bash 5.2 about to corrupt the heap. Any other syntax error resets it.
   builtin eval ')'
-  __sr[usual]=$-${SHELLOPTS}0 __sr[passed]=''
+  __sr[usual]=$-${SHELLOPTS}0 __sr[passed]='' __sr[monitor]=''
 }
 
 # Whatever was put in PROMPT_COMMAND is the user's. Our own text in it stands for their earlier hooks.
@@ -134,7 +142,7 @@ __sr_abandon() {
     __sr_take_hooks
     # Printing fails only if there is a trap. That saves a fork, which may be what the command is stuck on.
     __sr[on_interrupt]=''
-    builtin trap -p INT >&- || __sr[on_interrupt]=$(builtin trap -p INT)
+    builtin trap -p INT >&- 2>&- || __sr[on_interrupt]=$(builtin trap -p INT)
     __sr[status]=$1 __sr[options]=$- __sr[phase]=abandoned
   fi
   builtin printf "$__sr_mark" A >|"$__sr_tty"

@@ -47,6 +47,15 @@ while begin
 
         builtin block -e 2>/dev/null
 
+        set -l __sr_streams '</dev/fd/0'
+        set -l __sr_jobs
+        builtin test -n "$__sr_pipe"; and begin
+            set __sr_streams '</dev/null >>$__sr_pipe 2>&1'
+            builtin status is-full-job-control; and set __sr_jobs full
+            builtin status is-interactive-job-control; and set __sr_jobs interactive
+            builtin status job-control none
+        end
+
         # `eval` keeps local variables within reach, to be made global, but only `source` finds every syntax
         # error in advance. `set` passes a status on, so the last one comes back only if it is asked for.
         builtin echo '
@@ -55,7 +64,7 @@ while begin
             builtin echo "return 0; $__sr_text" | builtin source; or return 127
             for __sr_catches_break in 1
                 not string match -q "*\$status*" -- $__sr_text; or builtin echo return $__sr_status | builtin source
-                eval $__sr_text </dev/fd/0
+                eval $__sr_text '$__sr_streams'
                 set -l fish_trace
                 set -g __sr_status $status
                 set -eg __sr_exiting fish_trace
@@ -72,6 +81,7 @@ while begin
             builtin exit $__sr_status
         end
         set -eg __sr_abandoned fish_trace
+        set -q __sr_jobs[1]; and builtin status job-control $__sr_jobs
         # A low limit would stop our own reading.
         string match -qr '^[1-9]\d{0,6}$' -- $fish_read_limit; and set -eg fish_read_limit
     end

@@ -2,8 +2,8 @@
 # command runs at top level, and has been formatted and printed by the time of the next call.
 #
 # Descriptor 3 brings the nonce, and then lines of `STEP file PATH`, `STEP text COMMAND`, `STEP settle` after an
-# interrupt, `STEP state PATH` for where to save the state at `exit`, or `STEP end` for the end mark again.
-# The script is a module, out of reach of commands' variables,
+# interrupt, `STEP state PATH` for where to save the state at `exit`, `STEP pipe PATH TERMINAL` before a step that
+# has no terminal, or `STEP end` for the end mark again. The script is a module, out of reach of commands' variables,
 # functions and strict mode, and DebuggerHidden keeps it out of their traces.
 
 using namespace System.Diagnostics
@@ -31,7 +31,7 @@ $console.GetType().GetProperty('ThrowOnReadAndPrompt', $hidden).SetValue($consol
 # The C library, without the second that Add-Type takes to compile.
 $builder = [Reflection.Emit.AssemblyBuilder]::DefineDynamicAssembly([Reflection.AssemblyName] 'Libc', 'Run').
     DefineDynamicModule('Libc').DefineType('Libc', 'Public')
-$calls = @{ tcgetpgrp = , [int]; tcsetpgrp = [int], [int]; signal = [int], [IntPtr] }
+$calls = @{ dup2 = [int], [int]; tcgetpgrp = , [int]; tcsetpgrp = [int], [int]; signal = [int], [IntPtr] }
 foreach ($name in $calls.Keys) {
     $builder.DefinePInvokeMethod($name, 'libc', 'Public, Static', 'Standard', $calls[$name][-1], [type[]] $calls[$name],
         'Cdecl', 'Ansi').SetImplementationFlags('PreserveSig')
@@ -82,10 +82,38 @@ function Wait-Interrupt {
     }
 }
 
+# Opens a file at these descriptors, which programs inherit.
+function Set-Descriptors {
+    [DebuggerHidden()] param([string] $Path, [string] $Access, [int[]] $Numbers)
+    $file = [IO.FileStream]::new($Path, 'Open', $Access, 'ReadWrite', 0)
+    foreach ($number in $Numbers) { $null = $Libc::dup2($file.SafeFileHandle.DangerousGetHandle().ToInt32(), $number) }
+    $file
+}
+
+# .NET writes to copies of the descriptors, so PowerShell's own output has to be sent after them.
+function Enter-Pipe {
+    [DebuggerHidden()] param()
+    (Set-Descriptors /dev/null Read 0).Dispose()
+    $script:Writers = [Console]::Out, [Console]::Error, [IO.StreamWriter]::new((Set-Descriptors $Pipe Write 1, 2))
+    $Writers[2].AutoFlush = $true
+    [Console]::SetOut($Writers[2])
+    [Console]::SetError($Writers[2])
+}
+
+function Exit-Pipe {
+    [DebuggerHidden()] param()
+    [Console]::SetOut($Writers[0])
+    [Console]::SetError($Writers[1])
+    $Writers[2].Dispose()
+    (Set-Descriptors $TerminalPath ReadWrite 0, 1, 2).Dispose()
+    $script:Pipe = $null
+}
+
 # Returns the line for the console to run.
 function Enter-Step {
     [DebuggerHidden()] param([string] $Text)
     Reset-Terminal
+    if ($Pipe) { Enter-Pipe }
     $script:SyntaxErrors = $null
     $script:Syntax = [Language.Parser]::ParseInput($Text, [ref] $null, [ref] $script:SyntaxErrors)
     $script:Before = @{ ExitCode = $global:LASTEXITCODE; Error = $global:Error[0] }
@@ -166,17 +194,19 @@ function Read-Line {
     if ($Phase -eq 'running') {
         $script:Phase = 'resting'
         $script:Status = if ($succeeded) { 0 } else { Get-FailureCode }
+        if ($Pipe) { Exit-Pipe }
         Send-EndMark
         Register-Reader
     }
     while ($line = $Control.ReadLine()) {
-        $script:Step, $kind, $value = $line.Split(' ')
+        $script:Step, $kind, $value, $second = $line.Split(' ')
         switch ($kind) {
             file {
                 try { return Enter-Step ([IO.File]::ReadAllText([uri]::UnescapeDataString($value))) }
                 catch { Send-EndMark } # The server sends a step again if it ends without having begun.
             }
             text { return Enter-Step ([uri]::UnescapeDataString($value)) }
+            pipe { $script:Pipe, $script:TerminalPath = [uri]::UnescapeDataString($value), [uri]::UnescapeDataString($second) }
             settle { Wait-Interrupt }
             state { $script:StateFile = [uri]::UnescapeDataString($value) }
             end { Send-EndMark }

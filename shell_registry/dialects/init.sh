@@ -21,9 +21,16 @@ __sr_begin() {
   __sr_step=$1 __sr_options='' __sr_running=1 __sr_abandoned=''
   # Left to itself, BusyBox 1.35 jumps out of its handler for INT, and may then hold stdout's lock for ever.
   \trap '{ \__sr_abandon; } 2>/dev/null' INT URG
+  \command alias exit='\__sr_exit'
   \command jobs >/dev/null 2>&1
   \__sr_mark "B;$1"
   \return "$2"
+}
+
+# For the next step, which has no terminal.
+__sr_use_pipe() {
+  __sr_pipe=$1
+  case $- in *m*) __sr_monitor=1 && \set +m ;; esac
 }
 
 # The last line of a command. It also drops the news of jobs, which sh would print next.
@@ -41,6 +48,7 @@ __sr_disarm() {
   \unset -f command
   # BusyBox takes a trapped signal at its prompt for the end of its input.
   \set +evx -o ignoreeof
+  case ${__sr_monitor-} in 1) __sr_monitor='' && \set -m ;; esac
   \trap '' INT URG
   \command export HISTFILE=
   \command eval PS1=
@@ -64,6 +72,17 @@ __sr_abandon() {
   \command eval PS1=
   \__sr_mark A
   \: "${__sr_never_set?}"
+}
+
+# A command's trap on INT runs before ours on URG, and often exits. Any other trapped signal makes sh look at
+# those that are pending first.
+__sr_exit() {
+  {
+    __sr_was=$?
+    \trap '\:' WINCH
+    \command kill -WINCH "$$"
+  } 2>/dev/null
+  \exit "${1-$__sr_was}"
 }
 
 # The state file's folder may have been deleted, and another user's may have taken its name.

@@ -33,10 +33,10 @@ __sr_restart() {
   builtin printf "$__sr_mark" A >|"$__sr_tty"
   builtin local __sr_fd __sr_state
   # While stdin is redirected, bash keeps the control channel above the terminal, or else from 10 up.
-  for __sr_fd in $((__sr_in + 1)) 0 {10..254}; do
+  for __sr_fd in $((__sr_in + 1)) 0 {254..10}; do
     [[ -S /dev/fd/$__sr_fd ]] && builtin break
   done
-  exec <&"$__sr_fd" >|"$__sr_tty" {__sr_state}<<<"$(__sr_dump)"
+  exec <&"$__sr_fd" >|"$__sr_tty" 252<&- 253>&- {__sr_state}<<<"$(__sr_dump)"
   PS1='' PROMPT_COMMAND="{ . /dev/fd/$__sr_state; __sr_resume $__sr_state; } >/dev/null 2>&1" \
     exec "$BASH" --noprofile --norc --noediting +H +o history -i 2>|"$__sr_tty"
 }

@@ -66,9 +66,11 @@ __sr_trap() {
       __sr[action]+="builtin trap -- \"\${__sr[$name]}\" $name;"
     elif [[ $name == RETURN ]]; then
       # It would run as soon as `trap` returns, so that return only sets it.
-      __sr[action]+='builtin trap '\''builtin trap -- "${__sr[RETURN]}" RETURN'\'' RETURN;'
-    elif [[ $BASHPID != "$$" ]]; then
-      builtin trap -- "${__sr[$name]}" "$name"
+      # Nor must it run when the command's own file returns.
+      __sr[on_return]='case ${BASH_SOURCE-} in ?*) '${__sr[RETURN]}$'\nesac'
+      __sr[action]+='builtin trap '\''builtin trap -- "${__sr[on_return]}" RETURN'\'' RETURN;'
+    elif [[ $name == EXIT && $BASHPID != "$$" ]]; then
+      builtin trap -- "${__sr[EXIT]}" EXIT
     elif [[ $name == EXIT ]]; then
       __sr[new_trap]=${__sr[EXIT]:+t}
       __sr_set_exit_trap "${__sr[EXIT]}"

@@ -26,12 +26,19 @@ __sr_begin() {
   builtin typeset -gA __sr
   builtin typeset -g +x __sr_file="$3"
   __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[options]='' __sr[passed]='' __sr[new_trap]=''
-  builtin trap '__sr_failed $?' ZERR
+  # As a function, since only then does it leave $pipestatus alone.
+  TRAPZERR() { __sr_failed $?; }
   builtin trap '__sr_abandon 130' URG
   { builtin eval __sr_show_hooks; __sr_forget_jobs; } >/dev/null 2>&1
   __sr[phase]=running
   __sr_mark "B;$1"
   builtin return "$2"
+}
+
+# For the next step, which has no terminal.
+__sr_use_pipe() {
+  builtin typeset -g +x __sr_pipe="$1"
+  [[ -o monitor ]] && __sr[monitor]=1 && builtin setopt no_local_options no_monitor
 }
 
 # The last line of a command's file.
@@ -83,7 +90,8 @@ __sr_rest() {
   [[ ${__sr[phase]-} == resting ]] && builtin return 0
   __sr[phase]=resting
   [[ -n ${__sr[action]-} ]] && builtin unfunction exit
-  __sr[action]=''
+  [[ -n ${__sr[monitor]-} ]] && builtin setopt no_local_options monitor
+  __sr[action]='' __sr[monitor]=''
   __sr_hide_hooks
 }
 
@@ -131,7 +139,7 @@ __sr_abandon() {
 # `set -e` ends the command instead of the shell.
 __sr_failed() {
   [[ -o err_exit && $ZSH_SUBSHELL == 0 && ${__sr[phase]-} == running ]] || builtin return 0
-  builtin local place="${funcfiletrace[@]:0:1}"
+  builtin local place="${funcfiletrace[@]:1:1}"
   builtin local file="${place%:*}"
   [[ $file == "$__sr_file" || $file == *[[:cntrl:]]* ]] && file=
   __sr_mark "F;${__sr[step]};${place##*:};$file"
@@ -211,8 +219,9 @@ zshexit_functions=(__sr_exiting ${zshexit_functions[@]:#__sr_exiting})
 
 # Without job control, it prints no notices.
 wait() {
-  { builtin setopt local_options no_monitor no_xtrace no_err_exit } 2>/dev/null
-  builtin wait "$@" || builtin return
+  { builtin local __sr_waited=0; builtin setopt local_options no_monitor no_xtrace } 2>/dev/null
+  builtin wait "$@" || __sr_waited=$?
+  builtin return $__sr_waited
 }
 
 # At top level, where `typeset` makes globals. Any of these files may move ZDOTDIR.

@@ -32,8 +32,9 @@ class Pwsh final : public Dialect {
 
   [[nodiscard]] std::string run(const Run& run) const override {
     const std::string step = std::to_string(run.step);
-    return (run.after_stop ? step + " settle\n" : "") + step + " state " +
-           escape(run.state_file.value_or("")) + "\n" + step +
+    return (run.after_stop ? step + " settle\n" : "") +
+           (run.pipe ? step + " pipe " + escape(*run.pipe) + " " + escape(run.terminal) + "\n" : "") + step +
+           " state " + escape(run.state_file.value_or("")) + "\n" + step +
            (run.file ? " file " + escape(*run.file) : " text " + escape(run.text)) + "\n";
   }
 

@@ -29,7 +29,7 @@ class Sh final : public BourneDialect {
   }
 
   [[nodiscard]] std::string run(const Run& run) const override {
-    return begin(run) + " && \\:; " + source(run, "<>\"$__sr_tty\"") +
+    return begin(run) + " && \\:; " + source(run).append(redirections(run)) +
            " && { \\:; } 2>/dev/null; { \\__sr_end \"$?\"; } >/dev/null 2>&1\n";
   }
 

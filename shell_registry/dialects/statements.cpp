@@ -45,6 +45,7 @@ class StatementReader {
   }
 
  private:
+  using Place = std::string_view::iterator;
   struct HereDocument {
     std::string delimiter;
     bool quoted;
@@ -62,7 +63,7 @@ class StatementReader {
 
   void statement() {
     found_ = {};
-    const char* begin = rest_.data();
+    const Place begin = rest_.begin();
     do {
       and_or();
       found_.terminated = separator();
@@ -262,12 +263,12 @@ class StatementReader {
   /// Empty if none starts here.
   std::string_view word() {
     skip_blanks();
-    const char* begin = rest_.data();
+    const Place begin = rest_.begin();
     for (char previous = 0; !rest_.empty();) {
       const char next = rest_[0];
       if (take("<(") || take(">(")) {
         substitution();
-      } else if (previous == '=' && is_assignment({begin, rest_.data()}) && take("(")) {
+      } else if (previous == '=' && is_assignment({begin, rest_.begin()}) && take("(")) {
         array();
       } else if (std::string_view("?*+@!").find(previous) != std::string_view::npos && take("(")) {
         found_.has_pattern_list = true;
@@ -279,8 +280,8 @@ class StatementReader {
       }
       previous = next;
     }
-    if (rest_.data() != begin) last_end_ = rest_.data();
-    return {begin, rest_.data()};
+    if (rest_.begin() != begin) last_end_ = rest_.begin();
+    return {begin, rest_.begin()};
   }
 
   /// One character, or one quoted string or expansion.
@@ -323,7 +324,7 @@ class StatementReader {
     enclosed('(', ')');
     // Otherwise it is a subshell within a subshell.
     require(take(")"));
-    last_end_ = rest_.data();
+    last_end_ = rest_.begin();
   }
 
   void parameter() {
@@ -395,7 +396,7 @@ class StatementReader {
   bool symbol(std::string_view text) {
     skip_blanks();
     if (!take(text)) return false;
-    last_end_ = rest_.data();
+    last_end_ = rest_.begin();
     return true;
   }
 
@@ -416,7 +417,7 @@ class StatementReader {
 
   std::string_view rest_;
   /// Just past the latest token.
-  const char* last_end_ = nullptr;
+  Place last_end_{};
   Statement found_;
   /// Their bodies start after the next line break.
   std::vector<HereDocument> pending_;

@@ -24,7 +24,7 @@ class Zsh final : public BourneDialect {
   }
 
   [[nodiscard]] std::string run(const Run& run) const override {
-    return begin(run) + " && ((1)); { " + source(run, "<>\"$__sr_tty\"") + "; } always { " +
+    return begin(run) + " && ((1)); { " + source(run).append(redirections(run)) + "; } always { " +
            end("$?", run.state_file ? note_exit_trap : "", "") + "; }\n";
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <variant>
 
 #include "shell_registry/errors.hpp"
@@ -19,6 +20,10 @@ struct Submitted {};
 struct Began {};
 struct Printed {
   std::string bytes;
+};
+/// Output that came through the pipe. Valid until more is read.
+struct Piped {
+  std::string_view bytes;
 };
 struct Finished {
   int exit_code;
@@ -41,7 +46,7 @@ struct Exited {
 }  // namespace event
 
 using DriverEvent =
-    std::variant<event::Started, event::Submitted, event::Began, event::Printed, event::Finished,
-                 event::Refused, event::Noticed, event::Found, event::Exited>;
+    std::variant<event::Started, event::Submitted, event::Began, event::Printed, event::Piped,
+                 event::Finished, event::Refused, event::Noticed, event::Found, event::Exited>;
 
 }  // namespace shell_registry

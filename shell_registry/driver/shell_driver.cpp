@@ -19,6 +19,10 @@ constexpr Duration substitution_poll = std::chrono::microseconds(500);
 /// For the EXIT trap of a command that was stopped, and for that of a shell that is closed.
 constexpr Duration stopped_trap_limit = std::chrono::seconds(5);
 constexpr Duration closing_trap_limit = std::chrono::seconds(1);
+/// A shell is calm once it has printed nothing for this long, and uses no processor.
+constexpr Duration calm_time = std::chrono::milliseconds(30);
+constexpr Duration calm_poll = std::chrono::milliseconds(5);
+constexpr Duration longest_calm_wait = std::chrono::milliseconds(300);
 constexpr int max_attempts = 3;
 constexpr int interrupted_code = 130;
 
@@ -67,7 +71,7 @@ void ShellDriver::launch() {
 
 void ShellDriver::fail_to_start(const std::string& cause) {
   enter(State::ended);
-  unconsumed_ = {};
+  output_ = {};
   machine_.end(std::move(process_), {}, {});
   try {
     if (std::exchange(load_rc_, false)) return launch();
@@ -79,18 +83,24 @@ void ShellDriver::fail_to_start(const std::string& cause) {
 }
 
 void ShellDriver::end(const std::function<void()>& done) {
+  const bool runs_trap = state_ != State::ended &&
+                         (plan_.has_exit_trap() ||
+                          (has_step() && !step_.quiet() && step_.text.find("trap") != std::string::npos));
+  if (runs_trap) {
+    // A signal that finds zsh inside one of our functions would end it without its trap.
+    if (has_step() && !step_.quiet()) process_->tree().hang_up();
+    process_->control().send(spec_.dialect->leave());
+  }
   if (state_ != State::ended) plan_.on_shell_ended(nullptr, nullptr);
   enter(State::ended);
-  unconsumed_ = {};
-  owed_ = 0;
+  output_ = {};
   stop_asked_ = false;
-  if (process_)
-    return machine_.end(std::move(process_), plan_.has_exit_trap() ? closing_trap_limit : Duration(), done);
+  if (process_) return machine_.end(std::move(process_), runs_trap ? closing_trap_limit : Duration(), done);
   if (done) done();
 }
 
-void ShellDriver::run(std::string command, const std::optional<std::string>& directory, Duration patience) {
-  plan_.add_command(std::move(command), directory);
+void ShellDriver::run(CommandOrder order, Duration patience) {
+  plan_.add_command(std::move(order));
   wanted_at_ = loop_.now();
   patience_ = std::max(patience, spec_.startup_timeout);
 }
@@ -109,23 +119,15 @@ bool ShellDriver::stop() {
   return true;
 }
 
-std::string_view ShellDriver::peek() {
-  if (unconsumed_.empty() && process_) unconsumed_ = process_->tty().read();
-  if (unconsumed_.empty()) owed_ = 0;
-  return unconsumed_;
+OutputReader::Piece ShellDriver::peek() {
+  // What a command writes to the pipe must not be seen before its begin mark.
+  return process_ ? output_.peek(*process_, state_ != State::sent) : OutputReader::Piece();
 }
 
 void ShellDriver::consume(std::size_t count) {
-  const std::string_view bytes = unconsumed_.substr(0, count);
-  unconsumed_.remove_prefix(bytes.size());
-  owed_ -= std::min(owed_, bytes.size());
-  scanner_.feed(bytes, *this);
-}
-
-bool ShellDriver::catch_up() {
-  if (!std::exchange(catching_up_, true)) owed_ = all_output;
-  catching_up_ = owed_ > 0;
-  return !catching_up_;
+  const auto [bytes, piped] = output_.take(count);
+  if (!piped) return scanner_.feed(bytes, *this);
+  events_.emplace_back(event::Piped{bytes});
 }
 
 Time ShellDriver::advance(Time now) {
@@ -149,7 +151,7 @@ Time ShellDriver::advance(Time now) {
 }
 
 Time ShellDriver::handle_exit(int exit_code, Time now) {
-  if (!catch_up()) return now;
+  if (!output_.catch_up()) return now;
   scanner_.flush(*this);
   if (starting()) {
     fail_to_start("it exited with code " + std::to_string(exit_code));
@@ -180,6 +182,7 @@ void ShellDriver::send(Step step) {
                           .text = step_.text,
                           .status = plan_.status(),
                           .quiet = step_.quiet(),
+                          .pipe = step_.pipe,
                           .state_file = step_.may_change_state ? control.state_file() : std::nullopt,
                           .after_stop = std::exchange(escalation_, std::nullopt).has_value()}));
 }
@@ -205,6 +208,8 @@ Time ShellDriver::limit_step(Time now) {
   if (state_ != State::sent && state_ != State::running) return Time::max();
   Time limit = Time::max();
   if (held_up_since()) limit = std::max(step_.sent, wanted_at_) + patience_;
+  // Another shell may be waiting for the state.
+  if (step_.kind == Step::Kind::save_state) limit = step_.sent + spec_.startup_timeout;
   if (step_.kind == Step::Kind::exit_trap && stop_asked_) limit = step_.sent + stopped_trap_limit;
   if (now >= limit) begin_stopping();
   return limit;
@@ -213,14 +218,24 @@ Time ShellDriver::limit_step(Time now) {
 void ShellDriver::begin_stopping() {
   escalation_.emplace(loop_.now(), spec_.dialect->heeds_alerts());
   enter(State::stopping);
+  calm_deadline_ = spec_.dialect->needs_calm_for_alert() ? loop_.now() + longest_calm_wait : Time();
   // zsh prints a line break when its child dies of Ctrl-C, and may do so before it heeds the alert.
   drop_line_break_ |= at_line_start_;
+}
+
+bool ShellDriver::awaits_calm(Time now) {
+  if (now >= calm_deadline_) return false;
+  if (now - printed_at_ < calm_time || process_->tree().inspect().running) return true;
+  calm_deadline_ = {};
+  return false;
 }
 
 Time ShellDriver::escalate(Time now) {
   using enum Escalation::Progress;
   if (now < escalation_->due()) return escalation_->due();
-  const auto progress = escalation_->advance(process_->tree(), now, catch_up() || peek().empty());
+  if (awaits_calm(now)) return now + calm_poll;
+  const auto progress =
+      escalation_->advance(process_->tree(), now, output_.catch_up() || peek().bytes.empty());
   if (progress == alerted || progress == alerted_again) {
     const auto keys = spec_.dialect->interrupt_keys();
     if (!keys.empty() && !process_->tty().modes().value_or(TerminalModes{}).canonical) {
@@ -251,8 +266,8 @@ void ShellDriver::begin_draining() {
   const bool waits = state_ == State::running && process_->tree().has_pending_output();
   enter(State::draining);
   if (waits) drain_until_ = loop_.now() + substitution_wait;
-  catching_up_ = false;
-  if (!waits) catch_up();
+  output_.forget_catching_up();
+  if (!waits) output_.catch_up();
 }
 
 Time ShellDriver::drain(Time now) {
@@ -263,7 +278,7 @@ Time ShellDriver::drain(Time now) {
     if (pending) events_.emplace_back(event::Found{finding::OutputPending{}});
     drain_until_.reset();
   }
-  if (catch_up()) finish_step();
+  if (output_.catch_up()) finish_step();
   return now;
 }
 
@@ -300,6 +315,7 @@ void ShellDriver::on_text(std::string_view bytes) {
   if (bytes.empty()) return;
   drop_line_break_ = false;
   at_line_start_ = bytes.ends_with('\n');
+  printed_at_ = loop_.now();
   events_.emplace_back(event::Printed{std::string(bytes)});
 }
 

@@ -10,6 +10,7 @@
 
 #include "shell_registry/driver/escalation.hpp"
 #include "shell_registry/driver/events.hpp"
+#include "shell_registry/driver/output_reader.hpp"
 #include "shell_registry/driver/startup.hpp"
 #include "shell_registry/driver/states.hpp"
 #include "shell_registry/driver/step_plan.hpp"
@@ -22,9 +23,6 @@ namespace shell_registry {
 /// It calls nobody. What it learns waits in `take_events`.
 class ShellDriver final : MarkScanner::Listener {
  public:
-  /// More output than the kernel holds for one terminal.
-  static constexpr std::size_t all_output = std::size_t{128} << 10;
-
   /// Throws std::system_error.
   ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec, TextPool& pool);
   ShellDriver(const ShellDriver&) = delete;
@@ -34,15 +32,15 @@ class ShellDriver final : MarkScanner::Listener {
     plan_.restore(std::move(from), std::move(source));
   }
   /// One command at a time. A hook that holds it up for longer than `patience` is stopped.
-  void run(std::string command, const std::optional<std::string>& directory, Duration patience);
+  void run(CommandOrder order, Duration patience);
   /// False if the command has ended by itself, and only its output is still being read.
   bool stop();
 
   /// The output that is waiting, or some of it. It stays until it is consumed.
-  std::string_view peek();
+  OutputReader::Piece peek();
   void consume(std::size_t count);
   /// Whether output should be consumed although none has woken the loop.
-  [[nodiscard]] bool behind() const { return !unconsumed_.empty() || owed_ > 0; }
+  [[nodiscard]] bool behind() const { return output_.behind(); }
 
   /// Does what has become due. Returns when to call it again.
   Time advance(Time now);
@@ -77,12 +75,11 @@ class ShellDriver final : MarkScanner::Listener {
   Time recover(Time now);
   Time limit_step(Time now);
   void begin_stopping();
+  bool awaits_calm(Time now);
   Time escalate(Time now);
   void begin_draining();
   Time drain(Time now);
   void finish_step();
-  /// Asks for all that has been printed so far to be consumed, and says whether that has happened.
-  bool catch_up();
 
   void on_text(std::string_view bytes) override;
   void on_mark(std::string_view payload) override;
@@ -97,13 +94,11 @@ class ShellDriver final : MarkScanner::Listener {
   StepPlan plan_;
 
   MarkScanner scanner_{""};
-  std::string_view unconsumed_;
-  /// While catching up: how much may still come before the output counts as new.
-  std::size_t owed_ = 0;
-  bool catching_up_ = false;
+  OutputReader output_;
   /// The shell is abandoning a command, and will print a line break that is no part of the output.
   bool drop_line_break_ = false;
   bool at_line_start_ = true;
+  Time printed_at_;
 
   State state_ = State::ended;
   bool load_rc_ = spec_.load_rc;
@@ -118,6 +113,7 @@ class ShellDriver final : MarkScanner::Listener {
   Time wanted_at_;
   Duration patience_ = spec_.startup_timeout;
   bool stop_asked_ = false;
+  Time calm_deadline_;
   /// Belongs to the latest stop, and is kept until the next step is sent.
   std::optional<Escalation> escalation_;
   /// As its latest end mark gave it.

@@ -8,6 +8,13 @@
 
 namespace shell_registry {
 
+struct CommandOrder {
+  std::string text;
+  /// Where to go first.
+  std::optional<std::string> directory;
+  bool tty = true;
+};
+
 /// Text for a shell to run. A command is one step among those that prepare for it and follow it up.
 struct Step {
   enum class Kind {
@@ -34,8 +41,11 @@ struct Step {
   /// Where a change of directory leads, or the id of the shell whose state is restored.
   std::string target;
   std::shared_ptr<const SavedState> source;
+  bool tty = true;
 
   // From when it is sent.
+  /// Where it writes, unless that is the terminal.
+  std::optional<std::string> pipe;
   int number = 0;
   int attempts = 0;
   Time sent;

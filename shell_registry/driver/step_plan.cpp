@@ -20,11 +20,11 @@ void StepPlan::restore(std::string from, std::shared_ptr<const SavedState> sourc
   saved_->pending = true;
 }
 
-void StepPlan::add_command(std::string text, const std::optional<std::string>& directory) {
+void StepPlan::add_command(CommandOrder order) {
   assert(!has_command());
-  if (directory)
+  if (const auto& directory = order.directory)
     steps_.push_back({Kind::change_directory, spec_.dialect->change_directory(*directory), *directory});
-  steps_.push_back({Kind::command, std::move(text)});
+  steps_.push_back({.kind = Kind::command, .text = std::move(order.text), .tty = order.tty});
 }
 
 void StepPlan::drop_command() {
@@ -61,6 +61,11 @@ bool StepPlan::prepare(Step& step, ShellProcess& process) {
     return file.has_value();
   }
   if (step.kind == Kind::command) {
+    if (!step.tty && !(step.pipe = process.pipe().open())) {
+      events_.emplace_back(event::Refused{error::Failed{
+          "No pipe could be made in TMPDIR, so the command did not run. It can run on a terminal."}});
+      return false;
+    }
     step.may_change_state =
         !saved_->state || saved_->outdated || dialect.may_change_state(step.text, *saved_->state);
     step.text = dialect.command_file(step.text, saved_->options);
@@ -85,7 +90,8 @@ bool StepPlan::prepare_restore(Step& step, ShellProcess& process) {
 }
 
 void StepPlan::on_end(const Step& step, bool stopped, const std::string& directory, ControlChannel& control) {
-  if (step.quiet() && stopped && (has_command() || restoring()))
+  if ((step.kind == Kind::hooks || step.kind == Kind::change_directory) && stopped &&
+      (has_command() || restoring()))
     events_.emplace_back(event::Found{finding::HookStopped{}});
   has_exit_trap_ |= step.set_exit_trap;
 
@@ -115,8 +121,10 @@ void StepPlan::end_command(const Step& step, bool stopped) {
   status_ = step.exit_code;
   if (step.kind == Kind::command && step.set_exit_trap) {
     if (stopped || step.abandoned || step.exit_code == ctrl_c_status)
-      return steps_.push_front(
-          {.kind = Kind::exit_trap, .text = spec_.dialect->run_exit_trap(), .may_change_state = true});
+      return steps_.push_front({.kind = Kind::exit_trap,
+                                .text = spec_.dialect->run_exit_trap(),
+                                .pipe = step.pipe,
+                                .may_change_state = true});
     events_.emplace_back(event::Found{finding::ExitTrapLeft{}});
   }
   follow_up(step, step.may_change_state);

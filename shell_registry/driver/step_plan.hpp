@@ -20,7 +20,7 @@ class StepPlan {
   /// Gives the shell the state that the shell `from` has saved, before any later command.
   void restore(std::string from, std::shared_ptr<const SavedState> source);
   /// One command at a time.
-  void add_command(std::string text, const std::optional<std::string>& directory);
+  void add_command(CommandOrder order);
   /// Drops the command, unless it has been taken.
   void drop_command();
 

@@ -10,6 +10,7 @@
 
 #include "shell_registry/errors.hpp"
 #include "shell_registry/host/control_channel.hpp"
+#include "shell_registry/host/output_pipe.hpp"
 #include "shell_registry/host/process_tree.hpp"
 #include "shell_registry/host/tty.hpp"
 
@@ -27,6 +28,9 @@ struct ShellProgram {
 };
 
 struct Launch {
+  /// The private folder in which the shell can write. A confined one can only in its own TMPDIR.
+  [[nodiscard]] std::string writable_folder() const { return writable ? shell_id + "/tmp" : shell_id; }
+
   /// Names the shell's private folder.
   std::string shell_id;
   /// Names the command file. bash starts its messages with that name.
@@ -42,12 +46,13 @@ struct Launch {
   bool terminal_input = false;
 };
 
-/// A running shell, seen from its three sides. Give it to `Machine::end` when it is no longer wanted.
+/// A running shell, seen from its four sides. Give it to `Machine::end` when it is no longer wanted.
 class ShellProcess {
  public:
   virtual ~ShellProcess() = default;
 
   [[nodiscard]] virtual Tty& tty() = 0;
+  [[nodiscard]] virtual OutputPipe& pipe() = 0;
   [[nodiscard]] virtual ControlChannel& control() = 0;
   [[nodiscard]] virtual ProcessTree& tree() = 0;
   /// Nothing while the shell runs. 128 + N for signal N.
@@ -73,7 +78,7 @@ class Machine {
 
   /// Throws std::system_error.
   virtual std::unique_ptr<ShellProcess> spawn(const Launch& launch) = 0;
-  /// Ends the shell and every process in its Unix session, after a hang-up signal and `grace` to act on it.
+  /// Ends the shell and every process in its Unix session, once it has exited or `grace` has passed.
   /// `done`, if set, runs later, when they are gone.
   virtual void end(std::unique_ptr<ShellProcess> shell, Duration grace, std::function<void()> done) = 0;
 

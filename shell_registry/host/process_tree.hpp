@@ -46,6 +46,8 @@ class ProcessTree {
   virtual void interrupt_shell() = 0;
   /// Signals the command's processes: never the shell, nor jobs from earlier commands.
   virtual Survivors signal_command(Force force) = 0;
+  /// Sends the shell and the command's processes the signal of a terminal that has gone.
+  virtual void hang_up() = 0;
   virtual void kill_shell() = 0;
 
  protected:

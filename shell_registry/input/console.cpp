@@ -1,5 +1,7 @@
 #include "shell_registry/input/console.hpp"
 
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace shell_registry {
@@ -7,6 +9,7 @@ namespace {
 
 /// Answers to queries that nobody reads, as when a binary file is printed, stop here.
 constexpr std::size_t max_answer_bytes = 2048;
+constexpr std::size_t max_piped_bytes = 4096;
 
 }  // namespace
 
@@ -17,6 +20,14 @@ Console::Shown Console::show(std::string_view bytes, Time now) {
   detector_.on_output(now);
   liveness_.on_output(now);
   return {shown, answers.empty() ? std::nullopt : std::optional<int>(terminal_.cursor_row())};
+}
+
+void Console::show_piped(std::string_view bytes, Time now) {
+  bytes.remove_prefix(bytes.size() - std::min(bytes.size(), max_piped_bytes));
+  // Nothing reads the answers to queries, and nothing draws.
+  std::ignore = terminal_.feed(bytes.substr(0, terminal_.affordable(bytes)));
+  detector_.on_output(now);
+  liveness_.on_output(now);
 }
 
 bool Console::type(std::vector<std::string> pieces, Time now) {

@@ -27,6 +27,8 @@ class Console {
   };
 
   Shown show(std::string_view bytes, Time now);
+  /// For a person who attaches: the end of what a command without a terminal has written.
+  void show_piped(std::string_view bytes, Time now);
   /// False if the queue is full.
   bool type(std::vector<std::string> pieces, Time now);
   void hide_echo_of(std::string_view secret) { echo_.hide(secret); }

@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// What happened this recently is still going on. For a young command it is half its age.
-constexpr Duration recently = 2s;
+constexpr Duration still_going_on = 2s;
 /// Work that was done at some time since a look longer ago says nothing about now.
 constexpr Duration longest_look_gap = 1s;
 
@@ -23,7 +23,7 @@ void LivenessMeter::on_look(const Activity& activity, Time now) {
 
 finding::Liveness LivenessMeter::judge(Time now) const {
   using enum finding::Liveness::Doing;
-  const Time since = now - std::min(recently, (now - began_) / 2);
+  const Time since = now - std::min(still_going_on, (now - began_) / 2);
   if (printed_ >= since) return {printing};
   if (worked_ >= since) return {computing};
   return {nothing, now - std::max({began_, printed_, worked_})};

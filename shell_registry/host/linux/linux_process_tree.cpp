@@ -128,12 +128,16 @@ bool LinuxProcessTree::has_pending_output() {
 }
 
 void LinuxProcessTree::interrupt_foreground() {
+  // A process that has yet to start its program may lose the signal, so it gets another once it has.
+  const auto is_first = [&](const Process& process) {
+    return interrupted_.emplace(process.pid, process.only_forked).second;
+  };
   if (const int group = pty_.foreground_group(); group != pid_) {
-    if (interrupted_.insert(group).second) pty_.interrupt_foreground();
+    if (is_first(read_process(group).value_or(Process{.pid = group}))) pty_.interrupt_foreground();
     return;
   }
   for (const Process& process : of_command(session_.followers())) {
-    if (process.group == pid_ && interrupted_.insert(process.pid).second) send_signal(process, SIGINT);
+    if (process.group == pid_ && is_first(process)) send_signal(process, SIGINT);
   }
 }
 
@@ -167,6 +171,11 @@ Survivors LinuxProcessTree::signal_command(Force force) {
   }
   survivors.beyond_reach.assign(beyond_reach.begin(), beyond_reach.end());
   return survivors;
+}
+
+void LinuxProcessTree::hang_up() {
+  ::kill(pid_, SIGHUP);
+  for (const Process& process : of_command(session_.followers())) send_signal(process, SIGHUP);
 }
 
 void LinuxProcessTree::kill_shell() {

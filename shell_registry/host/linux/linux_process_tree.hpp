@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <utility>
 
 #include "shell_registry/host/linux/session_tracker.hpp"
 #include "shell_registry/host/posix/pty.hpp"
@@ -25,6 +26,7 @@ class LinuxProcessTree final : public ProcessTree {
   void alert_shell() override;
   void interrupt_shell() override;
   Survivors signal_command(Force force) override;
+  void hang_up() override;
   void kill_shell() override;
 
  private:
@@ -38,7 +40,7 @@ class LinuxProcessTree final : public ProcessTree {
   Epoch command_began_;
   Epoch searched_outside_;
   std::vector<Process> outside_;
-  std::set<int> interrupted_;
+  std::set<std::pair<int, bool>> interrupted_;
   std::set<int> terminated_;
   std::set<int> reported_suspended_;
 };

@@ -35,7 +35,7 @@ base::Descriptor open_channel(const Launch& launch, base::Descriptor& shell_end)
 LocalControlChannel::LocalControlChannel(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Pty& pty)
     : shell_id_(launch.shell_id),
       shell_type_(launch.shell_type),
-      state_folder_(launch.writable ? shell_id_ + "/tmp" : shell_id_),
+      state_folder_(launch.writable_folder()),
       files_(files),
       pty_(pty),
       our_end_(loop, open_channel(launch, shell_end_)) {}

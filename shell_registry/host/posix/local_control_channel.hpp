@@ -27,7 +27,6 @@ class LocalControlChannel final : public ControlChannel {
 
   std::string shell_id_;
   std::string shell_type_;
-  /// A confined shell can write only in its own TMPDIR.
   std::string state_folder_;
   std::string state_file_;
   PrivateFiles& files_;

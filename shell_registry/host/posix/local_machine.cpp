@@ -116,12 +116,6 @@ void LocalMachine::keep_guardian_running() {
 }
 
 void LocalMachine::end(std::unique_ptr<ShellProcess> shell, Duration grace, std::function<void()> done) {
-  const int session = shell->tree().pid();
-  if (grace > Duration()) {
-    for (const Process& process : session_members({&session, 1})) {
-      for (const int signal : {SIGHUP, SIGCONT}) send_signal(process, signal);
-    }
-  }
   await_exit(std::move(shell), loop_.now() + grace, std::move(done));
 }
 

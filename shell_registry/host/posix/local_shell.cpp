@@ -12,6 +12,7 @@ namespace shell_registry {
 LocalShell::LocalShell(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Time& last_addressed)
     : loop_(loop),
       pty_(loop, launch.size, last_addressed),
+      pipe_(loop, files, launch.writable_folder()),
       control_(loop, launch, files, pty_),
       tree_(spawn_on_terminal(launch, pty_.slave(), control_.take_shell_end().get()), pty_) {
   try {

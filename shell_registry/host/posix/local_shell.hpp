@@ -5,6 +5,7 @@
 #include "shell_registry/host/linux/linux_process_tree.hpp"
 #include "shell_registry/host/machine.hpp"
 #include "shell_registry/host/posix/local_control_channel.hpp"
+#include "shell_registry/host/posix/named_pipe.hpp"
 #include "shell_registry/host/posix/pty.hpp"
 
 namespace shell_registry {
@@ -17,6 +18,7 @@ class LocalShell final : public ShellProcess {
   LocalShell(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Time& last_addressed);
 
   [[nodiscard]] Tty& tty() override { return pty_; }
+  [[nodiscard]] OutputPipe& pipe() override { return pipe_; }
   [[nodiscard]] ControlChannel& control() override { return control_; }
   [[nodiscard]] ProcessTree& tree() override { return tree_; }
   [[nodiscard]] std::optional<int> exit_code() const override { return exit_code_; }
@@ -26,6 +28,7 @@ class LocalShell final : public ShellProcess {
 
   AsioLoop& loop_;
   Pty pty_;
+  NamedPipe pipe_;
   LocalControlChannel control_;
   LinuxProcessTree tree_;
   std::optional<WatchedDescriptor> exit_;

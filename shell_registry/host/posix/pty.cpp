@@ -22,12 +22,12 @@ constexpr std::size_t turn_bytes = std::size_t{16} << 10;
 constexpr std::chrono::milliseconds priority_window{5};
 constexpr std::chrono::milliseconds rest{2};
 
-constexpr const char* opening = "opening a pseudo-terminal";
+constexpr const char* opening_terminal = "opening a pseudo-terminal";
 
 base::Descriptor open_master() {
   const int master = ::posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
   // The kernel reports running out of terminals as a full disk.
-  return {master, master < 0 && errno == ENOSPC ? "no pseudo-terminal is left" : opening};
+  return {master, master < 0 && errno == ENOSPC ? "no pseudo-terminal is left" : opening_terminal};
 }
 
 }  // namespace
@@ -38,11 +38,11 @@ Pty::Pty(AsioLoop& loop, Size size, Time& last_addressed)
       size_{.ws_row = static_cast<unsigned short>(size.rows),
             .ws_col = static_cast<unsigned short>(size.cols)},
       last_addressed_(last_addressed) {
-  base::checked(::unlockpt(master_.get()), opening);
+  base::checked(::unlockpt(master_.get()), opening_terminal);
   std::array<char, 64> name{};
-  base::checked(-::ptsname_r(master_.get(), name.data(), name.size()), opening);
+  base::checked(-::ptsname_r(master_.get(), name.data(), name.size()), opening_terminal);
   path_ = name.data();
-  slave_ = base::Descriptor(::open(name.data(), O_RDWR | O_NOCTTY | O_CLOEXEC), opening);
+  slave_ = base::Descriptor(::open(name.data(), O_RDWR | O_NOCTTY | O_CLOEXEC), opening_terminal);
 
   struct stat file{};
   ::fstat(slave(), &file);

@@ -55,6 +55,61 @@ TEST_CASE("A wait is seen in every way of waiting") {
       {{"status", "waiting-for-input"}});
 }
 
+TEST_CASE("A blocked read is seen beside a job that prints, and is reported once") {
+  ShellFixture shell("bash");
+  shell.run("while :; do echo log; sleep 0.05; done &");
+  has(shell.run("python3 -c 'import threading, time; threading.Thread(target=time.sleep, args=(600,), "
+                "daemon=True).start(); input()'"),
+      {{"status", "waiting-for-input"}});
+  const Json again = shell.client.read({{"timeoutSeconds", 0.5}});
+  CHECK(std::ranges::count(again["output"].get<std::string>(), '\n') > 1);
+}
+
+TEST_CASE("A program that reads in one thread and prints in another is busy") {
+  ShellFixture shell("bash");
+  has(shell.run("python3 -c 'import os, threading, time; threading.Thread(target=os.read, args=(0, 1), "
+                "daemon=True).start()\n"
+                "for n in range(20): print(n, flush=True); time.sleep(0.05)'"),
+      {{"status", "completed"}});
+}
+
+TEST_CASE("A question from another session is seen, as gpg's dialog asks it") {
+  const std::string reading = GENERATE("read -r pin", "read -r -t 60 pin");
+  CAPTURE(reading);
+  ShellFixture shell("bash");
+  harness::write_file(shell.work / "ask",
+                      "exec <$1 >$1; stty -echo; printf 'PIN: '; " + reading + "; echo ${#pin} >answer");
+  has(shell.run("mkfifo answer; setsid -f bash ask $(tty); cat answer"),
+      {{"status", "waiting-for-input"}, {"secret", true}});
+  has(shell.client.send("1234"), {{"exitCode", 0}, {"output", "4\n"}});
+}
+
+#ifdef __x86_64__
+TEST_CASE("A 32-bit program's read is seen") {
+  ShellFixture shell("bash");
+  harness::write_file(
+      shell.work / "ask.s",
+      ".globl _start\n_start: mov $3, %eax; xor %ebx, %ebx; mov %esp, %ecx; mov $1, %edx; int $0x80\n"
+      "mov $1, %eax; int $0x80\n");
+  has(shell.run("as --32 ask.s -o ask.o && ld -m elf_i386 ask.o -o ask"), {{"exitCode", 0}});
+  const Json result = shell.run("./ask");
+  if (result.value("exitCode", 0) == 126) return skip("the kernel runs no 32-bit programs");
+  has(result, {{"status", "waiting-for-input"}});
+}
+#endif
+
+TEST_CASE("A paste keeps its tabs, and a typed tab gets a note") {
+  ShellFixture shell("bash");
+  shell.run("HISTFILE= PS1='> ' bash --norc -i");
+  shell.client.send("printf 'a\tb' | od -c", {{"paste", true}, {"waitFor", R"(a +\\t +b)"}});
+  says(shell.client.text(), {"\\t"});
+  shell.client.read({{"timeoutSeconds", 0.2}});
+  says(shell.client.refused("send_input_to_shell",
+                            {{"shellId", "shell-1"}, {"input", "a\033[201~b"}, {"paste", true}}),
+       {"ends a paste"});
+  says(shell.client.send("true 'a\tb'")["notes"], {"paste"});
+}
+
 TEST_CASE("A program that only looks like waiting is busy") {
   const std::string script =
       GENERATE("print(\"Continue? \", end=\"\", flush=True); time.sleep(0.6)",

@@ -13,7 +13,7 @@ TEST_CASE("In bash, a guard stops the command wherever it stands") {
         "(( 1 ))\n((cd /; true) | cat)\nguarded"}) {
     for (const std::string after : {"", "\nif then", "\necho \"open"}) {
       CAPTURE(guard, after);
-      has(shell.run("set +u\n" + guard + "\ntouch reached" + after), {{"status", "completed"}});
+      has(shell.run(("set +u\n" + guard).append("\ntouch reached").append(after)), {{"status", "completed"}});
       CHECK_FALSE(exists(shell.work / "reached"));
     }
   }
@@ -56,6 +56,14 @@ TEST_CASE("An EXIT trap otherwise waits for the shell's end, and gets time to ru
   CHECK_FALSE(exists(shell.work / "lock"));
 }
 
+TEST_CASE("Closing a shell runs the EXIT trap of the command that is running") {
+  ShellFixture shell(GENERATE("bash", "zsh", "dash"));
+  shell.run("touch lock; trap 'sleep 0.4; rm lock' EXIT; sh -c 'echo begun; sleep 600'",
+            {{"waitFor", "begun"}});
+  shell.client.call("close_shell", {{"shellId", "shell-1"}});
+  CHECK_FALSE(exists(shell.work / "lock"));
+}
+
 TEST_CASE("set -e names the line, runs the traps, and spares the shell") {
   const std::string program = GENERATE("bash", "zsh");
   CAPTURE(program);
@@ -64,6 +72,9 @@ TEST_CASE("set -e names the line, runs the traps, and spares the shell") {
   says(has(result, {{"output", "tidied 4\n"}, {"exitCode", 4}, {"status", "completed"}})["notes"],
        {"line 4"});
   has(shell.run("set -e; trap 'exit 9' EXIT; false"), {{"exitCode", 9}, {"status", "completed"}});
+  has(shell.run("set -e; (exit 3) & wait $!; touch late"), {{"exitCode", 3}, {"status", "completed"}});
+  has(shell.run(program == "zsh" ? "true | false; echo $pipestatus" : "true | false; echo ${PIPESTATUS[*]}"),
+      {{"output", "0 1\n"}});
   if (program != "bash") return;
 
   const std::string traps = "trap 'echo \"failed $? $LINENO\"' ERR; trap 'echo tidied' EXIT\n";
@@ -78,6 +89,8 @@ TEST_CASE("bash's trap shows and keeps the command's own traps") {
       {{"output", "trap -- 'echo e' ERR\ntrap -- 'echo e' SIGUSR1\n"}});
   has(shell.run("f() { trap 'echo back; trap - RETURN' RETURN; echo in; }; f; g() { :; }; g; echo out"),
       {{"output", "in\nback\nout\n"}});
+  has(shell.run("trap 'echo back' RETURN"), {{"output", ""}});
+  has(shell.run("(trap 'echo caught' ERR; x=$(false); echo \"[$x]\")"), {{"output", "caught\n[]\n"}});
   says(has(shell.run("trap : NONSENSE"), {{"exitCode", 1}})["output"], {"invalid signal"});
 }
 

@@ -23,7 +23,7 @@ class StateGenerator {
       return pick(
           {"set -gx " + name + " (cat " + value_file() + " | string collect)", "set -e " + name, "cd /usr"});
     const std::string value = base::single_quoted(text());
-    const std::string simple =
+    std::string simple =
         pick({"unset " + name + "; export " + name + "=" + value, "unset " + name, "unset LOGNAME", "cd /usr",
               "cd /usr/share", "umask 0" + std::to_string(random_() % 8) + "7"});
     if (type_ == "sh") return simple;
@@ -38,8 +38,7 @@ class StateGenerator {
   }
 
   [[nodiscard]] std::string show() const {
-    const std::string exports =
-        "/bin/sh -c 'pwd; env -0 | grep -zE \"^(V[0-9]|LOGNAME)=\" | sort -z | od -c'";
+    std::string exports = "/bin/sh -c 'pwd; env -0 | grep -zE \"^(V[0-9]|LOGNAME)=\" | sort -z | od -c'";
     if (type_ == "pwsh" || type_ == "fish") return exports;
     if (type_ == "sh") return exports + "; umask";
     return exports +

@@ -107,6 +107,12 @@ TEST_CASE("A change of directory does not outlive the call that it was for") {
   CHECK_FALSE(t.shell(1).command);
 }
 
+TEST_CASE("A command that is to have no terminal is refused if there can be no pipe") {
+  FakeRegistry t;
+  CHECK(t.execute({.command = "make", .tty = false}).error<error::Failed>());
+  CHECK(t.complete({})->exit_code == 0);
+}
+
 TEST_CASE("A refused command stays refused, however often it is read") {
   FakeRegistry t;
   t.open();

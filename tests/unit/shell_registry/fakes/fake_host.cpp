@@ -7,6 +7,13 @@
 namespace shell_registry::testing {
 namespace {
 
+/// There is no disk, so there is no pipe.
+class NoPipe final : public OutputPipe {
+  std::optional<std::string> open() override { return std::nullopt; }
+  bool take_turn() override { return false; }
+  std::string_view read() override { return {}; }
+};
+
 /// The registry owns this, and the FakeShell stays for the test to look at.
 class FakeProcess final : public ShellProcess {
  public:
@@ -14,12 +21,14 @@ class FakeProcess final : public ShellProcess {
   ~FakeProcess() override { shell_.ended = true; }
 
   [[nodiscard]] Tty& tty() override { return shell_; }
+  [[nodiscard]] OutputPipe& pipe() override { return pipe_; }
   [[nodiscard]] ControlChannel& control() override { return shell_; }
   [[nodiscard]] ProcessTree& tree() override { return shell_; }
   [[nodiscard]] std::optional<int> exit_code() const override { return shell_.exit_code; }
 
  private:
   FakeShell& shell_;
+  NoPipe pipe_;
 };
 
 }  // namespace

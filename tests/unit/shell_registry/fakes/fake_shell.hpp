@@ -91,6 +91,7 @@ class FakeShell final : public Tty, public ControlChannel, public ProcessTree {
   void alert_shell() override {}
   void interrupt_shell() override {}
   Survivors signal_command(Force force) override;
+  void hang_up() override { signal("HUP"); }
   void kill_shell() override { exit(137); }
 
   void take_lines();

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "shell_registry/host/output_pipe.hpp"
+#include "shell_registry/host/posix/asio_loop.hpp"
+#include "shell_registry/host/private_files.hpp"
+
+namespace shell_registry {
+
+/// A FIFO in a private folder, made when it is first wanted.
+class NamedPipe final : public OutputPipe {
+ public:
+  NamedPipe(AsioLoop& loop, PrivateFiles& files, std::string folder)
+      : loop_(loop), files_(files), folder_(std::move(folder)) {}
+
+  std::optional<std::string> open() override;
+  bool take_turn() override { return std::exchange(woke_, false); }
+  std::string_view read() override;
+
+ private:
+  [[nodiscard]] bool is_ours(const std::string& path) const;
+  void await_output();
+
+  AsioLoop& loop_;
+  PrivateFiles& files_;
+  std::string folder_;
+  std::optional<WatchedDescriptor> fifo_;
+  std::string buffer_;
+  bool woke_ = false;
+};
+
+}  // namespace shell_registry
