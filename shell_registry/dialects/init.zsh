@@ -140,6 +140,7 @@ __sr_abandon() {
 __sr_failed() {
   [[ -o err_exit && $ZSH_SUBSHELL == 0 && ${__sr[phase]-} == running ]] || builtin return 0
   builtin local place="${funcfiletrace[@]:1:1}"
+  [[ ${funcstack[@]:2:1} == wait ]] && place=${funcfiletrace[@]:2:1}
   builtin local file="${place%:*}"
   [[ $file == "$__sr_file" || $file == *[[:cntrl:]]* ]] && file=
   __sr_mark "F;${__sr[step]};${place##*:};$file"
@@ -219,9 +220,10 @@ zshexit_functions=(__sr_exiting ${zshexit_functions[@]:#__sr_exiting})
 
 # Without job control, it prints no notices.
 wait() {
-  { builtin local __sr_waited=0; builtin setopt local_options no_monitor no_xtrace } 2>/dev/null
-  builtin wait "$@" || __sr_waited=$?
-  builtin return $__sr_waited
+  { builtin local __sr_monitor=${options[monitor]}; builtin setopt no_monitor } 2>/dev/null
+  { builtin wait "$@" } always {
+    { [[ $__sr_monitor == off ]] || builtin setopt monitor } 2>/dev/null
+  }
 }
 
 # At top level, where `typeset` makes globals. Any of these files may move ZDOTDIR.
