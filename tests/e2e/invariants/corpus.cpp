@@ -2,7 +2,6 @@
 // separated by colons, and SHELL_REGISTRY_CORPUS_FILES how many files to take.
 
 #include <algorithm>
-#include <cstdlib>
 #include <random>
 #include <sstream>
 
@@ -10,6 +9,7 @@
 
 #include "base/utf8.hpp"
 #include "guides/runner/format/input_files.hpp"
+#include "tests/e2e/invariants/setting.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/harness/fixture.hpp"
 
@@ -17,11 +17,6 @@ namespace {
 
 using namespace harness;
 namespace fs = std::filesystem;
-
-std::string setting(const char* name, const char* otherwise) {
-  const char* value = std::getenv(name);
-  return value ? value : otherwise;
-}
 
 /// Text in which a terminal has nothing to interpret but tabs and newlines.
 bool is_plain_text(const std::string& content) {
