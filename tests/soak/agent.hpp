@@ -78,6 +78,7 @@ class Agent {
   void cancel_read();
   void spared_job();
   void list();
+  void copy();
   void close_busy();
   void exit();
   void kill();
@@ -89,6 +90,8 @@ class Agent {
   /// Starts an endless script, and returns once it has printed.
   void occupy();
   void close();
+  /// Closes the shell, which is alive or has crashed. Sometimes goes on in a copy of it.
+  void close_or_copy();
   [[nodiscard]] bool in_fish() const { return shell_.program == "fish"; }
 
   int begin(const std::string& tool, Json arguments = {});

@@ -42,6 +42,7 @@ const std::vector<Agent::Episode> Agent::episodes{
     {"cancel read", 2, &Agent::cancel_read},
     {"spared job", 1, &Agent::spared_job},
     {"list", 2, &Agent::list},
+    {"copy", 0.7, &Agent::copy},
     {"close busy", 0.7, &Agent::close_busy},
     {"exit", 0.3, &Agent::exit},
     {"kill", 0.7, &Agent::kill},
@@ -279,6 +280,24 @@ void Agent::list() {
           "the list has the shell as it is");
 }
 
+/// Goes on in a copy of the shell. The next command shows whether its state came along.
+void Agent::copy() {
+  Model copied = shell_;
+  const Json opened =
+      expect(begin("create_shell", {{"from", shell_.id}}), {{"status", "idle"}, {"cwd", shell_.directory}});
+  copied.id = opened.at("shellId");
+  copied.pid = opened.at("pid");
+  copied.commands = 0;
+  close();
+  shell_ = copied;
+  plain();
+}
+
+void Agent::close_or_copy() {
+  if (between(0, 1) == 0) return copy();
+  close();
+}
+
 void Agent::close_busy() {
   const int running = begin_command(endless_script().text);
   const int queued = begin("execute_shell_command", {{"command", "true"}});
@@ -292,7 +311,7 @@ void Agent::exit() {
   const int code = between(0, 125);
   expect(begin_command("exit " + std::to_string(code)), {{"status", "crashed"}, {"exitCode", code}});
   expect_error(begin_command("true"), "crashed");
-  close();
+  close_or_copy();
 }
 
 void Agent::kill() {
@@ -303,7 +322,7 @@ void Agent::kill() {
   ::kill(shell_.pid, SIGKILL);
   expect(reading, {{"status", "crashed"}, {"shellStatus", "crashed"}, {"exitCode", 128 + SIGKILL}});
   expect_error(begin_command("true"), "crashed");
-  close();
+  close_or_copy();
 }
 
 }  // namespace soak
