@@ -39,7 +39,8 @@ class Bash final : public BourneDialect {
     std::string step = source(run).append(run.quiet ? redirections(run) : run.pipe ? "" : "<&$__sr_in");
     if (run.pipe) step = "\\builtin eval " + base::single_quoted(step) + "\"${__sr[redirections]}\"";
     // After `!` a failure sets off no ERR trap. Through `builtin`, that does not reach into the file.
-    return begin(run) + "&&((1));! " + step + ";" + end("\"$PIPESTATUS\"");
+    return begin(run) + "&&((1));! " + step + ";" +
+           (run.harmless ? "\\__sr_done \"$PIPESTATUS\"\n" : end("\"$PIPESTATUS\""));
   }
 
   [[nodiscard]] std::string recover(int step) const override { return end("\"$?\" " + std::to_string(step)); }

@@ -42,6 +42,8 @@ class Dialect {
     int status = 0;
     /// It is the server's own, and gets neither input nor a place for output.
     bool quiet = false;
+    /// It is a command that changes nothing in the shell, so there is nothing to repair afterwards.
+    bool harmless = false;
     /// If set, it writes there, and has neither input nor job control.
     std::optional<std::string> pipe;
     /// Where to save the state, should the shell exit. Only for a step that may change the state.

@@ -69,6 +69,17 @@ __sr_end() {
   __sr_rest
 }
 
+# A quicker end for a command that has changed nothing, if it has succeeded and there are no jobs.
+__sr_done() {
+  if [[ $1$-${!-} == "${__sr[plain]-}" ]]; then
+    builtin printf "$__sr_mark" "E;${__sr[step]};0;$-;${__sr[hooks]:+h};" >&"$__sr_in"
+    __sr[status]=0 __sr[options]=$- __sr[phase]=resting
+    builtin unset -v PROMPT_COMMAND 2>&-
+  else
+    __sr_end "$1" &>/dev/null
+  fi
+}
+
 __sr_end_with_care() {
   [[ ${__sr[phase]-} == running ]] && __sr[status]=$1 __sr[options]=$- __sr[phase]=ended
   __sr_repair
@@ -111,7 +122,7 @@ __sr_repair() {
   [[ -o monitor || ${__sr[monitor]-} ]] && builtin set +m -m
   # An unclosed $( leaves the parser of bash 5.2 about to corrupt the heap. Any other syntax error resets it.
   builtin eval ')'
-  __sr[usual]=$-${SHELLOPTS}0 __sr[passed]='' __sr[monitor]=''
+  __sr[usual]=$-${SHELLOPTS}0 __sr[plain]=0$- __sr[passed]='' __sr[monitor]=''
 }
 
 # Whatever was put in PROMPT_COMMAND is the user's. Our own text in it stands for their earlier hooks.

@@ -59,6 +59,8 @@ __sr_disarm() {
 __sr_end() {
   case ${__sr_running-} in 1) __sr_options=$- __sr_status=${__sr_abandoned:-${__sr_passed:-$1}} __sr_running='' ;; esac
   \__sr_disarm
+  # Now that it is ignored, drop an alert that is still pending.
+  case ${__sr_abandoned-} in ?*) \__sr_take_signals ;; esac
   \__sr_note_exit_trap
   __sr_directory=${PWD-}
   case $__sr_directory in *[[:cntrl:]]*) __sr_directory= ;; esac
@@ -74,14 +76,16 @@ __sr_abandon() {
   \: "${__sr_never_set?}"
 }
 
-# A command's trap on INT runs before ours on URG, and often exits. Any other trapped signal makes sh look at
-# those that are pending first.
+# Runs the traps of signals that are pending. sh looks at those only when a further trapped signal comes.
+__sr_take_signals() {
+  \trap '\:' WINCH
+  \command kill -WINCH "$$"
+  \trap - WINCH
+}
+
+# A command's trap on INT runs before ours on URG, and often exits.
 __sr_exit() {
-  {
-    __sr_was=$?
-    \trap '\:' WINCH
-    \command kill -WINCH "$$"
-  } 2>/dev/null
+  { __sr_was=$? && \__sr_take_signals; } 2>/dev/null
   \exit "${1-$__sr_was}"
 }
 

@@ -4,14 +4,16 @@
 #
 # State lives in an array because `set -a` exports no arrays. The recovery line evaluates this script
 # again, in case a command has removed its functions. `eval` guards each assignment that `readonly`
-# could turn into an error, which would abort the whole line.
+# could turn into an error, which would abort the whole line. zsh maps fresh memory for every call of a
+# function, so a step calls few, and all that can wait is done after the end mark.
 
 typeset -g +x __sr_script
 typeset -gr __sr_script __sr_nonce __sr_tty
 typeset -gA __sr
+typeset -g +x __sr_format="\\033]$__sr_nonce;%.12000s\\a"
 
 __sr_mark() {
-  builtin printf '\033]%s;%.12000s\a' "$__sr_nonce" "$1" >|"$__sr_tty"
+  builtin printf "$__sr_format" "$1" >|"$__sr_tty"
 }
 
 __sr_started() {
@@ -29,9 +31,10 @@ __sr_begin() {
   # As a function, since only then does it leave $pipestatus alone.
   TRAPZERR() { __sr_failed $?; }
   builtin trap '__sr_abandon 130' URG
-  { builtin eval __sr_show_hooks; __sr_forget_jobs; } >/dev/null 2>&1
+  [[ -z ${__sr[hidden]-} ]] || builtin eval __sr_show_hooks >/dev/null 2>&1
+  [[ ${!-0} == 0 ]] || __sr_forget_jobs >/dev/null 2>&1
   __sr[phase]=running
-  __sr_mark "B;$1"
+  builtin printf "$__sr_format" "B;$1" >|"$__sr_tty"
   builtin return "$2"
 }
 
@@ -54,17 +57,16 @@ __sr_status() {
 __sr_disarm() {
   builtin setopt no_local_options no_local_traps no_err_exit no_err_return no_zle no_notify no_check_jobs \
     no_prompt_cr no_prompt_sp no_bang_hist no_correct no_correct_all
-  builtin unfunction exec TRAPDEBUG
+  [[ -z ${functions[exec]+1} ]] || builtin unfunction exec
   builtin enable . cd eval exec export jobs kill printf return set trap unset
   builtin trap - DEBUG
   builtin typeset -gA __sr
-  builtin eval 'builtin unset HISTFILE TMOUT'
-  __sr_forget_jobs
+  [[ -z ${HISTFILE+1}${TMOUT+1} ]] || builtin eval 'builtin unset HISTFILE TMOUT'
+  [[ ${!-0} == 0 ]] || __sr_forget_jobs
 }
 
 # Drops the news of jobs, which zsh prints straight to the terminal while job control is on.
 __sr_forget_jobs() {
-  [[ ${!-0} == 0 ]] && builtin return 0
   builtin setopt local_options no_monitor
   builtin jobs
 }
@@ -72,7 +74,7 @@ __sr_forget_jobs() {
 # Arguments: the status and the options.
 __sr_end() {
   (( ${+functions[builtin]} )) && unfunction builtin
-  __sr_disarm
+  builtin setopt no_local_options no_err_exit no_err_return
   [[ ${__sr[phase]-} == running ]] || builtin return 0
   __sr[status]=${__sr[abandoned]:-${__sr[passed]:-${1/#126/1}}} __sr[options]=$2 __sr[phase]=ended __sr[abandoned]=''
 }
@@ -82,17 +84,31 @@ __sr_report() {
   builtin local directory="${PWD-}" flags="${__sr[new_trap]-}"
   [[ $directory == *[[:cntrl:]]* ]] && directory=
   [[ -n ${functions[precmd]+1}${precmd_functions[*]-} ]] && flags+=h
-  __sr_mark "E;${1-${__sr[step]-}};${__sr[status]-1};${__sr[options]-};$flags;$directory"
+  builtin printf "$__sr_format" "E;${1-${__sr[step]-}};${__sr[status]-1};${__sr[options]-};$flags;$directory" >|"$__sr_tty"
+}
+
+# A quicker end for a command that has changed nothing, if it has succeeded and there are no hooks or jobs.
+__sr_done() {
+  if [[ ${__sr[passed]-}${__sr[abandoned]-}${__sr[hidden]-}${!-0} == 00 ]]; then
+    builtin printf "$__sr_format" "E;${__sr[step]};0;$-;;" >|"$__sr_tty"
+    __sr[status]=0 __sr[options]=$- __sr[phase]=resting
+  else
+    { __sr_end "$1" "$-"; __sr_report; __sr_rest; } >/dev/null 2>&1
+  fi
 }
 
 # Gets ready for the next step.
 __sr_rest() {
+  __sr_disarm
   [[ ${__sr[phase]-} == resting ]] && builtin return 0
   __sr[phase]=resting
   [[ -n ${__sr[action]-} ]] && builtin unfunction exit
   [[ -n ${__sr[monitor]-} ]] && builtin setopt no_local_options monitor
   __sr[action]='' __sr[monitor]=''
-  __sr_hide_hooks
+  [[ -z ${PS1-} ]] || builtin eval 'PS1='
+  builtin local hooks="${precmd_functions[*]-}${preexec_functions[*]-}${zshaddhistory_functions[*]-}"
+  __sr[hidden]=$hooks${functions[precmd]+1}${functions[preexec]+1}${functions[zshaddhistory]+1}
+  [[ -z ${__sr[hidden]} ]] || __sr_hide_hooks
 }
 
 # Before the prompt: a failed write to a closed stderr would fail the next command too.
@@ -115,7 +131,6 @@ __sr_hide_hooks() {
   __sr_preexec=(${preexec_functions[@]+"${preexec_functions[@]}"})
   builtin eval 'precmd_functions=() preexec_functions=() zshaddhistory_functions=()'
   builtin disable -f precmd preexec zshaddhistory
-  builtin eval 'PS1='
 }
 
 __sr_show_hooks() {

@@ -24,13 +24,15 @@ class Zsh final : public BourneDialect {
   }
 
   [[nodiscard]] std::string run(const Run& run) const override {
-    return begin(run) + " && ((1)); { " + source(run).append(redirections(run)) + "; } always { " +
-           end("$?", run.state_file ? note_exit_trap : "", "") + "; }\n";
+    const std::string ending =
+        run.harmless ? "\\__sr_done $?" : end("$?", run.state_file ? note_exit_trap : "", "");
+    return begin(run) + "&&((1));{ " + source(run).append(redirections(run)) + ";} always { " + ending +
+           ";}\n";
   }
 
   [[nodiscard]] std::string recover(int step) const override {
     return "{ __sr_was=$?; \\unfunction builtin; () { \\builtin setopt local_options no_aliases; "
-           "\\builtin eval \"$__sr_script\"; }; } >/dev/null 2>&1; " +
+           "\\builtin eval \"$__sr_script\"; }; \\__sr_disarm; } >/dev/null 2>&1; " +
            end("$__sr_was", "", std::to_string(step)) + "\n";
   }
 
@@ -80,7 +82,7 @@ class Zsh final : public BourneDialect {
   /// `set` stands outside the functions, since zsh restores tracing when one returns.
   static std::string end(const std::string& status, const std::string& before_mark, const std::string& step) {
     return "{ \\__sr_end " + status + " \"$-\"; " + before_mark + "\\__sr_report " + step +
-           "; \\builtin set +evx; \\__sr_rest; } >/dev/null 2>&1; \\__sr_reopen";
+           "; \\builtin set +evx; \\__sr_rest; } &>/dev/null; [[ -t 1 && -t 2 ]] || \\__sr_reopen";
   }
 };
 

@@ -182,6 +182,7 @@ void ShellDriver::send(Step step) {
                           .text = step_.text,
                           .status = plan_.status(),
                           .quiet = step_.quiet(),
+                          .harmless = step_.harmless,
                           .pipe = step_.pipe,
                           .state_file = step_.may_change_state ? control.state_file() : std::nullopt,
                           .after_stop = std::exchange(escalation_, std::nullopt).has_value()}));
@@ -362,7 +363,7 @@ void ShellDriver::on_end_mark(std::string_view fields) {
   step_.has_hooks = flags.find('h') != std::string_view::npos;
   step_.set_exit_trap = step_.begun && flags.find('t') != std::string_view::npos;
   if (step_.kind == Step::Kind::command && step_.begun) plan_.keep_options(options);
-  if (fields != directory_) {
+  if (fields != directory_ && !step_.harmless) {
     if (!fields.empty()) directory_ = fields;
     directory_ = process_->tree().directory(directory_).value_or(directory_);
   }

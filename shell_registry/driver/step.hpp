@@ -50,6 +50,7 @@ struct Step {
   int attempts = 0;
   Time sent;
   bool may_change_state = false;
+  bool harmless = false;
   /// When to send the recovery line, and how long to wait before sending it once more.
   Time recover_at;
   Duration recover_again_after;

@@ -68,6 +68,9 @@ bool StepPlan::prepare(Step& step, ShellProcess& process) {
     }
     step.may_change_state =
         !saved_->state || saved_->outdated || dialect.may_change_state(step.text, *saved_->state);
+    // Tracing is switched on for each command, and off after it.
+    step.harmless =
+        !step.may_change_state && step.tty && saved_->options.find_first_of("vx") == std::string::npos;
     step.text = dialect.command_file(step.text, saved_->options);
   }
   return true;

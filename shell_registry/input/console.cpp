@@ -44,7 +44,7 @@ void Console::begin_command(Time now) {
   typed_ = false;
   reported_wait_.reset();
   liveness_ = LivenessMeter(now);
-  detector_.on_stimulus(now);
+  detector_.on_command(now);
 }
 
 std::size_t Console::end_command(Tty& tty) {

@@ -13,6 +13,8 @@ constexpr Duration quiet_soon = 400ms;
 constexpr Duration quiet_later = 1200ms;
 
 constexpr Duration shortest_gap = 400us;
+/// A short command is over by then, and a look would only have slowed it.
+constexpr Duration first_gap = 2ms;
 constexpr Duration longest_gap = 150ms;
 
 struct Threshold {
@@ -38,6 +40,11 @@ std::optional<Threshold> judge(const WaitDetector::Sample& sample) {
 }
 
 }  // namespace
+
+void WaitDetector::on_command(Time now) {
+  on_stimulus(now);
+  first_sample_ = now + first_gap;
+}
 
 void WaitDetector::on_stimulus(Time now) {
   stimulus_ = last_sample_ = now;
@@ -74,7 +81,7 @@ Time WaitDetector::next_sample() const {
   // Back off with the silence, and less steeply with the time since the stimulus, for chatty programs.
   const Duration gap = std::max((last_sample_ - last_output_) / 3, (last_sample_ - stimulus_) / 20);
   const Time due = std::max(last_sample_ + std::max(gap, shortest_gap), last_output_ + shortest_gap);
-  return std::min(due, last_sample_ + longest_gap);
+  return std::max(first_sample_, std::min(due, last_sample_ + longest_gap));
 }
 
 }  // namespace shell_registry

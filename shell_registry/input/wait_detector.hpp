@@ -26,7 +26,8 @@ class WaitDetector {
     bool invites_input = false;
   };
 
-  /// A command began, or input was typed: a wait is likeliest soon after.
+  void on_command(Time now);
+  /// Input was typed: a wait is likeliest soon after.
   void on_stimulus(Time now);
   void on_output(Time now);
   /// Nothing, if the program is known to be busy without looking.
@@ -38,6 +39,7 @@ class WaitDetector {
   [[nodiscard]] Time last_event() const { return last_event_; }
 
  private:
+  Time first_sample_;
   Time stimulus_;
   Time last_output_;
   /// Unlike `last_output_`, it is taken back when the output turns out to have been a job's.

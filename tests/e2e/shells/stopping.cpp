@@ -44,6 +44,13 @@ TEST_CASE("A command that resists is stopped, and the shell lives") {
   }
 }
 
+TEST_CASE("Nothing of a stop is left to reach a later command") {
+  FOR_EACH_SHELL(row);
+  ShellFixture shell(row.program);
+  shell.interrupt_when_begun("sh -c 'echo begun; sleep 600'");
+  has(shell.run("exit 7"), {{"status", "crashed"}, {"exitCode", 7}});
+}
+
 TEST_CASE("A command can be cancelled at any instant") {
   FOR_EACH_SHELL(row);
   ShellFixture shell(row.program);

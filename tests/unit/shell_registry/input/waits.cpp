@@ -8,7 +8,7 @@ TEST_CASE("A blocked read returns at once, and is never timed out") {
   t.shell(1).print("Password: ");
   t.shell(1).activity = {.input = Activity::Input::reading};
   t.shell(1).terminal->echo = false;
-  t.pass(1ms);
+  t.pass(2ms);
   CHECK(call->status == CommandStatus::waiting_for_input);
   CHECK(call->prompt == "Password: ");
   CHECK(call->secret);
