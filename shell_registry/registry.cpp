@@ -23,14 +23,14 @@ struct Registry::Impl {
   };
 
   Impl(std::unique_ptr<Host> system, Config settings) : host(std::move(system)), config(std::move(settings)) {
-    loop.on_wake([this] { advance(); });
+    loop.on_wake([this] { advance(false); });
   }
 
   void schedule() {
     if (std::exchange(scheduled, true)) return;
     loop.post([this] {
       scheduled = false;
-      advance();
+      advance(true);
     });
   }
 
@@ -51,7 +51,7 @@ struct Registry::Impl {
     });
   }
 
-  void advance() {
+  void advance(bool scheduled_turn) {
     for (const ShellTable::Entry& entry : table.entries()) entry.shell->receive();
     const Time now = loop.now();
     Replies replies;
@@ -64,7 +64,7 @@ struct Registry::Impl {
     // A read of any shell may have been waiting for what the shells have just found.
     wake = std::min(wake, dispatcher.start_calls(now));
     wake = std::min(wake, finish_openings(now, replies));
-    wake = std::min(wake, dispatcher.finish_calls(now, replies));
+    wake = std::min(wake, dispatcher.finish_calls(now, scheduled_turn, replies));
     wake = std::min(wake, table.expire(now));
     if (wake <= now) {
       schedule();

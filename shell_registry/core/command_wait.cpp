@@ -39,12 +39,12 @@ bool CommandWait::is_over(Time now, Time& wake) {
     const bool on_screen = command_->begun && !command_->end;
     const auto state = watch_->step(on_screen ? shell_->console().terminal().alternate_text() : "");
     matched_ = state == Output::Watch::State::matched;
-    behind_ = state == Output::Watch::State::behind;
-    if (behind_) wake = now;
+    const bool behind = state == Output::Watch::State::behind;
+    if (behind) wake = now;
     // No match is reported only once all has been searched, unless a running command prints faster than that.
     const bool outrun =
         !command_->end && options_.max_time && now >= began_ + *options_.max_time + catch_up_time;
-    if (behind_ && now < options_.limit && !outrun) return false;
+    if (behind && now < options_.limit && !outrun) return false;
     if (matched_ && !command_->end) shell_->lift_timeout();
   }
   if (command_->end || has_happened()) return true;

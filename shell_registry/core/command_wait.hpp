@@ -47,9 +47,9 @@ class CommandWait {
   /// The outcome, once there is one. Until then, `wake` is brought forward to when it should be asked again.
   std::optional<Outcome<CommandResult>> poll(Time now, Time& wake);
 
-  /// Whether the next poll will take a slice of time.
+  /// Whether the next poll may take a slice of time.
   [[nodiscard]] bool searches() const {
-    return behind_ || reader_ || (options_.selection && !options_.pattern);
+    return (watch_ && !matched_) || reader_ || (options_.selection && !options_.pattern);
   }
   /// Whether it holds the matches of a grep that is under way.
   [[nodiscard]] bool collects() const { return reader_ != nullptr; }
@@ -72,7 +72,6 @@ class CommandWait {
   std::unique_ptr<Output::Watch> watch_;
   std::unique_ptr<Output::Reader> reader_;
   bool matched_ = false;
-  bool behind_ = false;
 };
 
 }  // namespace shell_registry

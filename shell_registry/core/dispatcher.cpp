@@ -88,15 +88,17 @@ bool Dispatcher::may_search(const PendingCall& pending) const {
   return !pending.wait->will_collect() || std::ranges::count_if(calls_, collects) < max_greps;
 }
 
-Time Dispatcher::finish_calls(Time now, std::vector<std::function<void()>>& replies) {
+Time Dispatcher::finish_calls(Time now, bool own_turn, std::vector<std::function<void()>>& replies) {
   Time wake = Time::max();
   std::size_t bytes = 0;
-  const PendingCall* const searcher = next_searcher();
+  // Every shell's output wakes the loop. Slow searches at each of those turns would keep requests waiting.
+  const PendingCall* const searcher = own_turn || !searches_slow_ ? next_searcher() : nullptr;
+  const Time until = searcher != nullptr ? host_.loop().now() + search_time_a_turn : now;
   calls_.remove_if([&](PendingCall& pending) {
     if (pending.client.results_held) return false;
     const bool searches = pending.wait && pending.wait->searches();
-    const bool must_yield = searches && &pending != searcher &&
-                            (host_.loop().now() >= now + search_time_a_turn || !may_search(pending));
+    const bool must_yield =
+        searches && &pending != searcher && (host_.loop().now() >= until || !may_search(pending));
     if (bytes >= reply_bytes_a_turn || must_yield) {
       wake = now;
       return false;
@@ -116,6 +118,7 @@ Time Dispatcher::finish_calls(Time now, std::vector<std::function<void()>>& repl
     });
     return true;
   });
+  if (searcher != nullptr) searches_slow_ = host_.loop().now() >= until;
   // A call that has ended may have been in another's way.
   return !replies.empty() && !calls_.empty() ? now : wake;
 }

@@ -13,6 +13,7 @@ namespace {
 // The redirections keep these out of a trace.
 constexpr std::string_view after_group = R"( }; { \__sr_passed; } 2>&-)";
 constexpr std::string_view before_next = R"({ \__sr_next && ((1)); } 2>&-; )";
+constexpr std::string_view at_end = R"(; { \__sr_reached_end && ((1)); } 2>&-)";
 
 struct Group {
   std::string_view::iterator begin;
@@ -35,7 +36,8 @@ bool may_change_parsing(const Statement& statement) {
 }  // namespace
 
 std::string group_statements(std::string_view command) {
-  if (base::trim(command).find('\n') == std::string_view::npos) return std::string(command);
+  const bool may_set_trap = command.find("trap") != std::string_view::npos;
+  if (!may_set_trap && base::trim(command).find('\n') == std::string_view::npos) return std::string(command);
 
   std::vector<Group> groups;
   bool may_join = false;
@@ -52,7 +54,8 @@ std::string group_statements(std::string_view command) {
   });
 
   // Nothing follows the last part, so it needs braces only if it may be several statements.
-  bool several = in_last_group > 1;
+  const bool reports_end = may_set_trap && !groups.empty() && remainder.kind == Remainder::Kind::none;
+  bool several = in_last_group > 1 || reports_end;
   if (remainder.kind != Remainder::Kind::none) {
     groups.push_back({remainder.text.begin()});
     several = remainder.kind == Remainder::Kind::unreadable &&
@@ -72,7 +75,9 @@ std::string group_statements(std::string_view command) {
   }
   text.append(copied, command.end());
   // Two line breaks, since a backslash may take the first.
-  return several ? text + "\n\n}" : text;
+  if (several) text += "\n\n}";
+  if (reports_end) text += at_end;
+  return text;
 }
 
 }  // namespace shell_registry

@@ -21,7 +21,8 @@ namespace shell_registry {
 ///   X;STEP;PWD                        the shell is exiting
 ///   E;STEP;STATUS;OPTIONS;FLAGS;PWD   it has ended. May be repeated. OPTIONS comes back in `command_file`
 ///
-/// FLAGS has `h` if there are prompt hooks, and `t` if the step has set an EXIT trap.
+/// FLAGS has `h` if there are prompt hooks, and `t` if the step has set an EXIT trap; then also `c` if an
+/// error has cut the step short.
 class Dialect {
  public:
   /// The environment variable in which a new shell finds its script.

@@ -60,8 +60,8 @@ __sr_prepare() {
 
 # Arguments: the status, and the step if this is the recovery line.
 __sr_end() {
-  if [[ $# == 1 && ${__sr[phase]-} == running && ${PWD-} != *[[:cntrl:]]* && ${PROMPT_COMMAND[*]-} == "$__sr_hook" ]]; then
-    builtin printf "$__sr_mark" "E;${__sr[step]};$1;$-;${__sr[hooks]:+h}${__sr[new_trap]-};${PWD-}" >|"$__sr_tty"
+  if [[ $#${__sr[new_trap]-} == 1 && ${__sr[phase]-} == running && ${PWD-} != *[[:cntrl:]]* && ${PROMPT_COMMAND[*]-} == "$__sr_hook" ]]; then
+    builtin printf "$__sr_mark" "E;${__sr[step]};$1;$-;${__sr[hooks]:+h};${PWD-}" >|"$__sr_tty"
     __sr[status]=$1 __sr[options]=$- __sr[phase]=ended
   else
     __sr_end_with_care "$@"
@@ -81,7 +81,10 @@ __sr_done() {
 }
 
 __sr_end_with_care() {
-  [[ ${__sr[phase]-} == running ]] && __sr[status]=$1 __sr[options]=$- __sr[phase]=ended
+  if [[ ${__sr[phase]-} == running ]]; then
+    __sr[status]=$1 __sr[options]=$- __sr[phase]=ended
+    [[ ${__sr[new_trap]-} && ! ${__sr[at_end]-} && -f $__sr_file && $(<"$__sr_file") == *__sr_reached_end* ]] && __sr[new_trap]=tc
+  fi
   __sr_repair
   __sr_take_hooks
   if [[ ${__sr[phase]-} == abandoned ]]; then
@@ -173,6 +176,11 @@ __sr_next() {
   __sr[passed]=''
   [[ $1 ]] || __sr_abandon 1
   builtin return "$1"
+}
+
+__sr_reached_end() {
+  __sr[at_end]=$? __sr[trapped]=1
+  builtin return "${__sr[at_end]}"
 }
 
 # Without job control, it prints no notices. `local -` puts the options back.

@@ -130,7 +130,7 @@ __sr_note_exit_trap() {
   \command unalias trap
   case $__sr_found in
     *__sr_exiting*) \return 0 ;;
-    ?*) __sr_flags=t ;;
+    ?*) __sr_flags=t && \command test -z "${__sr_passed-}" && __sr_flags=tc ;;
   esac
   __sr_exit_trap=$__sr_found
   \__sr_set_exit_trap "$__sr_found"

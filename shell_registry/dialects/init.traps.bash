@@ -89,7 +89,7 @@ trap() {
 
 # These three traps last for one command.
 __sr_forget_traps() {
-  builtin unset -v '__sr[DEBUG]' '__sr[ERR]' '__sr[RETURN]' '__sr[new_trap]' '__sr[trapped]' '__sr[cleaning]' '__sr[exiting]'
+  builtin unset -v '__sr[DEBUG]' '__sr[ERR]' '__sr[RETURN]' '__sr[new_trap]' '__sr[at_end]' '__sr[trapped]' '__sr[cleaning]' '__sr[exiting]'
 }
 
 # For a command that was cut short: leaves its EXIT trap in __sr[action], to be run at top level.

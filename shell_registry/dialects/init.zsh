@@ -176,6 +176,7 @@ __sr_note_exit_trap() {
   action=${(Q)${${line#trap -- }% EXIT}}
   [[ -n $action && $action != *__sr_seen ]] || builtin return 1
   __sr[EXIT]=$action __sr[marked]=$action$'\n: __sr_seen' __sr[new_trap]=t
+  [[ -n ${__sr[passed]} ]] || __sr[new_trap]=tc
 }
 
 # For a command that was cut short: leaves its EXIT trap in __sr[action], to be run at top level.

@@ -361,6 +361,7 @@ void ShellDriver::on_end_mark(std::string_view fields) {
   const std::string_view options = base::take_until(fields, ';');
   const std::string_view flags = base::take_until(fields, ';');
   step_.has_hooks = flags.find('h') != std::string_view::npos;
+  step_.abandoned |= flags.find('c') != std::string_view::npos;
   step_.set_exit_trap = step_.begun && flags.find('t') != std::string_view::npos;
   if (step_.kind == Step::Kind::command && step_.begun) plan_.keep_options(options);
   if (fields != directory_ && !step_.harmless) {

@@ -1,5 +1,8 @@
 // Where an interactive shell would take a script in another way than a plain run does.
 
+#include <array>
+
+#include "base/strings.hpp"
 #include "tests/e2e/shells/table.hpp"
 
 namespace shells {
@@ -43,6 +46,18 @@ TEST_CASE("A command that is cut short runs its EXIT trap, and the shell lives")
     shell.interrupt_when_begun("echo begun; sleep 600");
     CHECK(exists(shell.work / "lock"));
   }
+}
+
+TEST_CASE("So does a command that a guard ends") {
+  ShellFixture shell(GENERATE("bash", "zsh", "dash"));
+  for (const char* separator : {"; ", "\n"}) {
+    const Json result =
+        shell.run(base::join(std::array{"trap 'echo tidied' EXIT", ": ${absent:?}", "echo late"}, separator));
+    says(has(result, {{"status", "completed"}, {"notes", nullptr}})["output"], {"tidied\n"});
+    CHECK(result["exitCode"] != 0);
+  }
+  says(has(shell.run("trap 'echo tidied' EXIT; (exit 3)"), {{"output", ""}, {"exitCode", 3}})["notes"],
+       {"trap"});
 }
 
 TEST_CASE("An EXIT trap otherwise waits for the shell's end, and gets time to run") {
