@@ -79,25 +79,30 @@ class Declarations {
     })->default_str(names.at(static_cast<std::size_t>(target)));
   }
 
-  /// Repeatable. The variable holds a list like PATH. Links stay unresolved, for the sandbox to judge.
-  void folders(const std::string& name, const std::string& help, std::vector<path>& target) {
-    const auto store = [name, &target](const std::vector<std::string>& values) {
-      for (const auto& value : values) {
-        std::error_code failure;
-        target.push_back(std::filesystem::absolute(base::expand_home(value), failure));
-        if (!is_directory(target.back(), failure)) reject(name, value, "an existing directory");
-      }
+  /// Repeatable. The variable holds a list, with `separator` between its items.
+  void list(const std::string& name, const std::string& type, const std::string& help, char separator,
+            const std::function<void(const std::string&)>& store) {
+    const auto store_all = [store](const std::vector<std::string>& values) {
+      std::ranges::for_each(values, store);
     };
-    const auto* option = app_.add_option_function<std::vector<std::string>>("--" + name, store, help)
-                             ->type_name("DIR")
+    const auto* option = app_.add_option_function<std::vector<std::string>>("--" + name, store_all, help)
+                             ->type_name(type)
                              ->allow_extra_args(false);
     from_variables_.emplace_back([=] {
-      const char* list = std::getenv(variable_for(name).c_str());
-      if (option->count() > 0 || !list) return;
-      std::istringstream items(list);
-      for (std::string item; std::getline(items, item, ':');) {
-        if (!item.empty()) store({item});
+      const char* items = std::getenv(variable_for(name).c_str());
+      if (option->count() > 0 || !items) return;
+      for (std::string_view rest = items; !rest.empty();) {
+        if (const auto item = base::take_until(rest, separator); !item.empty()) store(std::string(item));
       }
+    });
+  }
+
+  /// Links stay unresolved, for the sandbox to judge.
+  void folders(const std::string& name, const std::string& help, std::vector<path>& target) {
+    list(name, "DIR", help, ':', [name, &target](const std::string& value) {
+      std::error_code failure;
+      target.push_back(std::filesystem::absolute(base::expand_home(value), failure));
+      if (!is_directory(target.back(), failure)) reject(name, value, "an existing directory");
     });
   }
 
@@ -115,6 +120,11 @@ void declare_shell_options(Declarations& declare, shell_registry::Config& config
   declare.text("shell", "NAME|PATH",
                "The shell to run; by default $SHELL if it is bash or zsh, else bash, else sh",
                [&](const std::string& value) { config.shell = base::expand_home(value); });
+  declare.text("via", "COMMAND", "Open every shell where this command leads, as `ssh host` does",
+               [&](const std::string& value) {
+                 if (base::trim(value).empty()) reject("via", value, "a command");
+                 config.via = value;
+               });
   declare.flag("no-rc", "Start shells without their profile and rc files", config.no_rc);
   declare.count("max-shells", "How many shells may be open", config.max_shells, 1024);
   declare.seconds("timeout", "How long a command may run", config.timeout);
@@ -133,6 +143,54 @@ void declare_shell_options(Declarations& declare, shell_registry::Config& config
                 config.max_total_spool_bytes, std::uint64_t{1'000'000}, mebibyte);
 }
 
+/// The sandboxes' options, which make sense only together.
+struct SandboxOptions {
+  bool confined = false;
+  bool isolated = false;
+  shell_registry::Sandbox sandbox;
+  shell_registry::Isolation isolation;
+};
+
+void declare_sandbox_options(Declarations& declare, SandboxOptions& given) {
+  declare.flag("sandbox", "Let shells write only in the workspace and a private TMPDIR", given.confined);
+  declare.folders("allow-write", "Another folder that sandboxed shells may write in", given.sandbox.writable);
+  declare.flag("isolate", "As --sandbox, and also without the network, credentials or other processes",
+               given.isolated);
+  declare.list("deny-read", "PATH", "Another file or folder that isolated shells can't read", ':',
+               [&](const std::string& value) {
+                 if (value.empty()) reject("deny-read", value, "a path");
+                 given.isolation.unreadable.push_back(std::filesystem::absolute(base::expand_home(value)));
+               });
+  declare.flag("allow-network", "Let isolated shells use the network", given.isolation.allow_network);
+}
+
+std::optional<shell_registry::Sandbox> make_sandbox(SandboxOptions given, const Options& options) {
+  if (!given.isolated && !given.isolation.unreadable.empty())
+    throw CLI::ValidationError("--deny-read needs --isolate");
+  if (!given.isolated && given.isolation.allow_network)
+    throw CLI::ValidationError("--allow-network needs --isolate");
+  shell_registry::Sandbox& sandbox = given.sandbox;
+  if (!given.confined && !given.isolated) {
+    if (!sandbox.writable.empty()) throw CLI::ValidationError("--allow-write needs --sandbox or --isolate");
+    return std::nullopt;
+  }
+  sandbox.writable.insert(sandbox.writable.end(), options.workspace.begin(), options.workspace.end());
+  if (options.record) sandbox.guarded.push_back(*options.record);
+  sandbox.guarded.push_back(socket_folder_path());
+  if (given.isolated) sandbox.isolation = std::move(given.isolation);
+  return std::move(sandbox);
+}
+
+void declare_guard_options(Declarations& declare, Options& options) {
+  declare.choice("confirm", "Which commands the person must approve", options.confirm,
+                 {"never", "destructive", "always"});
+  declare.list("allow", "RULE", "Commands that start with these words need no approval", '\n',
+               [&](const std::string& rule) { options.allow.push_back(rule); });
+  declare.list("deny", "RULE", "Refuse commands that start with these words", '\n',
+               [&](const std::string& rule) { options.deny.push_back(rule); });
+  declare.flag("redact", "Keep secrets out of results, output files, recordings and logs", options.redact);
+}
+
 }  // namespace
 
 Invocation parse_command_line(int argc, const char* const* argv) {
@@ -142,8 +200,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
       "Each option is also a variable, such as SHELL_REGISTRY_MAX_SHELLS. Separate folders in one with ':'.");
 
   Options options;
-  bool confined = false;
-  shell_registry::Sandbox sandbox;
+  SandboxOptions sandbox;
   Declarations declare(app);
   declare.folders("workspace",
                   "A workspace folder; by default the client's roots, else the current directory",
@@ -153,15 +210,19 @@ Invocation parse_command_line(int argc, const char* const* argv) {
                "Give short results, as text alone, for a model; --max-output-chars is then " +
                    std::to_string(limits::brief_output_chars),
                options.brief);
-  declare.choice("confirm", "Which commands the person must approve", options.confirm,
-                 {"never", "destructive", "always"});
-  declare.flag("sandbox", "Let shells write only in the workspace and a private TMPDIR", confined);
-  declare.folders("allow-write", "Another folder that sandboxed shells may write in", sandbox.writable);
+  declare_guard_options(declare, options);
+  declare_sandbox_options(declare, sandbox);
   declare.text("record", "DIR", "Write each shell to an asciicast file in this folder",
                [&](const std::string& value) {
                  if (value.empty()) reject("record", value, "a folder");
                  options.record = std::filesystem::absolute(base::expand_home(value));
                });
+  declare.text("session", "NAME", "Keep the shells in a background process that outlives the client; or auto",
+               [&](const std::string& value) {
+                 if (value.empty()) reject("session", value, "a name");
+                 options.session = value;
+               });
+  declare.seconds("linger", "How long a session stays after its last client and command", options.linger, 0);
   declare.choice("log-level", "What to log", options.log_level,
                  {"trace", "debug", "info", "warn", "error", "off"});
   declare.text("log-file", "FILE", "Append the log to this file instead of stderr",
@@ -173,10 +234,13 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   auto* attaching = app.add_subcommand("attach", "Watch a shell and type into its command; Ctrl-] detaches");
   attaching->add_option("SHELL", attach.shell, "An id, a name, or the first column of `list`")->required();
   attaching->add_flag("--read-only", attach.read_only, "Pass no keys on");
+  Stop stop;
+  auto* stopping = app.add_subcommand("stop", "End a session and all its shells");
+  stopping->add_option("NAME", stop.session, "As it was given to --session")->required();
 
   try {
     declare.parse(argc, argv);
-    if (!confined && !sandbox.writable.empty()) throw CLI::ValidationError("--allow-write needs --sandbox");
+    options.registry.sandbox = make_sandbox(std::move(sandbox), options);
   } catch (const CLI::ParseError& error) {
     std::ostringstream message;
     const int status = app.exit(error, message, message) == 0 ? 0 : 2;
@@ -184,14 +248,9 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   }
   if (listing->parsed()) return List{};
   if (attaching->parsed()) return attach;
+  if (stopping->parsed()) return stop;
   if (options.brief && app.count("--max-output-chars") == 0)
     options.registry.max_output_chars = limits::brief_output_chars;
-  if (confined) {
-    sandbox.writable.insert(sandbox.writable.end(), options.workspace.begin(), options.workspace.end());
-    if (options.record) sandbox.guarded.push_back(*options.record);
-    sandbox.guarded.push_back(socket_folder_path());
-    options.registry.sandbox = std::move(sandbox);
-  }
   for (path& folder : options.workspace) folder = canonical(folder);
   return options;
 }

@@ -19,7 +19,13 @@ struct Options {
   std::vector<std::filesystem::path> workspace;
   bool brief = false;
   Confirm confirm = Confirm::never;
+  /// The rules of --allow and --deny, as they were given.
+  std::vector<std::string> allow;
+  std::vector<std::string> deny;
+  bool redact = false;
   std::optional<std::filesystem::path> record;
+  std::optional<std::string> session;
+  shell_registry::Duration linger = std::chrono::hours(1);
   LogLevel log_level = LogLevel::warn;
   std::optional<std::filesystem::path> log_file;
 };
@@ -33,13 +39,18 @@ struct Attach {
   bool read_only = false;
 };
 
+/// `shell-registry stop`
+struct Stop {
+  std::string session;
+};
+
 /// Help, the version, or a mistake.
 struct Exit {
   int status;
   std::string message;
 };
 
-using Invocation = std::variant<Options, List, Attach, Exit>;
+using Invocation = std::variant<Options, List, Attach, Stop, Exit>;
 
 /// Reads the SHELL_REGISTRY_* variables too. A flag overrides its variable.
 Invocation parse_command_line(int argc, const char* const* argv);

@@ -15,11 +15,19 @@ using Time = Clock::time_point;
 
 enum class OnTimeout { interrupt, keep_running };
 
+/// What a sandbox also closes: the network, credentials, files that run later, and other processes.
+struct Isolation {
+  /// Besides the usual credentials.
+  std::vector<std::filesystem::path> unreadable;
+  bool allow_network = false;
+};
+
 /// Confines shells' writes to the workspace, a private TMPDIR, harmless devices and `writable`.
 struct Sandbox {
   std::vector<std::filesystem::path> writable;
   /// Folders that no writable folder may contain, besides the registry's own.
   std::vector<std::filesystem::path> guarded;
+  std::optional<Isolation> isolation;
 };
 
 struct Config {
@@ -41,6 +49,8 @@ struct Config {
   std::optional<Sandbox> sandbox;
   /// For all the shells that have been cleaned up.
   std::uint64_t max_total_spool_bytes = std::uint64_t{1024} << 20;
+  /// A command that ends at a shell's prompt, such as `ssh host`. If set, every shell lives there.
+  std::optional<std::string> via;
 };
 
 }  // namespace shell_registry

@@ -117,6 +117,7 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
     auto writable = machine.writable_folders(*config.sandbox, client.folders());
     if (auto* error = std::get_if<Error>(&writable)) return std::move(*error);
     spec.writable = std::get<Folders>(std::move(writable));
+    spec.isolation = config.sandbox->isolation;
   }
   return spec;
 }

@@ -29,6 +29,7 @@ struct ShellSpec {
   bool bash_habits = false;
   Duration startup_timeout{};
   std::optional<Folders> writable;
+  std::optional<Isolation> isolation;
 };
 
 Launch launch_for(const ShellSpec& spec, bool load_rc);
