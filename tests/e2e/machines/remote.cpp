@@ -2,33 +2,21 @@
 
 #include <csignal>
 
-#include <arpa/inet.h>
-#include <sys/socket.h>
-
-#include "base/posix/descriptor.hpp"
 #include "tests/e2e/machines/machine.hpp"
+#include "tests/support/harness/sshd.hpp"
 
 namespace machines {
 namespace {
 
-constexpr const char* sshd_program = "/usr/sbin/sshd";
-
-std::string free_loopback_port() {
-  const base::Descriptor probe(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "cannot open a socket");
-  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  socklen_t size = sizeof address;
-  REQUIRE(bind(probe.get(), reinterpret_cast<sockaddr*>(&address), size) == 0);
-  REQUIRE(getsockname(probe.get(), reinterpret_cast<sockaddr*>(&address), &size) == 0);
-  return std::to_string(ntohs(address.sin_port));
-}
-
 /// A guest machine with an sshd on loopback. The ssh configuration in the guest's home calls it `box`.
 class SshMachine : public GuestMachine {
  public:
-  static bool possible() { return installed({sshd_program, "/usr/bin/ssh"}) && GuestMachine::possible(); }
+  static bool possible() {
+    return installed({harness::Sshd::program, "/usr/bin/ssh"}) && GuestMachine::possible();
+  }
 
   explicit SshMachine(const std::string& more_settings = "") {
-    const std::string port = free_loopback_port();
+    const std::string port = harness::free_loopback_port();
     const std::string etc = root / "etc";
     for (const char* key : {"/host_key", "/user_key"})
       REQUIRE(guide::run_program({{"ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", etc + key}}).status ==
@@ -41,7 +29,8 @@ class SshMachine : public GuestMachine {
                                         "\nIdentityAgent none\nIdentityFile none\nUserKnownHostsFile " +
                                         (home / "known_hosts").string() + "\n");
 
-    guide::Launch launch = as_root({sshd_program, "-D", "-e", "-f", etc + "/sshd_config"}, "mkdir /run/sshd");
+    guide::Launch launch =
+        as_root({harness::Sshd::program, "-D", "-e", "-f", etc + "/sshd_config"}, "mkdir /run/sshd");
     launch.environment.erase("HOME");  // It is not among what a server could leave behind.
     sshd_.emplace(launch);
     eventually("sshd listens", [&] {
