@@ -25,6 +25,9 @@ struct OpenRequest {
   Size size;
   /// A live, crashed or cleaned-up shell whose state the new one gets, and by default its program too.
   std::optional<std::string> from;
+  /// A local command that ends at a shell's prompt, such as `ssh host`. The new shell lives there, and
+  /// `directory` and `environment` apply there.
+  std::optional<std::string> via;
 };
 
 struct ExecuteRequest {
@@ -42,6 +45,8 @@ struct ExecuteRequest {
   std::optional<std::size_t> max_chars;
   /// If false, stdin is empty, stdout and stderr are one pipe, and job control is off.
   bool tty = true;
+  /// The program that runs in `shell` is a shell at its prompt, and the command is for that one.
+  bool inside = false;
 };
 
 struct InputRequest {

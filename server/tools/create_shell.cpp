@@ -65,6 +65,7 @@ mcp::Tool create_shell(Context context) {
        .output_schema = shell_schema()},
       {{&CreateArguments::name, {"name", "Works as its shellId."}},
        {&CreateArguments::from, {"from", "A shell whose state to copy, even a crashed or cleaned-up one."}},
+       {&CreateArguments::via, {"via", "Open it where this command leads, such as ssh HOST."}},
        {&CreateArguments::program,
         {"shell", base::join(Registry::supported_shells()) + ", or a path to one."}},
        {&CreateArguments::directory, {"cwd", "Default: the workspace."}},

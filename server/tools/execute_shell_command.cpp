@@ -94,6 +94,8 @@ mcp::Tool execute_shell_command(Context context) {
         {"waitFor",
          "RE2: return when a line matches, and leave it running. Without background it still times out."}},
        {&ExecuteRequest::tty, {"tty", "false: no terminal and empty stdin, as in CI."}},
+       {&ExecuteRequest::inside,
+        {"inside", "Run it in the ssh, docker or sudo shell at a prompt in shellId."}},
        {&ExecuteRequest::silence, {"silenceOutput", "Return no output, but keep it."}},
        {&ExecuteRequest::max_chars, max_chars_parameter(config)}},
       std::bind_front(execute, context));
