@@ -29,7 +29,7 @@ struct OverwriteRefused {};
 struct Suspended {
   std::vector<std::string> processes;
 };
-/// A process substitution of the command still runs, so there may be more output to read.
+/// A process substitution or a far job still holds the command's output, so there may be more output to read.
 struct OutputPending {};
 /// Rendering dropped text that a lone carriage return ended, and that may be data.
 struct RecordsOverwritten {};
@@ -55,9 +55,10 @@ struct StateCopied {
 
 /// What a command that has timed out, or still runs, was doing.
 struct Liveness {
-  enum class Doing { printing, computing, nothing };
+  /// `unknown`: it does not print, and runs where its work can't be seen.
+  enum class Doing { printing, computing, nothing, unknown };
   Doing doing;
-  /// With `nothing`: since it last printed or used a processor.
+  /// With the last two: since it last printed or used a processor.
   Duration quiet_for{};
 };
 /// The line that `wait_for` matched was printed this long before the call.
@@ -68,12 +69,17 @@ struct MatchedEarlier {
 struct NotPasted {};
 /// A tab was typed into a program that takes bracketed pastes, and that may have taken it for a key.
 struct TabTyped {};
+/// The shell at `place` (user@host), in which commands ran `inside`, has ended or can no longer be reached.
+struct InnerShellEnded {
+  std::string place;
+};
 
 }  // namespace finding
 
-using Finding = std::variant<finding::HookStopped, finding::ExitTrapLeft, finding::FailedAt,
-                             finding::OverwriteRefused, finding::Suspended, finding::OutputPending,
-                             finding::RecordsOverwritten, finding::StateCopied, finding::Liveness,
-                             finding::MatchedEarlier, finding::NotPasted, finding::TabTyped>;
+using Finding =
+    std::variant<finding::HookStopped, finding::ExitTrapLeft, finding::FailedAt, finding::OverwriteRefused,
+                 finding::Suspended, finding::OutputPending, finding::RecordsOverwritten,
+                 finding::StateCopied, finding::Liveness, finding::MatchedEarlier, finding::NotPasted,
+                 finding::TabTyped, finding::InnerShellEnded>;
 
 }  // namespace shell_registry

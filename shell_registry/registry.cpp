@@ -79,8 +79,7 @@ struct Registry::Impl {
     openings.remove_if([&](Opening& opening) {
       Shell& shell = *opening.shell;
       if (opening.call.cancel.stop_requested()) return true;
-      if ((!shell.started() || shell.restoring()) && !shell.start_failure() && !shell.closed() &&
-          now < opening.limit) {
+      if (shell.opening() && !shell.start_failure() && !shell.closed() && now < opening.limit) {
         wake = std::min(wake, opening.limit);
         return false;
       }

@@ -90,6 +90,11 @@ struct ShellInfo {
   std::vector<Finding> findings;
   /// Of its last command, if that has completed or crashed.
   std::optional<int> exit_code;
+  /// As in CommandResult.
+  std::optional<std::string> inside;
+  /// These two while the launcher of `OpenRequest::via` asks something.
+  std::optional<std::string> prompt;
+  bool secret = false;
 };
 
 struct CommandResult {
@@ -112,6 +117,11 @@ struct CommandResult {
   std::vector<Finding> findings;
   /// The command has waited for input before now, as a REPL or a nested shell does.
   bool has_asked = false;
+  /// user@host, if the shell's commands now run in an inner or far shell. The type and directory are that
+  /// one's.
+  std::optional<std::string> inside;
+  /// The prompt looks like a shell's.
+  bool at_shell_prompt = false;
 };
 
 /// A command has ended or waits for input, and no result has reported that yet.

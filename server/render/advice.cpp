@@ -41,10 +41,12 @@ Notes advice_for(const CommandResult& result) {
         "Wait with read_shell_output (timeoutSeconds or waitFor), check with list_active_shells, or stop it "
         "with interrupt_shell.");
   } else if (result.status == waiting_for_input) {
+    if (result.at_shell_prompt)
+      advice.emplace_back("If this is a shell's prompt, run commands in it with shellId and inside: true.");
     advice.emplace_back(
         "Answer with send_input_to_shell, whose key Ctrl+C stops a REPL's work; interrupt_shell ends the "
         "program.");
-  } else if (result.status == crashed) {
+  } else if (result.status == crashed && result.shell_status == shell_registry::ShellStatus::crashed) {
     advice.emplace_back(
         "The next command without shellId gets a live shell. To go on with this one's state, call "
         "create_shell with from \"" +

@@ -36,6 +36,11 @@ std::string short_status(const CommandResult& result) {
   return "shell crashed, " + code;
 }
 
+/// Of a result or a shell, and as scp writes it.
+std::string whereabouts(const auto& subject) {
+  return base::visible((subject.inside ? *subject.inside + ":" : "") + subject.directory);
+}
+
 bool has_more(const CommandResult& result) {
   return result.output.extent && result.output.extent->next_line;
 }
@@ -83,8 +88,8 @@ Reply BriefRenderer::command(CommandResult result, const Remarks& remarks) {
     parts.push_back(result.shell_id + (numbered ? " command " + std::to_string(result.command_id) : ""));
   }
   if (result.output.extent) parts.push_back(short_extent(*result.output.extent));
-  if (std::exchange(told.directory, result.directory) != result.directory)
-    parts.push_back("cwd " + base::visible(result.directory));
+  if (const std::string where = whereabouts(result); std::exchange(told.directory, where) != where)
+    parts.push_back("cwd " + where);
   if (remarks.shell == Remarks::Shell::current) current_shell_ = result.shell_id;
 
   Notes hints = advice_for(result);
@@ -110,8 +115,8 @@ bool BriefRenderer::needs_shell_id(const CommandResult& result, const Remarks& r
 }
 
 Reply BriefRenderer::created(const shell_registry::ShellInfo& shell) {
-  told_about(shell.id).directory = shell.directory;
-  Reply reply{.text = "Created " + shell.id + " (" + shell.type + ") in " + base::visible(shell.directory)};
+  told_about(shell.id).directory = whereabouts(shell);
+  Reply reply{.text = "Created " + shell.id + " (" + shell.type + ") in " + whereabouts(shell)};
   reply.add_notes(notes_for(shell));
   return reply;
 }

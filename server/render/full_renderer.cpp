@@ -45,6 +45,7 @@ std::string status_line(const CommandResult& result, bool started_in_background)
             std::to_string(whole_milliseconds(result.duration)) + " ms";
   }
   if (result.matched) line += *result.matched ? " | waitFor matched" : " | waitFor did not match";
+  if (result.inside) line += " | inside " + base::visible(*result.inside);
   line += " | cwd " + base::visible(result.directory);
   if (result.directory_before && result.directory_before != result.directory) {
     line += " (was " + base::visible(*result.directory_before) + ")";
@@ -81,7 +82,7 @@ std::string command_schema() {
     "cwd": {"type": "string"}, "cwdBefore": {"type": "string"}, "durationMs": {"type": "integer"},
     "output": {"type": "string"}, "totalLines": {"type": "integer"}, "omittedLines": {"type": "integer"},
     "outputFile": {"type": "string"}, "prompt": {"type": "string"}, "secret": {"type": "boolean"},
-    "screen": {"type": "string"}, "matched": {"type": "boolean"}}})";
+    "screen": {"type": "string"}, "matched": {"type": "boolean"}, "inside": {"type": "string"}}})";
 }
 
 Reply FullRenderer::command(CommandResult result, const Remarks& remarks) {
@@ -98,6 +99,7 @@ Reply FullRenderer::command(CommandResult result, const Remarks& remarks) {
   }
   if (result.exit_code) fields["exitCode"] = *result.exit_code;
   if (result.directory_before) fields["cwdBefore"] = *result.directory_before;
+  if (result.inside) fields["inside"] = *result.inside;
   if (result.matched) fields["matched"] = *result.matched;
   if (result.secret) fields["secret"] = true;
   if (result.screen) fields["screen"] = *result.screen;

@@ -95,7 +95,7 @@ std::string note_for(const finding::Suspended& f) {
          "with </dev/null.";
 }
 std::string note_for(const finding::OutputPending&) {
-  return "A process substitution has not ended, so there may be more to read with read_shell_output.";
+  return "A process substitution or job has not ended, so there may be more to read with read_shell_output.";
 }
 std::string note_for(const finding::RecordsOverwritten&) {
   return "Carriage returns in this output are not shown, and may have overwritten data. To keep them, run it "
@@ -109,6 +109,10 @@ std::string note_for(const finding::NotPasted&) {
 }
 std::string note_for(const finding::TabTyped&) {
   return "The program may have taken a tab in the input for the Tab key. To send it as text, set paste.";
+}
+
+std::string note_for(const finding::InnerShellEnded& f) {
+  return "The shell at " + base::visible(f.place) + " has ended, and commands no longer run there.";
 }
 
 std::string note_for(const finding::StateCopied& f) {
@@ -131,11 +135,20 @@ struct Wording {
   const std::vector<shell_registry::Finding>& findings;
   const std::string& shell_id;
   bool command_runs = false;
+  bool inside = false;
 
   std::string operator()(const auto& fact) const { return note_for(fact); }
 
   /// This one is advice.
   std::string operator()(const notice::MayBeWorking&) const { return {}; }
+
+  std::string operator()(const notice::Unstoppable& n) const {
+    if (!inside) return note_for(n);
+    return "Could not stop " + name_list(n.processes) +
+           ": it ignores Ctrl+C and Ctrl+\\, or the connection is silent. Type what makes it quit, or drop "
+           "the "
+           "connection with close_shell.";
+  }
 
   std::string operator()(const notice::SwitchedShell& n) const {
     // In the order of `Cause`.
@@ -151,8 +164,9 @@ struct Wording {
 
   std::string operator()(const finding::Liveness& f) const {
     using enum finding::Liveness::Doing;
-    if (f.doing == nothing) {
-      return std::string(command_runs ? "It has" : "It had") + " neither printed nor computed for " +
+    if (f.doing == nothing || f.doing == unknown) {
+      return std::string(command_runs ? "It has" : "It had") +
+             (f.doing == nothing ? " neither printed nor computed for " : " printed nothing for ") +
              rounded_seconds(f.quiet_for) + ".";
     }
     return std::string(command_runs ? "It is" : "It was") + " still " +
@@ -181,13 +195,22 @@ std::string what_happened(const shell_registry::Announcement& event) {
 Notes notes_for(const shell_registry::CommandResult& result) {
   const bool runs =
       result.status == CommandStatus::running || result.status == CommandStatus::waiting_for_input;
-  Notes notes = Wording{result.notices, result.findings, result.shell_id, runs}.notes();
+  Notes notes =
+      Wording{result.notices, result.findings, result.shell_id, runs, result.inside.has_value()}.notes();
   if (result.output.loss) notes.push_back(loss_note(*result.output.loss));
   return notes;
 }
 
 Notes notes_for(const shell_registry::ShellInfo& shell) {
-  return Wording{shell.notices, shell.findings, shell.id}.notes();
+  Notes notes = Wording{shell.notices, shell.findings, shell.id}.notes();
+  if (shell.prompt) notes.push_back(launcher_question(shell));
+  return notes;
+}
+
+std::string launcher_question(const shell_registry::ShellInfo& shell) {
+  return "The launcher of " + shell.id + " asks " + base::in_quotes(*shell.prompt) +
+         (shell.secret ? ", and hides the answer" : "") +
+         ". Answer with send_input_to_shell; if that is a shell's prompt, run a command with inside.";
 }
 
 Notes notes_for(const std::vector<shell_registry::Announcement>& announcements) {

@@ -13,7 +13,8 @@ using shell_registry::ShellInfo;
 constexpr const char* shell_properties = R"(
     "shellId": {"type": "string"}, "name": {"type": "string"}, "shellType": {"type": "string"},
     "status": {"type": "string"}, "cwd": {"type": "string"}, "pid": {"type": "integer"},
-    "idleSeconds": {"type": "integer"}, "command": {"type": "string"}, "exitCode": {"type": "integer"})";
+    "idleSeconds": {"type": "integer"}, "command": {"type": "string"}, "exitCode": {"type": "integer"},
+    "inside": {"type": "string"}, "prompt": {"type": "string"}, "secret": {"type": "boolean"})";
 
 std::int64_t idle_seconds(const ShellInfo& shell) {
   return std::chrono::floor<std::chrono::seconds>(shell.idle).count();
@@ -29,6 +30,9 @@ mcp::Json shell_fields(const ShellInfo& shell) {
                    {"idleSeconds", idle_seconds(shell)}};
   if (shell.command) fields["command"] = base::clip(*shell.command, limits::listed_command_bytes);
   if (shell.exit_code) fields["exitCode"] = *shell.exit_code;
+  if (shell.inside) fields["inside"] = *shell.inside;
+  if (shell.prompt) fields["prompt"] = *shell.prompt;
+  if (shell.secret) fields["secret"] = true;
   return fields;
 }
 
@@ -37,6 +41,7 @@ std::string shell_line(const ShellInfo& shell) {
   line += " (" + shell.type + ", pid " + std::to_string(shell.pid) + ") " + name_of(shell.status);
   if (!shell.command && idle_seconds(shell) > 0) line += " for " + std::to_string(idle_seconds(shell)) + " s";
   if (shell.exit_code) line += " | last exit code " + std::to_string(*shell.exit_code);
+  if (shell.inside) line += " | inside " + base::visible(*shell.inside);
   line += " | cwd " + base::visible(shell.directory);
   if (shell.command)
     line += " | running " + base::visible(base::clip(*shell.command, limits::listed_command_bytes));

@@ -17,7 +17,9 @@ struct ClientScope {
     return workspace.empty() ? Folders{machine.current_directory()} : workspace;
   }
   /// Where a command that names no shell would start.
-  [[nodiscard]] std::string current_directory() const { return current ? current->directory() : home(); }
+  [[nodiscard]] std::string current_directory() const {
+    return current && current->home() != nullptr ? current->home()->directory() : home();
+  }
 
   /// Where its shells run.
   Machine& machine;

@@ -31,6 +31,8 @@ struct Command {
   bool begun = false;
   /// It has been reported as waiting for input.
   bool has_asked = false;
+  /// It has been reported at what looks like a shell's prompt.
+  bool showed_prompt = false;
   /// What its shell says when `noclobber` refuses a write, if that option was on.
   std::string_view noclobber_message;
   PrintTimes print_times;

@@ -73,7 +73,7 @@ bool CommandWait::has_happened() const {
   if (command_->stopped_as && (options_.until == Until::stop_fails || !command_->notices.empty()))
     return true;
 
-  if (shell_->status() != ShellStatus::waiting_for_input) return false;
+  if (!shell_->asks()) return false;
   const Console& console = shell_->console();
   if (options_.until == Until::new_input && console.wait_reported()) return false;
   return console.wait()->certain || !options_.pattern;

@@ -57,6 +57,7 @@ Time Dispatcher::start_calls(Time now) {
   for (PendingCall& pending : calls_) {
     if (!pending.wait && !pending.error) {
       turn.client = &pending.client;
+      turn.awaited = &pending.awaited;
       turn.is_first = !std::exchange(pending.has_had_turn, true);
       turn.arrived = pending.arrived;
       turn.limit = pending.arrived + config_.max_wait;
@@ -150,21 +151,50 @@ bool Dispatcher::reports(const Shell& shell, int command_id) const {
 }
 
 Dispatcher::Start Dispatcher::start(ExecuteRequest& request, Turn& turn) {
-  if (!request.shell) return start_anywhere(request, turn);
-  auto found = table_.find(*request.shell);
+  const std::shared_ptr<Shell>& awaited = *turn.awaited;
+  if (!request.shell && request.inside)
+    return error::Failed{"inside needs the shellId of the shell in which the other one runs."};
+  if (!request.shell && !awaited) return start_anywhere(request, turn);
+  auto found = awaited ? awaited : table_.find(*request.shell);
   if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
   const auto shell = std::get<0>(found);
   shell->touch();
 
   const bool soon_free = turn.taken.contains(shell.get()) || shell->stopping();
   if (soon_free && turn.can_wait_until(turn.limit)) return Later{};
+  if (awaited && shell->entry_failure()) return *shell->entry_failure();
+  if (shell->entering() && !shell->asks()) return await_entry(shell, turn);
   if (shell->exit_code()) return error::Crashed{shell->id(), *shell->exit_code()};
-  if (shell->running()) return error::Busy{shell->info()};
+  if (auto start = request.inside ? go_inside(shell, turn) : std::nullopt) return std::move(*start);
+  if (shell->running() && !request.inside) return error::Busy{shell->info()};
   if (!request.directory) return run(shell, request, std::nullopt, turn);
 
-  auto directory = host_.machine().resolve_directory(*request.directory, shell->directory());
+  auto directory = shell->machine().resolve_directory(*request.directory, shell->directory());
   if (auto* error = std::get_if<Error>(&directory)) return std::move(*error);
   return run(shell, request, std::get<std::string>(directory), turn);
+}
+
+Dispatcher::Start Dispatcher::await_entry(const std::shared_ptr<Shell>& shell, Turn& turn) {
+  if (shell->asks() || !turn.can_wait_until(turn.limit)) return error::Busy{shell->info()};
+  *turn.awaited = shell;
+  turn.taken.insert(shell.get());
+  return Later{};
+}
+
+/// Nothing if the innermost shell is the one that the caller means, and is ready.
+std::optional<Dispatcher::Start> Dispatcher::go_inside(const std::shared_ptr<Shell>& shell, Turn& turn) {
+  if (auto error = shell->check_place(turn.arrived)) return std::move(*error);
+  if (shell->idle_inside() || (shell->spec().via && !shell->running())) return std::nullopt;
+  if (!shell->running()) {
+    return error::Failed{"There is no shell inside " + shell->id() +
+                         ", so nothing ran. First run a command there that leads to one, such as ssh."};
+  }
+  if (*turn.awaited || turn.taken.contains(shell.get()) || shell->stopping())
+    return error::Busy{shell->info()};
+  shell->enter();
+  if (shell->entry_failure()) return *shell->entry_failure();
+  turn.wake = turn.now;
+  return await_entry(shell, turn);
 }
 
 Dispatcher::Start Dispatcher::start_anywhere(ExecuteRequest& request, Turn& turn) {
@@ -178,19 +208,26 @@ Dispatcher::Start Dispatcher::start_anywhere(ExecuteRequest& request, Turn& turn
 
   const bool only_borrow = current && !current->exit_code() && in_flight(*current);
   if (only_borrow && turn.can_wait_until(turn.arrived + current_shell_wait)) return Later{};
+  if (current && !only_borrow && current->entering() && current->home() == nullptr)
+    return await_entry(current, turn);
   const bool stay = current && is_free(*current);
   if (stay && !request.directory) return run(current, request, std::nullopt, turn);
 
   if (current && !stay) current->refresh();
-  auto resolved =
-      host_.machine().resolve_directory(request.directory.value_or("."), client.current_directory());
-  if (auto* error = std::get_if<Error>(&resolved)) {
-    // The ended shell's directory is gone. Refuse this command, and let the next one start in the workspace.
-    if (!request.directory && current && current->exit_code()) current.reset();
-    return std::move(*error);
+  // Until a launcher has led somewhere, nobody knows what a path means there.
+  const ShellDriver* origin = current ? current->home() : nullptr;
+  if (origin != nullptr || !config_.via) {
+    auto resolved = (origin != nullptr ? origin->machine() : host_.machine())
+                        .resolve_directory(request.directory.value_or("."), client.current_directory());
+    if (auto* error = std::get_if<Error>(&resolved)) {
+      // The ended shell's directory is gone. Refuse this command, and let the next one start in the
+      // workspace.
+      if (!request.directory && current && current->exit_code()) current.reset();
+      return std::move(*error);
+    }
+    request.directory = std::get<std::string>(std::move(resolved));
   }
-  const std::string& directory = std::get<std::string>(resolved);
-  if (stay) return run(current, request, directory, turn);
+  if (stay) return run(current, request, request.directory, turn);
 
   std::shared_ptr<Shell> shell;
   for (const ShellTable::Entry& entry : table_.entries()) {
@@ -198,16 +235,16 @@ Dispatcher::Start Dispatcher::start_anywhere(ExecuteRequest& request, Turn& turn
   }
   if (shell && current) shell->copy_state_of(*current);
   if (!shell) {
-    auto opened = table_.open({.directory = request.directory && !current ? client.home() : directory},
-                              client, true, current);
+    auto opened = table_.open({.directory = origin != nullptr ? request.directory : std::nullopt}, client,
+                              true, current);
     if (auto* error = std::get_if<Error>(&opened)) return std::move(*error);
     shell = std::get<0>(opened);
   }
-  CommandWait wait = run(shell, request, directory, turn);
-  if (current)
-    wait.command()->notices.emplace_back(notice::SwitchedShell{current->id(), cause_of_switch(*current)});
+  if (current) shell->add_notice(notice::SwitchedShell{current->id(), cause_of_switch(*current)});
   if (!only_borrow) current = shell;
-  return wait;
+  if (!config_.via) return run(shell, request, request.directory, turn);
+  *turn.awaited = shell;
+  return start(request, turn);
 }
 
 CommandWait Dispatcher::run(const std::shared_ptr<Shell>& shell, ExecuteRequest& request,
@@ -243,12 +280,17 @@ Dispatcher::Start Dispatcher::start(InputRequest& request, Turn& turn) {
   shell->touch();
 
   const auto command = shell->running();
-  if (turn.taken.contains(shell.get()) || shell->stopping() || (command && !command->begun)) {
+  if (turn.taken.contains(shell.get()) || shell->stopping() || (command && !command->begun) ||
+      (shell->entering() && !shell->asks())) {
     if (turn.can_wait_until(turn.limit)) return Later{};
     return error::Busy{shell->info()};
   }
   if (shell->exit_code()) return error::Crashed{shell->id(), *shell->exit_code()};
   if (!command) return error::NotRunning{shell->id()};
+  if (shell->idle_inside()) {
+    return error::Failed{"No command is running inside " + shell->id() +
+                         ", so nothing was typed. Run commands there with inside; the command exit leaves."};
+  }
   if (auto error = shell->send(request)) return std::move(*error);
   return CommandWait(shell, command,
                      {.pattern = request.wait_for,
@@ -283,7 +325,7 @@ Dispatcher::Start Dispatcher::read_any(ReadRequest& request, Turn& turn) {
   std::shared_ptr<Shell> busy;
   for (const auto& shell : table_.readable()) {
     if (turn.is_first) shell->refresh();
-    if (shell->running() && (!busy || shell == current)) busy = shell;
+    if (shell->running() && !shell->idle_inside() && (!busy || shell == current)) busy = shell;
     const auto news = shell->unreported();
     if (!news || reports(*shell, news->second->id) || (oldest && oldest->first <= news->first)) continue;
     oldest = news;
@@ -329,7 +371,7 @@ Dispatcher::Start Dispatcher::start(InterruptRequest& request, Turn& turn) {
 
   CommandWait::Options options{
       .until = CommandWait::Until::stop_fails, .limit = turn.limit, .max_chars = config_.max_output_chars};
-  if (!shell->running()) options.notices.emplace_back(notice::NothingToInterrupt{});
+  if (!shell->running() || shell->idle_inside()) options.notices.emplace_back(notice::NothingToInterrupt{});
   shell->stop(CommandStatus::interrupted);
   return CommandWait(shell, std::get<0>(shell->command(std::nullopt)), std::move(options), turn.now);
 }

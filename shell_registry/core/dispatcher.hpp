@@ -49,6 +49,8 @@ class Dispatcher {
     std::optional<Error> error;
     bool has_had_turn = false;
     Time searched;
+    /// The shell that is looking for a far shell on this call's behalf.
+    std::shared_ptr<Shell> awaited;
   };
   /// It is not this call's turn yet.
   struct Later {};
@@ -57,6 +59,7 @@ class Dispatcher {
   struct Turn {
     Time now;
     ClientScope* client = nullptr;
+    std::shared_ptr<Shell>* awaited = nullptr;
     bool is_first = false;
     Time arrived;
     /// Until when it can wait for its turn, and then for its command.
@@ -75,6 +78,8 @@ class Dispatcher {
   Start start(ReadRequest& request, Turn& turn);
   Start start(InterruptRequest& request, Turn& turn);
   Start start_anywhere(ExecuteRequest& request, Turn& turn);
+  static Start await_entry(const std::shared_ptr<Shell>& shell, Turn& turn);
+  static std::optional<Start> go_inside(const std::shared_ptr<Shell>& shell, Turn& turn);
   Start read_any(ReadRequest& request, Turn& turn);
   CommandWait read(const std::shared_ptr<Shell>& shell, const std::shared_ptr<Command>& command,
                    ReadRequest& request, const Turn& turn);

@@ -26,10 +26,19 @@ Shell::Shell(Host& host, ShellSpec spec, const Config& config, const Observers& 
       console_(std::make_unique<Console>(spec.size)),
       store_([&files = host.files(), id = spec.id] { return files.folder(id); }, config.max_spool_bytes,
              spec.size),
-      driver_(host.machine(), loop_, std::move(spec), pool),
-      pid_(driver_.process()->tree().pid()),
+      drivers_(host.machine(), loop_, std::move(spec), pool),
+      pid_(driver().process()->tree().pid()),
       touched_(loop_.now()) {
   console_->begin_command(touched_);
+  if (const auto& via = this->spec().via) {
+    run({via->launcher}, std::nullopt, config.startup_timeout);
+    entry_ = {touched_};
+  }
+}
+
+void Shell::copy_state_of(const Shell& source) {
+  if (entering()) return void(model_ = {source.id(), source.saved_state()});
+  driver().restore(source.id(), source.saved_state());
 }
 
 std::shared_ptr<Command> Shell::run(CommandOrder order, std::optional<Duration> timeout, Duration patience) {
@@ -44,7 +53,7 @@ std::shared_ptr<Command> Shell::run(CommandOrder order, std::optional<Duration> 
   timeout_ = CommandTimeout(timeout);
   commands_.push_back(running_);
   if (order.directory == directory()) order.directory.reset();
-  driver_.run(std::move(order), patience);
+  driver().run(std::move(order), patience);
   return running_;
 }
 
@@ -83,14 +92,14 @@ std::optional<Error> Shell::send(InputRequest& request) {
 }
 
 bool Shell::type(std::string_view bytes) {
-  if (!running_ || !running_->begun) return false;
+  if (!running_ || !running_->begun || drivers_.probing()) return false;
   lift_timeout();
   return console_->type({std::string(bytes)}, loop_.now());
 }
 
 void Shell::stop(CommandStatus as) {
   timeout_ = {};
-  if (!running_ || !driver_.stop()) return;
+  if (!running_ || !driver().stop()) return;
   if (!running_->stopped_as) running_->stopped_as = as;
   handle_events();
 }
@@ -109,7 +118,12 @@ void Shell::time_out() {
 void Shell::close(const std::function<void()>& done) {
   receive(OutputReader::all_output);
   finish(CommandStatus::interrupted, hung_up_code);
-  driver_.end(done);
+  for (; !launchers_.empty(); launchers_.pop_back()) {
+    running_ = launchers_.back();
+    finish(CommandStatus::interrupted, hung_up_code);
+  }
+  entry_.reset();
+  drivers_.end(done);
   console_ = std::make_unique<Console>(Size{});  // Frees the screen's memory.
   if (!exit_code_) exit_code_ = hung_up_code;
   if (std::exchange(closed_, true) || !started()) return;
@@ -123,19 +137,20 @@ void Shell::park() {
 }
 
 void Shell::receive() {
-  if (driver_.process() == nullptr) return;
-  const std::size_t turn = tty().take_turn();
-  const bool piped = driver_.process()->pipe().take_turn();
-  receive(piped || driver_.behind() ? OutputReader::all_output : turn);
+  ShellProcess* process = drivers_.outermost().process();
+  if (process == nullptr) return;
+  const std::size_t turn = process->tty().take_turn();
+  const bool piped = process->pipe().take_turn();
+  receive(piped || drivers_.outermost().behind() ? OutputReader::all_output : turn);
 }
 
 bool Shell::receive(std::size_t limit) {
   const Time until = limit > 0 ? loop_.now() + turn_time : Time();
-  for (std::size_t total = 0; (total < limit || driver_.behind()) && loop_.now() < until;) {
-    const auto [bytes, piped] = driver_.peek();
+  for (std::size_t total = 0; (total < limit || drivers_.outermost().behind()) && loop_.now() < until;) {
+    const auto [bytes, piped] = drivers_.outermost().peek();
     if (bytes.empty()) return true;
     const std::size_t count = piped ? bytes.size() : console_->terminal().affordable(bytes);
-    driver_.consume(count);
+    drivers_.outermost().consume(count);
     handle_events();
     total += count;
   }
@@ -143,12 +158,13 @@ bool Shell::receive(std::size_t limit) {
 }
 
 Time Shell::advance(Time now, bool asked) {
-  const Time wake = attend_console(now, asked);
+  Time wake = attend_console(now, asked || entering());
+  wake = std::min(wake, seek_prompt(now));
   if (now >= timeout_.deadline()) time_out();
-  const Time next_step = driver_.advance(now);
+  const Time next_step = drivers_.advance(now);
   handle_events();
-  const Time next_look = driver_.held_up_since().value_or(Time::max() - own_step_time) + own_step_time;
-  return driver_.behind()
+  const Time next_look = driver().held_up_since().value_or(Time::max() - own_step_time) + own_step_time;
+  return drivers_.outermost().behind()
              ? now
              : std::min({wake, next_step, timeout_.deadline(), next_look > now ? next_look : Time::max()});
 }
@@ -156,9 +172,10 @@ Time Shell::advance(Time now, bool asked) {
 Time Shell::attend_console(Time now, bool asked) {
   // Nobody can answer a start-up file or a hook that asks on the terminal.
   const auto unseen = [&] {
-    return !started_ || now - driver_.held_up_since().value_or(now) >= own_step_time;
+    return !started_ || now - driver().held_up_since().value_or(now) >= own_step_time;
   };
-  if (driver_.process() == nullptr || !(unseen() || (running_ && running_->begun))) return Time::max();
+  if (driver().process() == nullptr || drivers_.probing() || !(unseen() || (running_ && running_->begun)))
+    return Time::max();
   const Time wake = console_->advance(tty(), now);
   asked = unseen() || (asked && !stopping());
   if (now >= console_->next_sample(asked)) sample(now);
@@ -167,15 +184,19 @@ Time Shell::attend_console(Time now, bool asked) {
 }
 
 void Shell::sample(Time now) {
-  auto seen = console_->sample(*driver_.process(), now);
+  auto seen = console_->sample(*driver().process(), now);
   // A program prints its prompt before it blocks. If output keeps coming, it is not blocked.
   if (seen && !receive(OutputReader::all_output)) seen.reset();
-  if (driver_.process() != nullptr) console_->judge(seen, tty(), now);
+  ShellProcess* process = driver().process();
+  if (process == nullptr) return;
+  // What was seen reading may have been the shell itself.
+  if (process->control().awaits_line().value_or(false)) seen.reset();
+  console_->judge(seen, tty(), now);
 }
 
 void Shell::refresh() {
-  if (!running_ || !running_->begun) return;
-  driver_.look_up_directory();
+  if (!running_ || !running_->begun || drivers_.probing()) return;
+  driver().look_up_directory();
   // All but a blocked read must be seen twice.
   for (int look = 0; look < 2 && running_ && !stopping(); ++look) {
     sample(loop_.now());
@@ -184,13 +205,13 @@ void Shell::refresh() {
 }
 
 void Shell::handle_events() {
-  for (const DriverEvent& event : driver_.take_events())
+  for (const DriverEvent& event : drivers_.take_events())
     std::visit([this](const auto& each) { handle(each); }, event);
 }
 
 void Shell::handle(const event::Started& started) {
   started_ = true;
-  pid_ = driver_.process()->tree().pid();
+  pid_ = driver().process()->tree().pid();
   console_->end_command(tty());
   console_->show("\033[H\033[2J", loop_.now());
   if (started.without_rc) notices_.emplace_back(notice::StartedWithoutRc{});
@@ -236,14 +257,17 @@ void Shell::add_output(Command& command, std::string_view bytes) {
 }
 
 void Shell::handle(const event::Finished& finished) {
-  if (saved_state()->options.find('C') != std::string::npos)
-    running_->noclobber_message = spec().dialect->noclobber_message();
+  if (!running_) return;
+  if (entering()) on_launcher_ended(finished.exit_code);
+  if (driver().plan().saved()->options.find('C') != std::string::npos)
+    running_->noclobber_message = driver().spec().dialect->noclobber_message();
   finish(running_->stopped_as.value_or(CommandStatus::completed), finished.exit_code);
 }
 
 void Shell::handle(const event::Refused& refused) {
   if (running_) running_->refusal = refused.error;
   if (!started()) start_failure_ = refused.error;
+  if (entering()) fail_entry(refused.error);
   finish(CommandStatus::completed, 1);
 }
 
@@ -256,9 +280,10 @@ void Shell::handle(const event::Found& found) {
 }
 
 void Shell::handle(const event::Exited& exited) {
+  if (entering()) on_launcher_ended(exited.exit_code);
   exit_code_ = exited.exit_code;
   finish(CommandStatus::crashed, exited.exit_code);
-  driver_.end({});
+  drivers_.end({});
   touch();
 }
 
@@ -278,6 +303,7 @@ void Shell::finish(CommandStatus status, int exit_code) {
   forget_dropped();
   touch();
   if (!command->begun) return;
+  if (command->showed_prompt) told_of_end_ = Time::max();
 
   if (const auto unread = console_->end_command(tty())) {
     command->notices.emplace_back(notice::InputDiscarded{unread});

@@ -10,7 +10,7 @@
 
 #include "shell_registry/core/command.hpp"
 #include "shell_registry/core/command_timeout.hpp"
-#include "shell_registry/driver/shell_driver.hpp"
+#include "shell_registry/driver/driver_stack.hpp"
 #include "shell_registry/host/host.hpp"
 #include "shell_registry/input/console.hpp"
 #include "shell_registry/observer.hpp"
@@ -28,7 +28,7 @@ class Shell {
   Shell(Host& host, ShellSpec spec, const Config& config, const Observers& observers, TextPool& pool);
 
   /// These two need a shell that is idle, though it may still be starting.
-  void copy_state_of(const Shell& source) { driver_.restore(source.id(), source.saved_state()); }
+  void copy_state_of(const Shell& source);
   /// `patience`: how long a hook may hold the command up.
   std::shared_ptr<Command> run(CommandOrder order, std::optional<Duration> timeout, Duration patience);
   /// A command must have begun.
@@ -43,6 +43,18 @@ class Shell {
   void close(const std::function<void()>& done);
   /// For a shell that has been closed but is kept: moves its output from memory to disk.
   void park();
+
+  // Shells within its commands.
+  /// The running command stands at a shell's prompt, or soon will, and later commands are for that shell.
+  void enter();
+  /// It looks for that shell, or for the one that its launcher leads to.
+  [[nodiscard]] bool entering() const { return entry_.has_value(); }
+  /// Why the latest attempt failed, if it did.
+  [[nodiscard]] const std::optional<Error>& entry_failure() const { return entry_failure_; }
+  /// An inner shell waits for a command. The command that led there still counts as `running`.
+  [[nodiscard]] bool idle_inside() const { return !running_ && !launchers_.empty(); }
+  /// Refuses a call that was made before its caller could know that the innermost shell had ended.
+  std::optional<Error> check_place(Time called);
 
   /// Takes in the output that has woken the loop, or as much of it as a turn has time for.
   void receive();
@@ -62,21 +74,33 @@ class Shell {
   [[nodiscard]] ShellStatus status() const;
   /// The latest by default, which is null if there has been none.
   [[nodiscard]] Outcome<std::shared_ptr<Command>> command(std::optional<int> id) const;
-  [[nodiscard]] const std::shared_ptr<Command>& running() const { return running_; }
+  [[nodiscard]] const std::shared_ptr<Command>& running() const {
+    return idle_inside() ? launchers_.back() : running_;
+  }
+  /// The running command waits for input.
+  [[nodiscard]] bool asks() const;
   [[nodiscard]] bool has_jobs() const;
   [[nodiscard]] bool hides_input() const;
+  /// For the next result.
+  void add_notice(Notice notice) { notices_.push_back(std::move(notice)); }
   std::vector<Notice> take_notices() { return std::exchange(notices_, {}); }
   std::vector<Finding> take_findings() { return std::exchange(findings_, {}); }
-  [[nodiscard]] std::shared_ptr<const SavedState> saved_state() const { return driver_.plan().saved(); }
+  [[nodiscard]] std::shared_ptr<const SavedState> saved_state() const;
   [[nodiscard]] std::uint64_t disk_bytes() const { return store_.disk_bytes(); }
-  [[nodiscard]] const ShellSpec& spec() const { return driver_.spec(); }
+  [[nodiscard]] const ShellSpec& spec() const { return drivers_.outermost().spec(); }
 
-  [[nodiscard]] const std::string& id() const { return driver_.spec().id; }
-  [[nodiscard]] const std::string& name() const { return driver_.spec().name; }
-  [[nodiscard]] const std::string& directory() const { return driver_.directory(); }
+  [[nodiscard]] const std::string& id() const { return spec().id; }
+  [[nodiscard]] const std::string& name() const { return spec().name; }
+  /// These two are about where its next command would run, which may be inside another shell.
+  [[nodiscard]] const std::string& directory() const { return place().directory(); }
+  [[nodiscard]] const Machine& machine() const { return place().machine(); }
+  /// The shell whose state a copy gets. Null while a launcher has not led to it.
+  [[nodiscard]] const ShellDriver* home() const;
   [[nodiscard]] bool started() const { return started_; }
-  [[nodiscard]] bool restoring() const { return driver_.plan().restoring(); }
-  [[nodiscard]] bool stopping() const { return driver_.stopping(); }
+  [[nodiscard]] bool restoring() const { return driver().plan().restoring(); }
+  /// It will be ready for a first command, or fail, without anyone's help.
+  [[nodiscard]] bool opening() const { return !started_ || restoring() || (entering() && !asks()); }
+  [[nodiscard]] bool stopping() const { return driver().stopping(); }
   [[nodiscard]] bool closed() const { return closed_; }
   /// It was closed because it had been idle, or had crashed.
   [[nodiscard]] bool parked() const { return parked_; }
@@ -88,6 +112,13 @@ class Shell {
   [[nodiscard]] Time touched() const { return touched_; }
 
  private:
+  /// A search for the shell that the running command leads to.
+  struct Entry {
+    Time began;
+    /// The caller says that it is there. Otherwise only a prompt is probed.
+    bool vouched_for = false;
+  };
+
   /// Follows every call of the driver that can make events.
   void handle_events();
   void handle(const event::Started& started);
@@ -100,6 +131,16 @@ class Shell {
   void handle(const event::Noticed& noticed);
   void handle(const event::Found& found);
   void handle(const event::Exited& exited);
+  void handle(const event::Entered& entered);
+  void handle(const event::NotEntered& failure);
+  void handle(const event::Left& left);
+
+  Time seek_prompt(Time now);
+  [[nodiscard]] bool at_shell_prompt() const;
+  [[nodiscard]] bool connecting() const { return spec().via && !connected_; }
+  void fail_entry(Error error);
+  void on_launcher_ended(int exit_code);
+  [[nodiscard]] std::string quoted_screen() const;
 
   /// True if nothing was left to read.
   bool receive(std::size_t limit);
@@ -113,16 +154,28 @@ class Shell {
   void note_suspended();
   [[nodiscard]] bool has_new_question() const;
   void note_job_output(const Command* reported, std::vector<Notice>& notices);
-  [[nodiscard]] Tty& tty() const { return driver_.process()->tty(); }
+  [[nodiscard]] Tty& tty() const { return driver().process()->tty(); }
+  [[nodiscard]] ShellDriver& driver() { return drivers_.innermost(); }
+  [[nodiscard]] const ShellDriver& driver() const { return drivers_.innermost(); }
+  [[nodiscard]] const ShellDriver& place() const;
 
   const EventLoop& loop_;
   const Observers& observers_;
   std::unique_ptr<Console> console_;
   OutputStore store_;
-  ShellDriver driver_;
+  DriverStack drivers_;
 
   std::deque<std::shared_ptr<Command>> commands_;
+  /// In the innermost shell.
   std::shared_ptr<Command> running_;
+  /// The commands that led there, outermost first, but for the launcher of a `via`.
+  std::vector<std::shared_ptr<Command>> launchers_;
+  std::optional<Entry> entry_;
+  std::optional<Error> entry_failure_;
+  /// The id and state of the shell that this one copies, until its launcher has led to a shell.
+  std::optional<std::pair<std::string, std::shared_ptr<const SavedState>>> model_;
+  /// When a caller was told that the innermost shell had ended. `Time::max()` until one is.
+  Time told_of_end_;
   CommandTimeout timeout_;
   /// The latest that has begun: what reaches the terminal is its output.
   std::shared_ptr<Command> printing_;
@@ -136,6 +189,8 @@ class Shell {
 
   int pid_ = 0;
   bool started_ = false;
+  /// Its launcher has led to a shell.
+  bool connected_ = false;
   bool closed_ = false;
   bool parked_ = false;
   std::optional<int> exit_code_;

@@ -27,15 +27,17 @@ std::optional<int> exit_code_of(const Command& command) {
 }  // namespace
 
 CommandResult Shell::report(Command* command, bool with_screen) {
-  if (running_) driver_.look_up_directory();
+  if (running_) driver().look_up_directory();
   note_suspended();
   CommandResult result{.shell_id = id(),
-                       .shell_type = std::string(spec().dialect->name()),
+                       .shell_type = std::string(place().spec().dialect->name()),
                        .status = exit_code_ ? CommandStatus::crashed : CommandStatus::completed,
                        .shell_status = status(),
                        .directory = directory(),
                        .notices = take_notices(),
-                       .findings = take_findings()};
+                       .findings = take_findings(),
+                       .inside = place().spec().place};
+  told_of_end_ = std::min(told_of_end_, loop_.now());
   if (command != nullptr) {
     result.command_id = command->id;
     const Time until = command->end ? command->end->at : loop_.now();
@@ -47,6 +49,8 @@ CommandResult Shell::report(Command* command, bool with_screen) {
     if (command->end) {
       result.status = command->end->status;
       command->end_reported = true;
+    } else if (command != running_.get()) {
+      result.status = CommandStatus::running;
     } else {
       describe_running(result);
     }
@@ -62,13 +66,14 @@ CommandResult Shell::report(Command* command, bool with_screen) {
 void Shell::describe_running(CommandResult& result) {
   result.status = CommandStatus::running;
   if (console_->terminal().full_screen()) result.screen = console_->terminal().text();
-  if (status() == ShellStatus::waiting_for_input) {
+  if (asks()) {
     result.status = CommandStatus::waiting_for_input;
     result.prompt = console_->terminal().cursor_line();
     result.secret = console_->wait()->secret;
     if (!console_->wait()->certain) result.notices.emplace_back(notice::MayBeWorking{});
     console_->report_wait();
     running_->has_asked = true;
+    running_->showed_prompt |= result.at_shell_prompt = at_shell_prompt();
     return lift_timeout();
   }
   if (!running_->begun) return;
@@ -78,8 +83,8 @@ void Shell::describe_running(CommandResult& result) {
 }
 
 void Shell::note_suspended() {
-  if (driver_.process() == nullptr) return;
-  if (auto processes = driver_.process()->tree().take_suspended(); !processes.empty())
+  if (driver().process() == nullptr) return;
+  if (auto processes = driver().process()->tree().take_suspended(); !processes.empty())
     findings_.emplace_back(finding::Suspended{std::move(processes)});
 }
 
@@ -92,7 +97,7 @@ void Shell::note_job_output(const Command* reported, std::vector<Notice>& notice
 }
 
 bool Shell::has_new_question() const {
-  return status() == ShellStatus::waiting_for_input && !console_->wait_reported();
+  return asks() && !console_->wait_reported();
 }
 
 void Shell::announce(std::vector<Announcement>& announcements,
@@ -117,34 +122,44 @@ std::optional<std::pair<Time, std::shared_ptr<Command>>> Shell::unreported() con
 }
 
 ShellInfo Shell::info() const {
+  const bool launcher_asks = entering() && asks();
   return {.id = id(),
           .name = name(),
-          .type = std::string(spec().dialect->name()),
+          .type = std::string(place().spec().dialect->name()),
           .status = status(),
           .directory = directory(),
           .pid = pid_,
-          .idle = running_ ? Duration() : loop_.now() - touched_,
-          .command = running_ ? std::optional(running_->text) : std::nullopt,
+          .idle = running() ? Duration() : loop_.now() - touched_,
+          .command = running() ? std::optional(running()->text) : std::nullopt,
           .size = spec().size,
-          .exit_code = commands_.empty() ? std::nullopt : exit_code_of(*commands_.back())};
+          .exit_code = commands_.empty() ? std::nullopt : exit_code_of(*commands_.back()),
+          .inside = place().spec().place,
+          .prompt = launcher_asks ? std::optional(console_->terminal().cursor_line()) : std::nullopt,
+          .secret = launcher_asks && console_->wait()->secret};
 }
 
 ShellStatus Shell::status() const {
   if (exit_code_) return ShellStatus::crashed;
-  if (!running_) return started() ? ShellStatus::idle : ShellStatus::busy;
-  return running_->begun && !stopping() && console_->wait() ? ShellStatus::waiting_for_input
-                                                            : ShellStatus::busy;
+  if (asks() || idle_inside()) return ShellStatus::waiting_for_input;
+  return started() && !running_ ? ShellStatus::idle : ShellStatus::busy;
+}
+
+bool Shell::asks() const {
+  if (!running_ || !running_->begun || stopping() || !console_->wait() || drivers_.probing()) return false;
+  // A launcher that relays a terminal always seems to listen to it, even while far start-up files load.
+  return !entering() ||
+         (!entry_->vouched_for && (console_->wait()->certain || console_->terminal().cursor_after_text()));
 }
 
 Outcome<std::shared_ptr<Command>> Shell::command(std::optional<int> id) const {
-  if (!id) return commands_.empty() ? nullptr : commands_.back();
+  if (!id) return running_ || commands_.empty() ? running_ : commands_.back();
   if (!store_.find(*id))
     return error::UnknownCommand{*id, store_.oldest(), commands_.empty() ? 0 : commands_.back()->id};
   return commands_.at(*id - commands_.front()->id);
 }
 
 bool Shell::has_jobs() const {
-  return driver_.process() != nullptr && !commands_.empty() && driver_.process()->tree().has_jobs();
+  return driver().process() != nullptr && !commands_.empty() && driver().process()->tree().has_jobs();
 }
 
 bool Shell::hides_input() const {

@@ -44,16 +44,6 @@ Variables inherited_variables(const Machine& machine) {
   return variables;
 }
 
-/// What every shell gets, whatever its start-up files say.
-Variables fixed_variables() {
-  Variables variables{{"TERM", "xterm-256color"}, {"SHELL_REGISTRY", "1"}};
-  for (const char* pager : {"PAGER", "GIT_PAGER", "GH_PAGER", "MANPAGER", "SYSTEMD_PAGER", "AWS_PAGER",
-                            "BAT_PAGER", "PSQL_PAGER"}) {
-    variables[pager] = "cat";
-  }
-  return variables;
-}
-
 /// $SHELL if it is bash or zsh, else bash, else sh.
 std::string default_shell(const Variables& environment, const Machine& machine) {
   if (const auto login = environment.find("SHELL"); login != environment.end()) {
@@ -105,12 +95,16 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
   spec.dialect = found->dialect;
   spec.bash_habits = !request.program && config.shell.empty();
 
-  auto directory = machine.resolve_directory(request.directory.value_or("."), client.home());
+  if (request.via) spec.via = {*request.via, request.directory};
+  if (request.via && request.via->find('\0') != std::string::npos)
+    return error::Failed{"The launcher contains a NUL byte, which no shell can take."};
+  auto directory = machine.resolve_directory(spec.via ? "." : request.directory.value_or("."), client.home());
   if (auto* error = std::get_if<Error>(&directory)) return std::move(*error);
   spec.directory = std::get<std::string>(directory);
 
   for (const std::string& entry : request.environment) {
-    if (auto error = add_variable(entry, spec.variables)) return std::move(*error);
+    if (auto error = add_variable(entry, spec.via ? spec.via->variables : spec.variables))
+      return std::move(*error);
     spec.requested.push_back(entry.substr(0, entry.find('=')));
   }
   if (config.sandbox) {

@@ -21,6 +21,24 @@ bool answers_to(const Shell& shell, std::string_view id_or_name) {
   return shell.id() == id_or_name || shell.name() == id_or_name;
 }
 
+/// Gives the request the launcher of the configuration, or of the shell that it copies.
+std::optional<Error> choose_launcher(OpenRequest& request, const Shell* model, const Config& config) {
+  if (config.via && request.via && request.via != config.via)
+    return error::Failed{
+        "This server opens every shell by its own launcher (--via), so via can't name another."};
+  if (config.via) request.via = config.via;
+  if (model != nullptr) {
+    const auto& via = model->spec().via;
+    if (request.via && (!via || via->launcher != *request.via))
+      return error::Failed{"The state of " + model->id() +
+                           " can't be copied to another machine. Leave out from or via."};
+    if (via) request.via = via->launcher;
+  }
+  if (request.via && request.program)
+    return error::Failed{"The launcher decides which shell runs, so shell can't be given with one."};
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Error> ShellTable::check_name(const std::string& name) const {
@@ -45,11 +63,14 @@ Outcome<std::shared_ptr<Shell>> ShellTable::open(OpenRequest request, const Clie
     if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
     model = std::get<0>(found);
   }
+  if (auto error = choose_launcher(request, model.get(), config_)) return std::move(*error);
   if (model) {
     if (!request.program) request.program = model->spec().program;
     if (!request.no_rc) request.no_rc = !model->spec().load_rc;
     model->refresh();
-    if (!request.directory) request.directory = model->directory();
+    if (!request.directory)
+      request.directory =
+          model->home() != nullptr ? model->home()->directory() : model->spec().via->directory;
   }
   if (auto error = request.name ? check_name(*request.name) : std::nullopt) return std::move(*error);
   const std::string id = std::string(id_prefix) + std::to_string(last_number_ + 1);

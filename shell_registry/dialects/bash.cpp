@@ -38,8 +38,11 @@ class Bash final : public BourneDialect {
   [[nodiscard]] std::string run(const Run& run) const override {
     std::string step = source(run).append(run.quiet ? redirections(run) : run.pipe ? "" : "<&$__sr_in");
     if (run.pipe) step = "\\builtin eval " + base::single_quoted(step) + "\"${__sr[redirections]}\"";
+    const bool keeps_text = !run.file && !run.quiet && run.text.find("trap") != std::string_view::npos;
+    const std::string text =
+        keeps_text ? "__sr[text]=" + base::single_quoted(run.text) + " __sr[trapped]=1;" : "";
     // After `!` a failure sets off no ERR trap. Through `builtin`, that does not reach into the file.
-    return begin(run) + "&&((1));! " + step + ";" +
+    return text + begin(run) + "&&((1));! " + step + ";" +
            (run.harmless ? "\\__sr_done \"$PIPESTATUS\"\n" : end("\"$PIPESTATUS\""));
   }
 

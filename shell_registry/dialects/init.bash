@@ -12,6 +12,8 @@
 
 unset -v __sr_script
 declare -A __sr=([status]=0)
+# Prints nothing, but is not empty: start-up files return early if it is. init.far.sh has its own.
+: "${__sr_prompt=\\[\\]}"
 __sr_hook='{ \__sr_end "$?"; } >/dev/null 2>&1'
 __sr_mark=$'\033]'"$__sr_nonce;%.12000s"$'\a'
 
@@ -83,7 +85,7 @@ __sr_done() {
 __sr_end_with_care() {
   if [[ ${__sr[phase]-} == running ]]; then
     __sr[status]=$1 __sr[options]=$- __sr[phase]=ended
-    [[ ${__sr[new_trap]-} && ! ${__sr[at_end]-} && -f $__sr_file && $(<"$__sr_file") == *__sr_reached_end* ]] && __sr[new_trap]=tc
+    [[ ${__sr[new_trap]-} && ! ${__sr[at_end]-} && $(__sr_print_script "$__sr_file") == *__sr_reached_end* ]] && __sr[new_trap]=tc
   fi
   __sr_repair
   __sr_take_hooks
@@ -101,8 +103,7 @@ __sr_rest() {
   [[ $-$SHELLOPTS${__sr[status]-} == "${__sr[usual]-}" ]] || __sr_repair
   [[ ${PROMPT_COMMAND[*]-} == "$__sr_hook" ]] || __sr_take_hooks
   __sr[phase]=resting
-  # Prints nothing, but is not empty: start-up files return early if it is.
-  [[ ${PS1-} == '\[\]' ]] || builtin declare -g +x PS1='\[\]'
+  [[ ${PS1-} == "$__sr_prompt" ]] || builtin declare -g +x PS1="$__sr_prompt"
   [[ ${!-} ]] && builtin jobs -n
   unset -f builtin exec
   builtin enable . declare printf return trap
@@ -117,7 +118,8 @@ __sr_rest() {
 __sr_repair() {
   unset -f builtin exec
   builtin enable . cd declare eval exec export jobs kill local printf return set trap unset
-  builtin set -E +evxtH +o history +o emacs +o vi
+  builtin set -E +evxtH +o history
+  [[ -o emacs || -o vi ]] && builtin set +o emacs +o vi
   builtin trap - DEBUG RETURN
   builtin declare -gA __sr
   builtin declare -g HISTFILE='' PS2=''

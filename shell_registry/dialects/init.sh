@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC1090,SC1091,SC2154,SC1001
+# shellcheck shell=sh disable=SC1090,SC1091,SC2154,SC1001,SC2016,SC2064
 # Drives an interactive POSIX sh whose stdin is the control channel. Each step is one line:
 #
 #   __sr_begin STEP STATUS FILE; . FILE <>TERMINAL; __sr_end $?
@@ -21,6 +21,7 @@ __sr_begin() {
   __sr_step=$1 __sr_options='' __sr_running=1 __sr_abandoned=''
   # Left to itself, BusyBox 1.35 jumps out of its handler for INT, and may then hold stdout's lock for ever.
   \trap '{ \__sr_abandon; } 2>/dev/null' INT URG
+  case ${__sr_on_interrupt-} in ?*) \trap "$__sr_on_interrupt" INT ;; esac
   \command alias exit='\__sr_exit'
   \command jobs >/dev/null 2>&1
   \__sr_mark "B;$1"
@@ -31,6 +32,10 @@ __sr_begin() {
 __sr_use_pipe() {
   __sr_pipe=$1
   case $- in *m*) __sr_monitor=1 && \set +m ;; esac
+}
+
+__sr_eval() {
+  \command eval "\\shift; $1"
 }
 
 # The last line of a command. It also drops the news of jobs, which sh would print next.
@@ -51,7 +56,7 @@ __sr_disarm() {
   case ${__sr_monitor-} in 1) __sr_monitor='' && \set -m ;; esac
   \trap '' INT URG
   \command export HISTFILE=
-  \command eval PS1=
+  \command eval 'PS1=${__sr_prompt-}'
   \command jobs
 }
 
@@ -71,7 +76,7 @@ __sr_end() {
 __sr_abandon() {
   case ${__sr_running-} in '') \return 0 ;; esac
   __sr_abandoned=130
-  \command eval PS1=
+  \command eval 'PS1=${__sr_prompt-}'
   \__sr_mark A
   \: "${__sr_never_set?}"
 }
@@ -97,27 +102,29 @@ __sr_owns_folder() {
 
 __sr_save() {
   __sr_state=$1
+  case $1 in /terminal) \__sr_print_state | \__sr_send_state ;; esac
   \__sr_owns_folder || \return 1
   # Under `ulimit -f`, a large file would end the shell.
   \trap '' XFSZ
-  {
-    \export -p
-    \command printf '\0\0\0umask '
-    \command umask
-    \command printf '\0\0'
-  } >|"$1"
+  \__sr_print_state >|"$1"
   \trap - XFSZ
+}
+
+__sr_print_state() {
+  \export -p
+  \command printf '\0\0\0umask '
+  \command umask
+  \command printf '\0\0'
 }
 
 __sr_exiting() {
   case ${__sr_running-} in '') \return "$1" ;; esac
-  case ${PWD-} in *[[:cntrl:]]*) ;; *) \__sr_mark "X;$__sr_step;${PWD-}" ;; esac
+  case ${PWD-} in *[[:cntrl:]]*) ;; *) \__sr_mark "X;$__sr_step;$1;${PWD-}" ;; esac
   \__sr_save "$__sr_state" || \:
   \return "$1"
 }
 
 __sr_set_exit_trap() {
-  # shellcheck disable=SC2064
   \trap '{ \__sr_exiting "$?" && \:; } 2>/dev/null; '"$1" EXIT
 }
 

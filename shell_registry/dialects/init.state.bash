@@ -2,26 +2,31 @@
 # Writing the shell's state out: for the server, and for the bash that takes this one's place.
 
 __sr_save() {
+  if [[ $1 == /terminal ]]; then
+    __sr_print_state | __sr_send_state
   # The folder may have been deleted, and another user's may have taken its name.
-  [[ -O ${1%/*} ]] || builtin return 1
-  # Under `ulimit -f`, a large file would end the shell.
-  builtin trap '' XFSZ
-  {
-    builtin declare -p
-    builtin printf '\0'
-    builtin declare -F
-    builtin printf '%s\n' "${!BASH_ALIASES[@]}"
-    builtin printf '\0'
-    builtin declare -f
-    builtin printf '\0'
-    builtin set +o
-    builtin shopt -p
-    builtin umask -p
-    builtin printf '__sr[hooks]=%q\n\0' "${__sr[hooks]-}"
-    builtin alias -p
-    builtin printf '\0'
-  } >|"$1"
-  builtin trap - XFSZ
+  elif [[ -O ${1%/*} ]]; then
+    # Under `ulimit -f`, a large file would end the shell.
+    builtin trap '' XFSZ
+    __sr_print_state >|"$1"
+    builtin trap - XFSZ
+  fi
+}
+
+__sr_print_state() {
+  builtin declare -p
+  builtin printf '\0'
+  builtin declare -F
+  builtin printf '%s\n' "${!BASH_ALIASES[@]}"
+  builtin printf '\0'
+  builtin declare -f
+  builtin printf '\0'
+  builtin set +o
+  builtin shopt -p
+  builtin umask -p
+  builtin printf '__sr[hooks]=%q\n\0' "${__sr[hooks]-}"
+  builtin alias -p
+  builtin printf '\0'
 }
 
 # An exit can't be called off, so the process becomes a new bash with the same state.
@@ -33,12 +38,13 @@ __sr_restart() {
   builtin printf "$__sr_mark" A >|"$__sr_tty"
   builtin local __sr_fd __sr_state
   # While stdin is redirected, bash keeps the control channel above the terminal, or else from 10 up.
-  for __sr_fd in $((__sr_in + 1)) 0 {254..10}; do
-    [[ -S /dev/fd/$__sr_fd ]] && builtin break
+  # A far shell has only the terminal.
+  for __sr_fd in $((__sr_in + 1)) 0 {254..10} "$__sr_in"; do
+    [[ ! ${__sr_far-} && -S /dev/fd/$__sr_fd ]] && builtin break
   done
   exec <&"$__sr_fd" >|"$__sr_tty" 252<&- 253>&- {__sr_state}<<<"$(__sr_dump)"
   PS1='' PROMPT_COMMAND="{ . /dev/fd/$__sr_state; __sr_resume $__sr_state; } >/dev/null 2>&1" \
-    exec "$BASH" --noprofile --norc --noediting +H +o history -i 2>|"$__sr_tty"
+    exec "$BASH" --noprofile --norc --noediting +H +o history -i 2<>"$__sr_tty"
 }
 
 __sr_dump() {

@@ -5,9 +5,14 @@
 __sr_failed() {
   [[ -o errexit && ${__sr[phase]-} == running && $BASHPID == "$$" ]] || builtin return 0
   builtin local file="${BASH_SOURCE[1]-}"
-  [[ $file == "$__sr_file" || $file == *[[:cntrl:]]* ]] && file=
+  [[ $file == "$__sr_file" || $file == /dev/fd/* || $file == *[[:cntrl:]]* ]] && file=
   builtin printf "$__sr_mark" "F;${__sr[step]};$2;$file" >|"$__sr_tty"
   __sr_abandon "$1"
+}
+
+# A command that has no file has its text in __sr[text], if it may set a trap.
+__sr_print_script() {
+  if [[ -f $1 && $1 != /dev/fd/* ]]; then builtin printf %s "$(<"$1")"; else builtin printf %s "${__sr[text]-}"; fi
 }
 
 __sr_set_exit_trap() {
@@ -21,7 +26,7 @@ __sr_set_err_trap() {
     esac; { \__sr_failed "${__sr[failure]}" "${__sr[line]}"; } 2>/dev/null' ERR
   # -E is on for the sake of our own trap. It stays on only if the script that sets this one asks for it.
   builtin local asks='set( +[^[:space:];]+)* +-[[:alpha:]]*E|errtrace' script=''
-  [[ $1 && -f ${BASH_SOURCE[3]-} ]] && script=$(<"${BASH_SOURCE[3]}")
+  [[ $1 ]] && script=$(__sr_print_script "${BASH_SOURCE[3]-}")
   [[ $1 && ! $script =~ $asks ]] && builtin set +E
   builtin return 0
 }
@@ -89,7 +94,7 @@ trap() {
 
 # These three traps last for one command.
 __sr_forget_traps() {
-  builtin unset -v '__sr[DEBUG]' '__sr[ERR]' '__sr[RETURN]' '__sr[new_trap]' '__sr[at_end]' '__sr[trapped]' '__sr[cleaning]' '__sr[exiting]'
+  builtin unset -v '__sr[DEBUG]' '__sr[ERR]' '__sr[RETURN]' '__sr[new_trap]' '__sr[at_end]' '__sr[trapped]' '__sr[cleaning]' '__sr[exiting]' '__sr[text]'
 }
 
 # For a command that was cut short: leaves its EXIT trap in __sr[action], to be run at top level.
@@ -116,7 +121,7 @@ __sr_exiting() {
     [[ -o errexit && ! ${__sr[exiting]+asked} ]] && __sr_restart "$1"
     builtin local -
     builtin set +evx
-    [[ ${PWD-} == *[[:cntrl:]]* ]] || builtin printf "$__sr_mark" "X;${__sr[step]};${PWD-}" >|"$__sr_tty"
+    [[ ${PWD-} == *[[:cntrl:]]* ]] || builtin printf "$__sr_mark" "X;${__sr[step]};$1;${PWD-}" >|"$__sr_tty"
     [[ ${__sr[state]} ]] && __sr_save "${__sr[state]}"
   fi
   builtin return "$1"

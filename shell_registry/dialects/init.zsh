@@ -27,7 +27,7 @@ __sr_begin() {
   builtin setopt no_local_options no_local_traps
   builtin typeset -gA __sr
   builtin typeset -g +x __sr_file="$3"
-  __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[options]='' __sr[passed]='' __sr[new_trap]=''
+  __sr[depth]=${#functrace[@]} __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[options]='' __sr[passed]='' __sr[new_trap]=''
   # As a function, since only then does it leave $pipestatus alone.
   TRAPZERR() { __sr_failed $?; }
   builtin trap '__sr_abandon 130' URG
@@ -105,7 +105,7 @@ __sr_rest() {
   [[ -n ${__sr[action]-} ]] && builtin unfunction exit
   [[ -n ${__sr[monitor]-} ]] && builtin setopt no_local_options monitor
   __sr[action]='' __sr[monitor]=''
-  [[ -z ${PS1-} ]] || builtin eval 'PS1='
+  [[ ${PS1-} == "${__sr_prompt-}" ]] || builtin eval 'PS1=${__sr_prompt-}'
   builtin local hooks="${precmd_functions[*]-}${preexec_functions[*]-}${zshaddhistory_functions[*]-}"
   __sr[hidden]=$hooks${functions[precmd]+1}${functions[preexec]+1}${functions[zshaddhistory]+1}
   [[ -z ${__sr[hidden]} ]] || __sr_hide_hooks
@@ -157,6 +157,8 @@ __sr_failed() {
   builtin local place="${funcfiletrace[@]:1:1}"
   [[ ${funcstack[@]:2:1} == wait ]] && place=${funcfiletrace[@]:2:1}
   builtin local file="${place%:*}"
+  # A command without a file is an eval, whose lines zsh counts only in the other trace.
+  [[ -n $__sr_file || -f $file ]] || place=${functrace[@]: -${__sr[depth]}-1:1} file=
   [[ $file == "$__sr_file" || $file == *[[:cntrl:]]* ]] && file=
   __sr_mark "F;${__sr[step]};${place##*:};$file"
   __sr_abandon "$1"
@@ -191,7 +193,14 @@ __sr_take_exit_trap() {
 
 __sr_save() {
   __sr[state]=$1
-  __sr_owns_folder || builtin return 1
+  if [[ $1 == /terminal ]]; then
+    __sr_print_state | __sr_send_state
+  elif __sr_owns_folder; then
+    __sr_print_state >|"$1"
+  fi
+}
+
+__sr_print_state() {
   builtin local __sr_name
   builtin local -A __sr_options
   __sr_options=("${(@kv)options[@]}")
@@ -203,33 +212,32 @@ __sr_save() {
   __sr_names=(${(k)parameters[(R)(scalar|array|association|integer|float)*]})
   __sr_own=(${(k)parameters[(R)*(special|local)*]})
   __sr_names=(${__sr_names:|__sr_own} ${(k)parameters[(R)scalar*export*special*]} IFS CDPATH FPATH LANG)
-  {
-    builtin typeset -p -- ${(u)__sr_names:#__sr*}
-    # That leaves out the values that `typeset -H` hides.
-    for __sr_name in ${(k)parameters[(R)association*hideval]} ${(k)parameters[(R)(array|scalar)*hideval]}; do
-      builtin printf 'typeset -g -H%s ' ${${${parameters[$__sr_name]/association*/A}/array*/a}/scalar*/g}
-      builtin typeset -m -- $__sr_name
-    done
-    builtin printf '\0'
-    builtin print -rl -- ${(k)functions} ${(k)aliases} ${(k)galiases}
-    builtin printf '\0'
-    builtin functions
-    builtin printf '\0'
-    builtin print -r -- '\builtin setopt' ${(ko)__sr_options[(R)on]}
-    builtin print -r -- '\builtin unsetopt' ${(ko)__sr_options[(R)off]}
-    builtin printf '\\builtin umask '
-    builtin umask
-    builtin printf '\0'
-    builtin alias -L
-    builtin alias -sL
-    builtin printf '\0'
-  } >|$1
+  builtin typeset -p -- ${(u)__sr_names:#__sr*}
+  # That leaves out the values that `typeset -H` hides.
+  for __sr_name in ${(k)parameters[(R)association*hideval]} ${(k)parameters[(R)(array|scalar)*hideval]}; do
+    builtin printf 'typeset -g -H%s ' ${${${parameters[$__sr_name]/association*/A}/array*/a}/scalar*/g}
+    builtin typeset -m -- $__sr_name
+  done
+  builtin printf '\0'
+  builtin print -rl -- ${(k)functions} ${(k)aliases} ${(k)galiases}
+  builtin printf '\0'
+  builtin functions
+  builtin printf '\0'
+  builtin print -r -- '\builtin setopt' ${(ko)__sr_options[(R)on]}
+  builtin print -r -- '\builtin unsetopt' ${(ko)__sr_options[(R)off]}
+  builtin printf '\\builtin umask '
+  builtin umask
+  builtin printf '\0'
+  builtin alias -L
+  builtin alias -sL
+  builtin printf '\0'
 }
 
 __sr_exiting() {
+  builtin local __sr_code=$?
   [[ ${__sr[phase]-} == running && -n ${__sr[state]-} ]] || builtin return 0
   builtin setopt no_local_options no_err_exit no_xtrace
-  [[ ${PWD-} == *[[:cntrl:]]* ]] || __sr_mark "X;${__sr[step]};${PWD-}"
+  [[ ${PWD-} == *[[:cntrl:]]* ]] || __sr_mark "X;${__sr[step]};$__sr_code;${PWD-}"
   __sr_save "${__sr[state]}"
 } 2>/dev/null
 zshexit_functions=(__sr_exiting ${zshexit_functions[@]:#__sr_exiting})

@@ -29,8 +29,12 @@ class Sh final : public BourneDialect {
   }
 
   [[nodiscard]] std::string run(const Run& run) const override {
-    return begin(run) + " && \\:; " + source(run).append(redirections(run)) +
-           " && { \\:; } 2>/dev/null; { \\__sr_end \"$?\"; } >/dev/null 2>&1\n";
+    // Outside a file or a function, `return` would end the shell.
+    const bool needs_function = !run.file && run.text.find("return") != std::string_view::npos;
+    std::string step = needs_function ? "\\__sr_eval " + base::single_quoted(run.text) + " " : source(run);
+    // `set -e` is to act within the text, but not on its status. In an eval, a test would switch it off.
+    step.append(redirections(run)).append(run.file ? " && { \\:; } 2>/dev/null" : "");
+    return begin(run) + " && \\:; " + step + "; { \\__sr_end \"$?\"; } >/dev/null 2>&1\n";
   }
 
   [[nodiscard]] std::string recover(int step) const override {

@@ -13,6 +13,7 @@ namespace event {
 
 struct Started {
   bool without_rc;
+  bool in_directory;
 };
 /// All that had to come before the command is done, and the shell has been given it.
 struct Submitted {};
@@ -43,10 +44,24 @@ struct Exited {
   int exit_code;
 };
 
+// These three come from a DriverStack.
+/// The shell at whose prompt the running command stands takes commands from now on.
+struct Entered {};
+struct NotEntered {
+  Error error;
+};
+/// The innermost shell has ended, or can no longer be reached.
+struct Left {
+  std::string place;
+  int exit_code;
+  /// No part of the latest command had been typed.
+  bool before_command;
+};
+
 }  // namespace event
 
-using DriverEvent =
-    std::variant<event::Started, event::Submitted, event::Began, event::Printed, event::Piped,
-                 event::Finished, event::Refused, event::Noticed, event::Found, event::Exited>;
+using DriverEvent = std::variant<event::Started, event::Submitted, event::Began, event::Printed, event::Piped,
+                                 event::Finished, event::Refused, event::Noticed, event::Found, event::Exited,
+                                 event::Entered, event::NotEntered, event::Left>;
 
 }  // namespace shell_registry

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <random>
 #include <system_error>
 
 #include "base/strings.hpp"
@@ -16,21 +15,15 @@ constexpr Duration first_recovery_repeat = std::chrono::milliseconds(200);
 /// How long a result waits for the command's process substitutions, and how often they are looked at.
 constexpr Duration substitution_wait = std::chrono::milliseconds(200);
 constexpr Duration substitution_poll = std::chrono::microseconds(500);
-/// For the EXIT trap of a command that was stopped, and for that of a shell that is closed.
+/// For the EXIT trap of a command that was stopped, and for a shell that is closed to end by itself.
 constexpr Duration stopped_trap_limit = std::chrono::seconds(5);
-constexpr Duration closing_trap_limit = std::chrono::seconds(1);
+constexpr Duration closing_limit = std::chrono::seconds(1);
 /// A shell is calm once it has printed nothing for this long, and uses no processor.
 constexpr Duration calm_time = std::chrono::milliseconds(30);
 constexpr Duration calm_poll = std::chrono::milliseconds(5);
 constexpr Duration longest_calm_wait = std::chrono::milliseconds(300);
 constexpr int max_attempts = 3;
 constexpr int interrupted_code = 130;
-
-/// Digits only, since a terminal can be set to change the case of letters.
-std::string make_nonce() {
-  std::random_device random;
-  return "7" + std::to_string(std::uniform_int_distribution<std::uint64_t>()(random));
-}
 
 int take_number(std::string_view& fields) {
   return base::parse_number<int>(base::take_until(fields, ';')).value_or(-1);
@@ -82,20 +75,20 @@ void ShellDriver::fail_to_start(const std::string& cause) {
   plan_.on_shell_ended(nullptr, nullptr);
 }
 
-void ShellDriver::end(const std::function<void()>& done) {
-  const bool runs_trap = state_ != State::ended &&
-                         (plan_.has_exit_trap() ||
-                          (has_step() && !step_.quiet() && step_.text.find("trap") != std::string::npos));
-  if (runs_trap) {
+void ShellDriver::end(const std::function<void()>& done, bool command_is_ending) {
+  const bool needs_time = state_ != State::ended &&
+                          (command_is_ending || plan_.has_exit_trap() ||
+                           (has_step() && !step_.quiet() && step_.text.find("trap") != std::string::npos));
+  if (needs_time) {
     // A signal that finds zsh inside one of our functions would end it without its trap.
-    if (has_step() && !step_.quiet()) process_->tree().hang_up();
+    if (has_step() && !step_.quiet() && !command_is_ending) process_->tree().hang_up();
     process_->control().send(spec_.dialect->leave());
   }
   if (state_ != State::ended) plan_.on_shell_ended(nullptr, nullptr);
   enter(State::ended);
   output_ = {};
   stop_asked_ = false;
-  if (process_) return machine_.end(std::move(process_), runs_trap ? closing_trap_limit : Duration(), done);
+  if (process_) return machine_.end(std::move(process_), needs_time ? closing_limit : Duration(), done);
   if (done) done();
 }
 
@@ -152,15 +145,16 @@ Time ShellDriver::advance(Time now) {
 
 Time ShellDriver::handle_exit(int exit_code, Time now) {
   if (!output_.catch_up()) return now;
+  on_exit(exit_code);
+  return now;
+}
+
+void ShellDriver::on_exit(int exit_code) {
   scanner_.flush(*this);
-  if (starting()) {
-    fail_to_start("it exited with code " + std::to_string(exit_code));
-    return now;
-  }
+  if (starting()) return fail_to_start("it exited with code " + std::to_string(exit_code));
   plan_.on_shell_ended(state_ == State::ready ? nullptr : &step_, &process_->control());
   enter(State::ended);
   events_.emplace_back(event::Exited{exit_code});
-  return now;
 }
 
 void ShellDriver::send(Step step) {
@@ -189,7 +183,7 @@ void ShellDriver::send(Step step) {
 }
 
 Time ShellDriver::recover(Time now) {
-  if (!has_step()) return Time::max();
+  if (!has_step() || !process_->control().awaits_line().value_or(true)) return Time::max();
   if (now >= step_.recover_at) {
     process_->control().send(spec_.dialect->recover(step_.number));
     // zsh discards pending input when a late SIGINT arrives, so repeat the line until the step has begun.
@@ -292,7 +286,8 @@ void ShellDriver::finish_step() {
 
   if (step_.kind == Step::Kind::setup) {
     process_->tree().finish_startup();
-    events_.emplace_back(event::Started{.without_rc = load_rc_ != spec_.load_rc});
+    events_.emplace_back(
+        event::Started{.without_rc = load_rc_ != spec_.load_rc, .in_directory = step_.exit_code == 0});
   }
   if (step_.kind == Step::Kind::command && !step_.begun && !stopped) {
     events_.emplace_back(event::Refused{error::Failed{"The shell no longer takes commands."}});
@@ -333,7 +328,10 @@ void ShellDriver::on_mark(std::string_view payload) {
   if (take_number(payload) != step_.number) return;
   if (kind == "B" && !step_.begun) on_begin_mark();
   if (kind == "E") on_end_mark(payload);
-  if (kind == "X" && payload.starts_with('/')) directory_ = payload;
+  if (kind == "X") {
+    exiting_ = {take_number(payload), loop_.now()};
+    if (payload.starts_with('/')) directory_ = payload;
+  }
   if (kind == "F" && step_.kind == Step::Kind::command) {
     const int line = take_number(payload);
     events_.emplace_back(event::Found{finding::FailedAt{line, std::string(payload)}});

@@ -45,13 +45,19 @@ class ShellDriver final : MarkScanner::Listener {
   /// Does what has become due. Returns when to call it again.
   Time advance(Time now);
   /// Ends the shell and all its processes. `done`, if set, runs when they are gone.
-  void end(const std::function<void()>& done);
+  /// `command_is_ending`: its command has been told to end, and gets a moment for that.
+  void end(const std::function<void()>& done, bool command_is_ending = false);
+  /// For a shell whose process can't say so itself. All its output must have been consumed.
+  void on_exit(int exit_code);
   /// Oldest first.
   std::vector<DriverEvent> take_events() { return std::exchange(events_, {}); }
 
   /// Null after `end`, and if the shell could not be started.
   [[nodiscard]] ShellProcess* process() const { return process_.get(); }
   [[nodiscard]] const ShellSpec& spec() const { return spec_; }
+  [[nodiscard]] const Machine& machine() const { return machine_; }
+  /// The status with which the shell has said that it is exiting, and when.
+  [[nodiscard]] const std::optional<std::pair<int, Time>>& exiting() const { return exiting_; }
   [[nodiscard]] const StepPlan& plan() const { return plan_; }
   /// The command has been told to stop, and has not finished yet.
   [[nodiscard]] bool stopping() const { return stop_asked_; }
@@ -116,6 +122,7 @@ class ShellDriver final : MarkScanner::Listener {
   Time calm_deadline_;
   /// Belongs to the latest stop, and is kept until the next step is sent.
   std::optional<Escalation> escalation_;
+  std::optional<std::pair<int, Time>> exiting_;
   /// As its latest end mark gave it.
   std::string directory_;
 };

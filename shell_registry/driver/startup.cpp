@@ -18,6 +18,15 @@ std::vector<std::string_view> path_entries(std::string_view path) {
 
 }  // namespace
 
+Variables fixed_variables() {
+  Variables variables{{"TERM", "xterm-256color"}, {"SHELL_REGISTRY", "1"}};
+  for (const char* pager : {"PAGER", "GIT_PAGER", "GH_PAGER", "MANPAGER", "SYSTEMD_PAGER", "AWS_PAGER",
+                            "BAT_PAGER", "PSQL_PAGER"}) {
+    variables[pager] = "cat";
+  }
+  return variables;
+}
+
 Launch launch_for(const ShellSpec& spec, bool load_rc) {
   Launch launch{.shell_id = spec.id,
                 .shell_type = std::string(spec.dialect->name()),
@@ -44,7 +53,7 @@ std::string setup_text(const ShellSpec& spec, std::string_view path) {
 
   std::string text = spec.bash_habits ? spec.dialect->take_bash_habits() : "";
   for (const auto& [name, value] : variables) text += spec.dialect->set_variable(name, value);
-  return text + spec.dialect->change_directory(spec.directory);
+  return spec.directory.empty() ? text : text + spec.dialect->change_directory(spec.directory);
 }
 
 std::string merge_path(std::string_view current, std::string_view inherited) {

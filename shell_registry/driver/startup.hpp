@@ -10,12 +10,20 @@
 
 namespace shell_registry {
 
+/// How a shell that lives elsewhere is reached, and what it is to have there.
+struct Via {
+  std::string launcher;
+  std::optional<std::string> directory;
+  Variables variables;
+};
+
 /// All that is needed to start a shell.
 struct ShellSpec {
   std::string id;
   std::string name;
   const Dialect* dialect = nullptr;
   std::filesystem::path program;
+  /// If empty, it stays where it is.
   std::string directory;
   /// Set before the start-up files load, which may change them.
   Variables inherited;
@@ -30,7 +38,14 @@ struct ShellSpec {
   Duration startup_timeout{};
   std::optional<Folders> writable;
   std::optional<Isolation> isolation;
+  /// If set, this shell only runs the launcher.
+  std::optional<Via> via;
+  /// user@host, for a shell that a command has led to.
+  std::optional<std::string> place;
 };
+
+/// What every shell gets, whatever its start-up files say.
+Variables fixed_variables();
 
 Launch launch_for(const ShellSpec& spec, bool load_rc);
 

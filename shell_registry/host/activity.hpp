@@ -30,6 +30,8 @@ struct Activity {
   std::optional<std::uint64_t> written;
   /// Changes whenever they have used a processor for some milliseconds.
   std::uint64_t work = 0;
+  /// They run behind a relay such as ssh, so none of the above is known.
+  bool out_of_sight = false;
 };
 
 }  // namespace shell_registry

@@ -11,6 +11,9 @@ class ControlChannel {
  public:
   /// Queues a line. The shell reads it when it has finished with those before.
   virtual void send(std::string_view line) = 0;
+  /// Whether the shell waits for a line. Nothing if that can't be known; a line can then be sent at any time,
+  /// at no cost.
+  [[nodiscard]] virtual std::optional<bool> awaits_line() const { return std::nullopt; }
   /// Writes the next step's text to a file that the shell can read, and returns its path if that worked.
   virtual std::optional<std::string> write_command_file(std::string_view text) = 0;
   /// Where the shell can write its state, if anywhere. It may also write that path with `.traps` added.

@@ -80,6 +80,7 @@ std::optional<WaitDetector::Sample> Console::sample(ShellProcess& process, Time 
 void Console::judge(std::optional<WaitDetector::Sample> sample, Tty& tty, Time now) {
   if (sample && !answers_.empty()) return answer_queries(tty, now);
   if (sample) sample->invites_input = terminal_.full_screen() || terminal_.cursor_after_text();
+  if (sample) sample->has_had_input = typed_;
   detector_.on_sample(sample, now);
 }
 

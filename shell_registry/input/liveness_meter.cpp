@@ -18,6 +18,7 @@ void LivenessMeter::on_look(const Activity& activity, Time now) {
   const bool worked = work_ && work_ != activity.work && now - looked_ <= longest_look_gap;
   if (activity.running || worked) worked_ = now;
   work_ = activity.work;
+  out_of_sight_ = activity.out_of_sight;
   looked_ = now;
 }
 
@@ -26,7 +27,7 @@ finding::Liveness LivenessMeter::judge(Time now) const {
   const Time since = now - std::min(still_going_on, (now - began_) / 2);
   if (printed_ >= since) return {printing};
   if (worked_ >= since) return {computing};
-  return {nothing, now - std::max({began_, printed_, worked_})};
+  return {out_of_sight_ ? unknown : nothing, now - std::max({began_, printed_, worked_})};
 }
 
 }  // namespace shell_registry

@@ -26,6 +26,7 @@ class LivenessMeter {
   Time printed_;
   Time worked_;
   std::optional<std::uint64_t> work_;
+  bool out_of_sight_ = false;
 };
 
 }  // namespace shell_registry

@@ -23,7 +23,7 @@ struct Threshold {
 };
 
 std::optional<Threshold> judge(const WaitDetector::Sample& sample) {
-  const auto& [input, running, ticking, written, work] = sample.activity;
+  const auto& [input, running, ticking, written, work, out_of_sight] = sample.activity;
   const bool raw = !sample.modes.canonical;
   if (input == Activity::Input::reading) return Threshold{running || ticking ? quiet_soon : 0s, !running};
   if (input == Activity::Input::none || running) return std::nullopt;
@@ -31,7 +31,8 @@ std::optional<Threshold> judge(const WaitDetector::Sample& sample) {
   if (input == Activity::Input::unknown) {
     if (sample.modes.hides_input()) return Threshold{quiet_briefly, true};
     // Raw mode alone means nothing here: sudo keeps the terminal raw while its command runs.
-    return sample.invites_input ? std::optional(Threshold{quiet_later}) : std::nullopt;
+    if (!sample.invites_input) return std::nullopt;
+    return Threshold{out_of_sight && sample.has_had_input ? quiet_soon : quiet_later};
   }
   const bool nothing_else_to_do = input == Activity::Input::listening && !ticking;
   if (sample.invites_input) return Threshold{nothing_else_to_do ? quiet_briefly : quiet_soon};

@@ -24,6 +24,8 @@ class WaitDetector {
     TerminalModes modes;
     /// The cursor stands after text, or the program draws on the screen.
     bool invites_input = false;
+    /// It has been given input before, and so is likely to ask again.
+    bool has_had_input = false;
   };
 
   void on_command(Time now);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <random>
 #include <utility>
 
 namespace shell_registry {
@@ -19,6 +20,11 @@ std::size_t find_opening(std::string_view bytes, std::string_view opening) {
 }
 
 }  // namespace
+
+std::string make_nonce() {
+  std::random_device random;
+  return "7" + std::to_string(std::uniform_int_distribution<std::uint64_t>()(random));
+}
 
 MarkScanner::MarkScanner(std::string_view nonce) : opening_("\x1b]" + std::string(nonce) + ';') {}
 

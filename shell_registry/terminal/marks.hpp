@@ -5,6 +5,9 @@
 
 namespace shell_registry {
 
+/// Digits only, since a terminal can be set to change the case of letters.
+std::string make_nonce();
+
 /// Separates a shell's marks, `ESC ] NONCE ; PAYLOAD BEL`, from the bytes around them.
 /// It runs before any escape parsing, since a command's output may end in the middle of a sequence.
 class MarkScanner {

@@ -15,6 +15,7 @@
 #include "base/posix/home.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/dialects/dialect.hpp"
+#include "shell_registry/host/directories.hpp"
 #include "shell_registry/host/posix/local_shell.hpp"
 #include "shell_registry/sandbox/writable_folders.hpp"
 
@@ -82,8 +83,7 @@ std::optional<ShellProgram> LocalMachine::find_shell(const std::string& name) co
 Outcome<std::string> LocalMachine::resolve_directory(const std::string& asked,
                                                      const std::string& base) const {
   if (asked.find('\0') != std::string::npos) return error::BadDirectory{asked, "It contains a NUL byte"};
-  const auto normal = (std::filesystem::path(base) / base::expand_home(asked)).lexically_normal();
-  std::string path = normal.has_filename() ? normal : normal.parent_path();
+  std::string path = absolute_directory(base::expand_home(asked), base);
   if (::access((path + "/.").c_str(), X_OK) != 0) return error::BadDirectory{path, std::strerror(errno)};
   return path;
 }

@@ -1,0 +1,117 @@
+#include "shell_registry/dialects/far.hpp"
+
+#include <utility>
+
+#include "base/quoting.hpp"
+#include "base/strings.hpp"
+
+namespace shell_registry::far {
+namespace {
+
+/// A terminal on macOS takes lines of 1,024 bytes.
+constexpr std::size_t encoded_line_bytes = 900;
+constexpr std::pair oldest_bash{4, 4};
+
+/// Undoes `encode`. It stops at a line that is out of order, as when a job has stolen one.
+constexpr std::string_view decoder =
+    R"(__sr_decode() { __sr_count=0; while IFS=' ' \read -r __sr_colon __sr_number __sr_data && )"
+    R"(\test "$__sr_number" = $((__sr_count += 1)) && \test -n "$__sr_data"; do )"
+    R"(\printf -- "${__sr_data%?}"; done; })";
+
+/// Numbered lines of `: NUMBER FORMAT%`, for printf. Control characters and ssh's ~ would be acted on, and
+/// whatever a shell could act on is escaped as well.
+std::string encode(std::string_view text) {
+  constexpr std::string_view plain_punctuation = "_.,/=+:@-";
+  std::string lines;
+  int number = 0;
+  while (!text.empty()) {
+    lines += ": " + std::to_string(++number) + " ";
+    for (const std::size_t full = lines.size() + encoded_line_bytes; !text.empty() && lines.size() < full;
+         text.remove_prefix(1)) {
+      const auto byte = static_cast<unsigned char>(text.front());
+      const bool plain = (byte >= '0' && byte <= '9') || ((byte | ' ') >= 'a' && (byte | ' ') <= 'z') ||
+                         plain_punctuation.find(text.front()) != std::string_view::npos;
+      if (plain) {
+        lines += text.front();
+      } else {
+        lines += '\\';
+        for (const int shift : {6, 3, 0}) lines += static_cast<char>('0' + ((byte >> shift) & 7));
+      }
+    }
+    lines += "%\n";
+  }
+  return lines + ": " + std::to_string(++number) + "\n";
+}
+
+/// The line break ends whatever was typed before.
+std::string word(std::string_view nonce, std::string_view text) {
+  return std::string("\n : ").append(nonce).append(" ").append(text).append("\n");
+}
+
+}  // namespace
+
+std::string probe(std::string_view nonce) {
+  const std::string mark = R"(printf "\033]%s;%s\a" )" + std::string(nonce);
+  // Ctrl-U clears the line, and many shells keep one that starts with a space out of their history. fish
+  // and csh fail on the part in quotes alone. The script leaves in the variable what an eval can't do.
+  return "\025 eval 'test -t 0 && (stty -echo) && " + mark +
+         R"( "H;$-;${BASH_VERSION:+bash $BASH_VERSION}${ZSH_VERSION:+zsh}${KSH_VERSION:+ksh}")"
+         R"( && read -r __sr_line && eval "$__sr_line"'; )" +
+         mark + " Z; $__sr_last\n";
+}
+
+const Dialect* dialect_for(std::string_view hello) {
+  const bool interactive = base::take_until(hello, ';').find('i') != std::string_view::npos;
+  const std::string_view kind = base::take_until(hello, ' ');
+  const int major = base::parse_number<int>(base::take_until(hello, '.')).value_or(0);
+  const int minor = base::parse_number<int>(base::take_until(hello, '.')).value_or(0);
+  const bool known =
+      kind.empty() || kind == "zsh" || (kind == "bash" && std::pair(major, minor) >= oldest_bash);
+  return interactive && known ? dialect_named(kind.empty() ? "sh" : kind) : nullptr;
+}
+
+std::string dismissal() {
+  return "stty echo\n";
+}
+
+std::string installation(std::string_view nonce, const Dialect& dialect, int cols, int rows) {
+  constexpr std::string_view script =
+#include "init.far.sh.inc"
+      ;
+  constexpr std::string_view for_bash =
+#include "init.far.bash.inc"
+      ;
+  const std::string more =
+      dialect.name() == "bash" ? "__sr_more=" + base::single_quoted(for_bash) + "\n" : "";
+  const std::string settings = "__sr_far=" + std::string(nonce) +
+                               " __sr_kind=" + std::string(dialect.name()) +
+                               " __sr_cols=" + std::to_string(cols) + " __sr_rows=" + std::to_string(rows);
+  return settings + "; " + std::string(decoder) + R"sh(; \eval "$(\__sr_decode)")sh" + "\n" +
+         encode(more + std::string(script));
+}
+
+std::string gate_check(std::string_view nonce) {
+  return word(nonce, "again");
+}
+
+std::string delivery(std::string_view nonce, const Dialect& dialect, std::string_view line,
+                     const std::optional<Pipe>& pipe) {
+  const std::string arguments =
+      pipe ? " " + base::single_quoted(pipe->path) + " " + std::to_string(pipe->number) : "";
+  // In one compound command, so that a part of it is a syntax error and runs nothing.
+  const std::string text =
+      "if \\__sr_far_begin" + arguments + "; then " + std::string(line) + "\\__sr_far_end; fi";
+  return word(nonce, "go") + (dialect.name() == "sh" ? " \\eval" : " \\builtin eval") + " \"${__sr_" +
+         std::string(nonce) + "-}\"\n" + encode(text);
+}
+
+std::string_view stop_keys(const Dialect& dialect, bool by_force) {
+  if (by_force) return "\034";
+  return dialect.name() == "bash" ? "\032\003" : "\003";
+}
+
+std::string answer(std::string_view nonce, bool stop) {
+  return word(nonce, stop ? "stop" : "on");
+}
+
+}  // namespace shell_registry::far

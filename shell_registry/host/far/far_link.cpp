@@ -1,0 +1,206 @@
+#include "shell_registry/host/far/far_link.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "base/strings.hpp"
+
+namespace shell_registry {
+namespace {
+
+/// Of what is printed before a shell has answered, which is shown only if none does.
+constexpr std::size_t max_held_bytes = std::size_t{64} << 10;
+constexpr std::size_t max_place_bytes = 300;
+constexpr std::string_view signal_keys = "\003\034";
+
+constexpr Duration shortest_typing_pause = std::chrono::microseconds(200);
+constexpr Duration longest_typing_pause = std::chrono::milliseconds(50);
+
+}  // namespace
+
+FarLink::FarLink(Tty& outer, Size size, Time now, Duration answer_limit)
+    : outer_(outer),
+      size_(size),
+      answer_limit_(answer_limit),
+      deadline_(now + probe_limit),
+      outgoing_(far::probe(nonce_)),
+      typed_at_(now) {
+  flush();
+}
+
+std::string_view FarLink::read() {
+  being_read_.clear();
+  if (state_ == State::probing || state_ == State::installing) return {};
+  std::swap(being_read_, incoming_);
+  // A caller that turns CR LF back into LF must get the two together.
+  if (open_pipe_ && being_read_.ends_with('\r')) {
+    being_read_.pop_back();
+    incoming_ = "\r";
+  }
+  return being_read_;
+}
+
+Time FarLink::advance(Time now) {
+  const std::size_t waiting = outgoing_.size() - typed_;
+  flush();
+  if (outgoing_.size() - typed_ != waiting || waiting == 0) typed_at_ = now;
+  const Time next_try = outgoing_.empty() ? Time::max()
+                                          : now + std::clamp((now - typed_at_) / 2, shortest_typing_pause,
+                                                             longest_typing_pause);
+
+  if (state_ != State::probing && state_ != State::installing && state_ != State::checking) return next_try;
+  if (!deadline_) deadline_ = now + answer_limit_;
+  if (now >= *deadline_) lose();
+  return std::min(next_try, *deadline_);
+}
+
+void FarLink::flush() {
+  if (!outgoing_.empty()) typed_ += outer_.type(std::string_view(outgoing_).substr(typed_));
+  if (typed_ < outgoing_.size()) return;
+  std::string().swap(outgoing_);
+  typed_ = 0;
+}
+
+void FarLink::send(std::string line, std::optional<far::Pipe> pipe) {
+  lines_.push_back({std::move(line), std::move(pipe)});
+  deliver();
+}
+
+void FarLink::deliver() {
+  if (state_ != State::at_gate || lines_.empty()) return;
+  if (std::exchange(printed_at_gate_, false)) {
+    state_ = State::checking;
+    deadline_.reset();
+    outgoing_ += far::gate_check(nonce_);
+    return flush();
+  }
+  const Line& line = lines_.front();
+  state_ = State::delivering;
+  abandoned_ = false;
+  signal_handled_.reset();
+  open_pipe_ = line.pipe ? std::optional(line.pipe->number) : std::nullopt;
+  outgoing_ += far::delivery(nonce_, *facts_.dialect, line.text, line.pipe);
+  lines_.pop_front();
+  flush();
+}
+
+std::size_t FarLink::type(std::string_view bytes) {
+  if (state_ != State::running || !outgoing_.empty()) return 0;
+  const std::string_view typed = bytes.substr(0, outer_.type(bytes));
+  if (!typed.empty() && (signal_handled_ || typed.find_first_of(signal_keys) != std::string_view::npos))
+    signal_handled_ = signal_keys.find(typed.back()) == std::string_view::npos;
+  return typed.size();
+}
+
+bool FarLink::press_stop_keys(bool by_force) {
+  const std::string_view keys = far::stop_keys(*facts_.dialect, by_force);
+  if (type(keys) < keys.size()) return false;
+  unwanted_echo_.clear();
+  for (const char key : keys) unwanted_echo_ += {'^', static_cast<char>(key + '@')};
+  return true;
+}
+
+void FarLink::abandon() {
+  lines_.clear();
+  abandoned_ = true;
+}
+
+void FarLink::hang_up() {
+  if (state_ == State::running)
+    outgoing_.append(far::stop_keys(*facts_.dialect, false)).append(far::answer(nonce_, true));
+  if (installed_ && state_ != State::lost)
+    outgoing_ += far::delivery(nonce_, *facts_.dialect, facts_.dialect->leave(), std::nullopt);
+  flush();
+  lose();
+}
+
+void FarLink::lose() {
+  scanner_.flush(*this);
+  state_ = State::lost;
+  open_pipe_.reset();
+  outgoing_.clear();
+  typed_ = 0;
+}
+
+std::optional<std::string> FarLink::take_state() {
+  return std::exchange(state_text_, "");
+}
+
+void FarLink::on_text(std::string_view bytes) {
+  if (const auto echo = bytes.find(unwanted_echo_);
+      !unwanted_echo_.empty() && echo != std::string_view::npos) {
+    incoming_.append(bytes.substr(0, echo));
+    bytes.remove_prefix(echo + std::exchange(unwanted_echo_, {}).size());
+  }
+  const bool held = state_ == State::probing || state_ == State::installing;
+  incoming_.append(held ? bytes.substr(0, max_held_bytes - std::min(max_held_bytes, incoming_.size()))
+                        : bytes);
+  printed_at_gate_ |= state_ == State::at_gate;
+}
+
+void FarLink::on_mark(std::string_view payload) {
+  const std::string_view kind = base::take_until(payload, ';');
+  if (state_ == State::lost || state_ == State::unsuitable) return;
+  if (state_ == State::probing) {
+    if (kind == "H") on_hello(payload);
+    if (kind == "Z") state_ = State::unsuitable;
+    return;
+  }
+  if (kind == "I" && state_ == State::installing) on_fact(payload);
+  if (kind == "G") on_gate(payload);
+  if (kind == "R" && state_ == State::delivering) state_ = State::running;
+  if (kind == "P" && base::parse_number<int>(payload) == open_pipe_) open_pipe_.reset();
+  if (kind == "D" && state_ == State::running) on_state(payload);
+  if (kind == "Q" && outgoing_.empty()) {
+    outgoing_ = far::answer(nonce_, abandoned_ || !signal_handled_.value_or(false));
+    flush();
+  }
+}
+
+void FarLink::on_hello(std::string_view fields) {
+  facts_.dialect = far::dialect_for(fields);
+  state_ = facts_.dialect != nullptr ? State::installing : State::unsuitable;
+  deadline_.reset();
+  incoming_.clear();
+  outgoing_ += facts_.dialect != nullptr ? far::installation(nonce_, *facts_.dialect, size_.cols, size_.rows)
+                                         : far::dismissal();
+  flush();
+}
+
+void FarLink::on_fact(std::string_view fields) {
+  const std::string_view name = base::take_until(fields, ';');
+  if (name == "place") facts_.place = base::clip(fields, max_place_bytes);
+  if (name == "terminal") facts_.terminal = fields;
+  if (name == "home") facts_.home = fields;
+  if (name == "directory") facts_.directory = fields;
+  if (name == "scratch") facts_.scratch = fields;
+}
+
+void FarLink::on_gate(std::string_view fields) {
+  had_job_ = !fields.empty();
+  if (!std::exchange(installed_, true)) {
+    incoming_.clear();
+    // The gate reads whole lines, whereas a relay keeps our terminal raw.
+    shares_terminal_ = outer_.modes().value_or(TerminalModes{.canonical = false}).canonical;
+  }
+  // The rest of a line that was cut short would only be discarded.
+  outgoing_.clear();
+  typed_ = 0;
+  state_ = State::at_gate;
+  printed_at_gate_ = false;
+  unwanted_echo_.clear();
+  deliver();
+}
+
+void FarLink::on_state(std::string_view hex) {
+  for (; state_text_ && !hex.empty(); hex.remove_prefix(std::min<std::size_t>(hex.size(), 2))) {
+    unsigned char byte = 0;
+    const bool valid =
+        hex.size() >= 2 && std::from_chars(hex.data(), hex.data() + 2, byte, 16).ptr == hex.data() + 2;
+    *state_text_ += static_cast<char>(byte);
+    if (!valid || state_text_->size() > ShellState::max_bytes) state_text_.reset();
+  }
+}
+
+}  // namespace shell_registry
