@@ -2,13 +2,39 @@
 
 #include <algorithm>
 #include <list>
+#include <utility>
 
+#include "shell_registry/core/departed_clients.hpp"
 #include "shell_registry/core/dispatcher.hpp"
+#include "shell_registry/core/undo.hpp"
 #include "shell_registry/host/posix/local_machine.hpp"
 #include "shell_registry/host/posix/posix_host.hpp"
 #include "shell_registry/sandbox/landlock.hpp"
 
 namespace shell_registry {
+namespace {
+
+void run_undo(const std::vector<std::function<void()>>& steps) {
+  for (const auto& step : steps) step();
+}
+
+/// A call that says nothing once its client has left, and whose result then stays unread.
+template <class T>
+Call<T> while_present(const std::shared_ptr<ClientScope>& client, Call<T> call) {
+  call.reply = [client, reply = std::move(call.reply)](Outcome<T> outcome) {
+    if (!client->presence) return run_undo(std::exchange(client->undo, {}));
+    reply(std::move(outcome));
+    client->undo.clear();
+  };
+  if (call.progress) {
+    call.progress = [client, progress = std::move(call.progress)](std::string line) {
+      if (client->presence) progress(std::move(line));
+    };
+  }
+  return call;
+}
+
+}  // namespace
 
 /// Whatever wakes the loop, `advance` reads the shells, does all that has become due, and replies last, so
 /// that a reply may call back in.
@@ -34,11 +60,12 @@ struct Registry::Impl {
     });
   }
 
-  void submit(Dispatcher::Request request, Call<CommandResult> call) {
+  void submit(const std::shared_ptr<ClientScope>& client, Dispatcher::Request request,
+              Call<CommandResult> call) {
     // The reply owns the callback, so that it lasts as long as the call.
     auto on_cancel = std::make_shared<OnCancel>(call.cancel, [this] { schedule(); });
     call.reply = [reply = std::move(call.reply), on_cancel](auto outcome) { reply(std::move(outcome)); };
-    dispatcher.submit(client, std::move(request), std::move(call));
+    dispatcher.submit(*client, std::move(request), while_present(client, std::move(call)));
     // Now, so that calls of every kind take effect in the order in which they were made.
     dispatcher.start_calls(loop.now());
     schedule();
@@ -100,8 +127,8 @@ struct Registry::Impl {
   Machine& machine = host->machine();
   Observers observers;
   ShellTable table{*host, config, observers};
-  ClientScope client{machine};
-  Dispatcher dispatcher{*host, config, table};
+  DepartedClients departed{table};
+  Dispatcher dispatcher{*host, table};
   std::list<Opening> openings;
   bool scheduled = false;
 };
@@ -112,44 +139,65 @@ Registry::Registry(boost::asio::io_context& io, Config config)
 }
 
 Registry::Registry(std::unique_ptr<Host> host, Config config)
-    : impl_(std::make_unique<Impl>(std::move(host), std::move(config))) {}
+    : impl_(std::make_shared<Impl>(std::move(host), std::move(config))),
+      client_(std::make_shared<ClientScope>(ClientScope{impl_->machine, impl_->config})) {}
 
-Registry::~Registry() = default;
+Registry::Registry(Registry& other, ClientSettings client)
+    : impl_(other.impl_),
+      client_(std::make_shared<ClientScope>(
+          ClientScope{impl_->machine, std::move(client.config),
+                      ClientScope::Origin{std::move(client.environment), client.directory}})) {
+  client_->config.max_shells = impl_->config.max_shells;
+  client_->config.idle_timeout = impl_->config.idle_timeout;
+  client_->config.max_spool_bytes = impl_->config.max_spool_bytes;
+  client_->config.max_total_spool_bytes = impl_->config.max_total_spool_bytes;
+}
+
+Registry::~Registry() {
+  client_->presence.reset();
+  impl_->dispatcher.drop_calls(*client_);
+  impl_->departed.add(client_);
+  if (impl_.use_count() > 1) impl_->schedule();
+}
 
 std::optional<Error> Registry::set_workspace(std::vector<std::filesystem::path> folders) {
-  if (impl_->config.sandbox) {
-    auto writable = impl_->machine.writable_folders(*impl_->config.sandbox, folders);
+  if (config().sandbox) {
+    auto writable = impl_->machine.writable_folders(*config().sandbox, folders);
     if (auto* error = std::get_if<Error>(&writable)) return std::move(*error);
   }
-  impl_->client.workspace = std::move(folders);
+  client_->workspace = std::move(folders);
   return std::nullopt;
 }
 
 void Registry::open(OpenRequest request, Call<ShellInfo> call) {
-  auto opened = impl_->table.open(std::move(request), impl_->client, false);
+  call = while_present(client_, std::move(call));
+  auto opened = impl_->table.open(std::move(request), *client_, false);
   if (auto* error = std::get_if<Error>(&opened)) return impl_->reply_soon<ShellInfo>(std::move(call), *error);
-  const Time limit = call.arrived.value_or(impl_->loop.now()) + impl_->config.max_wait;
+  const Time limit = call.arrived.value_or(impl_->loop.now()) + config().max_wait;
   impl_->openings.push_back({std::get<0>(opened), std::move(call), limit});
   impl_->schedule();
 }
 
 void Registry::execute(ExecuteRequest request, Call<CommandResult> call) {
-  impl_->submit(std::move(request), std::move(call));
+  if (!request.shell) impl_->departed.hand_over_to(*client_);
+  impl_->submit(client_, std::move(request), std::move(call));
 }
 
 void Registry::send_input(InputRequest request, Call<CommandResult> call) {
-  impl_->submit(std::move(request), std::move(call));
+  impl_->submit(client_, std::move(request), std::move(call));
 }
 
 void Registry::read(ReadRequest request, Call<CommandResult> call) {
-  impl_->submit(std::move(request), std::move(call));
+  if (request.shell.empty()) impl_->departed.hand_over_to(*client_);
+  impl_->submit(client_, std::move(request), std::move(call));
 }
 
 void Registry::interrupt(std::string_view shell, Call<CommandResult> call) {
-  impl_->submit(InterruptRequest{std::string(shell)}, std::move(call));
+  impl_->submit(client_, InterruptRequest{std::string(shell)}, std::move(call));
 }
 
 void Registry::close(std::string_view shell, Call<std::string> call) {
+  call = while_present(client_, std::move(call));
   auto found = impl_->table.find_readable(shell);
   if (auto* error = std::get_if<Error>(&found))
     return impl_->reply_soon<std::string>(std::move(call), *error);
@@ -180,21 +228,38 @@ std::vector<ShellInfo> Registry::peek() {
 std::vector<Announcement> Registry::take_announcements() {
   std::vector<Announcement> all;
   for (const auto& shell : impl_->table.readable()) {
+    if (!client_->follows(*shell)) continue;
     const bool was_running = shell->running() != nullptr;
+    const std::size_t before = all.size();
     shell->announce(all, [&](int command_id) { return impl_->dispatcher.reports(*shell, command_id); });
+    for (std::size_t index = before; client_->origin && index < all.size(); ++index) {
+      if (const auto command = shell->command(all[index].command_id); command.index() == 0)
+        client_->undo.push_back(undo_for_announcement(std::get<0>(command)));
+    }
     if (was_running) impl_->schedule();
   }
   return all;
 }
 
+std::function<void()> Registry::take_undo() {
+  if (client_->undo.empty()) return nullptr;
+  return [weak = std::weak_ptr(impl_), steps = std::exchange(client_->undo, {})] {
+    const auto impl = weak.lock();
+    if (!impl) return;
+    run_undo(steps);
+    impl->schedule();
+  };
+}
+
 void Registry::hold_results(bool held) {
-  impl_->client.results_held = held;
+  client_->results_held = held;
   impl_->schedule();
 }
 
 Outcome<Destination> Registry::destination(const std::optional<std::string>& shell,
                                            const std::optional<std::string>& directory) {
-  Destination destination{impl_->client.current_directory()};
+  if (!shell) impl_->departed.hand_over_to(*client_);
+  Destination destination{client_->current_directory()};
   if (shell) {
     auto found = impl_->table.find(*shell);
     if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
@@ -207,6 +272,13 @@ Outcome<Destination> Registry::destination(const std::optional<std::string>& she
     destination.directory = std::get<std::string>(resolved);
   }
   return destination;
+}
+
+std::vector<std::filesystem::path> Registry::workspace_of(std::string_view shell_id) const {
+  for (const ShellTable::Entry& entry : impl_->table.entries()) {
+    if (entry.shell->id() == shell_id) return entry.workspace;
+  }
+  return {};
 }
 
 void Registry::watch(Observer& observer) {
@@ -230,7 +302,7 @@ void Registry::remove_at_exit(const std::filesystem::path& path) {
 }
 
 const Config& Registry::config() const {
-  return impl_->config;
+  return client_->config;
 }
 
 std::vector<std::string> Registry::supported_shells() {
@@ -242,6 +314,12 @@ std::vector<std::string> Registry::supported_shells() {
 std::vector<std::string> Registry::installed_shells() {
   auto names = supported_shells();
   std::erase_if(names, [](const std::string& name) { return !find_program(name); });
+  return names;
+}
+
+std::vector<std::string> Registry::available_shells() const {
+  auto names = supported_shells();
+  std::erase_if(names, [&](const std::string& name) { return !client_->find_shell(name); });
   return names;
 }
 

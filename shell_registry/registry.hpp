@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -19,6 +21,7 @@ class io_context;  // NOLINT(readability-identifier-naming)
 namespace shell_registry {
 
 class Host;
+struct ClientScope;
 
 /// Where a request would run if it were made now.
 struct Destination {
@@ -28,14 +31,31 @@ struct Destination {
   bool hides_input = false;
 };
 
-/// The shells. Use it on the thread that runs the `io_context`; nothing here blocks.
-/// Destroying it ends every shell's processes, and drops the calls in flight unanswered.
+/// A further client of a registry's shells, which stands for another process.
+struct ClientSettings {
+  /// `max_shells`, `idle_timeout` and the spool limits are not the client's to choose, and are ignored.
+  Config config;
+  /// What its new shells inherit. Its PATH is where their programs are looked for.
+  std::map<std::string, std::string, std::less<>> environment;
+  /// Its workspace, until `Registry::set_workspace` is called.
+  std::filesystem::path directory;
+};
+
+/// The shells, as one client sees them. Use it on the thread that runs the `io_context`; nothing here blocks.
+/// Destroying it drops its calls in flight unanswered. If no other Registry shares the shells, it also ends
+/// every shell's processes.
 class Registry {
  public:
   /// Starts nothing. Throws std::runtime_error if `config.sandbox` can't be enforced.
   Registry(boost::asio::io_context& io, Config config);
   /// On a stand-in for the operating system.
   Registry(std::unique_ptr<Host> host, Config config);
+  /// Shares the shells of `other`, but has its own settings, workspace and current shell. If it needs a
+  /// current shell and has had none, it takes over that of a Registry that has been destroyed. The ends and
+  /// questions in a shell are news only to the client that ran its latest command, until that one has gone.
+  Registry(Registry& other, ClientSettings client);
+  Registry(const Registry&) = delete;
+  Registry& operator=(const Registry&) = delete;
   ~Registry();
 
   /// New shells start in the first folder, and a sandbox lets them write in all. The current directory
@@ -56,13 +76,20 @@ class Registry {
   [[nodiscard]] std::vector<ShellInfo> peek();
   /// Each is given once. That consumes no output, and lifts no timeout.
   [[nodiscard]] std::vector<Announcement> take_announcements();
+  /// For a reply that may not reach its client. The function makes the result that is being given to
+  /// `Call::reply` unread again, and the announcements taken since. It may be called at any later time.
+  /// It is empty if there is nothing to undo, and always for a Registry without `ClientSettings`.
+  [[nodiscard]] std::function<void()> take_undo();
   /// While held, calls on commands get no reply, so that replies can't pile up. Commands run on and time out.
   void hold_results(bool held);
   /// For the `shell` and `directory` of an execute or input request.
   [[nodiscard]] Outcome<Destination> destination(const std::optional<std::string>& shell,
                                                  const std::optional<std::string>& directory);
 
-  /// The observer must outlive the registry.
+  /// The workspace of the client that opened the shell. Empty if there is no such shell.
+  [[nodiscard]] std::vector<std::filesystem::path> workspace_of(std::string_view shell_id) const;
+
+  /// The observer must outlive the shells.
   void watch(Observer& observer);
   /// Bytes that draw the shell's screen and modes on another terminal; `Observer::on_output` continues them.
   [[nodiscard]] Outcome<std::string> repaint(std::string_view shell);
@@ -75,11 +102,14 @@ class Registry {
   [[nodiscard]] const Config& config() const;
   /// The supported shells that are installed.
   [[nodiscard]] static std::vector<std::string> installed_shells();
+  /// The same, by this client's PATH.
+  [[nodiscard]] std::vector<std::string> available_shells() const;
   [[nodiscard]] static std::vector<std::string> supported_shells();
 
  private:
   struct Impl;
-  std::unique_ptr<Impl> impl_;
+  std::shared_ptr<Impl> impl_;
+  std::shared_ptr<ClientScope> client_;
 };
 
 }  // namespace shell_registry

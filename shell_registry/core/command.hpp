@@ -40,6 +40,12 @@ struct Command {
   std::optional<End> end;
   bool end_reported = false;
   bool end_announced = false;
+  /// When the latest wait for input began that has been announced.
+  std::optional<Time> announced_question;
+  /// Its latest result never reached the client, so a wait for input that it told of is news again.
+  bool question_lost = false;
+  /// The `ClientScope::presence` of the client that ran it.
+  std::weak_ptr<const void> client;
   /// Set with `end` if the command never ran.
   std::optional<Error> refusal;
   /// For its next result.

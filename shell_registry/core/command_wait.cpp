@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "shell_registry/core/undo.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -18,6 +20,7 @@ CommandWait::CommandWait(std::shared_ptr<Shell> shell, std::shared_ptr<Command> 
 std::optional<Outcome<CommandResult>> CommandWait::poll(Time now, Time& wake) {
   if (!command_) return conclude(Excerpt());
   if (command_->refusal) {
+    if (keeps_undo_) undo_ = undo_for_report(command_);
     command_->end_reported = true;
     return *command_->refusal;
   }
@@ -75,7 +78,7 @@ bool CommandWait::has_happened() const {
 
   if (shell_->status() != ShellStatus::waiting_for_input) return false;
   const Console& console = shell_->console();
-  if (options_.until == Until::new_input && console.wait_reported()) return false;
+  if (options_.until == Until::new_input && console.wait_reported() && !command_->question_lost) return false;
   return console.wait()->certain || !options_.pattern;
 }
 
@@ -93,6 +96,7 @@ void CommandWait::add_findings(CommandResult& result) const {
 }
 
 CommandResult CommandWait::conclude(std::optional<Excerpt> selected) {
+  if (keeps_undo_ && command_) undo_ = undo_for_report(command_);
   CommandResult result = shell_->report(command_.get(), options_.screen);
   if (selected) {
     result.output = std::move(*selected);

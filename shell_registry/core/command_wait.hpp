@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "shell_registry/core/shell.hpp"
 
@@ -46,6 +48,9 @@ class CommandWait {
 
   /// The outcome, once there is one. Until then, `wake` is brought forward to when it should be asked again.
   std::optional<Outcome<CommandResult>> poll(Time now, Time& wake);
+  /// With this, `take_undo` gives what makes the outcome unread again, unless there was no command.
+  void keep_undo() { keeps_undo_ = true; }
+  std::function<void()> take_undo() { return std::exchange(undo_, nullptr); }
 
   /// Whether the next poll may take a slice of time.
   [[nodiscard]] bool searches() const {
@@ -72,6 +77,8 @@ class CommandWait {
   std::unique_ptr<Output::Watch> watch_;
   std::unique_ptr<Output::Reader> reader_;
   bool matched_ = false;
+  bool keeps_undo_ = false;
+  std::function<void()> undo_;
 };
 
 }  // namespace shell_registry

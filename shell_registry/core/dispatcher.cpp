@@ -13,7 +13,7 @@ constexpr std::size_t max_pending_calls = 4096;
 constexpr std::size_t reply_bytes_a_turn = std::size_t{256} << 10;
 /// After this long, the calls that have searches to do wait for a later turn.
 constexpr Duration search_time_a_turn = std::chrono::milliseconds(5);
-/// Each holds its matches so far, which may be a megabyte. Further ones wait their turn.
+/// Each holds its matches so far, which may be a megabyte. A client's further ones wait their turn.
 constexpr std::ptrdiff_t max_greps = 4;
 
 notice::SwitchedShell::Cause cause_of_switch(const Shell& shell) {
@@ -43,6 +43,10 @@ void Dispatcher::submit(ClientScope& client, Request request, Call<CommandResult
   }
 }
 
+void Dispatcher::drop_calls(const ClientScope& client) {
+  calls_.remove_if([&](const PendingCall& pending) { return &pending.client == &client; });
+}
+
 Time Dispatcher::start_calls(Time now) {
   std::erase_if(calls_, [](const PendingCall& pending) {
     if (!pending.call.cancel.stop_requested()) return false;
@@ -54,22 +58,30 @@ Time Dispatcher::start_calls(Time now) {
   });
 
   Turn turn{.now = now};
-  for (PendingCall& pending : calls_) {
-    if (!pending.wait && !pending.error) {
-      turn.client = &pending.client;
-      turn.is_first = !std::exchange(pending.has_had_turn, true);
-      turn.arrived = pending.arrived;
-      turn.limit = pending.arrived + config_.max_wait;
-      turn.command_limit = pending.arrived + pending.call.max_wait.value_or(config_.max_wait);
-      Start started = std::visit([&](auto& request) { return start(request, turn); }, pending.request);
-      if (auto* wait = std::get_if<CommandWait>(&started)) pending.wait = std::move(*wait);
-      if (auto* error = std::get_if<Error>(&started)) pending.error = std::move(*error);
+  // A client that is behind with its reading must keep no other client from a shell.
+  for (const bool held : {false, true}) {
+    for (PendingCall& pending : calls_) {
+      if (pending.client.results_held == held) give_turn(pending, turn);
     }
-    // Nothing waits behind a read: it may be waiting for what the next call will cause.
-    if (pending.wait && !std::holds_alternative<ReadRequest>(pending.request))
-      turn.taken.insert(pending.wait->shell().get());
   }
   return turn.wake;
+}
+
+void Dispatcher::give_turn(PendingCall& pending, Turn& turn) {
+  if (!pending.wait && !pending.error) {
+    turn.client = &pending.client;
+    turn.is_first = !std::exchange(pending.has_had_turn, true);
+    turn.arrived = pending.arrived;
+    turn.limit = pending.arrived + turn.config().max_wait;
+    turn.command_limit = pending.arrived + pending.call.max_wait.value_or(turn.config().max_wait);
+    Start started = std::visit([&](auto& request) { return start(request, turn); }, pending.request);
+    if (auto* wait = std::get_if<CommandWait>(&started)) pending.wait = std::move(*wait);
+    if (pending.wait && pending.client.origin) pending.wait->keep_undo();
+    if (auto* error = std::get_if<Error>(&started)) pending.error = std::move(*error);
+  }
+  // Nothing waits behind a read: it may be waiting for what the next call will cause.
+  if (pending.wait && !std::holds_alternative<ReadRequest>(pending.request))
+    turn.taken.insert(pending.wait->shell().get());
 }
 
 /// Of the calls that have searching to do and may do it, the one that has waited longest.
@@ -84,7 +96,9 @@ const Dispatcher::PendingCall* Dispatcher::next_searcher() const {
 }
 
 bool Dispatcher::may_search(const PendingCall& pending) const {
-  const auto collects = [](const PendingCall& other) { return other.wait && other.wait->collects(); };
+  const auto collects = [&](const PendingCall& other) {
+    return &other.client == &pending.client && other.wait && other.wait->collects();
+  };
   return !pending.wait->will_collect() || std::ranges::count_if(calls_, collects) < max_greps;
 }
 
@@ -113,6 +127,8 @@ Time Dispatcher::finish_calls(Time now, bool own_turn, std::vector<std::function
     }
     if (const auto* result = std::get_if<CommandResult>(&*outcome))
       bytes += result->output.text.size() + (result->screen ? result->screen->size() : 0);
+    if (auto undo = pending.wait ? pending.wait->take_undo() : nullptr)
+      replies.emplace_back([&client = pending.client, undo = std::move(undo)] { client.undo = {undo}; });
     replies.emplace_back([reply = std::move(pending.call.reply), result = std::move(*outcome)]() mutable {
       reply(std::move(result));
     });
@@ -207,19 +223,20 @@ Dispatcher::Start Dispatcher::start_anywhere(ExecuteRequest& request, Turn& turn
   if (current)
     wait.command()->notices.emplace_back(notice::SwitchedShell{current->id(), cause_of_switch(*current)});
   if (!only_borrow) current = shell;
+  client.had_current = true;
   return wait;
 }
 
 CommandWait Dispatcher::run(const std::shared_ptr<Shell>& shell, ExecuteRequest& request,
                             const std::optional<std::string>& directory, const Turn& turn) {
-  const Duration timeout =
-      request.timeout.value_or(request.interactive ? config_.interactive_timeout : config_.timeout);
+  const Duration timeout = request.timeout.value_or(request.interactive ? turn.config().interactive_timeout
+                                                                        : turn.config().timeout);
   const OnTimeout on_timeout =
-      request.on_timeout.value_or(request.interactive ? OnTimeout::keep_running : config_.on_timeout);
+      request.on_timeout.value_or(request.interactive ? OnTimeout::keep_running : turn.config().on_timeout);
 
   CommandWait::Options options{.pattern = request.wait_for,
                                .limit = turn.command_limit,
-                               .max_chars = request.max_chars.value_or(config_.max_output_chars),
+                               .max_chars = request.max_chars.value_or(turn.config().max_output_chars),
                                .silence = request.silence,
                                .directory_before = true};
   std::optional<Duration> stop_after;
@@ -232,8 +249,9 @@ CommandWait Dispatcher::run(const std::shared_ptr<Shell>& shell, ExecuteRequest&
   } else {
     stop_after = timeout;
   }
-  return {shell, shell->run({std::move(request.command), directory, request.tty}, stop_after, timeout),
-          std::move(options), turn.now};
+  const auto command = shell->run({std::move(request.command), directory, request.tty}, stop_after, timeout);
+  command->client = turn.client->presence;
+  return {shell, command, std::move(options), turn.now};
 }
 
 Dispatcher::Start Dispatcher::start(InputRequest& request, Turn& turn) {
@@ -252,9 +270,9 @@ Dispatcher::Start Dispatcher::start(InputRequest& request, Turn& turn) {
   if (auto error = shell->send(request)) return std::move(*error);
   return CommandWait(shell, command,
                      {.pattern = request.wait_for,
-                      .max_time = request.timeout.value_or(config_.interactive_timeout),
+                      .max_time = request.timeout.value_or(turn.config().interactive_timeout),
                       .limit = turn.command_limit,
-                      .max_chars = config_.max_output_chars},
+                      .max_chars = turn.config().max_output_chars},
                      turn.now);
 }
 
@@ -281,7 +299,8 @@ Dispatcher::Start Dispatcher::read_any(ReadRequest& request, Turn& turn) {
   std::shared_ptr<Shell> chosen;
   std::optional<std::pair<Time, std::shared_ptr<Command>>> oldest;
   std::shared_ptr<Shell> busy;
-  for (const auto& shell : table_.readable()) {
+  const auto shells = turn.client->followed(table_.readable());
+  for (const auto& shell : shells) {
     if (turn.is_first) shell->refresh();
     if (shell->running() && (!busy || shell == current)) busy = shell;
     const auto news = shell->unreported();
@@ -290,14 +309,14 @@ Dispatcher::Start Dispatcher::read_any(ReadRequest& request, Turn& turn) {
     chosen = shell;
   }
 
-  const Time deadline =
-      std::min(turn.arrived + request.timeout.value_or(config_.interactive_timeout), turn.command_limit);
+  const Time deadline = std::min(turn.arrived + request.timeout.value_or(turn.config().interactive_timeout),
+                                 turn.command_limit);
   if (!oldest && busy && turn.now < deadline) {
     turn.wake = std::min(turn.wake, deadline);
     return Later{};
   }
   if (!chosen) chosen = busy ? busy : current;
-  if (!chosen && !table_.entries().empty()) chosen = table_.entries().back().shell;
+  if (!chosen && !shells.empty() && !shells.back()->closed()) chosen = shells.back();
   if (!chosen) return error::Failed{"No command has run yet, so there is nothing to read."};
   request.timeout = Duration();
   return read(chosen, oldest ? oldest->second : std::get<0>(chosen->command(std::nullopt)), request, turn);
@@ -308,9 +327,9 @@ CommandWait Dispatcher::read(const std::shared_ptr<Shell>& shell, const std::sha
   CommandWait::Options options{
       .until = CommandWait::Until::new_input,
       .pattern = request.wait_for,
-      .max_time = request.timeout.value_or(request.wait_for ? config_.interactive_timeout : Duration()),
+      .max_time = request.timeout.value_or(request.wait_for ? turn.config().interactive_timeout : Duration()),
       .limit = turn.command_limit,
-      .max_chars = request.max_chars.value_or(config_.max_output_chars),
+      .max_chars = request.max_chars.value_or(turn.config().max_output_chars),
       .max_lines = request.max_lines,
       .screen = request.screen};
   if (request.from_line || request.grep) {
@@ -327,8 +346,9 @@ Dispatcher::Start Dispatcher::start(InterruptRequest& request, Turn& turn) {
   const auto shell = std::get<0>(found);
   if (shell->exit_code()) return error::Crashed{shell->id(), *shell->exit_code()};
 
-  CommandWait::Options options{
-      .until = CommandWait::Until::stop_fails, .limit = turn.limit, .max_chars = config_.max_output_chars};
+  CommandWait::Options options{.until = CommandWait::Until::stop_fails,
+                               .limit = turn.limit,
+                               .max_chars = turn.config().max_output_chars};
   if (!shell->running()) options.notices.emplace_back(notice::NothingToInterrupt{});
   shell->stop(CommandStatus::interrupted);
   return CommandWait(shell, std::get<0>(shell->command(std::nullopt)), std::move(options), turn.now);

@@ -22,11 +22,12 @@ class Dispatcher {
  public:
   using Request = std::variant<ExecuteRequest, InputRequest, ReadRequest, InterruptRequest>;
 
-  Dispatcher(Host& host, const Config& config, ShellTable& table)
-      : host_(host), config_(config), table_(table) {}
+  Dispatcher(Host& host, ShellTable& table) : host_(host), table_(table) {}
 
   /// `client` must outlive the call.
   void submit(ClientScope& client, Request request, Call<CommandResult> call);
+  /// Forgets the client's calls. Unlike cancelling them, that stops no command.
+  void drop_calls(const ClientScope& client);
   /// Lets the calls start that can. Returns when to call it again.
   Time start_calls(Time now);
   /// Replies to those that are over, by way of `replies`. Returns when to call it again.
@@ -68,8 +69,10 @@ class Dispatcher {
 
     /// Whether the call may wait on, which it does until `time` at most.
     bool can_wait_until(Time time);
+    [[nodiscard]] const Config& config() const { return client->config; }
   };
 
+  void give_turn(PendingCall& pending, Turn& turn);
   Start start(ExecuteRequest& request, Turn& turn);
   Start start(InputRequest& request, Turn& turn);
   Start start(ReadRequest& request, Turn& turn);
@@ -86,7 +89,6 @@ class Dispatcher {
                        std::vector<std::function<void()>>& replies);
 
   Host& host_;
-  const Config& config_;
   ShellTable& table_;
   std::list<PendingCall> calls_;
   /// The latest searches took longer than a turn should.

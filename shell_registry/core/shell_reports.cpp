@@ -69,6 +69,7 @@ void Shell::describe_running(CommandResult& result) {
     if (!console_->wait()->certain) result.notices.emplace_back(notice::MayBeWorking{});
     console_->report_wait();
     running_->has_asked = true;
+    running_->question_lost = false;
     return lift_timeout();
   }
   if (!running_->begun) return;
@@ -92,7 +93,8 @@ void Shell::note_job_output(const Command* reported, std::vector<Notice>& notice
 }
 
 bool Shell::has_new_question() const {
-  return status() == ShellStatus::waiting_for_input && !console_->wait_reported();
+  return status() == ShellStatus::waiting_for_input &&
+         (!console_->wait_reported() || running_->question_lost);
 }
 
 void Shell::announce(std::vector<Announcement>& announcements,
@@ -104,7 +106,7 @@ void Shell::announce(std::vector<Announcement>& announcements,
       announcements.push_back({id(), command->id, command->end->status, exit_code_of(*command)});
   }
   if (has_new_question() && !about_to_report(running_->id) &&
-      std::exchange(announced_wait_, console_->wait_began()) != console_->wait_began())
+      std::exchange(running_->announced_question, console_->wait_began()) != console_->wait_began())
     announcements.push_back({id(), running_->id, CommandStatus::waiting_for_input});
 }
 

@@ -25,8 +25,9 @@ std::string utf8_locale(const std::string& locale, const Machine& machine) {
 }
 
 /// With a UTF-8 locale, and without a history file.
-Variables inherited_variables(const Machine& machine) {
-  Variables variables = machine.environment();
+Variables inherited_variables(const ClientScope& client) {
+  const Machine& machine = client.machine;
+  Variables variables = client.environment();
   // These describe the terminal and prompt of whoever started us.
   for (const char* name : {"COLUMNS", "LINES", "PROMPT_COMMAND", "PS0", "PS1", "TMOUT"})
     variables.erase(name);
@@ -55,12 +56,12 @@ Variables fixed_variables() {
 }
 
 /// $SHELL if it is bash or zsh, else bash, else sh.
-std::string default_shell(const Variables& environment, const Machine& machine) {
+std::string default_shell(const Variables& environment, const ClientScope& client) {
   if (const auto login = environment.find("SHELL"); login != environment.end()) {
-    const Dialect* dialect = machine.find_shell(login->second).value_or(ShellProgram{}).dialect;
+    const Dialect* dialect = client.find_shell(login->second).value_or(ShellProgram{}).dialect;
     if (dialect != nullptr && (dialect->name() == "bash" || dialect->name() == "zsh")) return login->second;
   }
-  return machine.find_shell("bash") ? "bash" : "sh";
+  return client.find_shell("bash") ? "bash" : "sh";
 }
 
 std::optional<Error> check_size(Size size) {
@@ -89,7 +90,7 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
   const Machine& machine = client.machine;
   ShellSpec spec{.id = id,
                  .name = request.name.value_or(id),
-                 .inherited = inherited_variables(machine),
+                 .inherited = inherited_variables(client),
                  .variables = fixed_variables(),
                  .size = request.size,
                  .load_rc = !request.no_rc.value_or(config.no_rc),
@@ -97,8 +98,8 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
   if (auto error = check_size(spec.size)) return std::move(*error);
 
   const std::string program =
-      request.program.value_or(config.shell.empty() ? default_shell(spec.inherited, machine) : config.shell);
-  const auto found = machine.find_shell(program);
+      request.program.value_or(config.shell.empty() ? default_shell(spec.inherited, client) : config.shell);
+  const auto found = client.find_shell(program);
   if (!found) return error::NoIntegration{program, "no such program was found"};
   if (found->dialect == nullptr) return error::NoIntegration{program, "it is not a supported shell"};
   spec.program = found->path;

@@ -53,7 +53,7 @@ Outcome<std::shared_ptr<Shell>> ShellTable::open(OpenRequest request, const Clie
   }
   if (auto error = request.name ? check_name(*request.name) : std::nullopt) return std::move(*error);
   const std::string id = std::string(id_prefix) + std::to_string(last_number_ + 1);
-  auto made = make_shell_spec(id, request, client, config_);
+  auto made = make_shell_spec(id, request, client, client.config);
   if (auto* error = std::get_if<Error>(&made)) return std::move(*error);
   ShellSpec& spec = std::get<ShellSpec>(made);
   if (model && spec.dialect != model->spec().dialect) {
@@ -72,6 +72,7 @@ Outcome<std::shared_ptr<Shell>> ShellTable::open(OpenRequest request, const Clie
     }
     entries_.push_back({std::make_shared<Shell>(host_, std::move(spec), config_, observers_, pool_),
                         automatic ? &client : nullptr});
+    entries_.back().workspace = client.folders();
   } catch (const std::system_error& failure) {
     host_.files().remove_folder(id, {});
     return error::Failed{std::string("No shell could be started: ") + failure.what() + "."};
@@ -79,6 +80,12 @@ Outcome<std::shared_ptr<Shell>> ShellTable::open(OpenRequest request, const Clie
   ++last_number_;
   if (model) entries_.back().shell->copy_state_of(*model);
   return entries_.back().shell;
+}
+
+void ShellTable::change_borrower(const ClientScope& from, const ClientScope* to) {
+  for (Entry& entry : entries_) {
+    if (entry.borrower == &from) entry.borrower = to;
+  }
 }
 
 bool ShellTable::make_room() {

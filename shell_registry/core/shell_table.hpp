@@ -20,6 +20,8 @@ class ShellTable {
     const ClientScope* borrower = nullptr;
     /// When it was last seen to have a live job.
     Time had_jobs;
+    /// That of the client that opened it.
+    Folders workspace;
   };
 
   ShellTable(Host& host, const Config& config, const Observers& observers)
@@ -33,6 +35,7 @@ class ShellTable {
   void close(const std::shared_ptr<Shell>& shell, const std::function<void()>& done);
   /// Clears away shells that failed to start or have been idle too long. Returns when to call it again.
   Time expire(Time now);
+  void change_borrower(const ClientScope& from, const ClientScope* to);
 
   [[nodiscard]] Outcome<std::shared_ptr<Shell>> find(std::string_view id_or_name) const;
   /// As `find`, but also a cleaned-up shell whose output and state are still kept.
