@@ -4,6 +4,8 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <utility>
+#include <vector>
 
 namespace mcp {
 
@@ -14,6 +16,32 @@ using Time = Clock::time_point;
 /// Destroying it cancels the alarm.
 using Alarm = std::shared_ptr<void>;
 
+/// Runs an action when it is destroyed, unless the reply that it goes with has reached the client by then.
+class Receipt {
+ public:
+  explicit Receipt(std::function<void()> if_lost) : if_lost_(std::move(if_lost)) {}
+  Receipt(Receipt&& other) noexcept : if_lost_(std::exchange(other.if_lost_, nullptr)) {}
+  Receipt& operator=(Receipt other) noexcept {
+    if_lost_.swap(other.if_lost_);
+    return *this;
+  }
+  ~Receipt() {
+    if (if_lost_) if_lost_();
+  }
+
+  void confirm() { if_lost_ = nullptr; }
+
+ private:
+  std::function<void()> if_lost_;
+};
+
+/// What goes with a reply on its way out.
+struct Enclosures {
+  std::vector<Receipt> receipts;
+  /// To be kept until the reply has been written.
+  std::vector<std::shared_ptr<void>> journal_entries;
+};
+
 /// All that a connection needs of the outside world. No function may call back before it returns.
 class Link {
  public:
@@ -23,6 +51,11 @@ class Link {
   virtual void send(std::string message) = 0;
   [[nodiscard]] virtual Time now() const = 0;
   [[nodiscard]] virtual Alarm at(Time when, std::function<void()> action) = 0;
+  /// A link that can tell when the client has read a message confirms the receipts only then.
+  virtual void send_reply(std::string message, Enclosures enclosures) {
+    send(std::move(message));
+    for (Receipt& receipt : enclosures.receipts) receipt.confirm();
+  }
 };
 
 }  // namespace mcp

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 
 #include "protocol/service.hpp"
 
@@ -16,10 +17,25 @@ namespace mcp {
 class StdioTransport {
  public:
   enum class Ending { input_answered, output_closed };
+  /// Another process's stdin and stdout. They stay the caller's, and must outlive the transport.
+  struct Streams {
+    int input = 0;
+    int output = 1;
+    /// They lead to a relay such as sshd, which reads replies that the client may never get. A reply then
+    /// counts as received only once the client has sent something after it.
+    bool relayed = false;
+    /// If not negative, a journal file. With that, another process can take over if this one is killed.
+    int journal = -1;
+    /// The error for the requests that an earlier process has left open in the journal.
+    std::string why_unanswered;
+  };
 
   /// `on_end` runs once: when input has ended and every call is answered, or as soon as output is closed.
   StdioTransport(boost::asio::io_context& io, const Service& service, std::function<void(Ending)> on_end);
-  /// The `io_context` must not run again after this.
+  /// Throws std::system_error.
+  StdioTransport(boost::asio::io_context& io, const Service& service, std::function<void(Ending)> on_end,
+                 const Streams& streams);
+  /// Calls in flight are not cancelled, but their answers are dropped. Don't destroy it from inside `on_end`.
   ~StdioTransport();
 
  private:

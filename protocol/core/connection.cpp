@@ -1,5 +1,8 @@
 #include "protocol/core/connection.hpp"
 
+#include <cstdint>
+#include <limits>
+
 #include <nlohmann/json.hpp>
 
 #include "base/strings.hpp"
@@ -7,6 +10,10 @@
 
 namespace mcp {
 namespace {
+
+/// Each process that holds a conversation numbers its requests apart, or an approval that the client gives
+/// to a question of one could pass for the answer to a question of the next.
+constexpr std::uint64_t request_ids_a_process = 1'000'000'000'000;
 
 bool is_response(const Json& message) {
   return !message.contains("method") && (message.contains("result") || message.contains("error"));
@@ -31,6 +38,43 @@ void check_envelope(const Json& message) {
 
 Connection::Connection(const Service& service, Link& link)
     : service_(service), link_(link), peer_(link), calls_(link, peer_), roots_(service, peer_, calls_) {}
+
+void Connection::keep_journal(Journal& journal, const std::string& why) {
+  peer_.skip_ids(journal.count_takeover() * request_ids_a_process);
+  for (const auto& open : journal.take_open_requests()) fail_open_request(open, why);
+  if (const std::string handshake = journal.handshake(); !handshake.empty()) {
+    // The client has had its answer. As part of a batch that never ends, this one is not sent.
+    Json request = parse_json(handshake);
+    on_message(request, 0, std::make_shared<Replies>(link_, std::numeric_limits<std::size_t>::max()));
+    if (journal.initialized()) on_notification("notifications/initialized", Json());
+  }
+  journal_ = &journal;
+}
+
+void Connection::write_in_journal(const Json& message, const std::optional<std::string>& id,
+                                  Replies& replies) {
+  const auto& method = message["method"].get_ref<const std::string&>();
+  if (method == "notifications/initialized") journal_->set_initialized();
+  if (!id) return;
+  auto form = Journal::Form::plain;
+  if (method == "tools/call") {
+    const bool stateless =
+        member(member(message, "params"), "_meta").contains("io.modelcontextprotocol/protocolVersion");
+    form = stateless ? Journal::Form::stateless_tool_result : Journal::Form::tool_result;
+  }
+  replies.enclosures.journal_entries.push_back(journal_->open_request(*id, form));
+  if (method == "initialize") journal_->set_handshake(serialize(message));
+}
+
+void Connection::fail_open_request(const Journal::OpenRequest& open, const std::string& why) {
+  Request request{
+      .service = service_, .replies = std::make_shared<Replies>(link_, std::nullopt), .id = open.id};
+  if (open.form == Journal::Form::plain) return request.refuse(Fault(Code::internal_error, why));
+  if (open.form == Journal::Form::stateless_tool_result) request.profile.revision = Revision::v2026_07_28;
+  Json result{{"isError", true}};
+  result["content"].push_back({{"type", "text"}, {"text", why}});
+  request.answer(std::move(result));
+}
 
 void Connection::receive(const Frame& frame) {
   Json message;
@@ -86,6 +130,7 @@ void Connection::on_message(Json& message, std::size_t bytes, const std::shared_
   const auto& method = message["method"].get_ref<const std::string&>();
   if (service_.trace)
     service_.trace("received " + base::clip(method) + " " + base::clip(id.value_or("(no id)")));
+  if (journal_ != nullptr) write_in_journal(message, id, *replies);
   if (!id) {
     on_notification(method, member(message, "params"));
     return replies->nothing();

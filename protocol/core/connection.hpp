@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "protocol/core/journal.hpp"
 #include "protocol/core/peer_requests.hpp"
 #include "protocol/core/pending_calls.hpp"
 #include "protocol/core/request.hpp"
@@ -19,6 +20,10 @@ class Connection {
  public:
   /// Both must outlive the connection.
   Connection(const Service& service, Link& link);
+
+  /// Keeps the journal from now on; it must last as long as `receive` is called. If another process kept it
+  /// before, this goes on from there, and fails the requests that it left open with the text `why`.
+  void keep_journal(Journal& journal, const std::string& why);
 
   void receive(const Frame& frame);
   /// Nothing that was asked of the client will be answered now. Calls in flight go on.
@@ -43,6 +48,8 @@ class Connection {
 
   void check_batch(const Json& batch) const;
   void on_message(Json& message, std::size_t bytes, const std::shared_ptr<Replies>& replies);
+  void write_in_journal(const Json& message, const std::optional<std::string>& id, Replies& replies);
+  void fail_open_request(const Journal::OpenRequest& open, const std::string& why);
   void on_notification(const std::string& method, const Json& params);
   void on_request(const std::string& name, Incoming incoming);
   [[nodiscard]] static const Method* method_named(std::string_view name);
@@ -64,6 +71,7 @@ class Connection {
   PendingCalls calls_;
   Roots roots_;
   std::optional<ClientProfile> handshake_;
+  Journal* journal_ = nullptr;
   bool behind_ = false;
 };
 

@@ -4,10 +4,20 @@
 
 #include <nlohmann/json.hpp>
 
+#include "protocol/call.hpp"
 #include "protocol/core/limits.hpp"
 #include "protocol/service.hpp"
 
 namespace mcp {
+
+void Call::if_answer_is_lost(std::function<void()> action) const {
+  Receipt receipt(std::move(action));
+  if (exchange_->calls) {
+    exchange_->request.replies->enclosures.receipts.push_back(std::move(receipt));
+  } else if (exchange_->tasks) {
+    exchange_->tasks->enclose(*exchange_, std::move(receipt));
+  }
+}
 
 void Exchange::answer(Json&& result) {
   if (calls) {

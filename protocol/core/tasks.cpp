@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <iterator>
 #include <utility>
 
 #include <nlohmann/json.hpp>
@@ -66,6 +67,10 @@ Json Tasks::adopt(const std::shared_ptr<Exchange>& exchange) {
   return result;
 }
 
+void Tasks::enclose(const Exchange& exchange, Receipt receipt) {
+  running(exchange).receipts.push_back(std::move(receipt));
+}
+
 void Tasks::complete(const Exchange& exchange, const Json& result) {
   if (auto text = serialize(result); text.size() <= limits::task_result_bytes) {
     settle(running(exchange), Status::completed, std::move(text));
@@ -81,9 +86,10 @@ void Tasks::fail(const Exchange& exchange, const Fault& fault) {
   settle(running(exchange), Status::failed, serialize(error_object(fault)));
 }
 
-Json Tasks::get(const std::string& id) {
+Json Tasks::get(const std::string& id, Enclosures& reply) {
   Task& task = named(id);
   if (task.status != Status::working) mark_collected(task);
+  std::ranges::move(std::exchange(task.receipts, {}), std::back_inserter(reply.receipts));
   return describe(task);
 }
 
@@ -128,6 +134,7 @@ void Tasks::settle(Task& task, Status status, std::string outcome) {
   if (task.exchange) std::exchange(task.exchange, nullptr)->tasks = nullptr;
   outcome_bytes_ = outcome_bytes_ - task.outcome.size() + outcome.size();
   task.status = status;
+  if (status != Status::completed) task.receipts.clear();
   task.outcome = std::move(outcome);
   task.updated_at = std::chrono::system_clock::now();
 }

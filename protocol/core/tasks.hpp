@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "protocol/jsonrpc.hpp"
 #include "protocol/link.hpp"
@@ -27,11 +28,13 @@ class Tasks {
 
   /// Makes a task of the call, and returns the result that tells the client so.
   Json adopt(const std::shared_ptr<Exchange>& exchange);
+  /// The receipt goes with the task's result, when the client fetches that.
+  void enclose(const Exchange& exchange, Receipt receipt);
   void complete(const Exchange& exchange, const Json& result);
   void fail(const Exchange& exchange, const Fault& fault);
 
   /// These three throw a Fault if there is no such task.
-  Json get(const std::string& id);
+  Json get(const std::string& id, Enclosures& reply);
   void check_known(const std::string& id);
   void cancel(const std::string& id);
 
@@ -46,6 +49,7 @@ class Tasks {
     std::shared_ptr<Exchange> exchange;
     /// The result or the error as JSON text, which takes less room than its parsed form.
     std::string outcome;
+    std::vector<Receipt> receipts;
     /// The client knows how the task ended, so it may be forgotten early.
     bool collected = false;
     Date created_at;

@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -55,6 +56,17 @@ std::optional<std::size_t> Stream::write_some(std::string_view bytes) const {
     bytes = bytes.substr(0, PIPE_BUF);  // All that a writable pipe promises to take.
   }
   return bytes_moved(write(descriptor_, bytes.data(), bytes.size()));
+}
+
+std::optional<std::size_t> Stream::unread_by_peer() const {
+  int bytes = 0;
+  if (kind_ == Kind::pipe) ioctl(descriptor_, FIONREAD, &bytes);
+  if (kind_ == Kind::socket) {
+    ioctl(descriptor_, TIOCOUTQ, &bytes);
+    // Linux empties the queue of a socket that is closed with data unread, after setting an error on ours.
+    if ((ready_for(0) & POLLERR) != 0) return std::nullopt;
+  }
+  return bytes;
 }
 
 bool Stream::hung_up() const {

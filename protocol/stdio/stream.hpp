@@ -20,6 +20,9 @@ class Stream {
   [[nodiscard]] std::optional<std::size_t> read_some(std::span<char> buffer) const;
   [[nodiscard]] std::optional<std::size_t> write_some(std::string_view bytes) const;
 
+  /// At least as many bytes as have been written but not read, even if the other end has gone since. Nothing
+  /// if it took some away with it, and there is no telling how many.
+  [[nodiscard]] std::optional<std::size_t> unread_by_peer() const;
   /// Whether the other end has gone.
   [[nodiscard]] bool hung_up() const;
   [[nodiscard]] int descriptor() const { return descriptor_; }

@@ -1,9 +1,10 @@
 #include <array>
-#include <deque>
+#include <chrono>
+#include <memory>
+#include <string>
 #include <utility>
 
 #include <sys/epoll.h>
-#include <unistd.h>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
@@ -13,6 +14,8 @@
 #include "base/posix/descriptor.hpp"
 #include "protocol/core/connection.hpp"
 #include "protocol/core/limits.hpp"
+#include "protocol/stdio/journal_file.hpp"
+#include "protocol/stdio/outbox.hpp"
 #include "protocol/stdio/stream.hpp"
 #include "protocol/stdio_transport.hpp"
 
@@ -20,29 +23,55 @@ namespace mcp {
 
 namespace asio = boost::asio;
 
+namespace {
+
+/// How long after the end of input the output must stay open, for replies left in it to count as received.
+constexpr std::chrono::milliseconds time_to_close_output{100};
+
+/// Ends a line that a killed process may have left open. Should the line be whole after all, this is a
+/// message that clients ignore, which an empty line is not.
+constexpr const char* line_ender =
+    R"({"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":"server-0"}})";
+
+}  // namespace
+
 // Asio sets O_NONBLOCK on whatever it waits for. So stdin and stdout are in an epoll set of their own, and
 // Asio waits for that.
 class StdioTransport::Impl final : public Link {
  public:
-  Impl(asio::io_context& io, const Service& service, std::function<void(Ending)> on_end)
+  Impl(asio::io_context& io, const Service& service, std::function<void(Ending)> on_end,
+       const Streams& streams)
       : io_(io),
         on_end_(std::move(on_end)),
         events_(io, base::checked(epoll_create1(EPOLL_CLOEXEC), "cannot watch stdin")),
+        journal_(streams.journal >= 0 ? map_journal(streams.journal) : nullptr),
+        input_(streams.input),
+        output_(streams.output),
+        outbox_(output_, journal_.get(), streams.relayed),
         connection_(service, *this) {
     watch(EPOLL_CTL_ADD, output_, 0);  // Hang-ups are reported unasked.
+    if (journal_) take_over(streams.why_unanswered);
     wait();
     schedule_turn();
   }
 
-  void send(std::string message) override {
+  ~Impl() override {
+    outbox_.confirm_read();
+    // First, so that the requests that go unanswered stay in it.
+    journal_.reset();
+  }
+
+  void send(std::string message) override { send_reply(std::move(message), {}); }
+
+  void send_reply(std::string message, Enclosures enclosures) override {
     if (!on_end_) return;
     message += '\n';
-    unsent_bytes_ += message.size();
-    unsent_.push_back(std::move(message));
-    if (unsent_.size() == 1) write();
-    if (unsent_bytes_ >= limits::unsent_bytes && !connection_.behind()) connection_.set_backlog(true);
+    outbox_.add(std::move(message), std::move(enclosures));
+    if (outbox_.unsent_lines() == 1) write();
+    if (outbox_.unsent_bytes() >= limits::unsent_bytes && !connection_.behind())
+      connection_.set_backlog(true);
     // A reply may have made room for more input, or have been the last one due.
-    if (!watching_input_ || !unsent_.empty()) schedule_turn();
+    if (!watching_input_ || !all_sent()) schedule_turn();
   }
 
   [[nodiscard]] Time now() const override { return Clock::now(); }
@@ -59,17 +88,27 @@ class StdioTransport::Impl final : public Link {
   }
 
  private:
+  void take_over(const std::string& why_unanswered) {
+    if (journal_->line_open()) send(line_ender);
+    connection_.keep_journal(*journal_, why_unanswered);
+    unread_ = inherited_input_ = journal_->input();
+  }
+
+  [[nodiscard]] bool all_sent() const { return outbox_.unsent_lines() == 0; }
+
   void wait() {
-    events_.async_wait(asio::posix::descriptor_base::wait_read, [this](boost::system::error_code error) {
-      if (error) return;
-      turn();
-      if (on_end_) wait();
-    });
+    events_.async_wait(asio::posix::descriptor_base::wait_read,
+                       [this, alive = std::weak_ptr(alive_)](boost::system::error_code error) {
+                         if (error || alive.expired()) return;
+                         turn();
+                         if (on_end_) wait();
+                       });
   }
 
   void schedule_turn() {
     if (std::exchange(turn_scheduled_, true)) return;
-    asio::post(io_, [this] {
+    asio::post(io_, [this, alive = std::weak_ptr(alive_)] {
+      if (alive.expired()) return;
       turn_scheduled_ = false;
       turn();
     });
@@ -79,12 +118,12 @@ class StdioTransport::Impl final : public Link {
   void turn() {
     if (output_.hung_up()) end(Ending::output_closed);
     write();
-    if (connection_.behind() && unsent_.empty()) connection_.set_backlog(false);
+    if (connection_.behind() && all_sent()) connection_.set_backlog(false);
     read();
-    if (input_ended_ && connection_.idle() && unsent_.empty()) end(Ending::input_answered);
+    if (input_ended_ && connection_.idle() && all_sent()) end_when_answered();
     if (!on_end_) return;
 
-    if (const bool wanted = !unsent_.empty(); wanted != watching_output_) {
+    if (const bool wanted = !all_sent(); wanted != watching_output_) {
       watching_output_ = wanted;
       watch(EPOLL_CTL_MOD, output_, wanted ? std::uint32_t{EPOLLOUT} : 0);
     }
@@ -105,26 +144,36 @@ class StdioTransport::Impl final : public Link {
       const auto count = input_.read_some(buffer_);
       if (!count) {
         input_ended_ = true;
-        if (const auto frame = framer_.finish()) connection_.receive(*frame);
+        if (const auto frame = framer_.finish()) receive(*frame);
         return connection_.end_input();
       }
       unread_ = {buffer_.data(), *count};
+      if (*count > 0) outbox_.on_input();
+      if (journal_) journal_->add_input(unread_);
     }
     while (wants_input() && !unread_.empty()) {
-      if (const auto frame = framer_.next(unread_)) connection_.receive(*frame);
+      if (const auto frame = framer_.next(unread_)) receive(*frame);
     }
   }
 
+  void receive(const Frame& frame) {
+    // Before it is handled, so that a process that takes over never runs it a second time.
+    if (journal_) journal_->keep_last_input(unread_.size());
+    connection_.receive(frame);
+  }
+
   void write() {
-    while (on_end_ && !unsent_.empty()) {
-      const auto count = output_.write_some(std::string_view(unsent_.front()).substr(written_));
-      if (!count) return end(Ending::output_closed);
-      if (*count == 0) return;
-      written_ += *count;
-      if (written_ < unsent_.front().size()) continue;
-      unsent_bytes_ -= std::exchange(written_, 0);
-      unsent_.pop_front();
-    }
+    if (on_end_ && !outbox_.write()) end(Ending::output_closed);
+  }
+
+  /// A client that is killed closes both streams, but not at the same instant.
+  void end_when_answered() {
+    outbox_.confirm_read();
+    if (outbox_.all_confirmed()) return end(Ending::input_answered);
+    if (last_look_) return;
+    last_look_ = at(now() + time_to_close_output, [this] {
+      if (!output_.hung_up()) outbox_.confirm_all();
+    });
   }
 
   bool watch(int operation, const Stream& stream, std::uint32_t events) {
@@ -141,19 +190,22 @@ class StdioTransport::Impl final : public Link {
   std::function<void(Ending)> on_end_;
   asio::posix::stream_descriptor events_;
   bool turn_scheduled_ = false;
+  /// Tells handlers whether we are still here.
+  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+  std::shared_ptr<Journal> journal_;
 
-  Stream input_{STDIN_FILENO};
+  Stream input_;
+  /// What an earlier process had read, but not handled.
+  std::string inherited_input_;
   std::array<char, 65536> buffer_;
   std::string_view unread_;
   Framer framer_;
   bool watching_input_ = false;
   bool input_ended_ = false;
 
-  Stream output_{STDOUT_FILENO};
-  std::deque<std::string> unsent_;
-  std::size_t unsent_bytes_ = 0;
-  /// Of the first unsent message.
-  std::size_t written_ = 0;
+  Stream output_;
+  Outbox outbox_;
+  Alarm last_look_;
   bool watching_output_ = false;
 
   Connection connection_;
@@ -161,7 +213,11 @@ class StdioTransport::Impl final : public Link {
 
 StdioTransport::StdioTransport(asio::io_context& io, const Service& service,
                                std::function<void(Ending)> on_end)
-    : impl_(std::make_unique<Impl>(io, service, std::move(on_end))) {}
+    : StdioTransport(io, service, std::move(on_end), Streams()) {}
+
+StdioTransport::StdioTransport(asio::io_context& io, const Service& service,
+                               std::function<void(Ending)> on_end, const Streams& streams)
+    : impl_(std::make_unique<Impl>(io, service, std::move(on_end), streams)) {}
 
 StdioTransport::~StdioTransport() = default;
 
