@@ -5,6 +5,7 @@
 #include "server/attach/commands.hpp"
 #include "server/options.hpp"
 #include "server/serve.hpp"
+#include "server/session/stop.hpp"
 
 int main(int argc, char** argv) {
   try {
@@ -16,6 +17,10 @@ int main(int argc, char** argv) {
     if (std::holds_alternative<server::List>(invocation)) return server::attach::list_shells();
     if (const auto* attach = std::get_if<server::Attach>(&invocation))
       return server::attach::attach_to_shell(*attach);
+    if (const auto* stop = std::get_if<server::Stop>(&invocation)) {
+      server::session::stop_session(*stop);
+      return 0;
+    }
     const auto& exit = std::get<server::Exit>(invocation);
     std::fputs(exit.message.c_str(), exit.status == 0 ? stdout : stderr);
     return exit.status;

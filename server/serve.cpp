@@ -2,7 +2,8 @@
 
 #include <csignal>
 #include <cstdio>
-#include <memory>
+#include <stdexcept>
+#include <string>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -11,14 +12,9 @@
 #include <boost/asio/signal_set.hpp>
 
 #include "protocol/stdio_transport.hpp"
-#include "server/attach/attach_server.hpp"
 #include "server/log.hpp"
-#include "server/record/recorder.hpp"
-#include "server/render/brief_renderer.hpp"
-#include "server/render/full_renderer.hpp"
-#include "server/tools/service.hpp"
-#include "server/workspace/workspace.hpp"
-#include "shell_registry/registry.hpp"
+#include "server/parts.hpp"
+#include "server/session/front.hpp"
 
 namespace server {
 namespace {
@@ -34,15 +30,15 @@ void prepare_process() {
   for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, [](int) {});
 }
 
-std::unique_ptr<Renderer> make_renderer(const Options& options) {
-  if (options.brief) return std::make_unique<BriefRenderer>();
-  return std::make_unique<FullRenderer>();
+void explain_to_person() {
+  if (!isatty(STDIN_FILENO)) return;
+  std::fputs(
+      "shell-registry is an MCP server, and is waiting for JSON-RPC on stdin. Add it to an MCP client's\n"
+      "configuration, or see --help. Ctrl-D ends it.\n",
+      stderr);
 }
 
-}  // namespace
-
-void serve(const Options& options) {
-  prepare_process();
+void serve_own_shells(const Options& options) {
   Log log(options.log_level, options.log_file);
   boost::asio::io_context io(1);
   const auto stop = [&](const std::string& reason) {
@@ -53,30 +49,26 @@ void serve(const Options& options) {
   signals.async_wait(
       [&](boost::system::error_code, int number) { stop("signal " + std::to_string(number)); });
 
-  std::optional<Recorder> recorder;
-  attach::AttachServer attach_server(io, log);
-  shell_registry::Registry registry(io, options.registry);
-  if (log.shows(LogLevel::info)) registry.watch(log);
-  Workspace workspace(registry, options.workspace, log);
-  if (options.record)
-    registry.watch(recorder.emplace(*options.record, options.registry.max_spool_bytes, log));
-  attach_server.serve(registry, workspace);
-  const auto renderer = make_renderer(options);
-  const Context context{
-      .registry = registry, .workspace = workspace, .renderer = *renderer, .confirm = options.confirm};
-  const mcp::Service service = make_service(context, log);
+  WatchedShells shells(io, options, log);
+  const ClientService client(shells.registry, options, log);
+  shells.watch(options, [&](std::string_view /*shell_id*/) { return client.workspace.folders(); });
 
-  if (isatty(STDIN_FILENO)) {
-    std::fputs(
-        "shell-registry is an MCP server, and is waiting for JSON-RPC on stdin. Add it to an MCP client's\n"
-        "configuration, or see --help. Ctrl-D ends it.\n",
-        stderr);
-  }
-  const mcp::StdioTransport transport(io, service, [&](mcp::StdioTransport::Ending ending) {
+  explain_to_person();
+  const mcp::StdioTransport transport(io, client.service, [&](mcp::StdioTransport::Ending ending) {
     stop(ending == mcp::StdioTransport::Ending::output_closed ? "stdout was closed" : "end of input");
   });
-  log.write(LogLevel::info, "serving, version " + service.version);
+  log.write(LogLevel::info, "serving, version " + client.service.version);
   io.run();
+}
+
+}  // namespace
+
+void serve(const Options& options) {
+  prepare_process();
+  if (!options.session) return serve_own_shells(options);
+  session::Front front(options);
+  explain_to_person();
+  front.run();
 }
 
 }  // namespace server

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <sys/socket.h>
-
 #include "base/posix/descriptor.hpp"
 #include "base/strings.hpp"
 #include "server/limits.hpp"
@@ -24,16 +22,14 @@ constexpr std::size_t max_request_bytes = 64 << 10;
 /// A viewer with more than this on its way is behind.
 constexpr std::size_t max_unsent_bytes = 128 << 10;
 constexpr std::size_t max_shown_command_bytes = 16 << 10;
-/// How long to wait before accepting again, after running out of descriptors.
-constexpr auto accept_pause = std::chrono::milliseconds(250);
 
 }  // namespace
 
 struct AttachServer::Peer {
   enum class Stage { unproven, proven, watching, behind, leaving };
 
-  Peer(const Stream::executor_type& executor, base::Descriptor accepted)
-      : socket(executor, accepted.get()), wire(accepted.release(), max_request_bytes) {}
+  Peer(boost::asio::io_context& io, base::Descriptor accepted)
+      : socket(io, accepted.get()), wire(accepted.release(), max_request_bytes) {}
   ~Peer() {
     if (stage == Stage::unproven) SocketFolder::remove_proof(token);
   }
@@ -46,44 +42,30 @@ struct AttachServer::Peer {
   bool writing = false;
 };
 
-void AttachServer::serve(shell_registry::Registry& registry, const Workspace& workspace) {
+void AttachServer::serve(shell_registry::Registry& registry, WorkspaceOf workspace_of) {
   registry_ = &registry;
-  workspace_ = &workspace;
+  workspace_of_ = std::move(workspace_of);
   registry.remove_at_exit(socket_folder_path() / name_.file());
   registry.watch(*this);
 }
 
+void AttachServer::serve_session(std::string name, std::function<std::ptrdiff_t()> count_clients) {
+  session_ = std::move(name);
+  count_clients_ = std::move(count_clients);
+  listen();
+}
+
 void AttachServer::listen() {
   std::error_code ignored;
-  if (listener_.is_open() && is_socket(socket_folder_path() / name_.file(), ignored)) return;
+  if (listener_.started() && is_socket(socket_folder_path() / name_.file(), ignored)) return;
   try {
     const SocketFolder folder;
     std::ignore = folder.reach_servers();  // This removes dead servers' sockets.
-    base::Descriptor socket = folder.listen(name_);
-    listener_ = Stream(listener_.get_executor(), socket.get());
-    socket.release();
-    pause_.cancel();
-    await_peers();
+    listener_.start(folder.listen(name_.file()));
   } catch (const std::runtime_error& failure) {
     if (!std::exchange(warned_, true))
       log_.write(LogLevel::warn, std::string("list and attach can't reach this server: ") + failure.what());
   }
-}
-
-void AttachServer::await_peers() {
-  listener_.async_wait(Stream::wait_read, [this](const boost::system::error_code& cancelled) {
-    if (cancelled) return;
-    base::Descriptor socket(
-        accept4(listener_.native_handle(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
-    if (!socket && errno != EAGAIN) {
-      pause_.expires_after(accept_pause);
-      return pause_.async_wait([this](const boost::system::error_code& replaced) {
-        if (!replaced) await_peers();
-      });
-    }
-    if (socket && is_own_peer(socket.get())) admit(std::move(socket));
-    await_peers();
-  });
 }
 
 void AttachServer::admit(base::Descriptor socket) {
@@ -91,8 +73,7 @@ void AttachServer::admit(base::Descriptor socket) {
   if (std::ranges::count_if(peers_, is_unproven) == max_unproven)
     peers_.erase(std::ranges::find_if(peers_, is_unproven));
   try {
-    const PeerPtr& peer =
-        peers_.emplace_back(std::make_shared<Peer>(listener_.get_executor(), std::move(socket)));
+    const PeerPtr& peer = peers_.emplace_back(std::make_shared<Peer>(io_, std::move(socket)));
     send(peer, {Kind::challenge, {std::string(wire_version), peer->token}});
     when_ready(peer, Stream::wait_read, &AttachServer::read);
   } catch (const std::runtime_error& failure) {
@@ -192,14 +173,16 @@ void AttachServer::repaint(const PeerPtr& peer) {
 }
 
 Message AttachServer::listing() const {
-  std::vector<std::string> folders(workspace_->folders().begin(), workspace_->folders().end());
   Message shells{Kind::shells};
   for (const auto& shell : registry_->peek()) {
+    const auto workspace = workspace_of_(shell.id);
+    const std::vector<std::string> folders(workspace.begin(), workspace.end());
     shells.fields.insert(
         shells.fields.end(),
         {shell.id, shell.name, name_of(shell.status), base::join(folders, ":"), shell.directory,
          base::clip(shell.command.value_or(""), limits::listed_command_bytes)});
   }
+  if (count_clients_) shells.fields.insert(shells.fields.end(), {session_, std::to_string(count_clients_())});
   return shells;
 }
 

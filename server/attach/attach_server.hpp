@@ -1,17 +1,21 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
 #include <list>
 #include <memory>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
-#include <boost/asio/steady_timer.hpp>
 
 #include "base/posix/descriptor.hpp"
+#include "server/attach/listener.hpp"
 #include "server/attach/socket_folder.hpp"
 #include "server/attach/wire.hpp"
 #include "server/log.hpp"
-#include "server/workspace/workspace.hpp"
 #include "shell_registry/registry.hpp"
 
 namespace server::attach {
@@ -20,9 +24,13 @@ namespace server::attach {
 /// viewer: one that falls behind misses output, and gets the screen afresh once it has caught up.
 class AttachServer final : public shell_registry::Observer {
  public:
-  AttachServer(boost::asio::io_context& io, Log& log) : log_(log), listener_(io), pause_(io) {}
+  using WorkspaceOf = std::function<std::vector<std::filesystem::path>(std::string_view shell_id)>;
 
-  void serve(shell_registry::Registry& registry, const Workspace& workspace);
+  AttachServer(boost::asio::io_context& io, Log& log) : io_(io), log_(log) {}
+
+  void serve(shell_registry::Registry& registry, WorkspaceOf workspace_of);
+  /// Says that this process is a session. It then listens at once, so that it is listed even without shells.
+  void serve_session(std::string name, std::function<std::ptrdiff_t()> count_clients);
 
   void on_opened(const shell_registry::ShellInfo& shell) override;
   void on_command(std::string_view shell_id, std::string_view command) override;
@@ -35,7 +43,6 @@ class AttachServer final : public shell_registry::Observer {
   using PeerPtr = std::shared_ptr<Peer>;
 
   void listen();
-  void await_peers();
   void admit(base::Descriptor socket);
   void when_ready(const PeerPtr& peer, boost::asio::posix::descriptor_base::wait_type wait,
                   void (AttachServer::*then)(const PeerPtr&));
@@ -52,12 +59,15 @@ class AttachServer final : public shell_registry::Observer {
   void repaint(const PeerPtr& peer);
   [[nodiscard]] Message listing() const;
 
+  boost::asio::io_context& io_;
   Log& log_;
   shell_registry::Registry* registry_ = nullptr;
-  const Workspace* workspace_ = nullptr;
+  WorkspaceOf workspace_of_;
+  std::string session_;
+  /// Only in a session.
+  std::function<std::ptrdiff_t()> count_clients_;
   SocketName name_ = SocketName::for_this_process();
-  boost::asio::posix::stream_descriptor listener_;
-  boost::asio::steady_timer pause_;
+  Listener listener_{io_, [this](base::Descriptor socket) { admit(std::move(socket)); }};
   std::list<PeerPtr> peers_;
   bool warned_ = false;
 };

@@ -9,10 +9,10 @@
 namespace server::attach {
 namespace {
 
-std::vector<ListedShell> reachable_shells(std::string_view wanted = {}) {
+Listing list_reachable(std::string_view wanted = {}) {
   Listing all = list_all_shells(wanted);
   for (const std::string& problem : all.problems) std::fprintf(stderr, "%s\n", problem.c_str());
-  return std::move(all.shells);
+  return all;
 }
 
 std::string no_shells() {
@@ -22,7 +22,7 @@ std::string no_shells() {
 
 /// Prints the reason if no single shell matches. Closes the connections to other servers.
 std::optional<ListedShell> choose_shell(const std::string& wanted) {
-  const auto shells = reachable_shells(wanted);
+  const auto shells = list_reachable(wanted).shells;
   const auto choices = matching(shells, wanted);
   if (choices.size() == 1) return choices.front();
   const std::string message =
@@ -37,8 +37,9 @@ std::optional<ListedShell> choose_shell(const std::string& wanted) {
 }  // namespace
 
 int list_shells() {
-  const auto shells = reachable_shells();
-  std::fputs((shells.empty() ? no_shells() : table_of(shells)).c_str(), stdout);
+  const Listing all = list_reachable();
+  std::fputs((all.shells.empty() ? no_shells() : table_of(all.shells)).c_str(), stdout);
+  if (!all.sessions.empty()) std::fputs(("\n" + lines_of(all.sessions)).c_str(), stdout);
   return 0;
 }
 

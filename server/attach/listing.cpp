@@ -9,6 +9,7 @@
 #include <poll.h>
 
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "server/attach/viewport.hpp"
 #include "server/options.hpp"
 
@@ -20,6 +21,7 @@ using shell_registry::Clock;
 /// How long a server may take over its challenge, and again over its list.
 constexpr auto answer_timeout = std::chrono::seconds(2);
 constexpr std::size_t fields_per_shell = 6;
+constexpr std::size_t fields_of_session = 2;
 
 /// A message that is waiting is taken even after the deadline, so that one deadline can serve all servers.
 std::optional<Message> await_message(Connection& server, Clock::time_point deadline) {
@@ -43,11 +45,9 @@ std::optional<std::string_view> after_server(const SocketName& server, std::stri
 
 /// One server's part in a listing.
 struct ServerQuery {
-  ~ServerQuery() { SocketFolder::remove_proof(token); }
-
   std::shared_ptr<Connection> server;
   std::string label;
-  std::string token;
+  std::unique_ptr<Proof> proof;
 };
 
 std::vector<ServerQuery> connect_to_servers(std::string_view wanted) {
@@ -93,13 +93,18 @@ Listing list_all_shells(std::string_view wanted) {
   for (ServerQuery& query : queries) {
     const auto challenge = handle(query, Kind::challenge, deadline);
     if (!challenge) continue;
-    SocketFolder::prove(query.token = challenge->field(1));
+    query.proof = std::make_unique<Proof>(std::string(challenge->field(1)), "list and attach");
     query.server->wire.queue({Kind::list});
     query.server->wire.flush();
   }
   deadline = Clock::now() + answer_timeout;
   for (const ServerQuery& query : queries) {
-    const auto listing = query.token.empty() ? std::nullopt : handle(query, Kind::shells, deadline);
+    const auto listing = query.proof ? handle(query, Kind::shells, deadline) : std::nullopt;
+    if (listing && listing->fields.size() % fields_per_shell == fields_of_session) {
+      const auto session = listing->fields.end() - fields_of_session;
+      all.sessions.push_back(
+          {query.label, session[0], base::parse_number<std::size_t>(session[1]).value_or(0)});
+    }
     for (std::size_t at = 0; listing && at + fields_per_shell <= listing->fields.size();
          at += fields_per_shell) {
       const std::string* field = &listing->fields[at];
@@ -138,6 +143,15 @@ std::string table_of(const std::vector<ListedShell>& shells) {
     table += base::visible(row.back()) + '\n';
   }
   return table;
+}
+
+std::string lines_of(const std::vector<ListedSession>& sessions) {
+  std::string lines;
+  for (const ListedSession& session : sessions) {
+    lines += "Server " + session.server + " is the session " + base::visible(base::shell_word(session.name)) +
+             ", with " + base::counted(session.clients, "client") + ".\n";
+  }
+  return lines;
 }
 
 }  // namespace server::attach

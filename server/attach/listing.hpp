@@ -33,8 +33,16 @@ struct ListedShell {
   std::shared_ptr<Connection> server;
 };
 
+struct ListedSession {
+  /// What the addresses of its shells start with.
+  std::string server;
+  std::string name;
+  std::size_t clients = 0;
+};
+
 struct Listing {
   std::vector<ListedShell> shells;
+  std::vector<ListedSession> sessions;
   /// A sentence for each server that did not list its shells.
   std::vector<std::string> problems;
 };
@@ -48,5 +56,7 @@ std::vector<ListedShell> matching(const std::vector<ListedShell>& shells, std::s
 
 /// A heading, and a line for each shell, in columns.
 std::string table_of(const std::vector<ListedShell>& shells);
+/// A sentence for each.
+std::string lines_of(const std::vector<ListedSession>& sessions);
 
 }  // namespace server::attach

@@ -8,6 +8,7 @@
 #include <random>
 #include <sstream>
 #include <system_error>
+#include <utility>
 
 #include <fcntl.h>
 #include <sys/socket.h>
@@ -89,15 +90,27 @@ SocketFolder::SocketFolder() {
                              "opening " + path.string());
 }
 
-base::Descriptor SocketFolder::listen(const SocketName& name) const {
+base::Descriptor SocketFolder::listen(const std::string& file) const {
   const std::string doing = "listening in " + socket_folder_path().string();
   // Under its real name, a socket that does not listen yet would be taken for a dead server's.
-  const std::string unready = name.file() + ".new";
+  const std::string unready = file + ".new";
   const sockaddr_un address = address_of(folder_, unready);
   base::Descriptor socket = open_socket();
   base::checked(bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), doing);
   base::checked(::listen(socket.get(), backlog), doing);
-  base::checked(renameat(folder_.get(), unready.c_str(), folder_.get(), name.file().c_str()), doing);
+  base::checked(renameat(folder_.get(), unready.c_str(), folder_.get(), file.c_str()), doing);
+  return socket;
+}
+
+base::Descriptor SocketFolder::connect(const std::string& file) const {
+  const sockaddr_un address = address_of(folder_, file);
+  base::Descriptor socket = open_socket();
+  const bool connected =
+      ::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
+  const int cause = connected ? EPERM : errno;
+  if (connected && is_own_peer(socket.get())) return socket;
+  socket.close();
+  errno = cause;
   return socket;
 }
 
@@ -108,13 +121,11 @@ std::vector<SocketFolder::Reached> SocketFolder::reach_servers() const {
     const auto name = SocketName::parse(entry.path().filename());
     // Another machine's socket refuses connections just as a dead one does.
     if (!name || (name->boot != here.boot && name->host != here.host)) continue;
-    const sockaddr_un address = address_of(folder_, name->file());
-    base::Descriptor socket = open_socket();
-    if (connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0) {
-      if (is_own_peer(socket.get())) servers.push_back({*name, std::move(socket)});
+    if (base::Descriptor socket = connect(entry.path().filename())) {
+      servers.push_back({*name, std::move(socket)});
     } else if (errno == ECONNREFUSED) {
       unlinkat(folder_.get(), name->file().c_str(), 0);
-    } else if (errno != ENOENT) {
+    } else if (errno != ENOENT && errno != EPERM) {
       servers.push_back({*name, {}});
     }
   }
@@ -129,17 +140,17 @@ std::string SocketFolder::make_token() {
   return hex(random()) + hex(random()) + hex(random()) + hex(random());
 }
 
-void SocketFolder::prove(std::string_view token) {
-  if (!is_hex(token))
+Proof::Proof(std::string token, const std::string& commands) : token_(std::move(token)) {
+  if (!is_hex(token_))
     throw std::system_error(EPROTO, std::generic_category(), "reading a server's challenge");
   const base::Descriptor proof(
-      open(proof_file(token).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+      open(proof_file(token_).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   const int cause = errno;
   if (proof) return;
-  throw std::system_error(
-      cause, std::generic_category(),
-      "list and attach are not for commands in a sandbox, and this one can't make a file in " +
-          socket_folder_path().string() + " to prove that it is outside");
+  throw std::system_error(cause, std::generic_category(),
+                          commands +
+                              " are not for commands in a sandbox, and this one can't make a file in " +
+                              socket_folder_path().string() + " to prove that it is outside");
 }
 
 bool SocketFolder::remove_proof(std::string_view token) noexcept {

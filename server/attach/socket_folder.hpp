@@ -34,19 +34,32 @@ class SocketFolder {
   /// Makes the folder, though not a missing home. Refuses one that someone else could have prepared.
   SocketFolder();
 
-  [[nodiscard]] base::Descriptor listen(const SocketName& name) const;
+  [[nodiscard]] base::Descriptor listen(const std::string& file) const;
+  /// None, with `errno` set, unless a process of this user takes the connection.
+  [[nodiscard]] base::Descriptor connect(const std::string& file) const;
   /// Connects to this user's servers on this machine, and removes the sockets of those that are gone.
   [[nodiscard]] std::vector<Reached> reach_servers() const;
 
   // A confined command has the user's uid and can connect, but it can't make a file here.
 
   static std::string make_token();
-  static void prove(std::string_view token);
   /// Whether the peer had made the file that proves it is not confined.
   static bool remove_proof(std::string_view token) noexcept;
 
  private:
   base::Descriptor folder_;
+};
+
+/// The file that meets a server's challenge. It is removed again, if the server has not done that.
+class Proof {
+ public:
+  /// Throws std::system_error, which says that `commands` are not for those in a sandbox.
+  Proof(std::string token, const std::string& commands);
+  Proof(const Proof&) = delete;
+  ~Proof() { SocketFolder::remove_proof(token_); }
+
+ private:
+  std::string token_;
 };
 
 /// Whether the other end of a socket is a process of this user.

@@ -1,6 +1,7 @@
 #include "server/attach/wire.hpp"
 
 #include <array>
+#include <cassert>
 #include <cerrno>
 #include <cstdint>
 #include <cstring>
@@ -12,6 +13,19 @@ namespace {
 
 // A piece is a length and that many bytes. A message is a piece that holds its kind, and a piece a field.
 using Length = std::uint32_t;
+
+constexpr std::size_t max_descriptors = 3;
+
+/// The header for one `sendmsg` or `recvmsg`, with room for descriptors.
+struct SocketMessage {
+  SocketMessage(char* bytes, std::size_t size) : data{bytes, size} {}
+  SocketMessage(const SocketMessage&) = delete;
+
+  iovec data;
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(max_descriptors * sizeof(int))> control{};
+  msghdr header{
+      .msg_iov = &data, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
+};
 
 void put_piece(std::string& bytes, std::string_view piece) {
   const auto length = static_cast<Length>(piece.size());
@@ -36,8 +50,18 @@ void Wire::queue(const Message& message) {
   put_piece(outgoing_, body);
 }
 
-void Wire::flush() {
-  const ssize_t sent = send(socket_, outgoing_.data(), outgoing_.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+void Wire::flush(std::span<const int> descriptors) {
+  assert(descriptors.size() <= max_descriptors);
+  SocketMessage message(outgoing_.data(), outgoing_.size());
+  if (!descriptors.empty()) {
+    auto* rights = reinterpret_cast<cmsghdr*>(message.control.data());
+    rights->cmsg_level = SOL_SOCKET;
+    rights->cmsg_type = SCM_RIGHTS;
+    rights->cmsg_len = CMSG_LEN(descriptors.size_bytes());
+    std::memcpy(message.control.data() + CMSG_LEN(0), descriptors.data(), descriptors.size_bytes());
+  }
+  message.header.msg_controllen = descriptors.empty() ? 0 : CMSG_SPACE(descriptors.size_bytes());
+  const ssize_t sent = sendmsg(socket_, &message.header, MSG_DONTWAIT | MSG_NOSIGNAL);
   if (sent >= 0) {
     outgoing_.erase(0, sent);
   } else if (errno != EAGAIN) {
@@ -49,7 +73,17 @@ void Wire::receive() {
   incoming_.erase(0, taken_);
   taken_ = 0;
   std::array<char, 64 << 10> buffer;
-  const ssize_t size = recv(socket_, buffer.data(), buffer.size(), MSG_DONTWAIT);
+  SocketMessage message(buffer.data(), buffer.size());
+  const ssize_t size = recvmsg(socket_, &message.header, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
+  if (const cmsghdr* rights = size > 0 ? CMSG_FIRSTHDR(&message.header) : nullptr;
+      rights && rights->cmsg_type == SCM_RIGHTS) {
+    descriptors_.clear();
+    for (std::size_t at = CMSG_LEN(0); at < rights->cmsg_len; at += sizeof(int)) {
+      int descriptor = -1;
+      std::memcpy(&descriptor, message.control.data() + at, sizeof descriptor);
+      descriptors_.emplace_back(descriptor);
+    }
+  }
   if (size == 0 || (size < 0 && errno != EAGAIN) || incoming_.size() > max_incoming_) {
     ended_ = true;
   } else if (size > 0) {

@@ -4,9 +4,13 @@
 // ends the connection unless the first thing it hears is that the challenge has been met.
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
+
+#include "base/posix/descriptor.hpp"
 
 namespace server::attach {
 
@@ -16,8 +20,9 @@ inline constexpr std::string_view wire_version = "1";
 /// Each with its fields.
 enum class Kind : char {
   // From the server.
-  challenge = '?',  ///< `wire_version`, a token for `SocketFolder::prove`
-  shells = 'L',     ///< id, name, status, workspace, directory and command, for each shell in turn
+  challenge = '?',  ///< `wire_version`, a token for a `Proof`
+  shells = 'L',     ///< id, name, status, workspace, directory and command, for each shell in turn;
+                    ///< then a session's name and number of clients
   screen = 'S',     ///< cols, rows, the bytes that draw it, and the command if one runs
   command = 'C',    ///< its text
   output = 'O',     ///< terminal bytes
@@ -30,6 +35,11 @@ enum class Kind : char {
   watch = 'w',    ///< a shell's id
   keys = 'k',     ///< bytes
   repaint = 'r',  ///< (none)
+  // Only on a session's link. Its challenge also has the PID and the product's version.
+  join = 'j',     ///< a `Greeting`, with stdin, stdout and a journal as descriptors
+  stop = 's',     ///< the session's name
+  welcome = 'W',  ///< (none); the request has been accepted
+  log = 'E',      ///< text for stderr
 };
 
 struct Message {
@@ -49,13 +59,15 @@ class Wire {
   Wire(int socket, std::size_t max_incoming) : socket_(socket), max_incoming_(max_incoming) {}
 
   void queue(const Message& message);
-  /// Sends as much as the socket takes.
-  void flush();
+  /// Sends as much as the socket takes, and with that up to three descriptors.
+  void flush(std::span<const int> descriptors = {});
   [[nodiscard]] std::size_t unsent() const { return outgoing_.size(); }
 
   /// Reads once. Take every message before the next call.
   void receive();
   std::optional<Message> take();
+  /// The latest that have come with any bytes.
+  std::vector<base::Descriptor> take_descriptors() { return std::exchange(descriptors_, {}); }
   /// Nothing more will arrive.
   [[nodiscard]] bool ended() const { return ended_; }
 
@@ -64,6 +76,7 @@ class Wire {
   std::size_t max_incoming_;
   std::string outgoing_;
   std::string incoming_;
+  std::vector<base::Descriptor> descriptors_;
   std::size_t taken_ = 0;
   bool ended_ = false;
 };

@@ -1,18 +1,34 @@
 #include "server/tools/context.hpp"
 
+#include <utility>
+
 #include "server/render/errors.hpp"
 
 namespace server {
+namespace {
+
+void add_news(const Context& context, const mcp::ToolCall& call, Reply& reply) {
+  if (context.restart_note && *context.restart_note)
+    reply.add_notes({*std::exchange(*context.restart_note, std::nullopt)});
+  reply.add_notes(notes_for(context.registry.take_announcements()));
+  context.keep_unread_if_lost(call);
+}
+
+}  // namespace
 
 void Context::reply(const mcp::ToolCall& call, Reply reply) const {
-  reply.add_notes(notes_for(registry.take_announcements()));
+  add_news(*this, call, reply);
   renderer.send(call, std::move(reply));
 }
 
 void Context::fail(const mcp::ToolCall& call, const shell_registry::Error& error) const {
   Reply refusal{.text = explain(error)};
-  refusal.add_notes(notes_for(registry.take_announcements()));
+  add_news(*this, call, refusal);
   call.fail(std::move(refusal.text));
+}
+
+void Context::keep_unread_if_lost(const mcp::Call& call) const {
+  if (auto undo = registry.take_undo()) call.if_answer_is_lost(std::move(undo));
 }
 
 }  // namespace server

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include "protocol/call.hpp"
 #include "server/options.hpp"
 #include "server/render/renderer.hpp"
@@ -14,10 +17,15 @@ struct Context {
   Workspace& workspace;
   Renderer& renderer;
   Confirm confirm;
+  /// Only in a session. It holds a note from the death of the background process until a result has told of
+  /// it.
+  std::optional<std::string>* restart_note = nullptr;
 
   /// These two answer a call, and add a note on each command that has ended or asked unseen.
   void reply(const mcp::ToolCall& call, Reply reply) const;
   void fail(const mcp::ToolCall& call, const shell_registry::Error& error) const;
+  /// Call this just before answering: what the answer tells of is unread again if the client never gets it.
+  void keep_unread_if_lost(const mcp::Call& call) const;
 };
 
 }  // namespace server

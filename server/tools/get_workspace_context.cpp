@@ -55,7 +55,7 @@ void describe_workspace(Context context, NoArguments /*none*/, const mcp::ToolCa
     add_detail("branch", head->branch, text, git);
     add_detail("detachedAt", head->detached_at, text, git);
   }
-  const auto types = shell_registry::Registry::installed_shells();
+  const auto types = context.registry.available_shells();
   text += "\nShell types: " + base::join(types);
   fields["shellTypes"] = types;
   Reply reply{std::move(text), std::move(fields)};

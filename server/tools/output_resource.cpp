@@ -8,8 +8,9 @@
 namespace server {
 namespace {
 
-void reply_with_output(const mcp::ResourceCall& call,
+void reply_with_output(Context context, const mcp::ResourceCall& call,
                        shell_registry::Outcome<shell_registry::CommandResult> outcome) {
+  context.keep_unread_if_lost(call);
   auto* result = std::get_if<shell_registry::CommandResult>(&outcome);
   if (!result) return call.not_found(explain(std::get<shell_registry::Error>(outcome)));
   std::vector<std::string> parts;
@@ -31,7 +32,7 @@ mcp::ResourceTemplate output_resource(Context context) {
         if (command_id < 1) return call.not_found("commandId counts from 1.");
         context.registry.read(
             {.shell = values[0], .command_id = command_id, .from_line = 1, .max_chars = limits::output_chars},
-            {.reply = std::bind_front(reply_with_output, call),
+            {.reply = std::bind_front(reply_with_output, context, call),
              .cancel = call.cancellation(),
              .arrived = call.arrived()});
       }};

@@ -1,5 +1,7 @@
 #include "server/tools/service.hpp"
 
+#include <utility>
+
 namespace server {
 namespace {
 
@@ -9,6 +11,22 @@ constexpr const char* instructions =
     "command ends first, call read_shell_output without shellId; there is no need to poll. When a command is "
     "waiting for input, answer with send_input_to_shell. Long output is cut but kept: page or search it with "
     "read_shell_output rather than running the command again. A result's notes say what to call next.";
+
+constexpr const char* session_instructions =
+    " The shells outlive this connection, so there may be some already, with their own directories and "
+    "running commands: list_active_shells shows them.";
+
+/// Once a session has started afresh, an id that the client remembers may be that of another client's shell.
+/// So a call that names a shell is refused, if it is the first to tell of the restart.
+void refuse_stale_ids(mcp::Tool& tool, Context context) {
+  for (std::size_t index = 0; index < tool.parameters.size(); ++index) {
+    if (tool.parameters[index].name != "shellId" && tool.parameters[index].name != "from") continue;
+    tool.run = [context, index, run = std::move(tool.run)](auto values, const mcp::ToolCall& call) {
+      if (!*context.restart_note || !values[index]) return run(std::move(values), call);
+      context.fail(call, shell_registry::error::Failed{"That shell was not found, and nothing was done."});
+    };
+  }
+}
 
 /// Any tool's result may have notes, since any may announce that a command has ended.
 std::string with_notes(const std::string& output_schema) {
@@ -29,7 +47,9 @@ mcp::Service make_service(Context context, Log& log) {
                           create_shell, close_shell, list_active_shells, get_workspace_context}) {
     mcp::Tool& tool = service.tools.emplace_back(make(context));
     tool.output_schema = context.renderer.sends_fields() ? with_notes(tool.output_schema) : "";
+    if (context.restart_note && *context.restart_note) refuse_stale_ids(tool, context);
   }
+  if (context.restart_note) service.instructions += session_instructions;
   service.resources.push_back(output_resource(context));
   if (context.workspace.follows_roots()) {
     service.on_roots = [context](const auto& roots) { context.workspace.adopt(roots); };

@@ -1,0 +1,50 @@
+#pragma once
+
+// What a server is made of. Without --session it has one of each; a session has a ClientService for each
+// of its clients.
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <boost/asio/io_context.hpp>
+
+#include "protocol/service.hpp"
+#include "server/attach/attach_server.hpp"
+#include "server/log.hpp"
+#include "server/options.hpp"
+#include "server/record/recorder.hpp"
+#include "server/render/renderer.hpp"
+#include "server/workspace/workspace.hpp"
+#include "shell_registry/registry.hpp"
+
+namespace server {
+
+/// The shells, and all that watches them.
+struct WatchedShells {
+  /// Throws if the sandbox can't be had.
+  WatchedShells(boost::asio::io_context& io, const Options& options, Log& server_log);
+  /// Call this before a shell is opened. Throws if --record can't be used.
+  void watch(const Options& options, attach::AttachServer::WorkspaceOf workspace_of);
+
+  Log& log;
+  std::optional<Recorder> recorder;
+  attach::AttachServer attach_server;
+  shell_registry::Registry registry;
+};
+
+/// One client's tools, and what they work with.
+struct ClientService {
+  /// `directory` is the client's, if that is not the current one. For `restart_note`, see Context.
+  /// Throws if the workspace is refused.
+  ClientService(shell_registry::Registry& registry, const Options& options, Log& log,
+                const std::filesystem::path& directory = {},
+                std::optional<std::string>* restart_note = nullptr);
+
+  Workspace workspace;
+  std::unique_ptr<Renderer> renderer;
+  mcp::Service service;
+};
+
+}  // namespace server

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "base/posix/descriptor.hpp"
+#include "server/attach/socket_folder.hpp"
+
+namespace server::session {
+
+/// Between tries, while another process has the claim but does not listen.
+inline constexpr std::chrono::milliseconds claim_retry_pause{2};
+
+/// `given`, unless that is "auto": then the path of the first workspace folder, or of the current directory.
+std::string session_name(const std::string& given, const std::vector<std::filesystem::path>& workspace = {});
+
+/// The right to be a session's background process. It lasts while any process has `lock` open.
+struct Claim {
+  /// Removes both files. A lock file that stays tells the next server that the session did not end in order.
+  void remove_files() const;
+
+  base::Descriptor lock;
+  base::Descriptor listener;
+  std::filesystem::path lock_file;
+  std::filesystem::path socket_file;
+  bool last_session_died = false;
+};
+
+/// A session's two files in the socket folder: a lock, and a socket whose name the lock file holds. Each
+/// background process has a socket of its own, since the guardian of a dead one may remove that late.
+/// The files are named by a digest, so a session's name may be any text. All of this throws
+/// std::system_error.
+class SessionFiles {
+ public:
+  explicit SessionFiles(const std::string& name);
+
+  /// Whether the session runs, or has left its lock file behind.
+  [[nodiscard]] bool exist() const;
+  /// None unless a process of this user listens.
+  [[nodiscard]] base::Descriptor connect() const;
+  /// Nothing if another process has the claim. Removes a dead session's socket.
+  [[nodiscard]] std::optional<Claim> claim() const;
+  /// The error for a session that can be neither reached nor claimed.
+  [[nodiscard]] std::runtime_error unreachable(const std::string& name) const;
+
+ private:
+  /// The socket that the lock file names, if it names one.
+  [[nodiscard]] std::optional<std::string> socket_in(const base::Descriptor& lock) const;
+
+  attach::SocketFolder folder_;
+  std::string stem_;
+  std::filesystem::path lock_file_;
+};
+
+}  // namespace server::session

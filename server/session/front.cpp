@@ -1,0 +1,107 @@
+#include "server/session/front.hpp"
+
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <stdexcept>
+#include <string>
+#include <thread>
+#include <utility>
+
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "protocol/stdio/journal_file.hpp"
+#include "protocol/stdio/stream.hpp"
+#include "server/session/files.hpp"
+#include "server/session/launch.hpp"
+
+namespace server::session {
+namespace {
+
+/// A background process that dies this many times before it has let us in is not started again.
+constexpr int max_launches = 3;
+
+/// Never blocks: what stderr has no room for is dropped, as the log does.
+void write_to_stderr(std::string_view text) {
+  const mcp::Stream errors(STDERR_FILENO);
+  while (const std::size_t count = text.empty() ? 0 : errors.write_some(text).value_or(0))
+    text.remove_prefix(count);
+}
+
+/// False if the client has gone instead.
+bool await_request() {
+  std::array<pollfd, 2> streams{{{.fd = STDIN_FILENO, .events = POLLIN}, {.fd = STDOUT_FILENO}}};
+  while (poll(streams.data(), streams.size(), -1) < 0) {
+    if (errno != EINTR) throw base::system_failure("waiting for the client");
+  }
+  int unread = 0;
+  return streams[1].revents == 0 && ioctl(STDIN_FILENO, FIONREAD, &unread) == 0 && unread > 0;
+}
+
+}  // namespace
+
+Front::Front(const Options& options)
+    : options_(options),
+      greeting_(Greeting::make(session_name(*options.session, options.workspace), options)),
+      journal_file_(mcp::make_journal_file()) {
+  // The background process sees the link close, and does all that there is to do.
+  for (const int number : {SIGTERM, SIGINT, SIGHUP}) std::signal(number, [](int) { _exit(0); });
+  join();
+}
+
+void Front::run() {
+  while (!await_goodbye()) {
+    write_to_stderr("shell-registry: " + the_session(greeting_.session) +
+                    " has lost its background process.\n");
+    if (!mcp::map_journal(journal_file_.get())->has_work() && !await_request()) return;
+    greeting_.rejoining = true;
+    join();
+  }
+}
+
+void Front::join() {
+  const SessionFiles files(greeting_.session);
+  const Link::Time deadline = Link::Time::clock::now() + link_timeout;
+  for (int launches = 0;; std::this_thread::sleep_for(claim_retry_pause)) {
+    base::Descriptor socket = files.connect();
+    if (auto claim = socket ? std::nullopt : files.claim()) {
+      if (++launches > max_launches) {
+        claim->remove_files();
+        throw std::runtime_error(the_session(greeting_.session) +
+                                 " can't start: its background process keeps dying.");
+      }
+      socket = launch_background(std::move(*claim), greeting_.session, options_);
+    }
+    if (socket && greet(std::move(socket), deadline)) return;
+    if (Link::Time::clock::now() >= deadline) throw files.unreachable(greeting_.session);
+  }
+}
+
+bool Front::greet(base::Descriptor socket, Link::Time deadline) {
+  link_.emplace(std::move(socket), greeting_.session);
+  const auto challenge = link_->challenge(deadline);
+  if (!challenge) return false;
+  if (challenge->link_version != link_version) {
+    throw std::runtime_error(
+        the_session(greeting_.session) + " belongs to another version of shell-registry (" +
+        challenge->product_version + ", PID " + challenge->pid +
+        "), which this one can't join. Use that version, choose another name, or end the "
+        "session and its shells with " +
+        stop_command(greeting_.session) + ".");
+  }
+  const std::array descriptors{STDIN_FILENO, STDOUT_FILENO, journal_file_.get()};
+  return link_->ask(*challenge, greeting_.encode(), descriptors, deadline).has_value();
+}
+
+bool Front::await_goodbye() {
+  while (const auto message = link_->next(std::nullopt)) {
+    if (message->kind == Kind::log || message->kind == Kind::goodbye) write_to_stderr(message->field(0));
+    if (message->kind == Kind::goodbye) return true;
+  }
+  return false;
+}
+
+}  // namespace server::session

@@ -1,0 +1,105 @@
+#include "server/session/launch.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <exception>
+#include <filesystem>
+#include <utility>
+#include <vector>
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/posix/home.hpp"
+#include "base/posix/private_files.hpp"
+#include "base/strings.hpp"
+#include "server/session/background.hpp"
+#include "server/session/link.hpp"
+
+namespace server::session {
+namespace {
+
+/// Whoever waits for the end of a pipe that the first client left open to us would wait for the session's.
+void close_descriptors_but(const std::vector<int>& kept) {
+  std::vector<int> open;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd"))
+    open.push_back(base::parse_number<int>(entry.path().filename().native()).value_or(-1));
+  for (const int descriptor : open) {
+    if (descriptor > STDERR_FILENO && std::ranges::count(kept, descriptor) == 0) close(descriptor);
+  }
+}
+
+/// Lets go of the first client's stdio. Returns the pipe that stderr now leads to.
+base::Descriptor replace_stdio() {
+  const base::Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC), "opening /dev/null");
+  std::array<int, 2> ends{};
+  base::checked(pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK), "opening a pipe");
+  const base::Descriptor written(ends[1]);
+  dup2(nothing.get(), STDIN_FILENO);
+  dup2(nothing.get(), STDOUT_FILENO);
+  dup2(written.get(), STDERR_FILENO);
+  return base::Descriptor(ends[0]);
+}
+
+/// So that the session keeps no file system busy. Paths that were relative stay as they were meant.
+void leave_directory(Options& options) {
+  if (options.log_file) options.log_file = absolute(*options.log_file);
+  setenv("TMPDIR", base::temporary_folder().c_str(), 1);
+  setenv("HOME", absolute(base::home_folder()).c_str(), 1);
+  base::checked(chdir("/"), "entering /");
+}
+
+void refuse_first_client(int socket, const std::string& why) {
+  attach::Wire wire(socket, 0);
+  wire.queue({Kind::refusal, {why}});
+  wire.flush();
+}
+
+/// It never returns into the front's code, whose descriptors it has closed.
+[[noreturn]] void become_background(Claim& claim, int first_client, const std::string& name,
+                                    Options options) {
+  int status = 0;
+  try {
+    // The second fork takes it out of the client's tree of processes, and out of reach of any terminal.
+    setsid();
+    if (base::checked(fork(), "starting a process") != 0) _exit(0);
+    prctl(PR_SET_NAME, "shell-session");
+    close_descriptors_but({claim.lock.get(), claim.listener.get(), first_client});
+    base::Descriptor log_pipe = replace_stdio();
+    leave_directory(options);
+    run_background({name, options, claim, first_client, std::move(log_pipe)});
+  } catch (const std::exception& failure) {
+    if (first_client >= 0) refuse_first_client(first_client, failure.what());
+    status = 1;
+  }
+  // After an exception in the middle of its work, the session has died, and its lock file must say so.
+  if (status == 0 || first_client >= 0) claim.remove_files();
+  _exit(status);
+}
+
+}  // namespace
+
+base::Descriptor launch_background(Claim claim, const std::string& name, const Options& options) {
+  std::array<int, 2> ends{};
+  const int made = socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends.data());
+  base::Descriptor ours(made == 0 ? ends[0] : -1);
+  const base::Descriptor theirs(made == 0 ? ends[1] : -1);
+  // No exec follows, so the executable may have been deleted or replaced since this process started.
+  const pid_t child = made == 0 ? fork() : -1;
+  if (child < 0) {
+    const auto failure = base::system_failure("starting a session's background process");
+    claim.remove_files();
+    throw std::system_error(failure);
+  }
+  if (child == 0) become_background(claim, theirs.get(), name, options);
+  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+  }
+  return ours;
+}
+
+}  // namespace server::session

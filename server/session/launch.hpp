@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "base/posix/descriptor.hpp"
+#include "server/options.hpp"
+#include "server/session/files.hpp"
+
+namespace server::session {
+
+/// Starts a session's background process, and returns a socket that is connected to it. If the process can't
+/// serve, it says why on that socket. This process must have one thread. Throws std::system_error.
+base::Descriptor launch_background(Claim claim, const std::string& name, const Options& options);
+
+}  // namespace server::session

@@ -1,0 +1,57 @@
+#include "server/session/stop.hpp"
+
+#include <cstdio>
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "base/quoting.hpp"
+#include "server/session/files.hpp"
+#include "server/session/link.hpp"
+
+namespace server::session {
+namespace {
+
+/// Deleting the files of a sandbox's TMPDIR can take long.
+constexpr std::chrono::minutes clean_up_timeout{1};
+
+/// False if the background process hung up first, as one that is ending does.
+bool ask_to_stop(base::Descriptor socket, const std::string& name, Link::Time deadline) {
+  Link link(std::move(socket), name);
+  const auto challenge = link.challenge(deadline);
+  if (!challenge || !link.ask(*challenge, {Kind::stop, {name}}, {}, deadline)) return false;
+  // The link closes when the process exits.
+  for (const Link::Time until = Link::Time::clock::now() + clean_up_timeout; link.next(until);) {
+  }
+  return true;
+}
+
+}  // namespace
+
+void stop_session(const Stop& request) {
+  const std::string name = session_name(request.session);
+  std::error_code missing;
+  if (!exists(socket_folder_path(), missing) || !SessionFiles(name).exist()) {
+    throw std::runtime_error("There is no session " + base::in_quotes(name) +
+                             ". `shell-registry list` shows those that there are.");
+  }
+  const SessionFiles files(name);
+  for (const Link::Time deadline = Link::Time::clock::now() + link_timeout;;) {
+    if (auto socket = files.connect(); socket && ask_to_stop(std::move(socket), name, deadline)) {
+      std::puts((the_session(name) + " has been stopped.").c_str());
+      return;
+    }
+    if (const auto claim = files.claim()) {
+      claim->remove_files();
+      std::puts((the_session(name) + " had ended already.").c_str());
+      return;
+    }
+    if (Link::Time::clock::now() >= deadline) throw files.unreachable(name);
+    std::this_thread::sleep_for(claim_retry_pause);
+  }
+}
+
+}  // namespace server::session
