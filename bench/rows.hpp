@@ -34,6 +34,10 @@ Rows measure_stalls(const Setup& setup);
 Rows measure_large_rc(const Setup& setup);
 Rows measure_switch(const Setup& setup);
 
+// sessions.cpp
+Rows measure_session(const Setup& setup);
+Rows measure_idle_session(const Setup& setup);
+
 // context.cpp
 Rows measure_context(const Setup& setup);
 

@@ -85,7 +85,7 @@ class Background final : public shell_registry::Observer {
 
   const std::string& name_;
   const Options& options_;
-  const SafetyOptions safety_ = safety_options(options_);
+  const OptionTexts safety_ = safety_options(options_);
   Log log_{options_.log_level, options_.log_file};
   boost::asio::io_context io_{1};
   boost::asio::signal_set signals_{io_, SIGTERM, SIGINT, SIGHUP};
@@ -178,6 +178,8 @@ void Background::join(const CallerPtr& caller, const Message& request) {
   if (count_clients() == max_clients)
     throw std::runtime_error("It has " + base::counted(max_clients, "client") + " already.");
 
+  const auto overruled = describe_overruled(shared_options(options_), greeting.shared);
+
   const auto on_end = [this, weak = std::weak_ptr(caller)] {
     boost::asio::post(io_, [this, weak] {
       const CallerPtr finished = weak.lock();
@@ -189,6 +191,8 @@ void Background::join(const CallerPtr& caller, const Message& request) {
   caller->client = std::make_unique<Client>(io_, shells_, std::move(greeting),
                                             caller->wire.take_descriptors(), restart_note_, on_end);
   caller->send({Kind::welcome});
+  if (overruled)
+    caller->send({Kind::log, {"shell-registry: " + the_session(name_) + ' ' + *overruled + '\n'}});
   has_had_client_ = true;
   timer_.cancel();
   log_.write(LogLevel::info, "a client has joined");
@@ -238,7 +242,8 @@ void Background::look_at(shell_registry::Time time) {
         shells_.registry.peek(), [](const auto& shell) { return shell.command.has_value(); });
     const auto now = Clock::now();
     const auto next = lifetime_.next_look(now, command_runs);
-    next <= now ? end("it has been without a client for long enough") : look_at(next);
+    if (next <= now) return end("it has been without a client for long enough");
+    look_at(next);
   });
 }
 

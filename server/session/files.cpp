@@ -26,7 +26,8 @@ std::string file_stem(const std::string& name) {
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const unsigned char byte : system.nodename + ('\0' + name)) hash = (hash ^ byte) * 0x100000001b3;
   std::array<char, 16> digits{};
-  return "session-" + std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), hash, 16).ptr);
+  return "session-" + std::string(digits.data(),
+                                  std::to_chars(digits.data(), digits.data() + digits.size(), hash, 16).ptr);
 }
 
 bool is_still_at(const base::Descriptor& file, const std::filesystem::path& path) {

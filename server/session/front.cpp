@@ -67,13 +67,12 @@ void Front::join() {
   const Link::Time deadline = Link::Time::clock::now() + link_timeout;
   for (int launches = 0;; std::this_thread::sleep_for(claim_retry_pause)) {
     base::Descriptor socket = files.connect();
-    if (auto claim = socket ? std::nullopt : files.claim()) {
-      if (++launches > max_launches) {
-        claim->remove_files();
-        throw std::runtime_error(the_session(greeting_.session) +
-                                 " can't start: its background process keeps dying.");
-      }
-      socket = launch_background(std::move(*claim), greeting_.session, options_);
+    if (!socket && launches == max_launches)
+      throw std::runtime_error(the_session(greeting_.session) +
+                               " can't start: its background process keeps dying.");
+    if (!socket) {
+      socket = launch_background(files, greeting_.session, options_);
+      if (socket) ++launches;
     }
     if (socket && greet(std::move(socket), deadline)) return;
     if (Link::Time::clock::now() >= deadline) throw files.unreachable(greeting_.session);

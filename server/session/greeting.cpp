@@ -19,6 +19,7 @@ template <class AnyGreeting, class Visit>
 void each_value(AnyGreeting& greeting, const Visit& visit) {
   visit("session", greeting.session);
   visit("safety", greeting.safety);
+  visit("shared", greeting.shared);
   visit("sandboxed-workspace", greeting.sandboxed_workspace);
   visit("variable", greeting.environment);
   visit("directory", greeting.directory);
@@ -75,7 +76,10 @@ void store_text(std::string_view text, T& value) {
 }  // namespace
 
 Greeting Greeting::make(const std::string& session, const Options& options) {
-  Greeting greeting{.session = session, .safety = safety_options(options), .options = options};
+  Greeting greeting{.session = session,
+                    .safety = safety_options(options),
+                    .shared = shared_options(options),
+                    .options = options};
   if (const auto& sandbox = options.registry.sandbox) {
     greeting.sandboxed_workspace.assign(
         std::next(sandbox->writable.begin(), static_cast<std::ptrdiff_t>(count_allow_write(options))),

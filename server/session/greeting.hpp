@@ -7,7 +7,7 @@
 
 #include "server/options.hpp"
 #include "server/session/link.hpp"
-#include "server/session/safety.hpp"
+#include "server/session/option_texts.hpp"
 
 namespace server::session {
 
@@ -20,7 +20,8 @@ struct Greeting {
   [[nodiscard]] Message encode() const;
 
   std::string session;
-  SafetyOptions safety;
+  OptionTexts safety;
+  OptionTexts shared;
   Options options;
   /// The folders of --workspace with their links unresolved, for the sandbox to judge.
   std::vector<std::filesystem::path> sandboxed_workspace;

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <exception>
 #include <filesystem>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -23,6 +25,26 @@
 
 namespace server::session {
 namespace {
+
+class BlockedSignals {
+ public:
+  BlockedSignals() {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before_);
+  }
+  BlockedSignals(const BlockedSignals&) = delete;
+  ~BlockedSignals() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
+void unblock_signals() {
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+}
 
 /// Whoever waits for the end of a pipe that the first client left open to us would wait for the session's.
 void close_descriptors_but(const std::vector<int>& kept) {
@@ -69,6 +91,7 @@ void refuse_first_client(int socket, const std::string& why) {
     setsid();
     if (base::checked(fork(), "starting a process") != 0) _exit(0);
     prctl(PR_SET_NAME, "shell-session");
+    unblock_signals();
     close_descriptors_but({claim.lock.get(), claim.listener.get(), first_client});
     base::Descriptor log_pipe = replace_stdio();
     leave_directory(options);
@@ -84,7 +107,12 @@ void refuse_first_client(int socket, const std::string& why) {
 
 }  // namespace
 
-base::Descriptor launch_background(Claim claim, const std::string& name, const Options& options) {
+base::Descriptor launch_background(const SessionFiles& files, const std::string& name,
+                                   const Options& options) {
+  // One SDK ends its first server at once. A claim that is left half made would pass for a dead session's.
+  const BlockedSignals blocked;
+  auto claim = files.claim();
+  if (!claim) return {};
   std::array<int, 2> ends{};
   const int made = socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends.data());
   base::Descriptor ours(made == 0 ? ends[0] : -1);
@@ -93,10 +121,10 @@ base::Descriptor launch_background(Claim claim, const std::string& name, const O
   const pid_t child = made == 0 ? fork() : -1;
   if (child < 0) {
     const auto failure = base::system_failure("starting a session's background process");
-    claim.remove_files();
+    claim->remove_files();
     throw std::system_error(failure);
   }
-  if (child == 0) become_background(claim, theirs.get(), name, options);
+  if (child == 0) become_background(*claim, theirs.get(), name, options);
   while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
   }
   return ours;

@@ -9,7 +9,9 @@
 namespace server::session {
 
 /// Starts a session's background process, and returns a socket that is connected to it. If the process can't
-/// serve, it says why on that socket. This process must have one thread. Throws std::system_error.
-base::Descriptor launch_background(Claim claim, const std::string& name, const Options& options);
+/// serve, it says why on that socket. There is none if another process has the session's claim.
+/// This process must have one thread. Throws std::system_error.
+base::Descriptor launch_background(const SessionFiles& files, const std::string& name,
+                                   const Options& options);
 
 }  // namespace server::session

@@ -1,14 +1,17 @@
 #include "server/session/stop.hpp"
 
+#include <chrono>
 #include <cstdio>
 #include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <system_error>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include "base/quoting.hpp"
+#include "server/attach/socket_folder.hpp"
 #include "server/session/files.hpp"
 #include "server/session/link.hpp"
 
@@ -46,6 +49,7 @@ void stop_session(const Stop& request) {
     }
     if (const auto claim = files.claim()) {
       claim->remove_files();
+      std::ignore = attach::SocketFolder().reach_servers();  // This removes its socket for `attach`.
       std::puts((the_session(name) + " had ended already.").c_str());
       return;
     }

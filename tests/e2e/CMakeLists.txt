@@ -5,6 +5,7 @@ add_suite(shells shells LINK harness)
 add_suite(programs programs LINK harness)
 add_suite(machines machines LINK harness)
 add_suite(oversight oversight LINK harness server)
+add_suite(sessions sessions LINK harness server)
 add_suite(tools tools LINK harness)
 target_compile_definitions(test-tools PRIVATE HELLO_FILE="${PROJECT_SOURCE_DIR}/guides/hello.jsonl")
 

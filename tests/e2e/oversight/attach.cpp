@@ -2,6 +2,7 @@
 
 #include "tests/e2e/oversight/person.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/harness/session.hpp"
 
 namespace harness {
 namespace {
@@ -222,6 +223,23 @@ TEST_CASE("attach says what is wrong, and lists the choices") {
   // A name can't pass itself off as another server's shell.
   one.call("create_shell", {{"name", first_shell_of(other)}});
   Person(t, {first_shell_of(other)}).sees("from other");
+}
+
+TEST_CASE("A person can answer a session's command while it has no client") {
+  SessionFixture t;
+  auto& first = t.join();
+  const std::string address = std::to_string(t.background()) + ":shell-1";
+  first.run("read -rsp 'Password: ' word; echo got ${#word}");
+  says(first.text(), {"attach " + address});
+  kill_unread(first, SIGKILL);
+
+  Person person(t, {address});
+  person.sees("Password:");
+  person.types("secret\r");
+  person.sees("got 6");
+  says(t.join().read({{"timeoutSeconds", 20}})["output"], {"got 6"});
+  t.stop();
+  person.leaves();
 }
 
 }  // namespace harness

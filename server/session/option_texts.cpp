@@ -1,4 +1,4 @@
-#include "server/session/safety.hpp"
+#include "server/session/option_texts.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -21,7 +21,7 @@ std::string resolved_path(const std::filesystem::path& path) {
   return resolved.has_filename() ? resolved : resolved.parent_path();
 }
 
-std::string only_in(const SafetyOptions& these, const SafetyOptions& others) {
+std::string only_in(const OptionTexts& these, const OptionTexts& others) {
   std::vector<std::string> extra;
   std::ranges::set_difference(these, others, std::back_inserter(extra));
   return base::join(extra, " ");
@@ -29,8 +29,8 @@ std::string only_in(const SafetyOptions& these, const SafetyOptions& others) {
 
 }  // namespace
 
-SafetyOptions safety_options(const Options& options) {
-  SafetyOptions all;
+OptionTexts safety_options(const Options& options) {
+  OptionTexts all;
   const auto add = [&](const std::string& option, const std::string& value) {
     all.insert(option + ' ' + base::shell_word(value));
   };
@@ -53,7 +53,7 @@ SafetyOptions safety_options(const Options& options) {
   return all;
 }
 
-std::optional<std::string> describe_difference(const SafetyOptions& session, const SafetyOptions& server) {
+std::optional<std::string> describe_difference(const OptionTexts& session, const OptionTexts& server) {
   std::vector<std::string> sentences;
   if (const auto extra = only_in(session, server); !extra.empty())
     sentences.push_back("Only the session has " + extra + ".");
@@ -61,6 +61,23 @@ std::optional<std::string> describe_difference(const SafetyOptions& session, con
     sentences.push_back("Only this server has " + extra + ".");
   if (sentences.empty()) return std::nullopt;
   return base::join(sentences, " ");
+}
+
+OptionTexts shared_options(const Options& options) {
+  const shell_registry::Config& config = options.registry;
+  OptionTexts all{"--max-shells " + std::to_string(config.max_shells),
+                  "--idle-timeout " + base::seconds_text(config.idle_timeout),
+                  "--max-spool-mb " + std::to_string(config.max_spool_bytes >> 20),
+                  "--max-total-spool-mb " + std::to_string(config.max_total_spool_bytes >> 20)};
+  if (options.log_file)
+    all.insert("--log-file " + base::shell_word(resolved_path(absolute(*options.log_file))));
+  return all;
+}
+
+std::optional<std::string> describe_overruled(const OptionTexts& session, const OptionTexts& server) {
+  const std::string overruled = only_in(server, session);
+  if (overruled.empty()) return std::nullopt;
+  return "keeps the settings that it was started with, so this has no effect: " + base::visible(overruled);
 }
 
 std::size_t count_allow_write(const Options& options) {
