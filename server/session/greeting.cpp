@@ -75,14 +75,12 @@ void store_text(std::string_view text, T& value) {
 
 }  // namespace
 
-Greeting Greeting::make(const std::string& session, const Options& options) {
-  Greeting greeting{.session = session,
-                    .safety = safety_options(options),
-                    .shared = shared_options(options),
-                    .options = options};
-  if (const auto& sandbox = options.registry.sandbox) {
+Greeting Greeting::make(const std::string& name, const Options& given) {
+  Greeting greeting{
+      .session = name, .safety = safety_options(given), .shared = shared_options(given), .options = given};
+  if (const auto& sandbox = given.registry.sandbox) {
     greeting.sandboxed_workspace.assign(
-        std::next(sandbox->writable.begin(), static_cast<std::ptrdiff_t>(count_allow_write(options))),
+        std::next(sandbox->writable.begin(), static_cast<std::ptrdiff_t>(count_allow_write(given))),
         sandbox->writable.end());
   }
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -91,7 +89,7 @@ Greeting Greeting::make(const std::string& session, const Options& options) {
   }
   std::error_code deleted;
   greeting.directory = std::filesystem::current_path(deleted);
-  if (deleted && options.workspace.empty()) throw std::system_error(deleted, "finding the current directory");
+  if (deleted && given.workspace.empty()) throw std::system_error(deleted, "finding the current directory");
   // sshd sets the first for every command, and the second only for one that a person types into.
   greeting.relayed =
       greeting.environment.contains("SSH_CONNECTION") && !greeting.environment.contains("SSH_TTY");

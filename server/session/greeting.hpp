@@ -14,7 +14,7 @@ namespace server::session {
 /// What a server tells the session that it joins.
 struct Greeting {
   /// Of this process.
-  static Greeting make(const std::string& session, const Options& options);
+  static Greeting make(const std::string& name, const Options& given);
   /// The options that are not a client's to choose are taken from `session_options`.
   static Greeting decode(const Message& message, const Options& session_options);
   [[nodiscard]] Message encode() const;

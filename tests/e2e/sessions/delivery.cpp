@@ -22,11 +22,12 @@ std::string numbers_up_to(int last) {
   return lines;
 }
 
-/// Waits until `list` shows that the only shell is idle again. That tells no client anything.
+/// Waits until `list` shows that every shell is idle again. That tells no client anything.
 void await_idle_after(const guide::Scratch& scratch, const std::filesystem::path& marker) {
   eventually("the command ends", [&] {
-    return exists(marker) &&
-           guide::run_program(scratch.launch({built(), "list"})).output.find(" idle ") != std::string::npos;
+    if (!exists(marker)) return false;
+    const std::string shells = guide::run_program(scratch.launch({built(), "list"})).output;
+    return shells.find(" idle ") != std::string::npos && shells.find(" busy ") == std::string::npos;
   });
 }
 
