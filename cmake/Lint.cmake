@@ -19,6 +19,6 @@ lint_together(guides guide_client guide_format guide_scenarios guide_model guide
 lint_together(bench benchmark_rows shell-registry-bench)
 lint_together(protocol-tests protocol_support test-protocol)
 lint_together(library-tests output_support test-output test-registry)
-lint_together(machine-tests harness test-machines test-soak test-shells)
+lint_together(machine-tests harness test-machines test-sessions test-soak test-shells)
 lint_together(guide-tests test-runner test-invariants)
 lint_together(replay-tests asciicast replay test-replay)

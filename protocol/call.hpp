@@ -24,6 +24,9 @@ class Call {
   [[nodiscard]] Time arrived() const;
   [[nodiscard]] bool wants_progress() const;
   void progress(std::string_view message) const;
+  /// Call this just before answering. `action` runs if the answer turns out not to have reached the client,
+  /// and must not call back into the connection. It may run as late as when the transport is destroyed.
+  void if_answer_is_lost(std::function<void()> action) const;
 
  protected:
   [[nodiscard]] const std::shared_ptr<Exchange>& exchange() const { return exchange_; }

@@ -163,7 +163,8 @@ void Connection::read_resource(Incoming incoming) {
 }
 
 void Connection::get_task(Incoming incoming) {
-  incoming.request.answer(calls_.tasks().get(task_id(incoming.request, incoming.params)));
+  const std::string& id = task_id(incoming.request, incoming.params);
+  incoming.request.answer(calls_.tasks().get(id, incoming.request.replies->enclosures));
 }
 
 /// No task asks for input, and answers to questions that are not open must be ignored.

@@ -24,6 +24,8 @@ class PeerRequests {
   /// Whether it may be asked: from its `initialized` notification until its input ends.
   [[nodiscard]] bool listens() const { return listens_; }
   void on_initialized() { listens_ = true; }
+  /// The ids of later requests count on from here.
+  void skip_ids(std::uint64_t count) { requests_ = count; }
   void on_response(const Json& response);
   void on_input_ended();
 

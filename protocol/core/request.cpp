@@ -1,5 +1,7 @@
 #include "protocol/core/request.hpp"
 
+#include <utility>
+
 #include <nlohmann/json.hpp>
 
 #include "base/strings.hpp"
@@ -26,9 +28,11 @@ void Replies::error(const std::optional<std::string>& id, const Fault& fault) {
 }
 
 void Replies::nothing() {
-  if (--missing_ > 0 || line_.empty()) return;
+  if (--missing_ > 0) return;
+  Enclosures enclosed = std::exchange(enclosures, {});
+  if (line_.empty()) return;
   if (batch_) line_ += ']';
-  link_.send(std::move(line_));
+  link_.send_reply(std::move(line_), std::move(enclosed));
 }
 
 void Replies::add(std::string reply) {

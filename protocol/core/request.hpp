@@ -23,6 +23,9 @@ class Replies {
   void error(const std::optional<std::string>& id, const Fault& fault);
   void nothing();
 
+  /// They go with the line.
+  Enclosures enclosures;
+
  private:
   void add(std::string reply);
 

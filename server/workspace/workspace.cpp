@@ -6,11 +6,13 @@
 
 namespace server {
 
-Workspace::Workspace(shell_registry::Registry& registry, const Folders& chosen, Log& log)
+Workspace::Workspace(shell_registry::Registry& registry, const Folders& chosen, Log& log,
+                     const std::filesystem::path& directory)
     : registry_(registry),
       log_(log),
       follows_roots_(chosen.empty()),
-      initial_(follows_roots_ ? Folders{std::filesystem::current_path()} : chosen),
+      initial_(follows_roots_ ? Folders{directory.empty() ? std::filesystem::current_path() : directory}
+                              : chosen),
       folders_(initial_) {
   if (const auto error = registry_.set_workspace(folders_)) throw std::runtime_error(explain(*error));
 }

@@ -15,8 +15,9 @@ class Workspace {
  public:
   using Folders = std::vector<std::filesystem::path>;
 
-  /// Throws std::runtime_error if the registry refuses the folders.
-  Workspace(shell_registry::Registry& registry, const Folders& chosen, Log& log);
+  /// Throws std::runtime_error if the registry refuses the folders. `directory` stands for the current one.
+  Workspace(shell_registry::Registry& registry, const Folders& chosen, Log& log,
+            const std::filesystem::path& directory = {});
 
   [[nodiscard]] bool follows_roots() const { return follows_roots_; }
   /// Roots that are no directory here are skipped: the client may be on another machine.

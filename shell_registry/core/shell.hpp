@@ -185,7 +185,6 @@ class Shell {
   /// For the next result, whichever command it is about.
   std::vector<Notice> notices_;
   std::vector<Finding> findings_;
-  std::optional<Time> announced_wait_;
 
   int pid_ = 0;
   bool started_ = false;

@@ -9,7 +9,6 @@
 namespace shell_registry {
 namespace {
 
-constexpr std::size_t max_findings_a_rank = 256;
 constexpr std::size_t findings_with_text = 8;
 constexpr std::size_t findings_when_shrunk = 32;
 constexpr std::size_t max_shapes = 512;

@@ -16,6 +16,7 @@ class ErrorFinder {
  public:
   /// Only this much of a line is judged.
   static constexpr std::size_t max_line_bytes = 1000;
+  static constexpr std::size_t max_findings_a_rank = 256;
 
   struct Finding {
     std::uint64_t line;
@@ -30,6 +31,8 @@ class ErrorFinder {
   void scan(std::string_view text, std::uint64_t offset, std::uint64_t line);
   /// Forgets the findings, once their text has been returned.
   void forget();
+  /// Adds the findings that `forget` has dropped since that copy was made.
+  void restore(const ErrorFinder& earlier);
   /// Keeps only the first few findings, for an old command whose output nobody has read.
   void shrink();
 

@@ -84,6 +84,10 @@ class Output {
   Excerpt take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines = {});
   /// Marks everything as returned, and gives only its extent.
   Excerpt take_silently();
+  /// How much has been returned. After `rewind`, all that was unread then is unread again.
+  struct Bookmark;
+  [[nodiscard]] std::shared_ptr<const Bookmark> bookmark() const;
+  void rewind(const Bookmark& bookmark);
   /// Consumes nothing.
   [[nodiscard]] std::unique_ptr<Reader> select(Selection selection);
   [[nodiscard]] std::unique_ptr<Watch> watch(Pattern pattern);

@@ -60,6 +60,9 @@ class SpooledTranscript {
   /// Those found since text was last returned, the window included.
   [[nodiscard]] ErrorFinder errors(const OutputView& text) const;
   void mark_returned();
+  /// Takes back the calls of `mark_returned` since `returned` and `settled_errors` gave these.
+  void rewind(const Returned& earlier, const ErrorFinder& errors);
+  [[nodiscard]] const ErrorFinder& settled_errors() const { return errors_; }
   /// Names the file in an excerpt that has an extent. No OutputView may be alive.
   Excerpt with_file(Excerpt excerpt);
 
