@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "shell_registry/config.hpp"
 #include "shell_registry/errors.hpp"
 #include "shell_registry/host/control_channel.hpp"
 #include "shell_registry/host/output_pipe.hpp"
@@ -44,6 +45,8 @@ struct Launch {
   std::optional<Folders> writable;
   /// Makes the terminal stdin, and the control channel a pipe at descriptor 3.
   bool terminal_input = false;
+  /// What else is closed to a process that has `writable`.
+  std::optional<Isolation> isolation;
 };
 
 /// A running shell, seen from its four sides. Give it to `Machine::end` when it is no longer wanted.

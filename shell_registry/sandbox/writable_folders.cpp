@@ -3,35 +3,13 @@
 #include <algorithm>
 
 #include "base/posix/private_files.hpp"
+#include "shell_registry/sandbox/credentials.hpp"
+#include "shell_registry/sandbox/paths.hpp"
 
 namespace shell_registry {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// As many as the kernel follows.
-constexpr int max_links = 40;
-
-bool lies_in(const fs::path& inner, const fs::path& outer) {
-  return std::mismatch(outer.begin(), outer.end(), inner.begin(), inner.end()).first == outer.end();
-}
-
-/// Whether writing in `folder` could change what `path` leads to: it holds the place itself, or any link or
-/// folder on the way there.
-bool controls(const fs::path& folder, const fs::path& path, int links_left = max_links) {
-  std::error_code ignored;
-  fs::path way;
-  for (const fs::path& part : fs::absolute(path)) {
-    const fs::path next = way / part;
-    if (fs::is_symlink(next, ignored) && links_left > 0 &&
-        controls(folder, way / fs::read_symlink(next, ignored), links_left - 1)) {
-      return true;
-    }
-    way = fs::weakly_canonical(next, ignored);
-    if (lies_in(way, folder)) return true;
-  }
-  return false;
-}
 
 Error unsafe_folder(const fs::path& folder, const std::string& cause) {
   return error::Failed{"The sandbox can't allow writing in " + folder.string() + ": " + cause + "."};
@@ -49,6 +27,12 @@ std::optional<std::string> hole_in(const fs::path& folder, const Sandbox& sandbo
              ", where the server keeps sockets or recordings that confined commands must not change. Choose "
              "folders that are apart";
     }
+  }
+  if (sandbox.isolation) {
+    const auto is_folder = [&](const fs::path& path) { return resolve_links(path).target == folder; };
+    if (std::ranges::any_of(sandbox.isolation->unreadable, is_folder)) return "it is also to be unreadable";
+    if (std::ranges::any_of(find_credentials(), is_folder))
+      return "it holds credentials, which isolation hides";
   }
   return std::nullopt;
 }

@@ -42,7 +42,7 @@ struct Watched {
 /// One thread, stopped in a system call.
 class BlockedThread {
  public:
-  BlockedThread(int tid, std::string folder, TerminalDevice terminal)
+  BlockedThread(int tid, std::string folder, InspectedTerminal terminal)
       : tid_(tid), folder_(std::move(folder)), terminal_(terminal) {}
 
   Activity classify(const std::string& syscall_line) {
@@ -177,8 +177,8 @@ class BlockedThread {
     static const dev_t dev_tty = makedev(5, 0);
     struct stat file{};
     if (::stat((folder_ + "/fd/" + std::to_string(fd)).c_str(), &file) != 0) return Kind::other;
-    if (S_ISCHR(file.st_mode) &&
-        (file.st_rdev == terminal_.number || (terminal_.controlling && file.st_rdev == dev_tty)))
+    if (terminal_.device.is(file) ||
+        (terminal_.controlling && S_ISCHR(file.st_mode) && file.st_rdev == dev_tty))
       return Kind::terminal;
     return S_ISSOCK(file.st_mode) ? Kind::socket : Kind::other;
   }
@@ -205,12 +205,12 @@ class BlockedThread {
 
   int tid_;
   std::string folder_;
-  TerminalDevice terminal_;
+  InspectedTerminal terminal_;
   std::array<unsigned long, 5> args_{};
   mutable bool unreadable_ = false;
 };
 
-Activity inspect_thread(const Process& process, int tid, TerminalDevice terminal) {
+Activity inspect_thread(const Process& process, int tid, InspectedTerminal terminal) {
   const std::string folder = "/proc/" + std::to_string(process.pid) + "/task/" + std::to_string(tid);
   const std::string line = base::read_proc(folder + "/syscall");
   if (line.empty() && ::access(folder.c_str(), F_OK) != 0) return {.running = true};  // It has just ended.
@@ -232,7 +232,7 @@ std::optional<std::uint64_t> bytes_written(const std::vector<Process>& processes
 
 }  // namespace
 
-Activity inspect_processes(const std::vector<Process>& processes, TerminalDevice terminal) {
+Activity inspect_processes(const std::vector<Process>& processes, InspectedTerminal terminal) {
   // Something is always in the foreground, so an empty list means that it is hidden from us.
   Activity all{.input = processes.empty() ? Activity::Input::unknown : Activity::Input::none};
   for (const Process& process : processes) {

@@ -2,20 +2,19 @@
 
 #include <vector>
 
-#include <sys/types.h>
-
 #include "shell_registry/host/activity.hpp"
 #include "shell_registry/host/linux/processes.hpp"
+#include "shell_registry/host/posix/terminal_device.hpp"
 
 namespace shell_registry {
 
-struct TerminalDevice {
-  dev_t number;
+struct InspectedTerminal {
+  TerminalDevice device;
   /// It is the processes' controlling terminal, and so also their /dev/tty.
   bool controlling;
 };
 
 /// Asks the kernel what each thread of these processes is blocked in, and whether that is `terminal`.
-Activity inspect_processes(const std::vector<Process>& processes, TerminalDevice terminal);
+Activity inspect_processes(const std::vector<Process>& processes, InspectedTerminal terminal);
 
 }  // namespace shell_registry

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/posix/file_identity.hpp"
 #include "shell_registry/host/linux/inspector.hpp"
 
 namespace shell_registry {
@@ -26,12 +27,11 @@ bool reads_pipe(int pid) {
   return S_ISFIFO(descriptor_of(pid, STDIN_FILENO).st_mode);
 }
 
-bool has_open(int pid, dev_t terminal) {
+bool has_open(int pid, TerminalDevice terminal) {
   // A program that asks a question has few descriptors.
   constexpr int most = 16;
   for (int descriptor = 0; descriptor < most; ++descriptor) {
-    const struct stat file = descriptor_of(pid, descriptor);
-    if (S_ISCHR(file.st_mode) && file.st_rdev == terminal) return true;
+    if (terminal.is(descriptor_of(pid, descriptor))) return true;
   }
   return false;
 }
@@ -40,10 +40,22 @@ bool has_open(int pid, dev_t terminal) {
 
 std::optional<std::string> LinuxProcessTree::directory(const std::string& claimed) const {
   const std::string link = "/proc/" + std::to_string(pid_) + "/cwd";
+  struct stat current{};
+  if (::stat(link.c_str(), &current) != 0) return std::nullopt;
+  const auto claimed_file = claimed.starts_with('/') ? find_file(claimed) : std::nullopt;
+  if (claimed_file && claimed_file->st_dev == current.st_dev && claimed_file->st_ino == current.st_ino)
+    return claimed;
   std::error_code error;
-  if (claimed.starts_with('/') && std::filesystem::equivalent(claimed, link, error)) return claimed;
-  const auto actual = std::filesystem::read_symlink(link, error);
-  return std::filesystem::exists(actual, error) ? std::optional(actual.string()) : std::nullopt;
+  const std::string actual = std::filesystem::read_symlink(link, error);
+  return find_file(actual) ? std::optional(actual) : std::nullopt;
+}
+
+/// What the shell finds at that path.
+std::optional<struct stat> LinuxProcessTree::find_file(const std::string& path) const {
+  struct stat file{};
+  const int result =
+      root_ < 0 ? ::stat(path.c_str(), &file) : ::fstat(base::open_in_root(root_, path.c_str()).get(), &file);
+  return result == 0 ? std::optional(file) : std::nullopt;
 }
 
 std::vector<Process> LinuxProcessTree::of_command(const std::vector<Process>& members) const {
@@ -60,7 +72,7 @@ std::vector<Process> LinuxProcessTree::started_outside() {
   for (const int pid : pids_between(command_began_, now)) {
     const int session = ::getsid(pid);
     if (session <= 0 || session == pid_ || !handed_out_between(pid, command_began_, now)) continue;
-    if (auto process = has_open(pid, pty_.device_number()) ? read_process(pid) : std::nullopt)
+    if (auto process = has_open(pid, pty_.device()) ? read_process(pid) : std::nullopt)
       outside_.push_back(std::move(*process));
   }
   return outside_;
@@ -72,13 +84,13 @@ Activity LinuxProcessTree::inspect() {
   std::vector<Process> foreground;
   std::ranges::copy_if(members, std::back_inserter(foreground),
                        [&](const Process& process) { return process.group == group; });
-  Activity activity = inspect_processes(foreground, {pty_.device_number(), true});
+  Activity activity = inspect_processes(foreground, {pty_.device(), true});
   if (activity.input <= Activity::Input::unknown && pty_.has_blocked_reader()) {
     activity.input = Activity::Input::reading;
   } else if (const auto outside =
                  activity.input == Activity::Input::none ? started_outside() : std::vector<Process>();
              !outside.empty()) {
-    const Activity theirs = inspect_processes(outside, {pty_.device_number(), false});
+    const Activity theirs = inspect_processes(outside, {pty_.device(), false});
     if (theirs.input > Activity::Input::unknown) activity = theirs;
   }
   for (const Process& process : of_command(members))

@@ -3,6 +3,8 @@
 #include <set>
 #include <utility>
 
+#include <sys/stat.h>
+
 #include "shell_registry/host/linux/session_tracker.hpp"
 #include "shell_registry/host/posix/pty.hpp"
 #include "shell_registry/host/process_tree.hpp"
@@ -12,7 +14,8 @@ namespace shell_registry {
 /// The Unix session that a shell leads, as /proc shows it.
 class LinuxProcessTree final : public ProcessTree {
  public:
-  LinuxProcessTree(int pid, const Pty& pty) : pid_(pid), pty_(pty), session_(pid) {}
+  /// `root` is a descriptor of the shell's root directory, or -1 if that is ours.
+  LinuxProcessTree(int pid, const Pty& pty, int root) : pid_(pid), pty_(pty), root_(root), session_(pid) {}
 
   [[nodiscard]] int pid() const override { return pid_; }
   [[nodiscard]] std::optional<std::string> directory(const std::string& claimed) const override;
@@ -30,11 +33,13 @@ class LinuxProcessTree final : public ProcessTree {
   void kill_shell() override;
 
  private:
+  [[nodiscard]] std::optional<struct stat> find_file(const std::string& path) const;
   [[nodiscard]] std::vector<Process> of_command(const std::vector<Process>& members) const;
   [[nodiscard]] std::vector<Process> started_outside();
 
   int pid_;
   const Pty& pty_;
+  int root_;
   SessionTracker session_;
   Epoch started_;
   Epoch command_began_;

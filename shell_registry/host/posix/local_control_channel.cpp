@@ -32,15 +32,18 @@ base::Descriptor open_channel(const Launch& launch, base::Descriptor& shell_end)
 
 }  // namespace
 
-LocalControlChannel::LocalControlChannel(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Pty& pty)
+LocalControlChannel::LocalControlChannel(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Pty& pty,
+                                         IsolatedSandbox* sandbox)
     : shell_id_(launch.shell_id),
       shell_type_(launch.shell_type),
       state_folder_(launch.writable_folder()),
       files_(files),
       pty_(pty),
+      sandbox_(sandbox),
       our_end_(loop, open_channel(launch, shell_end_)) {}
 
 void LocalControlChannel::send(std::string_view line) {
+  if (sandbox_ != nullptr && !sandbox_->keep_covered()) return;
   pty_.prioritise();
   const bool waiting = !unsent_.empty();
   unsent_ += line;
@@ -59,6 +62,8 @@ std::optional<std::string> LocalControlChannel::write_command_file(std::string_v
   try {
     auto file = files_.folder(shell_id_) / shell_type_;
     base::write_private_file(file, text);
+    // If a cleaner of /tmp has deleted the folder, an isolated shell does not see the new one.
+    if (sandbox_ != nullptr && !sandbox_->mounts()->shows(file)) return std::nullopt;
     return file;
   } catch (const std::system_error&) {
     return std::nullopt;

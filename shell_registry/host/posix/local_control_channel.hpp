@@ -6,14 +6,16 @@
 #include "shell_registry/host/machine.hpp"
 #include "shell_registry/host/posix/pty.hpp"
 #include "shell_registry/host/private_files.hpp"
+#include "shell_registry/sandbox/isolated_sandbox.hpp"
 
 namespace shell_registry {
 
 /// A socket that is the shell's stdin, or a pipe at its descriptor 3; and files in its private folder.
 class LocalControlChannel final : public ControlChannel {
  public:
-  /// Throws std::system_error.
-  LocalControlChannel(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Pty& pty);
+  /// `sandbox` is null unless the shell is isolated. Throws std::system_error.
+  LocalControlChannel(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Pty& pty,
+                      IsolatedSandbox* sandbox);
 
   void send(std::string_view line) override;
   std::optional<std::string> write_command_file(std::string_view text) override;
@@ -31,6 +33,7 @@ class LocalControlChannel final : public ControlChannel {
   std::string state_file_;
   PrivateFiles& files_;
   Pty& pty_;
+  IsolatedSandbox* sandbox_;
   base::Descriptor shell_end_;
   WatchedDescriptor our_end_;
   std::string unsent_;

@@ -84,6 +84,7 @@ Outcome<std::string> LocalMachine::resolve_directory(const std::string& asked,
   if (asked.find('\0') != std::string::npos) return error::BadDirectory{asked, "It contains a NUL byte"};
   const auto normal = (std::filesystem::path(base) / base::expand_home(asked)).lexically_normal();
   std::string path = normal.has_filename() ? normal : normal.parent_path();
+  if (isolator_.can_enter(path)) return path;
   if (::access((path + "/.").c_str(), X_OK) != 0) return error::BadDirectory{path, std::strerror(errno)};
   return path;
 }
@@ -95,7 +96,8 @@ Outcome<Folders> LocalMachine::writable_folders(const Sandbox& sandbox, const Fo
 std::unique_ptr<ShellProcess> LocalMachine::spawn(const Launch& launch) {
   keep_exit_statuses();
   keep_guardian_running();
-  auto shell = std::make_unique<LocalShell>(loop_, launch, files_, last_addressed_);
+  auto shell =
+      std::make_unique<LocalShell>(loop_, launch, files_, last_addressed_, isolator_.sandbox_for(launch));
   guardian_.add_session(shell->tree().pid());
   return shell;
 }

@@ -9,13 +9,17 @@
 
 namespace shell_registry {
 
-LocalShell::LocalShell(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Time& last_addressed)
+LocalShell::LocalShell(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Time& last_addressed,
+                       std::unique_ptr<IsolatedSandbox> sandbox)
     : loop_(loop),
-      pty_(loop, launch.size, last_addressed),
+      sandbox_(std::move(sandbox)),
+      pty_(loop, launch.size, last_addressed, sandbox_ ? sandbox_->root_path() : ""),
       pipe_(loop, files, launch.writable_folder()),
-      control_(loop, launch, files, pty_),
-      tree_(spawn_on_terminal(launch, pty_.slave(), control_.take_shell_end().get()), pty_) {
+      control_(loop, launch, files, pty_, sandbox_.get()),
+      tree_(spawn_on_terminal(launch, pty_.slave(), control_.take_shell_end().get(), sandbox_.get()), pty_,
+            sandbox_ ? sandbox_->mounts()->root.get() : -1) {
   try {
+    if (sandbox_) sandbox_->supervise(tree_.pid());
     exit_.emplace(loop, base::Descriptor(open_process(tree_.pid()).release(), "watching a shell"));
   } catch (const std::system_error&) {
     discard_child(tree_.pid());

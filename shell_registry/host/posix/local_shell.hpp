@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "shell_registry/host/linux/linux_process_tree.hpp"
@@ -7,6 +8,7 @@
 #include "shell_registry/host/posix/local_control_channel.hpp"
 #include "shell_registry/host/posix/named_pipe.hpp"
 #include "shell_registry/host/posix/pty.hpp"
+#include "shell_registry/sandbox/isolated_sandbox.hpp"
 
 namespace shell_registry {
 
@@ -14,8 +16,9 @@ namespace shell_registry {
 /// up; its owner ends the session and reaps the child.
 class LocalShell final : public ShellProcess {
  public:
-  /// Throws std::system_error.
-  LocalShell(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Time& last_addressed);
+  /// `sandbox` is null unless the shell is isolated. Throws std::system_error.
+  LocalShell(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Time& last_addressed,
+             std::unique_ptr<IsolatedSandbox> sandbox);
 
   [[nodiscard]] Tty& tty() override { return pty_; }
   [[nodiscard]] OutputPipe& pipe() override { return pipe_; }
@@ -27,6 +30,7 @@ class LocalShell final : public ShellProcess {
   void await_exit();
 
   AsioLoop& loop_;
+  std::unique_ptr<IsolatedSandbox> sandbox_;
   Pty pty_;
   NamedPipe pipe_;
   LocalControlChannel control_;

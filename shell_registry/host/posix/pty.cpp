@@ -24,17 +24,19 @@ constexpr std::chrono::milliseconds rest{2};
 
 constexpr const char* opening_terminal = "opening a pseudo-terminal";
 
-base::Descriptor open_master() {
-  const int master = ::posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+base::Descriptor open_master(const std::string& root) {
+  constexpr int flags = O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC;
+  const int master = root.empty() ? ::posix_openpt(flags) : ::open((root + "/dev/pts/ptmx").c_str(), flags);
   // The kernel reports running out of terminals as a full disk.
   return {master, master < 0 && errno == ENOSPC ? "no pseudo-terminal is left" : opening_terminal};
 }
 
 }  // namespace
 
-Pty::Pty(AsioLoop& loop, Size size, Time& last_addressed)
+Pty::Pty(AsioLoop& loop, Size size, Time& last_addressed, std::string root)
     : loop_(loop),
-      master_(loop, open_master()),
+      root_(std::move(root)),
+      master_(loop, open_master(root_)),
       size_{.ws_row = static_cast<unsigned short>(size.rows),
             .ws_col = static_cast<unsigned short>(size.cols)},
       last_addressed_(last_addressed) {
@@ -42,11 +44,11 @@ Pty::Pty(AsioLoop& loop, Size size, Time& last_addressed)
   std::array<char, 64> name{};
   base::checked(-::ptsname_r(master_.get(), name.data(), name.size()), opening_terminal);
   path_ = name.data();
-  slave_ = base::Descriptor(::open(name.data(), O_RDWR | O_NOCTTY | O_CLOEXEC), opening_terminal);
+  slave_ = base::Descriptor(::open((root_ + path_).c_str(), O_RDWR | O_NOCTTY | O_CLOEXEC), opening_terminal);
 
   struct stat file{};
   ::fstat(slave(), &file);
-  device_number_ = file.st_rdev;
+  device_ = {file.st_rdev, file.st_dev};
   ::tcgetattr(slave(), &modes_);
   // With flow control, a Ctrl+S in the input would hold back the shell's marks.
   modes_.c_iflag = (modes_.c_iflag | IUTF8) & ~IXON;
@@ -94,7 +96,7 @@ int Pty::foreground_group() const {
 
 bool Pty::has_blocked_reader() const {
   // Linux lets one reader in at a time, and turns a non-blocking one away even if it asks for no bytes.
-  const base::Descriptor probe(::open(path_.c_str(), O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
+  const base::Descriptor probe(::open((root_ + path_).c_str(), O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
   char unused = 0;
   return probe && ::read(probe.get(), &unused, 0) < 0 && errno == EAGAIN;
 }

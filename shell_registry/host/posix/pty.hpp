@@ -8,6 +8,7 @@
 
 #include "base/posix/descriptor.hpp"
 #include "shell_registry/host/posix/asio_loop.hpp"
+#include "shell_registry/host/posix/terminal_device.hpp"
 #include "shell_registry/host/tty.hpp"
 #include "shell_registry/terminal/size.hpp"
 
@@ -17,8 +18,9 @@ namespace shell_registry {
 class Pty final : public Tty {
  public:
   /// All terminals share `last_addressed`: when any shell was last given a command or input.
+  /// `root` leads to the root directory of a shell that has terminals of its own, and is otherwise empty.
   /// Throws std::system_error.
-  Pty(AsioLoop& loop, Size size, Time& last_addressed);
+  Pty(AsioLoop& loop, Size size, Time& last_addressed, std::string root);
 
   [[nodiscard]] const std::string& path() const override { return path_; }
   std::size_t take_turn() override;
@@ -29,7 +31,7 @@ class Pty final : public Tty {
   void reset() override;
 
   [[nodiscard]] int slave() const { return slave_.get(); }
-  [[nodiscard]] dev_t device_number() const { return device_number_; }
+  [[nodiscard]] TerminalDevice device() const { return device_; }
   [[nodiscard]] int foreground_group() const;
   /// Whether any process at all is blocked in a read of this terminal.
   [[nodiscard]] bool has_blocked_reader() const;
@@ -43,10 +45,11 @@ class Pty final : public Tty {
   void on_readable();
 
   AsioLoop& loop_;
+  std::string root_;
   WatchedDescriptor master_;
   base::Descriptor slave_;
   std::string path_;
-  dev_t device_number_ = 0;
+  TerminalDevice device_;
   termios modes_{};
   winsize size_{};
 

@@ -36,8 +36,8 @@ struct OnTerminal {
     for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
 
-    if (::login_tty(terminal) != 0 || ::chdir(directory) != 0 || (rules && !rules->enforce()) ||
-        ::dup2(control, control_place) < 0) {
+    if (::login_tty(terminal) != 0 || (sandbox != nullptr && !sandbox->enter()) || ::chdir(directory) != 0 ||
+        (rules && !rules->enforce()) || ::dup2(control, control_place) < 0) {
       return {errno, boost::system::system_category()};
     }
     // Boost 1.81 closes only the descriptors above the pipe on which it reports errors.
@@ -58,6 +58,7 @@ struct OnTerminal {
   int control_place;
   const char* directory;
   const std::optional<WriteRules>& rules;
+  const IsolatedSandbox* sandbox;
 };
 
 /// Boost 1.81 leaks a descriptor if it runs out of them after the fork.
@@ -69,9 +70,9 @@ void require_descriptors(int any) {
 
 }  // namespace
 
-int spawn_on_terminal(const Launch& launch, int terminal, int control) {
+int spawn_on_terminal(const Launch& launch, int terminal, int control, const IsolatedSandbox* sandbox) {
   std::optional<WriteRules> rules;
-  if (launch.writable) rules.emplace(*launch.writable);
+  if (launch.writable && sandbox == nullptr) rules.emplace(*launch.writable);
   std::vector<std::string> entries;
   entries.reserve(launch.environment.size());
   for (const auto& [name, value] : launch.environment)
@@ -90,7 +91,7 @@ int spawn_on_terminal(const Launch& launch, int terminal, int control) {
   try {
     launcher(unused.get_executor(), launch.program.string(), launch.arguments,
              OnTerminal{terminal, control, launch.terminal_input ? spare_descriptor : STDIN_FILENO,
-                        launch.directory.c_str(), rules})
+                        launch.directory.c_str(), rules, sandbox})
         .detach();
   } catch (const boost::system::system_error& error) {
     // A child that failed to exec may be left for us to reap.

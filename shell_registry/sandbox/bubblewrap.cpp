@@ -1,0 +1,195 @@
+#include "shell_registry/sandbox/bubblewrap.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/posix/file_identity.hpp"
+#include "base/strings.hpp"
+
+namespace shell_registry {
+namespace {
+
+namespace fs = std::filesystem;
+using BwrapArguments = std::vector<std::string>;
+
+constexpr std::chrono::seconds bwrap_timeout{5};
+constexpr std::size_t max_bwrap_message = 4096;
+/// Where bwrap gets the user namespace to work in.
+constexpr int user_namespace_descriptor = 3;
+
+bool could_be_replaced(const fs::path& program, const Paths& writable) {
+  return std::ranges::any_of(writable, [&](const fs::path& folder) { return controls(folder, program); });
+}
+
+fs::path find_bwrap(const Paths& writable) {
+  const char* path = std::getenv("PATH");
+  for (std::string_view rest = path != nullptr ? path : "/usr/local/bin:/usr/bin:/bin"; !rest.empty();) {
+    fs::path program = fs::path(base::take_until(rest, ':')) / "bwrap";
+    if (program.is_absolute() && ::access(program.c_str(), X_OK) == 0 &&
+        !could_be_replaced(program, writable))
+      return program;
+  }
+  throw std::system_error(
+      ENOENT, std::generic_category(),
+      "isolation needs the package bubblewrap, with bwrap in PATH and outside the workspace");
+}
+
+/// One run of bwrap, whose placeholder waits until this is destroyed.
+class BwrapRun {
+ public:
+  BwrapRun(const fs::path& bwrap, BwrapArguments arguments, int user_namespace = -1) {
+    arguments.insert(arguments.begin(), bwrap);
+    arguments.insert(arguments.end(), {"--chdir", "/", "/bin/sh", "-c", "echo \"pid=$$\"; read -r line"});
+    start(arguments, user_namespace);
+    std::string said;
+    if (const auto pid = await_placeholder(said)) {
+      placeholder_ = *pid;
+      return;
+    }
+    ::kill(-pid_, SIGKILL);
+    ::waitpid(pid_, nullptr, 0);
+    const std::string cause = said.empty() ? "it did not answer" : base::clip(base::trim(said), 500);
+    throw std::system_error(
+        ENOTSUP, std::generic_category(),
+        "isolation needs bubblewrap and user namespaces, but " + bwrap.string() + " failed (" + cause + ")");
+  }
+  BwrapRun(const BwrapRun&) = delete;
+
+  ~BwrapRun() {
+    socket_.close();
+    while (::waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) {
+    }
+  }
+
+  /// Opens an entry of the placeholder's folder in /proc.
+  [[nodiscard]] base::Descriptor open(const std::string& entry, int flags = O_RDONLY) const {
+    const std::string path = "/proc/" + std::to_string(placeholder_) + "/" + entry;
+    return {::open(path.c_str(), flags | O_CLOEXEC), "opening the sandbox's " + entry};
+  }
+
+ private:
+  /// With no environment, since bwrap itself is not confined, and a tool's arguments can set LD_PRELOAD.
+  void start(BwrapArguments& arguments, int user_namespace) {
+    std::array<int, 2> ends{};
+    base::checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "opening a socket");
+    socket_ = base::Descriptor(ends[0]);
+    const base::Descriptor theirs(ends[1]);
+    std::vector<char*> words;
+    for (std::string& argument : arguments) words.push_back(argument.data());
+    words.push_back(nullptr);
+
+    posix_spawn_file_actions_t files;
+    ::posix_spawn_file_actions_init(&files);
+    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+      ::posix_spawn_file_actions_adddup2(&files, theirs.get(), standard);
+    if (user_namespace >= 0)
+      ::posix_spawn_file_actions_adddup2(&files, user_namespace, user_namespace_descriptor);
+    ::posix_spawn_file_actions_addclosefrom_np(&files,
+                                               user_namespace_descriptor + (user_namespace >= 0 ? 1 : 0));
+    posix_spawnattr_t attributes;
+    ::posix_spawnattr_init(&attributes);
+    sigset_t all;
+    ::sigfillset(&all);
+    ::posix_spawnattr_setsigdefault(&attributes, &all);
+    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+
+    const int error = ::posix_spawn(&pid_, words[0], &files, &attributes, words.data(), &words.back());
+    ::posix_spawnattr_destroy(&attributes);
+    ::posix_spawn_file_actions_destroy(&files);
+    if (error != 0) throw std::system_error(error, std::generic_category(), "starting " + arguments[0]);
+  }
+
+  /// Its pid, or nothing if bwrap ends or hangs first.
+  std::optional<int> await_placeholder(std::string& said) const {
+    using std::chrono::steady_clock;
+    const auto deadline = steady_clock::now() + bwrap_timeout;
+    while (said.size() < max_bwrap_message && steady_clock::now() < deadline) {
+      pollfd readable{.fd = socket_.get(), .events = POLLIN};
+      const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - steady_clock::now());
+      if (::poll(&readable, 1, std::max(static_cast<int>(left.count()), 0)) <= 0) continue;
+      std::array<char, 512> buffer{};
+      const ssize_t size = ::read(socket_.get(), buffer.data(), buffer.size());
+      if (size <= 0) break;
+      said.append(buffer.data(), size);
+      // Warnings may come before it, on lines of their own.
+      const auto start = ("\n" + said).rfind("\npid=");
+      if (start != std::string::npos && said.ends_with('\n'))
+        return base::parse_number<int>(std::string_view(said).substr(said.find('=', start) + 1));
+    }
+    return std::nullopt;
+  }
+
+  base::Descriptor socket_;
+  int pid_ = 0;
+  int placeholder_ = 0;
+};
+
+BwrapArguments arguments_for(const Mount& mount) {
+  switch (mount.kind) {
+    case Mount::Kind::read_only:
+      return {"--ro-bind", mount.source, mount.place};
+    case Mount::Kind::writable:
+      return {"--bind", mount.source, mount.place};
+    case Mount::Kind::devices:
+      return {"--dev", mount.place};
+    case Mount::Kind::empty:
+      return {"--tmpfs", mount.place};
+    case Mount::Kind::link:
+      break;
+  }
+  return {"--symlink", mount.source, mount.place};
+}
+
+}  // namespace
+
+bool MountNamespace::shows(const fs::path& path) const {
+  return static_cast<bool>(base::open_in_root(root.get(), path.c_str()));
+}
+
+SharedNamespaces::SharedNamespaces(const Paths& writable) : bwrap_(find_bwrap(writable)) {
+  const BwrapRun run(bwrap_, {"--unshare-user", "--unshare-net", "--unshare-ipc", "--ro-bind", "/", "/"});
+  user_ = run.open("ns/user");
+  network_ = run.open("ns/net");
+  ipc_ = run.open("ns/ipc");
+}
+
+MountNamespace SharedNamespaces::make_mount_namespace(const std::vector<Mount>& mounts,
+                                                      const Paths& writable) const {
+  if (could_be_replaced(bwrap_, writable)) {
+    throw std::system_error(EPERM, std::generic_category(),
+                            "a command in this workspace could replace " + bwrap_.string());
+  }
+  BwrapArguments arguments{"--userns", std::to_string(user_namespace_descriptor)};
+  for (const Mount& mount : mounts) {
+    for (std::string& word : arguments_for(mount)) arguments.push_back(std::move(word));
+  }
+  for (const Mount& mount : mounts) {
+    if (mount.kind == Mount::Kind::empty) arguments.insert(arguments.end(), {"--remount-ro", mount.place});
+  }
+  const BwrapRun run(bwrap_, std::move(arguments), user_.get());
+  return {run.open("ns/mnt"), run.open("root", O_PATH)};
+}
+
+bool SharedNamespaces::join(const MountNamespace& mounts, bool own_network) const {
+  return ::setns(user_.get(), CLONE_NEWUSER) == 0 && ::setns(ipc_.get(), CLONE_NEWIPC) == 0 &&
+         (!own_network || ::setns(network_.get(), CLONE_NEWNET) == 0) &&
+         ::setns(mounts.handle.get(), CLONE_NEWNS) == 0;
+}
+
+}  // namespace shell_registry

@@ -1,0 +1,213 @@
+#include "shell_registry/sandbox/connect_broker.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstddef>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <list>
+#include <string>
+#include <system_error>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include <fcntl.h>
+#include <linux/netlink.h>
+#include <linux/seccomp.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "base/posix/file_identity.hpp"
+#include "shell_registry/config.hpp"
+
+namespace shell_registry {
+namespace {
+
+/// For one shell. Each takes one of the server's descriptors.
+constexpr std::size_t max_waiting_connects = 256;
+/// How often a call that waits is tried again, and its caller looked at.
+constexpr int connect_retry_ms = 10;
+/// The kernel's ERESTARTSYS: after the signal, the call is repeated or fails with EINTR, as the handler asks.
+constexpr int interrupted_by_signal = 512;
+/// PIDFD_THREAD, of Linux 6.9.
+constexpr int pidfd_of_thread = O_EXCL;
+
+/// A program's call, with our copies of its arguments.
+struct ConnectCall {
+  std::uint64_t id = 0;
+  int thread = 0;
+  base::Descriptor socket;
+  int family = 0;
+  union {
+    sockaddr_storage storage{};
+    sockaddr any;
+    sockaddr_un local;
+    sockaddr_nl netlink;
+  } address;
+  socklen_t length = 0;
+  /// The socket file that was checked, which `address` then names by this descriptor.
+  base::Descriptor file;
+  /// From the socket's SO_SNDTIMEO.
+  Time deadline = Time::max();
+};
+
+Time send_deadline(int socket) {
+  timeval timeout{};
+  socklen_t size = sizeof timeout;
+  ::getsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &timeout, &size);
+  constexpr time_t longest = 86'400;
+  const Duration limit =
+      std::chrono::seconds(std::min(timeout.tv_sec, longest)) + std::chrono::microseconds(timeout.tv_usec);
+  return limit > Duration::zero() ? Clock::now() + limit : Time::max();
+}
+
+/// Whether a signal waits for this thread's call to end. The kernel gives a process's signals to its first
+/// thread.
+bool has_pending_signal(int thread) {
+  const std::string status = base::read_proc("/proc/" + std::to_string(thread) + "/status");
+  const auto field = [&](const std::string& name, int radix) {
+    const auto at = status.find("\n" + name + ":");
+    return at == std::string::npos ? 0 : std::strtoull(&status[at + name.size() + 2], nullptr, radix);
+  };
+  const bool is_first = std::cmp_equal(field("Tgid", 10), thread);
+  return ((field("SigPnd", 16) | (is_first ? field("ShdPnd", 16) : 0)) & ~field("SigBlk", 16)) != 0;
+}
+
+class ConnectBroker {
+ public:
+  ConnectBroker(base::Descriptor listener, SocketRules rules)
+      : listener_(std::move(listener)), rules_(std::move(rules)) {}
+
+  void run() {
+    sigset_t all;
+    ::sigfillset(&all);
+    ::pthread_sigmask(SIG_SETMASK, &all, nullptr);
+    while (true) {
+      std::vector<pollfd> watched{{.fd = listener_.get(), .events = POLLIN}};
+      for (const ConnectCall& call : waiting_) {
+        // A Unix socket gives no sign when its peer's queue has room again.
+        if (call.family != AF_UNIX) watched.push_back({.fd = call.socket.get(), .events = POLLOUT});
+      }
+      ::poll(watched.data(), watched.size(), waiting_.empty() ? -1 : connect_retry_ms);
+      if ((watched[0].revents & (POLLHUP | POLLNVAL)) != 0) return;
+      waiting_.remove_if([this](ConnectCall& call) { return attempt(call, true); });
+      if ((watched[0].revents & POLLIN) != 0) receive();
+    }
+  }
+
+ private:
+  void receive() {
+    seccomp_notif request{};
+    if (::ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_RECV, &request) != 0) return;
+    ConnectCall call{.id = request.id, .thread = static_cast<int>(request.pid)};
+    int error = waiting_.size() < max_waiting_connects ? copy_arguments(request.data, call) : ENOBUFS;
+    if (error == 0) error = check_address(call);
+    if (error != 0) return answer(call, error);
+    call.deadline = send_deadline(call.socket.get());
+    if (!attempt(call, false)) waiting_.push_back(std::move(call));
+  }
+
+  /// Tries to connect without blocking, and says whether the call is over.
+  bool attempt(ConnectCall& call, bool has_waited) const {
+    // If the caller has died, its pid may have been a stranger's when the arguments were copied.
+    if (::ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_ID_VALID, &call.id) != 0) return true;
+    const int socket = call.socket.get();
+    const int flags = ::fcntl(socket, F_GETFL);
+    const bool blocks = (flags & O_NONBLOCK) == 0;
+    if (blocks) ::fcntl(socket, F_SETFL, flags | O_NONBLOCK);
+    int error = ::connect(socket, &call.address.any, call.length) == 0 ? 0 : errno;
+    if (blocks) ::fcntl(socket, F_SETFL, flags);
+
+    if (has_waited && error == EALREADY) error = EINPROGRESS;
+    const bool unfinished =
+        call.family == AF_UNIX ? error == EAGAIN : error == EINPROGRESS || error == EALREADY;
+    if (blocks && unfinished && Clock::now() < call.deadline) {
+      if (!has_waited || !has_pending_signal(call.thread)) return false;
+      error = interrupted_by_signal;
+    }
+    answer(call, error);
+    return true;
+  }
+
+  // These three return 0, or the error that the program is to get.
+
+  static int copy_arguments(const seccomp_data& data, ConnectCall& call) {
+    const base::Descriptor caller(static_cast<int>(::syscall(SYS_pidfd_open, call.thread, pidfd_of_thread)));
+    if (!caller) return errno;
+    const long socket = ::syscall(SYS_pidfd_getfd, caller.get(), static_cast<int>(data.args[0]), 0);
+    if (socket < 0) return errno;
+    call.socket = base::Descriptor(static_cast<int>(socket));
+
+    call.length = static_cast<socklen_t>(data.args[2]);
+    if (call.length > sizeof call.address) return EINVAL;
+    const iovec ours{&call.address, call.length};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): an address in another process
+    const iovec theirs{reinterpret_cast<void*>(data.args[1]), call.length};
+    const ssize_t copied = ::process_vm_readv(call.thread, &ours, 1, &theirs, 1, 0);
+    if (copied < 0) return errno;
+    return std::cmp_equal(copied, call.length) ? 0 : EFAULT;
+  }
+
+  int check_address(ConnectCall& call) const {
+    int& family = call.family;
+    socklen_t size = sizeof family;
+    if (::getsockopt(call.socket.get(), SOL_SOCKET, SO_DOMAIN, &family, &size) != 0) return errno;
+    if (family == AF_INET || family == AF_INET6) return 0;
+    if (family == AF_UNIX) return check_unix_address(call);
+    // Only the kernel: we have rights in the shell's network that the shell has not.
+    const sockaddr_nl& peer = call.address.netlink;
+    return family == AF_NETLINK && peer.nl_pid == 0 && peer.nl_groups == 0 ? 0 : EACCES;
+  }
+
+  int check_unix_address(ConnectCall& call) const {
+    sockaddr_un& address = call.address.local;
+    if (call.length <= offsetof(sockaddr_un, sun_path) || call.length > sizeof address ||
+        address.sun_family != AF_UNIX) {
+      return EINVAL;
+    }
+    if (address.sun_path[0] == '\0') return rules_.own_network ? 0 : EACCES;
+
+    std::error_code ignored;
+    const std::string name(address.sun_path, ::strnlen(address.sun_path, sizeof address.sun_path));
+    const auto path =
+        std::filesystem::read_symlink("/proc/" + std::to_string(call.thread) + "/cwd", ignored) / name;
+    call.file = base::open_in_root(rules_.root.get(), path.c_str());
+    if (!call.file) return errno;
+    const auto file = base::identify_file(call.file.get(), "");
+    if (!file || std::ranges::count(rules_.own_mounts, file->mount) == 0) return EACCES;
+
+    address = {.sun_family = AF_UNIX};
+    ("/proc/self/fd/" + std::to_string(call.file.get())).copy(address.sun_path, sizeof address.sun_path - 1);
+    call.length = sizeof address;
+    return 0;
+  }
+
+  void answer(ConnectCall& call, int error) const {
+    // First, so that the connection ends as soon as the program closes it.
+    call.socket.close();
+    seccomp_notif_resp response{.id = call.id, .error = -error};
+    ::ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_SEND, &response);
+  }
+
+  base::Descriptor listener_;
+  SocketRules rules_;
+  /// Calls on blocking sockets whose connection is not made yet.
+  std::list<ConnectCall> waiting_;
+};
+
+}  // namespace
+
+void start_connect_broker(base::Descriptor listener, SocketRules rules) {
+  std::thread(&ConnectBroker::run, ConnectBroker(std::move(listener), std::move(rules))).detach();
+}
+
+}  // namespace shell_registry

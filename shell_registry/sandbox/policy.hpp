@@ -1,0 +1,134 @@
+#pragma once
+
+// What isolation hides and protects, as data. docs/security.md has the same lists.
+
+#include <array>
+#include <string_view>
+
+namespace shell_registry::policy {
+
+/// Unreadable. Relative to the home, unless absolute.
+inline constexpr auto credentials = std::to_array<std::string_view>({
+    // Keys and password stores
+    ".ssh",
+    ".gnupg",
+    ".netrc",
+    ".password-store",
+    ".pki",
+    ".local/share/keyrings",
+    ".local/share/kwalletd",
+    ".config/op",
+    ".config/sops",
+    ".vault-token",
+    "/run/secrets",
+    // Clouds and containers
+    ".aws",
+    ".azure",
+    ".oci",
+    ".kube",
+    ".s3cfg",
+    ".boto",
+    ".config/gcloud",
+    ".config/doctl",
+    ".config/rclone",
+    ".docker/config.json",
+    ".config/containers/auth.json",
+    ".terraform.d/credentials.tfrc.json",
+    // Code hosts, package registries and databases
+    ".git-credentials",
+    ".config/git/credentials",
+    ".config/gh",
+    ".config/glab-cli",
+    ".config/hub",
+    ".npmrc",
+    ".pypirc",
+    ".cargo/credentials",
+    ".cargo/credentials.toml",
+    ".gem/credentials",
+    ".cache/huggingface/token",
+    ".pgpass",
+    ".my.cnf",
+    // Coding agents
+    ".claude.json",
+    ".claude/.credentials.json",
+    ".codex/auth.json",
+    ".gemini/oauth_creds.json",
+    ".config/github-copilot",
+    // Browsers, and what has been typed at a prompt
+    ".mozilla",
+    ".config/google-chrome",
+    ".config/chromium",
+    ".bash_history",
+    ".zsh_history",
+    ".local/share/fish/fish_history",
+});
+
+/// Variables of the server that move credentials elsewhere. Each may hold several paths, with ':' between.
+inline constexpr auto credential_variables = std::to_array<const char*>(
+    {"GNUPGHOME", "NETRC", "PASSWORD_STORE_DIR", "AWS_SHARED_CREDENTIALS_FILE", "AZURE_CONFIG_DIR",
+     "CLOUDSDK_CONFIG", "GOOGLE_APPLICATION_CREDENTIALS", "KUBECONFIG", "GH_CONFIG_DIR", "PGPASSFILE"});
+
+/// A folder of the home that a variable of the server moves.
+struct MovedFolder {
+  std::string_view usual;
+  const char* variable;
+};
+inline constexpr auto moved_folders = std::to_array<MovedFolder>({
+    {".config/", "XDG_CONFIG_HOME"},
+    {".local/share/", "XDG_DATA_HOME"},
+    {".cache/", "XDG_CACHE_HOME"},
+    {".cargo/", "CARGO_HOME"},
+    {".docker/", "DOCKER_CONFIG"},
+    {".claude/", "CLAUDE_CONFIG_DIR"},
+    {".codex/", "CODEX_HOME"},
+});
+
+/// Read-only, because a program outside runs them without being asked. Relative to any folder of a project.
+inline constexpr auto project_files = std::to_array<std::string_view>({
+    ".envrc",
+    ".husky",
+    ".mcp.json",
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".claude/hooks",
+    ".codex/config.toml",
+    ".cursor/mcp.json",
+    ".cursor/hooks.json",
+    ".gemini/settings.json",
+    ".vscode/mcp.json",
+    ".vscode/settings.json",
+    ".vscode/tasks.json",
+});
+
+/// The same, relative to a git directory. `commondir` tells git where to find the others.
+inline constexpr auto git_files =
+    std::to_array<std::string_view>({"hooks", "config", "config.worktree", "commondir"});
+
+/// The same, relative to the home. They matter if a writable folder holds them, or what they link to.
+inline constexpr auto user_files = std::to_array<std::string_view>({
+    ".profile",
+    ".bashrc",
+    ".bash_profile",
+    ".bash_login",
+    ".zshenv",
+    ".zprofile",
+    ".zshrc",
+    ".config/fish/config.fish",
+    ".config/autostart",
+    ".config/systemd",
+    ".config/direnv",
+    ".local/share/direnv",
+    // Clients' MCP configuration
+    ".claude/settings.json",
+    ".codex/config.toml",
+    ".cursor/mcp.json",
+    ".gemini/settings.json",
+    ".config/Claude/claude_desktop_config.json",
+    ".config/Code/User/mcp.json",
+});
+
+/// The user's git configuration, which is read-only too, and may name hooks and further files.
+inline constexpr auto user_git_configs =
+    std::to_array<std::string_view>({".gitconfig", ".config/git/config"});
+
+}  // namespace shell_registry::policy

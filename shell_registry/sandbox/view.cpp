@@ -1,0 +1,124 @@
+#include "shell_registry/sandbox/view.hpp"
+
+#include <algorithm>
+#include <map>
+#include <system_error>
+
+namespace shell_registry {
+namespace {
+
+namespace fs = std::filesystem;
+
+class ViewPlanner {
+ public:
+  explicit ViewPlanner(const ViewRequest& request) {
+    mount({Mount::Kind::read_only, "/", "/"});
+    mount({Mount::Kind::devices, "/dev"});
+    mount({Mount::Kind::writable, tmp_, resolve_links(request.tmp).target});
+
+    Paths links;
+    const auto target_of = [&](const fs::path& path) {
+      ResolvedPath resolved = resolve_links(path);
+      links.insert(links.end(), resolved.links.begin(), resolved.links.end());
+      return resolved.target;
+    };
+    for (const fs::path& folder : request.writable) writable_.push_back(target_of(folder));
+    Paths visible = writable_;
+    Paths needed;
+    for (const fs::path& folder : request.needed) needed.push_back(target_of(folder));
+    visible.insert(visible.end(), needed.begin(), needed.end());
+
+    Paths unreadable;
+    for (const fs::path& path : request.unreadable) {
+      const ResolvedPath resolved = resolve_links(path);
+      // With the link gone, the next shell would not know what to hide.
+      for (const fs::path& link : resolved.links) protect(link);
+      // The real /tmp is out of sight anyway.
+      if (resolved.target != tmp_) hide(unreadable.emplace_back(resolved.target), visible);
+    }
+
+    for (const fs::path& folder : needed) mount({Mount::Kind::read_only, folder, folder});
+    for (const fs::path& folder : writable_) mount({Mount::Kind::writable, folder, folder});
+    const fs::path home = target_of(request.home);
+    if (std::error_code ignored;
+        is_replaced(home) && fs::is_directory(home, ignored) && !lies_in_any(home, unreadable))
+      mount({Mount::Kind::read_only, home, home});
+    for (const fs::path& link : links) {
+      if (std::error_code ignored; is_replaced(link))
+        mount({Mount::Kind::link, link, fs::read_symlink(link, ignored)});
+    }
+    separate_from_tmp();
+
+    for (const fs::path& path : request.protected_files) {
+      const ResolvedPath resolved = resolve_links(path);
+      protect(resolved.target);
+      for (const fs::path& link : resolved.links) protect(link);
+    }
+  }
+
+  [[nodiscard]] View view() const {
+    View view{.covers = covers_};
+    for (const auto& [place, mount] : mounts_) view.mounts.push_back(mount);
+    return view;
+  }
+
+ private:
+  void mount(const Mount& mount) { mounts_.insert_or_assign(mount.place, mount); }
+
+  [[nodiscard]] const Mount& mount_around(fs::path place) const {
+    while (!mounts_.contains(place)) place = place.parent_path();
+    return mounts_.at(place);
+  }
+
+  /// Whether a folder above it shows something other than the real one.
+  [[nodiscard]] bool is_replaced(const fs::path& place) const {
+    const Mount& around = mount_around(place);
+    return around.source != around.place && around.place != place;
+  }
+
+  void hide(const fs::path& place, const Paths& visible) {
+    pin_folders_above(place);
+    if (std::ranges::any_of(visible, [&](const fs::path& folder) { return lies_in(folder, place); })) {
+      mount({Mount::Kind::empty, place});
+    } else {
+      covers_.insert({Cover::Kind::unreadable, place});
+    }
+  }
+
+  void protect(const fs::path& place) {
+    if (!lies_in_any(place, writable_)) return;
+    covers_.insert({Cover::Kind::read_only, place});
+    pin_folders_above(place);
+  }
+
+  /// Otherwise `mv .git old` would make room for another .git/hooks.
+  void pin_folders_above(const fs::path& place) {
+    for (fs::path folder = place.parent_path();
+         folder.has_relative_path() && lies_in_any(folder.parent_path(), writable_);
+         folder = folder.parent_path()) {
+      covers_.insert({Cover::Kind::pinned, folder});
+    }
+  }
+
+  /// Other shells can write in /tmp, so the folders on the way to a mount are not made there.
+  void separate_from_tmp() {
+    for (const auto& [place, each] : std::map(mounts_)) {
+      if (place == tmp_ || !lies_in(place, tmp_) || mounts_.at(tmp_).source == tmp_) continue;
+      const fs::path first = tmp_ / *place.lexically_relative(tmp_).begin();
+      mounts_.try_emplace(first, Mount{Mount::Kind::empty, first});
+    }
+  }
+
+  const fs::path tmp_ = resolve_links("/tmp").target;
+  Paths writable_;
+  std::map<fs::path, Mount> mounts_;
+  std::set<Cover> covers_;
+};
+
+}  // namespace
+
+View plan_view(const ViewRequest& request) {
+  return ViewPlanner(request).view();
+}
+
+}  // namespace shell_registry
