@@ -12,7 +12,19 @@ Workspace::Workspace(shell_registry::Registry& registry, const Folders& chosen, 
       follows_roots_(chosen.empty()),
       initial_(follows_roots_ ? Folders{std::filesystem::current_path()} : chosen),
       folders_(initial_) {
-  if (const auto error = registry_.set_workspace(folders_)) throw std::runtime_error(explain(*error));
+  const auto error = registry_.set_workspace(folders_);
+  if (!error) return;
+  if (!follows_roots_) throw std::runtime_error(explain(*error));
+  // Clients start servers in ~ or /, and name the project later. No roots can mend a bad --allow-write,
+  // though.
+  if (const auto lasting = registry_.set_workspace({})) throw std::runtime_error(explain(*lasting));
+  refuse("No shell can be opened until the client names a workspace. ", *error, LogLevel::warn);
+}
+
+void Workspace::refuse(const std::string& situation, const shell_registry::Error& error, LogLevel level) {
+  refusal_ = situation + explain(error) +
+             " Ask the user to open another folder, or to start the server with --workspace.";
+  log_.write(level, *refusal_);
 }
 
 void Workspace::adopt(const Folders& roots) {
@@ -35,9 +47,7 @@ void Workspace::adopt(const Folders& roots) {
   auto error = registry_.set_workspace(as_named);
   if (!error) error = registry_.set_workspace(usable);
   if (error) {
-    refusal_ = "No shell can be opened in the client's workspace. " + explain(*error) +
-               " Ask the user to open another folder, or to start the server with --workspace.";
-    log_.write(LogLevel::error, *refusal_);
+    refuse("No shell can be opened in the client's workspace. ", *error, LogLevel::error);
   } else {
     refusal_.reset();
     folders_ = std::move(usable);

@@ -15,7 +15,7 @@ class Workspace {
  public:
   using Folders = std::vector<std::filesystem::path>;
 
-  /// Throws std::runtime_error if the registry refuses the folders.
+  /// Throws std::runtime_error if the registry refuses folders that the person chose.
   Workspace(shell_registry::Registry& registry, const Folders& chosen, Log& log);
 
   [[nodiscard]] bool follows_roots() const { return follows_roots_; }
@@ -24,10 +24,13 @@ class Workspace {
 
   /// Never empty.
   [[nodiscard]] const Folders& folders() const { return folders_; }
-  /// Why no shell may be opened: the client's roots were refused, and it would start somewhere else.
+  /// Why no shell may be opened: the registry has refused the client's roots, or without any, the current
+  /// directory.
   [[nodiscard]] const std::optional<std::string>& refusal() const { return refusal_; }
 
  private:
+  void refuse(const std::string& situation, const shell_registry::Error& error, LogLevel level);
+
   shell_registry::Registry& registry_;
   Log& log_;
   bool follows_roots_;

@@ -167,7 +167,7 @@ TEST_CASE("Folders that would let a command out are refused") {
   if (!has_landlock(1)) return;
   Fixture t;
   const auto refusal = [&](const std::string& option, const std::string& folder) {
-    return refusal_to_start(t.server({"--sandbox", option, folder}));
+    return refusal_to_start(t.server({"--sandbox", "--workspace", t.work, option, folder}));
   };
   says(refusal("--workspace", t.home), {t.home, "sockets"});
   says(refusal("--allow-write", t.tmp), {t.tmp, "TMPDIR"});
@@ -180,6 +180,25 @@ TEST_CASE("Folders that would let a command out are refused") {
   create_directory_symlink(t.root / "state", t.work / "hop");
   create_directory_symlink(t.work / "hop", t.home / ".local");
   says(refusal("--workspace", t.work), {"sockets"});
+}
+
+TEST_CASE("A server whose own directory can't be confined opens no shell until it has usable roots") {
+  if (!has_landlock(1)) return;
+  Fixture t;
+  guide::Launch launch = t.server({"--sandbox"});
+  launch.directory = t.home;
+  says(t.connect(launch).refused("execute_shell_command", {{"command", "pwd"}}), {t.home, "--workspace"});
+
+  auto& server = t.connect(launch, with_roots());
+  name_roots(server, {t.root / "missing"});
+  says(server.refused("create_shell"), {t.home, "--workspace"});
+  server.notify("notifications/roots/list_changed");
+  name_roots(server, {t.work});
+  has(server.run("touch new"), {{"exitCode", 0}, {"cwd", t.work}});
+  require_denied(server, "touch ~/new");
+
+  // No roots could mend this.
+  says(refusal_to_start(t.server({"--sandbox", "--allow-write", t.home})), {t.home});
 }
 
 TEST_CASE("A confined command can't list, attach or touch the recordings, and the person can") {
@@ -203,7 +222,7 @@ TEST_CASE("A confined command can't list, attach or touch the recordings, and th
 
 TEST_CASE("Without Landlock, a sandboxed server refuses to start") {
   Fixture t;
-  guide::Launch launch = t.server({"--sandbox"});
+  guide::Launch launch = t.server({GENERATE("--sandbox", "--isolate")});
   launch.before_exec = remove_landlock;
   says(refusal_to_start(launch), {"Landlock", "5.13"});
   launch.command.pop_back();
