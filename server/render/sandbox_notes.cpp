@@ -1,0 +1,173 @@
+#include "server/render/sandbox_notes.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <initializer_list>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "base/strings.hpp"
+#include "shell_registry/sandbox/policy.hpp"
+
+namespace server {
+namespace {
+
+namespace policy = shell_registry::policy;
+
+/// A failure's cause is near the end of the output, and a result may hold megabytes.
+constexpr std::size_t max_judged_bytes = 32 << 10;
+
+enum class SandboxLimit {
+  writes,
+  protected_file,
+  denied_path,
+  credentials,
+  network,
+  loopback,
+  unix_socket,
+  signals,
+  privileges,
+};
+
+/// A line of output, in lower case.
+class OutputLine {
+ public:
+  explicit OutputLine(std::string_view text) : text_(base::lower_case(text)) {}
+
+  [[nodiscard]] bool says(std::initializer_list<std::string_view> phrases) const {
+    return std::ranges::any_of(phrases, [&](auto phrase) { return text_.find(phrase) != std::string::npos; });
+  }
+
+  /// Whether it has this path, and not merely a longer name such as .envrc for .env.
+  [[nodiscard]] bool names(std::string_view path) const {
+    const std::string wanted = base::lower_case(path);
+    const auto is_in_name = [&](std::size_t at) {
+      return at < text_.size() && (std::isalnum(static_cast<unsigned char>(text_[at])) != 0 ||
+                                   text_[at] == '_' || text_[at] == '-');
+    };
+    for (auto at = text_.find(wanted); !wanted.empty() && at != std::string::npos;
+         at = text_.find(wanted, at + 1)) {
+      if (!is_in_name(at - 1) && !is_in_name(at + wanted.size())) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool names_any(const auto& paths) const {
+    return std::ranges::any_of(paths, [&](std::string_view path) { return names(path); });
+  }
+
+  /// ssh's "Permission denied (publickey)" and "Permission denied, please try again" come from another
+  /// machine.
+  [[nodiscard]] bool is_denial() const {
+    return says({"permission denied", "eacces"}) &&
+           !says({"denied (publickey", "denied (password", "denied, please"});
+  }
+
+ private:
+  std::string text_;
+};
+
+/// Programs name a path as it was given to them, so only its last name is sure to be there.
+bool names_denied_path(const OutputLine& line, const shell_registry::Isolation& isolation) {
+  return std::ranges::any_of(isolation.unreadable, [&](const std::filesystem::path& path) {
+    return line.names((path.has_filename() ? path : path.parent_path()).filename().native());
+  });
+}
+
+bool names_protected_file(const OutputLine& line) {
+  return line.names_any(policy::project_files) || line.names(".git/hooks") || line.names(".git/config");
+}
+
+std::optional<SandboxLimit> isolation_limit_in(const OutputLine& line,
+                                               const shell_registry::Isolation& isolation) {
+  const bool read_only = line.says({"read-only file system", "erofs"});
+  if (read_only || line.is_denial()) {
+    if (names_denied_path(line, isolation)) return SandboxLimit::denied_path;
+    if (line.names_any(policy::credentials)) return SandboxLimit::credentials;
+  }
+  if (read_only) return names_protected_file(line) ? SandboxLimit::protected_file : SandboxLimit::writes;
+  if (line.says({"device or resource busy", "ebusy"})) return SandboxLimit::protected_file;
+  if (line.is_denial() && line.says({"connect", "socket", ".sock"})) return SandboxLimit::unix_socket;
+  if (line.says({"kill"}) && line.says({"operation not permitted", "eperm"})) return SandboxLimit::signals;
+  if (isolation.allow_network) return std::nullopt;
+  if (line.says({"network is unreachable", "enetunreach", "could not resolve host", "couldn't resolve host",
+                 "unable to resolve host", "failure in name resolution", "temporary failure resolving",
+                 "eai_again", "unknownhostexception"})) {
+    return SandboxLimit::network;
+  }
+  if (line.says({"connection refused", "econnrefused", "failed to connect to"}))
+    return SandboxLimit::loopback;
+  return std::nullopt;
+}
+
+std::optional<SandboxLimit> sandbox_limit_in(const OutputLine& line, const shell_registry::Sandbox& sandbox) {
+  if (line.says({"\"no new privileges\"", "sudo must be owned by uid 0", "sudo.conf is owned by uid"}))
+    return SandboxLimit::privileges;
+  if (sandbox.isolation) return isolation_limit_in(line, *sandbox.isolation);
+  return line.is_denial() ? std::optional(SandboxLimit::writes) : std::nullopt;
+}
+
+std::string sandbox_note(SandboxLimit limit, const std::string& mode) {
+  switch (limit) {
+    case SandboxLimit::writes:
+      return mode +
+             " allows writing only in the workspace and $TMPDIR. If that is the cause, the user can add a "
+             "folder with --allow-write.";
+    case SandboxLimit::protected_file:
+      return "--isolate keeps files that run later outside (git's hooks and config, .envrc, MCP "
+             "configuration) and "
+             "the folders above them from being changed or moved. If that is the cause, the user can make "
+             "the "
+             "change, or use --sandbox instead.";
+    case SandboxLimit::denied_path:
+      return "The user has probably hidden that path with --deny-read.";
+    case SandboxLimit::credentials:
+      return "--isolate hides the user's credentials. If the command needs them, the user can run it, or use "
+             "--sandbox instead.";
+    case SandboxLimit::network:
+      return "--isolate gives shells no network. The user can allow it with --allow-network.";
+    case SandboxLimit::loopback:
+      return "Under --isolate, localhost has only what these shells have started. For other servers, the "
+             "user can "
+             "add --allow-network.";
+    case SandboxLimit::unix_socket:
+      return "--isolate allows connecting only to Unix sockets that these shells have made in /tmp or "
+             "$TMPDIR. "
+             "For others, the user can use --sandbox instead.";
+    case SandboxLimit::signals:
+      return "Under --isolate, a shell can signal only what it has started. For another shell's processes, "
+             "use "
+             "that shell, interrupt_shell or close_shell.";
+    case SandboxLimit::privileges:
+      break;
+  }
+  return "sudo does not work under " + mode + ". The user can run the command outside.";
+}
+
+}  // namespace
+
+Notes sandbox_notes(const shell_registry::CommandResult& result,
+                    const std::optional<shell_registry::Sandbox>& sandbox) {
+  // With 126, a shell says "Permission denied" of a file that is not executable.
+  constexpr int not_executable = 126;
+  const bool failed =
+      result.exit_code.value_or(0) != 0 || result.status == shell_registry::CommandStatus::timed_out;
+  if (!sandbox || !failed || result.exit_code == not_executable) return {};
+
+  std::string_view rest = result.output.text;
+  rest.remove_prefix(rest.size() - std::min(rest.size(), max_judged_bytes));
+  std::set<SandboxLimit> limits;
+  while (!rest.empty()) {
+    if (const auto limit = sandbox_limit_in(OutputLine(base::take_until(rest, '\n')), *sandbox))
+      limits.insert(*limit);
+  }
+  if (limits.contains(SandboxLimit::network)) limits.erase(SandboxLimit::loopback);
+
+  Notes notes;
+  for (const SandboxLimit limit : limits)
+    notes.push_back(sandbox_note(limit, sandbox->isolation ? "--isolate" : "--sandbox"));
+  return notes;
+}
+
+}  // namespace server

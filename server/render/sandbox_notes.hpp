@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "server/render/notes.hpp"
+#include "shell_registry/config.hpp"
+#include "shell_registry/results.hpp"
+
+namespace server {
+
+/// If a command failed with a message that the sandbox probably caused: what it forbids, and the option that
+/// would allow it. One note for each cause.
+Notes sandbox_notes(const shell_registry::CommandResult& result,
+                    const std::optional<shell_registry::Sandbox>& sandbox);
+
+}  // namespace server
