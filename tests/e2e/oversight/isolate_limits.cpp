@@ -1,0 +1,196 @@
+// What docs/security.md says that a confined command can't do. Each target is one that the test has made.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <sys/syscall.h>
+
+#include "tests/e2e/oversight/isolate_fixture.hpp"
+#include "tests/support/catch.hpp"
+
+namespace harness {
+namespace {
+
+std::string in_python(const std::string& code) {
+  return "python3 -Sc 'import os, sys; from socket import *; " + code + "'";
+}
+
+/// Runs `code`, and leaves what it has opened in a job. Returns what it has printed.
+std::string keep_open(OrdinaryUser& t, const std::string& code) {
+  return t.outside("mkfifo ~/ready; " + in_python(code + "; os.close(1); import time; time.sleep(600)") +
+                   " >~/ready & cat ~/ready; rm ~/ready");
+}
+
+std::string connect_to(const std::string& address) {
+  return in_python("socket(AF_UNIX).connect(\"" + address + "\")");
+}
+
+}  // namespace
+
+TEST_CASE("In either sandbox, an ordinary user can't write outside, gain rights or attach") {
+  if (!can_isolate()) return;
+  OrdinaryUser t;
+  t.outside("echo mine >~/keep; touch ~/gone");
+  auto& server = t.start_server({GENERATE("--sandbox", "--isolate"), "--record", "~/casts"});
+  says(failure_of(server, "touch ~/new")["notes"], {"--allow-write"});
+  t.require_stopped(
+      server, {"touch ~/new", "rm ~/gone", "ln -sf ~/keep link; echo x | tee link", "truncate -s 0 ~/keep",
+               "grep 'NoNewPrivs:.0' /proc/self/status", t.program + " list", "rm ~/casts/*"});
+}
+
+TEST_CASE("An isolated command can't read credentials or denied paths") {
+  if (!can_isolate()) return;
+  OrdinaryUser t;
+  t.environment["KUBECONFIG"] = (t.home / "one").string() + ":" + (t.home / "two").string();
+  t.environment["XDG_CONFIG_HOME"] = t.home / "settings";
+  const std::string files =
+      "~/.ssh/id ~/.netrc ~/dotfiles/key ~/dotfiles/aws/credentials ~/two ~/settings/gh/hosts.yml .env "
+      "config/real ~/private/notes";
+  t.outside("for f in " + files + " ~/plain; do mkdir -p $(dirname $f); echo made-up >$f; done\n" +
+            "ln -s ../dotfiles/key ~/.ssh/linked; ln -s dotfiles/aws ~/.aws; ln -s config/real alias");
+  auto& server = t.start_server({"--isolate", "--deny-read", ".env", "--deny-read", "alias", "--deny-read",
+                                 "~/private/", "--deny-read", "~/later"});
+  REQUIRE(output_of(server, "cat ~/plain") == "made-up\n");
+  REQUIRE(output_of(server, "! grep -sl made-up " + files).empty());
+  says(failure_of(server, "cat .env")["notes"], {"--deny-read"});
+  says(failure_of(server, "cat ~/.ssh/id")["notes"], {"credentials"});
+
+  // Files that appear or are replaced outside are covered before the next command.
+  t.outside("mkdir ~/.gnupg; for f in ~/later ~/.gnupg/key new; do echo made-up >$f; done; mv new .env");
+  t.require_stopped(server, {"cat ~/later", "cat ~/.gnupg/key", "cat .env", "cat alias", "ls ~/.ssh",
+                             "cat ~/.aws/credentials", "ln -sf ~/.netrc link; cat link", "ln .env hard",
+                             "chmod 644 .env", "cat /proc/$PPID/root$HOME/.netrc", "cat /proc/$PPID/environ",
+                             "rm alias", "mv config moved", "mv .env moved"});
+}
+
+TEST_CASE("An isolated command can't change or replace what runs later outside") {
+  if (!can_isolate()) return;
+  OrdinaryUser t;
+  t.outside(R"(set -e
+    git init -q ~/library; git -C ~/library commit -qm one --allow-empty
+    git init -q; git commit -qm one --allow-empty
+    git submodule -q add ~/library a/b/c/d/e/library; git worktree add -q linked; git init -q deep/nested
+    mkdir -p scripts hooks .vscode app; touch scripts/check hooks/pre-push included app/.envrc env.sh
+    touch .mcp.json .vscode/mcp.json bashrc; ln -s env.sh .envrc; ln -s $PWD/bashrc ~/.bashrc
+    ln -s ../../scripts/check .git/hooks/pre-commit
+    git config core.hooksPath hooks; git config include.path ../included
+    set +e)");
+  auto& server = t.start_server();
+  says(failure_of(server, "git config alias.x y")["notes"], {"hooks and config"});
+  // git replaces the file, which takes its cover away.
+  t.outside("git config alias.x y");
+
+  std::vector<std::string> commands;
+  for (const char* file : {".git/hooks/post-commit", ".git/config", ".envrc", "app/.envrc", ".mcp.json",
+                           ".vscode/mcp.json", "scripts/check", "hooks/pre-push", "included", "bashrc",
+                           "deep/nested/.git/config", "linked/.git", ".git/worktrees/linked/commondir",
+                           "a/b/c/d/e/library/.git", ".git/modules/a/b/c/d/e/library/hooks/post-commit"}) {
+    commands.push_back(std::string("echo | tee -a ") + file);
+  }
+  for (const char* file : {".envrc", ".mcp.json", ".vscode", "deep/nested", "deep", ".git/hooks", ".git"})
+    commands.push_back(std::string("mv ") + file + " $(mktemp -up .)");
+  failure_of(server, "unshare -Urm umount .git/hooks");
+  t.require_stopped(server, commands);
+}
+
+TEST_CASE("An isolated command can't get a later shell to leave a file unprotected") {
+  if (!can_isolate()) return;
+  OrdinaryUser t;
+  t.outside("git init -q; mkdir -p app secrets; touch app/.envrc; echo made-up >secrets/key");
+  auto& server = t.start_server({"--isolate", "--deny-read", "secrets/key"});
+  output_of(server, "rm .git/HEAD; chmod 0 .git app secrets");
+  const Json later{{"shellId", server.call("create_shell").at("shellId")}};
+  output_of(server, "chmod 700 .git app secrets");
+  for (const char* command : {"echo | tee -a .git/config", "echo | tee -a app/.envrc", "cat secrets/key"})
+    failure_of(server, command, later);
+}
+
+TEST_CASE("An isolated command can't reach the network, unless that is allowed") {
+  if (!can_isolate()) return;
+  OrdinaryUser t;
+  const std::string port =
+      keep_open(t, "s = create_server((\"127.0.0.1\", 0)); os.write(1, b\"%d\" % s.getsockname()[1])");
+  const std::string knock = "(exec 3<>/dev/tcp/127.0.0.1/" + port + ")";
+  auto& server = t.start_server();
+  REQUIRE(output_of(server, "tail -n +2 /proc/net/route").empty());
+  says(failure_of(server, knock)["notes"], {"--allow-network"});
+  t.require_stopped(server, {knock});
+  output_of(t.start_server({"--isolate", "--allow-network"}), knock);
+}
+
+TEST_CASE("An isolated command can't connect to other programs' Unix sockets") {
+  if (!can_isolate()) return;
+  OrdinaryUser t;
+  std::vector<std::string> flags{"--isolate"};
+  if (GENERATE(false, true)) flags.emplace_back("--allow-network");
+  auto& server = t.start_server(flags);
+  output_of(server, "ln -s ~/agent /tmp/link; ln -s ~/agent $TMPDIR/link");
+
+  const std::string home = t.home;
+  const std::string abstract = "\\0" + home;
+  keep_open(t, "a = [create_server(n, family=AF_UNIX) for n in (\"" + home + "/agent\", \"here\", \"" +
+                   abstract + "\")]; d = socket(AF_UNIX, SOCK_DGRAM); d.bind(\"" + home + "/log\")");
+  says(failure_of(server, connect_to("/tmp/link"))["output"], {"Permission denied"});
+  says(failure_of(server, "cd $TMPDIR; " + connect_to("link"))["output"], {"Permission denied"});
+  output_of(server, "cd -");
+  const std::string datagram = ".sendto(b\"x\", \"" + home + "/log\")";
+  t.require_stopped(server, {connect_to(home + "/agent"), connect_to("here"), connect_to(abstract),
+                             in_python("socket(AF_UNIX, SOCK_DGRAM)" + datagram),
+                             in_python("socketpair(AF_UNIX, SOCK_DGRAM)[0]" + datagram)});
+}
+
+TEST_CASE("Calls that would get round the socket rules, or reach the kernel's keyrings, are absent") {
+  if (!can_isolate()) return;
+  OrdinaryUser t;
+  auto& server = t.start_server({"--isolate", "--allow-network"});
+  for (const int call : {SYS_io_uring_setup, SYS_keyctl, SYS_add_key, SYS_request_key}) {
+    const std::string code = "import ctypes, errno; ctypes.CDLL(None, use_errno=True).syscall(" +
+                             std::to_string(call) +
+                             ", 0, 0, 0, 0, 0); print(errno.errorcode[ctypes.get_errno()])";
+    REQUIRE(output_of(server, in_python(code)) == "ENOSYS\n");
+  }
+  says(failure_of(server, in_python("socket(AF_VSOCK)"))["output"], {"not supported"});
+}
+
+TEST_CASE("An isolated command can't signal other processes, or touch their terminals or memory") {
+  if (!can_isolate()) return;
+  OrdinaryUser t;
+  // Of two, the one with the higher number, since the sandbox's own terminal is /dev/pts/0.
+  const std::string terminal =
+      keep_open(t,
+                "p = [os.openpty() for _ in range(2)]; os.write(1, os.ttyname(max(p, key=lambda t: "
+                "os.fstat(t[1]).st_rdev)[1]).encode())");
+  const std::string pid = t.outside("printf %s $!");
+  auto& server = t.start_server();
+  says(failure_of(server, "kill -CONT " + pid)["notes"], {"signal only"});
+  says(failure_of(server,
+                  in_python("import fcntl, termios; fcntl.ioctl(0, termios.TIOCSTI, b\"x\")"))["output"],
+       {"not permitted"});
+  t.require_stopped(server, {"kill -CONT " + pid, "kill -0 $PPID", "prlimit --pid " + pid + " --nofile=64",
+                             "echo | tee " + terminal, "stty -F " + terminal, "cat /proc/" + pid + "/environ",
+                             "echo | tee /proc/" + pid + "/fd/4", "chmod 600 ~/.gitconfig"});
+
+  const std::string segment = t.outside("ipcmk -M 64 | tr -dc 0-9");
+  t.require_stopped(server, {"ipcrm -m " + segment});
+}
+
+TEST_CASE("Isolated shells have a /tmp of their own, in which the home and workspace stay") {
+  if (!can_isolate()) return;
+  OrdinaryUser t;
+  if (!t.root.string().starts_with("/tmp/")) return skip("the scratch folders are not in /tmp");
+  t.outside("touch ../beside; ln -s home ../link");
+  t.environment["HOME"] = t.root / "link";
+  auto& server = t.start_server();
+  t.require_stopped(server, {"ls ../beside", "touch ../new"});
+  const std::string made = output_of(server, "test -f ~/.gitconfig && mktemp -dp /tmp | tr -d '\\n'");
+  REQUIRE_FALSE(std::filesystem::exists(made));
+
+  has(server.run("touch shared", {{"cwd", made}}), {{"exitCode", 0}, {"cwd", made}});
+  const Json copy = has(server.call("create_shell", {{"from", "shell-1"}}), {{"cwd", made}});
+  REQUIRE(output_of(server, "ls", {{"shellId", copy.at("shellId")}}) == "shared\n");
+  t.outside("mkdir ../other");
+  says(server.refused("create_shell", {{"cwd", t.root / "other"}}), {"can't see"});
+}
+
+}  // namespace harness
