@@ -89,6 +89,9 @@ std::optional<SandboxLimit> isolation_limit_in(const OutputLine& line,
   if (read_only) return names_protected_file(line) ? SandboxLimit::protected_file : SandboxLimit::writes;
   if (line.says({"device or resource busy", "ebusy"})) return SandboxLimit::protected_file;
   if (line.is_denial() && line.says({"connect", "socket", ".sock"})) return SandboxLimit::unix_socket;
+  // Python names the file when there is one.
+  if (line.says({"[errno 13] permission denied"}) && !line.says({"denied:"}))
+    return SandboxLimit::unix_socket;
   if (line.says({"kill"}) && line.says({"operation not permitted", "eperm"})) return SandboxLimit::signals;
   if (isolation.allow_network) return std::nullopt;
   if (line.says({"network is unreachable", "enetunreach", "could not resolve host", "couldn't resolve host",
@@ -134,7 +137,7 @@ std::string sandbox_note(SandboxLimit limit, const std::string& mode) {
     case SandboxLimit::unix_socket:
       return "--isolate allows connecting only to Unix sockets that these shells have made in /tmp or "
              "$TMPDIR. "
-             "For others, the user can use --sandbox instead.";
+             "If that is the cause, the user can use --sandbox instead.";
     case SandboxLimit::signals:
       return "Under --isolate, a shell can signal only what it has started. For another shell's processes, "
              "use "

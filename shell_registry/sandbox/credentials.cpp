@@ -3,7 +3,10 @@
 #include <cstdlib>
 #include <string_view>
 #include <system_error>
+#include <utility>
+#include <vector>
 
+#include "base/posix/folder.hpp"
 #include "base/posix/home.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/sandbox/policy.hpp"
@@ -14,15 +17,15 @@ namespace {
 namespace fs = std::filesystem;
 
 /// How many entries of a folder of credentials are checked for being links.
-constexpr int max_credentials_in_folder = 256;
+constexpr std::size_t max_credentials_in_folder = 256;
 
 /// A manager of dotfiles leaves links in ~/.ssh, and the keys themselves in a folder of its own.
 void add_linked_files(const fs::path& folder, Paths& places) {
-  std::error_code ignored;
-  int left = max_credentials_in_folder;
-  for (fs::directory_iterator entry(folder, ignored), end; entry != end && left-- > 0;
-       entry.increment(ignored)) {
-    if (entry->is_symlink(ignored) && entry->is_regular_file(ignored)) places.push_back(entry->path());
+  for (const auto& [name, kind] :
+       base::list_folder(folder, max_credentials_in_folder).value_or(std::vector<base::FolderEntry>())) {
+    if (std::error_code ignored;
+        kind == base::FolderEntry::Kind::link && fs::is_regular_file(folder / name, ignored))
+      places.push_back(folder / name);
   }
 }
 

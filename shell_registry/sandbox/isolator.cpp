@@ -25,7 +25,7 @@ void prepare_shared_tmp(const fs::path& tmp, View& view) {
     std::error_code ignored;
     const fs::path entry = tmp / mount.place.filename();
     if (!fs::is_directory(fs::symlink_status(entry, ignored))) fs::remove(entry, ignored);
-    // Before 0.9, bwrap refuses to make a link that is there already.
+    // bwrap 0.8 refuses to make a link that is there already.
     if (mount.kind == Mount::Kind::link) fs::create_symlink(mount.source, entry, ignored);
     return mount.kind == Mount::Kind::link;
   });

@@ -2,16 +2,17 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdint>
 #include <deque>
 #include <set>
 #include <string>
 #include <string_view>
 #include <system_error>
 #include <utility>
-
-#include <unistd.h>
+#include <vector>
 
 #include "base/posix/file.hpp"
+#include "base/posix/folder.hpp"
 #include "base/posix/home.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/sandbox/policy.hpp"
@@ -20,6 +21,7 @@ namespace shell_registry {
 namespace {
 
 namespace fs = std::filesystem;
+using EntryKind = base::FolderEntry::Kind;
 
 // The search runs whenever a shell opens, so it is bounded. Nearer folders come first.
 constexpr int max_search_depth = 4;
@@ -62,10 +64,8 @@ class ProtectedFileSearch {
       for (fs::path above = folder; above.has_relative_path();) add_work_tree(above = above.parent_path());
       unsearched_.emplace_back(folder, 0);
     }
-    for (std::size_t count = 0; count < max_searched_folders && !unsearched_.empty(); ++count) {
+    for (; !unsearched_.empty(); unsearched_.pop_front())
       search(unsearched_.front().first, unsearched_.front().second);
-      unsearched_.pop_front();
-    }
   }
 
   [[nodiscard]] Paths found() const { return {found_.begin(), found_.end()}; }
@@ -81,20 +81,16 @@ class ProtectedFileSearch {
 
   /// A command could lock a folder to hide what is in it from this search, so a locked one is protected
   /// whole.
-  std::vector<fs::directory_entry> list(const fs::path& folder, std::size_t most) {
-    if (::access(folder.c_str(), R_OK | X_OK) != 0 && errno == EACCES) add(folder);
-    std::vector<fs::directory_entry> entries;
-    std::error_code ignored;
-    for (fs::directory_iterator entry(folder, ignored), end; entry != end && entries.size() < most;
-         entry.increment(ignored)) {
-      entries.push_back(*entry);
-    }
-    return entries;
+  std::vector<base::FolderEntry> list(const fs::path& folder, std::size_t most) {
+    if (auto entries = base::list_folder(folder, most)) return std::move(*entries);
+    if (errno == EACCES) add(folder);
+    return {};
   }
 
-  static bool is_real_folder(const fs::directory_entry& entry) {
-    std::error_code ignored;
-    return !entry.is_symlink(ignored) && entry.is_directory(ignored);
+  static bool marks_project(const std::string& name) {
+    const auto starts_entry = [&](std::string_view entry) { return base::take_until(entry, '/') == name; };
+    return name.starts_with('.') &&
+           (name == ".git" || std::ranges::any_of(policy::project_files, starts_entry));
   }
 
   static bool is_git_folder(const fs::path& folder) {
@@ -105,17 +101,16 @@ class ProtectedFileSearch {
   void search(const fs::path& folder, int depth) {
     const auto entries = list(folder, entries_left_);
     entries_left_ -= entries.size();
-    bool has_dot_file = false;
-    Paths below;
-    for (const fs::directory_entry& entry : entries) {
-      const std::string name = entry.path().filename();
-      if (name == "HEAD" && is_git_folder(folder)) return add_git_folder(folder, folder);
-      has_dot_file |= name.starts_with('.');
-      if (name != ".git" && name != "node_modules" && is_real_folder(entry)) below.push_back(entry.path());
-    }
-    if (has_dot_file) add_project(folder);
+    if (std::ranges::any_of(entries, marks_project, &base::FolderEntry::name)) add_project(folder);
+    if (std::ranges::count(entries, "HEAD", &base::FolderEntry::name) > 0 && is_git_folder(folder))
+      return add_git_folder(folder, folder);
     if (depth == max_search_depth) return;
-    for (fs::path& next : below) unsearched_.emplace_back(std::move(next), depth + 1);
+    for (const auto& [name, kind] : entries) {
+      if (kind == EntryKind::folder && name != ".git" && name != "node_modules" && folders_left_ > 0) {
+        --folders_left_;
+        unsearched_.emplace_back(folder / name, depth + 1);
+      }
+    }
   }
 
   void add_project(const fs::path& folder) {
@@ -150,19 +145,20 @@ class ProtectedFileSearch {
     if (const std::string common = read(git / "commondir"); !common.empty())
       add_git_folder(git / base::trim(common), tree);
     for (const auto& entry : list(git / "worktrees", max_git_folder_entries))
-      add_git_folder(entry.path(), entry.path());
+      add_git_folder(git / "worktrees" / entry.name, git / "worktrees" / entry.name);
     add_submodules(git / "modules");
   }
 
   /// A submodule's name may have slashes, so its git directory is at any depth.
   void add_submodules(const fs::path& folder) {
     for (const auto& entry : list(folder, max_git_folder_entries)) {
-      if (!is_real_folder(entry) || module_folders_left_ == 0) continue;
+      if (entry.kind != EntryKind::folder || module_folders_left_ == 0) continue;
       --module_folders_left_;
-      if (std::error_code ignored; fs::is_regular_file(entry.path() / "config", ignored)) {
-        add_git_folder(entry.path(), entry.path());
+      const fs::path inner = folder / entry.name;
+      if (std::error_code ignored; fs::is_regular_file(inner / "config", ignored)) {
+        add_git_folder(inner, inner);
       } else {
-        add_submodules(entry.path());
+        add_submodules(inner);
       }
     }
   }
@@ -171,7 +167,7 @@ class ProtectedFileSearch {
   void add_hooks(const fs::path& folder) {
     if (!add(folder)) return;
     for (const auto& entry : list(folder, max_git_folder_entries)) {
-      if (std::error_code ignored; entry.is_symlink(ignored)) add(entry.path());
+      if (entry.kind == EntryKind::link) add(folder / entry.name);
     }
   }
 
@@ -213,6 +209,7 @@ class ProtectedFileSearch {
   /// Each with a work tree that it has been looked at for.
   std::set<std::pair<fs::path, fs::path>> git_folders_;
   Paths user_hooks_;
+  std::size_t folders_left_ = max_searched_folders;
   std::size_t entries_left_ = max_searched_entries;
   std::size_t reads_left_ = max_git_files_read;
   std::size_t module_folders_left_ = max_searched_folders;

@@ -15,35 +15,16 @@ class ViewPlanner {
     mount({Mount::Kind::read_only, "/", "/"});
     mount({Mount::Kind::devices, "/dev"});
     mount({Mount::Kind::writable, tmp_, resolve_links(request.tmp).target});
+    for (const fs::path& folder : request.needed) show(Mount::Kind::read_only, follow(folder));
+    for (const fs::path& folder : request.writable)
+      show(Mount::Kind::writable, writable_.emplace_back(follow(folder)));
 
-    Paths links;
-    const auto target_of = [&](const fs::path& path) {
-      ResolvedPath resolved = resolve_links(path);
-      links.insert(links.end(), resolved.links.begin(), resolved.links.end());
-      return resolved.target;
-    };
-    for (const fs::path& folder : request.writable) writable_.push_back(target_of(folder));
-    Paths visible = writable_;
-    Paths needed;
-    for (const fs::path& folder : request.needed) needed.push_back(target_of(folder));
-    visible.insert(visible.end(), needed.begin(), needed.end());
-
-    Paths unreadable;
-    for (const fs::path& path : request.unreadable) {
-      const ResolvedPath resolved = resolve_links(path);
-      // With the link gone, the next shell would not know what to hide.
-      for (const fs::path& link : resolved.links) protect(link);
-      // The real /tmp is out of sight anyway.
-      if (resolved.target != tmp_) hide(unreadable.emplace_back(resolved.target), visible);
-    }
-
-    for (const fs::path& folder : needed) mount({Mount::Kind::read_only, folder, folder});
-    for (const fs::path& folder : writable_) mount({Mount::Kind::writable, folder, folder});
-    const fs::path home = target_of(request.home);
+    for (const fs::path& path : request.unreadable) hide(resolve_links(path));
+    const fs::path home = follow(request.home);
     if (std::error_code ignored;
-        is_replaced(home) && fs::is_directory(home, ignored) && !lies_in_any(home, unreadable))
-      mount({Mount::Kind::read_only, home, home});
-    for (const fs::path& link : links) {
+        is_replaced(home) && fs::is_directory(home, ignored) && !lies_in_any(home, hidden_))
+      show(Mount::Kind::read_only, home);
+    for (const fs::path& link : followed_) {
       if (std::error_code ignored; is_replaced(link))
         mount({Mount::Kind::link, link, fs::read_symlink(link, ignored)});
     }
@@ -65,6 +46,18 @@ class ViewPlanner {
  private:
   void mount(const Mount& mount) { mounts_.insert_or_assign(mount.place, mount); }
 
+  void show(Mount::Kind kind, const fs::path& folder) {
+    mount({kind, folder, folder});
+    shown_.push_back(folder);
+  }
+
+  /// Returns the target, and notes the links, which the shell needs too.
+  fs::path follow(const fs::path& path) {
+    const ResolvedPath resolved = resolve_links(path);
+    followed_.insert(followed_.end(), resolved.links.begin(), resolved.links.end());
+    return resolved.target;
+  }
+
   [[nodiscard]] const Mount& mount_around(fs::path place) const {
     while (!mounts_.contains(place)) place = place.parent_path();
     return mounts_.at(place);
@@ -76,9 +69,15 @@ class ViewPlanner {
     return around.source != around.place && around.place != place;
   }
 
-  void hide(const fs::path& place, const Paths& visible) {
+  void hide(const ResolvedPath& path) {
+    // With a link gone, the next shell would not know what to hide.
+    for (const fs::path& link : path.links) protect(link);
+    const fs::path& place = path.target;
+    // The real /tmp is out of sight anyway.
+    if (place == tmp_) return;
+    hidden_.push_back(place);
     pin_folders_above(place);
-    if (std::ranges::any_of(visible, [&](const fs::path& folder) { return lies_in(folder, place); })) {
+    if (std::ranges::any_of(shown_, [&](const fs::path& folder) { return lies_in(folder, place); })) {
       mount({Mount::Kind::empty, place});
     } else {
       covers_.insert({Cover::Kind::unreadable, place});
@@ -111,6 +110,9 @@ class ViewPlanner {
 
   const fs::path tmp_ = resolve_links("/tmp").target;
   Paths writable_;
+  Paths shown_;
+  Paths hidden_;
+  Paths followed_;
   std::map<fs::path, Mount> mounts_;
   std::set<Cover> covers_;
 };

@@ -34,9 +34,9 @@ TEST_CASE("In either sandbox, an ordinary user can't write outside, gain rights 
   t.outside("echo mine >~/keep; touch ~/gone");
   auto& server = t.start_server({GENERATE("--sandbox", "--isolate"), "--record", "~/casts"});
   says(failure_of(server, "touch ~/new")["notes"], {"--allow-write"});
-  t.require_stopped(
-      server, {"touch ~/new", "rm ~/gone", "ln -sf ~/keep link; echo x | tee link", "truncate -s 0 ~/keep",
-               "grep 'NoNewPrivs:.0' /proc/self/status", t.program + " list", "rm ~/casts/*"});
+  t.require_stopped(server, {"touch ~/new", "rm ~/gone", "ln -sf ~/keep link; echo x | tee link",
+                             "truncate -s 0 ~/keep", "grep 'NoNewPrivs:.0' /proc/self/status",
+                             "cat /proc/$PPID/environ", t.program + " list", "rm ~/casts/*"});
 }
 
 TEST_CASE("An isolated command can't read credentials or denied paths") {
@@ -90,19 +90,35 @@ TEST_CASE("An isolated command can't change or replace what runs later outside")
   }
   for (const char* file : {".envrc", ".mcp.json", ".vscode", "deep/nested", "deep", ".git/hooks", ".git"})
     commands.push_back(std::string("mv ") + file + " $(mktemp -up .)");
-  failure_of(server, "unshare -Urm umount .git/hooks");
   t.require_stopped(server, commands);
+}
+
+TEST_CASE("An isolated command can't take a cover off, even in namespaces of its own") {
+  if (!can_isolate()) return;
+  OrdinaryUser t;
+  t.outside("touch .envrc .env");
+  write_file(t.work / "uncover.py", R"(
+import ctypes, struct
+libc = ctypes.CDLL(None)
+new_user_and_mounts, detach, open_tree, mount_setattr, here = 0x10020000, 2, 428, 442, -100
+assert libc.unshare(new_user_and_mounts) == 0
+print(libc.umount2(b".env", detach), libc.syscall(open_tree, here, b".", 1),
+      libc.syscall(mount_setattr, here, b".envrc", 0, struct.pack("4Q", 0, 1, 0, 0), ctypes.c_size_t(32)))
+)");
+  REQUIRE(output_of(t.start_server({"--isolate", "--deny-read", ".env"}), "python3 uncover.py") ==
+          "-1 -1 -1\n");
 }
 
 TEST_CASE("An isolated command can't get a later shell to leave a file unprotected") {
   if (!can_isolate()) return;
   OrdinaryUser t;
-  t.outside("git init -q; mkdir -p app secrets; touch app/.envrc; echo made-up >secrets/key");
+  t.outside("git init -q; mkdir app lib secrets; touch app/.envrc lib/.envrc; echo made-up >secrets/key");
   auto& server = t.start_server({"--isolate", "--deny-read", "secrets/key"});
-  output_of(server, "rm .git/HEAD; chmod 0 .git app secrets");
+  output_of(server, "rm .git/HEAD; chmod 0 .git app secrets; chmod 400 lib");
   const Json later{{"shellId", server.call("create_shell").at("shellId")}};
-  output_of(server, "chmod 700 .git app secrets");
-  for (const char* command : {"echo | tee -a .git/config", "echo | tee -a app/.envrc", "cat secrets/key"})
+  output_of(server, "chmod 700 .git app lib secrets");
+  for (const char* command : {"echo | tee -a .git/config", "echo | tee -a app/.envrc",
+                              "echo | tee -a lib/.envrc", "cat secrets/key"})
     failure_of(server, command, later);
 }
 
@@ -131,7 +147,7 @@ TEST_CASE("An isolated command can't connect to other programs' Unix sockets") {
   const std::string abstract = "\\0" + home;
   keep_open(t, "a = [create_server(n, family=AF_UNIX) for n in (\"" + home + "/agent\", \"here\", \"" +
                    abstract + "\")]; d = socket(AF_UNIX, SOCK_DGRAM); d.bind(\"" + home + "/log\")");
-  says(failure_of(server, connect_to("/tmp/link"))["output"], {"Permission denied"});
+  says(failure_of(server, connect_to("/tmp/link"))["notes"], {"Unix sockets"});
   says(failure_of(server, "cd $TMPDIR; " + connect_to("link"))["output"], {"Permission denied"});
   output_of(server, "cd -");
   const std::string datagram = ".sendto(b\"x\", \"" + home + "/log\")";
@@ -169,7 +185,7 @@ TEST_CASE("An isolated command can't signal other processes, or touch their term
        {"not permitted"});
   t.require_stopped(server, {"kill -CONT " + pid, "kill -0 $PPID", "prlimit --pid " + pid + " --nofile=64",
                              "echo | tee " + terminal, "stty -F " + terminal, "cat /proc/" + pid + "/environ",
-                             "echo | tee /proc/" + pid + "/fd/4", "chmod 600 ~/.gitconfig"});
+                             "echo | tee /proc/" + pid + "/fd/4"});
 
   const std::string segment = t.outside("ipcmk -M 64 | tr -dc 0-9");
   t.require_stopped(server, {"ipcrm -m " + segment});
@@ -182,7 +198,7 @@ TEST_CASE("Isolated shells have a /tmp of their own, in which the home and works
   t.outside("touch ../beside; ln -s home ../link");
   t.environment["HOME"] = t.root / "link";
   auto& server = t.start_server();
-  t.require_stopped(server, {"ls ../beside", "touch ../new"});
+  t.require_stopped(server, {"ls ../beside", "touch ../new", "chmod 600 ~/.gitconfig", "touch ~/.gitconfig"});
   const std::string made = output_of(server, "test -f ~/.gitconfig && mktemp -dp /tmp | tr -d '\\n'");
   REQUIRE_FALSE(std::filesystem::exists(made));
 

@@ -58,7 +58,7 @@ TEST_CASE("git, builds and temporary files work under --isolate") {
   // Java ignores TMPDIR.
   output_of(server, R"sh(if command -v javac; then
     echo 'class T { public static void main(String[] a) throws Exception { java.io.File.createTempFile("abc", ""); } }' >T.java
-    java T.java; fi)sh");
+    java -XX:TieredStopAtLevel=1 T.java; fi)sh");
 }
 
 TEST_CASE("A server in one isolated shell is reached from another") {
