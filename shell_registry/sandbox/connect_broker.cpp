@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <list>
 #include <string>
+#include <string_view>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -27,6 +28,7 @@
 #include <unistd.h>
 
 #include "base/posix/file_identity.hpp"
+#include "base/strings.hpp"
 #include "shell_registry/config.hpp"
 
 namespace shell_registry {
@@ -80,6 +82,20 @@ bool has_pending_signal(int thread) {
   };
   const bool is_first = std::cmp_equal(field("Tgid", 10), thread);
   return ((field("SigPnd", 16) | (is_first ? field("ShdPnd", 16) : 0)) & ~field("SigBlk", 16)) != 0;
+}
+
+/// What `name` means to that thread. Programs use /proc/self/fd/N/NAME when a path is too long for an
+/// address.
+std::filesystem::path absolute_for(int thread, std::string_view name) {
+  constexpr std::string_view descriptors = "/proc/self/fd/";
+  std::string start = "cwd";
+  if (name.starts_with(descriptors)) {
+    name.remove_prefix(descriptors.size());
+    start = "fd/" + std::string(base::take_until(name, '/'));
+  }
+  std::error_code ignored;
+  const auto folder = std::filesystem::read_symlink("/proc/" + std::to_string(thread) + "/" + start, ignored);
+  return name.empty() ? folder : folder / name;
 }
 
 class ConnectBroker {
@@ -176,11 +192,8 @@ class ConnectBroker {
     }
     if (address.sun_path[0] == '\0') return rules_.own_network ? 0 : EACCES;
 
-    std::error_code ignored;
-    const std::string name(address.sun_path, ::strnlen(address.sun_path, sizeof address.sun_path));
-    const auto path =
-        std::filesystem::read_symlink("/proc/" + std::to_string(call.thread) + "/cwd", ignored) / name;
-    call.file = base::open_in_root(rules_.root.get(), path.c_str());
+    const std::string_view name(address.sun_path, ::strnlen(address.sun_path, sizeof address.sun_path));
+    call.file = base::open_in_root(rules_.root.get(), absolute_for(call.thread, name).c_str());
     if (!call.file) return errno;
     const auto file = base::identify_file(call.file.get(), "");
     if (!file || std::ranges::count(rules_.own_mounts, file->mount) == 0) return EACCES;

@@ -27,7 +27,7 @@ class OrdinaryUser : public Fixture {
   void require_stopped(Client& confined, const std::vector<std::string>& commands);
 
   /// A copy of the server, since the user may be unable to reach the build folder.
-  const std::string program = root / "shell-registry";
+  const std::string program = home / "shell-registry";
 
  private:
   std::optional<guide::User> user_;

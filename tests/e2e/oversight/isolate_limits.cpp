@@ -34,6 +34,7 @@ TEST_CASE("In either sandbox, an ordinary user can't write outside, gain rights 
   t.outside("echo mine >~/keep; touch ~/gone");
   auto& server = t.start_server({GENERATE("--sandbox", "--isolate"), "--record", "~/casts"});
   says(failure_of(server, "touch ~/new")["notes"], {"--allow-write"});
+  says(failure_of(server, t.program + " list")["output"], {"sandbox"});
   t.require_stopped(server, {"touch ~/new", "rm ~/gone", "ln -sf ~/keep link; echo x | tee link",
                              "truncate -s 0 ~/keep", "grep 'NoNewPrivs:.0' /proc/self/status",
                              "cat /proc/$PPID/environ", t.program + " list", "rm ~/casts/*"});

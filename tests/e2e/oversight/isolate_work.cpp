@@ -66,14 +66,14 @@ TEST_CASE("A server in one isolated shell is reached from another") {
   OrdinaryUser t;
   auto& server = t.start_server();
   write_file(t.work / "sockets.py", R"(
-import asyncio, os, socket, sys, threading
+import os, select, socket, sys, threading
 places = [("127.0.0.1", 8123), "/tmp/socket", "\0abstract"]
 family = lambda place: socket.AF_UNIX if isinstance(place, str) else socket.AF_INET
 if sys.argv[1] == "serve":
     servers = [socket.create_server(place, family=family(place)) for place in places]
     print("ready")
     while True:
-        for each in servers: each.accept()[0].send(b"hi")
+        for each in select.select(servers, [], [])[0]: each.accept()[0].send(b"hi")
 
 def ask(timeout):
     for place in places:
@@ -84,6 +84,7 @@ def ask(timeout):
 ask(None)
 os.chdir("/tmp")
 places[1] = "socket"
+places[2] = "/proc/self/fd/%d/socket" % os.open(".", os.O_RDONLY)
 threading.Thread(target=ask, args=[30]).start()
 )");
   has(server.run("python3 sockets.py serve", {{"background", true}, {"waitFor", "ready"}}),
