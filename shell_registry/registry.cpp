@@ -9,7 +9,7 @@
 #include "shell_registry/core/undo.hpp"
 #include "shell_registry/host/posix/local_machine.hpp"
 #include "shell_registry/host/posix/posix_host.hpp"
-#include "shell_registry/sandbox/landlock.hpp"
+#include "shell_registry/sandbox/isolator.hpp"
 
 namespace shell_registry {
 namespace {
@@ -134,7 +134,7 @@ struct Registry::Impl {
 
 Registry::Registry(boost::asio::io_context& io, Config config)
     : Registry(make_posix_host(io), std::move(config)) {
-  if (impl_->config.sandbox) const WriteRules supported({});
+  if (impl_->config.sandbox) require_sandbox(*impl_->config.sandbox);
 }
 
 Registry::Registry(std::unique_ptr<Host> host, Config config)

@@ -125,6 +125,9 @@ std::vector<SocketFolder::Reached> SocketFolder::reach_servers() const {
       servers.push_back({*name, std::move(socket)});
     } else if (errno == ECONNREFUSED) {
       unlinkat(folder_.get(), name->file().c_str(), 0);
+    } else if (errno == EACCES) {
+      throw base::system_failure(
+          "list and attach are not for commands in a sandbox, and this one can't reach a server");
     } else if (errno != ENOENT && errno != EPERM) {
       servers.push_back({*name, {}});
     }

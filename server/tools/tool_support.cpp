@@ -6,6 +6,7 @@
 #include "base/strings.hpp"
 #include "protocol/core/limits.hpp"
 #include "server/limits.hpp"
+#include "server/render/sandbox_notes.hpp"
 
 shell_registry::Pattern mcp::Codec<shell_registry::Pattern>::decode(const Value& value) {
   auto compiled = shell_registry::Pattern::compile(std::get<std::string>(value));
@@ -34,8 +35,11 @@ void limit_output(std::optional<std::size_t>& max_chars) {
 
 CommandCall forward_command(Context context, const mcp::ToolCall& call, Remarks remarks) {
   return forward<shell_registry::CommandResult>(
-      context, call, [&renderer = context.renderer, remarks = std::move(remarks)](auto result) {
-        return renderer.command(std::move(result), remarks);
+      context, call, [context, remarks = std::move(remarks)](auto result) {
+        const Notes causes = sandbox_notes(result, context.registry.config().sandbox);
+        Reply reply = context.renderer.command(std::move(result), remarks);
+        reply.add_notes(causes);
+        return reply;
       });
 }
 
