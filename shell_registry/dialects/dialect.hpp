@@ -18,7 +18,7 @@ namespace shell_registry {
 ///   B;STEP                            a step begins
 ///   F;STEP;LINE;FILE                  `set -e` ends it there. FILE is empty for the step's own text
 ///   A                                 it is being abandoned: the line break that follows is the shell's
-///   X;STEP;STATUS;PWD                 the shell is exiting
+///   X;STEP;STATUS;PWD                 the shell is exiting. One that can never be far may leave STATUS empty
 ///   E;STEP;STATUS;OPTIONS;FLAGS;PWD   it has ended. May be repeated. OPTIONS comes back in `command_file`
 ///
 /// FLAGS has `h` if there are prompt hooks, and `t` if the step has set an EXIT trap; then also `c` if an

@@ -14,9 +14,9 @@ constexpr std::pair oldest_bash{4, 4};
 
 /// Undoes `encode`. It stops at a line that is out of order, as when a job has stolen one.
 constexpr std::string_view decoder =
-    R"(__sr_decode() { __sr_count=0; while IFS=' ' \read -r __sr_colon __sr_number __sr_data && )"
-    R"(\test "$__sr_number" = $((__sr_count += 1)) && \test -n "$__sr_data"; do )"
-    R"(\printf -- "${__sr_data%?}"; done; })";
+    R"(__sr_decode() { __sr_count=0; while IFS=' ' "$__sr_builtin" read -r __sr_colon __sr_number __sr_data && )"
+    R"("$__sr_builtin" test "$__sr_number" -eq $((__sr_count += 1)) && "$__sr_builtin" test -n "$__sr_data"; do )"
+    R"("$__sr_builtin" printf -- "${__sr_data%?}"; done; })";
 
 /// Numbered lines of `: NUMBER FORMAT%`, for printf. Control characters and ssh's ~ would be acted on, and
 /// whatever a shell could act on is escaped as well.
@@ -84,6 +84,7 @@ std::string installation(std::string_view nonce, const Dialect& dialect, int col
   const std::string more =
       dialect.name() == "bash" ? "__sr_more=" + base::single_quoted(for_bash) + "\n" : "";
   const std::string settings = "__sr_far=" + std::string(nonce) +
+                               (dialect.name() == "sh" ? " __sr_builtin=command" : " __sr_builtin=builtin") +
                                " __sr_kind=" + std::string(dialect.name()) +
                                " __sr_cols=" + std::to_string(cols) + " __sr_rows=" + std::to_string(rows);
   return settings + "; " + std::string(decoder) + R"sh(; \eval "$(\__sr_decode)")sh" + "\n" +

@@ -10,7 +10,7 @@
 
 case $__sr_kind in
   bash)
-    __sr_builtin=builtin __sr_gate_option='shopt -s promptvars'
+    __sr_gate_option='shopt -s promptvars'
     \builtin shopt -q expand_aliases && __sr_aliases='shopt -s expand_aliases'
     \builtin shopt -u expand_aliases
     \builtin set +eHo posix +o history
@@ -18,12 +18,12 @@ case $__sr_kind in
     __sr_last='builtin set +o emacs +o vi'
     ;;
   zsh)
-    __sr_builtin=builtin __sr_gate_option='setopt prompt_subst'
+    __sr_gate_option='setopt prompt_subst'
     \builtin test -o aliases && __sr_aliases='setopt aliases'
-    \builtin setopt no_aliases no_zle no_local_traps no_local_options
+    \builtin setopt no_aliases no_zle no_local_traps no_local_options rm_star_silent
     \builtin ttyctl -u
     ;;
-  *) __sr_builtin=command __sr_gate_option=: __sr_env=${ENV-} ;;
+  *) __sr_gate_option=: __sr_env=${ENV-} ;;
 esac
 
 # Nothing could resume what Ctrl-Z suspends.

@@ -76,7 +76,7 @@ while begin
             end' | builtin source 3<&-
         set -g __sr_status $status
         set -q __sr_exiting; and begin
-            string match -qr '[[:cntrl:]]' -- $PWD; or builtin echo -n \e"]NONCE;X;$__sr_step;$PWD"\a
+            string match -qr '[[:cntrl:]]' -- $PWD; or builtin echo -n \e"]NONCE;X;$__sr_step;;$PWD"\a
             eval $__sr_at_exit
             builtin exit $__sr_status
         end

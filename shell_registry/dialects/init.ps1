@@ -170,7 +170,7 @@ function Save-State {
 function Exit-Step {
     [DebuggerHidden()] param()
     if ($Phase -ne 'running') { return }
-    Send-Mark "X;$Step;$($ExecutionContext.SessionState.Path.CurrentFileSystemLocation.ProviderPath -replace '(?s).*\p{Cc}.*')"
+    Send-Mark "X;$Step;;$($ExecutionContext.SessionState.Path.CurrentFileSystemLocation.ProviderPath -replace '(?s).*\p{Cc}.*')"
     if ($StateFile) { Save-State $StateFile }
 }
 

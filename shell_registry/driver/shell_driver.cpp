@@ -363,7 +363,9 @@ void ShellDriver::on_end_mark(std::string_view fields) {
   step_.set_exit_trap = step_.begun && flags.find('t') != std::string_view::npos;
   if (step_.kind == Step::Kind::command && step_.begun) plan_.keep_options(options);
   if (fields != directory_ && !step_.harmless) {
-    if (!fields.empty()) directory_ = fields;
+    // A name with control characters can't be put in a mark.
+    const bool entered = step_.kind == Step::Kind::change_directory && step_.exit_code == 0;
+    if (!fields.empty() || entered) directory_ = fields.empty() ? step_.target : fields;
     directory_ = process_->tree().directory(directory_).value_or(directory_);
   }
   if (state_ == State::stopping) return escalation_->on_answer(loop_.now());

@@ -8,7 +8,7 @@ namespace shells {
 
 TEST_CASE("A command's state lasts, and its output is exact") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   has(shell.run(row.define),
       {{"shellType", row.type}, {"status", "completed"}, {"exitCode", 0}, {"output", ""}});
   CHECK(shell.run("greet $kept")["output"] == "hello yes\n");
@@ -19,7 +19,7 @@ TEST_CASE("A command's state lasts, and its output is exact") {
 
 TEST_CASE("Exit codes are the command's own") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   has(shell.run("sh -c 'exit 42'"), {{"status", "completed"}, {"exitCode", 42}});
   has(shell.run("echo fine"), {{"exitCode", 0}});
   has(shell.run("sh -c 'kill -TERM $$'"), {{"exitCode", 143}});
@@ -29,14 +29,14 @@ TEST_CASE("Exit codes are the command's own") {
 
 TEST_CASE("A command may be far longer than a terminal's line") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   const std::string word(100'000, 'w');
   CHECK(shell.run("echo " + word, {{"maxOutputChars", 200'000}})["output"] == word + "\n");
 }
 
 TEST_CASE("A syntax error comes back at once") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   for (const std::string& command : row.syntax_errors) {
     CAPTURE(command);
     CHECK(has(shell.run(command), {{"status", "completed"}})["exitCode"] != 0);
@@ -46,7 +46,7 @@ TEST_CASE("A syntax error comes back at once") {
 
 TEST_CASE("Directories are tracked, whatever their names") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   has(shell.run("cd /usr"), {{"cwdBefore", shell.work}, {"cwd", "/usr"}});
   // To PowerShell a backslash is a slash.
   const char* backslash = row.type == "pwsh" ? "none" : "back\\slash\\";
@@ -66,7 +66,7 @@ TEST_CASE("Directories are tracked, whatever their names") {
 
 TEST_CASE("A new shell takes the caller's environment as text") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   const std::string value = "it's \"$(x)\" ‘q’ é";
   shell.client.call("create_shell", {{"env", {"FROM_CALLER=" + value}}, {"cols", 90}, {"rows", 30}});
   CHECK(shell.run(row.print_environment, {{"shellId", "shell-1"}})["output"] == value + "\n");
@@ -75,14 +75,14 @@ TEST_CASE("A new shell takes the caller's environment as text") {
 
 TEST_CASE("Programs get the terminal, and nothing of ours") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   CHECK(shell.run("sh -c 'test -t 0 && test -t 1 && test -t 2'")["exitCode"] == 0);
   CHECK(shell.run("/bin/ls -1 /proc/self/fd")["output"] == "0\n1\n2\n3\n");
   CHECK_THAT(shell.run("/usr/bin/env")["output"], !mentions("__sr"));
 }
 
 TEST_CASE("Commands still run when no file can be written") {
-  FOR_EACH_SHELL(row);
+  FOR_EACH_LOCAL_SHELL(row);
   harness::Fixture fixture;
   harness::write_file(fixture.root / "file", "");
   auto launch = fixture.server({"--no-rc", "--shell", row.program});
@@ -96,7 +96,7 @@ TEST_CASE("A shell works in the sandbox, where its home is read-only") {
   if (::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION) < 0) {
     return skip("the kernel does not have Landlock");
   }
-  FOR_EACH_SHELL(row);
+  FOR_EACH_LOCAL_SHELL(row);
   harness::Fixture fixture;
   auto& client = fixture.start({"--sandbox", "--shell", row.program});
   has(client.run("/bin/touch made; echo quiet"), {{"output", "quiet\n"}, {"exitCode", 0}});
@@ -107,7 +107,7 @@ TEST_CASE("No command breaks the next one") {
   FOR_EACH_SHELL(row);
   for (const std::string& wedge : row.wedges) {
     CAPTURE(wedge);
-    ShellFixture shell(row.program);
+    ShellFixture shell(row);
     shell.run(row.define);
     has(shell.run(wedge), {{"status", "completed"}});
     has(shell.run("greet \"$kept\"; /bin/sh -c 'exit 5' 2>/dev/null"),

@@ -4,15 +4,16 @@ namespace shells {
 
 TEST_CASE("The shell's own prompt for a line is seen and answered") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
-  has(shell.run(row.ask), {{"status", "waiting-for-input"}, {"shellStatus", "waiting-for-input"}});
+  ShellFixture shell(row);
+  has(shell.run(row.far ? "printf '? '; " + row.ask : row.ask),
+      {{"status", "waiting-for-input"}, {"shellStatus", "waiting-for-input"}});
   has(shell.client.send("typed"), {{"status", "completed"}, {"exitCode", 0}});
   CHECK(shell.run("echo $answer")["output"] == "typed\n");
 }
 
 TEST_CASE("A program's prompt is seen, and Ctrl+C reaches it") {
-  FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  FOR_EACH_LOCAL_SHELL(row);
+  ShellFixture shell(row);
   has(shell.run("/bin/cat"), {{"status", "waiting-for-input"}});
   has(shell.client.send("echoed"), {{"status", "waiting-for-input"}, {"output", "echoed\nechoed\n"}});
   has(shell.client.call("send_input_to_shell", {{"shellId", "shell-1"}, {"keys", {"Ctrl+C"}}}),
@@ -21,8 +22,8 @@ TEST_CASE("A program's prompt is seen, and Ctrl+C reaches it") {
 }
 
 TEST_CASE("Input that a command leaves unread goes nowhere") {
-  FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  FOR_EACH_LOCAL_SHELL(row);
+  ShellFixture shell(row);
   shell.run("sh -c 'read line'");
   const Json result = has(shell.client.send("first\ntouch stray"), {{"status", "completed"}});
   CHECK(result.contains("notes"));

@@ -14,7 +14,7 @@ Json piped(Json arguments = Json::object()) {
 
 TEST_CASE("Without a terminal, stdin is empty and bytes stay bytes") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   harness::write_file(
       shell.work / "probe",
       R"([ -t 0 ] || [ -t 1 ] || [ -t 2 ] || echo none; cat; echo e >&2; printf 'a\rb\033[31mc\n'; exit 3)");
@@ -22,12 +22,12 @@ TEST_CASE("Without a terminal, stdin is empty and bytes stay bytes") {
       {{"output", "own\nnone\ne\na\rbc\n"}, {"exitCode", 3}});
   has(shell.run("greet $kept; sh -c 'test -t 0 && test -t 1 && test -t 2'"),
       {{"output", "hello yes\n"}, {"exitCode", 0}});
-  has(shell.run("/bin/cat"), {{"status", "waiting-for-input"}});
+  if (!row.far) has(shell.run("/bin/cat"), {{"status", "waiting-for-input"}});
 }
 
 TEST_CASE("Without a terminal, a command can be watched, stopped and paged") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   has(shell.run("/usr/bin/seq 200000", piped()), {{"totalLines", 200000}, {"exitCode", 0}});
   has(shell.client.read({{"fromLine", -1}}), {{"output", "200000\n"}});
   for (const std::string& endless : {std::string("/bin/sleep 600"), row.spin}) {

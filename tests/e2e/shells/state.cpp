@@ -79,9 +79,9 @@ Json in_shell(const std::string& id) {
 
 TEST_CASE("A copy of a shell with random state is like it") {
   FOR_EACH_SHELL(row);
-  for (unsigned seed = 1; seed <= (row.type == "pwsh" ? 1U : 4U); ++seed) {
+  for (unsigned seed = 1; seed <= (row.type == "pwsh" || row.far ? 1U : 4U); ++seed) {
     CAPTURE(seed);
-    ShellFixture shell(row.program);
+    ShellFixture shell(row);
     StateGenerator generator(row.type, seed);
     generator.folder = shell.work;
     for (int count = 0; count < 20; ++count) shell.run(generator.change());
@@ -96,7 +96,7 @@ TEST_CASE("A copy of a shell with random state is like it") {
 
 TEST_CASE("State outlives exit, as it was then") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   const std::string set = row.type == "pwsh"   ? "$env:K = 'kept'"
                           : row.type == "fish" ? "set -gx K kept"
                                                : "export K=kept";

@@ -4,7 +4,7 @@ namespace shells {
 
 TEST_CASE("A timeout stops the whole line and keeps the state") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   shell.run(row.define);
   for (const std::string& endless : {std::string("/bin/sleep 600"), row.spin}) {
     CAPTURE(endless);
@@ -17,17 +17,17 @@ TEST_CASE("A timeout stops the whole line and keeps the state") {
 
 TEST_CASE("The line stops even if its program survives Ctrl-C, or makes light of it") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   shell.interrupt_when_begun(
       "sh -c 'trap \"exit 0\" INT; sleep 600 & echo $! >child; echo begun; wait'; touch late");
-  CHECK_FALSE(harness::alive(std::stoi(harness::read_file(shell.work / "child"))));
+  CHECK(harness::alive(std::stoi(harness::read_file(shell.work / "child"))) == row.far);
   shell.interrupt_when_begun("sh -c 'trap \"\" INT; echo begun; sleep 600'; touch late");
   CHECK(shell.run("/bin/ls")["output"] == "child\n");
 }
 
 TEST_CASE("Stopping a command spares an earlier job") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   shell.run(row.start_job);
   shell.interrupt_when_begun("echo begun; /bin/sleep 600");
   CHECK(harness::alive(std::stoi(harness::read_file(shell.work / "job"))));
@@ -35,7 +35,7 @@ TEST_CASE("Stopping a command spares an earlier job") {
 
 TEST_CASE("A command that resists is stopped, and the shell lives") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   shell.run(row.define);
   for (const std::string& command : row.stubborn) {
     CAPTURE(command);
@@ -46,14 +46,14 @@ TEST_CASE("A command that resists is stopped, and the shell lives") {
 
 TEST_CASE("Nothing of a stop is left to reach a later command") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   shell.interrupt_when_begun("sh -c 'echo begun; sleep 600'");
   has(shell.run("exit 7"), {{"status", "crashed"}, {"exitCode", 7}});
 }
 
 TEST_CASE("A command can be cancelled at any instant") {
   FOR_EACH_SHELL(row);
-  ShellFixture shell(row.program);
+  ShellFixture shell(row);
   shell.run(row.define);
   for (int round = 0; round < 20; ++round) {
     const int call = shell.client.begin("execute_shell_command", {{"command", "/bin/sleep 600"}});

@@ -1,6 +1,10 @@
 #include "tests/e2e/shells/table.hpp"
 
+#include <algorithm>
 #include <cstdlib>
+
+#include "base/quoting.hpp"
+#include "tests/support/harness/sshd.hpp"
 
 namespace shells {
 namespace {
@@ -30,6 +34,23 @@ std::vector<std::string> with_shell(const std::string& program, std::vector<std:
   return flags;
 }
 
+/// The far shell gets the test's own folders, so that the test can look at what it does.
+std::vector<std::string> flags_for(const Row& row, const guide::Scratch& folders) {
+  if (!row.far) return with_shell(row.program, {});
+  static const harness::Sshd sshd;
+  const std::string options = row.type == "bash" ? " --norc" : row.type == "zsh" ? " -f" : "";
+  const std::string start = "cd " + base::shell_word(folders.work.string()) +
+                            " && HOME=" + base::shell_word(folders.home.string()) +
+                            " TMPDIR=" + base::shell_word(folders.tmp.string()) + " exec " + row.program +
+                            options;
+  return with_shell("sh", {"--via", sshd.ssh_line({"-t"}, start)});
+}
+
+bool mentions_any(const std::string& command, std::initializer_list<const char*> words) {
+  return std::ranges::any_of(words,
+                             [&](const char* word) { return command.find(word) != std::string::npos; });
+}
+
 }  // namespace
 
 AddRows::AddRows(const std::vector<Row>& rows) {
@@ -51,6 +72,30 @@ const std::vector<Row>& installed_rows() {
   }();
   return installed;
 }
+
+std::vector<Row> local_and_far_rows() {
+  std::vector<Row> rows = installed_rows();
+  if (!std::filesystem::exists(harness::Sshd::program)) {
+    skip("sshd is not installed");
+    return rows;
+  }
+  for (Row row : installed_rows()) {
+    if (!mentions_any(row.program, {"/usr/bin/bash", "/usr/bin/zsh", "/usr/bin/dash"})) continue;
+    row.far = true;
+    // Only those that could reach the gate, since each takes a login.
+    std::erase_if(row.wedges, [](const std::string& wedge) {
+      return !mentions_any(wedge,
+                           {"PS1=", "PATH=", "IFS=", "stty", "</dev/null", "printf()", "return", "-o vi"});
+    });
+    // No key reaches these.
+    std::erase_if(row.stubborn,
+                  [](const std::string& command) { return mentions_any(command, {"-STOP", "stty raw"}); });
+    rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+ShellFixture::ShellFixture(const Row& row) : client(start(flags_for(row, *this))) {}
 
 ShellFixture::ShellFixture(const std::string& program, std::vector<std::string> flags)
     : client(start(with_shell(program, std::move(flags)))) {}

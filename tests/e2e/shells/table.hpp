@@ -36,6 +36,8 @@ struct Row {
   std::vector<std::string> wedges;
   /// The same, for commands that never end by themselves.
   std::vector<std::string> stubborn;
+  /// It is reached through a real ssh, with `--via`.
+  bool far = false;
 };
 
 /// Define one at namespace scope to add rows.
@@ -45,11 +47,15 @@ struct AddRows {
 
 /// The rows whose shell is installed. The others are reported as skipped.
 const std::vector<Row>& installed_rows();
+/// Those, and then Debian's bash, zsh and dash once more as far shells.
+std::vector<Row> local_and_far_rows();
 
 /// A server whose default shell is this one, without start-up files.
 class ShellFixture : public harness::Fixture {
  public:
   explicit ShellFixture(const std::string& program, std::vector<std::string> flags = {});
+
+  explicit ShellFixture(const Row& row);
 
   /// Requires that the command ran in the first shell.
   Json run(const std::string& command, Json arguments = Json::object());
@@ -65,7 +71,9 @@ Row bourne_row(const std::string& program, const std::string& type,
 
 }  // namespace shells
 
-/// Runs the rest of the test once for each installed shell.
-#define FOR_EACH_SHELL(name)                                               \
-  const shells::Row name = GENERATE(from_range(shells::installed_rows())); \
-  CAPTURE((name).program)
+/// Runs the rest of the test once for each installed shell, and for each that can be driven over ssh.
+#define FOR_EACH_SHELL(name) FOR_EACH_ROW(name, shells::local_and_far_rows())
+#define FOR_EACH_LOCAL_SHELL(name) FOR_EACH_ROW(name, shells::installed_rows())
+#define FOR_EACH_ROW(name, rows)                       \
+  const shells::Row name = GENERATE(from_range(rows)); \
+  CAPTURE((name).program, (name).far)
