@@ -58,7 +58,7 @@ Time Shell::seek_prompt(Time now) {
   const auto& wait = console_->wait();
   const bool hidden = hides_input() || (wait && wait->secret);
   const bool draws = console_->terminal().full_screen();
-  const bool at_prompt = now >= settled && at_shell_prompt();
+  const bool at_prompt = (wait || now >= settled) && at_shell_prompt();
   if (!hidden && console_->pending_input(tty()) == 0 &&
       (at_prompt || (entry_->vouched_for && wait && !draws))) {
     drivers_.enter();

@@ -147,9 +147,10 @@ ShellStatus Shell::status() const {
 
 bool Shell::asks() const {
   if (!running_ || !running_->begun || stopping() || !console_->wait() || drivers_.probing()) return false;
+  if (!entering()) return true;
+  if (entry_->vouched_for || at_shell_prompt()) return false;
   // A launcher that relays a terminal always seems to listen to it, even while far start-up files load.
-  return !entering() ||
-         (!entry_->vouched_for && (console_->wait()->certain || console_->terminal().cursor_after_text()));
+  return console_->wait()->certain || console_->terminal().cursor_after_text();
 }
 
 Outcome<std::shared_ptr<Command>> Shell::command(std::optional<int> id) const {

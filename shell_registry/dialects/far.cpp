@@ -54,9 +54,9 @@ std::string probe(std::string_view nonce) {
   const std::string mark = R"(printf "\033]%s;%s\a" )" + std::string(nonce);
   // Ctrl-U clears the line, and many shells keep one that starts with a space out of their history. fish
   // and csh fail on the part in quotes alone. The script leaves in the variable what an eval can't do.
-  return "\025 eval 'test -t 0 && (stty -echo) && " + mark +
+  return "\025 eval '\\test -t 0 && (\\stty -echo) && \\" + mark +
          R"( "H;$-;${BASH_VERSION:+bash $BASH_VERSION}${ZSH_VERSION:+zsh}${KSH_VERSION:+ksh}")"
-         R"( && read -r __sr_line && eval "$__sr_line"'; )" +
+         R"( && \read -r __sr_line && \eval "$__sr_line"'; )" +
          mark + " Z; $__sr_last\n";
 }
 
@@ -71,7 +71,7 @@ const Dialect* dialect_for(std::string_view hello) {
 }
 
 std::string dismissal() {
-  return "stty echo\n";
+  return "\\stty echo\n";
 }
 
 std::string installation(std::string_view nonce, const Dialect& dialect, int cols, int rows) {

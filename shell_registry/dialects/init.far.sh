@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC1001,SC2154,SC2016,SC2034,SC2059,SC2064,SC3044
+# shellcheck shell=sh disable=SC1001,SC2154,SC2016,SC2034,SC2059,SC2064,SC3010,SC3044
 # Gives a shell that has nothing but its terminal a control channel, so that its dialect's script can drive it.
 # It is for bash, zsh and sh alike, and far.hpp lists the marks that it prints.
 #
@@ -19,7 +19,7 @@ case $__sr_kind in
     ;;
   zsh)
     __sr_gate_option='setopt prompt_subst'
-    \builtin test -o aliases && __sr_aliases='setopt aliases'
+    [[ -o aliases ]] && __sr_aliases='setopt aliases'
     \builtin setopt no_aliases no_zle no_local_traps no_local_options rm_star_silent
     \builtin ttyctl -u
     ;;
@@ -80,7 +80,7 @@ __sr_ask_whether_to_stop() {
   PATH=$__sr_path
   __sr_modes=$("$__sr_stty" -g)
   "$__sr_stty" "$__sr_closed_modes"
-  \__sr_far_mark Q
+  \__sr_far_mark 'Q'
   \__sr_await stop on && "$__sr_builtin" printf stop
   "$__sr_stty" "$__sr_modes"
 } <>"$__sr_far_tty"
@@ -111,7 +111,7 @@ __sr_far_begin() {
   case $# in 2) __sr_line=$(\__sr_make_pipe "$@") || \return ;; esac
   \set +m
   \__sr_arm
-  \__sr_far_mark R
+  \__sr_far_mark 'R'
 }
 
 __sr_far_end() {

@@ -290,7 +290,8 @@ void ShellDriver::finish_step() {
         event::Started{.without_rc = load_rc_ != spec_.load_rc, .in_directory = step_.exit_code == 0});
   }
   if (step_.kind == Step::Kind::command && !step_.begun && !stopped) {
-    events_.emplace_back(event::Refused{error::Failed{"The shell no longer takes commands."}});
+    events_.emplace_back(
+        event::Refused{error::Failed{step_.pipe ? no_pipe : "The shell no longer takes commands."}});
     return;
   }
   plan_.on_end(step_, stopped, directory_, process_->control());

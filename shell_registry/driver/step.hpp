@@ -8,6 +8,9 @@
 
 namespace shell_registry {
 
+constexpr const char* no_pipe =
+    "No pipe could be made in TMPDIR, so the command did not run. It can run on a terminal.";
+
 struct CommandOrder {
   std::string text;
   /// Where to go first.

@@ -62,8 +62,7 @@ bool StepPlan::prepare(Step& step, ShellProcess& process) {
   }
   if (step.kind == Kind::command) {
     if (!step.tty && !(step.pipe = process.pipe().open())) {
-      events_.emplace_back(event::Refused{error::Failed{
-          "No pipe could be made in TMPDIR, so the command did not run. It can run on a terminal."}});
+      events_.emplace_back(event::Refused{error::Failed{no_pipe}});
       return false;
     }
     step.may_change_state =

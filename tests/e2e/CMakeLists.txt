@@ -3,7 +3,7 @@ add_subdirectory(install)
 
 add_suite(shells shells LINK harness)
 add_suite(programs programs LINK harness)
-add_suite(machines machines LINK harness)
+add_suite(machines machines far LINK harness)
 add_suite(oversight oversight LINK harness server)
 add_suite(sessions sessions LINK harness server)
 add_suite(tools tools LINK harness)

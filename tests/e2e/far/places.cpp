@@ -1,0 +1,98 @@
+// `inside`, in the places where people use it.
+
+#include "tests/e2e/far/far_fixture.hpp"
+#include "tests/e2e/far/slow_link.hpp"
+
+namespace far_shells {
+
+TEST_CASE("Over ssh, results are exact under the user's rc file, and nothing is left there") {
+  if (!SshFixture::possible()) return;
+  const std::string shell = GENERATE("bash", "zsh", "dash");
+  CAPTURE(shell);
+  SshFixture t;
+  const std::string rc =
+      "PS1='far [x]\n> '; alias stty='echo no' read=no test=no ll='echo long'; export GIT_PAGER=less; set "
+      "-uC -o vi\n"
+      "HISTFILE=~/history HISTSIZE=99 SAVEHIST=99 PROMPT_COMMAND='history -a; PS1=changed\\>'\n";
+  for (const char* file : {".bashrc", ".zshrc", ".shrc"}) write_file(t.far_home / file, rc);
+  enter(t.server, t.ssh(shell));
+  require_exact(t.server);
+  has(t.server.run("ll", inside()), {{"output", "long\n"}});
+
+  has(t.server.run("exit 4", inside()), {{"status", "crashed"}, {"exitCode", 4}, {"inside", nullptr}});
+  CHECK(leftovers::files(t.far_home).size() == 3);
+  CHECK(leftovers::files(t.sshd.far.tmp).empty());
+  machines::require_working(t.server);
+}
+
+TEST_CASE("Over a link with 100 ms of delay, results are exact") {
+  if (!SshFixture::possible()) return;
+  SshFixture t;
+  const SlowLink link(t.sshd.port, std::chrono::milliseconds(50));
+  enter(t.server, t.ssh("bash", {"-p", link.port}));
+  require_exact(t.server);
+}
+
+TEST_CASE("In a container with a read-only BusyBox root, results are exact") {
+  if (!machines::installed({"/usr/bin/bwrap", "/usr/bin/busybox"})) return;
+  harness::Fixture t;
+  auto& server = t.start({"--no-rc"});
+  has(server.run("mkdir -p box/{bin,dev,proc} && cp --parents /usr/bin/busybox $(ldd /usr/bin/busybox | grep "
+                 "-o '/[^ ]*') box && "
+                 "for name in $(busybox --list); do ln -s /usr/bin/busybox box/bin/$name; done"),
+      {{"exitCode", 0}});
+  enter(server,
+        "bwrap --unshare-all --hostname box --ro-bind box / --dev /dev --proc /proc --clearenv --setenv PATH "
+        "/bin sh");
+  require_exact(server);
+  says(has(server.run("touch /new", inside()), {{"exitCode", 1}})["inside"], {"@box"});
+
+  server.run("exit", inside());
+  enter(server,
+        "bwrap --unshare-all --ro-bind box / --dev /dev --remount-ro /dev --clearenv --setenv PATH /bin sh");
+  has(server.run("echo works", inside()), {{"output", "works\n"}});
+  says(refusal(server, "echo ran", inside({{"tty", false}})), {"no pipe"});
+}
+
+TEST_CASE("Under sudo, results are exact") {
+  if (!machines::installed({"/usr/bin/sudo"}) || !machines::GuestMachine::possible()) return;
+  const std::string terminal = GENERATE("use_pty", "!use_pty");
+  CAPTURE(terminal);
+  machines::GuestMachine t;
+  write_file(t.root / "etc/sudoers", read_file(t.root / "etc/sudoers") + "Defaults " + terminal + "\n");
+  auto& server = t.start_as_guest({"--no-rc"});
+  has(server.run("sudo bash --norc"), {{"secret", true}});
+  says(refusal(server, "true"), {"no shell", "hidden"});
+  server.send(machines::GuestMachine::password, {{"waitFor", "# $"}});
+  require_exact(server);
+  says(has(server.run("id -u", inside()), {{"output", "0\n"}})["inside"], {"root@"});
+  has(server.run("exit", inside()), {{"status", "crashed"}});
+}
+
+TEST_CASE("On our own terminal, an inner shell's programs are judged as usual") {
+  harness::Fixture t;
+  auto& server = t.start({"--no-rc"});
+  enter(server, GENERATE("bash --norc", "zsh -f", "dash"));
+  require_exact(server);
+  has(server.run("head -n 1", inside()), {{"status", "waiting-for-input"}});
+  has(server.send("line"), {{"exitCode", 0}});
+  has(server.run("stty -echo; read -r word", inside()), {{"secret", true}});
+  has(server.send("word"), {{"exitCode", 0}, {"output", ""}});
+}
+
+TEST_CASE("A far REPL takes Ctrl+C for itself, and a far password stays hidden") {
+  if (!SshFixture::possible()) return;
+  SshFixture t;
+  enter(t.server, t.ssh(GENERATE("bash", "zsh -f", "dash")));
+  t.server.run("python3 -q; echo after", inside({{"waitFor", ">>>"}}));
+  t.server.call("send_input_to_shell",
+                {{"shellId", "shell-1"}, {"keys", {"Ctrl+C"}}, {"waitFor", "KeyboardInterrupt"}});
+  says(has(t.server.send("exit()", {{"waitFor", "no such line"}}), {{"exitCode", 0}})["output"], {"after"});
+
+  has(t.server.run("stty -echo; printf 'Password: '; read -r word; echo ${#word}", inside()),
+      {{"secret", true}});
+  says(refusal(t.server, "true"), {"hidden"});
+  says(t.server.send("sesame", {{"waitFor", "no such line"}})["output"], {"6"});
+}
+
+}  // namespace far_shells
