@@ -1,4 +1,4 @@
-add_layer(benchmark_rows .)
+add_layer(benchmark_rows . ../tests/support/harness/sshd.?pp)
 target_link_libraries(benchmark_rows PUBLIC guide_client)
 
 add_executable(shell-registry-bench main.cpp)

@@ -13,6 +13,7 @@ Rows measure_zsh(const Setup& setup);
 Rows measure_launch(const Setup& setup);
 Rows measure_first_command(const Setup& setup);
 Rows measure_isolation(const Setup& setup);
+Rows measure_ssh(const Setup& setup);
 Rows measure_repl(const Setup& setup);
 Rows measure_flood(const Setup& setup);
 

@@ -18,7 +18,7 @@ __sr_arm() {
 } 2>/dev/null
 
 __sr_resume_suspended() {
-  builtin cd /
+  builtin cd / || builtin return
   builtin trap '' INT QUIT
   # Not at once, since CONT would cancel a Ctrl-Z that the shell has not taken yet.
   builtin trap 'builtin read -r -t 0.1 _; builtin kill -CONT 0' TSTP

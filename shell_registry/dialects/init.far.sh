@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC1001,SC2154,SC2016,SC2034,SC2059,SC2064,SC3010,SC3044
+# shellcheck shell=sh disable=SC1001,SC2154,SC2016,SC2030,SC2031,SC2034,SC2094,SC2059,SC2064,SC3010,SC3044
 # Gives a shell that has nothing but its terminal a control channel, so that its dialect's script can drive it.
 # It is for bash, zsh and sh alike, and far.hpp lists the marks that it prints.
 #
@@ -63,7 +63,7 @@ __sr_await() {
 # These four run in a subshell.
 __sr_gate() {
   "$__sr_builtin" trap '' INT QUIT TSTP
-  PATH=$__sr_path "$__sr_stty" "$__sr_closed_modes"
+  PATH=$__sr_path \command stty "$__sr_closed_modes"
   __sr_job=
   case ${!:-0} in 0 | "${__sr_resumer_PID-}") ;; *) "$__sr_builtin" kill -0 "$!" && __sr_job=$! ;; esac
   until \__sr_far_mark "G;$__sr_job" && \__sr_await go again; do "$__sr_builtin" test -t 0 || \return; done
@@ -71,18 +71,18 @@ __sr_gate() {
 
 __sr_receive() {
   \__sr_decode
-  PATH=$__sr_path \exec "$__sr_stty" "$__sr_open_modes" rows "$__sr_rows" cols "$__sr_cols"
+  PATH=$__sr_path \exec stty "$__sr_open_modes" rows "$__sr_rows" cols "$__sr_cols"
 } <>"$__sr_far_tty" 2>/dev/null
 
 # A REPL takes Ctrl-C for itself, but the shell learns of it only when the REPL ends. The server knows which it was.
 __sr_ask_whether_to_stop() {
   "$__sr_builtin" trap '' INT QUIT
   PATH=$__sr_path
-  __sr_modes=$("$__sr_stty" -g)
-  "$__sr_stty" "$__sr_closed_modes"
+  __sr_modes=$(\command stty -g)
+  \command stty "$__sr_closed_modes"
   \__sr_far_mark 'Q'
   \__sr_await stop on && "$__sr_builtin" printf stop
-  "$__sr_stty" "$__sr_modes"
+  \command stty "$__sr_modes"
 } <>"$__sr_far_tty"
 
 # Its name goes as soon as the command has opened it.
@@ -134,7 +134,7 @@ __sr_introduce() {
 __sr_far_tty=$(\command tty 2>/dev/null)
 \test -c "$__sr_far_tty" && (\: <>"$__sr_far_tty") 2>/dev/null || __sr_far_tty=/dev/tty
 
-__sr_path=$PATH __sr_stty=stty __sr_prompt='$(__sr_gate)'
+__sr_path=$PATH __sr_prompt='$(__sr_gate)'
 # Without noflsh, Ctrl-C would drop output.
 __sr_open_modes=$(\stty icanon echo isig noflsh icrnl opost onlcr -ixon susp "$__sr_suspend_key" && \stty -g)
 __sr_closed_modes=$(\stty -echo -isig && \stty -g)
