@@ -35,7 +35,8 @@ class Call {
   std::shared_ptr<Exchange> exchange_;
 };
 
-enum class Verdict { approved, declined, unanswered, cannot_ask, too_long };
+/// `dismissed`: the question was closed without a yes or a no.
+enum class Verdict { approved, declined, unanswered, cannot_ask, too_long, dismissed };
 
 class ToolCall : public Call {
  public:
@@ -48,6 +49,7 @@ class ToolCall : public Call {
   /// Has the client ask the person for a yes or no. `then` runs at most once, perhaps before this returns.
   /// A stateless client is sent the question as the call's result, and `then` is dropped. It repeats the
   /// call, and the verdict is given there, provided that the tool asks the very same question again.
+  /// If its yes comes after `timeout`, it is sent the question once more.
   void confirm(const std::string& question, Duration timeout, std::function<void(Verdict)> then) const;
 
   /// For a tool that has no output schema.

@@ -14,17 +14,19 @@ namespace {
 constexpr std::string_view elicit_method = "elicitation/create";
 constexpr std::string_view approval_key = "approve";
 
-/// The form has a field so that a client which accepts empty forms unseen still has to ask.
+/// The form has a field so that a client which accepts empty forms unseen still has to ask. The field is
+/// optional and ticked already, since a required one takes three keys in Claude Code.
 Json approval_form(const std::string& question) {
-  Json schema{{"type", "object"}, {"required", Json::array({approval_key})}};
-  schema["properties"][approval_key] = {{"type", "boolean"}, {"title", "Approve"}};
+  Json schema{{"type", "object"}};
+  schema["properties"][approval_key] = {{"type", "boolean"}, {"title", "Approve"}, {"default", true}};
   return {{"message", question}, {"requestedSchema", std::move(schema)}};
 }
 
 Verdict verdict_of(const Json& answer) {
-  const bool yes =
-      member(answer, "action") == "accept" && member(member(answer, "content"), approval_key) == true;
-  return yes ? Verdict::approved : Verdict::declined;
+  const Json& action = member(answer, "action");
+  if (action != "accept") return action == "decline" ? Verdict::declined : Verdict::dismissed;
+  const Json& box = member(member(answer, "content"), approval_key);
+  return box.is_null() || box == true ? Verdict::approved : Verdict::declined;
 }
 
 }  // namespace
@@ -72,16 +74,15 @@ std::optional<Verdict> Elicitation::redeem(const Json& params, const std::string
 
   const Json& answer = member(member(params, "inputResponses"), approval_key);
   if (answer.is_null()) return std::nullopt;
-  if (verdict_of(answer) == Verdict::declined) return Verdict::declined;
-  if (link_.now() >= ticket.expires) return Verdict::unanswered;
-  if (ticket.subject != subject) return std::nullopt;
+  if (const Verdict verdict = verdict_of(answer); verdict != Verdict::approved) return verdict;
+  if (link_.now() >= ticket.expires || ticket.subject != subject) return std::nullopt;
   return Verdict::approved;
 }
 
 std::string Elicitation::issue(std::string subject, Time expires) {
-  while (!tickets_.empty() &&
-         (tickets_.front().expires <= link_.now() || tickets_.size() >= limits::open_questions ||
-          ticket_bytes_ + subject.size() > limits::open_question_bytes)) {
+  // A ticket that has expired stays, to tell a late approval from one that was used already.
+  while (!tickets_.empty() && (tickets_.size() >= limits::open_questions ||
+                               ticket_bytes_ + subject.size() > limits::open_question_bytes)) {
     ticket_bytes_ -= tickets_.front().subject.size();
     tickets_.pop_front();
   }

@@ -25,14 +25,15 @@ Json retry(FakeClient& client, const Json& interim, const Json& answer,
 
 }  // namespace
 
-TEST_CASE("Only an accepted form with its box ticked approves") {
-  const auto [answer, verdict] =
-      GENERATE(table<Json, Verdict>({{form_answer(), Verdict::approved},
-                                     {form_answer("accept", false), Verdict::declined},
-                                     {form_answer("decline"), Verdict::declined},
-                                     {form_answer("cancel"), Verdict::declined},
-                                     {Json{{"action", "accept"}}, Verdict::declined},
-                                     {Json("yes"), Verdict::declined}}));
+TEST_CASE("Only an accepted form approves, unless its box was unticked") {
+  const auto [answer, verdict] = GENERATE(table<Json, Verdict>(
+      {{form_answer(), Verdict::approved},
+       {form_answer("accept", false), Verdict::declined},
+       {form_answer("decline"), Verdict::declined},
+       {form_answer("cancel"), Verdict::dismissed},
+       {Json{{"action", "accept"}}, Verdict::approved},
+       {Json{{"action", "accept"}, {"content", {{"approve", "false"}}}}, Verdict::declined},
+       {Json("yes"), Verdict::dismissed}}));
   FakeClient client;
   SECTION("after a handshake") {
     client.speak("2025-06-18", with_forms());
@@ -40,6 +41,7 @@ TEST_CASE("Only an accepted form with its box ticked approves") {
     Json request = client.take();
     CHECK(request["method"] == "elicitation/create");
     CHECK(request["params"]["message"] == "Go on?");
+    CHECK_FALSE(request["params"]["requestedSchema"].contains("required"));
     client.respond(request, answer);
     client.respond(request, answer);
   }
@@ -117,8 +119,13 @@ TEST_CASE("A stateless approval is good for one call, once, for a while") {
   SECTION("made up") {
     interim["requestState"] = std::string(32, '0');
   }
-  SECTION("expired") {
+  SECTION("expired, which asks again") {
     client.advance(ask_timeout);
+    client.call("ask");
+    const Json again = retry(client, interim, form_answer());
+    CHECK(again["resultType"] == "input_required");
+    retry(client, again, form_answer());
+    CHECK(std::exchange(client.verdicts, {}) == std::vector{Verdict::approved});
   }
   SECTION("pushed out by newer ones") {
     for (std::size_t i = 0; i < limits::open_questions; ++i) client.call("ask");
