@@ -4,6 +4,8 @@
 #include <tuple>
 #include <utility>
 
+#include "shell_registry/input/password_prompt.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -36,6 +38,11 @@ bool Console::type(std::vector<std::string> pieces, Time now) {
   reported_wait_.reset();
   detector_.on_stimulus(now);
   return true;
+}
+
+bool Console::hides_input(const TerminalModes& modes) {
+  return modes.hides_input() ||
+         (!modes.echo && asks_for_password(terminal_.cursor_line(), terminal_.on_alternate_screen()));
 }
 
 void Console::begin_command(Time now) {
@@ -82,6 +89,7 @@ void Console::judge(std::optional<WaitDetector::Sample> sample, Tty& tty, Time n
   if (sample) sample->invites_input = terminal_.full_screen() || terminal_.cursor_after_text();
   if (sample) sample->has_had_input = typed_;
   detector_.on_sample(sample, now);
+  if (sample && detector_.wait() && hides_input(sample->modes)) detector_.mark_secret();
 }
 
 std::size_t Console::pending_input(const Tty& tty) const {

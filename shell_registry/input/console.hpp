@@ -31,6 +31,8 @@ class Console {
   void show_piped(std::string_view bytes, Time now);
   /// False if the queue is full.
   bool type(std::vector<std::string> pieces, Time now);
+  /// Whether what is typed now is a password. A raw terminal's modes can't tell, so there the prompt does.
+  [[nodiscard]] bool hides_input(const TerminalModes& modes);
   void hide_echo_of(std::string_view secret) { echo_.hide(secret); }
   /// Returns what was held back as a possible echo.
   std::string stop_hiding() { return std::string(echo_.reset()); }

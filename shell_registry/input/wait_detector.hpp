@@ -34,6 +34,8 @@ class WaitDetector {
   void on_output(Time now);
   /// Nothing, if the program is known to be busy without looking.
   void on_sample(const std::optional<Sample>& sample, Time now);
+  /// For a wait whose prompt asks for a password.
+  void mark_secret() { wait_->secret = true; }
 
   [[nodiscard]] Time next_sample() const;
   [[nodiscard]] const std::optional<InputWait>& wait() const { return wait_; }

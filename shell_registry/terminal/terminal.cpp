@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <utility>
 
 #include "base/utf8.hpp"
@@ -64,15 +65,20 @@ class Terminal::Impl final : public LazyScreen::Listener {
     return picture;
   }
 
-  std::vector<Cell> cursor_cells() {
-    const Screen& now = screen.current();
-    return std::move(now.picture()[now.row()]);
+  const std::vector<Cell>& cursor_cells() {
+    if (!cursor_row) {
+      const Screen& now = screen.current();
+      cursor_row = std::move(now.picture()[now.row()]);
+    }
+    return *cursor_row;
   }
 
   Size size;
   LazyScreen screen;
   Modes modes;
   std::string answers;
+  /// Kept until the screen changes: each look at a prompt needs it, and it takes a picture of all rows.
+  std::optional<std::vector<Cell>> cursor_row;
 };
 
 Terminal::Terminal(Size size) : impl_(std::make_unique<Impl>(size)) {}
@@ -80,6 +86,7 @@ Terminal::Terminal(Size size) : impl_(std::make_unique<Impl>(size)) {}
 Terminal::~Terminal() = default;
 
 std::string Terminal::feed(std::string_view bytes) {
+  impl_->cursor_row.reset();
   impl_->screen.feed(bytes);
   return std::exchange(impl_->answers, {});
 }
@@ -89,6 +96,7 @@ std::size_t Terminal::affordable(std::string_view bytes) const {
 }
 
 void Terminal::restore() {
+  impl_->cursor_row.reset();
   impl_->screen.restore();
   impl_->modes = {};
 }
@@ -108,6 +116,10 @@ bool Terminal::full_screen() const {
   return screen.used_inverse() && screen.column() == 0 && !find_bars(impl_->own_picture()).empty();
 }
 
+bool Terminal::on_alternate_screen() const {
+  return impl_->screen.alternate();
+}
+
 std::string Terminal::text() {
   if (!full_screen()) return text_of(impl_->screen.current().picture());
   Picture picture = impl_->own_picture();
@@ -125,7 +137,7 @@ std::string Terminal::alternate_text() {
 }
 
 std::string Terminal::cursor_line() {
-  const auto cells = impl_->cursor_cells();
+  const auto& cells = impl_->cursor_cells();
   if (impl_->cursor_hidden()) return text_of(cells);
   const auto last = std::find_if_not(cells.rbegin(), cells.rend(), std::mem_fn(&Cell::blank));
   const auto spaces = impl_->screen.current().column() - (cells.rend() - last);

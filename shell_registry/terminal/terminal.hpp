@@ -40,6 +40,7 @@ class Terminal {
   [[nodiscard]] bool takes_pastes() const;
   /// Whether the running program draws on the screen (an editor, top, a menu) instead of printing lines.
   [[nodiscard]] bool full_screen() const;
+  [[nodiscard]] bool on_alternate_screen() const;
   /// The visible rows. While a program draws, only its own, and a line that names the selected entry.
   [[nodiscard]] std::string text();
   /// What no transcript has: the alternate screen's rows while it is up, else nothing.

@@ -60,6 +60,21 @@ TEST_CASE("A recording has the commands, the output and the visible input") {
   REQUIRE(status(files_in(folder).front()).permissions() == (perms::owner_read | perms::owner_write));
 }
 
+TEST_CASE("A recording has no password that was typed at a raw prompt, even if the program echoes it") {
+  Fixture t;
+  auto& server = t.start({"--record", t.home / "casts"});
+  const std::string feedback = GENERATE("'*'", "\"$c\"");
+  has(server.run("stty -icanon -echo; printf '[sudo] password for me: '; "
+                 "while read -rn 1 c && [[ $c ]]; do printf %s " +
+                 feedback + "; done; echo"),
+      {{"secret", true}});
+  has(server.send("hunt", {{"includeNewline", false}}), {{"secret", true}});
+  has(server.send("er22"), {{"exitCode", 0}});
+  const Cast cast = only_cast(t.home / "casts");
+  CHECK(cast.input.empty());
+  CHECK_THAT(cast.output, !mentions("hunt") && !mentions("er22"));
+}
+
 TEST_CASE("A recording undoes what a command left on the terminal") {
   Fixture t;
   auto& server = t.start({"--record", t.home / "casts"});

@@ -1,0 +1,78 @@
+#include "shell_registry/input/password_prompt.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <initializer_list>
+#include <string>
+
+#include "base/strings.hpp"
+
+namespace shell_registry {
+namespace {
+
+bool has_phrase(std::string_view text, std::initializer_list<std::string_view> phrases) {
+  return std::ranges::any_of(phrases,
+                             [&](auto phrase) { return text.find(phrase) != std::string_view::npos; });
+}
+
+bool drop_ending(std::string_view& text, std::initializer_list<std::string_view> endings) {
+  const auto* found = std::ranges::find_if(endings, [&](auto ending) { return text.ends_with(ending); });
+  if (found != endings.end()) text.remove_suffix(found->size());
+  return found != endings.end();
+}
+
+/// In small letters, with a space at each end and for each punctuation mark.
+std::string spaced_words(std::string_view text) {
+  std::string words = ' ' + base::lower_case(text) + ' ';
+  std::ranges::replace_if(words, [](unsigned char c) { return c < 0x80 && std::ispunct(c) != 0; }, ' ');
+  return words;
+}
+
+}  // namespace
+
+bool asks_for_password(std::string_view line, bool on_alternate_screen) {
+  // What stands for the characters typed so far, or says that nothing will.
+  while (drop_ending(line, {" ", "*", "•", "●", "\u00a0", "[hidden]", "[input is hidden]", "(no echo)",
+                            "(press TAB for no echo)"})) {
+  }
+  const bool ends_like_prompt = drop_ending(line, {":", "：", "?", "›", "»"}) || line.starts_with("? ");
+  // Code or a command that is being typed at a line editor's prompt, or a question of yes or no.
+  if (!ends_like_prompt || has_phrase(line, {">>> ", "... ", "]: ", "$ ", "# ", "% ", "> ", "="}))
+    return false;
+  const std::string words = spaced_words(line);
+  if (has_phrase(words, {" y n ", " yes no "})) return false;
+  if (on_alternate_screen) return has_phrase(words, {" password for ", " s password ", " enter passphrase "});
+
+  // The translations are those of sudo's and PAM's prompts.
+  return has_phrase(words, {"password ",
+                            " passphrase ",
+                            " pass phrase ",
+                            " passcode ",
+                            " pin ",
+                            " otp ",
+                            " token ",
+                            " secret ",
+                            " api key ",
+                            " access key ",
+                            " verification code ",
+                            " authentication code ",
+                            "passwort",
+                            "mot de passe",
+                            "contraseña",
+                            " senha ",
+                            "wachtwoord",
+                            "hasło",
+                            " heslo ",
+                            "lösenord",
+                            "salasana",
+                            " parola ",
+                            "ароль",
+                            "密码",
+                            "密碼",
+                            "パスワード",
+                            "암호"}) &&
+         !has_phrase(words,
+                     {"password file ", "password length ", "password hint ", "token name ", "secret name "});
+}
+
+}  // namespace shell_registry
