@@ -7,7 +7,7 @@ add_layer(output output)
 target_link_libraries(output PUBLIC terminal PRIVATE PkgConfig::re2)
 
 # The core sees the interfaces in host/, and none of what implements them.
-add_layer(core core driver input host host/far call.hpp config.hpp errors.hpp findings.hpp observer.hpp
+add_layer(core core driver input secrets host host/far call.hpp config.hpp errors.hpp findings.hpp observer.hpp
           requests.hpp results.hpp)
 target_link_libraries(core PUBLIC dialects output terminal)
 

@@ -3,11 +3,14 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace shell_registry {
+
+class Secrets;
 
 using Clock = std::chrono::steady_clock;
 using Duration = Clock::duration;
@@ -51,6 +54,8 @@ struct Config {
   std::uint64_t max_total_spool_bytes = std::uint64_t{1024} << 20;
   /// A command that ends at a shell's prompt, such as `ssh host`. If set, every shell lives there.
   std::optional<std::string> via;
+  /// If set, these are redacted from output and from commands' text, and the shells add their own to them.
+  std::shared_ptr<Secrets> secrets;
 };
 
 }  // namespace shell_registry

@@ -27,6 +27,7 @@ Shell::Shell(Host& host, ShellSpec spec, const Config& config, const Observers& 
       store_([&files = host.files(), id = spec.id] { return files.folder(id); }, config.max_spool_bytes,
              spec.size),
       drivers_(host.machine(), loop_, std::move(spec), pool),
+      redaction_(config.secrets ? std::make_unique<ShellRedaction>(config.secrets, this->spec()) : nullptr),
       pid_(driver().process()->tree().pid()),
       touched_(loop_.now()) {
   console_->begin_command(touched_);
@@ -46,7 +47,7 @@ std::shared_ptr<Command> Shell::run(CommandOrder order, std::optional<Duration> 
   const int number = commands_.empty() ? 1 : commands_.back()->id + 1;
   running_ = std::make_shared<Command>(
       Command{.id = number,
-              .text = order.text,
+              .text = redaction_ ? redaction_->redact(order.text) : order.text,
               .output = store_.begin(number, order.tty ? Rendering::terminal : Rendering::plain),
               .directory_before = directory(),
               .tty = order.tty});
@@ -59,7 +60,7 @@ std::shared_ptr<Command> Shell::run(CommandOrder order, std::optional<Duration> 
 
 std::optional<Error> Shell::send(InputRequest& request) {
   assert(running_ && running_->begun);
-  const bool unechoed = hides_input();
+  const bool hidden = request.secret || hides_input();
   const bool takes_pastes = console_->terminal().takes_pastes();
   const bool pastes = request.paste && takes_pastes && !request.text.empty();
   if (pastes && request.text.find(paste_end) != std::string::npos)
@@ -83,9 +84,9 @@ std::optional<Error> Shell::send(InputRequest& request) {
   if (request.paste && !takes_pastes) findings_.emplace_back(finding::NotPasted{});
   if (types_tab && takes_pastes) findings_.emplace_back(finding::TabTyped{});
 
-  const bool hidden = unechoed || request.secret;
+  if (redaction_) typed = redaction_->redact(typed);
   running_->output->expect_echo(hidden ? "" : typed, console_->terminal().alternate_text());
-  if (hidden && !unechoed) console_->hide_echo_of(typed);
+  if (hidden && !tty().modes().value_or(TerminalModes{}).hides_input()) console_->hide_echo_of(typed);
   if (hidden) return std::nullopt;
   for (Observer* observer : observers_) observer->on_input(id(), typed);
   return std::nullopt;
@@ -159,6 +160,10 @@ bool Shell::receive(std::size_t limit) {
 
 Time Shell::advance(Time now, bool asked) {
   Time wake = attend_console(now, asked || entering());
+  if (redaction_) {
+    if (show_released(redaction_->release(now, console_->wait()))) wake = now;
+    wake = std::min(wake, redaction_->due());
+  }
   wake = std::min(wake, seek_prompt(now));
   if (now >= timeout_.deadline()) time_out();
   const Time next_step = drivers_.advance(now);
@@ -205,6 +210,7 @@ void Shell::refresh() {
 }
 
 void Shell::handle_events() {
+  if (redaction_) redaction_->learn(*driver().spec().dialect, *driver().plan().saved());
   for (const DriverEvent& event : drivers_.take_events())
     std::visit([this](const auto& each) { handle(each); }, event);
 }
@@ -225,6 +231,7 @@ void Shell::handle(const event::Submitted& /*submitted*/) {
 }
 
 void Shell::handle(const event::Began& /*began*/) {
+  if (redaction_) show_released(redaction_->finish());
   printing_ = running_;
   if (!running_->tty) piping_ = running_;
   running_->begun = true;
@@ -233,7 +240,21 @@ void Shell::handle(const event::Began& /*began*/) {
 }
 
 void Shell::handle(const event::Printed& printed) {
-  const auto [shown, cursor_row] = console_->show(printed.bytes, loop_.now());
+  show_printed(redaction_ ? redaction_->printed(printed.bytes, loop_.now()) : printed.bytes);
+}
+
+void Shell::handle(const event::Piped& piped) {
+  show_piped(redaction_ ? redaction_->piped(piped.bytes, loop_.now()) : piped.bytes);
+}
+
+bool Shell::show_released(ShellRedaction::Released released) {
+  if (!released.printed.empty()) show_printed(released.printed);
+  if (!released.piped.empty()) show_piped(released.piped);
+  return !released.printed.empty() || !released.piped.empty();
+}
+
+void Shell::show_printed(std::string_view bytes) {
+  const auto [shown, cursor_row] = console_->show(bytes, loop_.now());
   if (!printing_) return;
   // A command without a terminal can still open /dev/tty, which ends its lines with CR LF.
   add_output(*printing_, printing_->tty ? shown : std::string_view(base::replace_all(shown, "\r\n", "\n")));
@@ -241,10 +262,10 @@ void Shell::handle(const event::Printed& printed) {
   for (Observer* observer : observers_) observer->on_output(id(), shown);
 }
 
-void Shell::handle(const event::Piped& piped) {
+void Shell::show_piped(std::string_view bytes) {
   if (!piping_) return;
-  add_output(*piping_, piped.bytes);
-  const std::string shown = base::replace_all(piped.bytes, "\n", "\r\n");
+  add_output(*piping_, bytes);
+  const std::string shown = base::replace_all(bytes, "\n", "\r\n");
   if (piping_ == printing_) console_->show_piped(shown, loop_.now());
   for (Observer* observer : observers_) observer->on_output(id(), shown);
 }
@@ -293,8 +314,9 @@ void Shell::forget_dropped() {
 }
 
 void Shell::finish(CommandStatus status, int exit_code) {
+  if (redaction_) show_released(redaction_->finish());
   if (!running_) return;
-  if (std::string held = console_->stop_hiding(); !held.empty()) handle(event::Printed{std::move(held)});
+  if (const std::string held = console_->stop_hiding(); !held.empty()) show_printed(held);
   timeout_ = {};
   const auto command = std::exchange(running_, nullptr);
   command->end = {status, exit_code, loop_.now()};

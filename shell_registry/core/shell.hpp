@@ -16,6 +16,7 @@
 #include "shell_registry/observer.hpp"
 #include "shell_registry/output/store.hpp"
 #include "shell_registry/requests.hpp"
+#include "shell_registry/secrets/shell_redaction.hpp"
 
 namespace shell_registry {
 
@@ -146,6 +147,11 @@ class Shell {
   bool receive(std::size_t limit);
   Time attend_console(Time now, bool asked);
   void sample(Time now);
+  /// These take output that has been through `redaction_`.
+  void show_printed(std::string_view bytes);
+  void show_piped(std::string_view bytes);
+  /// True if there was any.
+  bool show_released(ShellRedaction::Released released);
   void add_output(Command& command, std::string_view bytes);
   void time_out();
   void finish(CommandStatus status, int exit_code);
@@ -164,6 +170,8 @@ class Shell {
   std::unique_ptr<Console> console_;
   OutputStore store_;
   DriverStack drivers_;
+  /// Null unless secrets are to be redacted.
+  std::unique_ptr<ShellRedaction> redaction_;
 
   std::deque<std::shared_ptr<Command>> commands_;
   /// In the innermost shell.

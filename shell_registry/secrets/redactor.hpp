@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "shell_registry/secrets/secrets.hpp"
+
+namespace shell_registry {
+
+/// Replaces secrets with `[redacted NAME]` in a stream of bytes, however that is split. It holds back only
+/// what may be the start of one. Each view that it returns lasts until the next call.
+class Redactor {
+ public:
+  explicit Redactor(const Secrets& secrets) : secrets_(secrets) {}
+
+  std::string_view filter(std::string_view bytes, Time now);
+  /// When to call `release`, if nothing more comes.
+  [[nodiscard]] Time due() const { return hold_ ? filtered_at_ + *hold_ : Time::max(); }
+  /// Gives up what would be held for no longer than `hold`, or has been held for its time. Should it turn
+  /// out to be a secret after all, the rest is still replaced.
+  std::string_view release(Time now, Duration hold = {});
+  /// Gives up all, and takes what comes next for a new stream.
+  std::string_view finish();
+
+ private:
+  std::string_view scan(Duration waited);
+  void pass_until(std::size_t end);
+  void replace(std::size_t start, const SecretMatch& match);
+  void drop_scanned();
+
+  const Secrets& secrets_;
+  /// The latest bytes as they came. The places below are in it.
+  std::string bytes_;
+  /// Where the first secret may start that is still undecided.
+  std::size_t undecided_ = 0;
+  /// Up to here, all has been passed on or replaced.
+  std::size_t done_ = 0;
+  /// The end of the latest secret that has been replaced.
+  std::size_t replaced_ = 0;
+  std::string passed_;
+  std::optional<Duration> hold_;
+  Time filtered_at_;
+};
+
+/// For a text that is whole.
+std::string redacted(const Secrets& secrets, std::string_view text);
+
+}  // namespace shell_registry

@@ -1,0 +1,129 @@
+#include "shell_registry/secrets/variables.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+#include "base/escapes.hpp"
+#include "base/strings.hpp"
+#include "shell_registry/dialects/statements.hpp"
+
+namespace shell_registry {
+namespace {
+
+constexpr std::string_view name_characters =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
+
+char take_first(std::string_view& text) {
+  const char first = text.front();
+  text.remove_prefix(1);
+  return first;
+}
+
+void take_quoted(std::string_view& text, char closer, std::string_view escapable, std::string& value) {
+  while (!text.empty()) {
+    const char next = take_first(text);
+    if (next == closer) return;
+    value += next == '\\' && text.find_first_of(escapable) == 0 ? take_first(text) : next;
+  }
+}
+
+void take_dollar_quoted(std::string_view& text, std::string& value) {
+  while (!text.empty()) {
+    const char next = take_first(text);
+    if (next == '\'') return;
+    if (next == '\\') {
+      base::take_escape(text, value);
+    } else {
+      value += next;
+    }
+  }
+}
+
+/// Takes a word off the front of `text`, and returns it without its quotes. It expands nothing.
+std::string take_word(std::string_view& text, bool is_fish = false) {
+  std::string value;
+  while (!text.empty() && std::string_view(" \t\n;&|<>()").find(text.front()) == std::string_view::npos) {
+    const char next = take_first(text);
+    if (next == '\'') {
+      take_quoted(text, '\'', is_fish ? "'\\" : "", value);
+    } else if (next == '"') {
+      take_quoted(text, '"', "$`\"\\", value);
+    } else if (next == '$' && text.starts_with('\'')) {
+      take_first(text);
+      take_dollar_quoted(text, value);
+    } else if (next != '\\' || text.empty()) {
+      value += next;
+    } else if (is_fish && std::isalpha(static_cast<unsigned char>(text.front())) != 0) {
+      base::take_escape(text, value);
+    } else {
+      value += take_first(text);
+    }
+  }
+  return value;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string value(base::take_until(text, '%'));
+  while (text.size() >= 2) {
+    unsigned char byte = 0;
+    std::from_chars(text.data(), text.data() + 2, byte, 16);
+    text.remove_prefix(2);
+    value.append(1, static_cast<char>(byte)).append(base::take_until(text, '%'));
+  }
+  return value;
+}
+
+}  // namespace
+
+bool names_secret(std::string_view name) {
+  std::string lower = '_' + base::lower_case(name) + '_';
+  for (const char* harmless :
+       {"keyboard", "keymap", "keyword", "keybind", "keyring_backend", "hotkey", "monkey", "tokenizer"})
+    lower = base::replace_all(lower, harmless, "_");
+  const auto words = {"key", "token", "secret", "password", "passwd", "passphrase", "_pass_"};
+  return std::ranges::any_of(words, [&](const char* word) { return lower.find(word) != std::string::npos; });
+}
+
+std::string declared_value(std::string_view name, std::string_view statement) {
+  if (statement.starts_with("[Environment]")) {
+    // PowerShell's has the value, escaped as in a URI, in its last quotes.
+    statement = statement.substr(0, statement.rfind('\''));
+    return percent_decoded(statement.substr(statement.rfind('\'') + 1));
+  }
+  const bool is_fish = statement.starts_with("set ");
+  const std::string before = ' ' + std::string(name) + (is_fish ? ' ' : '=');
+  const auto at = statement.find(before);
+  statement.remove_prefix(at == std::string_view::npos ? statement.size() : at + before.size());
+  return take_word(statement, is_fish);
+}
+
+std::vector<std::pair<std::string_view, std::string>> secret_assignments(std::string_view script) {
+  std::vector<std::pair<std::string_view, std::string>> found;
+  read_statements(script, [&](const Statement& statement) {
+    const std::string_view text = statement.text;
+    for (auto equals = text.find('='); equals != std::string_view::npos;
+         equals = text.find('=', equals + 1)) {
+      const std::string_view before =
+          text.substr(0, text.substr(0, equals).find_last_not_of(name_characters) + 1);
+      const std::string_view name = text.substr(before.size(), equals - before.size());
+      // Further on in a line, a name in small letters is more often code, as in `sorted(a, key=str.lower)`.
+      const bool is_variable =
+          before.empty() || before.ends_with("export ") || before.ends_with("; ") ||
+          (before.find_last_of(" \t\n;") == before.size() - 1 &&
+           std::ranges::none_of(name, [](unsigned char c) { return std::islower(c) != 0; }));
+      if (!is_variable || !names_secret(name)) continue;
+      std::string_view rest = text.substr(equals + 1);
+      std::string value = take_word(rest);
+      const std::string_view written = text.substr(equals + 1, text.size() - rest.size() - equals - 1);
+      const bool in_single_quotes = written.starts_with('\'') && written.size() == value.size() + 2;
+      if (!rest.starts_with('(') &&
+          (in_single_quotes || written.find_first_of("$`") == std::string_view::npos))
+        found.emplace_back(name, std::move(value));
+      equals += written.size();
+    }
+  });
+  return found;
+}
+
+}  // namespace shell_registry
