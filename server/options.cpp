@@ -10,6 +10,8 @@
 #include "base/strings.hpp"
 #include "protocol/arguments.hpp"
 #include "server/limits.hpp"
+#include "server/safety/redaction.hpp"
+#include "server/safety/rules.hpp"
 
 namespace server {
 namespace {
@@ -184,10 +186,14 @@ std::optional<shell_registry::Sandbox> make_sandbox(SandboxOptions given, const 
 void declare_guard_options(Declarations& declare, Options& options) {
   declare.choice("confirm", "Which commands the person must approve", options.confirm,
                  {"never", "destructive", "always"});
-  declare.list("allow", "RULE", "Commands that start with these words need no approval", '\n',
-               [&](const std::string& rule) { options.allow.push_back(rule); });
-  declare.list("deny", "RULE", "Refuse commands that start with these words", '\n',
-               [&](const std::string& rule) { options.deny.push_back(rule); });
+  const auto rules = [&](const std::string& name, const std::string& help, std::vector<std::string>& target) {
+    declare.list(name, "RULE", help, '\n', [name, &target](const std::string& rule) {
+      if (!Rule::parse(rule)) reject(name, rule, "the first words of one command, such as \"git push\"");
+      target.push_back(rule);
+    });
+  };
+  rules("allow", "Commands that start with these words need no approval", options.allow);
+  rules("deny", "Refuse commands that start with these words", options.deny);
   declare.flag("redact", "Keep secrets out of results, output files, recordings and logs", options.redact);
 }
 
@@ -251,6 +257,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   if (stopping->parsed()) return stop;
   if (options.brief && app.count("--max-output-chars") == 0)
     options.registry.max_output_chars = limits::brief_output_chars;
+  if (options.redact) options.registry.secrets = secrets_of_this_process();
   for (path& folder : options.workspace) folder = canonical(folder);
   return options;
 }

@@ -1,8 +1,10 @@
 #include "server/safety/approval.hpp"
 
-#include "base/quoting.hpp"
-#include "base/strings.hpp"
+#include <utility>
+
 #include "protocol/core/limits.hpp"
+#include "server/safety/redaction.hpp"
+#include "server/safety/rules.hpp"
 
 namespace server {
 namespace {
@@ -10,6 +12,11 @@ namespace {
 std::string refusal_for(mcp::Verdict verdict) {
   if (verdict == mcp::Verdict::declined) {
     return "The user declined, so nothing ran. Don't try another way to the same end; ask what they want.";
+  }
+  if (verdict == mcp::Verdict::dismissed) {
+    return "Nothing ran: the request for approval was dismissed without an answer, by the user or by a "
+           "client "
+           "that runs unattended. Ask the user before you try again.";
   }
   if (verdict == mcp::Verdict::cannot_ask) {
     return "Nothing ran: this needs the user's approval (--confirm), and the client can't ask for it "
@@ -25,27 +32,24 @@ std::string refusal_for(mcp::Verdict verdict) {
 
 }  // namespace
 
-bool needs_approval(Confirm policy, Hazard hazard) {
+bool needs_approval(Confirm policy, const Hazard& hazard) {
   return policy == Confirm::always || (policy == Confirm::destructive && hazard);
 }
 
-Notes hazard_notes(Hazard hazard) {
+Notes hazard_notes(const Hazard& hazard) {
   if (!hazard) return {};
-  return {"Warning: this command looks destructive (" + std::string(*hazard) + ")."};
+  return {"Warning: this command looks destructive (" + std::string(hazard->kind) + ")."};
 }
 
-std::string wording(const Question& question) {
-  std::string text(question.ask);
-  if (question.hazard) text.append(" It looks destructive (").append(*question.hazard).append(").");
-  for (const auto& fact : question.facts) text += "\n" + base::visible(fact);
-  if (!question.subject.empty()) text += '\n';
-  for (auto rest = question.subject; !rest.empty();)
-    text += "\n    " + base::visible(base::take_until(rest, '\n'));
-  return text;
+bool refuse_if_denied(Context context, const mcp::ToolCall& call, std::string_view script) {
+  const auto refusal = context.rules.refusal(script);
+  if (refusal) call.fail(*refusal);
+  return refusal.has_value();
 }
 
-void after_approval(Context context, const mcp::ToolCall& call, const Question& question,
+void after_approval(Context context, const mcp::ToolCall& call, Question question,
                     std::function<void()> proceed) {
+  redact(context.registry.config(), question);
   call.confirm(wording(question), context.registry.config().max_wait,
                [call, proceed = std::move(proceed)](mcp::Verdict verdict) {
                  if (verdict == mcp::Verdict::approved) return proceed();

@@ -1,6 +1,6 @@
 #pragma once
 
-// --confirm: what the person is asked, and what the model is told.
+// --confirm and the rules: whether the person is asked, and what the model is told.
 
 #include <functional>
 #include <optional>
@@ -10,28 +10,20 @@
 #include "protocol/call.hpp"
 #include "server/render/notes.hpp"
 #include "server/safety/destructive.hpp"
+#include "server/safety/question.hpp"
 #include "server/tools/context.hpp"
 
 namespace server {
 
-[[nodiscard]] bool needs_approval(Confirm policy, Hazard hazard);
+[[nodiscard]] bool needs_approval(Confirm policy, const Hazard& hazard);
 /// The note for a result, if there is a hazard.
-Notes hazard_notes(Hazard hazard);
+Notes hazard_notes(const Hazard& hazard);
 
-struct Question {
-  /// A line each, such as "Directory: /src". They may hold any bytes.
-  std::vector<std::string> facts;
-  /// Such as "Run this command?".
-  std::string_view ask;
-  /// Shown whole, last, and with every line indented, so that it can't pass for one of the facts.
-  std::string_view subject;
-  Hazard hazard;
-};
-
-std::string wording(const Question& question);
+/// Fails the call if a --deny rule forbids the script, and says whether it did.
+[[nodiscard]] bool refuse_if_denied(Context context, const mcp::ToolCall& call, std::string_view script);
 
 /// Runs `proceed` if the person approves in time, and otherwise fails the call.
-void after_approval(Context context, const mcp::ToolCall& call, const Question& question,
+void after_approval(Context context, const mcp::ToolCall& call, Question question,
                     std::function<void()> proceed);
 
 /// Where a request would land. Fails the call if it would land nowhere.

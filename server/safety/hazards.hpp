@@ -1,21 +1,18 @@
 #pragma once
 
-#include <span>
-#include <string>
+#include <optional>
 #include <string_view>
 
-#include "server/safety/destructive.hpp"
+#include "server/safety/wrappers.hpp"
 
 namespace server {
 
-using Words = std::span<const std::string>;
+/// What makes a command destructive, in a few words of static text.
+using HazardKind = std::optional<std::string_view>;
 
-/// Whether `word` is in a space-separated list.
-bool among(std::string_view word, std::string_view list);
-
-/// The hazard of one program with these arguments, apart from whatever it runs in turn.
-Hazard program_hazard(std::string_view program, Words arguments);
+/// The hazard of one program, apart from whatever it runs in turn.
+HazardKind program_hazard(const ProgramRun& run);
 /// The hazard of writing to this path.
-Hazard output_hazard(std::string_view path);
+HazardKind output_hazard(std::string_view path);
 
 }  // namespace server

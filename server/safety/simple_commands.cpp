@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/escapes.hpp"
 #include "base/strings.hpp"
 #include "server/limits.hpp"
 
@@ -56,6 +57,7 @@ class ListReader {
     if (take("((")) return nested().skip_enclosed('(', ')', 2);
     if (at_any("<>") || rest_.starts_with("&>")) return read_redirection();
     if (!at_any(";&|()\n")) return read_argument();
+    if (take_function_parentheses()) return command_.words.clear();
 
     end_command();
     if (take(";;") || take(";&")) {
@@ -63,6 +65,10 @@ class ListReader {
     } else if (take("\n")) {
       for (auto& heredoc : std::exchange(heredocs_, {})) read_heredoc(heredoc);
       heredocs_with_reader_ = 0;
+    } else if (take("||")) {
+      command_.piped = false;
+    } else if (take("|")) {
+      command_.piped = true;
     } else if (take(")")) {
       if (!std::exchange(in_case_pattern_, false) && subshells_ > 0) --subshells_;
     } else {
@@ -71,9 +77,21 @@ class ListReader {
     }
   }
 
+  /// The `()` of a definition, which makes the word before it a name and no command.
+  bool take_function_parentheses() {
+    if (!at_any("(") || command_.words.empty()) return false;
+    const auto next = rest_.find_first_not_of(" \t", 1);
+    if (next == std::string_view::npos || rest_[next] != ')') return false;
+    skip(next + 1);
+    command_.words.pop_back();
+    visit_(command_, depth_);
+    return true;
+  }
+
   void read_argument() {
     std::string word = read_word();
-    const bool is_descriptor = at_any("<>") && word.find_first_not_of("0123456789") == std::string::npos;
+    const bool is_descriptor = at_any("<>") && (word.find_first_not_of("0123456789") == std::string::npos ||
+                                                (word.starts_with('{') && word.ends_with('}')));
     if (word.ends_with('=') && take("(")) nested().skip_enclosed('(', ')', 1);  // An array's elements.
     if (in_case_pattern_) {
       in_case_pattern_ = word != "esac";
@@ -114,10 +132,28 @@ class ListReader {
     if (take("'")) {
       word += base::take_until(rest_, '\'');
     } else if (take("$'")) {
-      while (!rest_.empty() && !take("'")) read_literal(word);
-    } else if (take("\"")) {
-      while (!rest_.empty() && !take("\"")) read_expanding(word);
+      read_with_escapes(word);
+    } else if (take("\"") || take("$\"")) {
+      read_double_quoted(word);
     } else {
+      read_expanding(word);
+    }
+  }
+
+  void read_with_escapes(std::string& word) {
+    while (!rest_.empty() && !take("'")) {
+      if (take("\\")) {
+        base::take_escape(rest_, word);
+      } else {
+        read_literal(word);
+      }
+    }
+  }
+
+  void read_double_quoted(std::string& word) {
+    while (!rest_.empty() && !take("\"")) {
+      const bool escapes_nothing = at_any("\\") && rest_.substr(1, 1).find_first_of("$`\"\\\n") != 0;
+      if (escapes_nothing) word += '\\';
       read_expanding(word);
     }
   }
@@ -175,11 +211,13 @@ class ListReader {
 
   void end_command() {
     visit_(command_, depth_);
+    // The command after a pipe may be on a later line, or in parentheses.
+    const bool awaits_reader = command_.piped && command_.words.empty();
     // A here-document's text starts on the next line, so its command is visited again from there.
     if (std::exchange(heredocs_with_reader_, heredocs_.size()) < heredocs_.size()) {
       heredocs_.back().reader = std::move(command_);
     }
-    command_ = {};
+    command_ = {.piped = awaits_reader};
   }
 
   std::string_view& rest_;

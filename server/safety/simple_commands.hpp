@@ -15,6 +15,8 @@ struct SimpleCommand {
   std::vector<std::string> outputs;
   /// Its here-document or here-string.
   std::string input;
+  /// It reads what the command before it prints.
+  bool piped = false;
 };
 
 /// The script is past `limits::command_nesting` or `limits::command_words`.

@@ -1,7 +1,11 @@
+#include <algorithm>
+
+#include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/limits.hpp"
 #include "server/render/shells.hpp"
 #include "server/safety/approval.hpp"
+#include "server/safety/rules.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 
@@ -19,31 +23,71 @@ void open_shell(Context context, OpenRequest request, const mcp::ToolCall& call)
   context.registry.open(std::move(request), forward<shell_registry::ShellInfo>(context, call, render));
 }
 
+/// Whether a shell may run the value of this `env` entry, as it does with PROMPT_COMMAND and `PS1=$(...)`.
+bool holds_commands(std::string_view entry) {
+  return base::take_until(entry, '=').ends_with("COMMAND") || entry.find("$(") != std::string_view::npos ||
+         entry.find('`') != std::string_view::npos;
+}
+
+std::string_view value_of(std::string_view entry) {
+  return entry.substr(entry.find('=') + 1);
+}
+
+bool is_denied(Context context, const OpenRequest& request, const mcp::ToolCall& call) {
+  const auto denied = [&](std::string_view script) { return refuse_if_denied(context, call, script); };
+  return (request.via && denied(*request.via)) ||
+         (request.program && denied(base::shell_word(*request.program))) ||
+         std::ranges::any_of(request.environment, [&](const std::string& entry) {
+           return holds_commands(entry) && denied(value_of(entry));
+         });
+}
+
+Hazard opening_hazard(const OpenRequest& request) {
+  Hazard hazard = request.via ? find_hazard(*request.via) : Hazard();
+  for (const auto& entry : request.environment) {
+    if (!hazard) hazard = find_hazard(value_of(entry));
+  }
+  return hazard;
+}
+
+/// A launcher, a program of the caller's choice, or a variable runs code just as a command does. The first
+/// two stay between the server and every later command, so they are asked about whatever they look like.
+bool opening_needs_approval(Context context, const OpenRequest& request) {
+  if (context.confirm == Confirm::never) return false;
+  if (request.program && std::ranges::count(Registry::supported_shells(), *request.program) == 0) return true;
+  if (request.via && !context.rules.allows(*request.via)) return true;
+  return !request.environment.empty() && needs_approval(context.confirm, opening_hazard(request));
+}
+
+Question opening_question(Context context, const OpenRequest& request) {
+  std::vector<std::string> lines;
+  if (request.via) lines.push_back(*request.via);
+  if (request.program) lines.push_back(*request.program);
+  lines.insert(lines.end(), request.environment.begin(), request.environment.end());
+  const std::string usual_directory = request.from  ? "that of " + *request.from
+                                      : request.via ? "wherever the command leads"
+                                                    : context.workspace.folders().front().string();
+  Question question{.subject = base::join(lines, "\n"),
+                    .ask = request.via       ? "Open a shell through this command?"
+                           : request.program ? "Start this program as a shell?"
+                                             : "Start a shell with these variables?",
+                    .facts = {"Directory: " + request.directory.value_or(usual_directory)},
+                    .hazard = opening_hazard(request)};
+  if (request.from) question.facts.push_back("State: that of " + *request.from);
+  return question;
+}
+
 void create(Context context, CreateArguments arguments, const mcp::ToolCall& call) {
   arguments.size = {.cols = arguments.cols, .rows = arguments.rows};
-  Hazard hazard;
   for (const auto& entry : arguments.environment) {
     const auto equals = entry.find('=');
     if (equals == 0 || equals == std::string::npos)
       throw mcp::BadArgument("Each entry of env must be NAME=value.");
-    if (!hazard) hazard = find_hazard(std::string_view(entry).substr(equals + 1));
   }
-  // A variable such as PROMPT_COMMAND, or a program of the caller's choice, runs code just as a command does.
-  const bool known_program =
-      !arguments.program || std::ranges::count(Registry::supported_shells(), *arguments.program) > 0;
-  if ((known_program && arguments.environment.empty()) || !needs_approval(context.confirm, hazard)) {
-    return open_shell(context, std::move(arguments), call);
-  }
-  const auto variables = base::join(arguments.environment, "\n");
-  const auto copied = arguments.from ? std::optional("that of " + *arguments.from) : std::nullopt;
-  Question question{.facts = {"Program: " + arguments.program.value_or(copied.value_or("the default shell")),
-                              "Directory: " + arguments.directory.value_or(
-                                                  copied.value_or(context.workspace.folders().front()))},
-                    .ask = variables.empty() ? "Start this shell?" : "Start a shell with these variables?",
-                    .subject = variables,
-                    .hazard = hazard};
-  if (copied) question.facts.push_back("State: " + *copied);
-  after_approval(context, call, question, [=] { open_shell(context, arguments, call); });
+  if (is_denied(context, arguments, call)) return;
+  if (!opening_needs_approval(context, arguments)) return open_shell(context, std::move(arguments), call);
+  after_approval(context, call, opening_question(context, arguments),
+                 [=] { open_shell(context, arguments, call); });
 }
 
 mcp::Parameter dimension(std::string_view name, const std::string& what, int usual, int most) {
@@ -61,7 +105,6 @@ mcp::Tool create_shell(Context context) {
       {.name = "create_shell",
        .title = "Open a shell",
        .description = "Open a separate shell, used only by shellId. Not needed to run commands.",
-       .annotations = {.destructive = false, .open_world = false},
        .output_schema = shell_schema()},
       {{&CreateArguments::name, {"name", "Works as its shellId."}},
        {&CreateArguments::from, {"from", "A shell whose state to copy, even a crashed or cleaned-up one."}},

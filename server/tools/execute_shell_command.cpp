@@ -3,6 +3,7 @@
 
 #include "base/strings.hpp"
 #include "server/safety/approval.hpp"
+#include "server/safety/rules.hpp"
 #include "server/tools/ignored_arguments.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
@@ -21,7 +22,7 @@ struct mcp::Codec<OnTimeout> {
 namespace server {
 namespace {
 
-void start_command(Context context, ExecuteRequest request, const mcp::ToolCall& call, Hazard hazard) {
+void start_command(Context context, ExecuteRequest request, const mcp::ToolCall& call, const Hazard& hazard) {
   if (const auto& refusal = context.workspace.refusal(); refusal && !request.shell)
     return call.fail(*refusal);
   Remarks remarks{.shell = request.shell ? Remarks::Shell::named : Remarks::Shell::current,
@@ -33,22 +34,47 @@ void start_command(Context context, ExecuteRequest request, const mcp::ToolCall&
   context.registry.execute(std::move(request), std::move(forwarded));
 }
 
-void execute(Context context, ExecuteRequest request, const mcp::ToolCall& call) {
-  limit_output(request.max_chars);
-  const Hazard hazard = find_hazard(request.command);
-  if (!needs_approval(context.confirm, hazard))
-    return start_command(context, std::move(request), call, hazard);
-
+void ask_and_start(Context context, ExecuteRequest request, const mcp::ToolCall& call, const Hazard& hazard) {
   const auto destination = locate(context, call, request.shell, request.directory);
   if (!destination) return;
   // Other calls may change the shell's directory before the person answers, so pin it here.
   request.directory = destination->directory;
-  Question question{.facts = {"Directory: " + destination->directory},
+  Question question{.subject = request.command,
                     .ask = "Run this command?",
-                    .subject = request.command,
+                    .facts = {"Directory: " + destination->directory},
                     .hazard = hazard};
   if (request.shell) question.facts.push_back("Shell: " + *request.shell);
-  after_approval(context, call, question, [=] { start_command(context, request, call, hazard); });
+  after_approval(context, call, std::move(question), [=] { start_command(context, request, call, hazard); });
+}
+
+/// The far side's directories can't be checked from here, so what is pinned is the program that leads there.
+void ask_and_start_inside(Context context, const ExecuteRequest& request, const mcp::ToolCall& call,
+                          const Hazard& hazard) {
+  const auto destination = locate(context, call, request.shell);
+  if (!destination) return;
+  Question question{
+      .subject = request.command,
+      .ask = "Run this command in another shell?",
+      .facts = {"Inside: " + base::clip(destination->command.value_or("nothing that runs now"), 1000),
+                "Shell: " + request.shell.value_or("")},
+      .hazard = hazard};
+  if (request.directory) question.facts.push_back("Directory: " + *request.directory);
+  after_approval(context, call, std::move(question), [=] {
+    const auto now = locate(context, call, request.shell);
+    if (!now) return;
+    if (now->command == destination->command) return start_command(context, request, call, hazard);
+    call.fail("Nothing ran: the shell moved on while the user was asked. Call read_shell_output.");
+  });
+}
+
+void execute(Context context, ExecuteRequest request, const mcp::ToolCall& call) {
+  limit_output(request.max_chars);
+  if (refuse_if_denied(context, call, request.command)) return;
+  const Hazard hazard = find_hazard(request.command);
+  if (!needs_approval(context.confirm, hazard) || context.rules.allows(request.command))
+    return start_command(context, std::move(request), call, hazard);
+  if (request.inside) return ask_and_start_inside(context, request, call, hazard);
+  ask_and_start(context, std::move(request), call, hazard);
 }
 
 std::string execute_description(const shell_registry::Config& config) {

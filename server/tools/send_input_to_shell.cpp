@@ -66,7 +66,7 @@ bool is_editing_key(const Key& key) {
 
 /// What is typed may be a command for a nested or remote shell, to which a return ends a line. A key such as
 /// Ctrl+U may clear the line, so the text after one is also judged as a line of its own.
-Hazard typed_hazard(const InputRequest& request) {
+std::vector<std::string> typed_scripts(const InputRequest& request) {
   std::string whole = request.text;
   std::string apart = request.text;
   for (const Key& key : request.keys) {
@@ -75,8 +75,7 @@ Hazard typed_hazard(const InputRequest& request) {
   }
   std::ranges::replace(whole, '\r', '\n');
   std::ranges::replace(apart, '\r', '\n');
-  const Hazard hazard = find_hazard(whole);
-  return hazard || apart == whole ? hazard : find_hazard(apart);
+  return apart == whole ? std::vector{whole} : std::vector{whole, apart};
 }
 
 /// Text is quoted, so that it can't pass for the names of further keys.
@@ -87,10 +86,28 @@ std::string keys_for_a_person(std::vector<std::string> names) {
   return base::join(names);
 }
 
+/// The text, and on a line of its own the keys that follow it.
+std::string input_for_a_person(const InputArguments& arguments, bool hidden) {
+  std::vector<std::string> lines;
+  if (!arguments.text.empty()) lines.push_back(hidden ? "(hidden input)" : arguments.text);
+  if (!arguments.key_names.empty()) {
+    // A password can be spelled in keys as well.
+    const bool only_enter = arguments.key_names == std::vector<std::string>{"Enter"};
+    lines.push_back("Keys: " + (hidden && !only_enter ? "(hidden)" : keys_for_a_person(arguments.key_names)));
+  }
+  return base::join(lines, "\n");
+}
+
 void send_input(Context context, InputArguments arguments, const mcp::ToolCall& call) {
   const Notes ignored = spell_out(arguments);
-  const Hazard hazard = typed_hazard(arguments);
-  const auto type = [context, call, ignored](InputRequest request, Hazard shown) {
+  // No --allow rule applies: there is no telling which program reads the text, or what is on its line
+  // already.
+  Hazard hazard;
+  for (const std::string& script : typed_scripts(arguments)) {
+    if (refuse_if_denied(context, call, script)) return;
+    if (!hazard) hazard = find_hazard(script);
+  }
+  const auto type = [context, call, ignored](InputRequest request, const Hazard& shown) {
     Remarks remarks{.notes = hazard_notes(shown)};
     remarks.notes.insert(remarks.notes.end(), ignored.begin(), ignored.end());
     auto forwarded = forward_command(context, call, std::move(remarks));
@@ -106,18 +123,13 @@ void send_input(Context context, InputArguments arguments, const mcp::ToolCall& 
   const bool hidden = arguments.secret || target->hides_input;
   if (!needs_approval(context.confirm, hazard)) return type(std::move(arguments), hidden ? Hazard() : hazard);
 
-  Question question{.facts = {"Running: " + base::clip(*target->command, 1000),
-                              "Directory: " + target->directory, "Shell: " + arguments.shell},
+  if (hidden && hazard) hazard->command.clear();
+  Question question{.subject = input_for_a_person(arguments, hidden),
                     .ask = "Type this into the running command?",
-                    .subject = hidden ? std::string_view("(hidden input)") : arguments.text,
+                    .facts = {"Running: " + base::clip(*target->command, 1000),
+                              "Directory: " + target->directory, "Shell: " + arguments.shell},
                     .hazard = hazard};
-  if (!arguments.key_names.empty()) {
-    // A password can be spelled in keys as well.
-    const bool only_enter = arguments.key_names == std::vector<std::string>{"Enter"};
-    question.facts.push_back("Keys after it: " +
-                             (hidden && !only_enter ? "(hidden)" : keys_for_a_person(arguments.key_names)));
-  }
-  after_approval(context, call, question, [=] {
+  after_approval(context, call, std::move(question), [=] {
     const auto now = locate(context, call, arguments.shell);
     if (!now) return;
     if (now->command != target->command || now->directory != target->directory ||

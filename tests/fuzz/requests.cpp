@@ -1,4 +1,4 @@
-// The request path: framing, dispatch, arguments, questions, and the reading of commands. Nothing is run.
+// The request path: framing, dispatch, arguments and questions. Nothing is run.
 
 #include <cstdint>
 #include <cstdlib>
@@ -6,7 +6,6 @@
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "protocol/core/revision.hpp"
-#include "server/safety/destructive.hpp"
 #include "tests/support/protocol/fake_client.hpp"
 
 namespace {
@@ -57,7 +56,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (const Json& message : line.is_array() ? line : Json::array({line})) check_message(message);
   }
 
-  server::find_hazard(input);
   const auto shown = base::visible(input);
   require(base::visible(shown) == shown);
   return 0;

@@ -97,6 +97,53 @@ TEST_CASE("Opening a shell is confirmed when that could run code") {
   has(server.call("create_shell", {{"shell", "bash"}}), {{"shellId", "shell-1"}});
 }
 
+TEST_CASE("A program or a launcher is confirmed in either mode, however harmless it looks") {
+  Fixture t;
+  auto& server = t.start({"--confirm", GENERATE("destructive", "always")}, with_forms());
+  Person person(server);
+  person.approves = false;
+  says(server.refused("create_shell", {{"shell", "./bash"}}), {"declined"});
+  says(server.refused("create_shell", {{"via", "touch a"}, {"env", {"A=1"}}}), {"declined"});
+  CHECK(person.questions.at(0).starts_with("./bash\nStart this program"));
+  CHECK(person.questions.at(1).starts_with("touch a\n  A=1\nOpen a shell through"));
+  CHECK(server.shells().empty());
+}
+
+TEST_CASE("A dismissed question runs nothing, and is not called declined") {
+  Fixture t;
+  auto& server =
+      t.start({"--confirm", "always"}, with_forms(GENERATE(guide::legacy_revision, guide::modern_revision)));
+  server.respond_to("elicitation/create", [](const Json&) { return Json{{"action", "cancel"}}; });
+  CHECK_THAT(server.refused("execute_shell_command", {{"command", "touch a"}}),
+             mentions("dismissed") && !mentions("declined"));
+  CHECK(server.shells().empty());
+}
+
+TEST_CASE("A password is masked at a raw prompt, and other input there is not") {
+  Fixture t;
+  auto& server = t.start({"--confirm", "always"}, with_forms());
+  Person person(server);
+  CHECK_FALSE(server.run("stty -icanon -echo; printf 'Name: '; read -r a; printf '\\nPassword: '; read -r b")
+                  .contains("secret"));
+  has(server.send("shown"), {{"secret", true}});
+  has(server.send("hunter2"), {{"exitCode", 0}});
+  CHECK_THAT(Json(person.questions).dump(), mentions("shown") && !mentions("hunter2"));
+}
+
+TEST_CASE("A command for an inner shell is not given to the program that took its place") {
+  Fixture t;
+  auto& server = t.start({"--confirm", "destructive"}, with_forms());
+  server.run("read -r a");
+  const int call = server.begin("execute_shell_command",
+                                {{"shellId", "shell-1"}, {"inside", true}, {"command", "rm -r a"}});
+  const Json request = server.asked("elicitation/create");
+  says(request["params"]["message"], {"rm -r a", "Inside: read -r a"});
+  server.send("done");
+  server.run("cat");
+  approve(server, request);
+  says(server.failure(call), {"moved on"});
+}
+
 TEST_CASE("Other calls go on meanwhile, and the command runs where it was approved") {
   Fixture t;
   auto& server = t.start({"--confirm", "destructive"}, with_forms());

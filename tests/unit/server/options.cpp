@@ -104,7 +104,8 @@ TEST_CASE("A bad option is refused by name") {
   for (const char* word :
        {"--timeout=0", "--timeout=nan", "--timeout=5s", "--idle-timeout=-1", "--max-shells=0",
         "--max-shells=1.5", "--max-spool-mb=-1", "--max-output-chars=1000001", "--confirm=yes",
-        "--workspace=/absent", "--workspace=/dev/null", "--allow-write=/usr", "--nonsense"}) {
+        "--workspace=/absent", "--workspace=/dev/null", "--allow-write=/usr", "--allow=a; b",
+        "--deny= ", "--deny=a >b", "--allow=A=1 a", "--nonsense"}) {
     const std::string text = word;
     const auto exit = std::get<Exit>(invoke({word}));
     CHECK(exit.status == 2);

@@ -1,5 +1,7 @@
 #include "server/safety/destructive.hpp"
 
+#include <utility>
+
 #include "server/limits.hpp"
 #include "tests/support/catch.hpp"
 
@@ -78,6 +80,61 @@ TEST_CASE("Programs are judged by their arguments") {
                         ""});
 }
 
+TEST_CASE("Near neighbours are told apart") {
+  const std::pair<const char*, const char*> pairs[] = {
+      {"find . -name x | xargs rm", "find . -name x | xargs ls"},
+      {"ls | parallel rm", "rm a b c"},
+      {"ls | xargs sh -c 'rm \"$@\"' sh", "sh -c 'rm \"$@\"' sh a"},
+      {"rm build/*", "rm build/*.o"},
+      {"git checkout HEAD file.c", "git checkout -b fix origin/main"},
+      {"git checkout main.c", "git checkout release-1.x"},
+      {"git checkout src/", "git checkout feature/login"},
+      {"git checkout -qf main", "git checkout -bfeature"},
+      {"git checkout --theirs a", "git checkout --track origin/a"},
+      {"git checkout main -- a", "git checkout main --"},
+      {"git switch -f main", "git switch -cfix"},
+      {"git rm -rf .", "git rm -rf --cached ."},
+      {"git clean -fenode_modules", "git clean -n -efoo"},
+      {"git push --prune", "git push -oforce"},
+      {"git worktree remove -f a", "git worktree add -f a"},
+      {"git reflog expire --all", "git reflog show"},
+      {"git gc --prune=now", "git gc"},
+      {"git reset --hard", "git reset --hard --help"},
+      {"docker compose -f a.yml down -v", "docker compose down"},
+      {"docker-compose down --volumes", "docker run -v a:b prune"},
+      {"docker --context a volume rm b", "docker volume ls"},
+      {"docker rm -f a", "docker rm a"},
+      {"docker exec -u me box rm -rf a", "docker exec rm ls -rf"},
+      {"rsync -a --del a b", "rsync -a --delay-updates a/ b/"},
+      {"kubectl -n a delete pod x --dry-run=none", "kubectl delete pod x --dry-run=client"},
+      {"helm uninstall a", "kubectl auth can-i delete pods"},
+      {"terraform -chdir=a apply -destroy", "terraform workspace select destroy"},
+      {"aws --profile a s3 rm s3://b --recursive", "aws s3 rm s3://b --recursive --dryrun"},
+      {"aws ec2 terminate-instances", "aws ec2 describe-instances"},
+      {"psql -c 'begin; DROP TABLE a'", "psql -c \"select 'drop table'\""},
+      {"echo 'delete from a' | sqlite3 b", "sqlite3 b 'delete from a where id = 1'"},
+      {"mv a /dev/null", "cp a /dev/null"},
+      {"cp a.iso /dev/sdz", "cp /dev/sdz a.iso"},
+      {"truncate -s 0 a", "truncate -s +1M a"},
+      {"wipefs --all a", "wipefs a"},
+      {"kill -9 -1", "kill -1 123"},
+      {"shutdown -h now", "shutdown -c"},
+      {"f() { shutdown; }", "shutdown() { echo bye; }"},
+      {"function f () { reboot; }", "function reboot () { echo bye; }"},
+      {"echo 'rm -rf a' | sh", "echo 'rm -rf a' || sh"},
+      {"remove-item a -recurse", "Remove-Item a -Filter b"},
+  };
+  for (const auto& [slip, harmless] : pairs) {
+    check_scripts(true, {slip});
+    check_scripts(false, {harmless});
+  }
+}
+
+TEST_CASE("The destructive part is named") {
+  CHECK(find_hazard("make\nsudo /bin/rm -rf 'a b'; shred c").value().command == "rm -rf a b");
+  CHECK(find_hazard("echo 0 >/dev/sdz").value().command == ">/dev/sdz");
+}
+
 TEST_CASE("Commands are found wherever a shell would run them") {
   check_scripts(true, {"a && rm -rf a",
                        "a|rm -rf a",
@@ -147,7 +204,7 @@ TEST_CASE("Text is not a command") {
 
 TEST_CASE("A script that is too complex to judge counts as destructive") {
   for (const char* piece : {"$(", "${", "eval ", "sudo ", "a "}) {
-    CHECK(find_hazard(repeated(piece, limits::command_words + 1)) == "too complex to judge");
+    CHECK(find_hazard(repeated(piece, limits::command_words + 1)).value().kind == "too complex to judge");
   }
   CHECK_FALSE(find_hazard(repeated("echo $(a)\n", 20'000)).has_value());
 }

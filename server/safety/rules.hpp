@@ -1,0 +1,38 @@
+#pragma once
+
+// --allow and --deny.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace server {
+
+/// The first words of a command, in which `*` matches within a word.
+struct Rule {
+  /// Nothing unless `text` is one command, with no redirection or substitution.
+  static std::optional<Rule> parse(std::string_view text);
+
+  std::string text;
+  std::vector<std::string> words;
+};
+
+class Rules {
+ public:
+  Rules() = default;
+  /// Throws std::bad_optional_access for a rule that `Rule::parse` refuses.
+  Rules(const std::vector<std::string>& allow, const std::vector<std::string>& deny);
+
+  /// What to tell the model, if a command in the script matches a deny rule, or there is no telling.
+  [[nodiscard]] std::optional<std::string> refusal(std::string_view script) const;
+  /// Whether it is certain, in every kind of shell, that each command in the script matches an allow rule
+  /// and no deny rule. Only for text that a shell gets as a whole script.
+  [[nodiscard]] bool allows(std::string_view script) const;
+
+ private:
+  std::vector<Rule> allow_;
+  std::vector<Rule> deny_;
+};
+
+}  // namespace server

@@ -1,0 +1,136 @@
+// --redact with real shells. How secrets are found in bytes is tested under
+// tests/unit/shell_registry/secrets/.
+
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/harness/fixture.hpp"
+
+namespace harness {
+namespace {
+
+constexpr const char* deploy_token = "made-up-value-1234";
+
+/// A server that has DEPLOY_TOKEN, and writes all that it can.
+struct Redacting : Fixture {
+  explicit Redacting(std::vector<std::string> flags = {}, guide::ClientOptions options = {})
+      : client(start_with_token(std::move(flags), std::move(options))) {}
+
+  Client& start_with_token(std::vector<std::string> flags, guide::ClientOptions options) {
+    environment["DEPLOY_TOKEN"] = deploy_token;
+    flags.insert(flags.end(), {"--redact", "--record", root / "casts", "--log-level", "trace"});
+    return start(std::move(flags), std::move(options));
+  }
+
+  /// In any message, the log or a recording.
+  void check_absent(const std::string& text) {
+    std::string all = Json(client.received()).dump() + client.process().errors();
+    for (const auto& cast : std::filesystem::directory_iterator(root / "casts")) all += read_file(cast);
+    CHECK_THAT(all, mentions("[redacted ") && !mentions(text));
+  }
+
+  Client& client;
+};
+
+}  // namespace
+
+TEST_CASE("A secret reaches no result, output file, screen, log or recording") {
+  Redacting t;
+  const Json arguments{{"tty", GENERATE(true, false)}};
+  has(t.client.run("printf %s ${DEPLOY_TOKEN:0:9}; sleep 0.1; echo ${DEPLOY_TOKEN:9} ${#DEPLOY_TOKEN}",
+                   arguments),
+      {{"output", "[redacted DEPLOY_TOKEN] 18\n"}});
+  const Json flood =
+      t.client.run("seq 9000; env | grep --color=always value; seq 9000; printf made", arguments);
+  CHECK_THAT(read_file(flood["outputFile"].get<std::string>()),
+             mentions("9000\nDEPLOY_TOKEN=[redacted DEPLOY_TOKEN]\n1\n") && mentions("9000\nmade"));
+  t.client.run("echo $DEPLOY_TOKEN", arguments);
+  says(t.client.read({{"screen", true}})["screen"], {"[redacted DEPLOY_TOKEN]"});
+  t.check_absent("value-1234");
+}
+
+TEST_CASE("A secret in a command's text, in typed input or in a directory is redacted, and still works") {
+  Redacting t;
+  t.client.run("export NEW_KEY=another-one-5678; read -r a; [[ $a = " + std::string(deploy_token) +
+               " ]] && echo same $NEW_KEY");
+  says(t.client.shells()["shell-1"]["command"], {"NEW_KEY=[redacted NEW_KEY]"});
+  says(t.client.refused("execute_shell_command", {{"shellId", "shell-1"}, {"command", "ls"}}), {"busy"});
+  says(t.client.send(deploy_token)["output"], {"same [redacted NEW_KEY]"});
+  says(t.client.run("mkdir $DEPLOY_TOKEN; cd $DEPLOY_TOKEN")["cwd"], {"[redacted DEPLOY_TOKEN]"});
+  t.check_absent(deploy_token);
+  t.check_absent("another-one");
+}
+
+TEST_CASE("A progress line has no part of a secret") {
+  Redacting t;
+  t.client.post("tools/call",
+                {{"name", "execute_shell_command"},
+                 {"arguments", {{"command", "printf '%s %s' $DEPLOY_TOKEN ${DEPLOY_TOKEN:0:12}; sleep 9"}}},
+                 {"_meta", {{"progressToken", 1}}}});
+  says(t.client.asked("notifications/progress")["params"]["message"], {"[redacted DEPLOY_TOKEN]"});
+  t.check_absent("made-up");
+}
+
+TEST_CASE("Secrets are learnt from env, start-up files and hooks, and hold in every shell") {
+  Redacting t;
+  write_file(
+      t.home / ".bashrc",
+      "rc_password=from-the-rc-file\nPROMPT_COMMAND='[[ -e on ]] && export HOOK_TOKEN=from-the-hook'\n");
+  t.client.call("create_shell", {{"env", {"GIVEN_SECRET=from-the-call"}}});
+  t.client.run("touch on");
+  has(t.client.run("echo $rc_password $HOOK_TOKEN; printf 'from-the-%s\\n' call"),
+      {{"output", "[redacted rc_password] [redacted HOOK_TOKEN]\n[redacted GIVEN_SECRET]\n"}});
+}
+
+TEST_CASE("Each kind of shell gives up a variable that a command has set, whatever its characters") {
+  const char* tools = std::getenv("SHELL_REGISTRY_TEST_TOOLS");
+  const std::string folder = tools != nullptr ? tools : "$SHELL_REGISTRY_TEST_TOOLS";
+  const std::string bourne = "export A_TOKEN=\"$(cat a)\" B_TOKEN=\"$(cat b)\" C_TOKEN=\"$(cat c)\"";
+  const std::string fish =
+      "set -gx A_TOKEN (cat a); set -gx B_TOKEN (cat b | string collect); set -gx C_TOKEN (cat c)";
+  const auto [program, setting] = GENERATE_COPY(table<std::string, std::string>(
+      {{"/bin/bash", bourne},
+       {"/usr/bin/zsh", bourne},
+       {"/bin/dash", bourne},
+       {"/usr/bin/fish", fish},
+       {folder + "/fish", fish},
+       {folder + "/pwsh", "$env:A_TOKEN = cat a; $env:B_TOKEN = Get-Content -Raw b; $env:C_TOKEN = cat c"}}));
+  CAPTURE(program);
+  if (!std::filesystem::exists(program)) return skip(program + " is not installed");
+  Redacting t({"--no-rc", "--shell", program});
+  write_file(t.work / "a", "it's \"$a\" `b` \\n 100% é\n");
+  write_file(t.work / "b", "two\tlines\nof it's\n");
+  write_file(t.work / "c", "a back\\\\slash\n");
+  t.client.run(setting);
+  has(t.client.run("cat a b c"),
+      {{"output", "[redacted A_TOKEN]\n[redacted B_TOKEN]\n[redacted C_TOKEN]\n"}});
+}
+
+TEST_CASE("A secret is redacted wherever a line editor wraps it") {
+  const std::string editor = GENERATE("PS1='$ ' bash --norc", "PS1='$ ' zsh -f");
+  CAPTURE(editor);
+  Redacting t;
+  t.client.call("create_shell", {{"cols", 30}});
+  has(t.client.run(editor, {{"shellId", "shell-1"}}), {{"status", "waiting-for-input"}});
+  for (std::size_t padding = 8; padding < 26; ++padding)
+    t.client.send(": " + std::string(padding, 'x') + deploy_token, {{"waitFor", "^\\$ $"}});
+  t.check_absent("made-up-");
+  t.check_absent("lue-1234");
+}
+
+TEST_CASE("An approval masks a secret, but no command that has been made one") {
+  Redacting t({"--confirm", "always"}, {.capabilities = {{"elicitation", Json::object()}}});
+  t.client.begin("execute_shell_command",
+                 {{"command", "A_KEY='touch a-file'; touch a-file " + std::string(deploy_token)}});
+  says(t.client.asked("elicitation/create")["params"]["message"], {"; touch a-file [redacted DEPLOY_TOKEN]"});
+}
+
+TEST_CASE("Without --redact, nothing is") {
+  Fixture t;
+  t.environment["DEPLOY_TOKEN"] = deploy_token;
+  says(t.start().run("echo $DEPLOY_TOKEN")["output"], {deploy_token});
+}
+
+}  // namespace harness
