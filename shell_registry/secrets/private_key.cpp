@@ -35,7 +35,7 @@ struct KeyBody {
     const bool is_base64 =
         std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '+' || byte == '/' || byte == '=';
     run = is_base64 ? run + 1 : 0;
-    if (run >= key_material_run) material_end = at + 1;
+    if (run >= (is_odd ? key_material_run : short_material_run)) material_end = at + 1;
     if (run >= (line_is_odd ? key_material_run : short_material_run)) other_lines = 0;
     if (byte == '\n') {
       ++other_lines;

@@ -13,7 +13,6 @@ constexpr std::size_t max_sequence_bytes = 48;
 constexpr std::size_t min_wrapped_row = 8;
 /// Many lines end with a secret's first few characters, and none of them should be late for that.
 constexpr std::size_t chance_characters = 3;
-constexpr std::size_t telling_characters = 8;
 
 bool is_parameter_byte(char byte) {
   return byte >= ' ' && byte <= '?';
@@ -48,8 +47,8 @@ bool take_sequence(std::string_view bytes, Gap& gap) {
 }
 
 Duration hold_for(std::size_t characters, bool moved_away) {
-  if (moved_away) return characters <= chance_characters ? Duration() : hold::briefly;
-  return characters < telling_characters ? hold::a_while : hold::longest;
+  if (characters <= chance_characters) return moved_away ? Duration() : hold::a_while;
+  return moved_away ? hold::briefly : hold::longest;
 }
 
 /// Past the gaps, spaces and tabs at `at`.

@@ -129,10 +129,10 @@ TEST_CASE("Output is held only while it may start a secret, and what follows a r
     CHECK(redactor.filter(bytes, {}) == bytes);
   CHECK(redactor.due() == Time::max());
 
-  CHECK(redactor.filter("a made", {}) == "a ");
+  CHECK(redactor.filter("a mad", {}) == "a ");
   CHECK(redactor.release(redactor.due() - 1ms).empty());
-  CHECK(redactor.release(redactor.due()) == "made");
-  CHECK(redactor.filter("-up-value", {}).empty());
+  CHECK(redactor.release(redactor.due()) == "mad");
+  CHECK(redactor.filter("e-up-value", {}).empty());
   CHECK(redactor.release({}, hold::a_while).empty());
   CHECK(redactor.filter("-1234 ghp_" + token_body(36), {}) == "[redacted A_TOKEN] ");
   CHECK(redactor.release(redactor.due()) == "[redacted GitHub token]");
