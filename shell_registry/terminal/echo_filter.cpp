@@ -20,6 +20,12 @@ bool is_text_byte(char byte) {
 void EchoFilter::hide(std::string_view secret) {
   if (lines_.empty()) searching_ = in_word_ = line_echoed_ = any_echoed_ = false;
   bytes_left_ = max_bytes_between_echoes;
+  // A line that is typed in parts is echoed in parts, so its echo goes on from where it has come to.
+  const bool continues_echo = lines_.size() == 1 && !lines_.front().entered && line_echoed_ && matched_ == 0;
+  if (continues_echo && !secret.empty() && is_text_byte(secret.front())) {
+    matched_ = lines_.front().text.size();
+    line_echoed_ = moved_since_match_ = false;
+  }
   while (!secret.empty()) {
     const std::size_t end = std::min(secret.find_first_of("\r\n"), secret.size());
     if (lines_.empty() || lines_.back().entered) lines_.emplace_back();
