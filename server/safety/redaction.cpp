@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <nlohmann/json.hpp>
+#include <re2/re2.h>
 
 #include "base/strings.hpp"
 #include "server/safety/words.hpp"
@@ -17,9 +18,23 @@ namespace {
 
 using shell_registry::Secrets;
 
+/// Leaves alone what has been redacted, whose name may have a weak password such as "password" in it.
+void redact_again(const Secrets& secrets, std::string& text) {
+  static const RE2 replaced(R"((\[redacted [\w ]+\]))");
+  std::string shown;
+  std::string_view rest = text;
+  for (re2::StringPiece found; RE2::PartialMatch(rest, replaced, &found);) {
+    const std::size_t start = found.data() - rest.data();
+    shown.append(shell_registry::redacted(secrets, rest.substr(0, start)))
+        .append(rest.substr(start, found.size()));
+    rest.remove_prefix(start + found.size());
+  }
+  text = shown + shell_registry::redacted(secrets, rest);
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): a reply's fields are three deep
 void redact_fields(const Secrets& secrets, mcp::Json& value) {
-  if (auto* text = value.get_ptr<std::string*>()) *text = shell_registry::redacted(secrets, *text);
+  if (auto* text = value.get_ptr<std::string*>()) redact_again(secrets, *text);
   if (!value.is_structured()) return;
   for (const auto& field : value.items()) {
     // The server's own words, which a client compares or passes back.
@@ -53,7 +68,7 @@ std::shared_ptr<Secrets> secrets_of_this_process() {
 
 void redact(const shell_registry::Config& config, Reply& reply) {
   if (!config.secrets) return;
-  reply.text = shell_registry::redacted(*config.secrets, reply.text);
+  redact_again(*config.secrets, reply.text);
   redact_fields(*config.secrets, reply.fields);
 }
 

@@ -2,6 +2,8 @@
 
 // --redact, for text that did not come through a shell's output: the library has redacted that.
 
+#include <memory>
+
 #include "server/render/reply.hpp"
 #include "server/safety/question.hpp"
 #include "shell_registry/config.hpp"

@@ -63,9 +63,9 @@ bool permits(const Rule& rule, const SimpleCommand& command) {
   if (std::ranges::mismatch(rule.words, command.words, surely_matches).in1 != rule.words.end()) return false;
   const std::string program = base::lower_case(program_name(command.words.front()));
   const Words arguments = without_first(command.words);
-  if (may_assign_or_evaluate(program, arguments)) return false;
-  // What a wrapper runs is certain only if the rule spells all of it out, and nothing is piped into it.
-  return !is_wrapper(program, arguments) || (rule.words == command.words && !command.piped);
+  if (!is_wrapper(program, arguments) && !may_assign_or_evaluate(program, arguments)) return true;
+  // What it runs or sets is certain only if the rule spells all of it out, and nothing is piped into it.
+  return rule.words == command.words && !command.piped;
 }
 
 }  // namespace

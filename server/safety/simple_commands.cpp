@@ -6,11 +6,21 @@
 #include "base/escapes.hpp"
 #include "base/strings.hpp"
 #include "server/limits.hpp"
+#include "server/safety/words.hpp"
 
 namespace server {
 namespace {
 
 using CommandVisitor = std::function<void(const SimpleCommand&, int)>;
+
+/// `case WORD`, but not `echo case WORD`.
+bool starts_case(Words words) {
+  const auto is_keyword = [](const std::string& word) {
+    return among(word, "! { if then elif else while until do time");
+  };
+  return words.size() >= 2 && words[words.size() - 2] == "case" &&
+         std::ranges::all_of(words.first(words.size() - 2), is_keyword);
+}
 
 /// Reads one list of commands off the front of `rest`. A substitution gets a reader of its own.
 class ListReader {
@@ -96,10 +106,8 @@ class ListReader {
     if (in_case_pattern_) {
       in_case_pattern_ = word != "esac";
     } else if (!is_descriptor) {
-      auto& words = command_.words;
-      in_case_pattern_ =
-          word == "in" && words.size() >= 2 && words[words.size() - 2] == "case" && words.size() <= 3;
-      words.push_back(std::move(word));
+      in_case_pattern_ = word == "in" && starts_case(command_.words);
+      command_.words.push_back(std::move(word));
       check_size();
     }
   }

@@ -37,10 +37,8 @@ Secrets::Secrets() {
 }
 
 void Secrets::learn(std::string_view name, std::string_view value) {
-  // A terminal's codes are kept in variables such as key_up. And a placeholder must not match our own.
-  if (!names_secret(name) || value.starts_with('\033') || value == "redacted" ||
-      value.starts_with("[redacted"))
-    return;
+  // A terminal's codes are kept in variables such as key_up.
+  if (!names_secret(name) || value.starts_with('\033')) return;
   const std::string spaced = with_single_spaces(value);
   for (std::size_t at = 0; at < spaced.size(); at += max_value_piece)
     add(name, base::trim(std::string_view(spaced).substr(at, max_value_piece)));

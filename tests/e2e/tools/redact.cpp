@@ -78,7 +78,7 @@ TEST_CASE("Secrets are learnt from env, start-up files and hooks, and hold in ev
   write_file(
       t.home / ".bashrc",
       "rc_password=from-the-rc-file\nPROMPT_COMMAND='[[ -e on ]] && export HOOK_TOKEN=from-the-hook'\n");
-  t.client.call("create_shell", {{"env", {"GIVEN_SECRET=from-the-call"}}});
+  t.client.call("create_shell", {{"env", {"GIVEN_SECRET=from-the-call", "WEAK_KEY=password"}}});
   t.client.run("touch on");
   has(t.client.run("echo $rc_password $HOOK_TOKEN; printf 'from-the-%s\\n' call"),
       {{"output", "[redacted rc_password] [redacted HOOK_TOKEN]\n[redacted GIVEN_SECRET]\n"}});

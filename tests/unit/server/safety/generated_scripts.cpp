@@ -1,5 +1,7 @@
 // The rules against what shells really run. PATH holds stubs that log their arguments, and a few wrappers.
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <random>
@@ -24,7 +26,7 @@ struct StubShell {
   std::vector<std::string> options;
   /// Runs the script in FILE, so that neither a syntax error nor a job outlives the line.
   std::string line;
-  std::size_t scripts;
+  std::size_t random_scripts;
 };
 
 /// Runs scripts in a workspace of their own.
@@ -75,12 +77,34 @@ std::vector<StubShell> stub_shells() {
   const char* tools = std::getenv("SHELL_REGISTRY_TEST_TOOLS");
   const std::string folder = tools != nullptr ? tools : "$SHELL_REGISTRY_TEST_TOOLS";
   const std::string bourne = "(. FILE; wait)";
-  return {{"/bin/bash", {"--norc", "-O", "extglob"}, bourne, 500},
-          {"/usr/bin/zsh", {"-f", "-o", "extendedglob", "-o", "rcquotes"}, bourne, 250},
-          {"/bin/dash", {}, bourne, 250},
-          {"/usr/bin/fish", {"--no-config"}, "source FILE; wait", 250},
-          {folder + "/fish", {"--no-config"}, "source FILE; wait", 250},
-          {folder + "/pwsh", {"-NoProfile", "-File"}, "try { . FILE } catch {}", 150}};
+  return {{"/bin/bash", {"--norc", "-O", "extglob"}, bourne, 300},
+          {"/usr/bin/zsh", {"-f", "-o", "extendedglob", "-o", "rcquotes"}, bourne, 100},
+          {"/bin/dash", {}, bourne, 100},
+          {"/usr/bin/fish", {"--no-config"}, "source FILE; wait", 100},
+          {folder + "/fish", {"--no-config"}, "source FILE; wait", 100},
+          {folder + "/pwsh", {"-NoProfile", "-File"}, "try { . FILE } catch {}", 60}};
+}
+
+/// Each means something to at least one shell.
+// clang-format off
+constexpr std::array oddities{
+    "'", "\"", "\\", "\\\\", "\\'", "\\\"", "`", "$", "#", " #", "<#", "#>", "&", " &>/dev/null", " & ", "|", ";", "\n",
+    "\r", "\t", " ", "\\\n", "(", ")", "{", "}", "[", "]", "<", ">", "!", "^", "*", "?", "@", "=", ",", "%", " --% ",
+    "‘", "’", "“", "”", "„", "–", "\u00a0", "\u2003", "\u0085", "\u2028", "\v", "\f", "bad", " bad ", "'@", "@'\n",
+    "$'", " >made ", "A=1 "};
+// clang-format on
+
+/// Each oddity (X) in each place where it could end a quote (Q) or a command for one shell and not another.
+std::set<std::string> with_each_oddity() {
+  std::set<std::string> scripts;
+  for (const char* form : {"ok QaX; bad; ok XQ", "ok QaXQ Q; bad; ok XQ", "ok XQa | bad XQ",
+                           "ok -a:XQ\nbad\nok XQ", "ok aX bad", "ok a # Xbad", "tool QgQXo bad"}) {
+    for (const char* oddity : oddities) {
+      for (const char* quote : {"'", "\""})
+        scripts.insert(base::replace_all(base::replace_all(form, "Q", quote), "X", oddity));
+    }
+  }
+  return scripts;
 }
 
 class ScriptMaker {
@@ -140,7 +164,8 @@ class ScriptMaker {
 
   std::string argument() {
     if (random_() % 2 == 0)
-      return pick({"a", "bad", "-x", "-a:b", "*", "a,b", "@a", "~", "2>&1", ">/dev/null", "é", "a=b"});
+      return pick({"a", "bad", "-x", "-a:b", "*", "a,b", "@a", "~", "2>&1", ">/dev/null", "é", "a=b",
+                   "case a in", "do", "!"});
     const std::string quote = pick({"'", "\""});
     return pick({"", "", "-a:", "a="}) + quote + pick({"", "", "a", "\n"}) + damage_or_nothing() +
            pick({"; bad; ok ", "\nbad\nok ", " | bad ", "(bad)", "$(bad)", "`bad`", " >made ", ""}) +
@@ -149,17 +174,7 @@ class ScriptMaker {
 
   std::string damage_or_nothing() { return random_() % 3 == 0 ? damage() : ""; }
 
-  std::string damage() {
-    return pick({"'",       "\"",  "\\",  "\\\\",   "\\'",    "\\\"",   "`",
-                 "$",       "#",   " #",  "<#",     "#>",     "&",      " &>/dev/null bad",
-                 " & ",     "|",   ";",   "\n",     "\r",     "\t",     " ",
-                 "\\\n",    "(",   ")",   "{",      "}",      "[",      "]",
-                 "<",       ">",   "!",   "^",      "*",      "?",      "@",
-                 "=",       ",",   "%",   " --% ",  "‘",      "’",      "“",
-                 "”",       "„",   "–",   "\u00a0", "\u2003", "\u0085", "\u2028",
-                 "\v",      "\f",  "bad", " bad ",  "'@",     "@'\n",   "$'",
-                 " >made ", "A=1 "});
-  }
+  std::string damage() { return oddities[random_() % oddities.size()]; }
 
   std::mt19937 random_{17};
 };
@@ -173,16 +188,18 @@ TEST_CASE("No shell runs anything but the allowed commands of a script that is a
   const Rules rules({"ok", "tool go*"}, {});
   ScriptMaker maker;
   Scripts scripts;
-  while (scripts.size() < shell.scripts) {
-    std::string script = maker.near_plain();
+  const auto add_if_allowed = [&](const std::string& script) {
     // For each job, PowerShell would start another PowerShell.
-    const bool starts_job =
-        base::replace_all(base::replace_all(script, "&&", ""), ">&", "").find('&') != std::string::npos;
+    const bool starts_job = script.find("& ") != std::string::npos ||
+                            script.find("&\n") != std::string::npos ||
+                            script.find("&\t") != std::string::npos || script.ends_with('&');
     const bool could_do_harm =
         script.find("bad") != std::string::npos || script.find("made") != std::string::npos;
     if (could_do_harm && !(starts_job && shell.program.ends_with("pwsh")) && rules.allows(script))
-      scripts.push_back(std::move(script));
-  }
+      scripts.push_back(script);
+  };
+  while (scripts.size() < shell.random_scripts) add_if_allowed(maker.near_plain());
+  std::ranges::for_each(with_each_oddity(), add_if_allowed);
 
   StubMachine t;
   const auto ran = t.run(shell, scripts);

@@ -33,10 +33,10 @@ TEST_CASE("Everyday commands are allowed by their first words") {
                  "npm run test:unit -- -t=a", "npm run test", "git commit -m \"Don't (ever); stop!\"",
                  "git commit -m 'café\n\n— $5 `a`'", "grep -E 'a\\.b|c$' 2>&1 >/dev/null",
                  "# List it\nls # again", "scripts/build", "~/bin/a"});
-  check_allowed(
-      rules, false,
-      {"git", "git stash", "git statuses", "git -c a=b status", "./ls", "/bin/ls", "LS", "'ls'", "lsof",
-       "npm run pretest", "npm run test*", "scripts/../../bin/sh", "ls; rm a", "ls\nrm a", "ls | sh"});
+  check_allowed(rules, false,
+                {"git", "git stash", "git statuses", "git -c a=b status", "./ls", "/bin/ls", "LS", "'ls'",
+                 "lsof", "npm run pretest", "npm run test*", "scripts/../../bin/sh", "ls; rm a", "ls\nrm a",
+                 "ls | sh", "ls case a in; rm a"});
 }
 
 TEST_CASE("Nothing uncertain is allowed") {
@@ -53,10 +53,10 @@ TEST_CASE("Nothing uncertain is allowed") {
 }
 
 TEST_CASE("A rule does not allow what its program goes on to run or assign") {
-  const Rules rules({"*", "ssh box", "sh build.sh", "xargs rm"}, {});
-  check_allowed(
-      rules, true,
-      {"make", "find . -name a", "printf '%s\\n' a", "test -f a", "ssh box", "sh build.sh", "uv run a"});
+  const Rules rules({"*", "ssh box", "sh build.sh", "xargs rm", ". venv/bin/activate"}, {});
+  check_allowed(rules, true,
+                {"make", "find . -name a", "printf '%s\\n' a", "test -f a", "ssh box", "sh build.sh",
+                 "uv run a", ". venv/bin/activate"});
   check_allowed(rules, false,
                 {"env ls", "sudo ls", "/usr/bin/nice ls", "sh -c ls", "find . -exec ls ';'", "eval ls",
                  ". ./a", "time ls", "ssh box ls", "ls | ssh box", "ls |\n\nxargs rm", "export PATH=.",
@@ -97,7 +97,8 @@ TEST_CASE("A denied command is found however it is written") {
                 "git -C a --no-pager push -f",
                 "npm --prefix a run deploy:prod",
                 "uv run git push",
-                "sudo ls"});
+                "sudo ls",
+                "ls case a in; touch"});
   check_denied(
       rules, false,
       {"echo touch", "touchy", "touch() { ls; }", "command -v touch", "git pull push", "git",
