@@ -1,5 +1,6 @@
 #include "shell_registry/secrets/secrets.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "base/strings.hpp"
@@ -14,6 +15,14 @@ namespace {
 constexpr std::size_t max_value_piece = 16 << 10;
 /// In a value of several lines, a word this long is a secret by itself, as a line of a key is.
 constexpr std::size_t secret_word_bytes = 20;
+
+// What follows a secret's first byte: its second, a space that forces a wrap, or any other interruption.
+constexpr std::uint8_t spelled = 1;
+constexpr std::uint8_t padded = 2;
+constexpr std::uint8_t interrupted = 4;
+constexpr int as_second_pair = 4;
+/// With the space, all that `match_spelling` lets come between two characters starts with one of these.
+constexpr std::string_view interruptions = "\033\r\n\b\t\\";
 
 std::uint16_t byte_pair(const char* bytes) {
   std::uint16_t pair = 0;
@@ -33,6 +42,11 @@ std::string with_single_spaces(std::string_view text) {
 }  // namespace
 
 Secrets::Secrets() {
+  for (const char back : {'\r', '\b'}) mark_pair(' ', back, padded << as_second_pair);
+  for (const char interruption : interruptions) {
+    for (int any = 0; any < 256; ++any)
+      mark_pair(interruption, static_cast<char>(any), interrupted << as_second_pair);
+  }
   for (const std::string_view prefix : format_prefixes()) allow_start(prefix);
 }
 
@@ -70,42 +84,47 @@ void Secrets::add(std::string_view name, std::string_view value) {
 }
 
 void Secrets::allow_start(std::string_view text) {
-  // Whatever `match_spelling` lets come between two characters.
-  for (const char second : {text[1], '\033', '\r', '\n', '\b', '\t', ' ', '\\'}) {
-    const std::array pair{text[0], second};
-    starts_[byte_pair(pair.data())] |= second == text[1] ? spelled : interrupted;
+  mark_pair(text[0], text[1], spelled);
+  mark_pair(text[0], ' ', padded);
+  for (const char third : {text[2], ' '}) mark_pair(text[1], third, spelled << as_second_pair);
+  for (const char interruption : interruptions) {
+    mark_pair(text[0], interruption, interrupted);
+    mark_pair(text[1], interruption, spelled << as_second_pair);
   }
 }
 
-std::uint8_t Secrets::start_of(char first, char second) const {
-  const std::array pair{first, second};
-  return starts_[byte_pair(pair.data())];
+void Secrets::mark_pair(char first, char second, std::uint8_t bits) {
+  pairs_[byte_pair(std::array{first, second}.data())] |= bits;
+}
+
+bool Secrets::is_marked(char first, char second, std::uint8_t bits) const {
+  return (pairs_[byte_pair(std::array{first, second}.data())] & bits) != 0;
 }
 
 std::size_t Secrets::next_candidate(std::string_view bytes, std::size_t from) const {
-  const char* const data = bytes.data();
-  const auto start_at = [&](std::size_t at) { return starts_[byte_pair(data + at)]; };
-  while (from + 1 < bytes.size()) {
-    if (from + 4 < bytes.size() &&
-        (start_at(from) | start_at(from + 1) | start_at(from + 2) | start_at(from + 3)) == 0) {
-      from += 4;
-    } else if (const std::uint8_t start = start_at(from);
-               start == 0 || (start == interrupted && !goes_on(bytes, from))) {
-      ++from;
-    } else {
-      return from;
+  const auto pair_at = [&](std::size_t at) { return pairs_[byte_pair(bytes.data() + at)]; };
+  const auto ways_at = [&](std::size_t at) { return pair_at(at) & (pair_at(at + 1) >> as_second_pair); };
+  const auto any_of_four = [&](std::size_t at) {
+    return ways_at(at) | ways_at(at + 1) | ways_at(at + 2) | ways_at(at + 3);
+  };
+  while (from + 2 < bytes.size()) {
+    while (from + 10 < bytes.size() && (any_of_four(from) | any_of_four(from + 4)) == 0) from += 8;
+    for (const std::size_t end = std::min(from + 8, bytes.size() - 2); from < end; ++from) {
+      const int ways = ways_at(from);
+      if (ways != 0 && ((ways & spelled) != 0 || goes_on(bytes, from))) return from;
     }
   }
-  return from < bytes.size() && start_of(bytes[from], '\r') != 0 ? from : bytes.size();
+  while (from < bytes.size() && !is_marked(bytes[from], ' ', padded)) ++from;
+  return from;
 }
 
-/// Most words that end with a secret's first character are ruled out here, once for all secrets.
+/// Most lines and colours that end with a secret's first character are ruled out here, once for all secrets.
 bool Secrets::goes_on(std::string_view bytes, std::size_t at) const {
   const char first = bytes[at];
-  if (bytes[at + 1] == '\\' || (start_of(first, ' ') & spelled) != 0) return true;
+  if (is_marked(first, ' ', spelled)) return true;
   const std::size_t next = gap_at(bytes, at + 1).end;
   return next == bytes.size() || bytes[next] == first || bytes[next] == '\\' ||
-         (start_of(first, bytes[next]) & spelled) != 0;
+         is_marked(first, bytes[next], spelled);
 }
 
 SecretMatch Secrets::match(std::string_view bytes, std::size_t at) const {

@@ -38,21 +38,20 @@ class Secrets {
  private:
   /// By value, the variable's name. Each run of white space in a value is one space here.
   using Names = std::map<std::string, std::string, std::less<>>;
-  /// Two bytes are a secret's first two, or its first and the start of something in between.
-  static constexpr std::uint8_t spelled = 1;
-  static constexpr std::uint8_t interrupted = 2;
 
   void add(std::string_view name, std::string_view value);
   void allow_start(std::string_view text);
-  [[nodiscard]] std::uint8_t start_of(char first, char second) const;
+  void mark_pair(char first, char second, std::uint8_t bits);
+  [[nodiscard]] bool is_marked(char first, char second, std::uint8_t bits) const;
   [[nodiscard]] bool goes_on(std::string_view bytes, std::size_t at) const;
 
   Names names_;
   std::deque<Names::iterator> oldest_first_;
   std::size_t bytes_ = 0;
   std::array<std::vector<Names::iterator>, 256> by_first_byte_;
-  /// For each two bytes, in which of those ways a secret may start with them.
-  std::array<std::uint8_t, 1 << 16> starts_{};
+  /// For each two bytes, the ways in which a secret may have them as its first and second byte (the low bits)
+  /// or as its second and third (the high bits). So two look-ups test three bytes.
+  std::array<std::uint8_t, 1 << 16> pairs_{};
 };
 
 }  // namespace shell_registry

@@ -73,6 +73,22 @@ TEST_CASE("Colours and wraps inside a secret don't hide it, and the colours stay
                  "[redacted GitHub token]\r\nnext");
 }
 
+TEST_CASE("An interruption may follow any character of a secret, at any place in a long read") {
+  const auto secrets = made_up_secrets();
+  const std::string value = "made-up-value-1234";
+  for (std::size_t padding = 0; padding < 20; ++padding) {
+    const std::string dots(padding, '.');
+    for (std::size_t at = 1; at < value.size(); ++at) {
+      for (const std::string& wrap : {std::string(), std::string(" \r"), std::string("\r\n"),
+                                      std::string("\033[K"), value.substr(at, 1) + '\r'}) {
+        const std::string bytes = dots + std::string(value).insert(at, wrap) + dots;
+        // The last character counts when it is first written.
+        if (!redacted(*secrets, bytes).starts_with(dots + "[redacted A_TOKEN]")) FAIL(base::visible(bytes));
+      }
+    }
+  }
+}
+
 TEST_CASE("A value of several lines is found whole, reflowed, and by its long lines") {
   check_redacted("first line\r\n  0123456789abcdefghijklmn\r\n", "[redacted SECRET_FILE]\r\n");
   check_redacted("first line 0123456789abcdefghijklmn", "[redacted SECRET_FILE]");
