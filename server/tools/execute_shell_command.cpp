@@ -38,16 +38,17 @@ void ask_and_start(Context context, ExecuteRequest request, const mcp::ToolCall&
   const auto destination = locate(context, call, request.shell, request.directory);
   if (!destination) return;
   // Other calls may change the shell's directory before the person answers, so pin it here.
-  request.directory = destination->directory;
+  if (!destination->directory.empty()) request.directory = destination->directory;
   Question question{.subject = request.command,
                     .ask = "Run this command?",
-                    .facts = {"Directory: " + destination->directory},
+                    .facts = {"Directory: " + request.directory.value_or("wherever --via leads")},
                     .hazard = hazard};
+  if (destination->inside) question.facts.push_back("On: " + *destination->inside);
   if (request.shell) question.facts.push_back("Shell: " + *request.shell);
   after_approval(context, call, std::move(question), [=] { start_command(context, request, call, hazard); });
 }
 
-/// The far side's directories can't be checked from here, so what is pinned is the program that leads there.
+/// Until the inner shell has been entered its directory is unknown, so what is pinned is the way there.
 void ask_and_start_inside(Context context, const ExecuteRequest& request, const mcp::ToolCall& call,
                           const Hazard& hazard) {
   const auto destination = locate(context, call, request.shell);

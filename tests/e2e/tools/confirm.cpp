@@ -144,6 +144,20 @@ TEST_CASE("A command for an inner shell is not given to the program that took it
   says(server.failure(call), {"moved on"});
 }
 
+TEST_CASE(
+    "Under --via, an approved command runs where the launcher leads, and in the far side's directories") {
+  Fixture t;
+  create_directories(t.root / "far/a");
+  const std::string far = t.root / "far";
+  auto& server =
+      t.start({"--confirm", "always", "--via", "cd " + far + " && HOME=$PWD script -qc 'sh -i' /dev/null"},
+              with_forms());
+  Person person(server);
+  has(server.run("pwd"), {{"output", far + "\n"}});
+  has(server.run("pwd", {{"cwd", "~/a"}}), {{"output", far + "/a\n"}});
+  says(person.questions.at(1), {"\nOn: "});
+}
+
 TEST_CASE("Other calls go on meanwhile, and the command runs where it was approved") {
   Fixture t;
   auto& server = t.start({"--confirm", "destructive"}, with_forms());

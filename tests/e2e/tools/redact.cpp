@@ -108,6 +108,22 @@ TEST_CASE("Each kind of shell gives up a variable that a command has set, whatev
       {{"output", "[redacted A_TOKEN]\n[redacted B_TOKEN]\n[redacted C_TOKEN]\n"}});
 }
 
+TEST_CASE("An inner shell's secrets are learnt too") {
+  const std::string launcher =
+      std::string("INNER_KEY=$(cat a) script /dev/null -qc ") + GENERATE("'bash --norc'", "sh");
+  Redacting t;
+  write_file(t.work / "a", "from-the-launcher");
+  write_file(t.work / "b", "from-a-command");
+  const bool via = GENERATE(true, false);
+  CAPTURE(launcher, via);
+  if (via) t.client.call("create_shell", {{"via", launcher}});
+  if (!via) t.client.run(launcher);
+  const Json there{{"shellId", "shell-1"}, {"inside", !via}};
+  t.client.run("export LATER_KEY=$(cat b)", there);
+  has(t.client.run("cat a b; printf made", there),
+      {{"output", "[redacted INNER_KEY][redacted LATER_KEY]made"}});
+}
+
 TEST_CASE("A secret is redacted wherever a line editor wraps it") {
   const std::string editor = GENERATE("PS1='$ ' bash --norc", "PS1='$ ' zsh -f");
   CAPTURE(editor);
@@ -118,6 +134,17 @@ TEST_CASE("A secret is redacted wherever a line editor wraps it") {
     t.client.send(": " + std::string(padding, 'x') + deploy_token, {{"waitFor", "^\\$ $"}});
   t.check_absent("made-up-");
   t.check_absent("lue-1234");
+}
+
+TEST_CASE("In a session, each client's secrets are kept from all") {
+  Redacting t({"--session", "a", "--linger", "0"});
+  t.client.call("create_shell");
+  t.environment["OTHER_TOKEN"] = "from-another-client";
+  auto& other = t.start_with_token({"--session", "a", "--linger", "0"}, {});
+  other.run("mkdir $OTHER_TOKEN");
+  const Json result = t.client.run("ls; cd from*", {{"shellId", "shell-1"}});
+  has(result, {{"output", "[redacted OTHER_TOKEN]\n"}, {"cwd", t.work / "[redacted OTHER_TOKEN]"}});
+  CHECK(guide::run_program(t.server({"stop", "a"})).status == 0);
 }
 
 TEST_CASE("An approval masks a secret, but no command that has been made one") {

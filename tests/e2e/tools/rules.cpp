@@ -28,10 +28,11 @@ TEST_CASE("An allow rule spares no question about typed text, a program or varia
 
 TEST_CASE("An allow rule covers a launcher") {
   Fixture t;
-  auto& server = t.start({"--confirm", "always", "--allow", "sh -i"});
-  says(server.refused("create_shell", {{"via", "sh -i -c 'touch a'"}}), {"approval"});
-  says(server.refused("create_shell", {{"via", "sh -i"}, {"env", {"A=1"}}}), {"approval"});
-  CHECK_THAT(server.invoke("create_shell", {{"via", "sh -i"}}).text, !mentions("approval"));
+  const std::string launcher = "script -qc sh /dev/null";
+  auto& server = t.start({"--confirm", "always", "--allow", launcher});
+  says(server.refused("create_shell", {{"via", launcher + " -c 'touch a'"}}), {"approval"});
+  says(server.refused("create_shell", {{"via", launcher}, {"env", {"A=1"}}}), {"approval"});
+  has(server.call("create_shell", {{"via", launcher}}), {{"status", "idle"}});
 }
 
 TEST_CASE("A deny rule refuses every tool that could run the command, before anything is asked or run") {
