@@ -48,7 +48,8 @@ constexpr std::array wrappers{
 };
 
 /// These run the text after -c.
-constexpr std::string_view shells = "sh bash zsh dash ksh mksh ash csh tcsh fish pwsh su sg script nix-shell";
+constexpr std::string_view shell_programs =
+    "sh bash zsh dash ksh mksh ash csh tcsh fish pwsh su sg script nix-shell";
 constexpr std::string_view find_actions = "-exec -execdir -ok -okdir";
 
 const Wrapper* wrapper_named(std::string_view program) {
@@ -123,7 +124,7 @@ class ProgramFinder {
 
     if (program == "command" && among(first_word(arguments), "-v -V -q")) return;
     if (program == "env" && env_split_string(arguments, place)) return;
-    if (among(program, shells) || (program == "runuser" && !has_option(arguments, "u", {"user"})))
+    if (among(program, shell_programs) || (program == "runuser" && !has_option(arguments, "u", {"user"})))
       return shell(program, arguments, place);
     if (program == "find") return find(arguments, place.depth);
     const Wrapper* wrapper = wrapper_named(program);
@@ -184,7 +185,7 @@ void visit_programs(std::string_view script, const ScriptVisitor& visitor) {
 }
 
 bool is_wrapper(std::string_view program, Words arguments) {
-  return wrapper_named(program) != nullptr || among(program, shells) ||
+  return wrapper_named(program) != nullptr || among(program, shell_programs) ||
          (program == "find" && has_word(arguments, find_actions));
 }
 
