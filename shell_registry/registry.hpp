@@ -25,10 +25,13 @@ struct ClientScope;
 
 /// Where a request would run if it were made now.
 struct Destination {
+  /// Empty if it is wherever `Config::via` will lead.
   std::string directory;
   /// The command that would receive input, if one runs.
   std::optional<std::string> command;
   bool hides_input = false;
+  /// user@host, for a shell that a command has led to.
+  std::optional<std::string> inside;
 };
 
 /// A further client of a registry's shells, which stands for another process.

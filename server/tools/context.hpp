@@ -11,12 +11,15 @@
 
 namespace server {
 
+class Rules;
+
 /// What the tools work with.
 struct Context {
   shell_registry::Registry& registry;
   Workspace& workspace;
   Renderer& renderer;
   Confirm confirm;
+  const Rules& rules;
   /// Only in a session. It holds a note from the death of the background process until a result has told of
   /// it.
   std::optional<std::string>* restart_note = nullptr;

@@ -165,7 +165,7 @@ bool Shell::has_jobs() const {
 }
 
 bool Shell::hides_input() const {
-  return running_ && tty().modes().value_or(TerminalModes{}).hides_input();
+  return running_ && console_->hides_input(tty().modes().value_or(TerminalModes{}));
 }
 
 }  // namespace shell_registry

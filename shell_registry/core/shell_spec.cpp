@@ -84,6 +84,7 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
                  .variables = fixed_variables(),
                  .size = request.size,
                  .load_rc = !request.no_rc.value_or(config.no_rc),
+                 .saves_after_hooks = config.secrets != nullptr,
                  .startup_timeout = config.startup_timeout};
   if (auto error = check_size(spec.size)) return std::move(*error);
 

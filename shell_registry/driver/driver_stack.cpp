@@ -64,6 +64,7 @@ Outcome<ShellSpec> DriverStack::inner_spec(std::size_t depth) const {
                  .size = outer.size,
                  .load_rc = false,
                  .bash_habits = true,
+                 .saves_after_hooks = outer.saves_after_hooks,
                  .startup_timeout = outer.startup_timeout,
                  .place = facts.place};
   // The launcher has chosen one that the far side knows.

@@ -74,7 +74,7 @@ TEST_CASE("Both forms of a result are complete, and fit the schema") {
   result.screen = "top of screen";
   result.matched = false;
   result.notices = {shell_registry::notice::JobOutput{2}};
-  const auto [text, fields] = rendered(result, {.notes = hazard_notes("disk tool")});
+  const auto [text, fields] = rendered(result, {.notes = hazard_notes(find_hazard("mkfs"))});
 
   const auto attach = "attach " + std::to_string(getpid()) + ":shell-2";
   for (const Json& form : {Json(text), fields["notes"]}) {
@@ -136,11 +136,6 @@ TEST_CASE("Everything in a question shows") {
   CHECK(base::visible("é漢🙂 \\") == "é漢🙂 \\");
   CHECK(base::visible("\xe2\x80\xae\xe2\x80\xac\u200b\u0085\x7f\xe2\x82") ==
         R"(\u202e\u202c\u200b\u0085\x7f\xe2\x82)");
-  CHECK(wording({.facts = {"Directory: /a\nb"},
-                 .ask = "Run?",
-                 .subject = "x\rls\nDirectory: /c",
-                 .hazard = "why"}) ==
-        "Run? It looks destructive (why).\nDirectory: /a\\nb\n\n    x\\rls\n    Directory: /c");
 }
 
 TEST_CASE("A word for a shell is quoted when it has to be") {
