@@ -255,8 +255,10 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   if (listing->parsed()) return List{};
   if (attaching->parsed()) return attach;
   if (stopping->parsed()) return stop;
-  if (options.brief && app.count("--max-output-chars") == 0)
+  if (options.brief && app.count("--max-output-chars") == 0) {
     options.registry.max_output_chars = limits::brief_output_chars;
+    options.registry.limits_output_bytes = true;
+  }
   if (options.redact) options.registry.secrets = secrets_of_this_process();
   for (path& folder : options.workspace) folder = canonical(folder);
   return options;

@@ -79,7 +79,7 @@ struct Registry::Impl {
   }
 
   void advance(bool scheduled_turn) {
-    for (const ShellTable::Entry& entry : table.entries()) entry.shell->receive();
+    for (const ShellTable::Entry& entry : table.entries()) entry.shell->receive(scheduled_turn);
     const Time now = loop.now();
     Replies replies;
     Time wake = dispatcher.start_calls(now);

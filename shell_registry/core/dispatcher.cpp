@@ -274,6 +274,7 @@ CommandWait Dispatcher::run(const std::shared_ptr<Shell>& shell, ExecuteRequest&
   CommandWait::Options options{.pattern = request.wait_for,
                                .limit = turn.command_limit,
                                .max_chars = request.max_chars.value_or(turn.config().max_output_chars),
+                               .as_bytes = !request.max_chars && turn.config().limits_output_bytes,
                                .silence = request.silence,
                                .directory_before = true};
   std::optional<Duration> stop_after;
@@ -314,7 +315,8 @@ Dispatcher::Start Dispatcher::start(InputRequest& request, Turn& turn) {
                      {.pattern = request.wait_for,
                       .max_time = request.timeout.value_or(turn.config().interactive_timeout),
                       .limit = turn.command_limit,
-                      .max_chars = turn.config().max_output_chars},
+                      .max_chars = turn.config().max_output_chars,
+                      .as_bytes = turn.config().limits_output_bytes},
                      turn.now);
 }
 
@@ -372,6 +374,7 @@ CommandWait Dispatcher::read(const std::shared_ptr<Shell>& shell, const std::sha
       .max_time = request.timeout.value_or(request.wait_for ? turn.config().interactive_timeout : Duration()),
       .limit = turn.command_limit,
       .max_chars = request.max_chars.value_or(turn.config().max_output_chars),
+      .as_bytes = !request.max_chars && turn.config().limits_output_bytes,
       .max_lines = request.max_lines,
       .screen = request.screen};
   if (request.from_line || request.grep) {
@@ -390,7 +393,8 @@ Dispatcher::Start Dispatcher::start(InterruptRequest& request, Turn& turn) {
 
   CommandWait::Options options{.until = CommandWait::Until::stop_fails,
                                .limit = turn.limit,
-                               .max_chars = turn.config().max_output_chars};
+                               .max_chars = turn.config().max_output_chars,
+                               .as_bytes = turn.config().limits_output_bytes};
   if (!shell->running() || shell->idle_inside()) options.notices.emplace_back(notice::NothingToInterrupt{});
   shell->stop(CommandStatus::interrupted);
   return CommandWait(shell, std::get<0>(shell->command(std::nullopt)), std::move(options), turn.now);

@@ -117,7 +117,7 @@ void Shell::time_out() {
 }
 
 void Shell::close(const std::function<void()>& done) {
-  receive(OutputReader::all_output);
+  receive_up_to(OutputReader::all_output);
   finish(CommandStatus::interrupted, hung_up_code);
   for (; !launchers_.empty(); launchers_.pop_back()) {
     running_ = launchers_.back();
@@ -137,15 +137,17 @@ void Shell::park() {
   store_.park();
 }
 
-void Shell::receive() {
+void Shell::receive(bool scheduled) {
   ShellProcess* process = drivers_.outermost().process();
   if (process == nullptr) return;
   const std::size_t turn = process->tty().take_turn();
   const bool piped = process->pipe().take_turn();
-  receive(piped || drivers_.outermost().behind() ? OutputReader::all_output : turn);
+  const bool behind = drivers_.outermost().behind();
+  if (turn > 0 || piped || (behind && scheduled))
+    receive_up_to(piped || behind ? OutputReader::all_output : turn);
 }
 
-bool Shell::receive(std::size_t limit) {
+bool Shell::receive_up_to(std::size_t limit) {
   const Time until = limit > 0 ? loop_.now() + turn_time : Time();
   for (std::size_t total = 0; (total < limit || drivers_.outermost().behind()) && loop_.now() < until;) {
     const auto [bytes, piped] = drivers_.outermost().peek();
@@ -191,7 +193,7 @@ Time Shell::attend_console(Time now, bool asked) {
 void Shell::sample(Time now) {
   auto seen = console_->sample(*driver().process(), now);
   // A program prints its prompt before it blocks. If output keeps coming, it is not blocked.
-  if (seen && !receive(OutputReader::all_output)) seen.reset();
+  if (seen && !receive_up_to(OutputReader::all_output)) seen.reset();
   ShellProcess* process = driver().process();
   if (process == nullptr) return;
   // What was seen reading may have been the shell itself.

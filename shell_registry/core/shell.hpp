@@ -57,8 +57,9 @@ class Shell {
   /// Refuses a call that was made before its caller could know that the innermost shell had ended.
   std::optional<Error> check_place(Time called);
 
-  /// Takes in the output that has woken the loop, or as much of it as a turn has time for.
-  void receive();
+  /// Takes in the output that has woken the loop, or as much of it as a turn has time for. What earlier turns
+  /// have left waits for one that is `scheduled`, or every shell's wake-up would cost every shell's time.
+  void receive(bool scheduled);
   /// `asked`: somebody wants to know whether the command waits for input. Returns when to call it again.
   Time advance(Time now, bool asked);
   /// Brings the directory and the wait for input up to date, when nobody has been following them.
@@ -144,7 +145,7 @@ class Shell {
   [[nodiscard]] std::string quoted_screen() const;
 
   /// True if nothing was left to read.
-  bool receive(std::size_t limit);
+  bool receive_up_to(std::size_t limit);
   Time attend_console(Time now, bool asked);
   void sample(Time now);
   /// These take output that has been through `redaction_`.

@@ -63,7 +63,7 @@ __sr_await() {
 # These four run in a subshell.
 __sr_gate() {
   "$__sr_builtin" trap '' INT QUIT TSTP
-  PATH=$__sr_path \command stty "$__sr_closed_modes"
+  PATH=$__sr_path LC_ALL=C \command stty "$__sr_closed_modes"
   __sr_job=
   case ${!:-0} in 0 | "${__sr_resumer_PID-}") ;; *) "$__sr_builtin" kill -0 "$!" && __sr_job=$! ;; esac
   until \__sr_far_mark "G;$__sr_job" && \__sr_await go again; do "$__sr_builtin" test -t 0 || \return; done
@@ -71,7 +71,7 @@ __sr_gate() {
 
 __sr_receive() {
   \__sr_decode
-  PATH=$__sr_path \exec stty "$__sr_open_modes" rows "$__sr_rows" cols "$__sr_cols"
+  PATH=$__sr_path LC_ALL=C \exec stty "$__sr_open_modes" rows "$__sr_rows" cols "$__sr_cols"
 } <>"$__sr_far_tty" 2>/dev/null
 
 # A REPL takes Ctrl-C for itself, but the shell learns of it only when the REPL ends. The server knows which it was.

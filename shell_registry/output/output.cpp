@@ -1,5 +1,6 @@
 #include "shell_registry/output/output.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "base/utf8.hpp"
@@ -68,9 +69,17 @@ bool Output::has_unread() const {
   return source_->first_unread(text).offset < text.size();
 }
 
-Excerpt Output::take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines) {
-  Excerpt excerpt =
-      unread_excerpt(*source_, {max_chars, max_lines.value_or(std::numeric_limits<std::size_t>::max())});
+Excerpt Output::take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines, bool as_bytes) {
+  Limits limits{max_chars, max_lines.value_or(std::numeric_limits<std::size_t>::max())};
+  Excerpt excerpt = unread_excerpt(*source_, limits);
+  while (as_bytes && limits.characters > 1) {
+    const std::size_t characters = base::utf8::count(excerpt.text);
+    const std::size_t counted = std::min(characters, limits.characters);
+    const std::size_t bytes = counted + excerpt.text.size() - characters;
+    if (bytes <= max_chars) break;
+    limits.characters = std::max<std::size_t>(counted * max_chars / bytes * 15 / 16, 1);
+    excerpt = unread_excerpt(*source_, limits);
+  }
   source_->mark_returned();
   return source_->with_file(std::move(excerpt));
 }

@@ -12,3 +12,9 @@ list(TRANSFORM readers REPLACE ".+" "${PROJECT_SOURCE_DIR}/server/safety/\\0.cpp
 add_executable(fuzz-commands commands.cpp ${readers})
 target_include_directories(fuzz-commands PRIVATE $<TARGET_PROPERTY:server,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(fuzz-commands PRIVATE dialects PkgConfig::re2)
+
+set(fakes fake_host fake_shell hostile_far_side)
+list(TRANSFORM fakes REPLACE ".+" "${PROJECT_SOURCE_DIR}/tests/unit/shell_registry/fakes/\\0.cpp")
+add_executable(fuzz-far far.cpp ${fakes})
+target_include_directories(fuzz-far PRIVATE $<TARGET_PROPERTY:test-registry,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(fuzz-far PRIVATE shell_registry)

@@ -36,6 +36,7 @@ TEST_CASE("With --brief, a result is its output and one short line") {
   CHECK(run("echo hi; false") == "hi\n[exit 1]");
   CHECK(run("seq 100000").size() < 10'500);
   says(server.text(), {"shell-1 command 3", "100000 lines", "read_shell_output"});
+  CHECK(run("seq -f '%g 漢字漢字漢字漢字' 600").size() < 10'500);
   says(run("read -rp 'Name? '"), {"Name? \n[waiting for input | shell-1]", "send_input_to_shell"});
 }
 
