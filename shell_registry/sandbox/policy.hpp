@@ -1,6 +1,6 @@
 #pragma once
 
-// What isolation hides and protects, as data. docs/security.md has the same lists.
+// What isolation hides and protects, as data. docs/security.md sends its readers here.
 
 #include <array>
 #include <string_view>
