@@ -20,7 +20,7 @@ constexpr std::size_t turn_bytes = std::size_t{16} << 10;
 /// For this long after a shell is addressed, the others are read a little at a time, with rests. A program
 /// that floods its terminal then blocks, instead of competing with the new command for the processors.
 constexpr std::chrono::milliseconds priority_window{5};
-constexpr std::chrono::milliseconds rest{2};
+constexpr std::chrono::milliseconds rest_time{2};
 
 constexpr const char* opening_terminal = "opening a pseudo-terminal";
 
@@ -64,7 +64,7 @@ void Pty::on_readable() {
   const Time recently = loop_.now() - priority_window;
   if (last_addressed_ > recently && addressed_ <= recently) {
     turn_ = 1;
-    rest_ = loop_.at(loop_.now() + rest, [this] { await_output(); });
+    rest_ = loop_.at(loop_.now() + rest_time, [this] { await_output(); });
   } else {
     turn_ = turn_bytes;
     await_output();
