@@ -91,7 +91,7 @@ struct Registry::Impl {
     // A read of any shell may have been waiting for what the shells have just found.
     wake = std::min(wake, dispatcher.start_calls(now));
     wake = std::min(wake, finish_openings(now, replies));
-    wake = std::min(wake, dispatcher.finish_calls(now, scheduled_turn, replies));
+    wake = std::min(wake, dispatcher.finish_calls(now, replies));
     wake = std::min(wake, table.expire(now));
     if (wake <= now) {
       schedule();

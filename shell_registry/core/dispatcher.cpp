@@ -11,6 +11,8 @@ constexpr std::size_t max_pending_calls = 4096;
 constexpr std::size_t reply_bytes_a_turn = std::size_t{256} << 10;
 /// After this long, the calls that have searches to do wait for a later turn.
 constexpr Duration search_time_a_turn = std::chrono::milliseconds(5);
+/// After searches that took longer, requests and replies have the loop to themselves for this long.
+constexpr Duration search_pause = std::chrono::milliseconds(2);
 /// Each holds its matches so far, which may be a megabyte. A client's further ones wait their turn.
 constexpr std::ptrdiff_t max_greps = 4;
 
@@ -95,11 +97,10 @@ bool Dispatcher::may_search(const PendingCall& pending) const {
   return !pending.wait->will_collect() || std::ranges::count_if(calls_, collects) < max_greps;
 }
 
-Time Dispatcher::finish_calls(Time now, bool own_turn, std::vector<std::function<void()>>& replies) {
+Time Dispatcher::finish_calls(Time now, std::vector<std::function<void()>>& replies) {
   Time wake = Time::max();
   std::size_t bytes = 0;
-  // Every shell's output wakes the loop. Slow searches at each of those turns would keep requests waiting.
-  const PendingCall* const searcher = own_turn || !searches_slow_ ? next_searcher() : nullptr;
+  const PendingCall* const searcher = now >= searches_resume_ ? next_searcher() : nullptr;
   const Time until = searcher != nullptr ? host_.loop().now() + search_time_a_turn : now;
   calls_.remove_if([&](PendingCall& pending) {
     if (pending.client.results_held) return false;
@@ -107,7 +108,7 @@ Time Dispatcher::finish_calls(Time now, bool own_turn, std::vector<std::function
     const bool must_yield =
         searches && &pending != searcher && (host_.loop().now() >= until || !may_search(pending));
     if (bytes >= reply_bytes_a_turn || must_yield) {
-      wake = now;
+      wake = std::min(wake, must_yield ? std::max(now, searches_resume_) : now);
       return false;
     }
     if (searches) pending.searched = now;
@@ -127,7 +128,8 @@ Time Dispatcher::finish_calls(Time now, bool own_turn, std::vector<std::function
     });
     return true;
   });
-  if (searcher != nullptr) searches_slow_ = host_.loop().now() >= until;
+  if (searcher != nullptr && host_.loop().now() >= until)
+    searches_resume_ = host_.loop().now() + search_pause;
   // A call that has ended may have been in another's way.
   return !replies.empty() && !calls_.empty() ? now : wake;
 }

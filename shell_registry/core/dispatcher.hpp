@@ -31,8 +31,7 @@ class Dispatcher {
   /// Lets the calls start that can. Returns when to call it again.
   Time start_calls(Time now);
   /// Replies to those that are over, by way of `replies`. Returns when to call it again.
-  /// `own_turn`: the loop has had time for its other work since the last such turn.
-  Time finish_calls(Time now, bool own_turn, std::vector<std::function<void()>>& replies);
+  Time finish_calls(Time now, std::vector<std::function<void()>>& replies);
 
   /// Whether a call is waiting on this shell, or on whichever shell has news first.
   [[nodiscard]] bool attends(const Shell& shell) const;
@@ -96,8 +95,7 @@ class Dispatcher {
   Host& host_;
   ShellTable& table_;
   std::list<PendingCall> calls_;
-  /// The latest searches took longer than a turn should.
-  bool searches_slow_ = false;
+  Time searches_resume_;
 };
 
 }  // namespace shell_registry
