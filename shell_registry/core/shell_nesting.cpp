@@ -47,7 +47,8 @@ void Shell::enter() {
 
 bool Shell::at_shell_prompt() const {
   Terminal& terminal = console_->terminal();
-  return !hides_input() && !terminal.full_screen() && terminal.cursor_after_text() &&
+  return !hides_input() && !terminal.full_screen() &&
+         (terminal.takes_pastes() || terminal.cursor_after_text()) &&
          is_shell_prompt(terminal.cursor_line(), terminal.takes_pastes());
 }
 

@@ -13,7 +13,8 @@ bool is_shell_prompt(std::string_view line, bool line_editor) {
   const auto mentions = [&](std::string_view words) { return lower.find(words) != std::string::npos; };
   const auto ends_with = [&](std::string_view end) { return line.ends_with(end); };
   constexpr std::array question_words{"y/n", "yes/no", "password", "passphrase", "passcode"};
-  if (line.ends_with('?') || std::ranges::any_of(question_words, mentions)) return false;
+  if (line.ends_with('?') || line.ends_with(':') || std::ranges::any_of(question_words, mentions))
+    return false;
   if (line_editor) return true;
 
   if (line.ends_with('$') || (line.ends_with('#') && !line.ends_with("##"))) return true;

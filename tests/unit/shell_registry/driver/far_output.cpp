@@ -62,6 +62,8 @@ TEST_CASE("A launcher's question or progress is not taken for a shell's prompt")
     CHECK_FALSE(is_shell_prompt(other, false));
   }
   CHECK(is_shell_prompt("➜  app git:(main) ", true));
+  CHECK(is_shell_prompt("", true));
+  CHECK_FALSE(is_shell_prompt("Code: ", true));
   CHECK_FALSE(is_shell_prompt("Update now? [Y/n] ", true));
 }
 
