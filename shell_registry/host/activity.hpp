@@ -11,7 +11,7 @@ struct Activity {
   /// In rising order of how surely it means "waiting for input".
   enum class Input {
     none,
-    /// A process can't be inspected: it is setuid or of another architecture, or /proc is closed.
+    /// A process can't be inspected: it is setuid or of another architecture, or the kernel does not say.
     unknown,
     /// Watches the terminal along with a socket, or for a moment only.
     polling,
@@ -19,6 +19,16 @@ struct Activity {
     listening,
     /// Nothing but input can wake it.
     reading,
+  };
+
+  /// On a kernel that shows for no process what it is blocked in, as gVisor and macOS don't.
+  enum class Estimate {
+    /// The kernel does show that.
+    not_needed,
+    /// Only the terminal and the use of the processors can tell.
+    no_hint,
+    /// The shell has no child to wait for, so it is probably in its `read`.
+    shell_may_read,
   };
 
   Input input = Input::none;
@@ -32,6 +42,7 @@ struct Activity {
   std::uint64_t work = 0;
   /// They run behind a relay such as ssh, so none of the above is known.
   bool out_of_sight = false;
+  Estimate estimate = Estimate::not_needed;
 };
 
 }  // namespace shell_registry

@@ -31,6 +31,8 @@ class Tty {
   [[nodiscard]] virtual std::optional<TerminalModes> modes() const = 0;
   /// Typed bytes that a program could read now.
   [[nodiscard]] virtual std::optional<std::size_t> unread_input() const = 0;
+  /// How many typed bytes it holds for certain. It drops those of a longer line.
+  [[nodiscard]] virtual std::size_t input_room() const { return 4000; }
   /// Discards unread input, and restores the terminal's modes and size.
   virtual void reset() = 0;
 

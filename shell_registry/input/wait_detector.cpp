@@ -22,12 +22,23 @@ struct Threshold {
   bool certain = false;
 };
 
+/// For a program at rest on a kernel that can't tell `cat` from `sleep`. Nothing is certain there.
+std::optional<Threshold> judge_by_terminal(const WaitDetector::Sample& sample) {
+  const bool raw = !sample.modes.canonical;
+  const bool shell_may_read = sample.activity.estimate == Activity::Estimate::shell_may_read;
+  if (sample.modes.hides_input()) return Threshold{sample.invites_input ? quiet_briefly : quiet_soon};
+  if (sample.invites_input && (raw || shell_may_read)) return Threshold{quiet_soon};
+  if (sample.invites_input || raw || shell_may_read) return Threshold{quiet_later};
+  return std::nullopt;
+}
+
 std::optional<Threshold> judge(const WaitDetector::Sample& sample) {
-  const auto& [input, running, ticking, written, work, out_of_sight] = sample.activity;
+  const auto& [input, running, ticking, written, work, out_of_sight, estimate] = sample.activity;
   const bool raw = !sample.modes.canonical;
   if (input == Activity::Input::reading) return Threshold{running || ticking ? quiet_soon : 0s, !running};
   if (input == Activity::Input::none || running) return std::nullopt;
 
+  if (estimate != Activity::Estimate::not_needed) return judge_by_terminal(sample);
   if (input == Activity::Input::unknown) {
     if (sample.modes.hides_input()) return Threshold{quiet_briefly, true};
     // Raw mode alone means nothing here: sudo keeps the terminal raw while its command runs.
@@ -68,10 +79,13 @@ void WaitDetector::on_sample(const std::optional<Sample>& sample, Time now) {
   }
   written_ = written;
   event_at_sample_ = last_event_;
+  if (sample && sample->activity.running && sample->activity.estimate != Activity::Estimate::not_needed &&
+      sample->activity.input == Activity::Input::unknown)
+    worked_ = now;
   // Short of a lone blocked read, one glance may have caught a working program at rest.
   const bool confirmed = threshold && (threshold->quiet_for == 0s || seemed_to_wait_);
   wait_.reset();
-  if (confirmed && now - last_event_ >= threshold->quiet_for) {
+  if (confirmed && now - std::max(last_event_, worked_) >= threshold->quiet_for) {
     wait_ = {.certain = threshold->certain, .secret = sample->modes.hides_input()};
   }
   seemed_to_wait_ = threshold.has_value();

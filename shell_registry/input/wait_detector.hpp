@@ -51,6 +51,8 @@ class WaitDetector {
   /// As of the latest sample, if that seemed to wait.
   Time event_at_sample_;
   std::optional<std::uint64_t> written_;
+  /// When it last used a processor, if that is all there is to tell work from waiting by.
+  Time worked_;
   Time last_sample_;
   bool seemed_to_wait_ = false;
   std::optional<InputWait> wait_;

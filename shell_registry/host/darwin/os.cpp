@@ -124,6 +124,10 @@ bool terminal_admits_one_reader() {
   return false;  // `ttread` in tty.c
 }
 
+std::optional<std::size_t> terminal_input_room() {
+  return 1000;  // Just under MAX_INPUT (`ttyinput` in tty.c)
+}
+
 bool terminal_signal_discards_output() {
   return true;  // TIOCSIG in tty_dev.c
 }

@@ -160,6 +160,10 @@ bool terminal_admits_one_reader() {
   return true;
 }
 
+std::optional<std::size_t> terminal_input_room() {
+  return std::nullopt;
+}
+
 bool terminal_signal_discards_output() {
   return false;
 }

@@ -13,7 +13,7 @@ namespace {
 /// Searching other sessions may take a listing of all processes, so it is done only this often.
 constexpr std::uint64_t outside_search_ticks = 20;
 /// Interrupts come four a second until the shell answers, and it is killed after sixteen.
-constexpr int interrupts_before_blaming_job = 7;
+constexpr int interrupts_before_blaming_job = 9;
 constexpr int interrupts_for_each_job = 2;
 
 bool has_member(const std::vector<Process>& processes, const Process& process) {
@@ -69,7 +69,8 @@ Activity LocalProcessTree::inspect() {
     if (in_front) foreground.push_back(process);
     if (in_front || is_new) work += process.ticks;
   }
-  Activity activity = os::shows_system_calls() ? observe(foreground) : estimate(foreground);
+  Activity activity =
+      os::shows_system_calls() ? observe(foreground) : estimate(foreground, members.size() == 1);
   activity.running |= !os::shows_system_calls() && work != work_;
   activity.work = work_ = work;
   return activity;
@@ -89,11 +90,12 @@ Activity LocalProcessTree::observe(const std::vector<Process>& foreground) {
 }
 
 /// For a kernel that does not say what a process is blocked in.
-Activity LocalProcessTree::estimate(const std::vector<Process>& foreground) const {
+Activity LocalProcessTree::estimate(const std::vector<Process>& foreground, bool shell_is_alone) const {
   const auto has_reader = pty_.has_blocked_reader();
-  Activity activity{.input = has_reader.value_or(false) ? Activity::Input::reading : Activity::Input::unknown,
-                    .running = std::ranges::count(foreground, 'R', &Process::state) > 0};
-  return activity;
+  using enum Activity::Estimate;
+  return {.input = has_reader.value_or(false) ? Activity::Input::reading : Activity::Input::unknown,
+          .running = std::ranges::count(foreground, 'R', &Process::state) > 0,
+          .estimate = shell_is_alone && !has_reader.has_value() ? shell_may_read : no_hint};
 }
 
 std::vector<std::string> LocalProcessTree::take_suspended() {
@@ -164,13 +166,17 @@ void LocalProcessTree::interrupt_group(int group) {
 void LocalProcessTree::interrupt_unknown_foreground() {
   const auto followers = session_.followers();
   const auto started = of_command(followers);
-  fruitless_interrupts_ = started.empty() ? fruitless_interrupts_ + 1 : 0;
-  // The shell may be waiting for an older job, after `fg`. If it is not, it is about to be killed together
-  // with all its jobs, so a wrong guess loses nothing more.
+  const auto shell = os::read_process(pid_);
+  const bool shell_waits = shell && shell->state != 'R';
+  fruitless_interrupts_ = started.empty() && shell_waits ? fruitless_interrupts_ + 1 : 0;
+  // The shell may be waiting for an older job after `fg`, most likely the latest. If it is not, it is about
+  // to be killed together with all its jobs, so a wrong guess loses nothing more.
   if (fruitless_interrupts_ >= interrupts_before_blaming_job) {
     fruitless_interrupts_ -= interrupts_for_each_job;
+    presumed_foreground_ = 0;
     for (const Process& process : followers) {
-      if (process.group != pid_ && process.state != 'T') presumed_foreground_ = process.group;
+      if (process.group != pid_ && process.state != 'T')
+        presumed_foreground_ = std::max(presumed_foreground_, process.group);
     }
   }
   for (const Process& process : followers) {

@@ -36,7 +36,7 @@ class LocalProcessTree final : public ProcessTree {
   [[nodiscard]] std::vector<Process> of_command(const std::vector<Process>& members) const;
   [[nodiscard]] std::vector<Process> started_outside();
   [[nodiscard]] Activity observe(const std::vector<Process>& foreground);
-  [[nodiscard]] Activity estimate(const std::vector<Process>& foreground) const;
+  [[nodiscard]] Activity estimate(const std::vector<Process>& foreground, bool shell_is_alone) const;
   [[nodiscard]] bool is_first_interrupt(const Process& process);
   void interrupt_group(int group);
   void interrupt_unknown_foreground();

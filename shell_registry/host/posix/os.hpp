@@ -48,6 +48,8 @@ Activity inspect_processes(const std::vector<Process>& processes, InspectedTermi
 
 /// Whether a terminal that has a blocked reader may refuse a second, which gives the first one away.
 bool terminal_admits_one_reader();
+/// See `Tty::input_room`. Nothing if it is the usual.
+std::optional<std::size_t> terminal_input_room();
 /// Whether TIOCSIG also throws away output that has not been read.
 bool terminal_signal_discards_output();
 

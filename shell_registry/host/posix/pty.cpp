@@ -152,6 +152,10 @@ std::optional<std::size_t> Pty::unread_input() const {
   return count;
 }
 
+std::size_t Pty::input_room() const {
+  return os::terminal_input_room().value_or(Tty::input_room());
+}
+
 void Pty::discard_input() {
   const bool typed = std::exchange(typed_, false);
   if (::tcflush(slave(), TCIFLUSH) == 0 || !typed) return;

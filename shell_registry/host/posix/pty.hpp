@@ -31,6 +31,7 @@ class Pty final : public Tty {
   std::size_t type(std::string_view bytes) override;
   [[nodiscard]] std::optional<TerminalModes> modes() const override;
   [[nodiscard]] std::optional<std::size_t> unread_input() const override;
+  [[nodiscard]] std::size_t input_room() const override;
   void reset() override;
 
   [[nodiscard]] int slave() const { return slave_.get(); }

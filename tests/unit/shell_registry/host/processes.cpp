@@ -1,5 +1,9 @@
 #include "shell_registry/host/posix/processes.hpp"
 
+#include <csignal>
+
+#include <unistd.h>
+
 #include "tests/support/catch.hpp"
 
 namespace shell_registry {
@@ -19,6 +23,29 @@ TEST_CASE("A command's processes are told from earlier jobs and their offspring"
   for (const Process& process : started_between(members, shell, {{100, 20}}, {110, 30}))
     pids.push_back(process.pid);
   CHECK(pids == std::vector{21, 24, 25});
+}
+
+TEST_CASE("Without start times, the members at a command's start tell its processes from older ones") {
+  const int shell = 10;
+  const std::vector<Process> before{{.pid = 900, .group = 900}, {.pid = 30, .group = 30}};
+  const std::vector<Process> members{
+      {.pid = shell, .group = shell},
+      {.pid = 900, .group = 900},               // A job, from before the pids went round.
+      {.pid = 40, .group = 900},                // Its child, whose parent is not known.
+      {.pid = 41, .parent = 900, .group = 41},  // Its child in another group.
+      {.pid = 42, .group = 30},                 // The orphan of a job that has ended since.
+      {.pid = 44, .group = 43},                 // The orphan of one of the command's processes.
+      {.pid = 45, .group = shell},
+  };
+  std::vector<int> pids;
+  for (const Process& process : started_between(members, shell, {.members = before}, {}))
+    pids.push_back(process.pid);
+  CHECK(pids == std::vector{44, 45});
+}
+
+TEST_CASE("A pid that has passed to a process outside the session is not signalled") {
+  // Were the check missing, this process would end.
+  CHECK(send_signal({.pid = getpid(), .session = getsid(0) + 1}, SIGKILL));
 }
 
 }  // namespace shell_registry

@@ -1,0 +1,186 @@
+// Shells work on kernels that lack Linux's extras: gVisor, and Linux with no /proc and no pidfds.
+
+#include <array>
+#include <cerrno>
+#include <cstddef>
+#include <filesystem>
+#include <string>
+
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "tests/e2e/machines/machine.hpp"
+#include "tests/support/harness/session.hpp"
+
+namespace machines {
+namespace {
+
+/// As the seccomp profiles of older containers do.
+void refuse_pidfds() {
+  std::array<sock_filter, 5> rules{{
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_pidfd_open, 1, 0),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_pidfd_send_signal, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+  }};
+  const sock_fprog filter{rules.size(), rules.data()};
+  if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) != 0)
+    _exit(126);
+}
+
+constexpr const char* gvisor = "gVisor";
+constexpr const char* no_proc = "no /proc and no pidfds";
+
+guide::Launch on_kernel(const std::string& kernel, guide::Launch launch) {
+  const std::filesystem::path root = launch.directory.parent_path();
+  const std::string state = root / "runsc";
+  // gVisor runs as nobody, and reads its configuration from TMPDIR.
+  if (kernel == gvisor)
+    permissions(root, std::filesystem::perms::others_exec, std::filesystem::perm_options::add);
+  const Words wrapper = kernel == gvisor
+                            ? Words{"runsc", "--root", state, "--network=none", "--ignore-cgroups", "do"}
+                            : Words{"bwrap", "--dev-bind", "/", "/", "--tmpfs", "/proc"};
+  launch.command.insert(launch.command.begin(), wrapper.begin(), wrapper.end());
+  if (kernel == no_proc) launch.before_exec = refuse_pidfds;
+  return launch;
+}
+
+/// Reports a skip if it is not.
+bool is_available(const std::string& kernel) {
+  // The sanitizers themselves need Linux's /proc.
+  if (SANITIZED != 0) return false;
+  if (kernel != gvisor) return true;
+  if (geteuid() != 0) skip("gVisor needs root");
+  return geteuid() == 0 && installed({"/usr/bin/runsc"});
+}
+
+/// Runs a server beside a stranger, and exits with 0 if it leaves nothing behind and the stranger lives.
+/// gVisor's processes and files can be seen only from within.
+constexpr const char* supervisor = R"sh(
+  sleep 600 </dev/null >/dev/null & stranger=$!
+  "$@"
+  exec >&-
+  left() {
+    for pid in $(cat pids); do kill -0 "$pid" 2>/dev/null && echo "$pid"; done
+    ls "$TMPDIR" | grep shell-registry
+  }
+  for attempt in $(seq 150); do [ "$(left)" ] || break; sleep 0.1; done
+  kill $stranger; wait $stranger
+  [ $? = 143 ] && [ "$(wc -l <pids)" = 4 ] && ! left | grep . >&2
+)sh";
+
+void require_timeout_spares_shell(Client& server, const std::string& command) {
+  CAPTURE(command);
+  has(server.run(command + "; kept=no", {{"timeoutSeconds", 0.3}}), {{"status", "timed-out"}});
+  has(server.run("kill -0 $job && echo $kept"), {{"shellId", "shell-1"}, {"output", "yes\n"}});
+}
+
+Json press(Client& server, const std::string& key) {
+  return server.call("send_input_to_shell", {{"shellId", "shell-1"}, {"keys", {key}}});
+}
+
+}  // namespace
+
+TEST_CASE("Commands, set -e and timeouts need none of Linux's extras") {
+  const std::string kernel = GENERATE(gvisor, no_proc);
+  CAPTURE(kernel);
+  if (!is_available(kernel)) return;
+  Machine t;
+  auto& server = t.connect(on_kernel(kernel, t.server()));
+  has(server.run("test -e /proc/self/syscall"), {{"exitCode", 1}});
+  has(server.run("kept=yes; cd /usr; printf 'a\\tb'; sh -c 'exit 7'"),
+      {{"output", "a\tb"}, {"exitCode", 7}, {"cwd", "/usr"}, {"notes", nullptr}});
+  has(server.run("set -e; echo before; false; echo after"), {{"output", "before\n"}, {"exitCode", 1}});
+  // The job's children are younger than the commands below, and must be spared too.
+  has(server.run("set +e; sh -c 'while sleep 0.25; do :; done' & job=$!"),
+      {{"shellId", "shell-1"}, {"exitCode", 0}});
+
+  require_timeout_spares_shell(server, "sleep 600 | cat");
+  require_timeout_spares_shell(server, "while :; do :; done");
+  require_timeout_spares_shell(server, "x=$(sleep 600)");
+  require_timeout_spares_shell(server, "sh -c 'trap \"\" INT; sleep 600'");
+  has(server.run("sleep 600 & job=$$"), {{"exitCode", 0}});
+  require_timeout_spares_shell(server, "fg");
+
+  has(server.run("kill -KILL $$"), {{"status", "crashed"}, {"exitCode", 137}});
+  has(server.run("echo again"), {{"output", "again\n"}});
+}
+
+TEST_CASE("Waits are judged from the terminal and processor use where the kernel can't tell") {
+  const std::string kernel = GENERATE(gvisor, no_proc);
+  CAPTURE(kernel);
+  if (!is_available(kernel)) return;
+  Machine t;
+  auto& server = t.connect(on_kernel(kernel, t.server()));
+  has(server.run("python3 -qS"), {{"status", "waiting-for-input"}});
+  says(server.text(), {"may be working"});
+  says(has(server.send("6 * 7"), {{"status", "waiting-for-input"}})["output"], {"42"});
+
+  // The cursor stands after text, but the program computes.
+  const Json computed = server.send(
+      "import time; print('busy', end='', flush=True); end = time.time() + 1; "
+      "any(iter(lambda: time.time() > end, None)) and print(7 * 8)");
+  says(computed["output"], {"56"});
+
+  server.send("print(8 * 9); time.sleep(600)", {{"waitFor", "72"}});
+  says(press(server, "Ctrl+C")["output"], {"KeyboardInterrupt"});
+  has(server.send("raise SystemExit(3)"), {{"status", "completed"}, {"exitCode", 3}});
+
+  // What one command leaves unread does not reach the next.
+  has(server.run("read first"), {{"status", "waiting-for-input"}});
+  has(server.send("one\nleft over"), {{"exitCode", 0}});
+  has(server.run("read -p 'second? ' second; echo $first $second"), {{"status", "waiting-for-input"}});
+  says(has(server.send("two"), {{"exitCode", 0}})["output"], {"one two"});
+}
+
+TEST_CASE("Nothing outlives the server without Linux's extras") {
+  const std::string kernel = GENERATE(gvisor, no_proc);
+  const bool killed = GENERATE(false, true);
+  CAPTURE(kernel, killed);
+  if (!is_available(kernel)) return;
+  Machine t;
+  auto& server = t.connect(on_kernel(kernel, t.launch({"sh", "-c", supervisor, "sh", harness::built()})));
+  has(server.run(R"(echo $$ >pids
+                    nohup sleep 600 >/dev/null 2>&1 & echo $! >>pids
+                    (trap '' HUP TERM; sleep 600 & echo $! >>pids)
+                    sleep 600 & echo $! >>pids; kill -STOP $!
+                    seq 20000)"),
+      {{"exitCode", 0}});
+  if (killed) CHECK_THROWS_AS(server.run("kill -KILL $PPID; sleep 600"), guide::Disconnected);
+  server.process().close_input();
+  const int status = server.process().wait();
+  CAPTURE(server.process().errors());
+  CHECK(status == 0);
+}
+
+TEST_CASE("A session is joined, listed and stopped without /proc") {
+  if (!is_available(no_proc)) return;
+  harness::SessionFixture t;
+  const auto run = [&](const Words& command) {
+    return guide::run_program(on_kernel(no_proc, t.launch(command)));
+  };
+  auto& first = t.connect(on_kernel(no_proc, t.session_server()));
+  has(first.run("kept=yes"), {{"exitCode", 0}});
+  first.process().stop();
+
+  auto& second = t.connect(on_kernel(no_proc, t.session_server()));
+  has(second.run("echo $kept", {{"shellId", "shell-1"}}), {{"output", "yes\n"}});
+  CHECK_THAT(run({harness::built(), "list"}).output, mentions("shell-1"));
+  second.process().stop();
+  CHECK(run({harness::built(), "stop", "work"}).status == 0);
+  harness::require_no_session_left(t);
+}
+
+TEST_CASE("The sandbox refuses to start on a kernel that can't enforce it") {
+  if (!is_available(gvisor)) return;
+  const Machine t;
+  const auto finished = guide::run_program(on_kernel(gvisor, t.server({"--sandbox"})));
+  CHECK(finished.status != 0);
+  CHECK_THAT(finished.errors, mentions("needs Landlock"));
+}
+
+}  // namespace machines
