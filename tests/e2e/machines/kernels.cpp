@@ -110,6 +110,16 @@ TEST_CASE("Commands, set -e and timeouts need none of Linux's extras") {
   has(server.run("echo again"), {{"output", "again\n"}});
 }
 
+TEST_CASE("zsh runs and is stopped without Linux's extras") {
+  const std::string kernel = GENERATE(gvisor, no_proc);
+  CAPTURE(kernel);
+  if (!is_available(kernel)) return;
+  Machine t;
+  auto& server = t.connect(on_kernel(kernel, t.server({"--shell", "zsh"})));
+  has(server.run("kept=yes job=$$; echo $ZSH_NAME"), {{"output", "zsh\n"}, {"notes", nullptr}});
+  require_timeout_spares_shell(server, "sleep 600");
+}
+
 TEST_CASE("Waits are judged from the terminal and processor use where the kernel can't tell") {
   const std::string kernel = GENERATE(gvisor, no_proc);
   CAPTURE(kernel);
