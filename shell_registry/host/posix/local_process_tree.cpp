@@ -16,8 +16,9 @@ constexpr std::uint64_t outside_search_ticks = 20;
 constexpr int interrupts_before_blaming_job = 9;
 constexpr int interrupts_for_each_job = 2;
 
+/// `processes` is in the order of their pids.
 bool has_member(const std::vector<Process>& processes, const Process& process) {
-  return std::ranges::count(processes, process.pid, &Process::pid) > 0;
+  return std::ranges::binary_search(processes, process.pid, {}, &Process::pid);
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ std::vector<int> pids_between(Epoch since, Epoch now);
 std::vector<Process> session_members(std::span<const int> sessions);
 
 /// Of a shell's session, those that the shell started between `since` and `now`, and their offspring.
-/// What an older job started meanwhile is that job's.
+/// What an older job started meanwhile is that job's. They come in the order of their pids.
 std::vector<Process> started_between(const std::vector<Process>& members, int shell, const Milestone& since,
                                      Epoch now);
 
