@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(shell-registry VERSION 0.1.0 LANGUAGES CXX
+project(shell-registry VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "MCP server that gives an AI agent persistent, PTY-backed shells")
 
 option(SHELL_REGISTRY_TESTS "Build the tests" OFF)
@@ -13,7 +13,11 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(cmake/Compiler.cmake)
-include(cmake/Dependencies.cmake)
+if(ZIG_TARGET)
+  include(cmake/ZigDependencies.cmake)
+else()
+  include(cmake/Dependencies.cmake)
+endif()
 include(cmake/Layers.cmake)
 
 add_subdirectory(base)
@@ -21,6 +25,10 @@ add_subdirectory(protocol)
 add_subdirectory(shell_registry)
 add_subdirectory(server)
 target_link_options(shell-registry PRIVATE ${static_runtime})
+if(ZIG_TARGET)
+  include(cmake/ZigExecutable.cmake)
+  return()
+endif()
 
 add_subdirectory(guides/runner)
 add_subdirectory(bench EXCLUDE_FROM_ALL)

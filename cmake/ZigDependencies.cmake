@@ -1,0 +1,51 @@
+# The targets of Dependencies.cmake, for a build with ZigToolchain.cmake. The headers are Debian's, which
+# suit every system. RE2 and libtsm are compiled from LIBRARY_SOURCES; without that, nothing can be linked.
+enable_language(C)
+set(CMAKE_C_FLAGS_RELEASE ${CMAKE_CXX_FLAGS_RELEASE})
+set(CMAKE_CXX_COMPILE_FEATURES cxx_std_20)
+foreach(language IN ITEMS C CXX)
+  set(CMAKE_${language}_ARCHIVE_CREATE "\"${ZIG}\" ar qcs <TARGET> <OBJECTS>")
+  set(CMAKE_${language}_ARCHIVE_FINISH "")
+endforeach()
+
+# Links to only these, because /usr/include also holds glibc's headers.
+set(library_headers ${PROJECT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${library_headers})
+foreach(name IN ITEMS boost CLI fmt libtsm.h nlohmann re2 spdlog toml++)
+  file(CREATE_LINK /usr/include/${name} ${library_headers}/${name} SYMBOLIC)
+endforeach()
+include_directories(SYSTEM ${library_headers})
+
+foreach(library IN ITEMS Boost::headers Boost::filesystem CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::re2
+                         PkgConfig::tsm spdlog::spdlog_header_only Threads::Threads tomlplusplus::tomlplusplus)
+  add_library(${library} INTERFACE IMPORTED)
+endforeach()
+# With this, Boost.Process needs no compiled library.
+target_compile_definitions(Boost::filesystem INTERFACE BOOST_PROCESS_USE_STD_FS)
+target_compile_definitions(spdlog::spdlog_header_only INTERFACE FMT_HEADER_ONLY)
+if(LINUX)
+  # musl declares fstat64 only on request, and has no close_range.
+  target_compile_definitions(spdlog::spdlog_header_only INTERFACE _LARGEFILE64_SOURCE)
+  target_compile_options(Boost::filesystem INTERFACE -include${PROJECT_SOURCE_DIR}/packaging/musl/close_range.hpp)
+endif()
+
+if(NOT LIBRARY_SOURCES)
+  return()
+endif()
+
+set(re2 ${LIBRARY_SOURCES}/re2)
+file(GLOB re2_sources ${re2}/re2/*.cc)
+add_library(re2 STATIC ${re2_sources} ${re2}/util/rune.cc ${re2}/util/strutil.cc)
+target_include_directories(re2 PRIVATE ${re2})
+
+set(tsm ${LIBRARY_SOURCES}/libtsm)
+file(GLOB tsm_sources ${tsm}/src/tsm/*.c)
+add_library(tsm STATIC ${tsm_sources} ${tsm}/src/shared/shl-htable.c ${tsm}/external/wcwidth/wcwidth.c)
+target_include_directories(tsm PRIVATE ${tsm}/src/tsm ${tsm}/src/shared ${tsm}/external ${tsm}/external/wcwidth)
+target_compile_options(tsm PRIVATE -D_GNU_SOURCE -fno-strict-aliasing)
+
+foreach(library IN ITEMS re2 tsm)
+  set_target_properties(${library} PROPERTIES UNITY_BUILD OFF CXX_STANDARD 11)
+  target_compile_options(${library} PRIVATE -w)
+  target_link_libraries(PkgConfig::${library} INTERFACE ${library})
+endforeach()

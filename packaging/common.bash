@@ -1,0 +1,44 @@
+# What the scripts that make and check a release share. They source this in the project's root.
+# shellcheck disable=SC2034
+
+version=$(sed -n 's/^project(shell-registry VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
+all_targets=(linux-x86_64 linux-aarch64 macos-arm64 macos-x86_64)
+declare -A zig_targets=(
+  [linux-x86_64]=x86_64-linux-musl
+  [linux-aarch64]=aarch64-linux-musl
+  [macos-arm64]=aarch64-macos.13.0
+  [macos-x86_64]=x86_64-macos.13.0
+)
+
+output=$PWD/build/release
+work=$PWD/build-release
+toolchain=${SHELL_REGISTRY_TOOLCHAIN:-$work/toolchain}
+mcpb=$PWD/packaging/node_modules/.bin/mcpb
+
+fail() {
+  echo "$1" >&2
+  exit 1
+}
+
+install_mcpb() {
+  [[ packaging/node_modules/.package-lock.json -nt packaging/package-lock.json ]] ||
+    npm --prefix packaging ci --loglevel error
+}
+
+# Usage: use_private_apt FOLDER FIELD...
+# Makes `private_apt` an apt-get that keeps its lists in FOLDER, and reads this system's Debian mirrors with
+# each FIELD of sources.list(5) set. So no root is needed, and the system's own settings stay as they are.
+use_private_apt() {
+  local folder=$1 site suite
+  shift
+  mkdir -p "$folder"/{lists/partial,sources}
+  # shellcheck disable=SC2016
+  apt-get indextargets --format '$(REPO_URI) $(RELEASE)' 'Origin: Debian' 'Component: main' 'Identifier: Packages' |
+    sort -u | while read -r site suite; do
+    printf '%s\n' "URIs: $site" "Suites: $suite" 'Components: main' "$@" \
+      'Signed-By: /usr/share/keyrings/debian-archive-keyring.gpg' ''
+  done >"$folder/sources/debian.sources"
+  [[ -s $folder/sources/debian.sources ]] || fail "apt knows no Debian mirror. Run apt-get update, then try again."
+  private_apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$folder/sources"
+    -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o "APT::Sandbox::User=$(id -un)")
+}
