@@ -1,5 +1,5 @@
 # What the scripts that make and check a release share. They source this in the project's root.
-# shellcheck disable=SC2034
+# shellcheck shell=bash disable=SC2034
 
 version=$(sed -n 's/^project(shell-registry VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
 all_targets=(linux-x86_64 linux-aarch64 macos-arm64 macos-x86_64)
