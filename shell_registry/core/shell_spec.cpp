@@ -54,6 +54,27 @@ std::string default_shell(const Variables& environment, const ClientScope& clien
   return client.find_shell("bash") ? "bash" : "sh";
 }
 
+/// What takes the place of a bash that is too old: other shells if nobody chose it, and itself as a plain sh
+/// if that is its name.
+std::vector<ShellProgram> fallbacks_for(const ShellProgram& first, bool chosen, const ClientScope& client) {
+  std::vector<ShellProgram> fallbacks;
+  if (first.dialect->name() != "bash") return fallbacks;
+  const auto add_as_sh = [&](const ShellProgram& program) {
+    if (program.path.filename() == "sh" && program.dialect->name() == "bash")
+      fallbacks.push_back({program.path, dialect_named("sh")});
+  };
+  if (!chosen) {
+    for (const char* name : {"bash", "zsh", "sh"}) {
+      const auto other = client.find_shell(name);
+      if (!other || other->dialect == nullptr || other->path == first.path) continue;
+      fallbacks.push_back(*other);
+      add_as_sh(*other);
+    }
+  }
+  add_as_sh(first);
+  return fallbacks;
+}
+
 std::optional<Error> check_size(Size size) {
   const auto [cols, rows] = max_terminal_size;
   if (size.cols >= 1 && size.cols <= cols && size.rows >= 1 && size.rows <= rows) return std::nullopt;
@@ -95,6 +116,7 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
   spec.program = found->path;
   spec.dialect = found->dialect;
   spec.bash_habits = !request.program && config.shell.empty();
+  spec.fallbacks = fallbacks_for(*found, !spec.bash_habits, client);
 
   if (request.via) spec.via = {*request.via, request.directory};
   if (request.via && request.via->find('\0') != std::string::npos)

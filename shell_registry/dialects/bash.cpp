@@ -17,6 +17,7 @@ class Bash final : public BourneDialect {
   Bash() : BourneDialect("\\builtin", bash_variables) {}
 
   [[nodiscard]] std::string_view name() const override { return "bash"; }
+  [[nodiscard]] std::string_view oldest_version() const override { return "4.4"; }
   [[nodiscard]] std::string_view noclobber_message() const override {
     return "cannot overwrite existing file";
   }

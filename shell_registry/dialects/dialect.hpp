@@ -14,6 +14,7 @@ namespace shell_registry {
 /// How to drive one kind of shell. Each has a script that defines what these lines call, and that prints
 /// marks on the terminal:
 ///
+///   O;VERSION                         the shell is too old, and exits
 ///   S;PATH                            the start-up files have loaded
 ///   B;STEP                            a step begins
 ///   F;STEP;LINE;FILE                  `set -e` ends it there. FILE is empty for the step's own text
@@ -64,6 +65,8 @@ class Dialect {
   [[nodiscard]] virtual std::string_view name() const = 0;
   /// Names that its executable goes by.
   [[nodiscard]] virtual std::vector<std::string_view> programs() const { return {name()}; }
+  /// The version before which it prints the mark O. Empty if it never does.
+  [[nodiscard]] virtual std::string_view oldest_version() const { return {}; }
   [[nodiscard]] virtual std::vector<std::string> arguments(const std::filesystem::path& program) const = 0;
   /// Go before the other arguments, for a shell that loads its start-up files itself.
   [[nodiscard]] virtual std::vector<std::string> startup_arguments(bool /*load_rc*/) const { return {}; }

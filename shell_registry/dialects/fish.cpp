@@ -6,6 +6,7 @@ namespace {
 class Fish final : public Dialect {
  public:
   [[nodiscard]] std::string_view name() const override { return "fish"; }
+  [[nodiscard]] std::string_view oldest_version() const override { return "3.5"; }
   [[nodiscard]] bool needs_terminal_input() const override { return true; }
   [[nodiscard]] bool needs_calm_for_alert() const override { return true; }
 
@@ -25,7 +26,10 @@ class Fish final : public Dialect {
   }
 
   [[nodiscard]] std::string start(const Start& start) const override {
-    return "eval (string replace --all NONCE " + start.nonce + " $__sr_script | string collect)" + '\0';
+    // The version is checked here, because the oldest could not even load the script.
+    return R"(if string match -qr '^(2|3\.[0-4])\.' $FISH_VERSION; printf '\e]%s;O;%s\a' )" + start.nonce +
+           " $FISH_VERSION; exit; end; eval (string replace --all NONCE " + start.nonce +
+           " $__sr_script | string collect)" + '\0';
   }
 
   [[nodiscard]] std::string run(const Run& run) const override {

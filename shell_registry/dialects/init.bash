@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2059,SC2154,SC2016,SC2034
+# shellcheck shell=bash disable=SC2059,SC2154,SC2016,SC2034,SC2086
 # Drives an interactive bash whose stdin is the control channel. Each step is one line:
 #
 #   __sr_begin STEP STATUS FILE; source FILE <&TERMINAL; { __sr_end $?; } &>/dev/null
@@ -10,6 +10,12 @@
 #
 # The files init.*.bash continue this one.
 
+# bash parses a command at a time, so an old one never meets the syntax below that it lacks.
+if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 404)); then
+  printf '\033]%s;O;%s\a' "$__sr_nonce" "${BASH_VERSION%%(*}" >|"$__sr_tty"
+  exit
+fi
+
 unset -v __sr_script
 declare -A __sr=([status]=0)
 # Prints nothing, but is not empty: start-up files return early if it is. init.far.sh has its own.
@@ -19,6 +25,7 @@ __sr_mark=$'\033]'"$__sr_nonce;%.12000s"$'\a'
 
 # bash keeps the terminal at 255, or as high as it may. To redirect stdin from there, it saves the control
 # channel above that, where it would otherwise take descriptor 10 from the command.
+# It is never quoted after >&, since bash 4.4 would list such a function with &> instead.
 for ((__sr_in = 255; __sr_in > 2; --__sr_in)); do
   [[ -t $__sr_in ]] && break
 done
@@ -38,7 +45,7 @@ __sr_begin() {
   __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[phase]=running
   builtin declare -g +x PROMPT_COMMAND="$__sr_hook" __sr_file="$3" ${3:+"BASH_ARGV0=$3"} 2>&-
   [[ -t 1 && -t 2 && -t $__sr_in && ! ${!-} && ${PIPESTATUS-} ]] || __sr_prepare
-  builtin printf "$__sr_mark" "B;$1" >&"$__sr_in"
+  builtin printf "$__sr_mark" "B;$1" >&$__sr_in
   builtin return "$2"
 }
 
@@ -74,7 +81,7 @@ __sr_end() {
 # A quicker end for a command that has changed nothing, if it has succeeded and there are no jobs.
 __sr_done() {
   if [[ $1$-${!-} == "${__sr[plain]-}" ]]; then
-    builtin printf "$__sr_mark" "E;${__sr[step]};0;$-;${__sr[hooks]:+h};" >&"$__sr_in"
+    builtin printf "$__sr_mark" "E;${__sr[step]};0;$-;${__sr[hooks]:+h};" >&$__sr_in
     __sr[status]=0 __sr[options]=$- __sr[phase]=resting
     builtin unset -v PROMPT_COMMAND 2>&-
   else
@@ -162,6 +169,8 @@ __sr_abandon() {
     __sr[status]=$1 __sr[options]=$- __sr[phase]=abandoned
   fi
   builtin printf "$__sr_mark" A >|"$__sr_tty"
+  # bash 4.4 would die of the signal below. There, a builtin that is given too many arguments unwinds as far.
+  ((BASH_VERSINFO[0] > 4)) || builtin shift 0 0 2>/dev/null
   builtin trap - INT
   builtin kill -INT "$$"
   # bash acts on the signal when it starts a command, and forgets it when a trap ends.

@@ -55,9 +55,26 @@ __sr_disarm() {
   \set +evx -o ignoreeof
   case ${__sr_monitor-} in 1) __sr_monitor='' && \set -m ;; esac
   \trap '' INT URG
+  case ${BASH_VERSION-} in ?*) \__sr_disarm_bash ;; esac
   \command export HISTFILE=
   \command eval 'PS1=${__sr_prompt-}'
   \command jobs
+}
+
+# For a bash that goes by the name of sh, as on macOS. It may be as old as 3.2.
+# shellcheck disable=SC3040,SC3041,SC3047
+__sr_disarm_bash() {
+  __sr_bash=1
+  \unset -f builtin
+  \set -E +H +o history +o emacs +o vi
+  \command unset PROMPT_COMMAND TMOUT
+  \trap '{ \__sr_failed "$?"; } 2>/dev/null' ERR
+}
+
+# Under `set -e`, bash would exit.
+# shellcheck disable=SC3028
+__sr_failed() {
+  case $-:${BASH_SUBSHELL-} in *e*:0) \__sr_abandon "$1" ;; esac
 }
 
 # Arguments: the status, and the step if the shell may never have seen it begin.
@@ -75,9 +92,11 @@ __sr_end() {
 # An expansion error unwinds the whole file.
 __sr_abandon() {
   case ${__sr_running-} in '') \return 0 ;; esac
-  __sr_abandoned=130
+  __sr_abandoned=${1-130}
   \command eval 'PS1=${__sr_prompt-}'
   \__sr_mark A
+  # In bash it would end only the trap. A builtin that is given too many arguments unwinds everything.
+  case ${BASH_VERSION-} in ?*) \set +e && \command shift 0 0 ;; esac
   \: "${__sr_never_set?}"
 }
 

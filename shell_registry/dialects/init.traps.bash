@@ -62,6 +62,9 @@ __sr_trap() {
     name=${name^^}
     if [[ $name != EXIT && $name != ERR && $name != DEBUG && $name != RETURN ]]; then
       builtin trap -- "$action" "$name" 2>&3 || status=1
+      # Once a command has reset INT, bash 4.4 would die of it.
+      [[ ${BASH_VERSINFO[0]}$action == 4- && $BASHPID == "$$" && ( ${name#SIG} == INT || $name == 2 ) ]] &&
+        builtin trap '{ \__sr_abandon 130; } 2>/dev/null' INT
       builtin continue
     fi
     # A trap that a function removes comes back when it returns. An empty one stays.

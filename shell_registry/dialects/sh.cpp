@@ -32,6 +32,8 @@ class Sh final : public BourneDialect {
     // Outside a file or a function, `return` would end the shell.
     const bool needs_function = !run.file && run.text.find("return") != std::string_view::npos;
     std::string step = needs_function ? "\\__sr_eval " + base::single_quoted(run.text) + " " : source(run);
+    // In a bash that is named sh, the test below would switch `set -e` off, but not through `builtin`.
+    if (run.file) step.insert(0, R"(${__sr_bash+"builtin"} )");
     // `set -e` is to act within the text, but not on its status. In an eval, a test would switch it off.
     step.append(redirections(run)).append(run.file ? " && { \\:; } 2>/dev/null" : "");
     return begin(run) + " && \\:; " + step + "; { \\__sr_end \"$?\"; } >/dev/null 2>&1\n";

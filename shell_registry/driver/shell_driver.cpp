@@ -67,12 +67,32 @@ void ShellDriver::fail_to_start(const std::string& cause) {
   output_ = {};
   machine_.end(std::move(process_), {}, {});
   try {
-    if (std::exchange(load_rc_, false)) return launch();
+    if (choose_next_attempt(std::exchange(old_version_, std::nullopt).has_value())) return launch();
     events_.emplace_back(event::Refused{error::NoIntegration{spec_.program, cause}});
   } catch (const std::system_error& failure) {
     events_.emplace_back(event::Refused{error::NoIntegration{spec_.program, failure.what()}});
   }
   plan_.on_shell_ended(nullptr, nullptr);
+}
+
+/// False if there is nothing left to try.
+bool ShellDriver::choose_next_attempt(bool too_old) {
+  if (!too_old) return std::exchange(load_rc_, false);
+  if (spec_.fallbacks.empty()) return false;
+  spec_.program = spec_.fallbacks.front().path;
+  spec_.dialect = spec_.fallbacks.front().dialect;
+  spec_.fallbacks.erase(spec_.fallbacks.begin());
+  return true;
+}
+
+std::string ShellDriver::cause_of_early_exit(int exit_code) const {
+  const std::string name(spec_.dialect->name());
+  const std::string oldest(spec_.dialect->oldest_version());
+  const std::string needed = oldest.empty() ? "" : ", and " + name + " " + oldest + " or later is needed";
+  // fish before 3.3 refuses our arguments, and so never tells its version.
+  return (old_version_ ? "it is " + name + " " + *old_version_
+                       : "it exited with code " + std::to_string(exit_code)) +
+         needed;
 }
 
 void ShellDriver::end(const std::function<void()>& done, bool command_is_ending) {
@@ -151,7 +171,7 @@ Time ShellDriver::handle_exit(int exit_code, Time now) {
 
 void ShellDriver::on_exit(int exit_code) {
   scanner_.flush(*this);
-  if (starting()) return fail_to_start("it exited with code " + std::to_string(exit_code));
+  if (starting()) return fail_to_start(cause_of_early_exit(exit_code));
   plan_.on_shell_ended(state_ == State::ready ? nullptr : &step_, &process_->control());
   enter(State::ended);
   events_.emplace_back(event::Exited{exit_code});
@@ -317,6 +337,7 @@ void ShellDriver::on_text(std::string_view bytes) {
 
 void ShellDriver::on_mark(std::string_view payload) {
   const std::string_view kind = base::take_until(payload, ';');
+  if (kind == "O" && state_ == State::loading) old_version_ = payload;
   if (kind == "S" && state_ == State::loading)
     return send({.text = setup_text(spec_, payload), .may_change_state = true});
   if (!has_step() || (state_ == State::stopping && !escalation_->awaits_answer())) return;

@@ -76,6 +76,8 @@ class ShellDriver final : MarkScanner::Listener {
 
   void launch();
   void fail_to_start(const std::string& cause);
+  bool choose_next_attempt(bool too_old);
+  [[nodiscard]] std::string cause_of_early_exit(int exit_code) const;
   Time handle_exit(int exit_code, Time now);
   void send(Step step);
   Time recover(Time now);
@@ -94,7 +96,8 @@ class ShellDriver final : MarkScanner::Listener {
 
   Machine& machine_;
   const EventLoop& loop_;
-  const ShellSpec spec_;
+  /// Only its program and dialect change, and only before the shell has started.
+  ShellSpec spec_;
   std::unique_ptr<ShellProcess> process_;
   std::vector<DriverEvent> events_;
   StepPlan plan_;
@@ -109,6 +112,8 @@ class ShellDriver final : MarkScanner::Listener {
   State state_ = State::ended;
   bool load_rc_ = spec_.load_rc;
   Time start_deadline_;
+  /// The version of a shell that has said that it is too old.
+  std::optional<std::string> old_version_;
   /// The latest that was sent.
   Step step_;
   /// While draining: until when to wait for process substitutions, if any run.

@@ -42,6 +42,8 @@ struct ShellSpec {
   std::optional<Via> via;
   /// user@host, for a shell that a command has led to.
   std::optional<std::string> place;
+  /// What to start instead, in this order, if `program` turns out to be too old.
+  std::vector<ShellProgram> fallbacks;
 };
 
 /// What every shell gets, whatever its start-up files say.

@@ -3,32 +3,37 @@
 namespace shells {
 namespace {
 
-const AddRows bash_rows(
-    {bourne_row("bash", "bash",
-                {"unset PROMPT_COMMAND",
-                 "PROMPT_COMMAND='echo noise; read -r stolen'",
-                 "PROMPT_COMMAND=('echo one' 'echo two >&2')",
-                 "PROMPT_COMMAND=\"echo noise; $PROMPT_COMMAND\"; export PROMPT_COMMAND",
-                 "PROMPT_COMMAND='if then'",
-                 "readonly PROMPT_COMMAND",
-                 "PS0='noise' PS1='$(sleep 600)'",
-                 "PATH=",
-                 "trap 'echo noise' DEBUG",
-                 "set -T; trap 'echo noise' DEBUG RETURN",
-                 "trap 'echo noise' ERR",
-                 "set -t",
-                 "set -n",
-                 "set -H -o history",
-                 "set -o posix",
-                 "set -k",
-                 "shopt -s nullglob failglob extdebug nocasematch",
-                 "shopt -u interactive_comments promptvars",
-                 "enable -n printf . trap",
-                 "exec() { :; }; source() { :; }; eval() { :; }; set() { :; }; trap() { :; }",
-                 "exec >&- 2>&-",
-                 "exec 10>a 11>b 12>c 200>d",
-                 "unset __sr",
-                 "ulimit -n 20"})});
+Row bash_row(const std::string& program) {
+  Row row = bourne_row(program, "bash",
+                       {"unset PROMPT_COMMAND",
+                        "PROMPT_COMMAND='echo noise; read -r stolen'",
+                        "PROMPT_COMMAND=('echo one' 'echo two >&2')",
+                        "PROMPT_COMMAND=\"echo noise; $PROMPT_COMMAND\"; export PROMPT_COMMAND",
+                        "PROMPT_COMMAND='if then'",
+                        "readonly PROMPT_COMMAND",
+                        "PS0='noise' PS1='$(sleep 600)'",
+                        "PATH=",
+                        "trap 'echo noise' DEBUG",
+                        "set -T; trap 'echo noise' DEBUG RETURN",
+                        "trap 'echo noise' ERR",
+                        "set -t",
+                        "set -n",
+                        "set -H -o history",
+                        "set -o posix",
+                        "set -k",
+                        "shopt -s nullglob failglob extdebug nocasematch",
+                        "shopt -u interactive_comments promptvars",
+                        "enable -n printf . trap",
+                        "exec() { :; }; source() { :; }; eval() { :; }; set() { :; }; trap() { :; }",
+                        "exec >&- 2>&-",
+                        "exec 10>a 11>b 12>c 200>d",
+                        "unset __sr",
+                        "ulimit -n 20"});
+  row.stubborn.emplace_back("trap - INT; echo begun; sleep 600; sleep 600");
+  return row;
+}
+
+const AddRows bash_rows({bash_row("bash"), bash_row("$TOOLS/../old/bin/bash")});
 
 }  // namespace
 

@@ -3,7 +3,9 @@
 namespace shells {
 namespace {
 
-const AddRows sh_rows({bourne_row("dash", "sh", {}), bourne_row("busybox", "sh", {})});
+const AddRows sh_rows({bourne_row("dash", "sh", {}), bourne_row("busybox", "sh", {}),
+                       // A bash by this name, as on macOS.
+                       bourne_row("$TOOLS/../old/bin/sh", "sh", {})});
 
 }  // namespace
 
