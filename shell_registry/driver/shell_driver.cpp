@@ -310,7 +310,8 @@ void ShellDriver::finish_step() {
         event::Started{.without_rc = load_rc_ != spec_.load_rc, .in_directory = step_.exit_code == 0});
   }
   if (step_.kind == Step::Kind::command && !step_.begun && !stopped) {
-    events_.emplace_back(event::Refused{error::Failed{"The shell no longer takes commands."}});
+    events_.emplace_back(
+        event::Refused{error::Failed{step_.pipe ? no_pipe : "The shell no longer takes commands."}});
     return;
   }
   plan_.on_end(step_, stopped, directory_, process_->control());
@@ -384,7 +385,9 @@ void ShellDriver::on_end_mark(std::string_view fields) {
   step_.set_exit_trap = step_.begun && flags.find('t') != std::string_view::npos;
   if (step_.kind == Step::Kind::command && step_.begun) plan_.keep_options(options);
   if (fields != directory_ && !step_.harmless) {
-    if (!fields.empty()) directory_ = fields;
+    // A name with control characters can't be put in a mark.
+    const bool entered = step_.kind == Step::Kind::change_directory && step_.exit_code == 0;
+    if (!fields.empty() || entered) directory_ = fields.empty() ? step_.target : fields;
     directory_ = process_->tree().directory(directory_).value_or(directory_);
   }
   if (state_ == State::stopping) return escalation_->on_answer(loop_.now());
