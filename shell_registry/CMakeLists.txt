@@ -11,7 +11,8 @@ add_layer(core core driver input host host/far call.hpp config.hpp errors.hpp fi
           requests.hpp results.hpp)
 target_link_libraries(core PUBLIC dialects output terminal)
 
-add_layer(shell_registry registry.?pp host/posix host/linux sandbox)
+add_layer(shell_registry registry.?pp host/posix host/${SHELL_REGISTRY_SYSTEM} sandbox
+          sandbox/${SHELL_REGISTRY_SYSTEM})
 target_link_libraries(shell_registry
   PUBLIC core
   PRIVATE Boost::headers Boost::filesystem Threads::Threads $<TARGET_NAME_IF_EXISTS:Boost::process>)

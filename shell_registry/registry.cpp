@@ -9,7 +9,7 @@
 #include "shell_registry/core/undo.hpp"
 #include "shell_registry/host/posix/local_machine.hpp"
 #include "shell_registry/host/posix/posix_host.hpp"
-#include "shell_registry/sandbox/isolator.hpp"
+#include "shell_registry/sandbox/confinement.hpp"
 
 namespace shell_registry {
 namespace {

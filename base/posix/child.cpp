@@ -5,10 +5,11 @@
 #include <cstring>
 #include <system_error>
 
-#include <fcntl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "base/posix/system.hpp"
 
 namespace base {
 namespace {
@@ -22,17 +23,14 @@ struct DescriptorMessage {
   iovec data{&byte, 1};
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
   msghdr header{
-      .msg_iov = &data, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
+      .msg_iov = &data, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = sizeof control};
 };
 
 }  // namespace
 
 void run_in_child(const std::string& doing, const std::function<bool()>& work) {
   // The outcome comes through a pipe, since exit statuses are lost while SIGCHLD is ignored.
-  std::array<int, 2> ends{};
-  checked(::pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK), doing);
-  const Descriptor reading(ends[0]);
-  const Descriptor writing(ends[1]);
+  const auto [reading, writing] = open_pipe(Blocking::no, doing);
   const int child = checked(::fork(), doing);
   if (child == 0) {
     int error = 0;
@@ -54,13 +52,13 @@ bool send_to_parent(const Descriptor& socket, const Descriptor& descriptor) {
   rights->cmsg_type = SCM_RIGHTS;
   const int number = descriptor.get();
   std::memcpy(CMSG_DATA(rights), &number, sizeof number);
-  return ::sendmsg(socket.get(), &message.header, MSG_NOSIGNAL) == 1;
+  return send_now(socket.get(), message.header) == 1;
 }
 
 Descriptor receive_from_child(const Descriptor& socket) {
   const std::string doing = "receiving a descriptor";
   DescriptorMessage message;
-  checked(::recvmsg(socket.get(), &message.header, MSG_DONTWAIT | MSG_CMSG_CLOEXEC), doing);
+  checked(receive_now(socket.get(), message.header), doing);
   // The kernel leaves the descriptor out if this process has no room for it.
   const cmsghdr* rights = CMSG_FIRSTHDR(&message.header);
   if (rights == nullptr) throw std::system_error(EMFILE, std::generic_category(), doing);

@@ -8,10 +8,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/posix/system.hpp"
+
 namespace mcp {
 
 base::Descriptor make_journal_file() {
-  base::Descriptor file(memfd_create("mcp-journal", MFD_CLOEXEC), "making a journal");
+  base::Descriptor file = base::open_unnamed_file("mcp-journal", "making a journal");
   base::checked(ftruncate(file.get(), static_cast<off_t>(Journal::size())), "making a journal");
   return file;
 }

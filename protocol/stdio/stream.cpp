@@ -1,17 +1,18 @@
 #include "protocol/stdio/stream.hpp"
 
+#include <array>
 #include <cerrno>
 #include <climits>
 #include <string>
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/posix/descriptor.hpp"
+#include "base/posix/system.hpp"
 
 namespace mcp {
 namespace {
@@ -22,6 +23,11 @@ std::optional<std::size_t> bytes_moved(ssize_t count) {
   return std::nullopt;
 }
 
+std::string terminal_name(int descriptor) {
+  std::array<char, 128> name{};
+  return ttyname_r(descriptor, name.data(), name.size()) == 0 ? name.data() : "";
+}
+
 }  // namespace
 
 Stream::Stream(int descriptor) : descriptor_(descriptor) {
@@ -29,9 +35,12 @@ Stream::Stream(int descriptor) : descriptor_(descriptor) {
   fstat(descriptor, &status);
   if (S_ISSOCK(status.st_mode)) kind_ = Kind::socket;
   if (S_ISREG(status.st_mode)) kind_ = Kind::file;
+  // macOS can't poll /dev/null.
+  if (S_ISCHR(status.st_mode) && !isatty(descriptor) && (ready_for(POLLIN) & POLLNVAL) != 0)
+    kind_ = Kind::file;
   if (S_ISCHR(status.st_mode) && isatty(descriptor)) {
     // A terminal that polls as writable may have room for one byte only. Opened anew, its flags are ours.
-    const auto path = "/proc/self/fd/" + std::to_string(descriptor);
+    const auto path = base::path_through(descriptor).value_or(terminal_name(descriptor));
     own_terminal_ = base::Descriptor(open(path.c_str(), O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
     if (own_terminal_) {
       descriptor_ = own_terminal_.get();
@@ -49,7 +58,7 @@ std::optional<std::size_t> Stream::read_some(std::span<char> buffer) const {
 
 std::optional<std::size_t> Stream::write_some(std::string_view bytes) const {
   if (kind_ == Kind::socket) {
-    return bytes_moved(send(descriptor_, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL));
+    return bytes_moved(base::send_now(descriptor_, bytes.data(), bytes.size()));
   }
   if (kind_ == Kind::pipe) {
     if (ready_for(POLLOUT) == 0) return 0;
@@ -59,18 +68,14 @@ std::optional<std::size_t> Stream::write_some(std::string_view bytes) const {
 }
 
 std::optional<std::size_t> Stream::unread_by_peer() const {
-  int bytes = 0;
-  if (kind_ == Kind::pipe) ioctl(descriptor_, FIONREAD, &bytes);
-  if (kind_ == Kind::socket) {
-    ioctl(descriptor_, TIOCOUTQ, &bytes);
-    // Linux empties the queue of a socket that is closed with data unread, after setting an error on ours.
-    if ((ready_for(0) & POLLERR) != 0) return std::nullopt;
-  }
-  return bytes;
+  if (kind_ == Kind::pipe) return base::unread_in_pipe(descriptor_);
+  if (kind_ == Kind::socket) return base::unread_in_socket(descriptor_);
+  return 0;
 }
 
 bool Stream::hung_up() const {
-  return ready_for(0) != 0;
+  // macOS reports a hang-up only to one who asks for some event.
+  return kind_ != Kind::file && (ready_for(POLLOUT) & ~POLLOUT) != 0;
 }
 
 int Stream::ready_for(short events) const {

@@ -4,14 +4,12 @@
 #include <string>
 #include <utility>
 
-#include <sys/epoll.h>
-
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include "base/posix/descriptor.hpp"
+#include "base/posix/stream_watch.hpp"
 #include "protocol/core/connection.hpp"
 #include "protocol/core/limits.hpp"
 #include "protocol/stdio/journal_file.hpp"
@@ -35,21 +33,20 @@ constexpr const char* line_ender =
 
 }  // namespace
 
-// Asio sets O_NONBLOCK on whatever it waits for. So stdin and stdout are in an epoll set of their own, and
-// Asio waits for that.
+// Asio sets O_NONBLOCK on whatever it waits for. So it waits for a StreamWatch instead of stdin and stdout.
 class StdioTransport::Impl final : public Link {
  public:
   Impl(asio::io_context& io, const Service& service, std::function<void(Ending)> on_end,
        const Streams& streams)
       : io_(io),
         on_end_(std::move(on_end)),
-        events_(io, base::checked(epoll_create1(EPOLL_CLOEXEC), "cannot watch stdin")),
         journal_(streams.journal >= 0 ? map_journal(streams.journal) : nullptr),
         input_(streams.input),
         output_(streams.output),
         outbox_(output_, journal_.get(), streams.relayed),
+        watch_(input_.descriptor(), output_.descriptor()),
+        events_(io, watch_.notifier()),
         connection_(service, *this) {
-    watch(EPOLL_CTL_ADD, output_, 0);  // Hang-ups are reported unasked.
     if (journal_) take_over(streams.why_unanswered);
     wait();
     schedule_turn();
@@ -88,6 +85,13 @@ class StdioTransport::Impl final : public Link {
   }
 
  private:
+  /// Asio waits for it, but does not close it.
+  struct BorrowedDescriptor : asio::posix::stream_descriptor {
+    BorrowedDescriptor(asio::io_context& io, int descriptor)
+        : asio::posix::stream_descriptor(io, descriptor) {}
+    ~BorrowedDescriptor() { release(); }
+  };
+
   void take_over(const std::string& why_unanswered) {
     if (journal_->line_open()) send(line_ender);
     connection_.keep_journal(*journal_, why_unanswered);
@@ -100,7 +104,9 @@ class StdioTransport::Impl final : public Link {
     events_.async_wait(asio::posix::descriptor_base::wait_read,
                        [this, alive = std::weak_ptr(alive_)](boost::system::error_code error) {
                          if (error || alive.expired()) return;
+                         watch_.clear();
                          turn();
+                         watch_.rearm();
                          if (on_end_) wait();
                        });
   }
@@ -125,11 +131,10 @@ class StdioTransport::Impl final : public Link {
 
     if (const bool wanted = !all_sent(); wanted != watching_output_) {
       watching_output_ = wanted;
-      watch(EPOLL_CTL_MOD, output_, wanted ? std::uint32_t{EPOLLOUT} : 0);
+      watch_.watch_output(wanted);
     }
     if (wants_input() != watching_input_) {
-      // epoll refuses files and /dev/null, which are always ready.
-      if (watch(watching_input_ ? EPOLL_CTL_DEL : EPOLL_CTL_ADD, input_, EPOLLIN)) {
+      if (watch_.watch_input(!watching_input_)) {
         watching_input_ = !watching_input_;
       } else {
         schedule_turn();
@@ -176,11 +181,6 @@ class StdioTransport::Impl final : public Link {
     });
   }
 
-  bool watch(int operation, const Stream& stream, std::uint32_t events) {
-    epoll_event event{.events = events};
-    return epoll_ctl(events_.native_handle(), operation, stream.descriptor(), &event) == 0;
-  }
-
   void end(Ending ending) {
     if (on_end_) std::exchange(on_end_, nullptr)(ending);
   }
@@ -188,7 +188,6 @@ class StdioTransport::Impl final : public Link {
   asio::io_context& io_;
   /// Empty once it has run.
   std::function<void(Ending)> on_end_;
-  asio::posix::stream_descriptor events_;
   bool turn_scheduled_ = false;
   /// Tells handlers whether we are still here.
   std::shared_ptr<bool> alive_ = std::make_shared<bool>();
@@ -207,6 +206,9 @@ class StdioTransport::Impl final : public Link {
   Outbox outbox_;
   Alarm last_look_;
   bool watching_output_ = false;
+
+  base::StreamWatch watch_;
+  BorrowedDescriptor events_;
 
   Connection connection_;
 };

@@ -3,8 +3,7 @@
 #include <cerrno>
 #include <chrono>
 
-#include <sys/socket.h>
-
+#include "base/posix/system.hpp"
 #include "server/attach/socket_folder.hpp"
 
 namespace server::attach {
@@ -26,8 +25,7 @@ void Listener::await_peers() {
   socket_.async_wait(boost::asio::posix::descriptor_base::wait_read,
                      [this](const boost::system::error_code& cancelled) {
                        if (cancelled) return;
-                       base::Descriptor peer(
-                           accept4(socket_.native_handle(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
+                       base::Descriptor peer = base::accept_peer(socket_.native_handle());
                        if (!peer && errno != EAGAIN) {
                          pause_.expires_after(accept_pause);
                          return pause_.async_wait([this](const boost::system::error_code& replaced) {

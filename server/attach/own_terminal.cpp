@@ -1,5 +1,6 @@
 #include "server/attach/own_terminal.hpp"
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <stdexcept>
@@ -7,11 +8,11 @@
 
 #include <poll.h>
 #include <sys/ioctl.h>
-#include <sys/signalfd.h>
 #include <termios.h>
 #include <unistd.h>
 
 #include "base/posix/descriptor.hpp"
+#include "base/posix/system.hpp"
 #include "server/record/captions.hpp"
 
 namespace server::attach {
@@ -67,9 +68,10 @@ OwnTerminal::OwnTerminal() {
 
   sigset_t survivable;
   sigemptyset(&survivable);
-  for (const int number : {SIGWINCH, SIGTSTP, SIGCONT}) sigaddset(&survivable, number);
+  constexpr std::array handled{SIGWINCH, SIGTSTP, SIGCONT};
+  for (const int number : handled) sigaddset(&survivable, number);
   sigprocmask(SIG_BLOCK, &survivable, nullptr);
-  signals_ = base::Descriptor(signalfd(-1, &survivable, SFD_CLOEXEC), "watching signals");
+  signals_ = base::open_signal_queue(handled);
 
   for (const int number : {SIGCHLD, SIGURG, SIGTTIN, SIGTTOU}) sigaddset(&survivable, number);
   for (int number = 1; number < NSIG; ++number) {
@@ -101,9 +103,7 @@ void OwnTerminal::write(std::string_view bytes) {
 }
 
 void OwnTerminal::handle_signal() const {
-  signalfd_siginfo received{};
-  base::checked(read(signals_.get(), &received, sizeof received), "reading a signal");
-  if (received.ssi_signo == SIGTSTP) {
+  if (base::take_signal(signals_) == SIGTSTP) {
     give_back();
     std::raise(SIGSTOP);
   }

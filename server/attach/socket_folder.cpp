@@ -16,9 +16,11 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "base/posix/child.hpp"
 #include "base/posix/descriptor.hpp"
 #include "base/posix/home.hpp"
 #include "base/posix/private_files.hpp"
+#include "base/posix/system.hpp"
 #include "server/options.hpp"
 
 namespace server::attach {
@@ -40,16 +42,25 @@ std::string digest(std::string_view text) {
   return hex(static_cast<std::uint32_t>(std::hash<std::string_view>()(text)));
 }
 
-/// By way of the folder's descriptor, because its path may be longer than an address can be.
-sockaddr_un address_of(const base::Descriptor& folder, const std::string& file) {
+/// Binds or connects to a file in a folder whose path may be longer than an address can be. If it fails,
+/// `errno` says why.
+bool address_socket(int (*call)(int, const sockaddr*, socklen_t), const base::Descriptor& socket,
+                    const base::Descriptor& folder, const std::string& file) {
+  const auto through = base::path_through(folder.get());
   sockaddr_un address{.sun_family = AF_UNIX};
-  ("/proc/self/fd/" + std::to_string(folder.get()) + '/' + file)
-      .copy(address.sun_path, sizeof address.sun_path - 1);
-  return address;
-}
-
-base::Descriptor open_socket() {
-  return base::Descriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), "opening a socket");
+  (through ? *through + '/' + file : file).copy(address.sun_path, sizeof address.sun_path - 1);
+  const auto attempt = [&] {
+    return call(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
+  };
+  if (through) return attempt();
+  try {
+    // A child shares the socket, and has a directory of its own.
+    base::run_in_child("", [&] { return fchdir(folder.get()) == 0 && attempt(); });
+    return true;
+  } catch (const std::system_error& failure) {
+    errno = failure.code().value();
+    return false;
+  }
 }
 
 std::filesystem::path proof_file(std::string_view token) {
@@ -61,10 +72,11 @@ std::filesystem::path proof_file(std::string_view token) {
 SocketName SocketName::for_this_process() {
   utsname system{};
   uname(&system);
+  const std::string boot = base::boot_id();
   return {.pid = std::to_string(getpid()),
           .tag = hex(std::random_device()()),
           .host = digest(system.nodename),
-          .boot = digest(base::read_proc("/proc/sys/kernel/random/boot_id"))};
+          .boot = digest(boot.empty() ? system.nodename : boot)};
 }
 
 std::optional<SocketName> SocketName::parse(const std::string& file) {
@@ -86,27 +98,23 @@ SocketFolder::SocketFolder() {
                 "entering the home folder " + base::home_folder().string());
   const auto path = socket_folder_path();
   base::ensure_private_folder(path);
-  folder_ = base::Descriptor(open(path.c_str(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC),
-                             "opening " + path.string());
+  folder_ = base::open_folder_handle(path);
 }
 
 base::Descriptor SocketFolder::listen(const std::string& file) const {
   const std::string doing = "listening in " + socket_folder_path().string();
   // Under its real name, a socket that does not listen yet would be taken for a dead server's.
   const std::string unready = file + ".new";
-  const sockaddr_un address = address_of(folder_, unready);
-  base::Descriptor socket = open_socket();
-  base::checked(bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), doing);
+  base::Descriptor socket = base::open_socket("opening a socket");
+  if (!address_socket(::bind, socket, folder_, unready)) throw base::system_failure(doing);
   base::checked(::listen(socket.get(), backlog), doing);
   base::checked(renameat(folder_.get(), unready.c_str(), folder_.get(), file.c_str()), doing);
   return socket;
 }
 
 base::Descriptor SocketFolder::connect(const std::string& file) const {
-  const sockaddr_un address = address_of(folder_, file);
-  base::Descriptor socket = open_socket();
-  const bool connected =
-      ::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
+  base::Descriptor socket = base::open_socket("opening a socket");
+  const bool connected = address_socket(::connect, socket, folder_, file);
   const int cause = connected ? EPERM : errno;
   if (connected && is_own_peer(socket.get())) return socket;
   socket.close();
@@ -161,9 +169,7 @@ bool SocketFolder::remove_proof(std::string_view token) noexcept {
 }
 
 bool is_own_peer(int socket) {
-  ucred peer{};
-  socklen_t size = sizeof peer;
-  return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+  return base::peer_user(socket) == geteuid();
 }
 
 }  // namespace server::attach

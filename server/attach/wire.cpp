@@ -8,6 +8,8 @@
 
 #include <sys/socket.h>
 
+#include "base/posix/system.hpp"
+
 namespace server::attach {
 namespace {
 
@@ -24,7 +26,7 @@ struct SocketMessage {
   iovec data;
   alignas(cmsghdr) std::array<char, CMSG_SPACE(max_descriptors * sizeof(int))> control{};
   msghdr header{
-      .msg_iov = &data, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
+      .msg_iov = &data, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = sizeof control};
 };
 
 void put_piece(std::string& bytes, std::string_view piece) {
@@ -61,7 +63,7 @@ void Wire::flush(std::span<const int> descriptors) {
     std::memcpy(message.control.data() + CMSG_LEN(0), descriptors.data(), descriptors.size_bytes());
   }
   message.header.msg_controllen = descriptors.empty() ? 0 : CMSG_SPACE(descriptors.size_bytes());
-  const ssize_t sent = sendmsg(socket_, &message.header, MSG_DONTWAIT | MSG_NOSIGNAL);
+  const ssize_t sent = base::send_now(socket_, message.header);
   if (sent >= 0) {
     outgoing_.erase(0, sent);
   } else if (errno != EAGAIN) {
@@ -74,7 +76,7 @@ void Wire::receive() {
   taken_ = 0;
   std::array<char, 64 << 10> buffer;
   SocketMessage message(buffer.data(), buffer.size());
-  const ssize_t size = recvmsg(socket_, &message.header, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
+  const ssize_t size = base::receive_now(socket_, message.header);
   if (const cmsghdr* rights = size > 0 ? CMSG_FIRSTHDR(&message.header) : nullptr;
       rights && rights->cmsg_type == SCM_RIGHTS) {
     descriptors_.clear();

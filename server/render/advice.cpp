@@ -1,10 +1,10 @@
 #include "server/render/advice.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include <unistd.h>
 
+#include "base/posix/system.hpp"
 #include "base/quoting.hpp"
 
 namespace server {
@@ -13,13 +13,8 @@ namespace {
 using shell_registry::CommandResult;
 
 std::string attach_command(const std::string& shell_id) {
-  std::error_code unknown;
-  auto program = std::filesystem::read_symlink("/proc/self/exe", unknown).string();
-  // What the kernel appends once an upgrade has replaced the file.
-  constexpr std::string_view replaced = " (deleted)";
-  if (program.ends_with(replaced)) program.resize(program.size() - replaced.size());
-  return base::shell_word(unknown ? "shell-registry" : program) + " attach " + std::to_string(getpid()) +
-         ":" + shell_id;
+  return base::shell_word(base::own_executable().value_or("shell-registry")) + " attach " +
+         std::to_string(getpid()) + ":" + shell_id;
 }
 
 }  // namespace

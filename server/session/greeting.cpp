@@ -8,6 +8,7 @@
 
 #include <unistd.h>
 
+#include "base/posix/system.hpp"
 #include "base/strings.hpp"
 
 namespace server::session {
@@ -83,7 +84,7 @@ Greeting Greeting::make(const std::string& name, const Options& given) {
         std::next(sandbox->writable.begin(), static_cast<std::ptrdiff_t>(count_allow_write(given))),
         sandbox->writable.end());
   }
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (char** entry = base::environment_entries(); *entry != nullptr; ++entry) {
     if (std::string_view(*entry).find('=') != std::string_view::npos)
       store_text(*entry, greeting.environment);
   }

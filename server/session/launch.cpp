@@ -12,33 +12,19 @@
 #include <vector>
 
 #include <fcntl.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/posix/blocked_signals.hpp"
 #include "base/posix/home.hpp"
+#include "base/posix/open_descriptors.hpp"
 #include "base/posix/private_files.hpp"
-#include "base/strings.hpp"
+#include "base/posix/system.hpp"
 #include "server/session/background.hpp"
 #include "server/session/link.hpp"
 
 namespace server::session {
 namespace {
-
-class BlockedSignals {
- public:
-  BlockedSignals() {
-    sigset_t all;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, &before_);
-  }
-  BlockedSignals(const BlockedSignals&) = delete;
-  ~BlockedSignals() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
-
- private:
-  sigset_t before_{};
-};
 
 void unblock_signals() {
   sigset_t none;
@@ -48,10 +34,7 @@ void unblock_signals() {
 
 /// Whoever waits for the end of a pipe that the first client left open to us would wait for the session's.
 void close_descriptors_but(const std::vector<int>& kept) {
-  std::vector<int> open;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd"))
-    open.push_back(base::parse_number<int>(entry.path().filename().native()).value_or(-1));
-  for (const int descriptor : open) {
+  for (const int descriptor : base::open_descriptors()) {
     if (descriptor > STDERR_FILENO && std::ranges::count(kept, descriptor) == 0) close(descriptor);
   }
 }
@@ -59,13 +42,11 @@ void close_descriptors_but(const std::vector<int>& kept) {
 /// Lets go of the first client's stdio. Returns the pipe that stderr now leads to.
 base::Descriptor replace_stdio() {
   const base::Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC), "opening /dev/null");
-  std::array<int, 2> ends{};
-  base::checked(pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK), "opening a pipe");
-  const base::Descriptor written(ends[1]);
+  auto [read, written] = base::open_pipe(base::Blocking::no, "opening a pipe");
   dup2(nothing.get(), STDIN_FILENO);
   dup2(nothing.get(), STDOUT_FILENO);
   dup2(written.get(), STDERR_FILENO);
-  return base::Descriptor(ends[0]);
+  return std::move(read);
 }
 
 /// So that the session keeps no file system busy. Paths that were relative stay as they were meant.
@@ -90,7 +71,7 @@ void refuse_first_client(int socket, const std::string& why) {
     // The second fork takes it out of the client's tree of processes, and out of reach of any terminal.
     setsid();
     if (base::checked(fork(), "starting a process") != 0) _exit(0);
-    prctl(PR_SET_NAME, "shell-session");
+    base::name_this_process("shell-session");
     unblock_signals();
     close_descriptors_but({claim.lock.get(), claim.listener.get(), first_client});
     base::Descriptor log_pipe = replace_stdio();
@@ -110,24 +91,24 @@ void refuse_first_client(int socket, const std::string& why) {
 base::Descriptor launch_background(const SessionFiles& files, const std::string& name,
                                    const Options& options) {
   // One SDK ends its first server at once. A claim that is left half made would pass for a dead session's.
-  const BlockedSignals blocked;
+  const base::BlockedSignals blocked;
   auto claim = files.claim();
   if (!claim) return {};
-  std::array<int, 2> ends{};
-  const int made = socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends.data());
-  base::Descriptor ours(made == 0 ? ends[0] : -1);
-  const base::Descriptor theirs(made == 0 ? ends[1] : -1);
-  // No exec follows, so the executable may have been deleted or replaced since this process started.
-  const pid_t child = made == 0 ? fork() : -1;
-  if (child < 0) {
-    const auto failure = base::system_failure("starting a session's background process");
+  const std::string doing = "starting a session's background process";
+  std::array<base::Descriptor, 2> ends;
+  pid_t child = 0;
+  try {
+    ends = base::open_socket_pair(base::Blocking::no, doing);
+    // No exec follows, so the executable may have been deleted or replaced since this process started.
+    child = base::checked(fork(), doing);
+  } catch (const std::system_error&) {
     claim->remove_files();
-    throw std::system_error(failure);
+    throw;
   }
-  if (child == 0) become_background(*claim, theirs.get(), name, options);
+  if (child == 0) become_background(*claim, ends[1].get(), name, options);
   while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
   }
-  return ours;
+  return std::move(ends[0]);
 }
 
 }  // namespace server::session

@@ -1,5 +1,3 @@
-#include "shell_registry/host/linux/inspector.hpp"
-
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -9,6 +7,7 @@
 #include <optional>
 #include <sstream>
 #include <string>
+#include <vector>
 
 #include <elf.h>
 #include <fcntl.h>
@@ -21,6 +20,8 @@
 #include <unistd.h>
 
 #include "base/posix/descriptor.hpp"
+#include "shell_registry/host/linux/proc.hpp"
+#include "shell_registry/host/posix/os.hpp"
 
 namespace shell_registry {
 namespace {
@@ -232,7 +233,7 @@ std::optional<std::uint64_t> bytes_written(const std::vector<Process>& processes
 
 }  // namespace
 
-Activity inspect_processes(const std::vector<Process>& processes, InspectedTerminal terminal) {
+Activity os::inspect_processes(const std::vector<Process>& processes, InspectedTerminal terminal) {
   // Something is always in the foreground, so an empty list means that it is hidden from us.
   Activity all{.input = processes.empty() ? Activity::Input::unknown : Activity::Input::none};
   for (const Process& process : processes) {

@@ -1,21 +1,23 @@
 #include "shell_registry/host/posix/guardian.hpp"
 
 #include <array>
+#include <cerrno>
 #include <climits>
 #include <csignal>
+#include <string_view>
 #include <system_error>
 #include <thread>
+#include <utility>
 
-#include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/posix/descriptor.hpp"
+#include "base/posix/open_descriptors.hpp"
 #include "base/posix/private_files.hpp"
-#include "shell_registry/host/linux/processes.hpp"
+#include "base/posix/system.hpp"
 #include "shell_registry/host/posix/session_killer.hpp"
 
 namespace shell_registry {
@@ -26,16 +28,14 @@ Guardian::~Guardian() {
 }
 
 bool Guardian::ensure_running() {
-  pollfd hangup{.fd = socket_.get()};
+  pollfd hangup{.fd = socket_.get(), .events = POLLIN};
   if (socket_ && ::poll(&hangup, 1, 0) == 0) return false;
   kill_child();
 
-  std::array<int, 2> ends{};
-  base::checked(::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), "opening a socket");
-  base::Descriptor ours(ends[0]);
-  const base::Descriptor theirs(ends[1]);
+  auto [ours, theirs] = base::open_socket_pair(base::Blocking::yes, "opening a socket");
   pid_ = base::checked(::fork(), "starting a process");
   if (pid_ == 0) run_child(theirs.get());
+  theirs.close();
   socket_ = std::move(ours);
   // Until it has left our process group, a signal to the group would take it too.
   char ready = 0;
@@ -67,9 +67,8 @@ void Guardian::send_to_child(const std::string& message) {
   apply(message);
   // A guardian that missed a message might later end a stranger's session, so it is replaced with a fresh
   // fork.
-  if (socket_ && ::send(socket_.get(), message.data(), message.size(), MSG_NOSIGNAL | MSG_DONTWAIT) < 0) {
-    kill_child();
-  }
+  const std::size_t size = message.size() + 1;  // The NUL ends the message.
+  if (socket_ && std::cmp_not_equal(base::send_now(socket_.get(), message.c_str(), size), size)) kill_child();
 }
 
 void Guardian::kill_child() {
@@ -81,18 +80,22 @@ void Guardian::kill_child() {
 
 void Guardian::run_child(int socket) {
   ::setsid();
-  ::prctl(PR_SET_NAME, "shell-guardian");
+  base::name_this_process("shell-guardian");
   sigset_t all;
-  ::sigfillset(&all);
+  sigfillset(&all);
   ::sigprocmask(SIG_SETMASK, &all, nullptr);
   // Holding on to stdout would keep the client waiting for its end.
   ::dup2(socket, STDIN_FILENO);
-  ::closefrom(STDOUT_FILENO);
-  ::send(STDIN_FILENO, "!", 1, MSG_NOSIGNAL);
+  base::close_from(STDOUT_FILENO, base::Closing::now);
+  base::send_now(STDIN_FILENO, "!", 1);
 
-  std::array<char, PATH_MAX> message;
-  for (ssize_t size = 0; (size = ::recv(STDIN_FILENO, message.data(), message.size(), 0)) > 0;) {
-    apply(std::string(message.data(), size));
+  std::array<char, PATH_MAX> buffer;
+  std::string message;
+  for (ssize_t size = 0; (size = ::recv(STDIN_FILENO, buffer.data(), buffer.size(), 0)) > 0;) {
+    for (const char byte : std::string_view(buffer.data(), size)) {
+      if (byte == '\0') apply(std::exchange(message, {}));
+      if (byte != '\0') message += byte;
+    }
   }
   clean_up();
   ::_exit(0);

@@ -6,16 +6,16 @@
 #include "shell_registry/host/machine.hpp"
 #include "shell_registry/host/posix/pty.hpp"
 #include "shell_registry/host/private_files.hpp"
-#include "shell_registry/sandbox/isolated_sandbox.hpp"
+#include "shell_registry/sandbox/confinement.hpp"
 
 namespace shell_registry {
 
 /// A socket that is the shell's stdin, or a pipe at its descriptor 3; and files in its private folder.
 class LocalControlChannel final : public ControlChannel {
  public:
-  /// `sandbox` is null unless the shell is isolated. Throws std::system_error.
+  /// Throws std::system_error.
   LocalControlChannel(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Pty& pty,
-                      IsolatedSandbox* sandbox);
+                      Confinement& confinement);
 
   void send(std::string_view line) override;
   std::optional<std::string> write_command_file(std::string_view text) override;
@@ -25,6 +25,8 @@ class LocalControlChannel final : public ControlChannel {
   base::Descriptor take_shell_end() { return std::move(shell_end_); }
 
  private:
+  /// Returns our end.
+  base::Descriptor open_channel(const Launch& launch);
   void flush();
 
   std::string shell_id_;
@@ -33,8 +35,10 @@ class LocalControlChannel final : public ControlChannel {
   std::string state_file_;
   PrivateFiles& files_;
   Pty& pty_;
-  IsolatedSandbox* sandbox_;
+  Confinement& confinement_;
   base::Descriptor shell_end_;
+  /// A copy of the shell's end of a pipe, so that a write to a dead shell raises no SIGPIPE.
+  base::Descriptor spare_reader_;
   WatchedDescriptor our_end_;
   std::string unsent_;
 };

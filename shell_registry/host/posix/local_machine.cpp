@@ -8,14 +8,15 @@
 #include <system_error>
 #include <utility>
 
-#include <malloc.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/posix/home.hpp"
+#include "base/posix/system.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/dialects/dialect.hpp"
 #include "shell_registry/host/directories.hpp"
+#include "shell_registry/host/posix/exit_watch.hpp"
 #include "shell_registry/host/posix/local_shell.hpp"
 #include "shell_registry/sandbox/writable_folders.hpp"
 
@@ -51,7 +52,7 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
 
 Variables LocalMachine::environment() const {
   Variables variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (char** entry = base::environment_entries(); *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     if (const auto equals = text.find('='); equals != std::string_view::npos) {
       variables.emplace(text.substr(0, equals), text.substr(equals + 1));
@@ -84,7 +85,7 @@ Outcome<std::string> LocalMachine::resolve_directory(const std::string& asked,
                                                      const std::string& base) const {
   if (asked.find('\0') != std::string::npos) return error::BadDirectory{asked, "It contains a NUL byte"};
   std::string path = absolute_directory(base::expand_home(asked), base);
-  if (isolator_.can_enter(path)) return path;
+  if (confiner_->can_enter(path)) return path;
   if (::access((path + "/.").c_str(), X_OK) != 0) return error::BadDirectory{path, std::strerror(errno)};
   return path;
 }
@@ -96,8 +97,8 @@ Outcome<Folders> LocalMachine::writable_folders(const Sandbox& sandbox, const Fo
 std::unique_ptr<ShellProcess> LocalMachine::spawn(const Launch& launch) {
   keep_exit_statuses();
   keep_guardian_running();
-  auto shell =
-      std::make_unique<LocalShell>(loop_, launch, files_, last_addressed_, isolator_.sandbox_for(launch));
+  auto shell = std::make_unique<LocalShell>(loop_, launch, files_, last_addressed_,
+                                            confiner_->confinement_for(launch));
   guardian_.add_session(shell->tree().pid());
   return shell;
 }
@@ -106,8 +107,7 @@ std::unique_ptr<ShellProcess> LocalMachine::spawn(const Launch& launch) {
 void LocalMachine::keep_guardian_running() {
   if (!guardian_.ensure_running() && guardian_exit_) return;
   guardian_exit_.reset();
-  guardian_exit_.emplace(loop_,
-                         base::Descriptor(open_process(guardian_.pid()).release(), "watching a process"));
+  guardian_exit_.emplace(loop_, watch_exit(guardian_.pid()));
   guardian_exit_->when_readable([this] {
     guardian_exit_.reset();
     try {
@@ -125,7 +125,7 @@ void LocalMachine::end(std::unique_ptr<ShellProcess> shell, Duration grace, std:
 void LocalMachine::await_exit(std::shared_ptr<ShellProcess> shell, Time until, std::function<void()> done) {
   const int session = shell->tree().pid();
   if (loop_.now() >= until || shell->exit_code()) {
-    // First, so that its descriptors are free for reading /proc when no others are left.
+    // First, so that its descriptors are free for looking at processes when no others are left.
     shell.reset();
     return empty_session(session, SessionKiller({session}), std::move(done));
   }
@@ -153,7 +153,7 @@ void LocalMachine::reap(int session) {
   unreaped_.push_back(session);
   std::erase_if(unreaped_, [](int pid) { return ::waitpid(pid, nullptr, WNOHANG) != 0; });
   // A screen is many small blocks, which the allocator would keep for good.
-  ::malloc_trim(0);
+  base::release_free_memory();
 }
 
 }  // namespace shell_registry

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -9,7 +10,7 @@
 #include "shell_registry/host/posix/guardian.hpp"
 #include "shell_registry/host/posix/session_killer.hpp"
 #include "shell_registry/host/private_files.hpp"
-#include "shell_registry/sandbox/isolator.hpp"
+#include "shell_registry/sandbox/confinement.hpp"
 
 namespace shell_registry {
 
@@ -20,7 +21,7 @@ std::optional<std::filesystem::path> find_program(const std::string& name);
 class LocalMachine final : public Machine {
  public:
   LocalMachine(AsioLoop& loop, Guardian& guardian, PrivateFiles& files)
-      : loop_(loop), guardian_(guardian), files_(files), isolator_(files) {}
+      : loop_(loop), guardian_(guardian), files_(files), confiner_(make_confiner(files)) {}
 
   [[nodiscard]] Variables environment() const override;
   [[nodiscard]] std::string current_directory() const override;
@@ -42,7 +43,7 @@ class LocalMachine final : public Machine {
   AsioLoop& loop_;
   Guardian& guardian_;
   PrivateFiles& files_;
-  Isolator isolator_;
+  std::unique_ptr<Confiner> confiner_;
   std::optional<WatchedDescriptor> guardian_exit_;
   /// The next step for each session that is being emptied.
   std::map<int, AsioLoop::Timer> ending_;

@@ -5,22 +5,23 @@
 
 #include <sys/wait.h>
 
+#include "shell_registry/host/posix/exit_watch.hpp"
 #include "shell_registry/host/posix/spawn.hpp"
 
 namespace shell_registry {
 
 LocalShell::LocalShell(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Time& last_addressed,
-                       std::unique_ptr<IsolatedSandbox> sandbox)
+                       std::unique_ptr<Confinement> confinement)
     : loop_(loop),
-      sandbox_(std::move(sandbox)),
-      pty_(loop, launch.size, last_addressed, sandbox_ ? sandbox_->root_path() : ""),
+      confinement_(std::move(confinement)),
+      pty_(loop, launch.size, last_addressed, confinement_->root_path()),
       pipe_(loop, files, launch.writable_folder()),
-      control_(loop, launch, files, pty_, sandbox_.get()),
-      tree_(spawn_on_terminal(launch, pty_.slave(), control_.take_shell_end().get(), sandbox_.get()), pty_,
-            sandbox_ ? sandbox_->mounts()->root.get() : -1) {
+      control_(loop, launch, files, pty_, *confinement_),
+      tree_(spawn_on_terminal(launch, pty_.slave(), control_.take_shell_end().get(), *confinement_), pty_,
+            *confinement_) {
   try {
-    if (sandbox_) sandbox_->supervise(tree_.pid());
-    exit_.emplace(loop, base::Descriptor(open_process(tree_.pid()).release(), "watching a shell"));
+    confinement_->supervise(tree_.pid());
+    exit_.emplace(loop, watch_exit(tree_.pid()));
   } catch (const std::system_error&) {
     discard_child(tree_.pid());
     throw;

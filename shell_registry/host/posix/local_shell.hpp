@@ -3,12 +3,12 @@
 #include <memory>
 #include <optional>
 
-#include "shell_registry/host/linux/linux_process_tree.hpp"
 #include "shell_registry/host/machine.hpp"
 #include "shell_registry/host/posix/local_control_channel.hpp"
+#include "shell_registry/host/posix/local_process_tree.hpp"
 #include "shell_registry/host/posix/named_pipe.hpp"
 #include "shell_registry/host/posix/pty.hpp"
-#include "shell_registry/sandbox/isolated_sandbox.hpp"
+#include "shell_registry/sandbox/confinement.hpp"
 
 namespace shell_registry {
 
@@ -16,9 +16,9 @@ namespace shell_registry {
 /// up; its owner ends the session and reaps the child.
 class LocalShell final : public ShellProcess {
  public:
-  /// `sandbox` is null unless the shell is isolated. Throws std::system_error.
+  /// Throws std::system_error.
   LocalShell(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Time& last_addressed,
-             std::unique_ptr<IsolatedSandbox> sandbox);
+             std::unique_ptr<Confinement> confinement);
 
   [[nodiscard]] Tty& tty() override { return pty_; }
   [[nodiscard]] OutputPipe& pipe() override { return pipe_; }
@@ -30,11 +30,11 @@ class LocalShell final : public ShellProcess {
   void await_exit();
 
   AsioLoop& loop_;
-  std::unique_ptr<IsolatedSandbox> sandbox_;
+  std::unique_ptr<Confinement> confinement_;
   Pty pty_;
   NamedPipe pipe_;
   LocalControlChannel control_;
-  LinuxProcessTree tree_;
+  LocalProcessTree tree_;
   std::optional<WatchedDescriptor> exit_;
   std::optional<int> exit_code_;
 };

@@ -32,7 +32,9 @@ std::optional<std::string> NamedPipe::open() {
                                           "opening a pipe"));
     // A confined job may have put something else there meanwhile.
     if (!is_ours(path)) throw std::system_error(EEXIST, std::generic_category());
+#ifdef F_SETPIPE_SZ
     ::fcntl(fifo_->get(), F_SETPIPE_SZ, capacity);
+#endif
     buffer_.resize(pipe_read_bytes);
     await_output();
     return path;

@@ -11,6 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "shell_registry/host/posix/os.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -20,7 +22,10 @@ constexpr std::size_t turn_bytes = std::size_t{16} << 10;
 /// For this long after a shell is addressed, the others are read a little at a time, with rests. A program
 /// that floods its terminal then blocks, instead of competing with the new command for the processors.
 constexpr std::chrono::milliseconds priority_window{5};
-constexpr std::chrono::milliseconds rest{2};
+constexpr std::chrono::milliseconds rest_time{2};
+
+/// More than a terminal holds.
+constexpr int max_discarded_lines = 1 << 18;
 
 constexpr const char* opening_terminal = "opening a pseudo-terminal";
 
@@ -40,9 +45,10 @@ Pty::Pty(AsioLoop& loop, Size size, Time& last_addressed, std::string root)
       size_{.ws_row = static_cast<unsigned short>(size.rows),
             .ws_col = static_cast<unsigned short>(size.cols)},
       last_addressed_(last_addressed) {
+  if (root_.empty()) base::checked(::grantpt(master_.get()), opening_terminal);
   base::checked(::unlockpt(master_.get()), opening_terminal);
   std::array<char, 64> name{};
-  base::checked(-::ptsname_r(master_.get(), name.data(), name.size()), opening_terminal);
+  if (::ptsname_r(master_.get(), name.data(), name.size()) != 0) throw base::system_failure(opening_terminal);
   path_ = name.data();
   slave_ = base::Descriptor(::open((root_ + path_).c_str(), O_RDWR | O_NOCTTY | O_CLOEXEC), opening_terminal);
 
@@ -52,6 +58,9 @@ Pty::Pty(AsioLoop& loop, Size size, Time& last_addressed, std::string root)
   ::tcgetattr(slave(), &modes_);
   // With flow control, a Ctrl+S in the input would hold back the shell's marks.
   modes_.c_iflag = (modes_.c_iflag | IUTF8) & ~IXON;
+  names_foreground_ = ::tcgetpgrp(master_.get()) >= 0;
+  // Nothing reads yet, so a kernel that turns a reader away now always does.
+  shows_readers_ = os::terminal_admits_one_reader() && !turns_readers_away();
   reset();
   await_output();
 }
@@ -64,7 +73,7 @@ void Pty::on_readable() {
   const Time recently = loop_.now() - priority_window;
   if (last_addressed_ > recently && addressed_ <= recently) {
     turn_ = 1;
-    rest_ = loop_.at(loop_.now() + rest, [this] { await_output(); });
+    rest_ = loop_.at(loop_.now() + rest_time, [this] { await_output(); });
   } else {
     turn_ = turn_bytes;
     await_output();
@@ -87,14 +96,37 @@ std::string_view Pty::read() {
 
 std::size_t Pty::type(std::string_view bytes) {
   prioritise();
+  typed_ = true;
+  if (!names_foreground_ && send_key_signal_) {
+    const auto key = std::ranges::find_if(bytes, [&](char byte) { return signal_for(byte) != 0; });
+    if (key == bytes.begin() && key != bytes.end()) {
+      send_key_signal_(signal_for(*key));
+      return 1;
+    }
+    bytes = {bytes.begin(), key};
+  }
   return std::max<ssize_t>(::write(master_.get(), bytes.data(), bytes.size()), 0);
 }
 
-int Pty::foreground_group() const {
-  return ::tcgetpgrp(master_.get());
+int Pty::signal_for(char key) const {
+  termios now{};
+  const auto code = static_cast<cc_t>(key);
+  if (code >= ' ' || code == _POSIX_VDISABLE || ::tcgetattr(slave(), &now) != 0 || (now.c_lflag & ISIG) == 0)
+    return 0;
+  if (code == now.c_cc[VINTR]) return SIGINT;
+  if (code == now.c_cc[VQUIT]) return SIGQUIT;
+  return code == now.c_cc[VSUSP] ? SIGTSTP : 0;
 }
 
-bool Pty::has_blocked_reader() const {
+std::optional<int> Pty::foreground_group() const {
+  return names_foreground_ ? std::optional(::tcgetpgrp(master_.get())) : std::nullopt;
+}
+
+std::optional<bool> Pty::has_blocked_reader() const {
+  return shows_readers_ ? std::optional(turns_readers_away()) : std::nullopt;
+}
+
+bool Pty::turns_readers_away() const {
   // Linux lets one reader in at a time, and turns a non-blocking one away even if it asks for no bytes.
   const base::Descriptor probe(::open((root_ + path_).c_str(), O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
   char unused = 0;
@@ -120,8 +152,23 @@ std::optional<std::size_t> Pty::unread_input() const {
   return count;
 }
 
+void Pty::discard_input() {
+  const bool typed = std::exchange(typed_, false);
+  if (::tcflush(slave(), TCIFLUSH) == 0 || !typed) return;
+  // gVisor can't flush, so the input is read instead. It hands over only whole lines.
+  termios silent = modes_;
+  silent.c_lflag &= ~(ECHO | ECHONL);
+  ::tcsetattr(slave(), TCSANOW, &silent);
+  const base::Descriptor reader(
+      ::open((root_ + path_).c_str(), O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
+  if (!reader || ::write(master_.get(), "\n", 1) < 0) return;
+  std::array<char, 4096> unread;
+  for (int line = 0; line < max_discarded_lines && ::read(reader.get(), unread.data(), unread.size()) >= 0;)
+    ++line;
+}
+
 void Pty::reset() {
-  ::tcflush(slave(), TCIFLUSH);
+  discard_input();
   ::tcsetattr(slave(), TCSANOW, &modes_);
   ::tcflow(slave(), TCOON);
   ::ioctl(slave(), TIOCSWINSZ, &size_);

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include <sys/ioctl.h>
 #include <termios.h>
@@ -32,17 +35,25 @@ class Pty final : public Tty {
 
   [[nodiscard]] int slave() const { return slave_.get(); }
   [[nodiscard]] TerminalDevice device() const { return device_; }
-  [[nodiscard]] int foreground_group() const;
-  /// Whether any process at all is blocked in a read of this terminal.
-  [[nodiscard]] bool has_blocked_reader() const;
+  /// Nothing if the kernel does not say, as gVisor doesn't.
+  [[nodiscard]] std::optional<int> foreground_group() const;
+  /// Whether any process at all is blocked in a read of this terminal. Only Linux itself says.
+  [[nodiscard]] std::optional<bool> has_blocked_reader() const;
   /// Sent by the terminal, so it reaches sudo's children too, whatever the terminal's modes.
   void interrupt_foreground() const;
+  /// A kernel that names no foreground group makes no signals of Ctrl-C and its like either. There, `send`
+  /// gets the signal for each such key.
+  void on_signal_key(std::function<void(int signal)> send) { send_key_signal_ = std::move(send); }
   /// The shell has been given something to do, so its output goes before the others' for a moment.
   void prioritise();
 
  private:
   void await_output();
   void on_readable();
+  [[nodiscard]] bool turns_readers_away() const;
+  /// The signal that we must send in the kernel's place when this is typed, or 0.
+  [[nodiscard]] int signal_for(char key) const;
+  void discard_input();
 
   AsioLoop& loop_;
   std::string root_;
@@ -52,6 +63,11 @@ class Pty final : public Tty {
   TerminalDevice device_;
   termios modes_{};
   winsize size_{};
+  bool names_foreground_ = false;
+  std::function<void(int)> send_key_signal_;
+  bool shows_readers_ = false;
+  /// Since the input was last discarded.
+  bool typed_ = false;
 
   Time& last_addressed_;
   Time addressed_;

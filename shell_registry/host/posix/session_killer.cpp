@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "shell_registry/host/linux/processes.hpp"
+#include "shell_registry/host/posix/processes.hpp"
 
 namespace shell_registry {
 namespace {

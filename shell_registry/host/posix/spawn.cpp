@@ -7,16 +7,16 @@
 #include <utility>
 
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <utmp.h>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/process/v2/posix/default_launcher.hpp>
 #include <boost/process/v2/process.hpp>
 
 #include "base/posix/descriptor.hpp"
-#include "shell_registry/sandbox/landlock.hpp"
+#include "base/posix/open_descriptors.hpp"
 
 namespace shell_registry {
 namespace {
@@ -27,22 +27,29 @@ using Launcher = process::posix::default_launcher;
 /// Never Boost's error pipe, which is opened after the terminal and so has a higher number.
 constexpr int spare_descriptor = 3;
 
+/// Leads a new session, with `terminal` as its controlling terminal and as stdin, stdout and stderr.
+bool take_terminal(int terminal) {
+  return ::setsid() >= 0 && ::ioctl(terminal, TIOCSCTTY, 0) == 0 && ::dup2(terminal, STDIN_FILENO) >= 0 &&
+         ::dup2(terminal, STDOUT_FILENO) >= 0 && ::dup2(terminal, STDERR_FILENO) >= 0;
+}
+
 /// A Boost.Process initializer. Both functions run in the child, between fork and exec.
 struct OnTerminal {
-  boost::system::error_code on_exec_setup(Launcher& launcher, const process::filesystem::path& /*program*/,
+  boost::system::error_code on_exec_setup(Launcher& /*launcher*/,
+                                          const process::filesystem::path& /*program*/,
                                           const char* const*& /*argv*/) const {
     sigset_t none;
-    ::sigemptyset(&none);
+    sigemptyset(&none);
     for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
 
-    if (::login_tty(terminal) != 0 || (sandbox != nullptr && !sandbox->enter()) || ::chdir(directory) != 0 ||
-        (rules && !rules->enforce()) || ::dup2(control, control_place) < 0) {
+    if (!take_terminal(terminal) || !confinement.enter() || ::chdir(directory) != 0 ||
+        ::dup2(control, control_place) < 0) {
       return {errno, boost::system::system_category()};
     }
-    // Boost 1.81 closes only the descriptors above the pipe on which it reports errors.
-    for (int fd = STDERR_FILENO + 1; fd < launcher.fd_whitelist.back(); ++fd)
-      ::fcntl(fd, F_SETFD, FD_CLOEXEC);
+    // Boost 1.81 closes only the descriptors above the pipe on which it reports errors, and before Linux 5.9
+    // none.
+    base::close_from(STDERR_FILENO + 1, base::Closing::on_exec);
     ::fcntl(control_place, F_SETFD, 0);
     return {};
   }
@@ -57,8 +64,7 @@ struct OnTerminal {
   int control;
   int control_place;
   const char* directory;
-  const std::optional<WriteRules>& rules;
-  const IsolatedSandbox* sandbox;
+  const Confinement& confinement;
 };
 
 /// Boost 1.81 leaks a descriptor if it runs out of them after the fork.
@@ -70,9 +76,7 @@ void require_descriptors(int any) {
 
 }  // namespace
 
-int spawn_on_terminal(const Launch& launch, int terminal, int control, const IsolatedSandbox* sandbox) {
-  std::optional<WriteRules> rules;
-  if (launch.writable && sandbox == nullptr) rules.emplace(*launch.writable);
+int spawn_on_terminal(const Launch& launch, int terminal, int control, const Confinement& confinement) {
   std::vector<std::string> entries;
   entries.reserve(launch.environment.size());
   for (const auto& [name, value] : launch.environment)
@@ -91,7 +95,7 @@ int spawn_on_terminal(const Launch& launch, int terminal, int control, const Iso
   try {
     launcher(unused.get_executor(), launch.program.string(), launch.arguments,
              OnTerminal{terminal, control, launch.terminal_input ? spare_descriptor : STDIN_FILENO,
-                        launch.directory.c_str(), rules, sandbox})
+                        launch.directory.c_str(), confinement})
         .detach();
   } catch (const boost::system::system_error& error) {
     // A child that failed to exec may be left for us to reap.

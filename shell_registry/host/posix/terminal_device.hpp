@@ -15,4 +15,10 @@ struct TerminalDevice {
   dev_t file_system = 0;
 };
 
+struct InspectedTerminal {
+  TerminalDevice device;
+  /// It is the processes' controlling terminal, and so also their /dev/tty.
+  bool controlling;
+};
+
 }  // namespace shell_registry

@@ -1,4 +1,4 @@
-#include "shell_registry/host/linux/processes.hpp"
+#include "shell_registry/host/posix/processes.hpp"
 
 #include "tests/support/catch.hpp"
 
@@ -16,7 +16,7 @@ TEST_CASE("A command's processes are told from earlier jobs and their offspring"
       {.pid = 25, .parent = shell, .group = shell, .started = 106},
   };
   std::vector<int> pids;
-  for (const Process& process : started_between(members, shell, {100, 20}, {110, 30}))
+  for (const Process& process : started_between(members, shell, {{100, 20}}, {110, 30}))
     pids.push_back(process.pid);
   CHECK(pids == std::vector{21, 24, 25});
 }

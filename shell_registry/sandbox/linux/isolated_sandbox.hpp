@@ -5,17 +5,18 @@
 #include <string>
 
 #include "base/posix/descriptor.hpp"
-#include "shell_registry/sandbox/bubblewrap.hpp"
-#include "shell_registry/sandbox/covers.hpp"
-#include "shell_registry/sandbox/landlock.hpp"
-#include "shell_registry/sandbox/syscall_filter.hpp"
+#include "shell_registry/sandbox/confinement.hpp"
+#include "shell_registry/sandbox/linux/bubblewrap.hpp"
+#include "shell_registry/sandbox/linux/covers.hpp"
+#include "shell_registry/sandbox/linux/landlock.hpp"
+#include "shell_registry/sandbox/linux/syscall_filter.hpp"
 #include "shell_registry/sandbox/view.hpp"
 
 namespace shell_registry {
 
 /// What confines one isolated shell. There is no PID namespace: the shell is our child, leads its session,
 /// and has the same pids inside and out. Landlock keeps it from signalling or tracing other processes.
-class IsolatedSandbox {
+class IsolatedSandbox final : public Confinement {
  public:
   /// `writable` has the folders as they are outside, and `private_folders` those in the view in which only
   /// isolated shells make files. `shared` must outlive this. Throws std::system_error.
@@ -24,15 +25,13 @@ class IsolatedSandbox {
   IsolatedSandbox(const IsolatedSandbox&) = delete;
 
   [[nodiscard]] const std::shared_ptr<const MountNamespace>& mounts() const { return mounts_; }
-  /// A path by which this process reaches the shell's root directory.
-  [[nodiscard]] std::string root_path() const;
 
-  /// Confines the calling process and all it starts, for good. Call it once, between fork and exec.
-  [[nodiscard]] bool enter() const;
-  /// Call this in the parent, after its child `shell` has entered. Throws std::system_error.
-  void supervise(int shell);
-  /// Renews the covers before the shell is given a step. If that fails, it kills the shell and returns false.
-  [[nodiscard]] bool keep_covered();
+  [[nodiscard]] bool enter() const override;
+  void supervise(int shell) override;
+  [[nodiscard]] bool renew() override;
+  [[nodiscard]] std::string root_path() const override;
+  [[nodiscard]] bool shows(const std::filesystem::path& path) const override { return mounts_->shows(path); }
+  [[nodiscard]] std::optional<struct stat> find_file(const std::string& path) const override;
 
  private:
   const SharedNamespaces& shared_;

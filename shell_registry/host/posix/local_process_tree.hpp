@@ -1,27 +1,27 @@
 #pragma once
 
+#include <cstdint>
 #include <set>
 #include <utility>
 
-#include <sys/stat.h>
-
-#include "shell_registry/host/linux/session_tracker.hpp"
 #include "shell_registry/host/posix/pty.hpp"
+#include "shell_registry/host/posix/session_tracker.hpp"
 #include "shell_registry/host/process_tree.hpp"
+#include "shell_registry/sandbox/confinement.hpp"
 
 namespace shell_registry {
 
-/// The Unix session that a shell leads, as /proc shows it.
-class LinuxProcessTree final : public ProcessTree {
+/// The Unix session that a shell leads.
+class LocalProcessTree final : public ProcessTree {
  public:
-  /// `root` is a descriptor of the shell's root directory, or -1 if that is ours.
-  LinuxProcessTree(int pid, const Pty& pty, int root) : pid_(pid), pty_(pty), root_(root), session_(pid) {}
+  LocalProcessTree(int pid, Pty& pty, const Confinement& confinement);
+  LocalProcessTree(const LocalProcessTree&) = delete;
 
   [[nodiscard]] int pid() const override { return pid_; }
   [[nodiscard]] std::optional<std::string> directory(const std::string& claimed) const override;
   [[nodiscard]] Activity inspect() override;
   std::vector<std::string> take_suspended() override;
-  void finish_startup() override { started_ = session_.now(); }
+  void finish_startup() override { started_ = session_.milestone(); }
   [[nodiscard]] bool has_jobs() override;
   void begin_command() override;
   [[nodiscard]] bool has_pending_output() override;
@@ -33,19 +33,30 @@ class LinuxProcessTree final : public ProcessTree {
   void kill_shell() override;
 
  private:
-  [[nodiscard]] std::optional<struct stat> find_file(const std::string& path) const;
   [[nodiscard]] std::vector<Process> of_command(const std::vector<Process>& members) const;
   [[nodiscard]] std::vector<Process> started_outside();
+  [[nodiscard]] Activity observe(const std::vector<Process>& foreground);
+  [[nodiscard]] Activity estimate(const std::vector<Process>& foreground) const;
+  [[nodiscard]] bool is_first_interrupt(const Process& process);
+  void interrupt_group(int group);
+  void interrupt_unknown_foreground();
+  void signal_likely_foreground(int signal);
 
   int pid_;
   const Pty& pty_;
-  int root_;
+  const Confinement& confinement_;
   SessionTracker session_;
-  Epoch started_;
-  Epoch command_began_;
+  Milestone started_;
+  Milestone command_began_;
   Epoch searched_outside_;
   std::vector<Process> outside_;
   std::set<std::pair<int, bool>> interrupted_;
+  /// For a kernel that names no foreground group: how many interrupts in a row have found none of the
+  /// command's processes, and the older job that is taken to be in the foreground since.
+  int fruitless_interrupts_ = 0;
+  int presumed_foreground_ = 0;
+  /// `Activity::work` at the last look.
+  std::uint64_t work_ = 0;
   std::set<int> terminated_;
   std::set<int> reported_suspended_;
 };

@@ -3,23 +3,26 @@
 #include <set>
 #include <vector>
 
-#include "shell_registry/host/linux/processes.hpp"
+#include "shell_registry/host/posix/processes.hpp"
 
 namespace shell_registry {
 
 /// Follows the members of one Unix session. A process can only be born into a session, so it is enough to try
-/// the pids that have been handed out since the last look, instead of listing /proc each time.
+/// the pids that have been handed out since the last look, instead of listing all processes each time.
 class SessionTracker {
  public:
-  explicit SessionTracker(int leader) : leader_(leader), known_{leader} {}
+  explicit SessionTracker(int leader)
+      : leader_(leader), known_{leader}, last_look_{.last_pid = leader}, look_before_(last_look_) {}
 
   [[nodiscard]] Epoch now() const { return clock_.now(); }
   /// The live ones, the leader included.
   std::vector<Process> members();
   /// The same without the leader. It reads nothing about a leader that is alone.
   std::vector<Process> followers();
-  /// Says that the leader has started nothing since the last look, so that an idle time need not be searched.
-  void skip_to(Epoch epoch);
+  /// The present instant, from which the leader may start new processes.
+  Milestone milestone();
+  /// The same, if the leader has started nothing since the last look. An idle time then need not be searched.
+  Milestone milestone_after_idling();
 
  private:
   void add_newcomers(Epoch until);

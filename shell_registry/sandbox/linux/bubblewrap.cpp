@@ -1,4 +1,4 @@
-#include "shell_registry/sandbox/bubblewrap.hpp"
+#include "shell_registry/sandbox/linux/bubblewrap.hpp"
 
 #include <algorithm>
 #include <array>
@@ -19,7 +19,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/posix/file_identity.hpp"
+#include "base/linux/file_identity.hpp"
+#include "base/posix/open_descriptors.hpp"
 #include "base/strings.hpp"
 
 namespace shell_registry {
@@ -100,8 +101,10 @@ class BwrapRun {
       ::posix_spawn_file_actions_adddup2(&files, theirs.get(), standard);
     if (user_namespace >= 0)
       ::posix_spawn_file_actions_adddup2(&files, user_namespace, user_namespace_descriptor);
-    ::posix_spawn_file_actions_addclosefrom_np(&files,
-                                               user_namespace_descriptor + (user_namespace >= 0 ? 1 : 0));
+    const int first_unwanted = user_namespace_descriptor + (user_namespace >= 0 ? 1 : 0);
+    for (const int descriptor : base::open_descriptors()) {
+      if (descriptor >= first_unwanted) ::posix_spawn_file_actions_addclose(&files, descriptor);
+    }
     posix_spawnattr_t attributes;
     ::posix_spawnattr_init(&attributes);
     sigset_t all;

@@ -1,4 +1,4 @@
-#include "shell_registry/sandbox/isolated_sandbox.hpp"
+#include "shell_registry/sandbox/linux/isolated_sandbox.hpp"
 
 #include <array>
 #include <cerrno>
@@ -11,9 +11,9 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 
+#include "base/linux/file_identity.hpp"
 #include "base/posix/child.hpp"
-#include "base/posix/file_identity.hpp"
-#include "shell_registry/sandbox/connect_broker.hpp"
+#include "shell_registry/sandbox/linux/connect_broker.hpp"
 
 namespace shell_registry {
 namespace {
@@ -64,6 +64,12 @@ std::string IsolatedSandbox::root_path() const {
   return "/proc/self/fd/" + std::to_string(mounts_->root.get());
 }
 
+std::optional<struct stat> IsolatedSandbox::find_file(const std::string& path) const {
+  struct stat file{};
+  if (::fstat(base::open_in_root(mounts_->root.get(), path.c_str()).get(), &file) != 0) return std::nullopt;
+  return file;
+}
+
 bool IsolatedSandbox::enter() const {
   if (!shared_.join(*mounts_, own_network_) || !drop_capabilities() || !rules_->enforce()) return false;
   const base::Descriptor listener = filter_.enforce();
@@ -87,7 +93,7 @@ void IsolatedSandbox::supervise(int shell) {
   start_connect_broker(std::move(listener), std::move(rules));
 }
 
-bool IsolatedSandbox::keep_covered() {
+bool IsolatedSandbox::renew() {
   try {
     covers_.renew();
     return true;

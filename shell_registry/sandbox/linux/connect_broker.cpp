@@ -1,4 +1,4 @@
-#include "shell_registry/sandbox/connect_broker.hpp"
+#include "shell_registry/sandbox/linux/connect_broker.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -27,7 +27,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "base/posix/file_identity.hpp"
+#include "base/linux/file_identity.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/config.hpp"
 

@@ -1,4 +1,4 @@
-#include "shell_registry/sandbox/landlock.hpp"
+#include "shell_registry/sandbox/linux/landlock.hpp"
 
 #include <cerrno>
 #include <cstdint>

@@ -5,8 +5,8 @@
 #include <set>
 #include <vector>
 
-#include "base/posix/file_identity.hpp"
-#include "shell_registry/sandbox/bubblewrap.hpp"
+#include "base/linux/file_identity.hpp"
+#include "shell_registry/sandbox/linux/bubblewrap.hpp"
 #include "shell_registry/sandbox/view.hpp"
 
 namespace shell_registry {

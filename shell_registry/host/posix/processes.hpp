@@ -10,11 +10,13 @@
 
 namespace shell_registry {
 
+/// Only `pid`, `group` and `session` are known on every system.
 struct Process {
   int pid = 0;
   int parent = 0;
   int group = 0;
   int session = 0;
+  /// As `ps` shows it, or '?'.
   char state = '?';
   /// In clock ticks since boot.
   std::uint64_t started = 0;
@@ -31,6 +33,7 @@ struct Process {
 /// An instant in the order in which processes start. Ticks are 10 ms long, so the pid breaks ties.
 struct Epoch {
   std::uint64_t tick = 0;
+  /// 0 if the system does not say.
   int last_pid = 0;
 };
 
@@ -40,14 +43,18 @@ class EpochClock {
   [[nodiscard]] Epoch now() const;
 
  private:
-  base::Descriptor loadavg_;
+  base::Descriptor pid_counter_;
 };
 
-/// The entries of a folder under /proc whose names are numbers.
-std::vector<int> numbered_entries(const std::string& folder);
+/// An instant in a session's life, which divides its processes into older and newer ones.
+struct Milestone {
+  Epoch epoch;
+  /// The members at that instant, if the system can't say later when each one started.
+  std::optional<std::vector<Process>> members;
+};
 
-/// Nothing if it has ended, or is a thread.
-std::optional<Process> read_process(int pid);
+/// What POSIX alone tells. Nothing if it has ended, though only a zombie that is our child is known for one.
+std::optional<Process> sketch_process(int pid);
 
 bool handed_out_between(int pid, Epoch since, Epoch now);
 /// Those that may belong to processes which started between the two. Some are threads', or are free again.
@@ -58,7 +65,8 @@ std::vector<Process> session_members(std::span<const int> sessions);
 
 /// Of a shell's session, those that the shell started between `since` and `now`, and their offspring.
 /// What an older job started meanwhile is that job's.
-std::vector<Process> started_between(const std::vector<Process>& members, int shell, Epoch since, Epoch now);
+std::vector<Process> started_between(const std::vector<Process>& members, int shell, const Milestone& since,
+                                     Epoch now);
 
 /// If it runs with another user's rights, as sudo does: its descendants, in any session, that we may not
 /// signal.
@@ -66,8 +74,5 @@ std::vector<Process> offspring_beyond_reach(const Process& process);
 
 /// False if we may not. Does nothing if the pid has passed to a process outside the session.
 bool send_signal(const Process& process, int signal);
-
-/// A descriptor that stands for the process, and becomes readable when it ends.
-base::Descriptor open_process(int pid);
 
 }  // namespace shell_registry

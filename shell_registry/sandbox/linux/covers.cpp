@@ -1,12 +1,14 @@
-#include "shell_registry/sandbox/covers.hpp"
+#include "shell_registry/sandbox/linux/covers.hpp"
 
+#include <array>
 #include <cerrno>
+#include <cstdint>
 #include <string>
 #include <system_error>
 
 #include <fcntl.h>
-#include <sys/mount.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/posix/child.hpp"
@@ -20,6 +22,13 @@ constexpr const char* covers_folder = "/dev/.covers";
 constexpr const char* locked_folder = "/dev/.covers/folder";
 constexpr const char* locked_file = "/dev/.covers/file";
 
+// musl has neither wrappers nor names for the calls that mount by descriptor.
+constexpr unsigned open_tree_clone = 0x1;
+constexpr unsigned at_recursive = 0x8000;
+constexpr unsigned move_mount_empty_paths = 0x4 | 0x40;
+/// The kernel's `mount_attr`, with MOUNT_ATTR_RDONLY to be set.
+constexpr std::array<std::uint64_t, 4> read_only_attributes{0x1};
+
 // These functions run in a forked child, in the shell's namespaces.
 
 bool make_locked_entries() {
@@ -30,18 +39,18 @@ bool make_locked_entries() {
 
 /// A mount that is not attached yet, of `path` and all below it. An empty path means `folder` itself.
 base::Descriptor clone_tree(int folder, const char* path, bool read_only) {
-  constexpr unsigned whole = AT_EMPTY_PATH | AT_RECURSIVE;
-  base::Descriptor tree(
-      ::open_tree(folder, path, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_SYMLINK_NOFOLLOW | whole));
-  mount_attr attributes{.attr_set = MOUNT_ATTR_RDONLY};
-  if (tree && read_only && ::mount_setattr(tree.get(), "", whole, &attributes, sizeof attributes) != 0)
+  constexpr unsigned whole = AT_EMPTY_PATH | at_recursive;
+  base::Descriptor tree(static_cast<int>(
+      ::syscall(SYS_open_tree, folder, path, open_tree_clone | O_CLOEXEC | AT_SYMLINK_NOFOLLOW | whole)));
+  if (tree && read_only &&
+      ::syscall(SYS_mount_setattr, tree.get(), "", whole, read_only_attributes.data(),
+                sizeof read_only_attributes) != 0)
     return {};
   return tree;
 }
 
 bool attach_tree(const base::Descriptor& tree, int folder, const char* path) {
-  return tree &&
-         ::move_mount(tree.get(), "", folder, path, MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH) == 0;
+  return tree && ::syscall(SYS_move_mount, tree.get(), "", folder, path, move_mount_empty_paths) == 0;
 }
 
 /// A folder can't be renamed or removed while something is mounted on it, even by another path. Mounting on

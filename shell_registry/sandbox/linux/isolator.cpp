@@ -1,4 +1,4 @@
-#include "shell_registry/sandbox/isolator.hpp"
+#include "shell_registry/sandbox/linux/isolator.hpp"
 
 #include <cerrno>
 #include <system_error>
@@ -8,7 +8,7 @@
 #include "base/posix/child.hpp"
 #include "base/posix/home.hpp"
 #include "shell_registry/sandbox/credentials.hpp"
-#include "shell_registry/sandbox/landlock.hpp"
+#include "shell_registry/sandbox/linux/landlock.hpp"
 #include "shell_registry/sandbox/protected_files.hpp"
 #include "shell_registry/sandbox/writable_folders.hpp"
 
@@ -31,10 +31,30 @@ void prepare_shared_tmp(const fs::path& tmp, View& view) {
   });
 }
 
+class WriteConfinement final : public Confinement {
+ public:
+  explicit WriteConfinement(const Paths& writable) : rules_(std::in_place, writable) {}
+
+  [[nodiscard]] bool enter() const override { return rules_->enforce(); }
+  void supervise(int /*shell*/) override { rules_.reset(); }
+
+ private:
+  std::optional<WriteRules> rules_;
+};
+
 }  // namespace
 
-std::unique_ptr<IsolatedSandbox> Isolator::sandbox_for(const Launch& launch) {
-  if (!launch.isolation) return nullptr;
+std::unique_ptr<Confiner> make_confiner(PrivateFiles& files) {
+  return std::make_unique<Isolator>(files);
+}
+
+std::unique_ptr<Confinement> Isolator::confinement_for(const Launch& launch) {
+  if (launch.isolation) return isolate(launch);
+  if (launch.writable) return std::make_unique<WriteConfinement>(*launch.writable);
+  return std::make_unique<Confinement>();
+}
+
+std::unique_ptr<IsolatedSandbox> Isolator::isolate(const Launch& launch) {
   Paths writable = launch.writable.value_or(Paths());
   if (!shared_) shared_.emplace(writable);
 

@@ -1,8 +1,10 @@
-#include "shell_registry/host/linux/session_tracker.hpp"
+#include "shell_registry/host/posix/session_tracker.hpp"
 
 #include <utility>
 
 #include <unistd.h>
+
+#include "shell_registry/host/posix/os.hpp"
 
 namespace shell_registry {
 namespace {
@@ -11,8 +13,17 @@ constexpr int max_rounds = 16;
 
 }  // namespace
 
-void SessionTracker::skip_to(Epoch epoch) {
-  if (known_.size() == 1 && last_look_.last_pid != 0) look_before_ = last_look_ = epoch;
+Milestone SessionTracker::milestone() {
+  const Epoch epoch = now();
+  if (os::dates_processes() && epoch.last_pid != 0) return {epoch};
+  return {epoch, followers()};
+}
+
+Milestone SessionTracker::milestone_after_idling() {
+  Milestone present = milestone();
+  if (!present.members && known_.size() == 1 && last_look_.tick != 0)
+    look_before_ = last_look_ = present.epoch;
+  return present;
 }
 
 void SessionTracker::add_newcomers(Epoch until) {
@@ -32,19 +43,19 @@ std::vector<Process> SessionTracker::followers() {
     found.clear();
     const auto gone = std::erase_if(known_, [&](int pid) {
       if (pid == leader_) return false;
-      auto process = ::getsid(pid) == leader_ ? read_process(pid) : std::nullopt;
+      auto process = ::getsid(pid) == leader_ ? os::read_process(pid) : std::nullopt;
       if (!process || process->session != leader_) return true;
       found.push_back(std::move(*process));
       return false;
     });
-    if (gone == 0 || now().last_pid == last_look_.last_pid) break;
+    if (gone == 0 || (last_look_.last_pid != 0 && now().last_pid == last_look_.last_pid)) break;
   }
   return found;
 }
 
 std::vector<Process> SessionTracker::members() {
   std::vector<Process> found = followers();
-  if (auto leader = read_process(leader_)) found.push_back(std::move(*leader));
+  if (auto leader = os::read_process(leader_)) found.push_back(std::move(*leader));
   return found;
 }
 

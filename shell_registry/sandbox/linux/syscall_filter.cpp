@@ -1,4 +1,4 @@
-#include "shell_registry/sandbox/syscall_filter.hpp"
+#include "shell_registry/sandbox/linux/syscall_filter.hpp"
 
 #include <cerrno>
 #include <cstddef>

@@ -1,0 +1,240 @@
+#include "shell_registry/host/posix/local_process_tree.hpp"
+
+#include <algorithm>
+#include <csignal>
+
+#include <unistd.h>
+
+#include "shell_registry/host/posix/os.hpp"
+
+namespace shell_registry {
+namespace {
+
+/// Searching other sessions may take a listing of all processes, so it is done only this often.
+constexpr std::uint64_t outside_search_ticks = 20;
+/// Interrupts come four a second until the shell answers, and it is killed after sixteen.
+constexpr int interrupts_before_blaming_job = 7;
+constexpr int interrupts_for_each_job = 2;
+
+bool has_member(const std::vector<Process>& processes, const Process& process) {
+  return std::ranges::count(processes, process.pid, &Process::pid) > 0;
+}
+
+}  // namespace
+
+LocalProcessTree::LocalProcessTree(int pid, Pty& pty, const Confinement& confinement)
+    : pid_(pid), pty_(pty), confinement_(confinement), session_(pid) {
+  pty.on_signal_key([this](int signal) { signal_likely_foreground(signal); });
+}
+
+std::optional<std::string> LocalProcessTree::directory(const std::string& claimed) const {
+  const auto current = os::stat_directory(pid_);
+  if (!current) return std::nullopt;
+  const auto claimed_file = claimed.starts_with('/') ? confinement_.find_file(claimed) : std::nullopt;
+  if (claimed_file && claimed_file->st_dev == current->st_dev && claimed_file->st_ino == current->st_ino)
+    return claimed;
+  const std::string actual = os::directory_path(pid_);
+  return confinement_.find_file(actual) ? std::optional(actual) : std::nullopt;
+}
+
+std::vector<Process> LocalProcessTree::of_command(const std::vector<Process>& members) const {
+  return started_between(members, pid_, command_began_, session_.now());
+}
+
+/// The processes of other sessions that are younger than the command and have this terminal open, as gpg's
+/// dialog has.
+std::vector<Process> LocalProcessTree::started_outside() {
+  const Epoch now = session_.now();
+  if (now.tick < searched_outside_.tick + outside_search_ticks) return outside_;
+  searched_outside_ = now;
+  outside_.clear();
+  for (const int pid : pids_between(command_began_.epoch, now)) {
+    const int session = ::getsid(pid);
+    if (session <= 0 || session == pid_ || !handed_out_between(pid, command_began_.epoch, now)) continue;
+    if (auto process = os::has_open(pid, pty_.device()) ? os::read_process(pid) : std::nullopt)
+      outside_.push_back(std::move(*process));
+  }
+  return outside_;
+}
+
+Activity LocalProcessTree::inspect() {
+  const auto group = pty_.foreground_group();
+  const auto members = session_.members();
+  const auto started = of_command(members);
+  std::vector<Process> foreground;
+  std::uint64_t work = 0;
+  for (const Process& process : members) {
+    const bool is_new = has_member(started, process);
+    const bool in_front = group ? process.group == *group : is_new || process.pid == pid_;
+    if (in_front) foreground.push_back(process);
+    if (in_front || is_new) work += process.ticks;
+  }
+  Activity activity = os::shows_system_calls() ? observe(foreground) : estimate(foreground);
+  activity.running |= !os::shows_system_calls() && work != work_;
+  activity.work = work_ = work;
+  return activity;
+}
+
+Activity LocalProcessTree::observe(const std::vector<Process>& foreground) {
+  Activity activity = os::inspect_processes(foreground, {pty_.device(), true});
+  if (activity.input <= Activity::Input::unknown && pty_.has_blocked_reader().value_or(false)) {
+    activity.input = Activity::Input::reading;
+  } else if (const auto outside =
+                 activity.input == Activity::Input::none ? started_outside() : std::vector<Process>();
+             !outside.empty()) {
+    const Activity theirs = os::inspect_processes(outside, {pty_.device(), false});
+    if (theirs.input > Activity::Input::unknown) activity = theirs;
+  }
+  return activity;
+}
+
+/// For a kernel that does not say what a process is blocked in.
+Activity LocalProcessTree::estimate(const std::vector<Process>& foreground) const {
+  const auto has_reader = pty_.has_blocked_reader();
+  Activity activity{.input = has_reader.value_or(false) ? Activity::Input::reading : Activity::Input::unknown,
+                    .running = std::ranges::count(foreground, 'R', &Process::state) > 0};
+  return activity;
+}
+
+std::vector<std::string> LocalProcessTree::take_suspended() {
+  std::vector<std::string> labels;
+  std::set<int> suspended;
+  for (const Process& process : session_.followers()) {
+    if (process.state != 'T') continue;
+    suspended.insert(process.pid);
+    if (!reported_suspended_.contains(process.pid)) labels.push_back(process.label());
+  }
+  reported_suspended_ = std::move(suspended);
+  return labels;
+}
+
+void LocalProcessTree::begin_command() {
+  command_began_ = session_.milestone_after_idling();
+  searched_outside_ = command_began_.epoch;
+  fruitless_interrupts_ = presumed_foreground_ = 0;
+  outside_.clear();
+  interrupted_.clear();
+  terminated_.clear();
+}
+
+bool LocalProcessTree::has_pending_output() {
+  const auto followers = session_.followers();
+  if (followers.empty()) return false;
+  // A process substitution reads a pipe. So do the later parts of a job, but its first part does not.
+  std::set<int> jobs;
+  for (const Process& process : followers) {
+    if (process.parent == pid_ && process.group != pid_ && !os::reads_pipe(process.pid).value_or(false))
+      jobs.insert(process.group);
+  }
+  const auto started = of_command(followers);
+  return std::ranges::any_of(followers, [&](const Process& process) {
+    const bool is_new = has_member(started, process);
+    const bool at_work = process.state == 'R' || process.state == 'D';
+    // One that has only just been forked may not have its pipe yet.
+    if (is_new && at_work && process.only_forked && process.ticks == 0) return true;
+    // Where that can't be seen: a process substitution stays in the shell's group, and a job leaves it.
+    return !jobs.contains(process.group) && (is_new || at_work) && process.state != 'T' &&
+           os::reads_pipe(process.pid).value_or(process.group == pid_);
+  });
+}
+
+/// A process that has yet to start its program may lose the signal, so it gets another once it has.
+bool LocalProcessTree::is_first_interrupt(const Process& process) {
+  return interrupted_.emplace(process.pid, process.only_forked).second;
+}
+
+void LocalProcessTree::interrupt_foreground() {
+  const auto group = pty_.foreground_group();
+  if (!group) return interrupt_unknown_foreground();
+  if (*group != pid_) return interrupt_group(*group);
+  for (const Process& process : of_command(session_.followers())) {
+    if (process.group == pid_ && is_first_interrupt(process)) send_signal(process, SIGINT);
+  }
+}
+
+void LocalProcessTree::interrupt_group(int group) {
+  if (!is_first_interrupt(os::read_process(group).value_or(Process{.pid = group}))) return;
+  bool needs_terminal = !os::terminal_signal_discards_output();
+  for (const Process& process : needs_terminal ? std::vector<Process>() : session_.followers()) {
+    if (process.group == group && !send_signal(process, SIGINT)) needs_terminal = true;
+  }
+  if (needs_terminal) pty_.interrupt_foreground();
+}
+
+void LocalProcessTree::interrupt_unknown_foreground() {
+  const auto followers = session_.followers();
+  const auto started = of_command(followers);
+  fruitless_interrupts_ = started.empty() ? fruitless_interrupts_ + 1 : 0;
+  // The shell may be waiting for an older job, after `fg`. If it is not, it is about to be killed together
+  // with all its jobs, so a wrong guess loses nothing more.
+  if (fruitless_interrupts_ >= interrupts_before_blaming_job) {
+    fruitless_interrupts_ -= interrupts_for_each_job;
+    for (const Process& process : followers) {
+      if (process.group != pid_ && process.state != 'T') presumed_foreground_ = process.group;
+    }
+  }
+  for (const Process& process : followers) {
+    const bool may_be_in_front = has_member(started, process) || process.group == presumed_foreground_;
+    if (may_be_in_front && is_first_interrupt(process)) send_signal(process, SIGINT);
+  }
+}
+
+/// That is the group of the command's newest process, or else the shell's.
+void LocalProcessTree::signal_likely_foreground(int signal) {
+  const auto members = session_.members();
+  const auto started = of_command(members);
+  const int group = started.empty() ? pid_ : started.back().group;
+  for (const Process& process : members) {
+    if (process.group == group) send_signal(process, signal);
+  }
+}
+
+void LocalProcessTree::alert_shell() {
+  ::kill(pid_, SIGURG);
+  ::kill(pid_, SIGCONT);
+}
+
+void LocalProcessTree::interrupt_shell() {
+  const auto group = pty_.foreground_group();
+  const auto in_own_group = [&](const Process& process) { return process.group == pid_; };
+  if (group ? *group == pid_ : std::ranges::all_of(of_command(session_.followers()), in_own_group))
+    ::kill(pid_, SIGINT);
+}
+
+Survivors LocalProcessTree::signal_command(Force force) {
+  const auto processes = session_.followers();
+  const auto started = of_command(processes);
+  const int foreground = pty_.foreground_group().value_or(presumed_foreground_);
+  Survivors survivors;
+  std::set<std::string> beyond_reach;
+  for (const Process& process : processes) {
+    const bool brought_to_front = process.group == foreground && foreground != pid_;
+    if (!brought_to_front && !has_member(started, process)) continue;
+    ++survivors.count;
+    // Killing sudo would leave its command running, and out of sight.
+    auto stuck = force == Force::kill ? offspring_beyond_reach(process) : std::vector<Process>();
+    if (stuck.empty() && !send_signal(process, force == Force::kill ? SIGKILL : 0)) stuck = {process};
+    for (const Process& each : stuck) beyond_reach.insert(each.label());
+    if (force == Force::terminate && terminated_.insert(process.pid).second) {
+      send_signal(process, SIGTERM);
+      send_signal(process, SIGCONT);
+    }
+  }
+  survivors.beyond_reach.assign(beyond_reach.begin(), beyond_reach.end());
+  return survivors;
+}
+
+void LocalProcessTree::hang_up() {
+  ::kill(pid_, SIGHUP);
+  for (const Process& process : of_command(session_.followers())) send_signal(process, SIGHUP);
+}
+
+void LocalProcessTree::kill_shell() {
+  ::kill(pid_, SIGKILL);
+}
+
+bool LocalProcessTree::has_jobs() {
+  return !started_between(session_members({&pid_, 1}), pid_, started_, session_.now()).empty();
+}
+
+}  // namespace shell_registry

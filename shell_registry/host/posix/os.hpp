@@ -1,0 +1,54 @@
+#pragma once
+
+// What POSIX does not tell about other processes. host/linux/ and host/darwin/ implement it, and decide
+// nothing. Any of it may be missing, as /proc and pidfds can be on Linux.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <sys/stat.h>
+
+#include "base/posix/descriptor.hpp"
+#include "shell_registry/host/activity.hpp"
+#include "shell_registry/host/posix/processes.hpp"
+#include "shell_registry/host/posix/terminal_device.hpp"
+
+namespace shell_registry::os {
+
+/// Nothing if the system does not list them.
+std::optional<std::vector<int>> list_pids();
+/// As much as the system says. Nothing if it has ended, or is a thread.
+std::optional<Process> read_process(int pid);
+bool runs_as_another_user(int pid);
+
+/// What `now` reads, if it reads anything.
+base::Descriptor open_pid_counter();
+Epoch now(const base::Descriptor& pid_counter);
+/// Whether `Process::started` is known, on the clock of `Epoch::tick`.
+bool dates_processes();
+
+/// A descriptor that stands for the process, and becomes readable when it ends. If there is none, `errno`
+/// says why.
+base::Descriptor open_process(int pid);
+/// If that fails, `errno` says why.
+bool signal_process(const base::Descriptor& process, int signal);
+
+std::optional<struct stat> stat_directory(int pid);
+/// Empty if it is not known.
+std::string directory_path(int pid);
+/// Whether its stdin is a pipe.
+std::optional<bool> reads_pipe(int pid);
+
+/// Whether the two functions below can tell anything.
+bool shows_system_calls();
+bool has_open(int pid, TerminalDevice terminal);
+/// Asks the kernel what each thread of these processes is blocked in, and whether that is `terminal`.
+Activity inspect_processes(const std::vector<Process>& processes, InspectedTerminal terminal);
+
+/// Whether a terminal that has a blocked reader may refuse a second, which gives the first one away.
+bool terminal_admits_one_reader();
+/// Whether TIOCSIG also throws away output that has not been read.
+bool terminal_signal_discards_output();
+
+}  // namespace shell_registry::os

@@ -1,0 +1,59 @@
+#pragma once
+
+// How the host confines shells. sandbox/linux/ and sandbox/darwin/ implement it.
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <sys/stat.h>
+
+#include "shell_registry/config.hpp"
+#include "shell_registry/host/machine.hpp"
+#include "shell_registry/host/private_files.hpp"
+
+namespace shell_registry {
+
+/// What confines one shell. This class itself confines nothing, and shows the files as they are.
+class Confinement {
+ public:
+  virtual ~Confinement() = default;
+
+  /// Confines the calling process and all it starts, for good. Call it once, between fork and exec.
+  [[nodiscard]] virtual bool enter() const { return true; }
+  /// Call this in the parent, after its child `shell` has entered. Throws std::system_error.
+  virtual void supervise(int /*shell*/) {}
+  /// Call this before the shell is given a step. If it returns false, it has killed the shell.
+  [[nodiscard]] virtual bool renew() { return true; }
+
+  /// A path by which this process reaches the shell's root directory. Empty if that is ours.
+  [[nodiscard]] virtual std::string root_path() const { return ""; }
+  /// Whether the shell sees a file that we have just made.
+  [[nodiscard]] virtual bool shows(const std::filesystem::path& /*path*/) const { return true; }
+  /// What the shell finds at an absolute path.
+  [[nodiscard]] virtual std::optional<struct stat> find_file(const std::string& path) const {
+    struct stat file{};
+    return ::stat(path.c_str(), &file) == 0 ? std::optional(file) : std::nullopt;
+  }
+};
+
+/// Makes the confinements of one server's shells.
+class Confiner {
+ public:
+  virtual ~Confiner() = default;
+
+  /// Never null. This must outlive it. Throws std::system_error if the launch asks for more than the system
+  /// can give.
+  virtual std::unique_ptr<Confinement> confinement_for(const Launch& launch) = 0;
+  /// Whether the latest shell could enter this folder. This process does not see those in an isolated /tmp.
+  [[nodiscard]] virtual bool can_enter(const std::filesystem::path& folder) const = 0;
+};
+
+std::unique_ptr<Confiner> make_confiner(PrivateFiles& files);
+
+/// Tries the sandbox out. Throws std::system_error, which says what is missing, if this machine can't give
+/// it.
+void require_sandbox(const Sandbox& sandbox);
+
+}  // namespace shell_registry

@@ -1,0 +1,34 @@
+#include <cerrno>
+#include <system_error>
+
+#include "shell_registry/sandbox/confinement.hpp"
+
+namespace shell_registry {
+namespace {
+
+[[noreturn]] void refuse_sandbox() {
+  throw std::system_error(ENOTSUP, std::generic_category(),
+                          "the sandbox and isolation need Linux, and macOS has neither");
+}
+
+class RefusingConfiner final : public Confiner {
+ public:
+  std::unique_ptr<Confinement> confinement_for(const Launch& launch) override {
+    if (launch.writable || launch.isolation) refuse_sandbox();
+    return std::make_unique<Confinement>();
+  }
+
+  [[nodiscard]] bool can_enter(const std::filesystem::path& /*folder*/) const override { return false; }
+};
+
+}  // namespace
+
+std::unique_ptr<Confiner> make_confiner(PrivateFiles& /*files*/) {
+  return std::make_unique<RefusingConfiner>();
+}
+
+void require_sandbox(const Sandbox& /*sandbox*/) {
+  refuse_sandbox();
+}
+
+}  // namespace shell_registry
