@@ -44,6 +44,19 @@ void* memchr(const void* bytes, int value, std::size_t size) {
   return nullptr;
 }
 
+void* memrchr(const void* bytes, int value, std::size_t size) {
+  const auto* end = static_cast<const Byte*>(bytes) + size;
+  const auto wanted = static_cast<Byte>(value);
+  for (; size >= width; end -= width, size -= width) {
+    if (const Mask hits = mask_of(load(end - width) == wanted))
+      return found(end - 1 - std::countl_zero(hits));
+  }
+  for (; size > 0; --size) {
+    if (*--end == wanted) return found(end);
+  }
+  return nullptr;
+}
+
 int memcmp(const void* left_bytes, const void* right_bytes, std::size_t size) {
   const auto* left = static_cast<const Byte*>(left_bytes);
   const auto* right = static_cast<const Byte*>(right_bytes);

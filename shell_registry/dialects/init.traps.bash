@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2004,SC2059,SC2154,SC2016,SC2064
+# shellcheck shell=bash disable=SC2004,SC2059,SC2154,SC2016,SC2064,SC2004
 # `set -e` ends the command instead of the shell, which takes our own ERR and EXIT traps. So `trap` is a
 # function that puts a command's traps beside ours, and that shows only the command's.
 

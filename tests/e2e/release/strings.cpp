@@ -25,9 +25,12 @@ int main() {
     const std::size_t shared = std::min(text.size(), word.size());
     const auto [left, right] = std::mismatch(text.data(), text.data() + shared, word.data());
     const int order = left == text.data() + shared ? 0 : *left - *right;
-    const auto* byte = std::find_if(text.data(), end, [](unsigned char each) { return each == 0xf0; });
+    const Bytes rare{0xf0};
 
-    if (or_end(std::memchr(text.data(), 0xf0, text.size())) != byte ||
+    if (or_end(std::memchr(text.data(), 0xf0, text.size())) !=
+            std::search(text.data(), end, rare.begin(), rare.end()) ||
+        or_end(memrchr(text.data(), 0xf0, text.size())) !=
+            std::find_end(text.data(), end, rare.begin(), rare.end()) ||
         (std::memcmp(text.data(), word.data(), shared) <=> 0) != (order <=> 0) ||
         or_end(memmem(text.data(), text.size(), word.data(), word.size())) !=
             std::search(text.data(), end, word.begin(), word.end())) {
