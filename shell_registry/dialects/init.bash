@@ -132,6 +132,8 @@ __sr_repair() {
   builtin declare -g HISTFILE='' PS2=''
   # Interrupted just after a fork, bash 5.2 would put its next job in that one's process group.
   [[ -o monitor || ${__sr[monitor]-} ]] && builtin set +m -m
+  # Under `set -u`, bash 4.4 fails even on ${!-} until it has started something in the background.
+  [[ -o nounset && ${BASH_VERSINFO[0]} == 4 ]] && ! (builtin : "$!") && builtin : <(builtin :)
   # An unclosed $( leaves the parser of bash 5.2 about to corrupt the heap. Any other syntax error resets it.
   builtin eval ')'
   __sr[usual]=$-${SHELLOPTS}0 __sr[plain]=0$- __sr[passed]='' __sr[monitor]=''
