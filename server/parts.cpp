@@ -30,10 +30,12 @@ ClientService::ClientService(shell_registry::Registry& registry, const Options& 
                              const std::filesystem::path& directory, std::optional<std::string>* restart_note)
     : workspace(registry, options.workspace, log, directory),
       renderer(make_renderer(options)),
+      rules(options.allow, options.deny),
       service(make_service({.registry = registry,
                             .workspace = workspace,
                             .renderer = *renderer,
                             .confirm = options.confirm,
+                            .rules = rules,
                             .restart_note = restart_note},
                            log)) {}
 

@@ -79,7 +79,7 @@ struct Registry::Impl {
   }
 
   void advance(bool scheduled_turn) {
-    for (const ShellTable::Entry& entry : table.entries()) entry.shell->receive();
+    for (const ShellTable::Entry& entry : table.entries()) entry.shell->receive(scheduled_turn);
     const Time now = loop.now();
     Replies replies;
     Time wake = dispatcher.start_calls(now);
@@ -258,15 +258,20 @@ void Registry::hold_results(bool held) {
 Outcome<Destination> Registry::destination(const std::optional<std::string>& shell,
                                            const std::optional<std::string>& directory) {
   if (!shell) impl_->departed.hand_over_to(*client_);
-  Destination destination{client_->current_directory()};
+  const ShellDriver* current = client_->current ? client_->current->home() : nullptr;
+  if (!shell && current == nullptr && client_->config.via) return Destination{directory.value_or("")};
+  const Machine* machine = current != nullptr ? &current->machine() : &impl_->machine;
+  Destination destination{.directory = client_->current_directory(),
+                          .inside = current != nullptr ? current->spec().place : std::nullopt};
   if (shell) {
     auto found = impl_->table.find(*shell);
     if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
     const Shell& named = *std::get<0>(found);
-    destination = {named.directory(), named.info().command, named.hides_input()};
+    destination = {named.directory(), named.info().command, named.hides_input(), named.info().inside};
+    machine = &named.machine();
   }
   if (directory) {
-    auto resolved = impl_->machine.resolve_directory(*directory, destination.directory);
+    auto resolved = machine->resolve_directory(*directory, destination.directory);
     if (auto* error = std::get_if<Error>(&resolved)) return std::move(*error);
     destination.directory = std::get<std::string>(resolved);
   }

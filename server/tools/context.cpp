@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "server/render/errors.hpp"
+#include "server/safety/redaction.hpp"
 
 namespace server {
 namespace {
@@ -11,6 +12,7 @@ void add_news(const Context& context, const mcp::ToolCall& call, Reply& reply) {
   if (context.restart_note && *context.restart_note)
     reply.add_notes({*std::exchange(*context.restart_note, std::nullopt)});
   reply.add_notes(notes_for(context.registry.take_announcements()));
+  redact(context.registry.config(), reply);
   context.keep_unread_if_lost(call);
 }
 

@@ -16,6 +16,7 @@
 #include "shell_registry/observer.hpp"
 #include "shell_registry/output/store.hpp"
 #include "shell_registry/requests.hpp"
+#include "shell_registry/secrets/shell_redaction.hpp"
 
 namespace shell_registry {
 
@@ -56,8 +57,9 @@ class Shell {
   /// Refuses a call that was made before its caller could know that the innermost shell had ended.
   std::optional<Error> check_place(Time called);
 
-  /// Takes in the output that has woken the loop, or as much of it as a turn has time for.
-  void receive();
+  /// Takes in the output that has woken the loop, or as much of it as a turn has time for. What earlier turns
+  /// have left waits for one that is `scheduled`, or every shell's wake-up would cost every shell's time.
+  void receive(bool scheduled);
   /// `asked`: somebody wants to know whether the command waits for input. Returns when to call it again.
   Time advance(Time now, bool asked);
   /// Brings the directory and the wait for input up to date, when nobody has been following them.
@@ -143,9 +145,14 @@ class Shell {
   [[nodiscard]] std::string quoted_screen() const;
 
   /// True if nothing was left to read.
-  bool receive(std::size_t limit);
+  bool receive_up_to(std::size_t limit);
   Time attend_console(Time now, bool asked);
   void sample(Time now);
+  /// These take output that has been through `redaction_`.
+  void show_printed(std::string_view bytes);
+  void show_piped(std::string_view bytes);
+  /// True if there was any.
+  bool show_released(ShellRedaction::Released released);
   void add_output(Command& command, std::string_view bytes);
   void time_out();
   void finish(CommandStatus status, int exit_code);
@@ -164,6 +171,8 @@ class Shell {
   std::unique_ptr<Console> console_;
   OutputStore store_;
   DriverStack drivers_;
+  /// Null unless secrets are to be redacted.
+  std::unique_ptr<ShellRedaction> redaction_;
 
   std::deque<std::shared_ptr<Command>> commands_;
   /// In the innermost shell.

@@ -35,6 +35,8 @@ struct ShellSpec {
   bool load_rc = true;
   /// The caller did not choose this kind of shell, and so probably writes for bash.
   bool bash_habits = false;
+  /// Hooks such as direnv's set variables, and redaction must know those before the next command.
+  bool saves_after_hooks = false;
   Duration startup_timeout{};
   std::optional<Folders> writable;
   std::optional<Isolation> isolation;

@@ -104,6 +104,7 @@ void StepPlan::on_end(const Step& step, bool stopped, const std::string& directo
     case Kind::hooks:
       // They would hang again.
       if (stopped) steps_.push_front({Kind::hooks, spec_.dialect->drop_hooks()});
+      if (!stopped && spec_.saves_after_hooks) steps_.push_front({Kind::save_state});
       return;
     case Kind::save_state:
       return collect_state(&control);
