@@ -22,11 +22,11 @@ foreach(library IN ITEMS Boost::headers Boost::filesystem CLI11::CLI11 nlohmann_
 endforeach()
 # With this, Boost.Process needs no compiled library.
 target_compile_definitions(Boost::filesystem INTERFACE BOOST_PROCESS_USE_STD_FS)
+target_compile_options(Boost::filesystem INTERFACE -include${PROJECT_SOURCE_DIR}/packaging/before_boost_process.hpp)
 target_compile_definitions(spdlog::spdlog_header_only INTERFACE FMT_HEADER_ONLY)
 if(LINUX)
-  # musl declares fstat64 only on request, and has no close_range.
+  # musl declares fstat64 only on request.
   target_compile_definitions(spdlog::spdlog_header_only INTERFACE _LARGEFILE64_SOURCE)
-  target_compile_options(Boost::filesystem INTERFACE -include${PROJECT_SOURCE_DIR}/packaging/musl/close_range.hpp)
 endif()
 
 if(NOT LIBRARY_SOURCES)

@@ -10,6 +10,7 @@ else()
 endif()
 
 # Compiles all of our code, and links nothing.
-add_library(objects OBJECT EXCLUDE_FROM_ALL server/main.cpp)
-target_link_libraries(objects PRIVATE server)
-add_dependencies(objects server)
+add_library(main-object OBJECT EXCLUDE_FROM_ALL server/main.cpp)
+target_link_libraries(main-object PRIVATE server)
+add_custom_target(objects)
+add_dependencies(objects main-object server)

@@ -168,6 +168,8 @@ __sr_note_trap() {
 
 # A job starts out ignoring TERM, as an interactive shell does, and would lose a signal that came at once.
 __sr_await_job() {
+  # Not in bash, whose old versions fail on ${!-} under `set -u`.
+  case ${__sr_bash-} in 1) \return 0 ;; esac
   for __sr_try in 1 2 3 4 5 6 7 8 9 10; do
     \command test -r "/proc/${!-}/status" || \return 0
     while \command read -r __sr_field __sr_value && \command test "$__sr_field" != SigIgn:; do \:; done <"/proc/$!/status"
