@@ -33,7 +33,7 @@ bool take_terminal(int terminal) {
          ::dup2(terminal, STDOUT_FILENO) >= 0 && ::dup2(terminal, STDERR_FILENO) >= 0;
 }
 
-/// A Boost.Process initializer. Both functions run in the child, between fork and exec.
+/// A Boost.Process initializer. The `on_exec` functions run in the child, between fork and exec.
 struct OnTerminal {
   boost::system::error_code on_exec_setup(Launcher& /*launcher*/,
                                           const process::filesystem::path& /*program*/,
@@ -60,11 +60,28 @@ struct OnTerminal {
     ::_exit(127);
   }
 
+  void on_error(Launcher& /*launcher*/, const process::filesystem::path& /*program*/,
+                const char* const*& /*argv*/, const boost::system::error_code& /*error*/) const {
+    failed = true;
+  }
+
   int terminal;
   int control;
   int control_place;
   const char* directory;
   const Confinement& confinement;
+  bool& failed;
+};
+
+/// Where there are no pidfds, as on macOS, Boost's handle for a child takes over SIGCHLD and then resets it.
+class SavedChildAction {
+ public:
+  SavedChildAction() { ::sigaction(SIGCHLD, nullptr, &action_); }
+  SavedChildAction(const SavedChildAction&) = delete;
+  ~SavedChildAction() { ::sigaction(SIGCHLD, &action_, nullptr); }
+
+ private:
+  struct sigaction action_{};
 };
 
 /// Boost 1.81 leaks a descriptor if it runs out of them after the fork.
@@ -87,17 +104,21 @@ int spawn_on_terminal(const Launch& launch, int terminal, int control, const Con
   environment.push_back(nullptr);
 
   require_descriptors(terminal);
+  const SavedChildAction saved;
   // A context of its own: the child rebuilds the launching context's reactor, and might throw doing so.
   boost::asio::io_context unused;
   Launcher launcher;
   launcher.env = environment.data();
   if (launch.terminal_input) launcher.fd_whitelist.push_back(spare_descriptor);
+  bool failed = false;
   try {
     launcher(unused.get_executor(), launch.program.string(), launch.arguments,
              OnTerminal{terminal, control, launch.terminal_input ? spare_descriptor : STDIN_FILENO,
-                        launch.directory.c_str(), confinement})
+                        launch.directory.c_str(), confinement, failed})
         .detach();
   } catch (const boost::system::system_error& error) {
+    // The child runs, and only Boost's handle for it is missing, because the kernel has refused a pidfd.
+    if (launcher.pid > 0 && !failed) return launcher.pid;
     // A child that failed to exec may be left for us to reap.
     if (launcher.pid > 0 && ::waitpid(launcher.pid, nullptr, WNOHANG) == 0) discard_child(launcher.pid);
     throw std::system_error(error.code().value(), std::generic_category(),
