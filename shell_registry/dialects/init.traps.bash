@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2004,SC2059,SC2154,SC2016,SC2064
+# shellcheck shell=bash disable=SC2004,SC2059,SC2154,SC2016,SC2064,SC2004
 # `set -e` ends the command instead of the shell, which takes our own ERR and EXIT traps. So `trap` is a
 # function that puts a command's traps beside ours, and that shows only the command's.
 
@@ -62,6 +62,9 @@ __sr_trap() {
     name=${name^^}
     if [[ $name != EXIT && $name != ERR && $name != DEBUG && $name != RETURN ]]; then
       builtin trap -- "$action" "$name" 2>&3 || status=1
+      # Once a command has reset INT, bash 4.4 would die of it.
+      [[ ${BASH_VERSINFO[0]}$action == 4- && $BASHPID == "$$" && ( ${name#SIG} == INT || $name == 2 ) ]] &&
+        builtin trap '{ \__sr_abandon 130; } 2>/dev/null' INT
       builtin continue
     fi
     # A trap that a function removes comes back when it returns. An empty one stays.
