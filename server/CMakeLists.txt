@@ -1,5 +1,5 @@
 # One layer, so that a unity build reads Asio and the JSON library once for all of it.
-add_layer(server . attach record render safety session tools workspace)
+add_layer(server . attach record render safety session setup tools workspace)
 target_compile_definitions(server PRIVATE SHELL_REGISTRY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(server
   PUBLIC protocol shell_registry

@@ -6,6 +6,8 @@
 #include "server/options.hpp"
 #include "server/serve.hpp"
 #include "server/session/stop.hpp"
+#include "server/setup/doctor.hpp"
+#include "server/setup/setup.hpp"
 
 int main(int argc, char** argv) {
   try {
@@ -21,6 +23,10 @@ int main(int argc, char** argv) {
       server::session::stop_session(*stop);
       return 0;
     }
+    if (const auto* setup = std::get_if<server::Setup>(&invocation))
+      return server::setup::set_up_clients(*setup);
+    if (const auto* doctor = std::get_if<server::Doctor>(&invocation))
+      return server::setup::run_doctor(*doctor);
     const auto& exit = std::get<server::Exit>(invocation);
     std::fputs(exit.message.c_str(), exit.status == 0 ? stdout : stderr);
     return exit.status;

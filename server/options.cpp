@@ -1,5 +1,6 @@
 #include "server/options.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <sstream>
 
@@ -197,6 +198,35 @@ void declare_guard_options(Declarations& declare, Options& options) {
   declare.flag("redact", "Keep secrets out of results, output files, recordings and logs", options.redact);
 }
 
+CLI::App* declare_setup(CLI::App& app, Setup& setup) {
+  auto* command =
+      app.add_subcommand("setup", "Add this server to MCP clients; without one, list those found");
+  auto* clients = command->add_option("CLIENT", setup.clients,
+                                      "claude-code, claude-desktop, codex, cursor, gemini or vscode");
+  auto* print = command->add_flag("--print", setup.print, "Only show the entry")->needs(clients);
+  command->add_flag("--remove", setup.remove, "Take the entry out")->needs(clients)->excludes(print);
+  command->footer("The entry has the options --brief --on-timeout continue, and any that you give after --.");
+  return command;
+}
+
+/// Refuses now what the server would refuse later, when only a client's log would show it.
+void check_setup(const Setup& setup) {
+  if (!setup.options.empty() && (setup.clients.empty() || setup.remove))
+    throw CLI::ValidationError("Options after -- need a CLIENT, and don't go with --remove");
+  std::vector<const char*> words{"shell-registry"};
+  for (const auto& option : setup.options) {
+    // Only the client knows what a variable such as ${workspaceFolder} will be.
+    if (option.find("${") != std::string::npos) return;
+    words.push_back(option.c_str());
+  }
+  const auto parsed = parse_command_line(static_cast<int>(words.size()), words.data());
+  if (std::holds_alternative<Options>(parsed)) return;
+  const auto* exit = std::get_if<Exit>(&parsed);
+  if (exit == nullptr || exit->status == 0)
+    throw CLI::ValidationError("Only the server's options may follow --");
+  throw CLI::ValidationError(exit->message.substr(0, exit->message.find('\n')));
+}
+
 }  // namespace
 
 Invocation parse_command_line(int argc, const char* const* argv) {
@@ -243,9 +273,23 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   Stop stop;
   auto* stopping = app.add_subcommand("stop", "End a session and all its shells");
   stopping->add_option("NAME", stop.session, "As it was given to --session")->required();
+  Setup setup;
+  const auto* setting_up = declare_setup(app, setup);
+  const auto* examining =
+      app.add_subcommand("doctor", "Try the shell and the sandboxes, with any of the options above")
+          ->fallthrough();
+
+  // CLI11 would take the words after `setup ... --` for more clients.
+  const auto* const end = argv + argc;
+  const bool is_setup = argc > 1 && std::string_view(argv[1]) == "setup";
+  const auto* const dashes = is_setup ? std::find(argv, end, std::string_view("--")) : end;
+  if (dashes != end) setup.options.assign(dashes + 1, end);
 
   try {
-    declare.parse(argc, argv);
+    declare.parse(static_cast<int>(dashes - argv), argv);
+    if (setting_up->parsed() && !is_setup)
+      throw CLI::ValidationError("Give the server's options last, as in: setup CLIENT -- OPTIONS");
+    if (is_setup) check_setup(setup);
     options.registry.sandbox = make_sandbox(std::move(sandbox), options);
   } catch (const CLI::ParseError& error) {
     std::ostringstream message;
@@ -255,6 +299,8 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   if (listing->parsed()) return List{};
   if (attaching->parsed()) return attach;
   if (stopping->parsed()) return stop;
+  if (is_setup) return setup;
+  if (examining->parsed()) return Doctor{options.registry};
   if (options.brief && app.count("--max-output-chars") == 0) {
     options.registry.max_output_chars = limits::brief_output_chars;
     options.registry.limits_output_bytes = true;

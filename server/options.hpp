@@ -44,13 +44,27 @@ struct Stop {
   std::string session;
 };
 
+/// `shell-registry setup`
+struct Setup {
+  std::vector<std::string> clients;
+  /// What follows `--`, for the server that the clients will start.
+  std::vector<std::string> options;
+  bool print = false;
+  bool remove = false;
+};
+
+/// `shell-registry doctor`
+struct Doctor {
+  shell_registry::Config registry;
+};
+
 /// Help, the version, or a mistake.
 struct Exit {
   int status;
   std::string message;
 };
 
-using Invocation = std::variant<Options, List, Attach, Stop, Exit>;
+using Invocation = std::variant<Options, List, Attach, Stop, Setup, Doctor, Exit>;
 
 /// Reads the SHELL_REGISTRY_* variables too. A flag overrides its variable.
 Invocation parse_command_line(int argc, const char* const* argv);

@@ -1,0 +1,67 @@
+#include "server/setup/config_file.hpp"
+
+#include <stdexcept>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/posix/descriptor.hpp"
+#include "base/posix/file.hpp"
+
+namespace server::setup {
+namespace {
+
+/// Unlike `canonical`, this follows a link to a file that does not exist yet.
+std::filesystem::path behind_links(std::filesystem::path file) {
+  constexpr int max_links = 40;
+  for (int followed = 0; is_symlink(file); ++followed) {
+    if (followed == max_links) throw std::runtime_error("its symbolic links form a loop");
+    file = file.parent_path() / read_symlink(file);
+  }
+  return file;
+}
+
+}  // namespace
+
+std::string read_config(const std::filesystem::path& file) {
+  // Claude Code keeps history in its file, which can reach tens of megabytes.
+  constexpr std::uintmax_t max_mebibytes = 128;
+  if (!exists(file)) return {};
+  if (!is_regular_file(file)) throw std::runtime_error("it is not a regular file");
+  if (file_size(file) > max_mebibytes << 20)
+    throw std::runtime_error("it is larger than " + std::to_string(max_mebibytes) + " MiB");
+  const base::Descriptor opened(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), "reading it");
+  const auto text = opened.contents();
+  if (!text) throw base::system_failure("reading it");
+  if (text->find('\0') != std::string::npos)
+    throw std::runtime_error("it is not UTF-8 text; it may be UTF-16");
+  return *text;
+}
+
+void write_config(const std::filesystem::path& file, const std::string& text) {
+  const std::string doing = "writing it";
+  const auto target = behind_links(file);
+  struct stat old{};
+  const bool existed = ::stat(target.c_str(), &old) == 0;
+  // A rename would replace a file that its owner has made read-only.
+  if (existed) base::checked(::access(target.c_str(), W_OK), doing);
+  create_directories(target.parent_path());
+
+  const auto draft = base::File::create(target.parent_path(), ".shell-registry-", "");
+  try {
+    base::File(draft, base::File::Access::write, 0).write(0, text);
+    const base::Descriptor written(::open(draft.c_str(), O_WRONLY | O_NOFOLLOW | O_CLOEXEC), doing);
+    if (existed) {
+      base::checked(::fchown(written.get(), old.st_uid, old.st_gid), "keeping its owner");
+      base::checked(::fchmod(written.get(), old.st_mode & 07777), "keeping its mode");
+    }
+    base::checked(::fsync(written.get()), doing);
+    std::filesystem::rename(draft, target);
+  } catch (const std::runtime_error&) {
+    base::File::remove(draft);
+    throw;
+  }
+}
+
+}  // namespace server::setup

@@ -1,0 +1,175 @@
+#include "server/setup/doctor.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/posix/descriptor.hpp"
+#include "base/posix/private_files.hpp"
+#include "base/quoting.hpp"
+#include "base/strings.hpp"
+#include "server/setup/trial.hpp"
+
+namespace server::setup {
+namespace {
+
+using shell_registry::CommandStatus;
+
+/// Whether the server is of use without what a check tries.
+enum class Need { required, optional };
+
+class Checklist {
+ public:
+  /// `attempt` says what worked, or throws what did not. Returns whether it worked.
+  bool check(const char* name, Need need, const std::string& remedy,
+             const std::function<std::string()>& attempt) {
+    try {
+      print("ok", name, attempt());
+      return true;
+    } catch (const std::exception& error) {
+      const std::string cause = error.what();
+      print(need == Need::required ? "FAIL" : "warn", name,
+            cause + (cause.ends_with('.') ? " " : ". ") + remedy);
+      failed_ |= need == Need::required;
+      return false;
+    }
+  }
+
+  [[nodiscard]] int status() const { return failed_ ? 1 : 0; }
+
+ private:
+  static void print(const char* verdict, const char* name, const std::string& text) {
+    std::printf("%-6s%-10s%s\n", verdict, name, base::visible(text).c_str());
+    std::fflush(stdout);
+  }
+
+  bool failed_ = false;
+};
+
+void require_that(bool holds, const std::string& otherwise) {
+  if (!holds) throw std::runtime_error(otherwise);
+}
+
+bool has_printed(const shell_registry::CommandResult& result, std::string_view text) {
+  return result.output.text.find(text) != std::string::npos;
+}
+
+std::string try_command(Trial& trial) {
+  const auto result = trial.run("echo $((6 * 7)); exit 3");
+  require_that(has_printed(result, "42") && result.exit_code == 3,
+               "A command that prints 42 and exits with 3 gave " + base::in_quotes(result.output.text) +
+                   " and " + (result.exit_code ? std::to_string(*result.exit_code) : "no exit code"));
+  return "A command gave its output and its exit code.";
+}
+
+std::string try_timeout(Trial& trial) {
+  shell_registry::ExecuteRequest briefly;
+  briefly.timeout = std::chrono::milliseconds(300);
+  require_that(trial.run("sleep 30", briefly).status == CommandStatus::timed_out,
+               "A slow command did not time out");
+  require_that(trial.run("exit 0").exit_code == 0, "After a timeout, the shell did not run the next command");
+  return "A slow command was stopped, and the shell ran the next one.";
+}
+
+std::string try_prompt(Trial& trial) {
+  const auto asked = trial.run(R"(printf "Name: "; read name; echo "hello $name")");
+  require_that(asked.status == CommandStatus::waiting_for_input, "A program's question was not noticed");
+  require_that(has_printed(trial.answer("doctor"), "hello doctor"), "A program did not get its answer");
+  return "A program's question was noticed and answered.";
+}
+
+std::string try_cleanup(Trial& trial, const TrialFolder& folder) {
+  // A job holds a FIFO open for as long as it lives. Its process id would also be found while it is a zombie.
+  const auto path = folder.path / "job";
+  base::checked(::mkfifo(path.c_str(), S_IRUSR | S_IWUSR), "Making " + path.string());
+  const base::Descriptor fifo(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC),
+                              "Opening " + path.string());
+  const auto job_lives = [&] {
+    char byte = 0;
+    return ::read(fifo.get(), &byte, 1) < 0;
+  };
+  trial.run(R"(trap "" HUP; exec >"$SHELL_DOCTOR/job" 2>&1; sleep 30 &)");
+  require_that(job_lives(), "A background job did not start");
+  trial.close();
+  require_that(!job_lives(), "A background job outlived its shell");
+  return "Closing the shell ended its background job.";
+}
+
+std::string try_sandbox(shell_registry::Config config, bool isolated) {
+  const TrialFolder folder;
+  const auto secret = folder.path / "work/secret";
+  base::write_private_file(secret, "exposed");
+  config.via.reset();
+  config.sandbox.emplace();
+  if (isolated) config.sandbox->isolation.emplace().unreadable = {secret};
+  Trial trial(std::move(config), folder);
+  const auto result = trial.run(R"(cd "$SHELL_DOCTOR"; touch work/inside outside; cat work/secret)");
+  require_that(exists(folder.path / "work/inside"),
+               "A command could not write in the workspace: " + base::in_quotes(result.output.text));
+  require_that(!exists(folder.path / "outside"), "A command could write outside the workspace");
+  if (!isolated) return "With --sandbox, a command could write only in the workspace.";
+  require_that(!has_printed(result, "exposed"), "A command could read a file that was denied to it");
+  return "With --isolate, a command also could not read a denied file.";
+}
+
+bool started_without_rc(const shell_registry::ShellInfo& shell) {
+  return std::ranges::any_of(shell.notices, [](const shell_registry::Notice& notice) {
+    return std::holds_alternative<shell_registry::notice::StartedWithoutRc>(notice);
+  });
+}
+
+}  // namespace
+
+int run_doctor(const Doctor& request) {
+  // A failed write is handled where it happens. Unlike SIG_IGN, a handler is not inherited by the shells.
+  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, [](int) {});
+  auto config = request.registry;
+  const auto sandbox = std::exchange(config.sandbox, std::nullopt);
+  const std::string suspect_rc = "If `doctor --no-rc` passes, the cause is in your start-up files.";
+
+  Checklist list;
+  const TrialFolder folder;
+  std::optional<Trial> trial;
+  const bool opened = list.check("shell", Need::required, "Choose another shell with --shell.", [&] {
+    const auto start = shell_registry::Clock::now();
+    trial.emplace(config, folder);
+    const auto taken = std::chrono::ceil<std::chrono::milliseconds>(shell_registry::Clock::now() - start);
+    return trial->shell().type + " started in " + base::seconds_text(taken) + " seconds.";
+  });
+  if (!opened) return list.status();
+  if (!config.no_rc) {
+    config.no_rc = !list.check(
+        "start-up", Need::optional,
+        "Look in them for an exec, an exit or a slow step, or raise --startup-timeout.", [&] {
+          require_that(!started_without_rc(trial->shell()),
+                       "Your start-up files kept the shell from starting, so it runs without them");
+          return "Your start-up files loaded.";
+        });
+  }
+  if (!list.check("command", Need::required, suspect_rc, [&] { return try_command(*trial); }))
+    return list.status();
+  list.check("timeout", Need::required, suspect_rc, [&] { return try_timeout(*trial); });
+  list.check("prompt", Need::optional, "Have the agent read the screen when a command seems stuck.",
+             [&] { return try_prompt(*trial); });
+  // A far shell can't reach the FIFO.
+  if (!config.via)
+    list.check("cleanup", Need::required, suspect_rc, [&] { return try_cleanup(*trial, folder); });
+  trial.reset();
+
+  const bool isolation_asked = sandbox && sandbox->isolation;
+  list.check("sandbox", sandbox && !isolation_asked ? Need::required : Need::optional,
+             "Until that is mended, leave out --sandbox.", [&] { return try_sandbox(config, false); });
+  list.check("isolate", isolation_asked ? Need::required : Need::optional,
+             "Until that is mended, leave out --isolate.", [&] { return try_sandbox(config, true); });
+  return list.status();
+}
+
+}  // namespace server::setup
