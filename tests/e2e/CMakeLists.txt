@@ -6,7 +6,7 @@ add_suite(programs programs LINK harness)
 add_suite(machines machines far LINK harness)
 add_suite(oversight oversight LINK harness server)
 add_suite(sessions sessions LINK harness server)
-add_suite(tools tools LINK harness)
+add_suite(tools tools setup LINK harness)
 target_compile_definitions(test-tools PRIVATE HELLO_FILE="${PROJECT_SOURCE_DIR}/guides/hello.jsonl")
 
 add_layer(asciicast replay/asciicast.?pp)

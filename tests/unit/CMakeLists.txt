@@ -5,4 +5,4 @@ add_suite(terminal shell_registry/terminal LINK terminal)
 add_suite(output shell_registry/output LINK output_support rapidcheck)
 add_suite(registry shell_registry/core shell_registry/dialects shell_registry/driver shell_registry/fakes shell_registry/host
           shell_registry/input shell_registry/secrets LINK shell_registry)
-add_suite(server server server/render server/safety server/workspace LINK server harness protocol_support)
+add_suite(server server server/render server/safety server/setup server/workspace LINK server harness protocol_support)

@@ -1,0 +1,127 @@
+#include <filesystem>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/harness/fixture.hpp"
+
+namespace harness {
+namespace {
+
+/// PATH holds only the test's stand-ins, so that no real client is ever run.
+struct SetupFixture : Fixture {
+  SetupFixture() { environment["PATH"] = root / "bin"; }
+
+  [[nodiscard]] guide::Finished setup(std::vector<std::string> words) const {
+    words.insert(words.begin(), "setup");
+    return guide::run_program(server(std::move(words)));
+  }
+
+  /// The stand-in notes its arguments in ~/called, and then runs `script`.
+  void install_client(const std::string& program, const std::string& script = "") const {
+    write_file(root / "bin" / program, "#!/bin/sh\nprintf '%s|' \"$@\" >>\"$HOME/called\"\n" + script);
+    permissions(root / "bin" / program, std::filesystem::perms::owner_all);
+  }
+
+  const std::string executable = std::filesystem::canonical(built());
+};
+
+}  // namespace
+
+TEST_CASE("setup adds a working entry to each client's file, once, and removes it") {
+  const auto [client, path, section] = GENERATE(table<std::string, std::string, std::string>({
+      {"claude-code", ".claude.json", "mcpServers"},
+      {"claude-desktop", ".config/Claude/claude_desktop_config.json", "mcpServers"},
+      {"cursor", ".cursor/mcp.json", "mcpServers"},
+      {"gemini", ".gemini/settings.json", "mcpServers"},
+      {"vscode", ".config/Code/User/mcp.json", "servers"},
+  }));
+  SetupFixture t;
+  const auto file = t.home / path;
+  const auto printed = t.setup({client, "--print", "--", "--deny", "git push"});
+  CHECK(std::filesystem::is_empty(t.home));
+  REQUIRE(t.setup({client, "--", "--deny", "git push"}).status == 0);
+  CHECK(read_file(file) == printed.output);
+  says(t.setup({client, "--", "--deny", "git push"}).output, {"already in", path});
+  says(t.setup({}).output, {client, "  set up"});
+
+  const Json entry = Json::parse(read_file(file))[section]["shell-registry"];
+  CHECK(entry["command"] == t.executable);
+  CHECK(entry["args"] == Json({"--brief", "--on-timeout", "continue", "--deny", "git push"}));
+
+  REQUIRE(t.setup({client, "--remove"}).status == 0);
+  CHECK(Json::parse(read_file(file))[section].empty());
+  says(t.setup({}).output, {"not set up"});
+}
+
+TEST_CASE("setup keeps a file's mode and the link to it, and follows the client's variable") {
+  using std::filesystem::perms;
+  SetupFixture t;
+  const auto real = t.root / "dotfiles/codex.toml";
+  write_file(real, "# Mine\n");
+  const auto mode = perms::owner_read | perms::owner_write | perms::group_read;
+  permissions(real, mode);
+  t.environment["CODEX_HOME"] = t.work;
+  create_symlink(std::filesystem::path("../dotfiles/codex.toml"), t.work / "config.toml");
+
+  REQUIRE(t.setup({"codex"}).status == 0);
+  CHECK(read_file(real).starts_with("# Mine\n\n[mcp_servers.shell-registry]\n"));
+  CHECK(is_symlink(t.work / "config.toml"));
+  CHECK(status(real).permissions() == mode);
+  CHECK(std::distance(std::filesystem::directory_iterator(real.parent_path()), {}) == 1);
+}
+
+TEST_CASE("setup names a file that it can't parse, leaves it alone, and goes on") {
+  SetupFixture t;
+  t.install_client("gemini");
+  write_file(t.home / ".gemini/settings.json", "{\n\"a\": {");
+  const auto done = t.setup({"gemini", "cursor"});
+  CHECK(done.status == 1);
+  says(done.errors, {".gemini/settings.json", "line 2"});
+  CHECK(read_file(t.home / ".gemini/settings.json") == "{\n\"a\": {");
+  CHECK_FALSE(exists(t.home / "called"));
+  CHECK(exists(t.home / ".cursor/mcp.json"));
+}
+
+TEST_CASE("setup goes through the client's own command") {
+  SetupFixture t;
+  SECTION("and keeps what that wrote") {
+    const Json entry = {{"command", t.executable}, {"args", {"--brief", "--on-timeout", "continue"}}};
+    const auto written = Json({{"mcpServers", {{"shell-registry", entry}}}}).dump();
+    t.install_client("claude", "echo '" + written + "' >\"$HOME/.claude.json\"");
+    REQUIRE(t.setup({"claude-code"}).status == 0);
+    REQUIRE(t.setup({"claude-code"}).status == 0);
+    CHECK(read_file(t.home / "called") ==
+          "mcp|add|--scope|user|shell-registry|--|" + t.executable + "|--brief|--on-timeout|continue|");
+    CHECK(read_file(t.home / ".claude.json") == written + "\n");
+  }
+  SECTION("and reports its refusal") {
+    t.install_client("codex", "echo 'not allowed here' >&2; exit 1");
+    const auto done = t.setup({"codex"});
+    CHECK(done.status == 1);
+    says(done.errors, {"codex failed: not allowed here"});
+    CHECK_FALSE(exists(t.home / ".codex/config.toml"));
+  }
+  SECTION("unless that would damage the file") {
+    const std::string start = GENERATE("{\"key\": \"$SECRET\"", "{/* Mine */ \"a\": 1", "{\r\n\"a\": 1");
+    t.install_client("gemini");
+    write_file(t.home / ".gemini/settings.json", start + "}");
+    REQUIRE(t.setup({"gemini"}).status == 0);
+    CHECK_FALSE(exists(t.home / "called"));
+    CHECK(read_file(t.home / ".gemini/settings.json").starts_with(start + ","));
+  }
+}
+
+TEST_CASE("setup changes nothing after a mistake in its arguments") {
+  SetupFixture t;
+  says(t.setup({"cursor", "emacs"}).errors, {"emacs", "claude-code"});
+  says(t.setup({"cursor", "--", "--max-shells", "0"}).errors, {"--max-shells", "whole number"});
+  says(t.setup({"cursor", "--", "list"}).errors, {"only the server's options"});
+  says(t.setup({"cursor", "--", "--deny", "a\xff"}).errors, {"not UTF-8"});
+  CHECK(t.setup({"--remove"}).status == 2);
+  CHECK(t.setup({"cursor", "--print", "--remove"}).status == 2);
+  CHECK(guide::run_program(t.server({"--sandbox", "setup", "cursor"})).status == 2);
+  CHECK(t.setup({"cursor", "--remove"}).status == 0);
+  says(t.setup({}).output, {"no client was found"});
+  CHECK(std::filesystem::is_empty(t.home));
+}
+
+}  // namespace harness
