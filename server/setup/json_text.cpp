@@ -21,7 +21,7 @@ std::size_t end_of_json_string(std::string_view text, std::size_t quote) {
   return std::min(at + 1, text.size());
 }
 
-/// `start` itself if no whole comment starts there.
+/// `start` itself if no comment starts there.
 std::size_t end_of_json_comment(std::string_view text, std::size_t start) {
   const auto opening = text.substr(start, 2);
   if (opening == "//") return std::min(text.find_first_of("\r\n", start), text.size());

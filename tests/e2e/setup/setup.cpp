@@ -26,7 +26,7 @@ struct SetupFixture : Fixture {
 
 }  // namespace
 
-TEST_CASE("setup adds a working entry to each client's file, once, and removes it") {
+TEST_CASE("setup adds an entry to each client's file, once, and removes it") {
   const auto [client, path, section] = GENERATE(table<std::string, std::string, std::string>({
       {"claude-code", ".claude.json", "mcpServers"},
       {"claude-desktop", ".config/Claude/claude_desktop_config.json", "mcpServers"},
