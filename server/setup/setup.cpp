@@ -29,13 +29,25 @@ Entry entry_for(const Setup& request) {
   return entry;
 }
 
-/// The client's own program, unless it is missing or would damage a file with this text.
+/// The client's own program, unless it is missing or might damage its file, which has this text.
 std::optional<std::filesystem::path> harmless_program(const KnownClient& client, const std::string& text) {
   const bool from_windows = text != base::without_bom(text) || line_ending(text) != "\n";
   const bool variables_at_risk =
       client.writes_variables_out && text.find(client.variable_start) != std::string::npos;
-  if (from_windows || variables_at_risk || client.format->is_fragile(text)) return std::nullopt;
+  // Gemini CLI 0.72 puts a plain file in place of a link.
+  if (is_symlink(client.file) || from_windows || variables_at_risk || client.format->is_fragile(text))
+    return std::nullopt;
   return find_on_path(client.program);
+}
+
+void run_client_program(const std::filesystem::path& program, const KnownClient::Words& words,
+                        const std::filesystem::path& file) {
+  // Codex refuses a CODEX_HOME that does not exist.
+  create_directories(file.parent_path());
+  const auto before = status(file);
+  run_quietly(program, words);
+  // Codex 0.177 and Gemini CLI 0.72 give the file a mode of their own.
+  if (exists(before)) permissions(file, before.permissions());
 }
 
 /// Makes the file hold `wanted`, and says what that took.
@@ -49,9 +61,7 @@ std::string change_entry(const KnownClient& client, const std::optional<Entry>& 
   if (!wanted) words = client.remove;
   if (!present && client.add) words = client.add(*wanted);
   if (const auto program = harmless_program(client, text); program && !words.empty()) {
-    // Codex refuses a CODEX_HOME that does not exist.
-    create_directories(client.file.parent_path());
-    run_quietly(*program, words);
+    run_client_program(*program, words, client.file);
     text = read_config(client.file);
   }
   // This also mends what a command got wrong: Gemini CLI 0.72 turns the argument 1.50 into 1.5.

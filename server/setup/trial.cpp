@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <stdexcept>
+#include <system_error>
 #include <utility>
 
 #include <unistd.h>
@@ -18,6 +19,9 @@ namespace {
 
 std::filesystem::path make_trial_folder() {
   const auto parent = base::temporary_folder();
+  // The server makes a missing TMPDIR too. If this fails, so does the next step, which explains.
+  std::error_code failed;
+  create_directories(parent, failed);
   std::string name = parent / "shell-doctor-XXXXXX";
   if (::mkdtemp(name.data()) == nullptr)
     throw base::system_failure("Set TMPDIR to a folder that you can write in, unlike " + parent.string());

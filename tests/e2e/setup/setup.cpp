@@ -59,6 +59,7 @@ TEST_CASE("setup keeps a file's mode and the link to it, and follows the client'
   write_file(real, "# Mine\n");
   const auto mode = perms::owner_read | perms::owner_write | perms::group_read;
   permissions(real, mode);
+  t.install_client("codex", "exit 1");
   t.environment["CODEX_HOME"] = t.work;
   create_symlink(std::filesystem::path("../dotfiles/codex.toml"), t.work / "config.toml");
 
@@ -92,6 +93,15 @@ TEST_CASE("setup goes through the client's own command") {
     CHECK(read_file(t.home / "called") ==
           "mcp|add|--scope|user|shell-registry|--|" + t.executable + "|--brief|--on-timeout|continue|");
     CHECK(read_file(t.home / ".claude.json") == written + "\n");
+  }
+  SECTION("and puts the file's mode back") {
+    const auto file = t.home / ".gemini/settings.json";
+    write_file(file, "{}");
+    const auto mode = status(file).permissions();
+    t.install_client("gemini", "/bin/chmod 777 \"$HOME/.gemini/settings.json\"");
+    REQUIRE(t.setup({"gemini"}).status == 0);
+    CHECK(exists(t.home / "called"));
+    CHECK(status(file).permissions() == mode);
   }
   SECTION("and reports its refusal") {
     t.install_client("codex", "echo 'not allowed here' >&2; exit 1");
