@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 #include <re2/re2.h>
 
+#include "base/posix/system.hpp"
 #include "base/strings.hpp"
 #include "server/safety/words.hpp"
 #include "shell_registry/secrets/redactor.hpp"
@@ -58,7 +59,7 @@ void redact_words(const Secrets& secrets, std::string& text) {
 
 std::shared_ptr<Secrets> secrets_of_this_process() {
   auto secrets = std::make_shared<Secrets>();
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (char** entry = base::environment_entries(); *entry != nullptr; ++entry) {
     std::string_view value = *entry;
     const std::string_view name = base::take_until(value, '=');
     secrets->learn(name, value);

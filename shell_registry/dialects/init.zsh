@@ -11,6 +11,10 @@ typeset -g +x __sr_script
 typeset -gr __sr_script __sr_nonce __sr_tty
 typeset -gA __sr
 typeset -g +x __sr_format="\\033]$__sr_nonce;%.12000s\\a"
+# In gVisor a write of no bytes to a terminal never returns, so there the prompt is a mark that means nothing.
+if [[ -z ${__sr_prompt-} && -e /proc/self/stat && ! -e /proc/self/syscall ]]; then
+  typeset -g +x __sr_prompt=$'\e]'"$__sr_nonce;P"$'\a'
+fi
 
 __sr_mark() {
   builtin printf "$__sr_format" "$1" >|"$__sr_tty"

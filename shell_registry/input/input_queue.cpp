@@ -5,7 +5,6 @@
 namespace shell_registry {
 namespace {
 
-constexpr std::size_t kernel_room = 4000;
 /// After this, a program that is not reading gets keys as type-ahead: the next may be Ctrl+C.
 constexpr Duration type_ahead_after = std::chrono::milliseconds(50);
 
@@ -24,6 +23,7 @@ bool InputQueue::queue(std::vector<std::string> pieces) {
 
 bool InputQueue::type(Tty& tty, Time now) {
   if (queued_ == 0) return false;
+  const std::size_t kernel_room = tty.input_room();
   const std::size_t unread = tty.unread_input().value_or(0);
   const TerminalModes modes = tty.modes().value_or(TerminalModes{});
   if (!modes.canonical) line_ = 0;

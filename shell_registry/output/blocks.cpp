@@ -1,18 +1,10 @@
 #include "shell_registry/output/blocks.hpp"
 
 #include <algorithm>
-#include <cstring>
+
+#include "base/byte_search.hpp"
 
 namespace shell_registry {
-namespace {
-
-/// Many times faster than `rfind` in a block that has none.
-std::size_t last_newline(std::string_view bytes) {
-  const auto* found = static_cast<const char*>(memrchr(bytes.data(), '\n', bytes.size()));
-  return found != nullptr ? static_cast<std::size_t>(found - bytes.data()) : std::string_view::npos;
-}
-
-}  // namespace
 
 Block Block::read(const OutputView& text, Place from, std::uint64_t limit, std::size_t size,
                   std::string& buffer) {
@@ -25,7 +17,7 @@ Block Block::read(const OutputView& text, Place from, std::uint64_t limit, std::
   const std::uint64_t stop = offset + buffer.size();
 
   Block block{offset, buffer, 0, buffer.size(), Ending::limit, {limit}, !buffer.empty() && !from.start_lost};
-  if (const std::size_t newline = from.start_lost ? buffer.find('\n') : last_newline(buffer);
+  if (const std::size_t newline = from.start_lost ? buffer.find('\n') : base::find_last(buffer, '\n');
       newline != std::string::npos) {
     block.end = newline;
     block.bytes = block.bytes.substr(0, block.end + 1);
