@@ -4,10 +4,10 @@
 #include <list>
 #include <utility>
 
+#include "base/posix/programs.hpp"
 #include "shell_registry/core/departed_clients.hpp"
 #include "shell_registry/core/dispatcher.hpp"
 #include "shell_registry/core/undo.hpp"
-#include "shell_registry/host/posix/local_machine.hpp"
 #include "shell_registry/host/posix/posix_host.hpp"
 #include "shell_registry/sandbox/confinement.hpp"
 
@@ -317,7 +317,7 @@ std::vector<std::string> Registry::supported_shells() {
 
 std::vector<std::string> Registry::installed_shells() {
   auto names = supported_shells();
-  std::erase_if(names, [](const std::string& name) { return !find_program(name); });
+  std::erase_if(names, [](const std::string& name) { return !base::find_program(name); });
   return names;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <system_error>
 #include <thread>
@@ -58,18 +59,6 @@ std::optional<int> wait_for_program(pid_t child) {
 }
 
 }  // namespace
-
-std::optional<std::filesystem::path> find_on_path(const std::string& name) {
-  const char* folders = std::getenv("PATH");
-  for (std::string_view rest = folders != nullptr ? folders : ""; !rest.empty();) {
-    auto candidate = std::filesystem::path(base::take_until(rest, ':')) / name;
-    std::error_code unreadable;
-    if (candidate.is_absolute() && is_regular_file(candidate, unreadable) &&
-        ::access(candidate.c_str(), X_OK) == 0)
-      return candidate;
-  }
-  return std::nullopt;
-}
 
 void run_quietly(const std::filesystem::path& program, std::vector<std::string> arguments) {
   // Exit statuses are lost while SIGCHLD is ignored, which this process may have inherited.

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <stdexcept>
 
+#include "base/posix/programs.hpp"
 #include "base/posix/system.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
@@ -37,7 +38,7 @@ std::optional<std::filesystem::path> harmless_program(const KnownClient& client,
   // Gemini CLI 0.72 puts a plain file in place of a link.
   if (is_symlink(client.file) || from_windows || variables_at_risk || client.format->is_fragile(text))
     return std::nullopt;
-  return find_on_path(client.program);
+  return base::find_program(client.program);
 }
 
 void run_client_program(const std::filesystem::path& program, const KnownClient::Words& words,
@@ -110,7 +111,8 @@ void list_found_clients(const std::vector<KnownClient>& clients) {
   bool any = false;
   for (const auto& client : clients) {
     std::error_code unknown;
-    if (!exists(client.file, unknown) && !exists(client.folder, unknown) && !find_on_path(client.program))
+    if (!exists(client.file, unknown) && !exists(client.folder, unknown) &&
+        !base::find_program(client.program))
       continue;
     any = true;
     std::printf("%-16s%-12s%s\n", client.name.c_str(), state_of_client(client).c_str(),

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/posix/home.hpp"
+#include "base/posix/programs.hpp"
 #include "base/posix/system.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/dialects/dialect.hpp"
@@ -23,11 +24,6 @@
 namespace shell_registry {
 namespace {
 
-bool is_program(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0;
-}
-
 /// A parent that ignores SIGCHLD passes that on, and the kernel would then discard our children's statuses.
 void keep_exit_statuses() {
   struct sigaction action{};
@@ -36,19 +32,6 @@ void keep_exit_statuses() {
 }
 
 }  // namespace
-
-std::optional<std::filesystem::path> find_program(const std::string& name) {
-  if (name.find('/') != std::string::npos) {
-    if (is_program(name)) return std::filesystem::absolute(name);
-    return std::nullopt;
-  }
-  const char* path = std::getenv("PATH");
-  for (std::string_view rest = path != nullptr ? path : "/usr/local/bin:/usr/bin:/bin"; !rest.empty();) {
-    const std::filesystem::path folder = base::take_until(rest, ':');
-    if (folder.is_absolute() && is_program(folder / name)) return folder / name;
-  }
-  return std::nullopt;
-}
 
 Variables LocalMachine::environment() const {
   Variables variables;
@@ -73,7 +56,7 @@ bool LocalMachine::has_locale(const std::string& name) const {
 }
 
 std::optional<ShellProgram> LocalMachine::find_shell(const std::string& name) const {
-  const auto path = find_program(name);
+  const auto path = base::find_program(name);
   if (!path) return std::nullopt;
   // A link's target comes first, since sh is bash on some systems.
   std::error_code ignored;

@@ -14,9 +14,6 @@
 
 namespace shell_registry {
 
-/// A name is looked up in PATH; a path is checked.
-std::optional<std::filesystem::path> find_program(const std::string& name);
-
 /// The machine that this process runs on.
 class LocalMachine final : public Machine {
  public:

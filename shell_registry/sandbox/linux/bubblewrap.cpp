@@ -21,6 +21,7 @@
 
 #include "base/linux/file_identity.hpp"
 #include "base/posix/open_descriptors.hpp"
+#include "base/posix/programs.hpp"
 #include "base/strings.hpp"
 
 namespace shell_registry {
@@ -39,12 +40,8 @@ bool could_be_replaced(const fs::path& program, const Paths& writable) {
 }
 
 fs::path find_bwrap(const Paths& writable) {
-  const char* path = std::getenv("PATH");
-  for (std::string_view rest = path != nullptr ? path : "/usr/local/bin:/usr/bin:/bin"; !rest.empty();) {
-    fs::path program = fs::path(base::take_until(rest, ':')) / "bwrap";
-    if (program.is_absolute() && ::access(program.c_str(), X_OK) == 0 &&
-        !could_be_replaced(program, writable))
-      return program;
+  for (const fs::path& program : base::programs_named("bwrap")) {
+    if (!could_be_replaced(program, writable)) return program;
   }
   throw std::system_error(
       ENOENT, std::generic_category(),

@@ -1,0 +1,38 @@
+#include "base/posix/programs.hpp"
+
+#include <cstdlib>
+#include <string_view>
+#include <system_error>
+
+#include <unistd.h>
+
+#include "base/strings.hpp"
+
+namespace base {
+namespace {
+
+bool is_program(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0;
+}
+
+}  // namespace
+
+std::vector<std::filesystem::path> programs_named(const std::string& name) {
+  std::vector<std::filesystem::path> found;
+  const char* path = std::getenv("PATH");
+  for (std::string_view rest = path != nullptr ? path : "/usr/local/bin:/usr/bin:/bin"; !rest.empty();) {
+    const std::filesystem::path folder = take_until(rest, ':');
+    if (folder.is_absolute() && is_program(folder / name)) found.push_back(folder / name);
+  }
+  return found;
+}
+
+std::optional<std::filesystem::path> find_program(const std::string& name) {
+  if (name.find('/') != std::string::npos)
+    return is_program(name) ? std::optional(std::filesystem::absolute(name)) : std::nullopt;
+  const auto found = programs_named(name);
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+}  // namespace base

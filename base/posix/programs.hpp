@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace base {
+
+/// The executable files of that name in the absolute folders of PATH, in their order.
+std::vector<std::filesystem::path> programs_named(const std::string& name);
+/// The first of those. A name with a slash is a path, and is only checked.
+std::optional<std::filesystem::path> find_program(const std::string& name);
+
+}  // namespace base
