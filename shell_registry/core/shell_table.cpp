@@ -77,6 +77,10 @@ Outcome<std::shared_ptr<Shell>> ShellTable::open(OpenRequest request, const Clie
   auto made = make_shell_spec(id, request, client, client.config);
   if (auto* error = std::get_if<Error>(&made)) return std::move(*error);
   ShellSpec& spec = std::get<ShellSpec>(made);
+  if (model && spec.program == model->spec().program) {
+    spec.dialect = model->spec().dialect;
+    spec.fallbacks = model->spec().fallbacks;
+  }
   if (model && spec.dialect != model->spec().dialect) {
     return error::Failed{"The state of " + model->id() + " can only be copied to another " +
                          std::string(model->spec().dialect->name()) + "."};

@@ -39,7 +39,7 @@ struct Step {
   }
 
   Kind kind = Kind::setup;
-  /// For the two kinds that concern state, it is made when the step is sent.
+  /// For a change of directory and the two kinds that concern state, it is made when the step is sent.
   std::string text;
   /// Where a change of directory leads, or the id of the shell whose state is restored.
   std::string target;

@@ -22,8 +22,7 @@ void StepPlan::restore(std::string from, std::shared_ptr<const SavedState> sourc
 
 void StepPlan::add_command(CommandOrder order) {
   assert(!has_command());
-  if (const auto& directory = order.directory)
-    steps_.push_back({Kind::change_directory, spec_.dialect->change_directory(*directory), *directory});
+  if (order.directory) steps_.push_back({.kind = Kind::change_directory, .target = *order.directory});
   steps_.push_back({.kind = Kind::command, .text = std::move(order.text), .tty = order.tty});
 }
 
@@ -54,6 +53,7 @@ std::optional<Step> StepPlan::take(ShellProcess& process) {
 bool StepPlan::prepare(Step& step, ShellProcess& process) {
   const Dialect& dialect = *spec_.dialect;
   if (step.kind == Kind::restore_state) return prepare_restore(step, process);
+  if (step.kind == Kind::change_directory) step.text = dialect.change_directory(step.target);
   if (step.kind == Kind::save_state) {
     const auto file = process.control().state_file();
     if (file) step.text = dialect.save_state(*file);

@@ -50,6 +50,10 @@ std::string LocalMachine::current_directory() const {
 }
 
 bool LocalMachine::has_locale(const std::string& name) const {
+#if defined(__linux__) && !defined(__GLIBC__)
+  // musl accepts any name, whatever locales the shell's own C library has.
+  return false;
+#endif
   locale_t locale = ::newlocale(LC_CTYPE_MASK, name.c_str(), nullptr);
   if (locale != nullptr) ::freelocale(locale);
   return locale != nullptr;
