@@ -42,7 +42,7 @@ __sr_started() {
 
 # Arguments: the step, the status that it starts with, its file, and where to save the state at `exit`.
 __sr_begin() {
-  __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[phase]=running
+  __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[phase]=running __sr[deferred]=''
   builtin declare -g +x PROMPT_COMMAND="$__sr_hook" __sr_file="$3" ${3:+"BASH_ARGV0=$3"} 2>&-
   [[ -t 1 && -t 2 && -t $__sr_in && ! ${!-} && ${PIPESTATUS-} ]] || __sr_prepare
   builtin printf "$__sr_mark" "B;$1" >&$__sr_in
@@ -97,7 +97,9 @@ __sr_end_with_care() {
   __sr_repair
   __sr_take_hooks
   if [[ ${__sr[phase]-} == abandoned ]]; then
-    __sr[phase]=ended
+    __sr[phase]=ended __sr[in_action]=''
+    __sr_try_err_trap
+    __sr[err_lost]=${__sr[err_busy]}
     builtin eval "${__sr[on_interrupt]:+builtin ${__sr[on_interrupt]}}"
   fi
   builtin local directory="${PWD-}" flags="${__sr[hooks]:+h}${__sr[new_trap]-}"
@@ -117,7 +119,7 @@ __sr_rest() {
   [[ ${__sr[trapped]-} ]] && __sr_forget_traps
   builtin trap - DEBUG RETURN
   builtin trap '{ \__sr_failed "$?" "$LINENO"; } 2>/dev/null' ERR
-  builtin trap '{ \__sr_abandon 130; } 2>/dev/null' URG
+  builtin trap '{ \__sr_alerted; } 2>/dev/null' URG
   builtin unset -v PS0 PROMPT_COMMAND TMOUT
 }
 

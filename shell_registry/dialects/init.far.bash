@@ -12,7 +12,7 @@ __sr_arm() {
     coproc __sr_resumer { __sr_resume_suspended; }
     builtin disown "$__sr_resumer_PID"
   fi
-  builtin trap '{ \__sr_abandon 130; } 2>/dev/null' INT QUIT TSTP
+  builtin trap '{ \__sr_alerted; } 2>/dev/null' INT QUIT TSTP
   # A trap that was due when an earlier command unwound would wait for the next signal. Now it does nothing.
   builtin kill -URG "$$"
 } 2>/dev/null

@@ -2,7 +2,28 @@
 # `set -e` ends the command instead of the shell, which takes our own ERR and EXIT traps. So `trap` is a
 # function that puts a command's traps beside ours, and that shows only the command's.
 
+# A program that Ctrl-C ends sets off the ERR trap, and the alert then runs within that. bash would never run
+# the trap again if the alert unwound from there, so that is left to the trap itself.
+__sr_alerted() {
+  if [[ ${__sr[phase]-} == running && ! ${__sr[err_lost]-}${__sr[in_action]-} ]]; then
+    __sr_try_err_trap
+    __sr[deferred]=${__sr[err_busy]}
+    [[ ${__sr[deferred]} ]] && builtin return 0
+  fi
+  __sr_abandon 130
+}
+
+__sr_try_err_trap() {
+  __sr[err_busy]=1
+  builtin set +e
+  builtin trap '__sr[err_busy]=' ERR
+  ((0))
+  builtin return 0
+}
+
 __sr_failed() {
+  __sr[in_action]=''
+  [[ ${__sr[deferred]-} ]] && __sr_abandon 130
   [[ -o errexit && ${__sr[phase]-} == running && $BASHPID == "$$" ]] || builtin return 0
   builtin local file="${BASH_SOURCE[1]-}"
   [[ $file == "$__sr_file" || $file == /dev/fd/* || $file == *[[:cntrl:]]* ]] && file=
@@ -22,7 +43,7 @@ __sr_set_exit_trap() {
 
 __sr_set_err_trap() {
   # `case` notes the status and the line without changing what the action sees.
-  builtin trap 'case $((__sr[failure] = $?, __sr[line] = LINENO)) in *) '"$1"'
+  builtin trap 'case $((__sr[failure] = $?, __sr[line] = LINENO, __sr[in_action] = 1))${__sr[deferred]-} in 1) '"$1"'
     esac; { \__sr_failed "${__sr[failure]}" "${__sr[line]}"; } 2>/dev/null' ERR
   # -E is on for the sake of our own trap. It stays on only if the script that sets this one asks for it.
   builtin local asks='set( +[^[:space:];]+)* +-[[:alpha:]]*E|errtrace' script=''

@@ -63,6 +63,15 @@ TEST_CASE("In bash, an unset variable stops the lines after it, as in a script")
   has(shell.run("cat <<END\nstill fine\nEND"), {{"output", "still fine\n"}, {"exitCode", 0}});
 }
 
+TEST_CASE("A stop runs no ERR trap, and later commands' traps still fire") {
+  ShellFixture shell("bash");
+  for (int time = 0; time < 2; ++time) {
+    shell.interrupt_when_begun("trap 'exit 1' ERR; sh -c 'echo begun; exec sleep 600'");
+    has(shell.run("trap 'echo fired' ERR; false"), {{"output", "fired\n"}});
+    says(shell.run("set -e; false")["notes"], {"line 1"});
+  }
+}
+
 TEST_CASE("A command's trap on Ctrl-C outlasts an interrupt") {
   ShellFixture shell("bash");
   shell.interrupt_when_begun("trap 'echo caught' INT; echo begun; sleep 600");
