@@ -68,11 +68,11 @@ Rows measure_session(const Setup& setup) {
   const auto echoes = interleave(
       {answers([&] { return session.client.echo(); }, "hi\n"), answers([&] { return plain.echo(); }, "hi\n")},
       {.rounds = 40, .batch = 25});
-  const auto launches = interleave(
+  const auto joins = interleave(
       {launch_to_listing(session.launch()), launch_to_listing(setup.scratch.launch({setup.server}))},
       {.rounds = 30});
   return {against_plain("`echo hi` in a session", echoes, 1.3),
-          against_plain("Joining a session, to the `tools/list` reply", launches, 2)};
+          against_plain("Joining a session, to the `tools/list` reply", joins, 2)};
 }
 
 Rows measure_idle_session(const Setup& setup) {

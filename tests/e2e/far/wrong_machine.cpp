@@ -59,7 +59,9 @@ TEST_CASE("What takes a lost shell's place gets none of the next command") {
   enter(t.server, t.ssh("bash", {"-p", link.port}) + "; echo next; cat >typed");
   t.server.run("true", inside());
   link.cut();
-  eventually("the next program runs", [&] { return t.server.read({{"grep", "next$"}})["output"] != ""; });
+  eventually("the next program runs", [&] {
+    return t.server.read({{"grep", "next$"}})["output"].get<std::string>().ends_with("next\n");
+  });
   says(refusal(t.server, "echo precious"), {"nothing ran"});
   t.server.call("interrupt_shell", {{"shellId", "shell-1"}});
   CHECK_THAT(read_file(t.work / "typed"), !mentions("precious"));

@@ -103,7 +103,8 @@ void plain_text_ignores_splits(const Pieces& pieces) {
   whole->write(padding + joined(pieces) + padding);
   whole->finish();
   const auto split = scratch.store.begin(2, Rendering::plain);
-  for (const char byte : padding + joined(pieces) + padding) split->write({&byte, 1});
+  for (const char byte : std::string(padding).append(joined(pieces)).append(padding))
+    split->write({&byte, 1});
   split->finish();
   std::string text = whole->take_unread(1 << 20).text;
   require_same("the plain text", split->take_unread(1 << 20).text, text);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "shell_registry/secrets/variables.hpp"
 #include "tests/unit/shell_registry/fakes/fake_registry.hpp"
 
@@ -81,7 +82,7 @@ TEST_CASE("An interruption may follow any character of a secret, at any place in
     for (std::size_t at = 1; at < value.size(); ++at) {
       for (const std::string& wrap : {std::string(), std::string(" \r"), std::string("\r\n"),
                                       std::string("\033[K"), value.substr(at, 1) + '\r'}) {
-        const std::string bytes = dots + std::string(value).insert(at, wrap) + dots;
+        const std::string bytes = std::string(dots).append(std::string(value).insert(at, wrap)).append(dots);
         // The last character counts when it is first written.
         if (!redacted(*secrets, bytes).starts_with(dots + "[redacted A_TOKEN]")) FAIL(base::visible(bytes));
       }
@@ -109,7 +110,7 @@ TEST_CASE("A private key is replaced, and the text around its first line is not 
   const std::string line = token_body(64);
   for (const std::string between : {"\r\n", "\\n", " ", "\033[m\r\n\033[32m+", "\r\nid_rsa:"}) {
     const std::string kept = between.starts_with('\033') ? "\033[m\033[32m\033[m\033[32m\033[m\033[32m" : "";
-    check_redacted("a " + first + between + line + between + "Qg==" + between + last + " b",
+    check_redacted(base::join(std::vector<std::string>{"a " + first, line, "Qg==", last + " b"}, between),
                    "a [redacted private key]" + kept + " b");
   }
   check_redacted(first + "\r\nProc-Type: 4,ENCRYPTED\r\n\r\n" + line + "\r\n$ ls\r\n",
