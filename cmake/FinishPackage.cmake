@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 if(NOT CPACK_SHELL_REGISTRY_LINKED_IN)
-  message(FATAL_ERROR "Packages are made from a release build with static libraries: see docs/install.md.")
+  message(FATAL_ERROR "Packages are made from a release build with static libraries: see contributing/releases.md.")
 endif()
 find_program(dpkg_query dpkg-query)
 if(NOT dpkg_query)
