@@ -43,10 +43,10 @@ std::string counted(std::uint64_t count, std::string_view noun);
 
 /// Nothing unless all of `text` is a number that fits.
 template <class Number>
-std::optional<Number> parse_number(std::string_view text) {
+std::optional<Number> parse_number(std::string_view text, auto... radix) {
   text = trim(text);
   Number number{};
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number, radix...);
   if (failure != std::errc{} || end != text.data() + text.size()) return std::nullopt;
   return number;
 }

@@ -16,7 +16,7 @@ using shell_registry::CommandResult;
 using shell_registry::CommandStatus;
 
 std::string short_status(const CommandResult& result) {
-  const auto code = result.exit_code ? "exit " + std::to_string(*result.exit_code) : "ended";
+  auto code = result.exit_code ? "exit " + std::to_string(*result.exit_code) : "ended";
   if (result.command_id == 0 && result.status != CommandStatus::crashed) return "no command has run";
   switch (result.status) {
     case CommandStatus::completed:

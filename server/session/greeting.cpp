@@ -54,6 +54,7 @@ std::vector<std::string> texts_of(const T& value) {
     return {std::to_string(static_cast<std::int64_t>(value))};
   } else if constexpr (std::is_same_v<T, GreetingVariables>) {
     std::vector<std::string> entries;
+    entries.reserve(value.size());
     for (const auto& [name, text] : value) entries.push_back(std::string(name).append("=").append(text));
     return entries;
   } else {

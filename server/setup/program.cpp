@@ -72,7 +72,7 @@ void run_quietly(const std::filesystem::path& program, std::vector<std::string> 
   if (status == 0) return;
 
   std::string printed(2000, '\0');
-  std::rewind(output.get());
+  base::checked(std::fseek(output.get(), 0, SEEK_SET), "reading a temporary file");
   printed.resize(std::fread(printed.data(), 1, printed.size(), output.get()));
   printed = base::trim(printed);
   throw std::runtime_error(

@@ -61,7 +61,8 @@ bool StepPlan::prepare(Step& step, ShellProcess& process) {
     return file.has_value();
   }
   if (step.kind == Kind::command) {
-    if (!step.tty && !(step.pipe = process.pipe().open())) {
+    if (!step.tty) step.pipe = process.pipe().open();
+    if (!step.tty && !step.pipe) {
       events_.emplace_back(event::Refused{error::Failed{no_pipe}});
       return false;
     }

@@ -107,7 +107,7 @@ SecretMatch match_spelling(std::string_view bytes, std::size_t at, std::string_v
       if (character != may_repeat) may_repeat = 0;
       ++at;
       ++matched;
-    } else if (matched == 0) {
+    } else if (matched == 0) {  // NOLINT(bugprone-branch-clone): the order of these cases matters
       return {};
     } else if (const Gap gap = gap_at(bytes, at); gap.end > at) {
       if (gap.breaks_line && matched < next_break) return {};

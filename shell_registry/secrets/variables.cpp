@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
 #include "base/escapes.hpp"
 #include "base/strings.hpp"
@@ -66,8 +65,7 @@ std::string take_word(std::string_view& text, bool is_fish = false) {
 std::string percent_decoded(std::string_view text) {
   std::string value(base::take_until(text, '%'));
   while (text.size() >= 2) {
-    unsigned char byte = 0;
-    std::from_chars(text.data(), text.data() + 2, byte, 16);
+    const auto byte = base::parse_number<unsigned char>(text.substr(0, 2), 16).value_or(0);
     text.remove_prefix(2);
     value.append(1, static_cast<char>(byte)).append(base::take_until(text, '%'));
   }

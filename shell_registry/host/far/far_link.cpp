@@ -1,7 +1,6 @@
 #include "shell_registry/host/far/far_link.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "base/strings.hpp"
@@ -195,11 +194,9 @@ void FarLink::on_gate(std::string_view fields) {
 
 void FarLink::on_state(std::string_view hex) {
   for (; state_text_ && !hex.empty(); hex.remove_prefix(std::min<std::size_t>(hex.size(), 2))) {
-    unsigned char byte = 0;
-    const bool valid =
-        hex.size() >= 2 && std::from_chars(hex.data(), hex.data() + 2, byte, 16).ptr == hex.data() + 2;
-    *state_text_ += static_cast<char>(byte);
-    if (!valid || state_text_->size() > ShellState::max_bytes) state_text_.reset();
+    const auto byte = base::parse_number<unsigned char>(hex.substr(0, 2), 16);
+    *state_text_ += static_cast<char>(byte.value_or(0));
+    if (!byte || state_text_->size() > ShellState::max_bytes) state_text_.reset();
   }
 }
 

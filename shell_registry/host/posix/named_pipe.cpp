@@ -23,7 +23,7 @@ bool NamedPipe::is_ours(const std::string& path) const {
 
 std::optional<std::string> NamedPipe::open() {
   try {
-    const std::string path = files_.folder(folder_) / ".pipe";
+    std::string path = files_.folder(folder_) / ".pipe";
     if (is_ours(path)) return path;
     ::unlink(path.c_str());
     base::checked(::mkfifo(path.c_str(), S_IRUSR | S_IWUSR), "making a pipe");

@@ -57,7 +57,7 @@ Epoch EpochClock::now() const {
 }
 
 std::optional<Process> sketch_process(int pid) {
-  const Process process{.pid = pid, .group = ::getpgid(pid), .session = ::getsid(pid), .name = "a process"};
+  Process process{.pid = pid, .group = ::getpgid(pid), .session = ::getsid(pid), .name = "a process"};
   siginfo_t exit{};
   ::waitid(P_PID, pid, &exit, WEXITED | WNOHANG | WNOWAIT);
   if (process.group < 0 || process.session < 0 || exit.si_pid != 0) return std::nullopt;

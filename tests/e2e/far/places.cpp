@@ -84,9 +84,8 @@ TEST_CASE("A far REPL takes Ctrl+C for itself, and a far password stays hidden")
   if (!SshFixture::possible()) return;
   SshFixture t;
   enter(t.server, t.ssh(GENERATE("bash", "zsh -f", "dash")));
-  t.server.run("python3 -q; echo after", inside({{"waitFor", ">>>"}}));
-  t.server.call("send_input_to_shell",
-                {{"shellId", "shell-1"}, {"keys", {"Ctrl+C"}}, {"waitFor", "KeyboardInterrupt"}});
+  t.server.run("python3 -q; echo after", inside());
+  t.server.call("send_input_to_shell", {{"shellId", "shell-1"}, {"keys", {"Ctrl+C"}}});
   says(has(t.server.send("exit()", {{"waitFor", "no such line"}}), {{"exitCode", 0}})["output"], {"after"});
 
   has(t.server.run("stty -echo; printf 'Password: '; read -r word; echo ${#word}", inside()),

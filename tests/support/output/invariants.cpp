@@ -100,11 +100,11 @@ void plain_text_ignores_splits(const Pieces& pieces) {
   const std::string padding(200, 'x');
   ScratchStore scratch;
   const auto whole = scratch.store.begin(1, Rendering::plain);
-  whole->write(padding + joined(pieces) + padding);
+  const std::string bytes = padding + joined(pieces) + padding;
+  whole->write(bytes);
   whole->finish();
   const auto split = scratch.store.begin(2, Rendering::plain);
-  for (const char byte : std::string(padding).append(joined(pieces)).append(padding))
-    split->write({&byte, 1});
+  for (const char byte : bytes) split->write({&byte, 1});
   split->finish();
   std::string text = whole->take_unread(1 << 20).text;
   require_same("the plain text", split->take_unread(1 << 20).text, text);
