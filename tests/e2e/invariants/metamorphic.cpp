@@ -79,7 +79,7 @@ PS2='… '
 }
 
 TEST_CASE("the guides pass with a comment added to each command") {
-  rerun_guides({}, [](Scenario& scenario) {
+  rerun_guides({"rules"}, [](Scenario& scenario) {
     for (Json* arguments : executions(scenario))
       (*arguments)["command"] =
           "# it's a \"note\n" + (*arguments)["command"].get<std::string>() + " # $(exit 1) `!";
