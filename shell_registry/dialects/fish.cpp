@@ -64,7 +64,7 @@ class Fish final : public Dialect {
     return "builtin test -O " + quote(file.substr(0, file.rfind('/'))) +
            "; and begin; for __sr_name in (set -xn); "
            "builtin echo $__sr_name set -gx $__sr_name (string escape -- $$__sr_name); end; "
-           R"(builtin printf '\0\0\0set umask %s\n\0\0' $umask; end >)" +
+           R"(builtin printf '\0\0\0set umask %s\n\0\0' $umask; end >>)" +
            quote(file) + " 2>/dev/null";
   }
 

@@ -125,7 +125,7 @@ __sr_save() {
   \__sr_owns_folder || \return 1
   # Under `ulimit -f`, a large file would end the shell.
   \trap '' XFSZ
-  \__sr_print_state >|"$1"
+  \__sr_print_state >>"$1"
   \trap - XFSZ
 }
 
@@ -149,7 +149,7 @@ __sr_set_exit_trap() {
 
 # `trap` lists the traps as commands, and a subshell would list none. So they go through a file.
 __sr_note_exit_trap() {
-  \__sr_owns_folder && \command trap >|"$__sr_state.traps" || \return 0
+  \__sr_owns_folder && \command trap >>"$__sr_state.traps" || \return 0
   __sr_found=
   \command alias trap='\__sr_note_trap'
   \command . "$__sr_state.traps"

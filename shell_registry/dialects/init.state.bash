@@ -8,7 +8,7 @@ __sr_save() {
   elif [[ -O ${1%/*} ]]; then
     # Under `ulimit -f`, a large file would end the shell.
     builtin trap '' XFSZ
-    __sr_print_state >|"$1"
+    __sr_print_state >>"$1"
     builtin trap - XFSZ
   fi
 }

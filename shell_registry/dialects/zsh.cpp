@@ -76,7 +76,7 @@ class Zsh final : public BourneDialect {
 
  private:
   static constexpr const char* note_exit_trap =
-      R"(\__sr_owns_folder && \builtin trap >|"${__sr[state]}.traps" && \__sr_note_exit_trap && )"
+      R"(\__sr_owns_folder && \builtin trap >>|"${__sr[state]}.traps" && \__sr_note_exit_trap && )"
       R"(\builtin trap -- "${__sr[marked]}" EXIT; )";
 
   /// `set` stands outside the functions, since zsh restores tracing when one returns.

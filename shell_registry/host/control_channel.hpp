@@ -16,7 +16,8 @@ class ControlChannel {
   [[nodiscard]] virtual std::optional<bool> awaits_line() const { return std::nullopt; }
   /// Writes the next step's text to a file that the shell can read, and returns its path if that worked.
   virtual std::optional<std::string> write_command_file(std::string_view text) = 0;
-  /// Where the shell can write its state, if anywhere. It may also write that path with `.traps` added.
+  /// An empty file to which the shell can append its state, if it has any. That path with `.traps` is
+  /// another.
   virtual std::optional<std::string> state_file() = 0;
   /// Reads and removes that file. Nothing if there is none, or if it is longer.
   virtual std::optional<std::string> take_state_file(std::size_t max_bytes) = 0;

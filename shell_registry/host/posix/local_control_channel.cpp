@@ -1,5 +1,6 @@
 #include "shell_registry/host/posix/local_control_channel.hpp"
 
+#include <array>
 #include <cerrno>
 #include <system_error>
 
@@ -11,6 +12,11 @@
 #include "base/posix/system.hpp"
 
 namespace shell_registry {
+namespace {
+
+constexpr std::array state_suffixes{"", ".traps"};
+
+}  // namespace
 
 base::Descriptor LocalControlChannel::open_channel(const Launch& launch) {
   const std::string doing = "opening a shell's control channel";
@@ -65,7 +71,10 @@ std::optional<std::string> LocalControlChannel::write_command_file(std::string_v
 
 std::optional<std::string> LocalControlChannel::state_file() {
   try {
-    return state_file_ = files_.folder(state_folder_) / ".state";
+    state_file_ = files_.folder(state_folder_) / ".state";
+    // The shell would make them with the user's umask.
+    for (const char* suffix : state_suffixes) base::write_private_file(state_file_ + suffix, "");
+    return state_file_;
   } catch (const std::system_error&) {
     return std::nullopt;
   }
@@ -84,7 +93,7 @@ std::optional<std::string> LocalControlChannel::take_state_file(std::size_t max_
       text.reset();
     }
   }
-  for (const char* suffix : {"", ".traps"}) base::File::remove(state_file_ + suffix);
+  for (const char* suffix : state_suffixes) base::File::remove(state_file_ + suffix);
   return text;
 }
 

@@ -170,14 +170,12 @@ TEST_CASE("Runtime files are private, whatever the umask") {
   Machine t;
   guide::Launch launch = t.server();
   launch.before_exec = [] { umask(0); };
-  has(t.connect(launch).run("seq 20000; umask"), {{"totalLines", 20001}});
-  const Words paths = leftovers::files(t.tmp);
-  CHECK(paths.size() >= 4);
-  for (const std::string& path : paths) {
-    CAPTURE(path);
-    CHECK((fs::status(path).permissions() & (fs::perms::group_all | fs::perms::others_all)) ==
-          fs::perms::none);
-  }
+  auto& client = t.connect(launch);
+  has(client.run("seq 20000; umask"), {{"totalLines", 20001}});
+  // The files for the state exist only around a command that may change it.
+  has(client.run(R"(x=1; find "$TMPDIR" -mindepth 1 '(' -perm /077 -o -name .state ')' -printf '%f %m\n')"),
+      {{"output", ".state 600\n"}});
+  CHECK(leftovers::files(t.tmp).size() >= 4);
 }
 
 TEST_CASE("What someone else puts in place of the runtime folder is neither used nor emptied") {
