@@ -90,6 +90,7 @@ __sr_done() {
 }
 
 __sr_end_with_care() {
+  [[ ${__sr[phase]-} == abandoned ]] && builtin eval "${__sr[on_interrupt]:+builtin ${__sr[on_interrupt]}}"
   if [[ ${__sr[phase]-} == running ]]; then
     __sr[status]=$1 __sr[options]=$- __sr[phase]=ended
     [[ ${__sr[new_trap]-} && ! ${__sr[at_end]-} && $(__sr_print_script "$__sr_file") == *__sr_reached_end* ]] && __sr[new_trap]=tc
@@ -100,7 +101,6 @@ __sr_end_with_care() {
     __sr[phase]=ended __sr[in_action]=''
     __sr_try_err_trap
     __sr[err_lost]=${__sr[err_busy]}
-    builtin eval "${__sr[on_interrupt]:+builtin ${__sr[on_interrupt]}}"
   fi
   builtin local directory="${PWD-}" flags="${__sr[hooks]:+h}${__sr[new_trap]-}"
   [[ $directory == *[[:cntrl:]]* ]] && directory=
@@ -168,8 +168,8 @@ __sr_abandon() {
   if [[ ${__sr[phase]} == running ]]; then
     __sr_take_hooks
     # Printing fails only if there is a trap. That saves a fork, which may be what the command is stuck on.
-    __sr[on_interrupt]=''
-    builtin trap -p INT >&- 2>&- || __sr[on_interrupt]=$(builtin trap -p INT)
+    __sr[on_interrupt]=${__sr_ignore_keys-}
+    [[ ${__sr[on_interrupt]} ]] || builtin trap -p INT >&- 2>&- || __sr[on_interrupt]=$(builtin trap -p INT)
     __sr[status]=$1 __sr[options]=$- __sr[phase]=abandoned
   fi
   builtin printf "$__sr_mark" A >|"$__sr_tty"

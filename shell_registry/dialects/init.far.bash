@@ -5,7 +5,7 @@
 # rest of a stopped command would then run. So it is sent Ctrl-Z first, and a second process resumes whatever
 # that suspends. That process ends with the shell, whose pipe it reads.
 
-__sr_suspend_key=^Z
+__sr_suspend_key=^Z __sr_ignore_keys="trap '' INT QUIT TSTP"
 
 __sr_arm() {
   if ! builtin kill -0 "${__sr_resumer_PID-}"; then

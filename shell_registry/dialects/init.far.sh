@@ -18,7 +18,9 @@ case $__sr_kind in
     __sr_last='builtin set +o emacs +o vi'
     ;;
   zsh)
-    __sr_gate_option='setopt prompt_subst'
+    # Only under posix_traps does the gate's subshell ignore Ctrl-C from its very start.
+    __sr_gate_option='setopt prompt_subst
+      [[ -o posix_traps ]] || { __sr_undo_option="unsetopt posix_traps"; setopt posix_traps; }'
     [[ -o aliases ]] && __sr_aliases='setopt aliases'
     \builtin setopt no_aliases no_zle no_local_traps no_local_options rm_star_silent
     \builtin ttyctl -u
@@ -28,8 +30,12 @@ esac
 
 # Nothing could resume what Ctrl-Z suspends.
 __sr_suspend_key=undef
+# From the end of a line to the gate, which a late key would otherwise cut short.
+__sr_ignore_keys="trap '' INT QUIT"
 
 __sr_arm() {
+  "$__sr_builtin" eval "${__sr_undo_option-}"
+  __sr_undo_option=
   __sr_on_interrupt='{ \__sr_signalled "$?"; } 2>/dev/null'
   "$__sr_builtin" trap "$__sr_on_interrupt" INT QUIT
 }
@@ -115,8 +121,7 @@ __sr_far_begin() {
 }
 
 __sr_far_end() {
-  "$__sr_builtin" trap '' INT QUIT
-  "$__sr_builtin" eval "$__sr_gate_option"
+  "$__sr_builtin" eval "$__sr_builtin $__sr_ignore_keys; $__sr_gate_option"
 }
 
 __sr_introduce() {

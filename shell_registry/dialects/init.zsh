@@ -31,7 +31,8 @@ __sr_begin() {
   builtin setopt no_local_options no_local_traps
   builtin typeset -gA __sr
   builtin typeset -g +x __sr_file="$3"
-  __sr[depth]=${#functrace[@]} __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[options]='' __sr[passed]='' __sr[new_trap]=''
+  __sr[depth]=${#functrace[@]} __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[options]='' __sr[passed]=''
+  __sr[new_trap]='' __sr[abandoned]=''
   # As a function, since only then does it leave $pipestatus alone.
   TRAPZERR() { __sr_failed $?; }
   builtin trap '__sr_abandon 130' URG
@@ -78,7 +79,9 @@ __sr_forget_jobs() {
 # Arguments: the status and the options.
 __sr_end() {
   (( ${+functions[builtin]} )) && unfunction builtin
-  builtin setopt no_local_options no_err_exit no_err_return
+  builtin setopt no_local_options no_local_traps no_err_exit no_err_return
+  # The rest of an abandoned line is skipped.
+  [[ -z ${__sr_far-} ]] || __sr_far_end
   [[ ${__sr[phase]-} == running ]] || builtin return 0
   __sr[status]=${__sr[abandoned]:-${__sr[passed]:-${1/#126/1}}} __sr[options]=$2 __sr[phase]=ended __sr[abandoned]=''
 }
@@ -94,8 +97,9 @@ __sr_report() {
 # A quicker end for a command that has changed nothing, if it has succeeded and there are no hooks or jobs.
 __sr_done() {
   if [[ ${__sr[passed]-}${__sr[abandoned]-}${__sr[hidden]-}${!-0} == 00 ]]; then
-    builtin printf "$__sr_format" "E;${__sr[step]};0;$-;;" >|"$__sr_tty"
+    # Before the mark, so that a late alert finds nothing to abandon.
     __sr[status]=0 __sr[options]=$- __sr[phase]=resting
+    builtin printf "$__sr_format" "E;${__sr[step]};0;$-;;" >|"$__sr_tty"
   else
     { __sr_end "$1" "$-"; __sr_report; __sr_rest; } >/dev/null 2>&1
   fi
@@ -200,7 +204,7 @@ __sr_save() {
   if [[ $1 == /terminal ]]; then
     __sr_print_state | __sr_send_state
   elif __sr_owns_folder; then
-    __sr_print_state >|"$1"
+    __sr_print_state >>|"$1"
   fi
 }
 

@@ -265,7 +265,8 @@ Time ShellDriver::escalate(Time now) {
   if (progress == shell_killed) events_.emplace_back(event::Noticed{notice::ShellKilled{}});
   if (progress != done && progress != stuck) return escalation_->due();
 
-  if (!escalation_->beyond_reach().empty())
+  // A step of our own is tried again and again, and the first time says it all.
+  if (!escalation_->beyond_reach().empty() && !(std::exchange(step_.was_stuck, true) && step_.quiet()))
     events_.emplace_back(event::Noticed{notice::Unstoppable{escalation_->beyond_reach()}});
   if (progress == done) {
     begin_draining();

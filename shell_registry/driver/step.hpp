@@ -54,6 +54,7 @@ struct Step {
   Time sent;
   bool may_change_state = false;
   bool harmless = false;
+  bool was_stuck = false;
   /// When to send the recovery line, and how long to wait before sending it once more.
   Time recover_at;
   Duration recover_again_after;
