@@ -49,7 +49,9 @@ struct Registry::Impl {
   };
 
   Impl(std::unique_ptr<Host> system, Config settings) : host(std::move(system)), config(std::move(settings)) {
-    loop.on_wake([this] { advance(false); });
+    loop.on_wake([this] {
+      if (!scheduled) advance(false);
+    });
   }
 
   void schedule() {

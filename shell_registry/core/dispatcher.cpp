@@ -11,8 +11,6 @@ constexpr std::size_t max_pending_calls = 4096;
 constexpr std::size_t reply_bytes_a_turn = std::size_t{256} << 10;
 /// After this long, the calls that have searches to do wait for a later turn.
 constexpr Duration search_time_a_turn = std::chrono::milliseconds(5);
-/// After searches that took longer, requests and replies have the loop to themselves for this long.
-constexpr Duration search_pause = std::chrono::milliseconds(2);
 /// Each holds its matches so far, which may be a megabyte. A client's further ones wait their turn.
 constexpr std::ptrdiff_t max_greps = 4;
 
@@ -128,8 +126,9 @@ Time Dispatcher::finish_calls(Time now, std::vector<std::function<void()>>& repl
     });
     return true;
   });
-  if (searcher != nullptr && host_.loop().now() >= until)
-    searches_resume_ = host_.loop().now() + search_pause;
+  // Slow searches get half of the time, since a request and its reply take several turns.
+  if (const Time ended = searcher != nullptr ? host_.loop().now() : now; ended > until)
+    searches_resume_ = ended + (ended - until) + search_time_a_turn;
   // A call that has ended may have been in another's way.
   return !replies.empty() && !calls_.empty() ? now : wake;
 }

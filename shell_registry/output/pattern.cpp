@@ -12,11 +12,9 @@
 namespace shell_registry {
 namespace {
 
-// When RE2's automaton outgrows its cache, a byte of text costs up to 15 ns for each position in the pattern.
-constexpr std::size_t positions_times_slice = 3 << 20;
-constexpr std::size_t min_slice = 4 << 10;
+// When RE2's automaton outgrows its cache, a byte of text costs up to 20 ns for each position in the pattern.
+constexpr std::size_t positions_times_slice = 2 << 20;
 constexpr std::size_t max_slice = 128 << 10;
-/// A match of this many characters still fits in the overlap of two of the smallest slices.
 constexpr std::size_t max_positions = 2000;
 
 RE2::Options pattern_options() {
@@ -96,6 +94,8 @@ std::variant<Pattern, std::string> Pattern::compile(std::string_view source) {
 }
 
 std::size_t Pattern::slice() const {
+  // Slices overlap by half, which must hold a match as long as the pattern.
+  const std::size_t min_slice = 2 * (compiled_->positions + 1);
   return std::clamp(positions_times_slice / (compiled_->positions + 1), min_slice, max_slice);
 }
 

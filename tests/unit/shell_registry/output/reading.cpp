@@ -166,9 +166,9 @@ TEST_CASE("progress displays and ordinary line ends are not taken for data") {
 TEST_CASE("a large pattern is run on small slices, and a larger one is refused") {
   CHECK(pattern("error: .* (undefined reference|not found)").slice() == 128 << 10);
   const Pattern large = pattern("[A-Z].{1000}[!]");
-  CHECK(large.slice() == 4 << 10);
+  CHECK(large.slice() < 3 << 10);
   ScratchStore scratch;
-  for (const std::size_t before : {0, 3500, 4095, 9000}) {
+  for (const std::size_t before : {0, 1100, 1500, 2085, 3500, 9000}) {
     const auto output =
         scratch.ran(std::string(before, 'x') + 'A' + std::string(1000, 'x') + "!" + std::string(9000, 'x'));
     CHECK_THAT(read_all(*output, {.grep = large}).text, mentions("Axxx"));
