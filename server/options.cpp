@@ -303,7 +303,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   if (examining->parsed()) return Doctor{options.registry};
   if (options.brief && app.count("--max-output-chars") == 0) {
     options.registry.max_output_chars = limits::brief_output_chars;
-    options.registry.limits_output_bytes = true;
+    options.registry.brief_output = true;
   }
   if (options.redact) options.registry.secrets = secrets_of_this_process();
   for (path& folder : options.workspace) folder = canonical(folder);

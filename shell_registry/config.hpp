@@ -56,8 +56,8 @@ struct Config {
   std::optional<std::string> via;
   /// If set, these are redacted from output and from commands' text, and the shells add their own to them.
   std::shared_ptr<Secrets> secrets;
-  /// Whether `max_output_chars` counts the bytes of unread output. Pages and searches still count characters.
-  bool limits_output_bytes = false;
+  /// For unread output, `max_output_chars` counts bytes, and a cut that lists errors does not fill it.
+  bool brief_output = false;
 };
 
 }  // namespace shell_registry

@@ -39,7 +39,7 @@ void each_value(AnyGreeting& greeting, const Visit& visit) {
   visit("max-wait", config.max_wait);
   visit("startup-timeout", config.startup_timeout);
   visit("max-output-chars", config.max_output_chars);
-  visit("limits-output-bytes", config.limits_output_bytes);
+  visit("brief-output", config.brief_output);
 }
 
 using GreetingVariables = decltype(Greeting::environment);

@@ -103,7 +103,7 @@ CommandResult CommandWait::conclude(std::optional<Excerpt> selected) {
   } else if (options_.silence) {
     result.output = command_->output->take_silently();
   } else {
-    result.output = command_->output->take_unread(options_.max_chars, options_.max_lines, options_.as_bytes);
+    result.output = command_->output->take_unread(options_.max_chars, options_.max_lines, options_.brief);
   }
   if (options_.pattern) result.matched = matched_;
   // A grep or a page is about the text, and a command that has only just begun has done nothing yet.

@@ -36,7 +36,7 @@ class CommandWait {
     /// Without one, the result has what is unread.
     std::optional<Selection> selection;
     std::size_t max_chars = 0;
-    bool as_bytes = false;
+    bool brief = false;
     std::optional<std::size_t> max_lines;
     bool silence = false;
     bool screen = false;

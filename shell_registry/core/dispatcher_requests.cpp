@@ -126,7 +126,7 @@ CommandWait Dispatcher::run(const std::shared_ptr<Shell>& shell, ExecuteRequest&
   CommandWait::Options options{.pattern = request.wait_for,
                                .limit = turn.command_limit,
                                .max_chars = request.max_chars.value_or(turn.config().max_output_chars),
-                               .as_bytes = !request.max_chars && turn.config().limits_output_bytes,
+                               .brief = !request.max_chars && turn.config().brief_output,
                                .silence = request.silence,
                                .directory_before = true};
   std::optional<Duration> stop_after;
@@ -168,7 +168,7 @@ Dispatcher::Start Dispatcher::start(InputRequest& request, Turn& turn) {
                       .max_time = request.timeout.value_or(turn.config().interactive_timeout),
                       .limit = turn.command_limit,
                       .max_chars = turn.config().max_output_chars,
-                      .as_bytes = turn.config().limits_output_bytes},
+                      .brief = turn.config().brief_output},
                      turn.now);
 }
 
@@ -226,7 +226,7 @@ CommandWait Dispatcher::read(const std::shared_ptr<Shell>& shell, const std::sha
       .max_time = request.timeout.value_or(request.wait_for ? turn.config().interactive_timeout : Duration()),
       .limit = turn.command_limit,
       .max_chars = request.max_chars.value_or(turn.config().max_output_chars),
-      .as_bytes = !request.max_chars && turn.config().limits_output_bytes,
+      .brief = !request.max_chars && turn.config().brief_output,
       .max_lines = request.max_lines,
       .screen = request.screen};
   if (request.from_line || request.grep) {
@@ -246,7 +246,7 @@ Dispatcher::Start Dispatcher::start(InterruptRequest& request, Turn& turn) {
   CommandWait::Options options{.until = CommandWait::Until::stop_fails,
                                .limit = turn.limit,
                                .max_chars = turn.config().max_output_chars,
-                               .as_bytes = turn.config().limits_output_bytes};
+                               .brief = turn.config().brief_output};
   if (!shell->running() || shell->idle_inside()) options.notices.emplace_back(notice::NothingToInterrupt{});
   shell->stop(CommandStatus::interrupted);
   return CommandWait(shell, std::get<0>(shell->command(std::nullopt)), std::move(options), turn.now);

@@ -81,9 +81,8 @@ class Output {
   [[nodiscard]] bool has_unread() const;
   /// What no earlier call has returned; if that is over either limit, its head, its errors and its tail,
   /// with runs of equal lines folded.
-  /// `as_bytes`: `max_chars` limits the bytes of the output, so fewer wide characters fit.
-  Excerpt take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines = {},
-                      bool as_bytes = false);
+  /// If `brief`, `max_chars` counts bytes, and a cut that lists errors does not fill it.
+  Excerpt take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines = {}, bool brief = false);
   /// Marks everything as returned, and gives only its extent.
   Excerpt take_silently();
   /// How much has been returned. After `rewind`, all that was unread then is unread again.

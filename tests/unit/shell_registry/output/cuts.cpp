@@ -95,6 +95,24 @@ TEST_CASE("a cut lists the errors that it omits, however the bytes came") {
   CHECK(cut.extent->next_line == 26);
 }
 
+TEST_CASE("a brief cut counts bytes, and shows less around the errors that it lists") {
+  ScratchStore scratch;
+  const auto brief = [&](const std::string& text) {
+    return scratch.ran(text)->take_unread(1000, {}, true).text;
+  };
+  CHECK(brief(numbers(1, 5000)) == scratch.ran(numbers(1, 5000))->take_unread(1000).text);
+
+  std::string wide;
+  for (int line = 0; line < 150; ++line) wide += "語語" + std::to_string(line) + "\n";
+  CHECK(scratch.ran(wide)->take_unread(1000).text == wide);
+  CHECK_THAT(brief(wide), mentions("bytes omitted"));
+  CHECK(brief(wide).size() < 1060);
+
+  const std::string failed = brief(numbers(1, 2000) + "a.c:1: error: bad\n" + numbers(2002, 5000));
+  CHECK_THAT(failed, mentions("2001:a.c:1: error: bad\n") && mentions("\n5000\n"));
+  CHECK(failed.size() < 750);
+}
+
 TEST_CASE("the first error comes first, and a thousand alike don't hide another") {
   std::string text = numbers(1, 5000);
   for (int line = 0; line < 1000; ++line)
