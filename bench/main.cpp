@@ -79,6 +79,9 @@ void run(std::span<char*> arguments) {
   Setup setup{.server = arguments[0], .commands = arguments[1]};
   if (*arguments[2]) setup.terminalcp = arguments[2];
   if (*arguments[3]) setup.baseline = arguments[3];
+  // Debian's profile loads bash-completion if that is installed, as it is for `rc`. Only `rc` is to pay for
+  // it.
+  guide::write_file(setup.scratch.home / ".config/bash_completion", "shopt -u progcomp\n");
 
   std::cout << describe_machine() << "\n\n" << table_heading() << std::flush;
   for (const auto& measure : chosen)

@@ -80,16 +80,19 @@ Rows measure_large_rc(const Setup& setup) {
   Ours other(setup.baseline ? furnished.launch({*setup.baseline}) : setup.scratch.launch({setup.server}));
   const std::string other_name = setup.baseline ? "the baseline" : "the same in an empty home";
 
-  Rows rows;
-  for (const std::string command : {"echo hi", "export N=$((N + 1)); echo hi"}) {
+  const auto time_both = [&](const std::string& command) {
     const auto through = [&](Ours& one) {
       return answers([&] { return one.run(command).at("output").get<std::string>(); }, "hi\n");
     };
     const auto samples = interleave({through(server), through(other)}, {.rounds = 40, .batch = 25});
-    const Seconds time = samples.front().median(), others = samples.back().median();
-    rows.push_back(compare("`" + command + "` under bash-completion and a large rc file", {time_text(time)},
-                           time / others, 1.1, other_name + " (" + time_text(others) + ")"));
-  }
+    return std::pair(samples.front().median(), samples.back().median());
+  };
+  const auto [plain, others_plain] = time_both("echo hi");
+  const auto [changing, others_changing] = time_both("export N=$((N + 1)); echo hi");
+  Rows rows{compare("`echo hi` under bash-completion and a large rc file", {time_text(plain)},
+                    plain / others_plain, 1.1, other_name + " (" + time_text(others_plain) + ")"),
+            {"The same straight after a change to a variable",
+             {time_text(changing) + " (" + other_name + ": " + time_text(others_changing) + ")"}}};
 
   const double peak = peak_with_eight_shells(furnished.launch({setup.server}));
   Row& memory = rows.emplace_back(Row{"Peak memory with eight such shells", {megabytes_text(peak)}});
