@@ -28,6 +28,11 @@ $console = $Host.UI.GetType().GetField('_externalUI', $hidden).GetValue($Host.UI
 $console.GetType().GetProperty('NoPrompt', $hidden).SetValue($console, $true)
 $console.GetType().GetProperty('ThrowOnReadAndPrompt', $hidden).SetValue($console, $false)
 
+# The pipes by which debuggers attach. .NET leaves them behind when a signal ends it.
+foreach ($pattern in "clr-debug-pipe-$PID-*", "dotnet-diagnostic-$PID-*", "CoreFxPipe_PSHost.*.$PID.*") {
+    try { [IO.Directory]::GetFiles([IO.Path]::GetTempPath(), $pattern).ForEach{ [IO.File]::Delete($_) } } catch { }
+}
+
 # The C library, without the second that Add-Type takes to compile.
 $builder = [Reflection.Emit.AssemblyBuilder]::DefineDynamicAssembly([Reflection.AssemblyName] 'Libc', 'Run').
     DefineDynamicModule('Libc').DefineType('Libc', 'Public')

@@ -103,6 +103,13 @@ TEST_CASE("A shell works in the sandbox, where its home is read-only") {
   CHECK(exists(fixture.work / "made"));
 }
 
+TEST_CASE("A shell keeps no files of its own in TMPDIR") {
+  FOR_EACH_LOCAL_SHELL(row);
+  ShellFixture shell(row);
+  const std::string listing = shell.run("/bin/ls -1 " + shell.tmp.string())["output"];
+  CHECK_THAT(listing, Catch::Matchers::Matches("shell-registry-[0-9]+\n"));
+}
+
 TEST_CASE("No command breaks the next one") {
   FOR_EACH_SHELL(row);
   for (const std::string& wedge : row.wedges) {
