@@ -61,7 +61,9 @@ class Fish final : public Dialect {
 
   [[nodiscard]] std::string save_state(std::string_view file) const override {
     // The folder may have been deleted, and another user's may have taken its name.
-    return "builtin test -O " + quote(file.substr(0, file.rfind('/'))) +
+    // Under `ulimit -f`, a large file would end a shell that has no handler.
+    return "function __sr_too_large --on-signal XFSZ; end; builtin test -O " +
+           quote(file.substr(0, file.rfind('/'))) +
            "; and begin; for __sr_name in (set -xn); "
            "builtin echo $__sr_name set -gx $__sr_name (string escape -- $$__sr_name); end; "
            R"(builtin printf '\0\0\0set umask %s\n\0\0' $umask; end >>)" +

@@ -122,11 +122,16 @@ __sr_owns_folder() {
 __sr_save() {
   __sr_state=$1
   case $1 in /terminal) \__sr_print_state | \__sr_send_state ;; esac
-  \__sr_owns_folder || \return 1
-  # Under `ulimit -f`, a large file would end the shell.
+  \__sr_owns_folder && \__sr_append "$1" __sr_print_state
+}
+
+# Arguments: a file, and the command that writes it. Under `ulimit -f`, that would end the shell.
+__sr_append() {
   \trap '' XFSZ
-  \__sr_print_state >>"$1"
+  \command eval "\\$2" >>"$1"
+  \set -- "$?"
   \trap - XFSZ
+  \return "$1"
 }
 
 __sr_print_state() {
@@ -149,7 +154,7 @@ __sr_set_exit_trap() {
 
 # `trap` lists the traps as commands, and a subshell would list none. So they go through a file.
 __sr_note_exit_trap() {
-  \__sr_owns_folder && \command trap >>"$__sr_state.traps" || \return 0
+  \__sr_owns_folder && \__sr_append "$__sr_state.traps" trap || \return 0
   __sr_found=
   \command alias trap='\__sr_note_trap'
   \command . "$__sr_state.traps"

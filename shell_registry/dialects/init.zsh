@@ -245,9 +245,9 @@ __sr_exiting() {
   builtin local __sr_code=$?
   [[ ${__sr[phase]-} == running && -n ${__sr[state]-} ]] || builtin return 0
   builtin setopt no_local_options no_err_exit no_xtrace
-  [[ ${PWD-} == *[[:cntrl:]]* ]] || __sr_mark "X;${__sr[step]};$__sr_code;${PWD-}"
-  __sr_save "${__sr[state]}"
-} 2>/dev/null
+  [[ ${PWD-} == *[[:cntrl:]]* ]] || __sr_mark "X;${__sr[step]};$__sr_code;${PWD-}" 2>/dev/null
+  __sr_save "${__sr[state]}" 2>/dev/null
+}
 zshexit_functions=(__sr_exiting ${zshexit_functions[@]:#__sr_exiting})
 
 # Without job control, it prints no notices.

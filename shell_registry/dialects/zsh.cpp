@@ -75,8 +75,10 @@ class Zsh final : public BourneDialect {
   }
 
  private:
+  /// Under `ulimit -f`, writing the file would end the shell.
   static constexpr const char* note_exit_trap =
-      R"(\__sr_owns_folder && \builtin trap >>|"${__sr[state]}.traps" && \__sr_note_exit_trap && )"
+      R"(\__sr_owns_folder && { \builtin trap '' XFSZ; \builtin trap >>|"${__sr[state]}.traps"; )"
+      R"(\builtin trap - XFSZ; } && \__sr_note_exit_trap && )"
       R"(\builtin trap -- "${__sr[marked]}" EXIT; )";
 
   /// `set` stands outside the functions, since zsh restores tracing when one returns.
