@@ -43,7 +43,8 @@ constexpr Measure measures[] = {{"echo", measure_echo},
                                 {"page", measure_page},
                                 {"search", measure_search},
                                 {"bytes", measure_bytes},
-                                {"context", measure_context}};
+                                {"context", measure_context},
+                                {"baseline", measure_against_baseline}};
 
 std::vector<Measure> choose(std::span<char*> names) {
   if (names.empty()) return {std::begin(measures), std::end(measures)};

@@ -41,6 +41,9 @@ Rows measure_switch(const Setup& setup);
 Rows measure_session(const Setup& setup);
 Rows measure_idle_session(const Setup& setup);
 
+// baseline.cpp
+Rows measure_against_baseline(const Setup& setup);
+
 // context.cpp
 Rows measure_context(const Setup& setup);
 
