@@ -24,6 +24,10 @@ Rows measure_against_baseline(const Setup& setup) {
   };
   add_row("`echo hi`", {.rounds = 40, .batch = 25},
           [&](int build) { return answers([&, build] { return servers[build].echo(); }, "hi\n"); });
+  Ours in_zsh[] = {Ours(setup.scratch.launch({setup.server, "--shell", "zsh"})),
+                   Ours(setup.scratch.launch({*setup.baseline, "--shell", "zsh"}))};
+  add_row("`echo hi` in zsh", {.rounds = 40, .batch = 25},
+          [&](int build) { return answers([&, build] { return in_zsh[build].echo(); }, "hi\n"); });
   add_row("Launch, one command and exit", {.rounds = 15},
           [&](int build) { return answers([&, build] { return Ours(launches[build]).echo(); }, "hi\n"); });
 
