@@ -41,7 +41,7 @@ __sr_arm() {
 }
 
 __sr_signalled() {
-  if "$__sr_builtin" test "$1" -gt 128 || "$__sr_builtin" test -n "$(\__sr_ask_whether_to_stop)"; then
+  if "$__sr_builtin" test "$1" -gt 128 || "$__sr_builtin" test -z "$(\__sr_ask_whether_to_go_on)"; then
     "$__sr_builtin" kill -URG "$$"
   fi
 }
@@ -81,13 +81,14 @@ __sr_receive() {
 } <>"$__sr_far_tty" 2>/dev/null
 
 # A REPL takes Ctrl-C for itself, but the shell learns of it only when the REPL ends. The server knows which it was.
-__sr_ask_whether_to_stop() {
+# No answer means stop, since a further key can end this subshell.
+__sr_ask_whether_to_go_on() {
   "$__sr_builtin" trap '' INT QUIT
   PATH=$__sr_path
   __sr_modes=$(\command stty -g)
   \command stty "$__sr_closed_modes"
   \__sr_far_mark 'Q'
-  \__sr_await stop on && "$__sr_builtin" printf stop
+  \__sr_await stop on || "$__sr_builtin" printf on
   \command stty "$__sr_modes"
 } <>"$__sr_far_tty"
 

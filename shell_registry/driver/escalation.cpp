@@ -38,7 +38,8 @@ Escalation::Progress Escalation::alert(ProcessTree& tree) {
   // The alert comes first, so that it is pending when the shell's child ends and the line would go on.
   tree.alert_shell();
   if (!heeds_alerts_ || alerts_ >= alerts_before_interrupt) tree.interrupt_shell();
-  tree.interrupt_foreground();
+  // PowerShell takes its signal on another thread. If its child ended before that, the line would go on.
+  if (heeds_alerts_ || alerts_ > 0) tree.interrupt_foreground();
   next_alert_ = watched_ + alert_interval;
   return alerts_++ == 0 ? Progress::alerted : Progress::alerted_again;
 }
