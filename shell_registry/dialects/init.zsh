@@ -243,7 +243,8 @@ __sr_print_state() {
 
 __sr_exiting() {
   builtin local __sr_code=$?
-  [[ ${__sr[phase]-} == running && -n ${__sr[state]-} ]] || builtin return 0
+  # A subshell's `exit` runs this hook too.
+  [[ $ZSH_SUBSHELL == 0 && ${__sr[phase]-} == running && -n ${__sr[state]-} ]] || builtin return 0
   builtin setopt no_local_options no_err_exit no_xtrace
   [[ ${PWD-} == *[[:cntrl:]]* ]] || __sr_mark "X;${__sr[step]};$__sr_code;${PWD-}" 2>/dev/null
   __sr_save "${__sr[state]}" 2>/dev/null

@@ -80,6 +80,14 @@ TEST_CASE("On our own terminal, an inner shell's programs are judged as usual") 
   has(server.send("word"), {{"exitCode", 0}, {"output", ""}});
 }
 
+TEST_CASE("A subshell's exit is not taken for the far shell's") {
+  harness::Fixture t;
+  auto& server = t.start({"--no-rc"});
+  enter(server, GENERATE("bash --norc", "zsh -f", "dash"));
+  // A shell that has announced its exit counts as gone after two seconds.
+  has(server.run("x=1; (exit 2); sleep 2.2", inside()), {{"status", "completed"}, {"exitCode", 0}});
+}
+
 TEST_CASE("A far REPL takes Ctrl+C for itself, and a far password stays hidden") {
   if (!SshFixture::possible()) return;
   SshFixture t;
