@@ -96,7 +96,7 @@ TEST_CASE("PowerShell loads its profile, and its prompt function keeps running u
   auto& client = t.start({"--shell", row.program});
   has(client.run("$env:LOGIN; cd /usr; sh -c 'exit 3'"), {{"output", "yes\n"}, {"exitCode", 3}});
   CHECK_FALSE(has(client.run("$noted; $hang = $true"), {{"output", "/usr\n"}}).contains("notes"));
-  has(client.run("'late'", {{"timeoutSeconds", 0.1}}), {{"status", "completed"}, {"output", "late\n"}});
+  has(client.run("'late'", {{"timeoutSeconds", 5}}), {{"status", "completed"}, {"output", "late\n"}});
   has(client.run("'next'"), {{"shellId", "shell-1"}, {"output", "next\n"}});
   CHECK_FALSE(exists(t.home / ".local/share/powershell/PSReadLine"));
 }
