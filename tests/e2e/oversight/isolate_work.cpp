@@ -11,15 +11,6 @@
 #include "tests/support/harness/leftovers.hpp"
 
 namespace harness {
-namespace {
-
-std::string errors_at_start(const guide::Launch& launch) {
-  const auto finished = guide::run_program(launch);
-  REQUIRE(finished.status != 0);
-  return finished.errors;
-}
-
-}  // namespace
 
 TEST_CASE("Prompts, timeouts, pipes and state work under --isolate, in every shell") {
   if (!can_isolate()) return;
@@ -176,17 +167,17 @@ TEST_CASE("The server refuses to start where isolation can't be had") {
   t.outside(
       "mkdir ~/.ssh ~/bin bin; printf '#!/bin/sh\\ntouch ran; echo no namespaces >&2; exit 1' >bin/bwrap; "
       "chmod +x bin/bwrap; cp bin/bwrap ~/bin");
-  says(errors_at_start(t.server_launch({"--isolate", "--allow-write", "~/.ssh"})), {".ssh", "credentials"});
-  says(errors_at_start(t.server_launch({"--isolate", "--workspace", ".", "--deny-read", "."})),
+  says(refusal_to_start(t.server_launch({"--isolate", "--allow-write", "~/.ssh"})), {".ssh", "credentials"});
+  says(refusal_to_start(t.server_launch({"--isolate", "--workspace", ".", "--deny-read", "."})),
        {"unreadable"});
 
   // One that a confined command could have left there is passed over.
   t.environment["PATH"] = (t.work / "bin").string() + ":/usr/bin:/bin";
   output_of(t.start_server(), "test ! -e ran");
   t.environment["PATH"] = t.work / "bin";
-  says(errors_at_start(t.server_launch({"--isolate"})), {"bubblewrap", "PATH"});
+  says(refusal_to_start(t.server_launch({"--isolate"})), {"bubblewrap", "PATH"});
   t.environment["PATH"] = t.home / "bin";
-  says(errors_at_start(t.server_launch({"--isolate"})), {"bubblewrap", "no namespaces"});
+  says(refusal_to_start(t.server_launch({"--isolate"})), {"bubblewrap", "no namespaces"});
 }
 
 }  // namespace harness

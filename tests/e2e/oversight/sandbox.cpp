@@ -46,12 +46,6 @@ void name_roots(Client& server, const std::vector<std::string>& folders) {
   server.answer(server.asked("roots/list"), roots);
 }
 
-std::string refusal_to_start(const guide::Launch& launch) {
-  const auto finished = guide::run_program(launch);
-  REQUIRE(finished.status != 0);
-  return finished.errors;
-}
-
 }  // namespace
 
 TEST_CASE("Everyday work goes on in a sandbox, in every shell") {

@@ -42,6 +42,12 @@ Json has(Json result, const Json& wanted, std::source_location where) {
   return result;
 }
 
+std::string refusal_to_start(const guide::Launch& launch) {
+  const auto finished = guide::run_program(launch);
+  REQUIRE(finished.status != 0);
+  return finished.errors;
+}
+
 void says(const Json& text, std::initializer_list<std::string> phrases, std::source_location where) {
   std::string all;
   for (const Json& part : text) all += part.get<std::string>() + "\n";

@@ -42,6 +42,9 @@ class Fixture : public guide::Scratch {
 /// Requires that `wanted` is a subset of `result`, as `guide::match` defines it, and returns `result`.
 Json has(Json result, const Json& wanted, std::source_location where = std::source_location::current());
 
+/// Requires that the program fails, and returns its stderr.
+std::string refusal_to_start(const guide::Launch& launch);
+
 /// Requires each phrase in a string, or in one of an array's strings, in any letter case.
 void says(const Json& text, std::initializer_list<std::string> phrases,
           std::source_location where = std::source_location::current());
