@@ -30,8 +30,9 @@ class Zsh final : public BourneDialect {
            ";}\n";
   }
 
+  /// zsh drops the line that it is waiting for when it is interrupted, so an empty one goes first.
   [[nodiscard]] std::string recover(int step) const override {
-    return "{ __sr_was=$?; \\unfunction builtin; () { \\builtin setopt local_options no_aliases; "
+    return "\n{ __sr_was=$?; \\unfunction builtin; () { \\builtin setopt local_options no_aliases; "
            "\\builtin eval \"$__sr_script\"; }; \\__sr_disarm; } >/dev/null 2>&1; " +
            end("$__sr_was", "", std::to_string(step)) + "\n";
   }

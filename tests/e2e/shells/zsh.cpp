@@ -15,4 +15,15 @@ const AddRows zsh_rows({bourne_row(
      "exec() { :; }; source() { :; }; set() { :; }; trap() { :; }", "exec >&- 2>&-"})});
 
 }  // namespace
+
+TEST_CASE("zsh survives a stop that finds it waiting for its next line") {
+  ShellFixture shell("zsh");
+  for (int round = 0; round < 10; ++round) {
+    shell.run("true");
+    // With nothing to report its end, the command seems to run until its timeout.
+    has(shell.run("unfunction __sr_end __sr_report __sr_rest", {{"timeoutSeconds", 0.01}}),
+        {{"shellStatus", "idle"}});
+  }
+}
+
 }  // namespace shells
