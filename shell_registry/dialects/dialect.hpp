@@ -75,8 +75,6 @@ class Dialect {
   [[nodiscard]] virtual bool needs_terminal_input() const { return false; }
   /// Its script abandons a step on SIGURG. Otherwise the shell needs Ctrl-C's signal.
   [[nodiscard]] virtual bool heeds_alerts() const { return true; }
-  /// It can lose an alert that comes while it draws the prompt of its own `read`.
-  [[nodiscard]] virtual bool needs_calm_for_alert() const { return false; }
   /// What to type on a raw terminal to stop a command, for a shell that reads on after a signal.
   [[nodiscard]] virtual std::string_view interrupt_keys() const { return {}; }
   /// Its message when `noclobber` refuses a redirection. Empty if it has no such option.

@@ -8,7 +8,6 @@ class Fish final : public Dialect {
   [[nodiscard]] std::string_view name() const override { return "fish"; }
   [[nodiscard]] std::string_view oldest_version() const override { return "3.5"; }
   [[nodiscard]] bool needs_terminal_input() const override { return true; }
-  [[nodiscard]] bool needs_calm_for_alert() const override { return true; }
 
   [[nodiscard]] std::vector<std::string> startup_arguments(bool load_rc) const override {
     return {load_rc ? "--login" : "--no-config"};

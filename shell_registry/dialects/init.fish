@@ -22,12 +22,25 @@ while begin
     if set -q __sr_text
         # A signal that no handler observes would unwind this loop too. An exported local variable reaches
         # handlers, and goes at the very moment that our `source` ends. This one is exported anyway.
-        function __sr_abandon --on-signal INT --on-signal URG
+        function __sr_abandon --on-signal INT --on-signal URG --on-event __sr_abandon
             set -ql SHELL_REGISTRY; or return
             set -g __sr_abandoned
-            # Once more, after this handler: `read` takes an `exit` as meant for itself.
-            /bin/sh -c 'kill -URG $PPID'
-            builtin exit 130
+            if string match -qr '^(3|4\.0)\.' $version
+                builtin commandline >/dev/null
+            else
+                builtin status is-interactive-read
+            end; or builtin exit 130
+
+            # A `read` is at the terminal. It would take `exit` as meant for itself, and the line would go on.
+            # SIGINT ends it too, but only once its prompt is drawn, so that no job runs in between.
+            switch "$argv"
+                case SIGURG
+                    /bin/sh -c 'kill -INT $PPID'
+                case SIGINT
+                    # A blocked event calls us again after the next job, which is then that `read`.
+                    builtin block
+                    builtin emit __sr_abandon
+            end
         end
 
         # Keeps an abandoned command from going on after a `source` of its own.
@@ -35,7 +48,7 @@ while begin
             builtin source $argv
             set -l __sr_sourced $status
             set -e __sr_exiting
-            set -q __sr_abandoned; and builtin exit 130
+            set -q __sr_abandoned; and __sr_abandon
             return $__sr_sourced
         end
 

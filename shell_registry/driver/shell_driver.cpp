@@ -18,10 +18,6 @@ constexpr Duration substitution_poll = std::chrono::microseconds(500);
 /// For the EXIT trap of a command that was stopped, and for a shell that is closed to end by itself.
 constexpr Duration stopped_trap_limit = std::chrono::seconds(5);
 constexpr Duration closing_limit = std::chrono::seconds(1);
-/// A shell is calm once it has printed nothing for this long, and uses no processor.
-constexpr Duration calm_time = std::chrono::milliseconds(30);
-constexpr Duration calm_poll = std::chrono::milliseconds(5);
-constexpr Duration longest_calm_wait = std::chrono::milliseconds(300);
 constexpr int max_attempts = 3;
 constexpr int interrupted_code = 130;
 
@@ -233,22 +229,13 @@ Time ShellDriver::limit_step(Time now) {
 void ShellDriver::begin_stopping() {
   escalation_.emplace(loop_.now(), spec_.dialect->heeds_alerts());
   enter(State::stopping);
-  calm_deadline_ = spec_.dialect->needs_calm_for_alert() ? loop_.now() + longest_calm_wait : Time();
   // zsh prints a line break when its child dies of Ctrl-C, and may do so before it heeds the alert.
   drop_line_break_ |= at_line_start_;
-}
-
-bool ShellDriver::awaits_calm(Time now) {
-  if (now >= calm_deadline_) return false;
-  if (now - printed_at_ < calm_time || process_->tree().inspect().running) return true;
-  calm_deadline_ = {};
-  return false;
 }
 
 Time ShellDriver::escalate(Time now) {
   using enum Escalation::Progress;
   if (now < escalation_->due()) return escalation_->due();
-  if (awaits_calm(now)) return now + calm_poll;
   const auto progress =
       escalation_->advance(process_->tree(), now, output_.catch_up() || peek().bytes.empty());
   if (progress == alerted || progress == alerted_again) {
@@ -333,7 +320,6 @@ void ShellDriver::on_text(std::string_view bytes) {
   if (bytes.empty()) return;
   drop_line_break_ = false;
   at_line_start_ = bytes.ends_with('\n');
-  printed_at_ = loop_.now();
   events_.emplace_back(event::Printed{std::string(bytes)});
 }
 

@@ -83,7 +83,6 @@ class ShellDriver final : MarkScanner::Listener {
   Time recover(Time now);
   Time limit_step(Time now);
   void begin_stopping();
-  bool awaits_calm(Time now);
   Time escalate(Time now);
   void begin_draining();
   Time drain(Time now);
@@ -107,7 +106,6 @@ class ShellDriver final : MarkScanner::Listener {
   /// The shell is abandoning a command, and will print a line break that is no part of the output.
   bool drop_line_break_ = false;
   bool at_line_start_ = true;
-  Time printed_at_;
 
   State state_ = State::ended;
   bool load_rc_ = spec_.load_rc;
@@ -124,7 +122,6 @@ class ShellDriver final : MarkScanner::Listener {
   Time wanted_at_;
   Duration patience_ = spec_.startup_timeout;
   bool stop_asked_ = false;
-  Time calm_deadline_;
   /// Belongs to the latest stop, and is kept until the next step is sent.
   std::optional<Escalation> escalation_;
   std::optional<std::pair<int, Time>> exiting_;

@@ -110,6 +110,26 @@ TEST_CASE("fish abandons the line when its read is interrupted") {
   has(shell.run("read answer; touch late"), {{"status", "waiting-for-input"}});
   has(shell.client.call("interrupt_shell", {{"shellId", "shell-1"}}), {{"shellStatus", "idle"}});
   CHECK_FALSE(exists(shell.work / "late"));
+
+  SECTION("while it draws its prompt") {
+    shell.interrupt_when_begun("read -p 'echo begun >/dev/tty; sleep 600' answer; touch late");
+  }
+  SECTION("beside a job, which makes it ask whether to exit") {
+    shell.run(row.start_job);
+    shell.interrupt_when_begun("read -P begun answer; touch late");
+  }
+  SECTION("by a typed Ctrl+C") {
+    has(shell.run("read answer; touch late"), {{"status", "waiting-for-input"}});
+    has(shell.client.call("send_input_to_shell", {{"shellId", "shell-1"}, {"keys", {"Ctrl+C"}}}),
+        {{"shellStatus", "idle"}});
+  }
+  SECTION("at any instant") {
+    for (int round = 1; round <= 10; ++round) {
+      has(shell.run("read answer; touch late", {{"timeoutSeconds", 0.002 * round}}),
+          {{"status", "timed-out"}, {"shellStatus", "idle"}});
+    }
+  }
+  CHECK_FALSE(exists(shell.work / "late"));
 }
 
 }  // namespace shells
