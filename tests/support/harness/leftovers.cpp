@@ -4,6 +4,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "guides/runner/client/wait.hpp"
+
 namespace leftovers {
 namespace {
 
@@ -33,6 +35,23 @@ std::vector<Process> every_process() {
 std::vector<std::string> sorted(std::vector<std::string> words) {
   std::ranges::sort(words);
   return words;
+}
+
+/// Differs from one sleep of the process to the next. Empty while it is awake.
+std::string current_sleep(pid_t pid) {
+  const std::string status = proc_text(pid, "status");
+  if (status.find("State:\tS") == std::string::npos) return "";
+  return status.substr(status.find("voluntary_ctxt_switches"));
+}
+
+std::vector<std::string> open_now(pid_t pid) {
+  std::vector<std::string> targets;
+  for (const auto& entry : fs::directory_iterator("/proc/" + std::to_string(pid) + "/fd")) {
+    std::error_code closed;
+    const std::string target = fs::read_symlink(entry, closed);
+    if (!closed) targets.push_back(target.starts_with("anon") ? target : target.substr(0, target.find(":[")));
+  }
+  return targets;
 }
 
 }  // namespace
@@ -65,11 +84,11 @@ pid_t guardian_of(pid_t server) {
 
 std::vector<std::string> descriptors(pid_t pid) {
   std::vector<std::string> targets;
-  for (const auto& entry : fs::directory_iterator("/proc/" + std::to_string(pid) + "/fd")) {
-    std::error_code closed;
-    const std::string target = fs::read_symlink(entry, closed);
-    if (!closed) targets.push_back(target.starts_with("anon") ? target : target.substr(0, target.find(":[")));
-  }
+  guide::eventually("the process sleeps", [&] {
+    const std::string before = current_sleep(pid);
+    targets = open_now(pid);
+    return !before.empty() && current_sleep(pid) == before;
+  });
   return sorted(std::move(targets));
 }
 

@@ -26,7 +26,8 @@ struct Process {
 /// 0 if the server has none.
 [[nodiscard]] pid_t guardian_of(pid_t server);
 
-/// What a process has open, sorted, without the numbers of sockets and pipes.
+/// What a process keeps open while it sleeps, sorted, without the numbers of sockets and pipes. A server
+/// goes on working after its reply, and opens files for a moment as it does.
 [[nodiscard]] std::vector<std::string> descriptors(pid_t pid);
 /// Every path under a folder, sorted.
 [[nodiscard]] std::vector<std::string> files(const std::filesystem::path& folder);
