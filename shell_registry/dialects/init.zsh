@@ -5,7 +5,8 @@
 # State lives in an array because `set -a` exports no arrays. The recovery line evaluates this script
 # again, in case a command has removed its functions. `eval` guards each assignment that `readonly`
 # could turn into an error, which would abort the whole line. zsh maps fresh memory for every call of a
-# function, so a step calls few, and all that can wait is done after the end mark.
+# function, so a step calls few, and all that can wait is done after the end mark. A command may leave
+# local_options on, so a function switches it off if what it or its callees set is to last.
 
 typeset -g +x __sr_script
 typeset -gr __sr_script __sr_nonce __sr_tty
@@ -16,11 +17,31 @@ if [[ -z ${__sr_prompt-} && -e /proc/self/stat && ! -e /proc/self/syscall ]]; th
   typeset -g +x __sr_prompt=$'\e]'"$__sr_nonce;P"$'\a'
 fi
 
+# What Ctrl-C does when nothing traps it, without two faults: under `set -e` it would end the shell, and a
+# loop can end without taking the `break` that it causes, after which zsh skips every line. With local_loops
+# that `break` ends with the inner function. It is text, so that a command can't remove it from the trap.
+typeset -g +x __sr_interrupt='{ () {
+  (( ${+functions[builtin]} )) && \unfunction builtin
+  \builtin setopt no_local_options no_local_traps no_err_exit local_loops >/dev/null
+  \builtin enable kill trap typeset
+  \builtin trap - INT
+  \builtin typeset -gA __sr
+  __sr[traps_int]= __sr[abandoned]=${__sr[abandoned]:-130}
+  () { \builtin kill -INT $$; }
+}; } 2>/dev/null'
+
+# A command or start-up file may put its own trap in place of this one. A far shell has another.
+__sr_trap_interrupt() {
+  [[ -n ${__sr_far-} ]] || builtin trap -- "$__sr_interrupt" INT
+  __sr[traps_int]=1
+}
+
 __sr_mark() {
   builtin printf "$__sr_format" "$1" >|"$__sr_tty"
 }
 
 __sr_started() {
+  builtin setopt no_local_options no_local_traps
   __sr_disarm
   __sr_mark "S;${PATH-}"
   __sr_rest
@@ -34,10 +55,11 @@ __sr_begin() {
   __sr[depth]=${#functrace[@]} __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[options]='' __sr[passed]=''
   __sr[new_trap]='' __sr[abandoned]=''
   # As a function, since only then does it leave $pipestatus alone.
-  TRAPZERR() { __sr_failed $?; }
-  builtin trap '__sr_abandon 130' URG
+  TRAPZERR() { { builtin set -- $?; builtin setopt no_local_options; __sr_failed $1; } 2>/dev/null; }
+  builtin trap '{ __sr_abandon 130; } 2>/dev/null' URG
+  [[ -n ${__sr[traps_int]-} ]] || __sr_trap_interrupt
   [[ -z ${__sr[hidden]-} ]] || builtin eval __sr_show_hooks >/dev/null 2>&1
-  [[ ${!-0} == 0 ]] || __sr_forget_jobs >/dev/null 2>&1
+  [[ $! == 0 ]] || __sr_forget_jobs >/dev/null 2>&1
   __sr[phase]=running
   builtin printf "$__sr_format" "B;$1" >|"$__sr_tty"
   builtin return "$2"
@@ -67,7 +89,7 @@ __sr_disarm() {
   builtin trap - DEBUG
   builtin typeset -gA __sr
   [[ -z ${HISTFILE+1}${TMOUT+1} ]] || builtin eval 'builtin unset HISTFILE TMOUT'
-  [[ ${!-0} == 0 ]] || __sr_forget_jobs
+  [[ $! == 0 ]] || __sr_forget_jobs
 }
 
 # Drops the news of jobs, which zsh prints straight to the terminal while job control is on.
@@ -96,7 +118,7 @@ __sr_report() {
 
 # A quicker end for a command that has changed nothing, if it has succeeded and there are no hooks or jobs.
 __sr_done() {
-  if [[ ${__sr[passed]-}${__sr[abandoned]-}${__sr[hidden]-}${!-0} == 00 ]]; then
+  if [[ ${__sr[passed]-}${__sr[abandoned]-}${__sr[hidden]-}$! == 00 ]]; then
     # Before the mark, so that a late alert finds nothing to abandon.
     __sr[status]=0 __sr[options]=$- __sr[phase]=resting
     builtin printf "$__sr_format" "E;${__sr[step]};0;$-;;" >|"$__sr_tty"
@@ -107,11 +129,12 @@ __sr_done() {
 
 # Gets ready for the next step.
 __sr_rest() {
+  builtin setopt no_local_options no_local_traps
   __sr_disarm
   [[ ${__sr[phase]-} == resting ]] && builtin return 0
   __sr[phase]=resting
   [[ -n ${__sr[action]-} ]] && builtin unfunction exit
-  [[ -n ${__sr[monitor]-} ]] && builtin setopt no_local_options monitor
+  [[ -n ${__sr[monitor]-} ]] && builtin setopt monitor
   __sr[action]='' __sr[monitor]=''
   [[ ${PS1-} == "${__sr_prompt-}" ]] || builtin eval 'PS1=${__sr_prompt-}'
   builtin local hooks="${precmd_functions[*]-}${preexec_functions[*]-}${zshaddhistory_functions[*]-}"
@@ -155,13 +178,13 @@ __sr_abandon() {
   builtin setopt no_err_exit
   __sr[abandoned]=$1
   __sr_mark A
-  builtin trap - INT
-  builtin kill -INT $$
+  builtin eval "$__sr_interrupt"
 }
 
 # `set -e` ends the command instead of the shell.
 __sr_failed() {
   [[ -o err_exit && $ZSH_SUBSHELL == 0 && ${__sr[phase]-} == running ]] || builtin return 0
+  builtin setopt no_local_options no_local_traps
   builtin local place="${funcfiletrace[@]:1:1}"
   [[ ${funcstack[@]:2:1} == wait ]] && place=${funcfiletrace[@]:2:1}
   builtin local file="${place%:*}"
@@ -181,8 +204,9 @@ __sr_owns_folder() {
 # this finds a new one there, sets it again from __sr[marked], with a line that marks it as seen.
 __sr_note_exit_trap() {
   builtin emulate -L zsh
-  builtin local line action
-  line=${${(f)"$(<${__sr[state]}.traps)"}[(r)trap -- * EXIT]}
+  builtin local traps="$(<${__sr[state]}.traps)" line action
+  [[ -n ${${(f)traps}[(r)trap -- * INT]}${functions[TRAPINT]+1} ]] || __sr[traps_int]=''
+  line=${${(f)traps}[(r)trap -- * EXIT]}
   action=${(Q)${${line#trap -- }% EXIT}}
   [[ -n $action && $action != *__sr_seen ]] || builtin return 1
   __sr[EXIT]=$action __sr[marked]=$action$'\n: __sr_seen' __sr[new_trap]=t
@@ -263,6 +287,7 @@ wait() {
 if [[ -n ${__sr_rc-} ]]; then
   __sr_rc=
   setopt rcs
+  __sr_trap_interrupt
   [[ -r ${ZDOTDIR-$HOME}/.zshenv ]] && builtin source "${ZDOTDIR-$HOME}/.zshenv"
   for __sr_name in zprofile zshrc zlogin; do
     for __sr_file in "/etc/zsh/$__sr_name" "/etc/$__sr_name"; do

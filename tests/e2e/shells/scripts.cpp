@@ -98,6 +98,16 @@ TEST_CASE("set -e names the line, runs the traps, and spares the shell") {
   has(shell.run(traps + "set -eE; g() { false; }; g"), {{"output", "failed 1 2\ntidied\n"}, {"exitCode", 1}});
 }
 
+TEST_CASE("A command that is stopped under set -e spares the shell") {
+  ShellFixture shell(GENERATE("bash", "zsh"));
+  shell.run(GENERATE("true", "trap : INT", "trap : INT; trap - INT"));
+  shell.interrupt_when_begun("set -e; sh -c 'echo begun; exec sleep 600'; touch late");
+  has(shell.run("set -e; cat; touch late"), {{"status", "waiting-for-input"}});
+  has(shell.client.call("send_input_to_shell", {{"shellId", "shell-1"}, {"keys", {"Ctrl+C"}}}),
+      {{"exitCode", 130}, {"shellStatus", "idle"}});
+  CHECK_FALSE(exists(shell.work / "late"));
+}
+
 TEST_CASE("bash's trap shows and keeps the command's own traps") {
   ShellFixture shell("bash");
   has(shell.run("trap; trap 'echo e' ERR USR1; trap -p ERR; trap - ERR; false; trap"),
