@@ -32,6 +32,9 @@ __sr_print_state() {
 # An exit can't be called off, so the process becomes a new bash with the same state.
 __sr_restart() {
   __sr[status]=$1 __sr[options]=$- __sr[phase]=ended
+  # A stop that comes now must reach neither this shell nor the subshell that writes the state.
+  builtin trap - URG
+  builtin trap '' INT
   builtin set +e
   __sr_repair
   __sr_take_hooks
@@ -43,6 +46,7 @@ __sr_restart() {
     [[ ! ${__sr_far-} && -S /dev/fd/$__sr_fd ]] && builtin break
   done
   exec <&"$__sr_fd" >|"$__sr_tty" 252<&- 253>&- {__sr_state}<<<"$(__sr_dump)"
+  builtin trap - INT
   PS1='' PROMPT_COMMAND="{ . /dev/fd/$__sr_state; __sr_resume $__sr_state; } >/dev/null 2>&1" \
     exec "$BASH" --noprofile --norc --noediting +H +o history -i 2<>"$__sr_tty"
 }

@@ -5,6 +5,8 @@
 # A program that Ctrl-C ends sets off the ERR trap, and the alert then runs within that. bash would never run
 # the trap again if the alert unwound from there, so that is left to the trap itself.
 __sr_alerted() {
+  # Unwinding from the EXIT trap would end the shell before it can restart.
+  [[ ${FUNCNAME[1]-} == __sr_exiting || ${FUNCNAME[1]-} == __sr_restart ]] && builtin return 0
   if [[ ${__sr[phase]-} == running && ! ${__sr[err_lost]-}${__sr[in_action]-} ]]; then
     __sr_try_err_trap
     __sr[deferred]=${__sr[err_busy]}

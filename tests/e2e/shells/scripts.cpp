@@ -108,6 +108,17 @@ TEST_CASE("A command that is stopped under set -e spares the shell") {
   CHECK_FALSE(exists(shell.work / "late"));
 }
 
+TEST_CASE("bash goes on with its restart when a stop comes during it") {
+  ShellFixture shell("bash");
+  shell.run("kept=1");
+  // The trap sends a stop's signal before each command of the functions that run after the failure.
+  has(shell.run("set -euT; trap '[[ ! ${failed-} || ! ${FUNCNAME-} ]] || kill -URG $$' DEBUG; "
+                ": $((failed = 1)) $missing"),
+      {{"status", "completed"}, {"exitCode", 1}});
+  has(shell.run("echo $kept"), {{"output", "1\n"}});
+  shell.interrupt_when_begun("echo begun; sleep 600");
+}
+
 TEST_CASE("bash's trap shows and keeps the command's own traps") {
   ShellFixture shell("bash");
   has(shell.run("trap; trap 'echo e' ERR USR1; trap -p ERR; trap - ERR; false; trap"),
