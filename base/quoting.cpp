@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cstdint>
 #include <cstdio>
 #include <utility>
 
+#include "base/ascii.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 
@@ -74,8 +74,8 @@ std::string single_quoted(std::string_view text) {
 }
 
 std::string shell_word(std::string_view text) {
-  const auto plain = [](unsigned char c) {
-    return std::isalnum(c) || std::string_view("/._-+:").find(static_cast<char>(c)) != std::string_view::npos;
+  const auto plain = [](char c) {
+    return is_letter_or_digit(c) || std::string_view("/._-+:").find(c) != std::string_view::npos;
   };
   return !text.empty() && std::ranges::all_of(text, plain) ? std::string(text) : single_quoted(text);
 }

@@ -1,12 +1,12 @@
 #include "server/render/sandbox_notes.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <initializer_list>
 #include <set>
 #include <string>
 #include <string_view>
 
+#include "base/ascii.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/sandbox/policy.hpp"
 
@@ -43,8 +43,7 @@ class OutputLine {
   [[nodiscard]] bool names(std::string_view path) const {
     const std::string wanted = base::lower_case(path);
     const auto is_in_name = [&](std::size_t at) {
-      return at < text_.size() && (std::isalnum(static_cast<unsigned char>(text_[at])) != 0 ||
-                                   text_[at] == '_' || text_[at] == '-');
+      return at < text_.size() && (base::is_name_part(text_[at]) || text_[at] == '-');
     };
     for (auto at = text_.find(wanted); !wanted.empty() && at != std::string::npos;
          at = text_.find(wanted, at + 1)) {

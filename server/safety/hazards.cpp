@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <string>
 
+#include "base/ascii.hpp"
 #include "base/strings.hpp"
 
 namespace server {
@@ -21,9 +21,8 @@ HazardKind hazard_if(bool condition, std::string_view hazard) {
 bool looks_like_path(std::string_view word) {
   if (word.starts_with('.') || word.ends_with('/') || word.find('*') != std::string_view::npos) return true;
   const auto dot = word.rfind('.');
-  const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
-  return dot != std::string_view::npos && std::isdigit(static_cast<unsigned char>(word[dot - 1])) == 0 &&
-         std::ranges::all_of(word.substr(dot + 1), is_letter);
+  return dot != std::string_view::npos && !base::is_digit(word[dot - 1]) &&
+         std::ranges::all_of(word.substr(dot + 1), base::is_letter);
 }
 
 /// Given paths, `git checkout` overwrites them. Given only a branch, it refuses to lose anything.

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <string>
 
 #include "base/strings.hpp"
 #include "server/limits.hpp"
 #include "server/safety/simple_commands.hpp"
+#include "shell_registry/dialects/statements.hpp"
 
 namespace server {
 namespace {
@@ -56,14 +56,6 @@ const Wrapper* wrapper_named(std::string_view program) {
   const auto* found =
       std::ranges::find_if(wrappers, [&](const Wrapper& w) { return among(program, w.names); });
   return found == wrappers.end() ? nullptr : found;
-}
-
-bool is_assignment(std::string_view word) {
-  const auto end =
-      std::ranges::find_if_not(word, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
-  const std::string_view after(end, word.end());
-  return end != word.begin() && (after.starts_with('=') || after.starts_with("+=") ||
-                                 (after.starts_with('[') && after.find('=') != std::string_view::npos));
 }
 
 Words after_word(Words words, std::string_view word) {
@@ -115,7 +107,7 @@ class ProgramFinder {
  private:
   void command(Words words, Place place) {
     if (place.depth++ > limits::command_nesting) throw TooComplex{};
-    while (is_assignment(first_word(words))) words = without_first(words);
+    while (shell_registry::is_assignment(first_word(words))) words = without_first(words);
     if (words.empty()) return;
     // PowerShell's commands, and files on macOS, are found in any letter case.
     const std::string program = base::lower_case(program_name(words.front()));

@@ -1,17 +1,16 @@
 #include "shell_registry/core/shell_spec.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
+#include "base/ascii.hpp"
 #include "base/strings.hpp"
 
 namespace shell_registry {
 namespace {
 
 bool is_variable_name(std::string_view name) {
-  const auto is_part = [](unsigned char c) { return c == '_' || (c < 0x80 && std::isalnum(c) != 0); };
-  return !name.empty() && (name[0] < '0' || name[0] > '9') && std::ranges::all_of(name, is_part);
+  return !name.empty() && !base::is_digit(name[0]) && std::ranges::all_of(name, base::is_name_part);
 }
 
 /// `locale` is LANGUAGE_TERRITORY.ENCODING@MODIFIER, or a part of that.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/ascii.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 
@@ -29,7 +30,7 @@ std::string encode(std::string_view text) {
     for (const std::size_t full = lines.size() + encoded_line_bytes; !text.empty() && lines.size() < full;
          text.remove_prefix(1)) {
       const auto byte = static_cast<unsigned char>(text.front());
-      const bool plain = (byte >= '0' && byte <= '9') || ((byte | ' ') >= 'a' && (byte | ' ') <= 'z') ||
+      const bool plain = base::is_letter_or_digit(text.front()) ||
                          plain_punctuation.find(text.front()) != std::string_view::npos;
       if (plain) {
         lines += text.front();

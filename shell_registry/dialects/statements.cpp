@@ -1,9 +1,10 @@
 #include "shell_registry/dialects/statements.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <string>
 #include <utility>
+
+#include "base/ascii.hpp"
 
 namespace shell_registry {
 namespace {
@@ -14,17 +15,6 @@ constexpr std::string_view word_ends = " \t\n;&|()<>";
 struct GiveUp {
   Remainder::Kind kind;
 };
-
-bool is_name_part(char c) {
-  return c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0;
-}
-
-bool is_assignment(std::string_view word) {
-  const std::string_view after(std::ranges::find_if_not(word, is_name_part), word.end());
-  return after.size() < word.size() &&
-         (after.starts_with('=') || after.starts_with("+=") ||
-          (after.starts_with('[') && after.find('=') != std::string_view::npos));
-}
 
 // NOLINTBEGIN(misc-no-recursion): the grammar is recursive, and `Nested` bounds the depth
 class StatementReader {
@@ -427,6 +417,13 @@ class StatementReader {
 // NOLINTEND(misc-no-recursion)
 
 }  // namespace
+
+bool is_assignment(std::string_view word) {
+  const std::string_view after(std::ranges::find_if_not(word, base::is_name_part), word.end());
+  return after.size() < word.size() &&
+         (after.starts_with('=') || after.starts_with("+=") ||
+          (after.starts_with('[') && after.find('=') != std::string_view::npos));
+}
 
 Remainder read_statements(std::string_view script, const std::function<void(const Statement&)>& visit) {
   return StatementReader(script).read(visit);

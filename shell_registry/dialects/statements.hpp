@@ -36,6 +36,9 @@ struct Remainder {
   std::string_view text;
 };
 
+/// Whether the word starts as `NAME=`, `NAME+=` or `NAME[INDEX]=` does.
+bool is_assignment(std::string_view word);
+
 /// Follows bash's grammar, which covers sh and the everyday part of zsh. It gives up rather than guess.
 Remainder read_statements(std::string_view script, const std::function<void(const Statement&)>& visit);
 

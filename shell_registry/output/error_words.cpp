@@ -7,8 +7,12 @@
 
 #include <re2/re2.h>
 
+#include "base/ascii.hpp"
+
 namespace shell_registry {
 namespace {
+
+using base::is_letter_or_digit;
 
 struct ErrorWord {
   /// In lower case.
@@ -65,16 +69,8 @@ constexpr auto clue_owners = [] {
   return owners;
 }();
 
-bool is_numeral(char byte) {
-  return byte >= '0' && byte <= '9';
-}
-
 char lowered_byte(char byte) {
   return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
-}
-
-bool is_word_byte(char byte) {
-  return is_numeral(byte) || (lowered_byte(byte) >= 'a' && lowered_byte(byte) <= 'z');
 }
 
 bool has_at(std::string_view text, std::size_t at, std::string_view word) {
@@ -84,21 +80,22 @@ bool has_at(std::string_view text, std::size_t at, std::string_view word) {
 /// Whether the word is part of a name or a path, or its count is zero, as in "no errors" and "Failures: 0".
 bool is_idle_mention(std::string_view text, std::size_t begin, std::size_t end) {
   const auto at = [&](std::size_t index) { return index < text.size() ? text[index] : '\n'; };
-  if (!is_word_byte(text[begin])) return false;
+  if (!is_letter_or_digit(text[begin])) return false;
   // No report has a longer word, and an endless one must not be walked again at each mention.
   constexpr std::size_t reach = 64;
   const std::size_t middle = begin;
-  while (middle - begin < reach && is_word_byte(at(begin - 1))) --begin;
-  while (end - middle < reach && is_word_byte(at(end))) ++end;
+  while (middle - begin < reach && is_letter_or_digit(at(begin - 1))) --begin;
+  while (end - middle < reach && is_letter_or_digit(at(end))) ++end;
   const auto joins = [](char byte) { return byte == '_' || byte == '/' || byte == '-'; };
   const bool is_label = at(end) == ':' && at(end + 1) != ':';
-  if (joins(at(end)) || (joins(at(begin - 1)) && !is_label) || (at(end) == '.' && is_word_byte(at(end + 1))))
+  if (joins(at(end)) || (joins(at(begin - 1)) && !is_label) ||
+      (at(end) == '.' && is_letter_or_digit(at(end + 1))))
     return true;
 
   for (const std::string_view none : {"0 ", "no ", "zero ", "without "}) {
     const char before = at(begin - none.size() - 1);
-    if (!is_label && has_at(text, begin - none.size(), none) && !is_word_byte(before) && before != '.' &&
-        before != ':')
+    if (!is_label && has_at(text, begin - none.size(), none) && !is_letter_or_digit(before) &&
+        before != '.' && before != ':')
       return true;
   }
   std::size_t value = end;
@@ -107,9 +104,9 @@ bool is_idle_mention(std::string_view text, std::size_t begin, std::size_t end) 
       std::to_array<std::string_view>({"0", "none", "null", "nil", "false"}), [&](std::string_view none) {
         const std::size_t after = value + none.size();
         // "ERROR: 0 rows were found" is a sentence, where "failed=0 skipped=1" is a count.
-        const bool goes_on = at(after) == ' ' && is_word_byte(at(after + 1)) && at(value - 1) == ' ';
-        return has_at(text, value, none) && !is_word_byte(at(after)) && !goes_on &&
-               !is_word_byte(at(after) == '.' ? at(after + 1) : ' ');
+        const bool goes_on = at(after) == ' ' && is_letter_or_digit(at(after + 1)) && at(value - 1) == ' ';
+        return has_at(text, value, none) && !is_letter_or_digit(at(after)) && !goes_on &&
+               !is_letter_or_digit(at(after) == '.' ? at(after + 1) : ' ');
       });
 }
 

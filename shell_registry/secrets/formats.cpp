@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/ascii.hpp"
 #include "shell_registry/secrets/private_key.hpp"
 
 namespace shell_registry {
@@ -50,12 +51,8 @@ constexpr std::array token_formats{
     TokenFormat{"JSON Web Token", "eyJ", 30, "_-.", true, ".ey"},
 };
 
-bool is_letter_or_digit(char byte) {
-  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9');
-}
-
 bool is_word_start(std::string_view bytes, std::size_t at) {
-  if (at == 0 || !is_letter_or_digit(bytes[at - 1]) || is_in_sequence(bytes, at - 1)) return true;
+  if (at == 0 || !base::is_letter_or_digit(bytes[at - 1]) || is_in_sequence(bytes, at - 1)) return true;
   return bytes.substr(0, at).ends_with("\\n");
 }
 
@@ -86,7 +83,8 @@ class TokenBody {
   static constexpr std::size_t min_row = 16;
 
   bool take(char byte) {
-    if (!is_letter_or_digit(byte) && format_.punctuation.find(byte) == std::string_view::npos) return false;
+    if (!base::is_letter_or_digit(byte) && format_.punctuation.find(byte) == std::string_view::npos)
+      return false;
     ++length_;
     looks_random_ |= (byte >= '0' && byte <= '9') || (byte >= 'A' && byte <= 'Z');
     if (infix_length_ < format_.infix.size())

@@ -1,7 +1,8 @@
 #include "shell_registry/secrets/private_key.hpp"
 
 #include <algorithm>
-#include <cctype>
+
+#include "base/ascii.hpp"
 
 namespace shell_registry {
 namespace {
@@ -32,8 +33,7 @@ SecretMatch match_key_marker(std::string_view bytes, std::size_t at, std::string
 /// Judges the text after a block's first line, a character at a time.
 struct KeyBody {
   void take(char byte, std::size_t at) {
-    const bool is_base64 =
-        std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '+' || byte == '/' || byte == '=';
+    const bool is_base64 = base::is_letter_or_digit(byte) || byte == '+' || byte == '/' || byte == '=';
     run = is_base64 ? run + 1 : 0;
     if (run >= (is_odd ? key_material_run : short_material_run)) material_end = at + 1;
     if (run >= (line_is_odd ? key_material_run : short_material_run)) other_lines = 0;

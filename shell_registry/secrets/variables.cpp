@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/ascii.hpp"
 #include "base/escapes.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/dialects/statements.hpp"
@@ -53,7 +54,7 @@ std::string take_word(std::string_view& text, bool is_fish = false) {
       take_dollar_quoted(text, value);
     } else if (next != '\\' || text.empty()) {
       value += next;
-    } else if (is_fish && std::isalpha(static_cast<unsigned char>(text.front())) != 0) {
+    } else if (is_fish && base::is_letter(text.front())) {
       base::take_escape(text, value);
     } else {
       value += take_first(text);

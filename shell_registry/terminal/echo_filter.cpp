@@ -5,6 +5,8 @@
 #include <iterator>
 #include <utility>
 
+#include "base/ascii.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -84,7 +86,7 @@ void EchoFilter::take_text(char byte) {
     return;
   }
   passed_ += byte;
-  in_word_ = std::isalnum(static_cast<unsigned char>(byte)) != 0;
+  in_word_ = base::is_letter_or_digit(byte);
   if (!searching_) lines_.clear();
 }
 

@@ -1,11 +1,12 @@
 #include "shell_registry/terminal/highlights.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <optional>
 #include <ranges>
 #include <tuple>
+
+#include "base/ascii.hpp"
 
 namespace shell_registry {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::size_t max_bars = 4;
 
 bool is_wordy(const Cell& cell) {
   const char32_t code = cell.code;
-  if (code < 0x80) return std::isalnum(static_cast<int>(code)) != 0;
+  if (code < 0x80) return base::is_letter_or_digit(static_cast<char>(code));
   const bool is_symbol = code < 0xC0 || (code >= 0x2000 && code < 0x2C00) || code >= 0x1F000;
   return !is_symbol;
 }

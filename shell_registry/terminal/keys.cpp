@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 
+#include "base/ascii.hpp"
 #include "base/utf8.hpp"
 
 namespace shell_registry {
@@ -92,7 +93,7 @@ Key function_key(const FunctionKey& key, unsigned modifiers) {
 }
 
 std::optional<char> with_control(char byte) {
-  if (std::isalpha(static_cast<unsigned char>(byte)) != 0 || (byte >= '@' && byte <= '_')) {
+  if (base::is_letter(byte) || (byte >= '@' && byte <= '_')) {
     return static_cast<char>(byte & 0x1F);
   }
   switch (byte) {

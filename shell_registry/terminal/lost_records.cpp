@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include "base/ascii.hpp"
 #include "base/utf8.hpp"
 
 namespace shell_registry {
@@ -13,14 +14,10 @@ constexpr std::size_t max_removed_lines = 16;
 /// How much of a record is judged.
 constexpr std::size_t max_record_bytes = 120;
 
-bool is_decimal_digit(char byte) {
-  return byte >= '0' && byte <= '9';
-}
-
 /// Spinners, bars and emoji start with the bytes that this leaves out.
 bool starts_letter(char byte) {
   const auto code = static_cast<unsigned char>(byte);
-  return ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') || (code >= 0xC3 && code < 0xF0 && code != 0xE2);
+  return base::is_letter(byte) || (code >= 0xC3 && code < 0xF0 && code != 0xE2);
 }
 
 /// The first run of letters, apart from a unit that follows a number.
@@ -28,7 +25,7 @@ std::string_view leading_word(std::string_view record) {
   for (std::size_t begin = 0, end = 0; begin < record.size(); begin = end + 1) {
     for (end = begin; end < record.size() && starts_letter(record[end]);)
       end += base::utf8::length(record[end]);
-    if (end > begin && (begin == 0 || !is_decimal_digit(record[begin - 1])))
+    if (end > begin && (begin == 0 || !base::is_digit(record[begin - 1])))
       return record.substr(begin, end - begin);
   }
   return {};
@@ -39,7 +36,7 @@ bool shows_progress(std::string_view record) {
   if (record.starts_with(' ') || record.ends_with(' ') || record.find('%') != std::string_view::npos)
     return true;
   for (std::size_t at = 1; at + 1 < record.size(); ++at) {
-    if (record[at] == '/' && (record[at + 1] == 's' || is_decimal_digit(record[at + 1]))) return true;
+    if (record[at] == '/' && (record[at + 1] == 's' || base::is_digit(record[at + 1]))) return true;
   }
   return false;
 }
@@ -49,7 +46,7 @@ bool has_fields(std::string_view record) {
   const bool is_prose = record.find_first_of(" %") != std::string_view::npos;
   for (std::size_t at = 1; at + 1 < record.size(); ++at) {
     if (record[at] == '\t' && !shows_progress(record)) return true;
-    const bool in_number = is_decimal_digit(record[at - 1]) && is_decimal_digit(record[at + 1]);
+    const bool in_number = base::is_digit(record[at - 1]) && base::is_digit(record[at + 1]);
     if ((record[at] == ',' || record[at] == ';') && record[at + 1] != ' ' && !(is_prose && in_number))
       return true;
   }

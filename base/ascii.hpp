@@ -1,0 +1,24 @@
+#pragma once
+
+// Kinds of bytes. Unlike those of <cctype>, these take any `char`, and ignore an embedding program's locale.
+
+namespace base {
+
+constexpr bool is_digit(char byte) {
+  return byte >= '0' && byte <= '9';
+}
+
+constexpr bool is_letter(char byte) {
+  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+}
+
+constexpr bool is_letter_or_digit(char byte) {
+  return is_letter(byte) || is_digit(byte);
+}
+
+/// One that a variable's name may have.
+constexpr bool is_name_part(char byte) {
+  return is_letter_or_digit(byte) || byte == '_';
+}
+
+}  // namespace base
