@@ -39,4 +39,16 @@ void take_escape(std::string_view& text, std::string& value) {
   value += byte ? static_cast<char>(*byte) : '\\';
 }
 
+std::string percent_decoded(std::string_view text) {
+  std::string bytes;
+  while (!text.empty()) {
+    unsigned char byte = 0;
+    const bool escape = text.size() >= 3 && text[0] == '%' &&
+                        std::from_chars(text.data() + 1, text.data() + 3, byte, 16).ptr == text.data() + 3;
+    bytes += escape ? static_cast<char>(byte) : text[0];
+    text.remove_prefix(escape ? 3 : 1);
+  }
+  return bytes;
+}
+
 }  // namespace base

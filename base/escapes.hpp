@@ -9,4 +9,7 @@ namespace base {
 /// `value`. `text` starts just after the backslash. One that means nothing stays as it is written.
 void take_escape(std::string_view& text, std::string& value);
 
+/// Undoes the escapes of a URI. A % that starts none stands for itself: some clients encode nothing.
+std::string percent_decoded(std::string_view text);
+
 }  // namespace base

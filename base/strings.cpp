@@ -49,6 +49,15 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+bool among(std::string_view word, std::string_view list) {
+  if (word.empty() || word.find(' ') != std::string_view::npos) return false;
+  for (auto at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
+  }
+  return false;
+}
+
 std::string seconds_text(std::chrono::nanoseconds duration) {
   const auto milliseconds = std::chrono::round<std::chrono::milliseconds>(duration);
   std::array<char, 32> text{};

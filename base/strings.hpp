@@ -26,6 +26,9 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 std::string lower_case(std::string_view text);
 
+/// Whether `word` is in a space-separated list.
+bool among(std::string_view word, std::string_view list);
+
 template <class Strings>
 std::string join(const Strings& items, std::string_view separator = ", ") {
   std::string text;

@@ -26,8 +26,7 @@ void prepare_process() {
     if (standard == STDOUT_FILENO) throw std::runtime_error("stdout is closed");
     open("/dev/null", O_RDWR);
   }
-  // A failed write is handled where it happens. Unlike SIG_IGN, a handler is not inherited by the shells.
-  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, [](int) {});
+  survive_failed_writes();
 }
 
 void explain_to_person() {
@@ -62,6 +61,11 @@ void serve_own_shells(const Options& options) {
 }
 
 }  // namespace
+
+void survive_failed_writes() {
+  // Unlike SIG_IGN, a handler is not inherited by the shells.
+  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, [](int) {});
+}
 
 void serve(const Options& options) {
   prepare_process();

@@ -8,4 +8,7 @@ namespace server {
 /// Throws if it can't start.
 void serve(const Options& options);
 
+/// Keeps a failed write from ending this process, so that it can be handled where it happens.
+void survive_failed_writes();
+
 }  // namespace server

@@ -21,6 +21,8 @@ class File {
                             std::string_view suffix);
   /// Nothing unless it is a regular file.
   static std::optional<std::uint64_t> length_of(const std::string& path) noexcept;
+  /// Nothing unless it is a regular file of at most `max_bytes` that can be read.
+  static std::optional<std::string> contents_of(const std::string& path, std::uint64_t max_bytes);
   static bool shorten(const std::string& path, std::uint64_t length) noexcept;
   static void remove(const std::string& path) noexcept;
 

@@ -1,25 +1,12 @@
 #include "protocol/core/uri.hpp"
 
 #include <algorithm>
-#include <charconv>
 
+#include "base/escapes.hpp"
 #include "base/strings.hpp"
 
 namespace mcp {
 namespace {
-
-/// A % that starts no escape stands for itself: some clients encode nothing.
-std::string percent_decoded(std::string_view text) {
-  std::string bytes;
-  while (!text.empty()) {
-    unsigned char byte = 0;
-    const bool escape = text.size() >= 3 && text[0] == '%' &&
-                        std::from_chars(text.data() + 1, text.data() + 3, byte, 16).ptr == text.data() + 3;
-    bytes += escape ? static_cast<char>(byte) : text[0];
-    text.remove_prefix(escape ? 3 : 1);
-  }
-  return bytes;
-}
 
 std::string_view take_segment(std::string_view& text) {
   const auto segment = text.substr(0, text.find('/'));
@@ -37,7 +24,7 @@ std::optional<std::filesystem::path> local_path(std::string_view uri) {
     const auto host = take_segment(uri);
     if (!host.empty() && base::lower_case(host) != "localhost") return std::nullopt;
   }
-  auto path = percent_decoded(uri);
+  auto path = base::percent_decoded(uri);
   if (!path.starts_with('/') || path.find('\0') != std::string::npos) return std::nullopt;
   return path;
 }
@@ -48,7 +35,7 @@ std::optional<std::vector<std::string>> match_uri(std::string_view pattern, std:
     const auto expected = take_segment(pattern);
     const auto actual = take_segment(uri);
     if (expected.starts_with('{') && !actual.empty()) {
-      values.push_back(percent_decoded(actual));
+      values.push_back(base::percent_decoded(actual));
     } else if (expected != actual) {
       return std::nullopt;
     }

@@ -34,15 +34,6 @@ bool takes_next_word(std::string_view option, std::string_view valued_options) {
 
 }  // namespace
 
-bool among(std::string_view word, std::string_view list) {
-  if (word.empty() || word.find(' ') != std::string_view::npos) return false;
-  for (auto at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
-  }
-  return false;
-}
-
 bool has_word(Words words, std::string_view list) {
   return std::ranges::any_of(words, [&](const std::string& word) { return among(word, list); });
 }

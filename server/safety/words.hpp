@@ -7,13 +7,14 @@
 #include <string>
 #include <string_view>
 
+#include "base/strings.hpp"
+
 namespace server {
 
+using base::among;
 using Words = std::span<const std::string>;
 
-/// Whether `word` is in a space-separated list.
-bool among(std::string_view word, std::string_view list);
-/// Whether any of `words` is.
+/// Whether any of `words` is in a space-separated list.
 bool has_word(Words words, std::string_view list);
 bool has_prefix(Words words, std::string_view prefix);
 /// Empty if there is none.

@@ -1,7 +1,6 @@
 #include "server/setup/doctor.hpp"
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <functional>
 #include <optional>
@@ -16,6 +15,7 @@
 #include "base/posix/private_files.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "server/serve.hpp"
 #include "server/setup/trial.hpp"
 
 namespace server::setup {
@@ -129,8 +129,7 @@ bool started_without_rc(const shell_registry::ShellInfo& shell) {
 }  // namespace
 
 int run_doctor(const Doctor& request) {
-  // A failed write is handled where it happens. Unlike SIG_IGN, a handler is not inherited by the shells.
-  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, [](int) {});
+  survive_failed_writes();
   auto config = request.registry;
   const auto sandbox = std::exchange(config.sandbox, std::nullopt);
   const std::string suspect_rc = "If `doctor --no-rc` passes, the cause is in your start-up files.";

@@ -11,17 +11,13 @@ namespace {
 
 /// The builtins and keywords of bash and zsh that can change what a ShellState holds, or the traps.
 constexpr std::string_view changing_builtins =
-    " . alias autoload builtin cd chdir command coproc declare disable emulate enable eval exec export fc "
+    ". alias autoload builtin cd chdir command coproc declare disable emulate enable eval exec export fc "
     "float "
     "foreach functions getln getopts integer let local mapfile nocorrect noglob popd print private pushd "
     "pushln "
     "read readarray readonly repeat set setopt shift shopt source strftime trap typeset umask unalias "
     "unfunction "
-    "unhash unset unsetopt vared wait zformat zmodload zparseopts zstat zstyle ";
-
-bool is_listed(std::string_view word, std::string_view list) {
-  return list.find(' ' + std::string(word) + ' ') != std::string_view::npos;
-}
+    "unhash unset unsetopt vared wait zformat zmodload zparseopts zstat zstyle";
 
 /// In `declare -x NAME=value`, `typeset -g -i10 NAME` and the like.
 std::string_view declared_name(std::string_view statement) {
@@ -81,7 +77,7 @@ bool BourneDialect::may_change_state(std::string_view command, const ShellState&
     may = may || statement.assigns || std::ranges::any_of(statement.programs, [&](std::string_view program) {
             if (program == "printf") return statement.text.find("-v") != std::string_view::npos;
             const bool literal = program.find_first_of("$`'\"\\{*?") == std::string_view::npos;
-            return !literal || is_listed(program, changing_builtins) || state.defines(program);
+            return !literal || base::among(program, changing_builtins) || state.defines(program);
           });
   });
   return may || remainder.kind != Remainder::Kind::none;
@@ -96,7 +92,7 @@ Declarations BourneDialect::declarations(std::string_view variables) const {
   while (!variables.empty()) {
     variables = read_statements(variables, [&](const Statement& statement) {
                   const std::string_view name = declared_name(statement.text);
-                  if (!name.empty() && !name.starts_with("__sr") && !is_listed(name, own_variables_))
+                  if (!name.empty() && !name.starts_with("__sr") && !base::among(name, own_variables_))
                     found[name] = statement.text;
                 }).text;
     // A line that can't be read is left out.

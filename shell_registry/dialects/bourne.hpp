@@ -20,7 +20,7 @@ class BourneDialect : public Dialect {
 
  protected:
   /// `builtin` goes before a builtin's name, to get past aliases and functions of that name. `own_variables`
-  /// are those that belong to the shell or to its script, each between spaces.
+  /// are those that belong to the shell or to its script, with spaces between them.
   BourneDialect(std::string builtin, std::string_view own_variables)
       : builtin_(std::move(builtin)), own_variables_(own_variables) {}
   ~BourneDialect() = default;

@@ -7,7 +7,7 @@ namespace {
 
 class Sh final : public BourneDialect {
  public:
-  Sh() : BourneDialect("\\command", " HISTFILE PS1 PWD _ ") {}
+  Sh() : BourneDialect("\\command", "HISTFILE PS1 PWD _") {}
 
   [[nodiscard]] std::string_view name() const override { return "sh"; }
   [[nodiscard]] std::string_view noclobber_message() const override { return ": File exists"; }

@@ -7,7 +7,7 @@ namespace {
 
 class Zsh final : public BourneDialect {
  public:
-  Zsh() : BourneDialect("\\builtin", " COLUMNS HISTFILE LINES PS1 PWD TTY _ ") {}
+  Zsh() : BourneDialect("\\builtin", "COLUMNS HISTFILE LINES PS1 PWD TTY _") {}
 
   [[nodiscard]] std::string_view name() const override { return "zsh"; }
   [[nodiscard]] std::string_view noclobber_message() const override { return " file exists: "; }

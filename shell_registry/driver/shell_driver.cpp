@@ -19,7 +19,6 @@ constexpr Duration substitution_poll = std::chrono::microseconds(500);
 constexpr Duration stopped_trap_limit = std::chrono::seconds(5);
 constexpr Duration closing_limit = std::chrono::seconds(1);
 constexpr int max_attempts = 3;
-constexpr int interrupted_code = 130;
 
 int take_number(std::string_view& fields) {
   return base::parse_number<int>(base::take_until(fields, ';')).value_or(-1);

@@ -8,6 +8,9 @@
 
 namespace shell_registry {
 
+/// The status of a command that Ctrl-C has ended.
+constexpr int interrupted_code = 130;
+
 constexpr const char* no_pipe =
     "No pipe could be made in TMPDIR, so the command did not run. It can run on a terminal.";
 

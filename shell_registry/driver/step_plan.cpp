@@ -9,8 +9,6 @@ namespace {
 
 using Kind = Step::Kind;
 
-constexpr int ctrl_c_status = 130;
-
 }  // namespace
 
 void StepPlan::restore(std::string from, std::shared_ptr<const SavedState> source) {
@@ -124,7 +122,7 @@ void StepPlan::on_end(const Step& step, bool stopped, const std::string& directo
 void StepPlan::end_command(const Step& step, bool stopped) {
   status_ = step.exit_code;
   if (step.kind == Kind::command && step.set_exit_trap) {
-    if (stopped || step.abandoned || step.exit_code == ctrl_c_status)
+    if (stopped || step.abandoned || step.exit_code == interrupted_code)
       return steps_.push_front({.kind = Kind::exit_trap,
                                 .text = spec_.dialect->run_exit_trap(),
                                 .pipe = step.pipe,

@@ -191,17 +191,10 @@ class ProtectedFileSearch {
 
   /// Empty unless it is a small regular file.
   std::string read(const fs::path& path) {
-    const std::string target = resolve_links(path).target;
-    const auto length = base::File::length_of(target);
-    if (!length || *length > max_git_file_bytes || reads_left_ == 0) return {};
-    --reads_left_;
-    try {
-      std::string text(*length, '\0');
-      text.resize(base::File(target, base::File::Access::read, *length).read(0, text.data(), text.size()));
-      return text;
-    } catch (const std::system_error&) {
-      return {};
-    }
+    if (reads_left_ == 0) return {};
+    const auto text = base::File::contents_of(resolve_links(path).target, max_git_file_bytes);
+    if (text) --reads_left_;
+    return text.value_or("");
   }
 
   std::set<fs::path> found_;

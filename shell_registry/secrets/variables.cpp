@@ -63,16 +63,6 @@ std::string take_word(std::string_view& text, bool is_fish = false) {
   return value;
 }
 
-std::string percent_decoded(std::string_view text) {
-  std::string value(base::take_until(text, '%'));
-  while (text.size() >= 2) {
-    const auto byte = base::parse_number<unsigned char>(text.substr(0, 2), 16).value_or(0);
-    text.remove_prefix(2);
-    value.append(1, static_cast<char>(byte)).append(base::take_until(text, '%'));
-  }
-  return value;
-}
-
 }  // namespace
 
 bool names_secret(std::string_view name) {
@@ -88,7 +78,7 @@ std::string declared_value(std::string_view name, std::string_view statement) {
   if (statement.starts_with("[Environment]")) {
     // PowerShell's has the value, escaped as in a URI, in its last quotes.
     statement = statement.substr(0, statement.rfind('\''));
-    return percent_decoded(statement.substr(statement.rfind('\'') + 1));
+    return base::percent_decoded(statement.substr(statement.rfind('\'') + 1));
   }
   const bool is_fish = statement.starts_with("set ");
   const std::string before = ' ' + std::string(name) + (is_fish ? ' ' : '=');

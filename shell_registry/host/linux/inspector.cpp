@@ -212,7 +212,7 @@ class BlockedThread {
 };
 
 Activity inspect_thread(const Process& process, int tid, InspectedTerminal terminal) {
-  const std::string folder = "/proc/" + std::to_string(process.pid) + "/task/" + std::to_string(tid);
+  const std::string folder = proc_path(process.pid, "task/" + std::to_string(tid));
   const std::string line = base::read_proc(folder + "/syscall");
   if (line.empty() && ::access(folder.c_str(), F_OK) != 0) return {.running = true};  // It has just ended.
   if (line.empty()) return {.input = Activity::Input::unknown, .running = process.state == 'R'};
@@ -224,7 +224,7 @@ std::optional<std::uint64_t> bytes_written(const std::vector<Process>& processes
   std::uint64_t total = 0;
   for (const Process& process : processes) {
     unsigned long written = 0;
-    const std::string counts = base::read_proc("/proc/" + std::to_string(process.pid) + "/io");
+    const std::string counts = base::read_proc(proc_path(process.pid, "io"));
     if (std::sscanf(counts.c_str(), "rchar: %*u wchar: %lu", &written) != 1) return std::nullopt;
     total += written;
   }
@@ -238,7 +238,7 @@ Activity os::inspect_processes(const std::vector<Process>& processes, InspectedT
   Activity all{.input = processes.empty() ? Activity::Input::unknown : Activity::Input::none};
   for (const Process& process : processes) {
     if (process.state == 'T') continue;
-    for (const int tid : numbered_entries("/proc/" + std::to_string(process.pid) + "/task")) {
+    for (const int tid : numbered_entries(proc_path(process.pid, "task"))) {
       const Activity one = inspect_thread(process, tid, terminal);
       all = {std::max(all.input, one.input), all.running || one.running, all.ticking || one.ticking};
     }

@@ -83,16 +83,7 @@ std::optional<std::string> LocalControlChannel::state_file() {
 std::optional<std::string> LocalControlChannel::take_state_file(std::size_t max_bytes) {
   if (state_file_.empty() || base::is_foreign(std::filesystem::path(state_file_).parent_path()))
     return std::nullopt;
-  std::optional<std::string> text;
-  if (const auto length = base::File::length_of(state_file_); length && *length <= max_bytes) {
-    try {
-      const base::File file(state_file_, base::File::Access::read, *length);
-      text.emplace(*length, '\0');
-      text->resize(file.read(0, text->data(), text->size()));
-    } catch (const std::system_error&) {
-      text.reset();
-    }
-  }
+  auto text = base::File::contents_of(state_file_, max_bytes);
   for (const char* suffix : state_suffixes) base::File::remove(state_file_ + suffix);
   return text;
 }

@@ -15,13 +15,13 @@
 #include <poll.h>
 #include <sched.h>
 #include <spawn.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/linux/file_identity.hpp"
 #include "base/posix/open_descriptors.hpp"
 #include "base/posix/programs.hpp"
+#include "base/posix/system.hpp"
 #include "base/strings.hpp"
 
 namespace shell_registry {
@@ -84,10 +84,8 @@ class BwrapRun {
  private:
   /// With no environment, since bwrap itself is not confined, and a tool's arguments can set LD_PRELOAD.
   void start(BwrapArguments& arguments, int user_namespace) {
-    std::array<int, 2> ends{};
-    base::checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "opening a socket");
-    socket_ = base::Descriptor(ends[0]);
-    const base::Descriptor theirs(ends[1]);
+    auto [ours, theirs] = base::open_socket_pair(base::Blocking::yes, "opening a socket");
+    socket_ = std::move(ours);
     std::vector<char*> words;
     for (std::string& argument : arguments) words.push_back(argument.data());
     words.push_back(nullptr);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
-#include <csignal>
 #include <cstddef>
 #include <cstdlib>
 #include <cstring>
@@ -28,6 +27,7 @@
 #include <unistd.h>
 
 #include "base/linux/file_identity.hpp"
+#include "base/posix/blocked_signals.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/config.hpp"
 
@@ -104,9 +104,6 @@ class ConnectBroker {
       : listener_(std::move(listener)), rules_(std::move(rules)) {}
 
   void run() {
-    sigset_t all;
-    ::sigfillset(&all);
-    ::pthread_sigmask(SIG_SETMASK, &all, nullptr);
     while (true) {
       std::vector<pollfd> watched{{.fd = listener_.get(), .events = POLLIN}};
       for (const ConnectCall& call : waiting_) {
@@ -220,6 +217,7 @@ class ConnectBroker {
 }  // namespace
 
 void start_connect_broker(base::Descriptor listener, SocketRules rules) {
+  const base::BlockedSignals inherited;
   std::thread(&ConnectBroker::run, ConnectBroker(std::move(listener), std::move(rules))).detach();
 }
 
