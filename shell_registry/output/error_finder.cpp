@@ -47,7 +47,7 @@ void ErrorFinder::scan(std::string_view text, std::uint64_t offset, std::uint64_
 }
 
 void ErrorFinder::forget() {
-  for (auto& findings : found_) std::vector<Finding>().swap(findings);
+  for (auto& findings : found_) std::vector<ErrorLine>().swap(findings);
   decltype(shapes_)().swap(shapes_);
 }
 

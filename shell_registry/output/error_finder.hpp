@@ -18,7 +18,7 @@ class ErrorFinder {
   static constexpr std::size_t max_line_bytes = 1000;
   static constexpr std::size_t max_findings_a_rank = 256;
 
-  struct Finding {
+  struct ErrorLine {
     std::uint64_t line;
     std::uint64_t offset;
     /// Only the first few keep their text, in case the spool loses it.
@@ -37,7 +37,7 @@ class ErrorFinder {
   void shrink();
 
   /// In order. Each rank has the first few hundred.
-  [[nodiscard]] const std::vector<Finding>& found(Rank rank) const { return found_[rank]; }
+  [[nodiscard]] const std::vector<ErrorLine>& found(Rank rank) const { return found_[rank]; }
 
  private:
   struct Shape {
@@ -51,7 +51,7 @@ class ErrorFinder {
   /// The start of the unfinished last line, and its offset.
   std::string open_line_;
   std::uint64_t open_offset_ = 0;
-  std::array<std::vector<Finding>, ranks> found_;
+  std::array<std::vector<ErrorLine>, ranks> found_;
   /// By a hash of the line without its digits.
   std::unordered_map<std::uint64_t, Shape> shapes_;
 };

@@ -24,7 +24,7 @@ ErrorListing::ErrorListing(const OutputView& text, const ErrorFinder& errors, st
                            std::uint64_t last, Limits limits)
     : text_(text), errors_(errors), first_(first), last_(last), room_(limits) {
   for (const auto rank : {ErrorFinder::certain, ErrorFinder::possible, ErrorFinder::like_earlier}) {
-    std::vector<Finding> findings = in_range(rank);
+    std::vector<ErrorLine> findings = in_range(rank);
     if (findings.empty()) continue;
     if (rank == ErrorFinder::possible) findings.resize(std::min(findings.size(), max_possible_errors));
     // Later errors often follow from the first, so it gets enough to be understood alone.
@@ -32,20 +32,20 @@ ErrorListing::ErrorListing(const OutputView& text, const ErrorFinder& errors, st
       add_error(findings.front());
       add_context(findings.front(), {.before = 2, .after = 6});
     }
-    for (const Finding& finding : findings) add_error(finding);
-    for (const Finding& finding : findings) add_context(finding, {.before = 1, .after = 2});
+    for (const ErrorLine& finding : findings) add_error(finding);
+    for (const ErrorLine& finding : findings) add_context(finding, {.before = 1, .after = 2});
   }
 }
 
-std::vector<ErrorFinder::Finding> ErrorListing::in_range(ErrorFinder::Rank rank) const {
-  std::vector<Finding> findings;
-  std::ranges::copy_if(errors_.found(rank), std::back_inserter(findings), [&](const Finding& finding) {
+std::vector<ErrorFinder::ErrorLine> ErrorListing::in_range(ErrorFinder::Rank rank) const {
+  std::vector<ErrorLine> findings;
+  std::ranges::copy_if(errors_.found(rank), std::back_inserter(findings), [&](const ErrorLine& finding) {
     return finding.line >= first_ && finding.line <= last_;
   });
   return findings;
 }
 
-void ErrorListing::add_error(const Finding& finding) {
+void ErrorListing::add_error(const ErrorLine& finding) {
   if (const auto listed = entries_.find(finding.line); listed != entries_.end()) {
     listed->second[listed->second.find_first_of("-:")] = ':';
     return;
@@ -60,7 +60,7 @@ void ErrorListing::add_error(const Finding& finding) {
     add(finding.line, ':', line, room_.characters - frame);
 }
 
-void ErrorListing::add_context(const Finding& finding, Context context) {
+void ErrorListing::add_context(const ErrorLine& finding, Context context) {
   if (!entries_.contains(finding.line)) return;
   const std::string following = text_.read(finding.offset, context_reach);
   std::string_view lines = std::string_view(following).substr(0, line_start(following, following.size()));
@@ -121,7 +121,7 @@ Limits ErrorListing::size() const {
 std::optional<std::uint64_t> ErrorListing::first_unlisted() const {
   std::optional<std::uint64_t> first;
   for (const auto rank : {ErrorFinder::certain, ErrorFinder::like_earlier}) {
-    for (const Finding& finding : in_range(rank)) {
+    for (const ErrorLine& finding : in_range(rank)) {
       if (!entries_.contains(finding.line)) first = std::min(first.value_or(finding.line), finding.line);
     }
   }

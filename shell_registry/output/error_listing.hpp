@@ -35,11 +35,11 @@ class ErrorListing {
     std::uint64_t before;
     std::uint64_t after;
   };
-  using Finding = ErrorFinder::Finding;
+  using ErrorLine = ErrorFinder::ErrorLine;
 
-  [[nodiscard]] std::vector<Finding> in_range(ErrorFinder::Rank rank) const;
-  void add_error(const Finding& finding);
-  void add_context(const Finding& finding, Context context);
+  [[nodiscard]] std::vector<ErrorLine> in_range(ErrorFinder::Rank rank) const;
+  void add_error(const ErrorLine& finding);
+  void add_context(const ErrorLine& finding, Context context);
   /// False if the line is out of range or there is no room for it.
   bool add(std::uint64_t line, char separator, std::string_view text, std::size_t max_characters);
 

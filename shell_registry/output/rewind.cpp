@@ -30,9 +30,9 @@ void SpooledTranscript::rewind(const Returned& earlier, const ErrorFinder& error
 
 void ErrorFinder::restore(const ErrorFinder& earlier) {
   for (std::size_t rank = 0; rank < ranks; ++rank) {
-    std::vector<Finding> all;
-    std::ranges::set_union(earlier.found_[rank], found_[rank], std::back_inserter(all), {}, &Finding::offset,
-                           &Finding::offset);
+    std::vector<ErrorLine> all;
+    std::ranges::set_union(earlier.found_[rank], found_[rank], std::back_inserter(all), {},
+                           &ErrorLine::offset, &ErrorLine::offset);
     all.resize(std::min(all.size(), max_findings_a_rank));
     found_[rank] = std::move(all);
   }
