@@ -35,10 +35,9 @@ std::string words_for(const error::Busy& e) {
   const bool waiting = e.shell.status == shell_registry::ShellStatus::waiting_for_input;
   return e.shell.id + " is busy" + (e.shell.command ? " with " + base::in_quotes(*e.shell.command) : "") +
          (waiting ? ", which is waiting for input" : "") +
-         ", so nothing ran. Wait with read_shell_output, type with send_input_to_shell (the key Ctrl+C stops "
-         "a REPL's work), end the program with "
-         "interrupt_shell, or leave shellId out to use another shell. If it is a shell at its prompt, set "
-         "inside.";
+         ", so nothing ran. Wait with read_shell_output, type with send_input_to_shell (the key Ctrl+C "
+         "stops a REPL's work), end the program with interrupt_shell, or leave shellId out to use another "
+         "shell. If it is a shell at its prompt, set inside.";
 }
 
 std::string words_for(const error::Crashed& e) {

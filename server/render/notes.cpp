@@ -146,8 +146,7 @@ struct Wording {
     if (!inside) return note_for(n);
     return "Could not stop " + name_list(n.processes) +
            ": it ignores Ctrl+C and Ctrl+\\, or the connection is silent. Type what makes it quit, or drop "
-           "the "
-           "connection with close_shell.";
+           "the connection with close_shell.";
   }
 
   std::string operator()(const notice::SwitchedShell& n) const {

@@ -118,10 +118,8 @@ std::string sandbox_note(SandboxLimit limit, const std::string& mode) {
              "folder with --allow-write.";
     case SandboxLimit::protected_file:
       return "--isolate keeps files that run later outside (git's hooks and config, .envrc, MCP "
-             "configuration) and "
-             "the folders above them from being changed or moved. If that is the cause, the user can make "
-             "the "
-             "change, or use --sandbox instead.";
+             "configuration) and the folders above them from being changed or moved. If that is the cause, "
+             "the user can make the change, or use --sandbox instead.";
     case SandboxLimit::denied_path:
       return "The user has probably hidden that path with --deny-read.";
     case SandboxLimit::credentials:
@@ -131,16 +129,13 @@ std::string sandbox_note(SandboxLimit limit, const std::string& mode) {
       return "--isolate gives shells no network. The user can allow it with --allow-network.";
     case SandboxLimit::loopback:
       return "Under --isolate, localhost has only what these shells have started. For other servers, the "
-             "user can "
-             "add --allow-network.";
+             "user can add --allow-network.";
     case SandboxLimit::unix_socket:
       return "--isolate allows connecting only to Unix sockets that these shells have made in /tmp or "
-             "$TMPDIR. "
-             "If that is the cause, the user can use --sandbox instead.";
+             "$TMPDIR. If that is the cause, the user can use --sandbox instead.";
     case SandboxLimit::signals:
       return "Under --isolate, a shell can signal only what it has started. For another shell's processes, "
-             "use "
-             "that shell, interrupt_shell or close_shell.";
+             "use that shell, interrupt_shell or close_shell.";
     case SandboxLimit::privileges:
       break;
   }

@@ -15,8 +15,7 @@ std::string refusal_for(mcp::Verdict verdict) {
   }
   if (verdict == mcp::Verdict::dismissed) {
     return "Nothing ran: the request for approval was dismissed without an answer, by the user or by a "
-           "client "
-           "that runs unattended. Ask the user before you try again.";
+           "client that runs unattended. Ask the user before you try again.";
   }
   if (verdict == mcp::Verdict::cannot_ask) {
     return "Nothing ran: this needs the user's approval (--confirm), and the client can't ask for it "

@@ -38,11 +38,10 @@ std::string plain_script_pattern() {
 constexpr std::string_view evaluating_builtins =
     ". abbr alias argparse autoload bind bindkey break bye case class compgen complete configuration "
     "continue data declare disable emit emulate enable end enum exit export fc filter float for foreach "
-    "functions getln getopts hash integer jobs let local logout mapfile param print private process pushln r "
-    "read readarray readonly return sched select set setopt shift shopt source strftime string switch "
-    "sysopen "
-    "sysread throw try typeset ulimit unalias unfunction unhash unset unsetopt using vared wait zformat zle "
-    "zmodload zparseopts zpty zregexparse zstat zstyle";
+    "functions getln getopts hash integer jobs let local logout mapfile param print private process pushln "
+    "r read readarray readonly return sched select set setopt shift shopt source strftime string switch "
+    "sysopen sysread throw try typeset ulimit unalias unfunction unhash unset unsetopt using vared wait "
+    "zformat zle zmodload zparseopts zpty zregexparse zstat zstyle";
 
 /// `%n` assigns, and so does zsh's `%d` of `a=1`.
 bool prints_only_strings(std::string_view format) {

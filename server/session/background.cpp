@@ -138,18 +138,17 @@ void Background::admit(base::Descriptor socket) {
 }
 
 void Background::await_request(const CallerPtr& caller) {
-  caller->socket.async_wait(AsioDescriptor::wait_read,
-                            [this, weak = std::weak_ptr(caller)](boost::system::error_code) {
-                              const CallerPtr ready = weak.lock();
-                              if (!ready) return;
-                              ready->wire.receive();
-                              const auto request = ready->wire.take();
-                              // A front that has joined says nothing more. Its link closes when it exits, or
-                              // is killed.
-                              if (ready->wire.ended() || (request && ready->client)) return drop(ready);
-                              await_request(ready);
-                              if (request) handle(ready, *request);
-                            });
+  const auto on_readable = [this, weak = std::weak_ptr(caller)](boost::system::error_code) {
+    const CallerPtr ready = weak.lock();
+    if (!ready) return;
+    ready->wire.receive();
+    const auto request = ready->wire.take();
+    // A front that has joined says nothing more. Its link closes when it exits, or is killed.
+    if (ready->wire.ended() || (request && ready->client)) return drop(ready);
+    await_request(ready);
+    if (request) handle(ready, *request);
+  };
+  caller->socket.async_wait(AsioDescriptor::wait_read, on_readable);
 }
 
 void Background::handle(const CallerPtr& caller, const Message& request) {

@@ -12,12 +12,9 @@ namespace {
 /// The builtins and keywords of bash and zsh that can change what a ShellState holds, or the traps.
 constexpr std::string_view changing_builtins =
     ". alias autoload builtin cd chdir command coproc declare disable emulate enable eval exec export fc "
-    "float "
-    "foreach functions getln getopts integer let local mapfile nocorrect noglob popd print private pushd "
-    "pushln "
-    "read readarray readonly repeat set setopt shift shopt source strftime trap typeset umask unalias "
-    "unfunction "
-    "unhash unset unsetopt vared wait zformat zmodload zparseopts zstat zstyle";
+    "float foreach functions getln getopts integer let local mapfile nocorrect noglob popd print private "
+    "pushd pushln read readarray readonly repeat set setopt shift shopt source strftime trap typeset umask "
+    "unalias unfunction unhash unset unsetopt vared wait zformat zmodload zparseopts zstat zstyle";
 
 /// In `declare -x NAME=value`, `typeset -g -i10 NAME` and the like.
 std::string_view declared_name(std::string_view statement) {
