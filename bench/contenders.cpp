@@ -27,8 +27,8 @@ guide::Launch terminalcp_launch(const Setup& setup, const std::string& mode) {
   return peer_launch(setup, {"unshare", "--pid", "--kill-child", "node", setup.terminalcp.value(), mode});
 }
 
-std::filesystem::path proc_folder(const guide::Process& process) {
-  return "/proc/" + std::to_string(process.pid());
+std::filesystem::path proc_folder(pid_t process) {
+  return "/proc/" + std::to_string(process);
 }
 
 std::uint64_t status_field(const std::filesystem::path& folder, const std::string& name) {
@@ -69,12 +69,12 @@ bool Server::takes(const std::string& tool, const std::string& argument) {
 }
 
 double Server::peak_megabytes() {
-  return static_cast<double>(status_field(proc_folder(process()), "VmHWM") * 1024) / megabyte;
+  return static_cast<double>(status_field(proc_folder(process().pid()), "VmHWM") * 1024) / megabyte;
 }
 
-std::uint64_t Server::context_switches() {
+std::uint64_t context_switches(pid_t process) {
   std::uint64_t switches = 0;
-  for (const auto& thread : std::filesystem::directory_iterator(proc_folder(process()) / "task"))
+  for (const auto& thread : std::filesystem::directory_iterator(proc_folder(process) / "task"))
     for (const char* kind : {"voluntary_ctxt_switches", "nonvoluntary_ctxt_switches"})
       switches += status_field(thread, kind);
   return switches;

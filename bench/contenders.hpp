@@ -28,6 +28,9 @@ struct Setup {
 /// Whether the server's `--help` lists the option. An earlier build may lack it.
 [[nodiscard]] bool has_option(const Setup& setup, const std::string& option);
 
+/// A thread that wakes is later switched out again, by its own will or not.
+[[nodiscard]] std::uint64_t context_switches(pid_t process);
+
 class Server : public guide::Client {
  public:
   /// Throws unless the server lists `tool`.
@@ -39,8 +42,6 @@ class Server : public guide::Client {
   /// Whether `tool` is listed with this argument.
   [[nodiscard]] bool takes(const std::string& tool, const std::string& argument);
   [[nodiscard]] double peak_megabytes();
-  /// A thread that wakes is later switched out again, by its own will or not.
-  [[nodiscard]] std::uint64_t context_switches();
 
  protected:
   /// Calls the tool and returns its text. Throws if it is an error.

@@ -33,9 +33,9 @@ Rows measure_idle(const Setup& setup) {
                 "hi\n");
   }
   guide::pause_for(Seconds(0.2));  // The server is still on its way to sleep when its reply arrives.
-  const auto before = server.context_switches();
+  const auto before = context_switches(server.process().pid());
   guide::pause_for(Seconds(12));
-  const auto wake_ups = server.context_switches() - before;
+  const auto wake_ups = context_switches(server.process().pid()) - before;
   return {{"Wake-ups in 12 s with eight idle shells",
            {std::to_string(wake_ups)},
            "none",

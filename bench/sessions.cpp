@@ -48,17 +48,6 @@ Row against_plain(std::string measure, const std::vector<Samples>& samples, doub
                  "the same without one (" + time_text(samples[1].median()) + ")");
 }
 
-/// A thread that wakes is later switched out again, by its own will or not.
-std::uint64_t context_switches_of(const std::string& pid) {
-  std::uint64_t switches = 0;
-  for (const auto& thread : std::filesystem::directory_iterator("/proc/" + pid + "/task")) {
-    const std::string status = guide::read_file(thread.path() / "status");
-    for (const std::string field : {"\nvoluntary_ctxt_switches:", "\nnonvoluntary_ctxt_switches:"})
-      switches += std::stoull(status.substr(status.find(field) + field.size()));
-  }
-  return switches;
-}
-
 }  // namespace
 
 Rows measure_session(const Setup& setup) {
@@ -79,8 +68,10 @@ Rows measure_idle_session(const Setup& setup) {
   const std::string measure = "Wake-ups in 12 s of a session with a client and an idle shell";
   if (!has_option(setup, "--session")) return {unsupported(measure)};
   BenchSession session(setup);
-  const std::string background = session.client.run("printf $PPID").at("output");
-  const auto switches = [&] { return context_switches_of(background) + session.client.context_switches(); };
+  const pid_t background = std::stoi(session.client.run("printf $PPID").at("output").get<std::string>());
+  const auto switches = [&] {
+    return context_switches(background) + context_switches(session.client.process().pid());
+  };
   guide::pause_for(Seconds(0.2));  // It is still on its way to sleep when its reply arrives.
   const auto before = switches();
   guide::pause_for(Seconds(12));
