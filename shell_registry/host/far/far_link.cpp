@@ -13,18 +13,15 @@ constexpr std::size_t max_held_bytes = std::size_t{64} << 10;
 constexpr std::size_t max_place_bytes = 300;
 constexpr std::string_view signal_keys = "\003\034";
 
+/// A long line may take this much more time for each byte, since the connection may be slow.
+constexpr Duration travel_time_per_byte = std::chrono::milliseconds(1);
 constexpr Duration shortest_typing_pause = std::chrono::microseconds(200);
 constexpr Duration longest_typing_pause = std::chrono::milliseconds(50);
 
 }  // namespace
 
 FarLink::FarLink(Tty& outer, Size size, Time now, Duration answer_limit)
-    : outer_(outer),
-      size_(size),
-      answer_limit_(answer_limit),
-      deadline_(now + probe_limit),
-      outgoing_(far::probe(nonce_)),
-      typed_at_(now) {
+    : outer_(outer), size_(size), answer_limit_(answer_limit), outgoing_(far::probe(nonce_)), typed_at_(now) {
   flush();
 }
 
@@ -48,10 +45,22 @@ Time FarLink::advance(Time now) {
                                           : now + std::clamp((now - typed_at_) / 2, shortest_typing_pause,
                                                              longest_typing_pause);
 
-  if (state_ != State::probing && state_ != State::installing && state_ != State::checking) return next_try;
-  if (!deadline_) deadline_ = now + answer_limit_;
+  if (!answer_is_due()) return next_try;
+  if (!deadline_) deadline_ = now + allowance_;
   if (now >= *deadline_) lose();
   return std::min(next_try, *deadline_);
+}
+
+bool FarLink::answer_is_due() const {
+  // A connection that is silent may come back, but one that prints has no cause to leave a line unanswered.
+  if (state_ == State::delivering) return printed_;
+  return state_ == State::probing || state_ == State::installing || state_ == State::checking;
+}
+
+void FarLink::await_answer(State state, std::size_t line_bytes) {
+  state_ = state;
+  allowance_ = answer_limit_ + travel_time_per_byte * static_cast<Duration::rep>(line_bytes);
+  deadline_.reset();
 }
 
 void FarLink::flush() {
@@ -63,23 +72,24 @@ void FarLink::flush() {
 
 void FarLink::send(std::string line, std::optional<far::Pipe> pipe) {
   lines_.push_back({std::move(line), std::move(pipe)});
+  // A line is sent only when the last one's work is done, so the shell must be on its way to the gate.
+  if (state_ == State::running) await_answer(State::checking);
   deliver();
 }
 
 void FarLink::deliver() {
   if (state_ != State::at_gate || lines_.empty()) return;
-  if (std::exchange(printed_at_gate_, false)) {
-    state_ = State::checking;
-    deadline_.reset();
+  if (printed_) {
+    await_answer(State::checking);
     outgoing_ += far::gate_check(nonce_);
     return flush();
   }
   const Line& line = lines_.front();
-  state_ = State::delivering;
   abandoned_ = false;
   signal_handled_.reset();
   open_pipe_ = line.pipe ? std::optional(line.pipe->number) : std::nullopt;
   outgoing_ += far::delivery(nonce_, *facts_.dialect, line.text, line.pipe);
+  await_answer(State::delivering, outgoing_.size());
   lines_.pop_front();
   flush();
 }
@@ -135,7 +145,7 @@ void FarLink::on_text(std::string_view bytes) {
   const bool held = state_ == State::probing || state_ == State::installing;
   incoming_.append(held ? bytes.substr(0, max_held_bytes - std::min(max_held_bytes, incoming_.size()))
                         : bytes);
-  printed_at_gate_ |= state_ == State::at_gate;
+  printed_ = true;
 }
 
 void FarLink::on_mark(std::string_view payload) {
@@ -159,11 +169,14 @@ void FarLink::on_mark(std::string_view payload) {
 
 void FarLink::on_hello(std::string_view fields) {
   facts_.dialect = far::dialect_for(fields);
-  state_ = facts_.dialect != nullptr ? State::installing : State::unsuitable;
-  deadline_.reset();
   incoming_.clear();
-  outgoing_ += facts_.dialect != nullptr ? far::installation(nonce_, *facts_.dialect, size_.cols, size_.rows)
-                                         : far::dismissal();
+  if (facts_.dialect == nullptr) {
+    state_ = State::unsuitable;
+    outgoing_ += far::dismissal();
+  } else {
+    await_answer(State::installing);
+    outgoing_ += far::installation(nonce_, *facts_.dialect, size_.cols, size_.rows);
+  }
   flush();
 }
 
@@ -187,7 +200,7 @@ void FarLink::on_gate(std::string_view fields) {
   outgoing_.clear();
   typed_ = 0;
   state_ = State::at_gate;
-  printed_at_gate_ = false;
+  printed_ = false;
   unwanted_echo_.clear();
   deliver();
 }

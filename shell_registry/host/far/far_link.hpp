@@ -36,7 +36,8 @@ class FarLink final : MarkScanner::Listener {
     installing,
     /// It discards input until it is given a line.
     at_gate,
-    /// Something was printed there, perhaps by what has taken the shell's place. It has been asked to answer.
+    /// A line waits for it to show that it is at the gate: it has yet to get there, or something was printed
+    /// there, perhaps by what has taken the shell's place.
     checking,
     /// A line is on its way.
     delivering,
@@ -100,6 +101,8 @@ class FarLink final : MarkScanner::Listener {
   void on_fact(std::string_view fields);
   void on_gate(std::string_view fields);
   void on_state(std::string_view hex);
+  [[nodiscard]] bool answer_is_due() const;
+  void await_answer(State state, std::size_t line_bytes = 0);
   void deliver();
   void flush();
 
@@ -109,7 +112,8 @@ class FarLink final : MarkScanner::Listener {
   const std::string nonce_ = make_nonce();
   MarkScanner scanner_{nonce_};
   State state_ = State::probing;
-  /// For an answer. It is set by the next `advance`.
+  /// For an answer. The first `advance` at which that is due sets the deadline.
+  Duration allowance_ = probe_limit;
   std::optional<Time> deadline_;
   FarFacts facts_;
   bool installed_ = false;
@@ -121,7 +125,8 @@ class FarLink final : MarkScanner::Listener {
   std::string outgoing_;
   std::size_t typed_ = 0;
   Time typed_at_;
-  bool printed_at_gate_ = false;
+  /// Since the shell last answered at the gate.
+  bool printed_ = false;
   /// More was typed after the latest Ctrl-C, so a program took that for itself.
   std::optional<bool> signal_handled_;
   bool abandoned_ = false;

@@ -67,6 +67,24 @@ TEST_CASE("What takes a lost shell's place gets none of the next command") {
   CHECK_THAT(read_file(t.work / "typed"), !mentions("precious"));
 }
 
+TEST_CASE("When a far shell is lost just after a result, the next command is refused") {
+  // The shell runs stty on its way to the gate, and again when it has fetched the line that saves its state.
+  const auto [command, fatal_arguments] =
+      GENERATE(table<std::string, std::string>({{"touch armed", "*"}, {"touch armed; kept=1", "*rows*"}}));
+  CAPTURE(command);
+  harness::Fixture t;
+  auto& server = t.start({"--no-rc", "--startup-timeout", "3"});
+  write_file(t.work / "stty", "#!/bin/sh\n[ -e armed ] && case $* in " + fatal_arguments +
+                                  R"() exec kill -KILL "$SHELL_PID" "$PPID" ;; esac
+                                  PATH=${PATH#*:} exec stty "$@")");
+  permissions(t.work / "stty", std::filesystem::perms::owner_all);
+  enter(server, "sh -c 'SHELL_PID=$$ PATH=$PWD:$PATH exec bash --norc +m'; echo next; cat >typed; sleep 600");
+  has(server.run(command, inside()), {{"exitCode", 0}});
+  eventually("the next program runs", [&] { return exists(t.work / "typed"); });
+  says(refusal(server, "echo precious"), {"nothing ran"});
+  CHECK_THAT(read_file(t.work / "typed"), !mentions("precious"));
+}
+
 TEST_CASE("A far shell that exits has crashed, even if its launcher goes on") {
   harness::Fixture t;
   auto& server = t.start({"--no-rc"});
