@@ -79,10 +79,6 @@ void require_timeout_spares_shell(Client& server, const std::string& command) {
   has(server.run("kill -0 $job && echo $kept"), {{"shellId", "shell-1"}, {"output", "yes\n"}});
 }
 
-Json press(Client& server, const std::string& key) {
-  return server.call("send_input_to_shell", {{"shellId", "shell-1"}, {"keys", {key}}});
-}
-
 }  // namespace
 
 TEST_CASE("Commands, set -e and timeouts need none of Linux's extras") {
@@ -136,9 +132,13 @@ TEST_CASE("Waits are judged from the terminal and processor use where the kernel
       "any(iter(lambda: time.time() > end, None)) and print(7 * 8)");
   says(computed["output"], {"56"});
 
-  server.send("print(8 * 9); time.sleep(600)", {{"waitFor", "72"}});
-  says(press(server, "Ctrl+C")["output"], {"KeyboardInterrupt"});
-  has(server.send("raise SystemExit(3)"), {{"status", "completed"}, {"exitCode", 3}});
+  // Python notices a signal that comes just before a sleep only when that sleep is over.
+  server.send("print(8 * 9); any(time.sleep(0.1) for _ in range(6000))", {{"waitFor", "72"}});
+  has(server.call("send_input_to_shell",
+                  {{"shellId", "shell-1"}, {"keys", {"Ctrl+C"}}, {"waitFor", "KeyboardInterrupt"}}),
+      {{"matched", true}});
+  has(server.send("raise SystemExit(3)", {{"waitFor", "no such line"}}),
+      {{"status", "completed"}, {"exitCode", 3}});
 
   // What one command leaves unread does not reach the next.
   has(server.run("read first"), {{"status", "waiting-for-input"}});
