@@ -28,6 +28,15 @@ $console = $Host.UI.GetType().GetField('_externalUI', $hidden).GetValue($Host.UI
 $console.GetType().GetProperty('NoPrompt', $hidden).SetValue($console, $true)
 $console.GetType().GetProperty('ThrowOnReadAndPrompt', $hidden).SetValue($console, $false)
 
+# In 7.6, the thread that handles Ctrl-C throws if a pipeline ends at that instant, which would end the process.
+# Earlier versions have neither the fault nor this call.
+try {
+    [Runtime.ExceptionServices.ExceptionHandling]::SetUnhandledExceptionHandler(
+        [type].GetMethod('IsInstanceOfType').CreateDelegate([Func[Exception, bool]], [ObjectDisposedException]))
+} catch { $global:Error.RemoveAt(0) }
+$ConsoleHost = $console.GetType().GetField('_parent', $hidden).GetValue($console)
+$BreakThread = $ConsoleHost.GetType().GetField('_breakHandlerThread', $hidden)
+
 # The pipes by which debuggers attach. .NET leaves them behind when a signal ends it.
 foreach ($pattern in "clr-debug-pipe-$PID-*", "dotnet-diagnostic-$PID-*", "CoreFxPipe_PSHost.*.$PID.*") {
     try { [IO.Directory]::GetFiles([IO.Path]::GetTempPath(), $pattern).ForEach{ [IO.File]::Delete($_) } } catch { }
@@ -118,6 +127,8 @@ function Exit-Pipe {
 function Enter-Step {
     [DebuggerHidden()] param([string] $Text)
     Reset-Terminal
+    # Ctrl-C is ignored for as long as the console remembers a thread that died handling one.
+    if ($BreakThread.GetValue($ConsoleHost).ThreadState -eq 'Stopped') { $BreakThread.SetValue($ConsoleHost, $null) }
     if ($Pipe) { Enter-Pipe }
     $script:SyntaxErrors = $null
     $script:Syntax = [Language.Parser]::ParseInput($Text, [ref] $null, [ref] $script:SyntaxErrors)

@@ -82,6 +82,25 @@ TEST_CASE("PowerShell reads the terminal afresh for each command") {
   has(shell.run("/bin/cat"), {{"status", "waiting-for-input"}});
 }
 
+TEST_CASE("PowerShell survives a stop that finds a pipeline ending, and can be stopped again") {
+  FOR_EACH_SHELL(row);
+  if (row.type != "pwsh") return;
+  ShellFixture shell(row.program);
+  shell.run(row.define);
+  // The instant is too short to hit, so this holds a pipeline in it. Before 7.6 there is no such field.
+  shell.interrupt_when_begun(R"(& {
+    [CmdletBinding()] param()
+    $ErrorActionPreference = 'Stop'
+    $hidden, $runtime = [Reflection.BindingFlags] 'Instance, NonPublic', $PSCmdlet.CommandRuntime
+    $pipeline = $runtime.GetType().GetProperty('PipelineProcessor', $hidden).GetValue($runtime)
+    $pipeline.GetType().GetField('_pipelineStopTokenSource', $hidden)?.GetValue($pipeline)?.Dispose()
+    'begun'
+    while ($true) {}
+  })");
+  shell.interrupt_when_begun("echo begun; " + row.spin);
+  has(shell.run("greet $kept"), {{"output", "hello yes\n"}, {"shellId", "shell-1"}});
+}
+
 TEST_CASE("PowerShell loads its profile, and its prompt function keeps running until it hangs") {
   FOR_EACH_SHELL(row);
   if (row.type != "pwsh") return;
