@@ -39,7 +39,8 @@ $BreakThread = $ConsoleHost.GetType().GetField('_breakHandlerThread', $hidden)
 
 # The pipes by which debuggers attach. .NET leaves them behind when a signal ends it.
 foreach ($pattern in "clr-debug-pipe-$PID-*", "dotnet-diagnostic-$PID-*", "CoreFxPipe_PSHost.*.$PID.*") {
-    try { [IO.Directory]::GetFiles([IO.Path]::GetTempPath(), $pattern).ForEach{ [IO.File]::Delete($_) } } catch { }
+    try { foreach ($path in [IO.Directory]::GetFiles([IO.Path]::GetTempPath(), $pattern)) { [IO.File]::Delete($path) } }
+    catch { $global:Error.RemoveAt(0) }
 }
 
 # The C library, without the second that Add-Type takes to compile.

@@ -64,6 +64,7 @@ TEST_CASE("PowerShell's output is complete, and all the command's own") {
   FOR_EACH_SHELL(row);
   if (row.type != "pwsh") return;
   ShellFixture shell(row.program);
+  CHECK(shell.run("$Error.Count")["output"] == "0\n");
   CHECK(shell.run("[pscustomobject]@{ a = 1 }")["output"] == "\na\n-\n1\n\n");
   CHECK(shell.run("using namespace System.Text\n[StringBuilder].Name")["output"] == "StringBuilder\n");
   shell.run("Set-PSDebug -Trace 1");
