@@ -45,7 +45,8 @@ __sr_begin() {
   __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[phase]=running __sr[deferred]=''
   builtin declare -g +x PROMPT_COMMAND="$__sr_hook" __sr_file="$3" ${3:+"BASH_ARGV0=$3"} 2>&-
   [[ -t 1 && -t 2 && -t $__sr_in && ! ${!-} && ${PIPESTATUS-} ]] || __sr_prepare
-  builtin printf "$__sr_mark" "B;$1" >&$__sr_in
+  # A stop can interrupt this write, and bash's complaint would pass for an earlier command's output.
+  builtin printf "$__sr_mark" "B;$1" >&$__sr_in 2>&-
   builtin return "$2"
 }
 
