@@ -18,6 +18,8 @@ if(SHELL_REGISTRY_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+  # As two shared libraries, GCC's runtimes send UBSan's reports to stderr, whatever log_path says.
+  add_link_options("$<$<CXX_COMPILER_ID:GNU>:-static-libasan;-static-libubsan>")
 endif()
 if(SHELL_REGISTRY_FUZZERS)
   add_compile_options(-fsanitize=fuzzer-no-link)

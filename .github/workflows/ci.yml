@@ -15,8 +15,19 @@ defaults:
 
 jobs:
   test:
+    strategy:
+      fail-fast: false
+      matrix:
+        check:
+          - .ci/run
+          - scripts/check-all sanitize
+          - scripts/check-all includes
+          - scripts/check-all cross
+          - scripts/check-all guides
+          - scripts/check-all soak
+          - scripts/check-all clients
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 40
     container:
       image: node:20-bookworm
       # The sandbox tests make namespaces, and the cleanup tests need an init that reaps.
@@ -27,7 +38,7 @@ jobs:
         with:
           init-shell: none
       - run: git config --global --add safe.directory "$PWD"
-      - run: .ci/run
+      - run: ${{ matrix.check }}
 
   build-release:
     runs-on: ubuntu-24.04

@@ -19,7 +19,8 @@ constexpr std::size_t max_findings = 10;
 /// bash and fish also tell of a signal that comes in the middle of a builtin's write.
 bool reports_a_signal(const std::string& line) {
   return line.starts_with("Terminated") || line.starts_with("zsh: terminated") ||
-         line.starts_with("zsh: interrupt") || line.ends_with(": Interrupted system call");
+         line.starts_with("zsh: interrupt") || line.ends_with(": write error: Interrupted system call") ||
+         line == "write: Interrupted system call";
 }
 
 struct Announcement {

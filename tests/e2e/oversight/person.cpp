@@ -82,7 +82,6 @@ int Person::leaves() {
     return process_.status().has_value();
   });
   eventually("the terminal is restored", [&] { return restored(); });
-  REQUIRE_THAT(process_.errors(), !mentions("Sanitizer") && !mentions("runtime error:"));
   return *process_.status();
 }
 

@@ -56,9 +56,15 @@ TEST_CASE("a quiet shell is served beside a flood") {
   Fixture t;
   auto& server = t.start({"--no-rc", "--max-spool-mb", "2"});
   server.run("yes", {{"background", true}, {"waitFor", "y"}});
+  const auto flooded_lines = [&] {
+    const Json last_line = server.read({{"shellId", "shell-1"}, {"fromLine", -1}});
+    return has(last_line, {{"status", "running"}}).at("totalLines").get<long>();
+  };
+  const long before = flooded_lines();
   for (int turn = 0; turn < 30; ++turn)
     has(server.run("echo quiet"), {{"shellId", "shell-2"}, {"output", "quiet\n"}});
-  has(server.call("interrupt_shell", {{"shellId", "shell-1"}}), {{"shellStatus", "idle"}});
+  CHECK(flooded_lines() > before);
+  has(server.call("interrupt_shell", {{"shellId", "shell-1"}}), {{"status", "interrupted"}});
 }
 
 TEST_CASE("a disk that takes no more costs only the middle of the output") {

@@ -139,9 +139,14 @@ TEST_CASE("stop returns once nothing is left, and ends the servers that had join
 TEST_CASE("A session stays while it has a client or a command, and then lingers") {
   SessionFixture t;
   auto& server = t.join({"--linger", GENERATE("0", "0.1")});
-  server.run("sleep 600 >/dev/null & sleep 0.2");
-  server.run("sleep 0.4; touch ended", {{"background", true}});
+  server.run("mkfifo gate; sleep 600 >/dev/null & sleep 0.2");
+  server.run("cat gate; sleep 0.2; touch ended", {{"background", true}});
   kill_unread(server, SIGKILL);
+  eventually("the session has no client", [&] {
+    return guide::run_program(t.server({"list"})).output.find("with 0 clients") != std::string::npos;
+  });
+  // The command ends only now, and must outlast any lingering that began when the client left.
+  write_file(t.work / "gate", "");
   require_no_session_left(t);
   CHECK(exists(t.work / "ended"));
 }

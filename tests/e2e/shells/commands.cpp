@@ -6,8 +6,7 @@
 
 namespace shells {
 
-TEST_CASE("A command's state lasts, and its output is exact") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("A command's state lasts, and its output is exact") {
   ShellFixture shell(row);
   has(shell.run(row.define),
       {{"shellType", row.type}, {"status", "completed"}, {"exitCode", 0}, {"output", ""}});
@@ -17,35 +16,31 @@ TEST_CASE("A command's state lasts, and its output is exact") {
   CHECK_FALSE(shell.run("echo last").contains("notes"));
 }
 
-TEST_CASE("Exit codes are the command's own") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("Exit codes are the command's own") {
   ShellFixture shell(row);
   has(shell.run("sh -c 'exit 42'"), {{"status", "completed"}, {"exitCode", 42}});
   has(shell.run("echo fine"), {{"exitCode", 0}});
   has(shell.run("sh -c 'kill -TERM $$'"), {{"exitCode", 143}});
-  CHECK(shell.run("no-such-program-anywhere")["exitCode"] != 0);
+  CHECK(shell.run("no-such-program-anywhere").at("exitCode") > 0);
   has(shell.run("exit 9"), {{"status", "crashed"}, {"shellStatus", "crashed"}, {"exitCode", 9}});
 }
 
-TEST_CASE("A command may be far longer than a terminal's line") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("A command may be far longer than a terminal's line") {
   ShellFixture shell(row);
   const std::string word(100'000, 'w');
   CHECK(shell.run("echo " + word, {{"maxOutputChars", 200'000}})["output"] == word + "\n");
 }
 
-TEST_CASE("A syntax error comes back at once") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("A syntax error comes back at once") {
   ShellFixture shell(row);
   for (const std::string& command : row.syntax_errors) {
     CAPTURE(command);
-    CHECK(has(shell.run(command), {{"status", "completed"}})["exitCode"] != 0);
+    CHECK(has(shell.run(command), {{"status", "completed"}}).at("exitCode") > 0);
     CHECK(shell.run("echo 'next'")["output"] == "next\n");
   }
 }
 
-TEST_CASE("Directories are tracked, whatever their names") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("Directories are tracked, whatever their names") {
   ShellFixture shell(row);
   has(shell.run("cd /usr"), {{"cwdBefore", shell.work}, {"cwd", "/usr"}});
   // To PowerShell a backslash is a slash.
@@ -64,8 +59,7 @@ TEST_CASE("Directories are tracked, whatever their names") {
   CHECK_FALSE(exists(shell.work / "ran"));
 }
 
-TEST_CASE("A new shell takes the caller's environment as text") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("A new shell takes the caller's environment as text") {
   ShellFixture shell(row);
   const std::string value = "it's \"$(x)\" ‘q’ é";
   shell.client.call("create_shell", {{"env", {"FROM_CALLER=" + value}}, {"cols", 90}, {"rows", 30}});
@@ -73,16 +67,14 @@ TEST_CASE("A new shell takes the caller's environment as text") {
   CHECK(shell.run("stty size", {{"shellId", "shell-1"}})["output"] == "30 90\n");
 }
 
-TEST_CASE("Programs get the terminal, and nothing of ours") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("Programs get the terminal, and nothing of ours") {
   ShellFixture shell(row);
   CHECK(shell.run("sh -c 'test -t 0 && test -t 1 && test -t 2'")["exitCode"] == 0);
   CHECK(shell.run("/bin/ls -1 /proc/self/fd")["output"] == "0\n1\n2\n3\n");
   CHECK_THAT(shell.run("/usr/bin/env")["output"], !mentions("__sr"));
 }
 
-TEST_CASE("Commands still run when no file can be written") {
-  FOR_EACH_LOCAL_SHELL(row);
+FOR_EACH_LOCAL_SHELL("Commands still run when no file can be written") {
   harness::Fixture fixture;
   harness::write_file(fixture.root / "file", "");
   auto launch = fixture.server({"--no-rc", "--shell", row.program});
@@ -92,26 +84,23 @@ TEST_CASE("Commands still run when no file can be written") {
   has(client.run("greet \"it's\"\nsh -c 'exit 3'"), {{"output", "hello it's\n"}, {"exitCode", 3}});
 }
 
-TEST_CASE("A shell works in the sandbox, where its home is read-only") {
+FOR_EACH_LOCAL_SHELL("A shell works in the sandbox, where its home is read-only") {
   if (::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION) < 0) {
     return skip("the kernel does not have Landlock");
   }
-  FOR_EACH_LOCAL_SHELL(row);
   harness::Fixture fixture;
   auto& client = fixture.start({"--sandbox", "--shell", row.program});
   has(client.run("/bin/touch made; echo quiet"), {{"output", "quiet\n"}, {"exitCode", 0}});
   CHECK(exists(fixture.work / "made"));
 }
 
-TEST_CASE("A shell keeps no files of its own in TMPDIR") {
-  FOR_EACH_LOCAL_SHELL(row);
+FOR_EACH_LOCAL_SHELL("A shell keeps no files of its own in TMPDIR") {
   ShellFixture shell(row);
   const std::string listing = shell.run("/bin/ls -1 " + shell.tmp.string())["output"];
   CHECK_THAT(listing, Catch::Matchers::Matches("shell-registry-[0-9]+\n"));
 }
 
-TEST_CASE("No command breaks the next one") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("No command breaks the next one") {
   for (const std::string& wedge : row.wedges) {
     CAPTURE(wedge);
     ShellFixture shell(row);

@@ -50,13 +50,12 @@ Row fish_row(const std::string& program) {
   };
 }
 
-const AddRows fish_rows({fish_row("fish"), fish_row("$TOOLS/fish")});
+const AddRow fish("fish", fish_row("fish"));
+const AddRow new_fish("fish 4", fish_row("$TOOLS/fish"));
 
 }  // namespace
 
-TEST_CASE("fish keeps what a prompt would keep") {
-  FOR_EACH_SHELL(row);
-  if (row.type != "fish") return;
+FOR_EACH_VERSION_OF("fish", "fish keeps what a prompt would keep") {
   ShellFixture shell(row.program);
   shell.run("set -l plain a b; set -lx exported c; for counter in 1 2; end");
   CHECK(shell.run("echo $plain[2] $counter; printenv exported")["output"] == "b 2\nc\n");
@@ -66,17 +65,13 @@ TEST_CASE("fish keeps what a prompt would keep") {
   CHECK(shell.run("set plain d")["exitCode"] == 0);
 }
 
-TEST_CASE("fish runs nothing of a command that has a mistake further on") {
-  FOR_EACH_SHELL(row);
-  if (row.type != "fish") return;
+FOR_EACH_VERSION_OF("fish", "fish runs nothing of a command that has a mistake further on") {
   ShellFixture shell(row.program);
   says(shell.run("touch ran\necho $?")["output"], {"line 2", "$status"});
   CHECK_FALSE(exists(shell.work / "ran"));
 }
 
-TEST_CASE("fish loads its configuration, whose hooks keep running") {
-  FOR_EACH_SHELL(row);
-  if (row.type != "fish") return;
+FOR_EACH_VERSION_OF("fish", "fish loads its configuration, whose hooks keep running") {
   harness::Fixture t;
   harness::write_file(t.home / ".config/fish/config.fish", R"(
     status is-interactive; and status is-login; and set -g loaded yes
@@ -103,9 +98,7 @@ TEST_CASE("fish loads its configuration, whose hooks keep running") {
   CHECK(t.start({"--shell", row.program, "--no-rc"}).run("echo x$loaded\"\"y")["output"] == "\n");
 }
 
-TEST_CASE("fish abandons the line when its read is interrupted") {
-  FOR_EACH_SHELL(row);
-  if (row.type != "fish") return;
+FOR_EACH_VERSION_OF("fish", "fish abandons the line when its read is interrupted") {
   ShellFixture shell(row.program);
   has(shell.run("read answer; touch late"), {{"status", "waiting-for-input"}});
   has(shell.client.call("interrupt_shell", {{"shellId", "shell-1"}}), {{"shellStatus", "idle"}});

@@ -2,8 +2,7 @@
 
 namespace shells {
 
-TEST_CASE("The shell's own prompt for a line is seen and answered") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("The shell's own prompt for a line is seen and answered") {
   ShellFixture shell(row);
   has(shell.run(row.far ? "printf '? '; " + row.ask : row.ask),
       {{"status", "waiting-for-input"}, {"shellStatus", "waiting-for-input"}});
@@ -11,8 +10,7 @@ TEST_CASE("The shell's own prompt for a line is seen and answered") {
   CHECK(shell.run("echo $answer")["output"] == "typed\n");
 }
 
-TEST_CASE("A program's prompt is seen, and Ctrl+C reaches it") {
-  FOR_EACH_LOCAL_SHELL(row);
+FOR_EACH_LOCAL_SHELL("A program's prompt is seen, and Ctrl+C reaches it") {
   ShellFixture shell(row);
   has(shell.run("/bin/cat"), {{"status", "waiting-for-input"}});
   has(shell.client.send("echoed"), {{"status", "waiting-for-input"}, {"output", "echoed\nechoed\n"}});
@@ -21,8 +19,7 @@ TEST_CASE("A program's prompt is seen, and Ctrl+C reaches it") {
   CHECK(shell.run("echo next")["output"] == "next\n");
 }
 
-TEST_CASE("Input that a command leaves unread goes nowhere") {
-  FOR_EACH_LOCAL_SHELL(row);
+FOR_EACH_LOCAL_SHELL("Input that a command leaves unread goes nowhere") {
   ShellFixture shell(row);
   shell.run("sh -c 'read line'");
   const Json result = has(shell.client.send("first\ntouch stray"), {{"status", "completed"}});

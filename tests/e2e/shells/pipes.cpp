@@ -12,8 +12,7 @@ Json piped(Json arguments = Json::object()) {
 
 }  // namespace
 
-TEST_CASE("Without a terminal, stdin is empty and bytes stay bytes") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("Without a terminal, stdin is empty and bytes stay bytes") {
   ShellFixture shell(row);
   harness::write_file(
       shell.work / "probe",
@@ -25,8 +24,7 @@ TEST_CASE("Without a terminal, stdin is empty and bytes stay bytes") {
   if (!row.far) has(shell.run("/bin/cat"), {{"status", "waiting-for-input"}});
 }
 
-TEST_CASE("Without a terminal, a command can be watched, stopped and paged") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("Without a terminal, a command can be watched, stopped and paged") {
   ShellFixture shell(row);
   has(shell.run("/usr/bin/seq 200000", piped()), {{"totalLines", 200000}, {"exitCode", 0}});
   has(shell.client.read({{"fromLine", -1}}), {{"output", "200000\n"}});

@@ -5,7 +5,7 @@ namespace {
 
 // PowerShell is slow to start, so each wedge is several.
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): and too long for one line
-const AddRows pwsh_rows({{
+const AddRow pwsh("pwsh", {
     .program = "$TOOLS/pwsh",
     .type = "pwsh",
     .define = R"($kept = 'yes'; function greet($name) { "hello $name" })",
@@ -32,14 +32,12 @@ const AddRows pwsh_rows({{
                  "trap { continue }; echo begun; while ($true) { sleep 1 }", "echo begun; Read-Host; exit",
                  "echo begun; [Console]::ReadLine(); exit", "echo begun; kill -STOP $PID; sleep 600",
                  "$x = sh -c 'echo begun >&2; sleep 600'; exit", "stty raw; echo begun; sleep 600"},
-}});
+});
 // NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace
 
-TEST_CASE("PowerShell's failures have their own exit codes") {
-  FOR_EACH_SHELL(row);
-  if (row.type != "pwsh") return;
+FOR_EACH_VERSION_OF("pwsh", "PowerShell's failures have their own exit codes") {
   ShellFixture shell(row.program);
   harness::write_file(shell.work / "fail.ps1", "exit 6");
   for (const auto& [command, code] :
@@ -60,9 +58,7 @@ TEST_CASE("PowerShell's failures have their own exit codes") {
   CHECK(shell.run("$LASTEXITCODE")["output"] == "7\n");
 }
 
-TEST_CASE("PowerShell's output is complete, and all the command's own") {
-  FOR_EACH_SHELL(row);
-  if (row.type != "pwsh") return;
+FOR_EACH_VERSION_OF("pwsh", "PowerShell's output is complete, and all the command's own") {
   ShellFixture shell(row.program);
   CHECK(shell.run("$Error.Count")["output"] == "0\n");
   CHECK(shell.run("[pscustomobject]@{ a = 1 }")["output"] == "\na\n-\n1\n\n");
@@ -71,9 +67,7 @@ TEST_CASE("PowerShell's output is complete, and all the command's own") {
   CHECK(shell.run("'traced'")["output"] == "DEBUG:    1+  >>>> 'traced'\ntraced\n");
 }
 
-TEST_CASE("PowerShell reads the terminal afresh for each command") {
-  FOR_EACH_SHELL(row);
-  if (row.type != "pwsh") return;
+FOR_EACH_VERSION_OF("pwsh", "PowerShell reads the terminal afresh for each command") {
   ShellFixture shell(row.program);
   for (const char* command : {"Read-Host", "[Console]::ReadLine()", "[Console]::ReadLine()"}) {
     has(shell.run(command), {{"status", "waiting-for-input"}});
@@ -83,9 +77,7 @@ TEST_CASE("PowerShell reads the terminal afresh for each command") {
   has(shell.run("/bin/cat"), {{"status", "waiting-for-input"}});
 }
 
-TEST_CASE("PowerShell survives a stop that finds a pipeline ending, and can be stopped again") {
-  FOR_EACH_SHELL(row);
-  if (row.type != "pwsh") return;
+FOR_EACH_VERSION_OF("pwsh", "PowerShell survives a stop that finds a pipeline ending, and can be stopped again") {
   ShellFixture shell(row.program);
   shell.run(row.define);
   // The instant is too short to hit, so this holds a pipeline in it. Before 7.6 there is no such field.
@@ -102,9 +94,7 @@ TEST_CASE("PowerShell survives a stop that finds a pipeline ending, and can be s
   has(shell.run("greet $kept"), {{"output", "hello yes\n"}, {"shellId", "shell-1"}});
 }
 
-TEST_CASE("PowerShell loads its profile, and its prompt function keeps running until it hangs") {
-  FOR_EACH_SHELL(row);
-  if (row.type != "pwsh") return;
+FOR_EACH_VERSION_OF("pwsh", "PowerShell loads its profile, and its prompt function keeps running until it hangs") {
   harness::Fixture t;
   harness::write_file(t.home / ".profile", "export LOGIN=yes");
   harness::write_file(t.home / ".config/powershell/Microsoft.PowerShell_profile.ps1", R"(

@@ -3,9 +3,10 @@
 namespace shells {
 namespace {
 
-const AddRows sh_rows({bourne_row("dash", "sh", {}), bourne_row("busybox", "sh", {}),
-                       // A bash by this name, as on macOS.
-                       bourne_row("$TOOLS/../old/bin/sh", "sh", {})});
+const AddRow dash("dash", bourne_row("dash", "sh", {}), AddRow::also_far);
+const AddRow busybox("busybox", bourne_row("busybox", "sh", {}));
+// As on macOS.
+const AddRow bash_as_sh("bash as sh", bourne_row("$TOOLS/../old/bin/sh", "sh", {}));
 
 }  // namespace
 

@@ -77,8 +77,7 @@ Json in_shell(const std::string& id) {
 
 }  // namespace
 
-TEST_CASE("A copy of a shell with random state is like it") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("A copy of a shell with random state is like it") {
   for (unsigned seed = 1; seed <= (row.type == "pwsh" || row.far ? 1U : 4U); ++seed) {
     CAPTURE(seed);
     ShellFixture shell(row);
@@ -94,8 +93,7 @@ TEST_CASE("A copy of a shell with random state is like it") {
   }
 }
 
-TEST_CASE("State outlives exit, as it was then") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("State outlives exit, as it was then") {
   ShellFixture shell(row);
   const std::string set = row.type == "pwsh"   ? "$env:K = 'kept'"
                           : row.type == "fish" ? "set -gx K kept"

@@ -2,8 +2,7 @@
 
 namespace shells {
 
-TEST_CASE("A timeout stops the whole line and keeps the state") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("A timeout stops the whole line and keeps the state") {
   ShellFixture shell(row);
   shell.run(row.define);
   for (const std::string& endless : {std::string("/bin/sleep 600"), row.spin}) {
@@ -15,26 +14,27 @@ TEST_CASE("A timeout stops the whole line and keeps the state") {
   CHECK_FALSE(exists(shell.work / "late"));
 }
 
-TEST_CASE("The line stops even if its program survives Ctrl-C, or makes light of it") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("The line stops even if its program survives Ctrl-C, or makes light of it") {
   ShellFixture shell(row);
-  shell.interrupt_when_begun(
-      "sh -c 'trap \"exit 0\" INT; sleep 600 & echo $! >child; echo begun; wait'; touch late");
+  // The child says that it has begun, since only by then does it ignore Ctrl-C, as a job must.
+  harness::write_file(shell.home / "script", R"(
+    trap 'exit 0' INT
+    sh -c 'echo $$ >child; echo begun; exec sleep 600' &
+    wait)");
+  shell.interrupt_when_begun("sh ../home/script; touch late");
   CHECK(harness::alive(std::stoi(harness::read_file(shell.work / "child"))) == row.far);
   shell.interrupt_when_begun("sh -c 'trap \"\" INT; echo begun; sleep 600'; touch late");
   CHECK(shell.run("/bin/ls")["output"] == "child\n");
 }
 
-TEST_CASE("Stopping a command spares an earlier job") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("Stopping a command spares an earlier job") {
   ShellFixture shell(row);
   shell.run(row.start_job);
   shell.interrupt_when_begun("echo begun; /bin/sleep 600");
   CHECK(harness::alive(std::stoi(harness::read_file(shell.work / "job"))));
 }
 
-TEST_CASE("A command that resists is stopped, and the shell lives") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("A command that resists is stopped, and the shell lives") {
   ShellFixture shell(row);
   shell.run(row.define);
   for (const std::string& command : row.stubborn) {
@@ -44,15 +44,13 @@ TEST_CASE("A command that resists is stopped, and the shell lives") {
   }
 }
 
-TEST_CASE("Nothing of a stop is left to reach a later command") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("Nothing of a stop is left to reach a later command") {
   ShellFixture shell(row);
   shell.interrupt_when_begun("sh -c 'echo begun; sleep 600'");
   has(shell.run("exit 7"), {{"status", "crashed"}, {"exitCode", 7}});
 }
 
-TEST_CASE("A command can be cancelled at any instant") {
-  FOR_EACH_SHELL(row);
+FOR_EACH_SHELL("A command can be cancelled at any instant") {
   ShellFixture shell(row);
   shell.run(row.define);
   for (int round = 0; round < 20; ++round) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 
 #include "base/quoting.hpp"
 #include "tests/support/harness/sshd.hpp"
@@ -9,9 +10,22 @@
 namespace shells {
 namespace {
 
-std::vector<Row>& all_rows() {
-  static std::vector<Row> rows;
-  return rows;
+struct Case {
+  std::string title;
+  void (*body)(const Row&);
+  std::function<bool(const Row&)> suits;
+};
+
+/// Rows and cases are defined in many files, in no known order. So each is paired with those before it.
+struct Table {
+  std::vector<std::pair<std::string, Row>> rows;
+  std::vector<Case> cases;
+  std::map<std::string, std::pair<Case, Row>> by_title;
+};
+
+Table& table() {
+  static Table all;
+  return all;
 }
 
 /// Empty if it is not installed.
@@ -51,48 +65,49 @@ bool mentions_any(const std::string& command, std::initializer_list<const char*>
                              [&](const char* word) { return command.find(word) != std::string::npos; });
 }
 
+Row as_far(Row row) {
+  row.far = true;
+  // Only those that could reach the gate, since each takes a login.
+  std::erase_if(row.wedges, [](const std::string& wedge) {
+    return !mentions_any(wedge, {"PS1=", "PATH=", "IFS=", "stty", "</dev/null", "printf()", "return", "-o vi"});
+  });
+  // No key reaches these.
+  std::erase_if(row.stubborn,
+                [](const std::string& command) { return mentions_any(command, {"-STOP", "stty raw"}); });
+  return row;
+}
+
+void run_current_case() {
+  auto [test, row] = table().by_title.at(Catch::getResultCapture().getCurrentTestName());
+  const std::string path = locate(row.program);
+  if (path.empty()) return skip(row.program + " is not installed");
+  if (row.far && !std::filesystem::exists(harness::Sshd::program)) return skip("sshd is not installed");
+  row.program = path;
+  test.body(row);
+}
+
+void register_case(const Case& test, const std::string& shell, const Row& row) {
+  if (!test.suits(row)) return;
+  const std::string title = test.title + " (" + shell + ")";
+  table().by_title.try_emplace(title, test, row);
+  REGISTER_TEST_CASE(run_current_case, title);
+}
+
+void add_row(const std::string& name, const Row& row) {
+  table().rows.emplace_back(name, row);
+  for (const Case& test : table().cases) register_case(test, name, row);
+}
+
 }  // namespace
 
-AddRows::AddRows(const std::vector<Row>& rows) {
-  all_rows().insert(all_rows().end(), rows.begin(), rows.end());
+AddRow::AddRow(const std::string& name, const Row& row, Reach reach) {
+  add_row(name, row);
+  if (reach == also_far) add_row(name + " over ssh", as_far(row));
 }
 
-const std::vector<Row>& installed_rows() {
-  static const std::vector<Row> installed = [] {
-    std::vector<Row> rows;
-    for (const Row& row : all_rows()) {
-      const std::string path = locate(row.program);
-      if (path.empty()) {
-        skip(row.program + " is not installed");
-      } else {
-        rows.emplace_back(row).program = path;
-      }
-    }
-    return rows;
-  }();
-  return installed;
-}
-
-std::vector<Row> local_and_far_rows() {
-  std::vector<Row> rows = installed_rows();
-  if (!std::filesystem::exists(harness::Sshd::program)) {
-    skip("sshd is not installed");
-    return rows;
-  }
-  for (Row row : installed_rows()) {
-    if (!mentions_any(row.program, {"/usr/bin/bash", "/usr/bin/zsh", "/usr/bin/dash"})) continue;
-    row.far = true;
-    // Only those that could reach the gate, since each takes a login.
-    std::erase_if(row.wedges, [](const std::string& wedge) {
-      return !mentions_any(wedge,
-                           {"PS1=", "PATH=", "IFS=", "stty", "</dev/null", "printf()", "return", "-o vi"});
-    });
-    // No key reaches these.
-    std::erase_if(row.stubborn,
-                  [](const std::string& command) { return mentions_any(command, {"-STOP", "stty raw"}); });
-    rows.push_back(std::move(row));
-  }
-  return rows;
+AddCase::AddCase(const char* title, void (*body)(const Row&), const std::function<bool(const Row&)>& suits) {
+  const Case& test = table().cases.emplace_back(Case{title, body, suits});
+  for (const auto& [shell, row] : table().rows) register_case(test, shell, row);
 }
 
 ShellFixture::ShellFixture(const Row& row) : client(start(flags_for(row, *this))) {}

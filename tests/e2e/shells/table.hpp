@@ -3,6 +3,7 @@
 // One suite runs on every shell. Each shell's file adds its rows: how it says the things that the suite
 // needs.
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -40,15 +41,17 @@ struct Row {
   bool far = false;
 };
 
-/// Define one at namespace scope to add rows.
-struct AddRows {
-  explicit AddRows(const std::vector<Row>& rows);
+/// Define one at namespace scope to run the suite on a shell. `name` goes into the titles of its cases.
+struct AddRow {
+  enum Reach { local, also_far };
+
+  AddRow(const std::string& name, const Row& row, Reach reach = local);
 };
 
-/// The rows whose shell is installed. The others are reported as skipped.
-const std::vector<Row>& installed_rows();
-/// Those, and then Debian's bash, zsh and dash once more as far shells.
-std::vector<Row> local_and_far_rows();
+/// Makes a test case of `body` for each row that `suits`. The macros below define these.
+struct AddCase {
+  AddCase(const char* title, void (*body)(const Row&), const std::function<bool(const Row&)>& suits);
+};
 
 /// A server whose default shell is this one, without start-up files.
 class ShellFixture : public harness::Fixture {
@@ -71,9 +74,15 @@ Row bourne_row(const std::string& program, const std::string& type,
 
 }  // namespace shells
 
-/// Runs the rest of the test once for each installed shell, and for each that can be driven over ssh.
-#define FOR_EACH_SHELL(name) FOR_EACH_ROW(name, shells::local_and_far_rows())
-#define FOR_EACH_LOCAL_SHELL(name) FOR_EACH_ROW(name, shells::installed_rows())
-#define FOR_EACH_ROW(name, rows)                       \
-  const shells::Row name = GENERATE(from_range(rows)); \
-  CAPTURE((name).program, (name).far)
+// Each of these takes the place of TEST_CASE, and its body gets `row`.
+#define FOR_EACH_SHELL(title) FOR_EACH_ROW(title, true, __COUNTER__)
+#define FOR_EACH_LOCAL_SHELL(title) FOR_EACH_ROW(title, !row.far, __COUNTER__)
+#define FOR_EACH_VERSION_OF(shell, title) FOR_EACH_ROW(title, row.type == (shell) && !row.far, __COUNTER__)
+
+// The second macro lets __COUNTER__ expand.
+#define FOR_EACH_ROW(title, suits, number) NUMBERED_CASE(title, suits, number)
+#define NUMBERED_CASE(title, suits, number)                                                              \
+  static void shell_case_##number(const shells::Row& row);                                               \
+  static const shells::AddCase add_case_##number(title, shell_case_##number,                             \
+                                                 []([[maybe_unused]] const auto& row) { return suits; }); \
+  static void shell_case_##number(const shells::Row& row)

@@ -3,7 +3,7 @@
 namespace shells {
 namespace {
 
-const AddRows zsh_rows({bourne_row(
+const AddRow zsh("zsh", bourne_row(
     "zsh", "zsh",
     {"precmd() { echo noise; read stolen; }; preexec() { echo noise; }",
      "precmd_functions=(missing); readonly precmd_functions",
@@ -12,7 +12,7 @@ const AddRows zsh_rows({bourne_row(
      "setopt warn_create_global warn_nested_var", "setopt err_return", "emulate sh", "emulate -R csh",
      "emulate ksh", "emulate -R ksh", "PATH=", "TRAPINT() { return 0; }; TRAPURG() { :; }",
      "TRAPDEBUG() { :; }", "unfunction -m '__sr*'; unset __sr", "disable printf . trap",
-     "exec() { :; }; source() { :; }; set() { :; }; trap() { :; }", "exec >&- 2>&-"})});
+     "exec() { :; }; source() { :; }; set() { :; }; trap() { :; }", "exec >&- 2>&-"}), AddRow::also_far);
 
 }  // namespace
 

@@ -12,15 +12,6 @@ std::string built(const std::string& program) {
   return PROGRAMS_DIR "/" + program;
 }
 
-Fixture::~Fixture() {
-  for (auto& client : clients_) {
-    client.process().stop();
-    const std::string errors = client.process().errors();
-    if (errors.find("Sanitizer") != std::string::npos || errors.find("runtime error:") != std::string::npos)
-      FAIL_CHECK("a sanitizer reported on the server:\n" << errors);
-  }
-}
-
 guide::Launch Fixture::server(std::vector<std::string> flags) const {
   flags.insert(flags.begin(), built());
   return launch(std::move(flags));

@@ -27,9 +27,6 @@ using guide::write_file;
 ///     has(server.run("echo hi"), {{"output", "hi\n"}, {"exitCode", 0}});
 class Fixture : public guide::Scratch {
  public:
-  /// Stops the servers, and fails the test if a sanitizer reported on one.
-  ~Fixture();
-
   /// How `start` would start the built server, to be changed and passed to `connect`.
   [[nodiscard]] guide::Launch server(std::vector<std::string> flags = {}) const;
   Client& start(std::vector<std::string> flags = {}, guide::ClientOptions options = {});
