@@ -1,15 +1,24 @@
-# add_layer(NAME FOLDER...) makes a static library of the sources that lie directly in those folders. A file
-# may stand in place of a folder.
+# add_layer(NAME FOLDER... [USES LAYER...] [PRIVATE LIBRARY...]) makes a static library of the sources that lie
+# directly in those folders. A file may stand in place of a folder.
 #
 # Headers are included by their path from the project's root, but the root is never on the include path.
 # Each layer publishes a folder of links to its own headers instead, so including a layer that the target
 # does not link fails to compile.
 function(add_layer name)
-  list_sources(sources ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;PRIVATE")
+  list_sources(sources ${layer_UNPARSED_ARGUMENTS})
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(${name} STATIC ${sources})
-  publish_headers(${name} ${sources})
-  target_compile_features(${name} PUBLIC cxx_std_20)
+  if(sources MATCHES "\\.cpp")
+    add_library(${name} STATIC ${sources})
+    target_link_libraries(${name} PUBLIC ${layer_USES} PRIVATE ${layer_PRIVATE})
+    set(scope PUBLIC)
+  else()
+    add_library(${name} INTERFACE)
+    target_link_libraries(${name} INTERFACE ${layer_USES})
+    set(scope INTERFACE)
+  endif()
+  publish_headers(${name} ${scope} ${sources})
+  target_compile_features(${name} ${scope} cxx_std_20)
 endfunction()
 
 function(list_sources result)
@@ -24,7 +33,7 @@ function(list_sources result)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-function(publish_headers target)
+function(publish_headers target scope)
   set(published ${PROJECT_BINARY_DIR}/layers/${target})
   file(REMOVE_RECURSE ${published})
   list(FILTER ARGN INCLUDE REGEX "\\.hpp$")
@@ -34,5 +43,5 @@ function(publish_headers target)
     file(MAKE_DIRECTORY ${published}/${folder})
     file(CREATE_LINK ${header} ${published}/${path} SYMBOLIC)
   endforeach()
-  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${published}>)
+  target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${published}>)
 endfunction()

@@ -42,7 +42,7 @@ void Call::progress(std::string_view message) const {
   if (exchange_->request.profile.revision >= Revision::v2025_03_26 && !message.empty()) {
     params["message"] = base::clip(message, 1000);
   }
-  exchange_->calls->link().send(request_message(std::nullopt, "notifications/progress", params));
+  exchange_->calls->link().send(request_message(std::nullopt, "notifications/progress", params), {});
 }
 
 void ToolCall::reply(std::string text, Json&& structured) const {

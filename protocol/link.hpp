@@ -36,7 +36,7 @@ class Receipt {
 };
 
 /// What goes with a reply on its way out.
-struct Enclosures {
+struct DeliveryHooks {
   std::vector<Receipt> receipts;
   /// To be kept until the reply has been written.
   std::vector<std::shared_ptr<void>> journal_entries;
@@ -47,15 +47,10 @@ class Link {
  public:
   virtual ~Link() = default;
 
-  /// One message, without its newline.
-  virtual void send(std::string message) = 0;
+  /// One message, without its newline. Its receipts are to be confirmed once the client has read it.
+  virtual void send(std::string message, DeliveryHooks hooks) = 0;
   [[nodiscard]] virtual Time now() const = 0;
   [[nodiscard]] virtual Alarm at(Time when, std::function<void()> action) = 0;
-  /// A link that can tell when the client has read a message confirms the receipts only then.
-  virtual void send_reply(std::string message, Enclosures enclosures) {
-    send(std::move(message));
-    for (Receipt& receipt : enclosures.receipts) receipt.confirm();
-  }
 };
 
 }  // namespace mcp

@@ -1,13 +1,12 @@
 #include "server/log.hpp"
 
-#include <array>
+#include <algorithm>
 #include <utility>
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <spdlog/details/null_mutex.h>
-#include <spdlog/logger.h>
 #include <spdlog/sinks/base_sink.h>
 
 #include "base/posix/descriptor.hpp"
@@ -27,8 +26,11 @@ class DroppingSink final : public spdlog::sinks::base_sink<spdlog::details::null
 
  private:
   void sink_it_(const spdlog::details::log_msg& message) override {
+    const std::string_view raw(message.payload.data(),
+                               std::min(message.payload.size(), max_log_message_bytes + 1));
+    const std::string text = base::clip(base::visible(raw), max_log_message_bytes);
     spdlog::memory_buf_t formatted;
-    formatter_->format(message, formatted);
+    formatter_->format({message.time, {}, message.logger_name, message.level, text}, formatted);
     std::string line = dropped_ > 0 ? "(" + base::counted(dropped_, "line") + " of the log dropped)\n" : "";
     line.append(formatted.data(), formatted.size());
     dropped_ = stream_.write_some(line) == line.size() ? 0 : dropped_ + 1;
@@ -49,48 +51,35 @@ base::Descriptor open_log(const std::optional<std::filesystem::path>& file) {
 
 }  // namespace
 
-Log::Log(LogLevel level, const std::optional<std::filesystem::path>& file)
-    : level_(level),
-      logger_(std::make_shared<spdlog::logger>("shell-registry",
-                                               std::make_shared<DroppingSink>(open_log(file)))) {
-  logger_->set_level(spdlog::level::trace);
-  logger_->set_pattern("%Y-%m-%d %T.%e %n[%P] %l: %v");
-}
-
-void Log::write(LogLevel level, std::string_view message) {
-  namespace to = spdlog::level;
-  constexpr std::array levels{to::trace, to::debug, to::info, to::warn, to::err};
-  if (!shows(level)) return;
-  const auto line =
-      base::clip(base::visible(message.substr(0, max_log_message_bytes + 1)), max_log_message_bytes);
-  logger_->log(levels.at(static_cast<std::size_t>(level)), spdlog::string_view_t(line));
+Log::Log(LogLevel least, const std::optional<std::filesystem::path>& file)
+    : logger("shell-registry", std::make_shared<DroppingSink>(open_log(file))) {
+  // Up to `error`, the levels are spdlog's own. Nothing is logged above that.
+  set_level(static_cast<spdlog::level::level_enum>(least));
+  set_pattern("%Y-%m-%d %T.%e %n[%P] %l: %v");
 }
 
 void Log::on_opened(const shell_registry::ShellInfo& shell) {
-  write(LogLevel::info, shell.id + " opened: " + shell.type + ", pid " + std::to_string(shell.pid) + ", in " +
-                            shell.directory);
+  info("{} opened: {}, pid {}, in {}", shell.id, shell.type, shell.pid, shell.directory);
 }
 
 void Log::on_command(std::string_view shell_id, std::string_view command) {
-  write(LogLevel::info, std::string(shell_id) + " runs: " + base::clip(command, max_log_message_bytes));
+  info("{} runs: {}", shell_id, command.substr(0, max_log_message_bytes));
 }
 
 void Log::on_output(std::string_view shell_id, std::string_view bytes) {
-  if (!shows(LogLevel::trace)) return;
-  write(LogLevel::trace, std::string(shell_id) + " printed " + base::counted(bytes.size(), "byte"));
+  trace("{} printed {}", shell_id, base::counted(bytes.size(), "byte"));
 }
 
 void Log::on_input(std::string_view shell_id, std::string_view bytes) {
-  write(LogLevel::debug, std::string(shell_id) + " was sent " + base::counted(bytes.size(), "byte"));
+  debug("{} was sent {}", shell_id, base::counted(bytes.size(), "byte"));
 }
 
 void Log::on_finished(std::string_view shell_id, shell_registry::CommandStatus status, int exit_code) {
-  write(LogLevel::info,
-        std::string(shell_id) + " " + name_of(status) + " with exit code " + std::to_string(exit_code));
+  info("{} {} with exit code {}", shell_id, name_of(status), exit_code);
 }
 
 void Log::on_closed(std::string_view shell_id) {
-  write(LogLevel::info, std::string(shell_id) + " closed");
+  info("{} closed", shell_id);
 }
 
 }  // namespace server

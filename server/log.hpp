@@ -1,26 +1,20 @@
 #pragma once
 
-#include <memory>
 #include <string_view>
 
-#include "server/options.hpp"
-#include "shell_registry/observer.hpp"
+#include <spdlog/logger.h>
 
-namespace spdlog {
-class logger;  // NOLINT(readability-identifier-naming)
-}
+#include "server/options/options.hpp"
+#include "shell_registry/observer.hpp"
 
 namespace server {
 
 /// The server's log. It never blocks: lines that stderr has no room for are counted and dropped.
 /// Of what is typed into commands and what they print, it holds only the size.
-class Log final : public shell_registry::Observer {
+class Log final : public spdlog::logger, public shell_registry::Observer {
  public:
   /// Throws std::system_error if the file can't be opened.
-  Log(LogLevel level, const std::optional<std::filesystem::path>& file);
-
-  [[nodiscard]] bool shows(LogLevel level) const { return level >= level_; }
-  void write(LogLevel level, std::string_view message);
+  Log(LogLevel least, const std::optional<std::filesystem::path>& file);
 
   void on_opened(const shell_registry::ShellInfo& shell) override;
   void on_command(std::string_view shell_id, std::string_view command) override;
@@ -28,10 +22,6 @@ class Log final : public shell_registry::Observer {
   void on_input(std::string_view shell_id, std::string_view bytes) override;
   void on_finished(std::string_view shell_id, shell_registry::CommandStatus status, int exit_code) override;
   void on_closed(std::string_view shell_id) override;
-
- private:
-  LogLevel level_;
-  std::shared_ptr<spdlog::logger> logger_;
 };
 
 }  // namespace server

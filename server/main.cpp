@@ -3,7 +3,7 @@
 
 #include "base/quoting.hpp"
 #include "server/attach/commands.hpp"
-#include "server/options.hpp"
+#include "server/options/options.hpp"
 #include "server/serve.hpp"
 #include "server/session/stop.hpp"
 #include "server/setup/doctor.hpp"

@@ -20,7 +20,7 @@ WatchedShells::WatchedShells(boost::asio::io_context& io, const Options& options
     : log(server_log), attach_server(io, log), registry(io, options.registry) {}
 
 void WatchedShells::watch(const Options& options, attach::AttachServer::WorkspaceOf workspace_of) {
-  if (log.shows(LogLevel::info)) registry.watch(log);
+  if (log.should_log(spdlog::level::info)) registry.watch(log);
   if (options.record)
     registry.watch(recorder.emplace(*options.record, options.registry.max_spool_bytes, log));
   attach_server.serve(registry, std::move(workspace_of));

@@ -13,7 +13,7 @@
 #include "protocol/service.hpp"
 #include "server/attach/attach_server.hpp"
 #include "server/log.hpp"
-#include "server/options.hpp"
+#include "server/options/options.hpp"
 #include "server/record/recorder.hpp"
 #include "server/render/renderer.hpp"
 #include "server/safety/rules.hpp"

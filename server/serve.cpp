@@ -15,6 +15,7 @@
 #include "server/log.hpp"
 #include "server/parts.hpp"
 #include "server/session/front.hpp"
+#include "server/tools/redaction.hpp"
 
 namespace server {
 namespace {
@@ -41,12 +42,11 @@ void serve_own_shells(const Options& options) {
   Log log(options.log_level, options.log_file);
   boost::asio::io_context io(1);
   const auto stop = [&](const std::string& reason) {
-    log.write(LogLevel::info, "stopping: " + reason);
+    log.info("stopping: {}", reason);
     io.stop();
   };
   boost::asio::signal_set signals(io, SIGTERM, SIGINT, SIGHUP);
-  signals.async_wait(
-      [&](boost::system::error_code, int number) { stop("signal " + std::to_string(number)); });
+  signals.async_wait([&](boost::system::error_code, int number) { stop(fmt::format("signal {}", number)); });
 
   WatchedShells shells(io, options, log);
   const ClientService client(shells.registry, options, log);
@@ -56,7 +56,7 @@ void serve_own_shells(const Options& options) {
   const mcp::StdioTransport transport(io, client.service, [&](mcp::StdioTransport::Ending ending) {
     stop(ending == mcp::StdioTransport::Ending::output_closed ? "stdout was closed" : "end of input");
   });
-  log.write(LogLevel::info, "serving, version " + client.service.version);
+  log.info("serving, version {}", client.service.version);
   io.run();
 }
 
@@ -67,7 +67,8 @@ void survive_failed_writes() {
   for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, [](int) {});
 }
 
-void serve(const Options& options) {
+void serve(Options options) {
+  if (options.redact) options.registry.secrets = secrets_of_this_process();
   prepare_process();
   if (!options.session) return serve_own_shells(options);
   session::Front front(options);

@@ -1,18 +1,17 @@
+# Each layer sees only the layers that it links, and so only the last sees an implementation of host/.
+add_layer(syntax syntax USES base)
 add_subdirectory(dialects)
+add_layer(terminal terminal USES base PRIVATE PkgConfig::tsm)
+add_layer(output output USES terminal PRIVATE PkgConfig::re2)
+add_layer(facts call.hpp config.hpp errors.hpp notes.hpp observer.hpp requests.hpp results.hpp USES output)
+add_layer(host host USES facts)
+add_layer(secrets secrets USES facts PRIVATE syntax)
+add_layer(delivery delivery USES facts)
+add_layer(input input USES host)
+add_layer(driver driver USES dialects host)
+add_layer(far far USES driver)
+add_layer(shell shell USES delivery far input secrets)
+add_layer(core core USES shell)
 
-add_layer(terminal terminal)
-target_link_libraries(terminal PUBLIC base PRIVATE PkgConfig::tsm)
-
-add_layer(output output)
-target_link_libraries(output PUBLIC terminal PRIVATE PkgConfig::re2)
-
-# The core sees the interfaces in host/, and none of what implements them.
-add_layer(core core driver input secrets host host/far call.hpp config.hpp errors.hpp findings.hpp observer.hpp
-          requests.hpp results.hpp)
-target_link_libraries(core PUBLIC dialects output terminal)
-
-add_layer(shell_registry registry.?pp host/posix host/${SHELL_REGISTRY_SYSTEM} sandbox
-          sandbox/${SHELL_REGISTRY_SYSTEM})
-target_link_libraries(shell_registry
-  PUBLIC core
-  PRIVATE Boost::headers Boost::filesystem Threads::Threads $<TARGET_NAME_IF_EXISTS:Boost::process>)
+add_layer(shell_registry registry.?pp host/posix host/${SHELL_REGISTRY_SYSTEM} sandbox sandbox/${SHELL_REGISTRY_SYSTEM}
+          USES core PRIVATE Boost::headers Boost::filesystem Threads::Threads $<TARGET_NAME_IF_EXISTS:Boost::process>)

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "shell_registry/output/excerpt.hpp"
+
 namespace shell_registry {
 
 class Secrets;
@@ -37,6 +39,8 @@ struct Config {
   /// A name or path. Empty means $SHELL if that is bash or zsh, else bash, else sh.
   std::string shell;
   bool no_rc = false;
+  /// A command that ends at a shell's prompt, such as `ssh host`. If set, every shell lives there.
+  std::optional<std::string> via;
   int max_shells = 8;
   Duration timeout = std::chrono::seconds(15);
   Duration interactive_timeout = std::chrono::seconds(45);
@@ -47,17 +51,15 @@ struct Config {
   Duration max_wait = std::chrono::seconds(50);
   Duration startup_timeout = std::chrono::seconds(10);
   std::size_t max_output_chars = 20'000;
+  /// For a call that sets no limit of its own.
+  CutStyle cut_style;
   /// For each shell.
   std::uint64_t max_spool_bytes = std::uint64_t{256} << 20;
-  std::optional<Sandbox> sandbox;
   /// For all the shells that have been cleaned up.
   std::uint64_t max_total_spool_bytes = std::uint64_t{1024} << 20;
-  /// A command that ends at a shell's prompt, such as `ssh host`. If set, every shell lives there.
-  std::optional<std::string> via;
+  std::optional<Sandbox> sandbox;
   /// If set, these are redacted from output and from commands' text, and the shells add their own to them.
   std::shared_ptr<Secrets> secrets;
-  /// For unread output, `max_output_chars` counts bytes, and a cut that lists errors does not fill it.
-  bool brief_output = false;
 };
 
 }  // namespace shell_registry

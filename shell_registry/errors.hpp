@@ -1,9 +1,12 @@
 #pragma once
 
-// Why a call could not be carried out. Every one of these means that nothing ran.
+// Why a call could not be carried out. Every one of these means that nothing ran. Later releases add kinds,
+// so a visitor needs a catch-all.
 
+#include <filesystem>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <variant>
 #include <vector>
 
@@ -11,6 +14,65 @@
 
 namespace shell_registry {
 namespace error {
+
+/// The request could be met in no state of the shells.
+struct BadRequest {
+  enum class Fault {
+    nul_in_command,
+    nul_in_launcher,
+    nul_in_variable,
+    malformed_variable,
+    terminal_size,
+    inside_without_shell,
+    /// The input holds the sequence that ends a paste.
+    unpastable_input,
+    /// It is not that of `Config::via`.
+    other_launcher,
+    program_with_launcher,
+  };
+  Fault fault;
+  /// The variable's name, if it is about one.
+  std::string variable;
+};
+struct BadName {
+  static constexpr std::size_t max_bytes = 200;
+  enum class Cause { too_long, like_an_id, taken };
+  std::string name;
+  Cause cause;
+  /// The shell that has taken it.
+  std::string shell_id;
+};
+struct BadDirectory {
+  /// `not_entered`: the shell tried, and failed.
+  enum class Cause { system, nul_byte, no_home, not_entered };
+  std::string path;
+  Cause cause;
+  std::error_code system_error;
+};
+/// If a sandbox let shells write in `folder`, they could get out of it.
+struct UnsafeFolder {
+  enum class Cause {
+    system,
+    no_folder,
+    holds_temporary,
+    holds_guarded,
+    unreadable,
+    credentials,
+    replaceable
+  };
+  std::filesystem::path folder;
+  Cause cause;
+  /// What it holds, or the writable folder in which a link on the way to it could be replaced.
+  std::filesystem::path other;
+  /// Where it leads now, if it is `replaceable`.
+  std::filesystem::path target;
+  std::error_code system_error;
+};
+struct OverLimit {
+  enum class What { calls, queued_input_bytes, nesting, search_seconds };
+  What what;
+  std::size_t limit;
+};
 
 struct UnknownShell {
   std::string asked;
@@ -28,23 +90,29 @@ struct Crashed {
   std::string shell_id;
   int exit_code;
 };
-/// The program is missing, is no known shell, or never answered.
+/// The system refused a terminal, a process or a file for a new shell.
+struct NotStarted {
+  std::string system_error;
+};
 struct NoIntegration {
+  enum class Cause { not_found, unsupported, no_answer, exited, too_old, system };
   std::string program;
-  std::string cause;
+  Cause cause;
+  /// The exit code, the version or the system's error.
+  std::string detail;
+  /// The oldest release that would do, such as "bash 4.4", if its age may be the cause.
+  std::string needed;
 };
-struct BadDirectory {
-  std::string path;
-  std::string cause;
+struct CannotCopy {
+  std::string from;
+  /// The only type of shell that can take its state. Nothing if the obstacle is another machine.
+  std::optional<std::string> type;
 };
-/// The name is in use, or looks like an id.
-struct BadName {
-  std::string name;
-  std::string cause;
-};
-/// Input was sent to a shell in which no command runs.
+
+/// Input was sent to a shell in which no command runs, or none `inside` the one that does.
 struct NotRunning {
   std::string shell_id;
+  bool inside = false;
 };
 /// `oldest` to `latest` are still kept; both are 0 if the shell has run nothing.
 struct UnknownCommand {
@@ -52,16 +120,58 @@ struct UnknownCommand {
   int oldest;
   int latest;
 };
-/// The request can't be met as it stands, or the system refused. `cause` is a full sentence.
-struct Failed {
-  std::string cause;
+struct NothingToRead {};
+/// The pipe for a command without a terminal could not be made.
+struct NoPipe {};
+/// The shell dropped the command unread, each time that it was sent.
+struct CommandLost {};
+
+/// A command was meant for `inside`, but none runs that could lead to a shell.
+struct NothingInside {
+  std::string shell_id;
+};
+/// The running command, or a launcher, has led to no shell that takes commands.
+struct NotEntered {
+  enum class Cause {
+    // It was not probed.
+    no_terminal,
+    hidden_input,
+    full_screen,
+    busy,
+    launcher_silent,
+    launcher_ended,
+    command_ended,
+    // It was.
+    no_answer,
+    unsuitable,
+    not_set_up,
+  };
+  Cause cause;
+  /// For a silence, and for an answer that did not come.
+  Duration waited{};
+  int exit_code = 0;
+  /// If it was silent or has ended.
+  std::string screen;
+};
+/// The shell at `place` (user@host) ended before it had been given the command.
+struct InnerShellGone {
+  std::string place;
+};
+/// The call was made before its caller could know that the inner shell had ended.
+struct BackOutside {
+  std::string shell_id;
+  /// Nothing for this machine.
+  std::optional<std::string> place;
 };
 
 }  // namespace error
 
-using Error = std::variant<error::UnknownShell, error::TooManyShells, error::Busy, error::Crashed,
-                           error::NoIntegration, error::BadDirectory, error::BadName, error::NotRunning,
-                           error::UnknownCommand, error::Failed>;
+using Error =
+    std::variant<error::BadRequest, error::BadName, error::BadDirectory, error::UnsafeFolder,
+                 error::OverLimit, error::UnknownShell, error::TooManyShells, error::Busy, error::Crashed,
+                 error::NotStarted, error::NoIntegration, error::CannotCopy, error::NotRunning,
+                 error::UnknownCommand, error::NothingToRead, error::NoPipe, error::CommandLost,
+                 error::NothingInside, error::NotEntered, error::InnerShellGone, error::BackOutside>;
 
 template <class T>
 using Outcome = std::variant<T, Error>;

@@ -4,27 +4,31 @@
 #include <list>
 #include <utility>
 
-#include "base/posix/programs.hpp"
-#include "shell_registry/core/departed_clients.hpp"
-#include "shell_registry/core/dispatcher.hpp"
-#include "shell_registry/core/undo.hpp"
+#include "shell_registry/core/queue.hpp"
 #include "shell_registry/host/posix/posix_host.hpp"
 #include "shell_registry/sandbox/confinement.hpp"
+#include "shell_registry/shell/reports.hpp"
 
 namespace shell_registry {
 namespace {
 
-void run_undo(const std::vector<std::function<void()>>& steps) {
-  for (const auto& step : steps) step();
+/// Announcements go with every result, so a running command is looked at no more often than this for them.
+constexpr Duration announcement_look_gap = std::chrono::milliseconds(100);
+
+/// Whether it will be ready for a first command, or fail, without anyone's help.
+bool is_opening(Shell& shell) {
+  if (shell.root().failure() || shell.state() > Shell::State::open) return false;
+  Level& level = shell.level();
+  return shell.state() == Shell::State::starting || level.driver().plan().restoring() ||
+         (level.entering() && !level.asks());
 }
 
 /// A call that says nothing once its client has left, and whose result then stays unread.
 template <class T>
 Call<T> while_present(const std::shared_ptr<ClientScope>& client, Call<T> call) {
   call.reply = [client, reply = std::move(call.reply)](Outcome<T> outcome) {
-    if (!client->presence) return run_undo(std::exchange(client->undo, {}));
-    reply(std::move(outcome));
-    client->undo.clear();
+    client->presence ? reply(std::move(outcome)) : client->delivery.rewind();
+    client->delivery = {};
   };
   if (call.progress) {
     call.progress = [client, progress = std::move(call.progress)](std::string line) {
@@ -39,7 +43,7 @@ Call<T> while_present(const std::shared_ptr<ClientScope>& client, Call<T> call) 
 /// Whatever wakes the loop, `advance` reads the shells, does all that has become due, and replies last, so
 /// that a reply may call back in.
 struct Registry::Impl {
-  using Replies = std::vector<std::function<void()>>;
+  using Replies = Queue::Replies;
   using OnCancel = std::stop_callback<std::function<void()>>;
 
   struct Opening {
@@ -62,14 +66,13 @@ struct Registry::Impl {
     });
   }
 
-  void submit(const std::shared_ptr<ClientScope>& client, Dispatcher::Request request,
-              Call<CommandResult> call) {
+  void submit(const std::shared_ptr<ClientScope>& client, Request request, Call<CommandResult> call) {
     // The reply owns the callback, so that it lasts as long as the call.
     auto on_cancel = std::make_shared<OnCancel>(call.cancel, [this] { schedule(); });
     call.reply = [reply = std::move(call.reply), on_cancel](auto outcome) { reply(std::move(outcome)); };
-    dispatcher.submit(*client, std::move(request), while_present(client, std::move(call)));
+    queue.submit(*client, std::move(request), while_present(client, std::move(call)));
     // Now, so that calls of every kind take effect in the order in which they were made.
-    dispatcher.start_calls(loop.now());
+    queue.start_calls(loop.now());
     schedule();
   }
 
@@ -84,16 +87,16 @@ struct Registry::Impl {
     for (const ShellTable::Entry& entry : table.entries()) entry.shell->receive(scheduled_turn);
     const Time now = loop.now();
     Replies replies;
-    Time wake = dispatcher.start_calls(now);
+    Time wake = queue.start_calls(now);
     for (const ShellTable::Entry& entry : table.entries()) {
       const bool was_stopping = entry.shell->stopping();
-      wake = std::min(wake, entry.shell->advance(now, dispatcher.attends(*entry.shell)));
+      wake = std::min(wake, entry.shell->advance(now, queue.attends(*entry.shell)));
       if (was_stopping && !entry.shell->stopping()) wake = now;
     }
     // A read of any shell may have been waiting for what the shells have just found.
-    wake = std::min(wake, dispatcher.start_calls(now));
+    wake = std::min(wake, queue.start_calls(now));
     wake = std::min(wake, finish_openings(now, replies));
-    wake = std::min(wake, dispatcher.finish_calls(now, replies));
+    wake = std::min(wake, queue.finish_calls(now, replies));
     wake = std::min(wake, table.expire(now));
     if (wake <= now) {
       schedule();
@@ -108,14 +111,13 @@ struct Registry::Impl {
     openings.remove_if([&](Opening& opening) {
       Shell& shell = *opening.shell;
       if (opening.call.cancel.stop_requested()) return true;
-      if (shell.opening() && !shell.start_failure() && !shell.closed() && now < opening.limit) {
+      if (is_opening(shell) && now < opening.limit) {
         wake = std::min(wake, opening.limit);
         return false;
       }
-      ShellInfo info = shell.info();
-      info.notices = shell.take_notices();
-      info.findings = shell.take_findings();
-      const auto outcome = shell.start_failure() ? Outcome<ShellInfo>(*shell.start_failure()) : info;
+      ShellInfo info = describe(shell);
+      info.notes = std::exchange(shell.commons().notes, {});
+      const auto outcome = shell.root().failure() ? Outcome<ShellInfo>(*shell.root().failure()) : info;
       replies.emplace_back([reply = std::move(opening.call.reply), outcome] { reply(outcome); });
       return true;
     });
@@ -128,8 +130,8 @@ struct Registry::Impl {
   Machine& machine = host->machine();
   Observers observers;
   ShellTable table{*host, config, observers};
-  DepartedClients departed{table};
-  Dispatcher dispatcher{*host, table};
+  Router router{table};
+  Queue queue{loop, table, router};
   std::list<Opening> openings;
   bool scheduled = false;
 };
@@ -147,7 +149,7 @@ Registry::Registry(Registry& other, ClientSettings client)
     : impl_(other.impl_),
       client_(std::make_shared<ClientScope>(
           ClientScope{impl_->machine, std::move(client.config),
-                      ClientScope::Origin{std::move(client.environment), client.directory}})) {
+                      ClientScope::Origin{std::move(client.environment), client.directory.string()}})) {
   client_->config.max_shells = impl_->config.max_shells;
   client_->config.idle_timeout = impl_->config.idle_timeout;
   client_->config.max_spool_bytes = impl_->config.max_spool_bytes;
@@ -156,8 +158,8 @@ Registry::Registry(Registry& other, ClientSettings client)
 
 Registry::~Registry() {
   client_->presence.reset();
-  impl_->dispatcher.drop_calls(*client_);
-  impl_->departed.add(client_);
+  impl_->queue.drop_calls(*client_);
+  impl_->router.on_departure(*client_);
   if (impl_.use_count() > 1) impl_->schedule();
 }
 
@@ -172,7 +174,7 @@ std::optional<Error> Registry::set_workspace(std::vector<std::filesystem::path> 
 
 void Registry::open(OpenRequest request, Call<ShellInfo> call) {
   call = while_present(client_, std::move(call));
-  auto opened = impl_->table.open(std::move(request), *client_, false);
+  auto opened = impl_->table.open(std::move(request), *client_);
   if (auto* error = std::get_if<Error>(&opened)) return impl_->reply_soon<ShellInfo>(std::move(call), *error);
   const Time limit = call.arrived.value_or(impl_->loop.now()) + config().max_wait;
   impl_->openings.push_back({std::get<0>(opened), std::move(call), limit});
@@ -180,7 +182,7 @@ void Registry::open(OpenRequest request, Call<ShellInfo> call) {
 }
 
 void Registry::execute(ExecuteRequest request, Call<CommandResult> call) {
-  if (!request.shell) impl_->departed.hand_over_to(*client_);
+  if (!request.shell) impl_->router.hand_over_to(*client_);
   impl_->submit(client_, std::move(request), std::move(call));
 }
 
@@ -189,7 +191,7 @@ void Registry::send_input(InputRequest request, Call<CommandResult> call) {
 }
 
 void Registry::read(ReadRequest request, Call<CommandResult> call) {
-  if (request.shell.empty()) impl_->departed.hand_over_to(*client_);
+  if (request.shell.empty()) impl_->router.hand_over_to(*client_);
   impl_->submit(client_, std::move(request), std::move(call));
 }
 
@@ -212,7 +214,7 @@ void Registry::close(std::string_view shell, Call<std::string> call) {
 std::vector<ShellInfo> Registry::list() {
   auto shells = peek();
   for (const ShellTable::Entry& entry : impl_->table.entries()) {
-    if (entry.shell->status() == ShellStatus::waiting_for_input) entry.shell->lift_timeout();
+    if (status_of(*entry.shell) == ShellStatus::waiting_for_input) entry.shell->level().lift_timeout();
   }
   return shells;
 }
@@ -230,26 +232,28 @@ std::vector<Announcement> Registry::take_announcements() {
   std::vector<Announcement> all;
   for (const auto& shell : impl_->table.readable()) {
     if (!client_->follows(*shell)) continue;
-    const bool was_running = shell->running() != nullptr;
-    const std::size_t before = all.size();
-    shell->announce(all, [&](int command_id) { return impl_->dispatcher.reports(*shell, command_id); });
-    for (std::size_t index = before; client_->origin && index < all.size(); ++index) {
-      if (const auto command = shell->command(all[index].command_id); command.index() == 0)
-        client_->undo.push_back(undo_for_announcement(std::get<0>(command)));
+    if (shell->running()) impl_->schedule();
+    if (impl_->loop.now() - shell->commons().console.looked() >= announcement_look_gap) shell->refresh();
+    for (const auto& [command, event, since] : news_of(*shell)) {
+      auto cursor = impl_->queue.awaits(*command) ? nullptr : command->feed->announce(event);
+      if (!cursor) continue;
+      all.push_back({shell->id(), command->id,
+                     command->end ? command->end->status : CommandStatus::waiting_for_input,
+                     command->exit_code()});
+      if (client_->origin) client_->delivery.add(command->feed, std::move(cursor));
     }
-    if (was_running) impl_->schedule();
   }
   return all;
 }
 
-std::function<void()> Registry::take_undo() {
-  if (client_->undo.empty()) return nullptr;
-  return [weak = std::weak_ptr(impl_), steps = std::exchange(client_->undo, {})] {
-    const auto impl = weak.lock();
-    if (!impl) return;
-    run_undo(steps);
-    impl->schedule();
-  };
+std::shared_ptr<const Delivery> Registry::take_delivery() {
+  return client_->delivery.empty() ? nullptr
+                                   : std::make_shared<Delivery>(std::exchange(client_->delivery, {}));
+}
+
+void Registry::redeliver(const Delivery& lost) {
+  lost.rewind();
+  impl_->schedule();
 }
 
 void Registry::hold_results(bool held) {
@@ -259,21 +263,24 @@ void Registry::hold_results(bool held) {
 
 Outcome<Destination> Registry::destination(const std::optional<std::string>& shell,
                                            const std::optional<std::string>& directory) {
-  if (!shell) impl_->departed.hand_over_to(*client_);
-  const ShellDriver* current = client_->current ? client_->current->home() : nullptr;
-  if (!shell && current == nullptr && client_->config.via) return Destination{directory.value_or("")};
-  const Machine* machine = current != nullptr ? &current->machine() : &impl_->machine;
-  Destination destination{.directory = client_->current_directory(),
-                          .inside = current != nullptr ? current->spec().place : std::nullopt};
+  if (!shell) impl_->router.hand_over_to(*client_);
+  const ShellDriver* driver = Router::origin(*client_);
+  Destination destination;
   if (shell) {
     auto found = impl_->table.find(*shell);
     if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
-    const Shell& named = *std::get<0>(found);
-    destination = {named.directory(), named.info().command, named.hides_input(), named.info().inside};
-    machine = &named.machine();
+    Shell& named = *std::get<0>(found);
+    driver = &named.location();
+    destination.command = describe(named).command;
+    destination.hides_input =
+        named.level().command() && named.commons().console.hides_input(named.level().tty());
   }
+  if (driver == nullptr && client_->config.via) return Destination{directory.value_or("")};
+  destination.directory = driver != nullptr ? driver->directory() : client_->folders().front().string();
+  if (driver != nullptr) destination.inside = driver->spec().place;
   if (directory) {
-    auto resolved = machine->resolve_directory(*directory, destination.directory);
+    auto resolved = (driver != nullptr ? driver->machine() : impl_->machine)
+                        .resolve_directory(*directory, destination.directory);
     if (auto* error = std::get_if<Error>(&resolved)) return std::move(*error);
     destination.directory = std::get<std::string>(resolved);
   }
@@ -294,7 +301,7 @@ void Registry::watch(Observer& observer) {
 Outcome<std::string> Registry::repaint(std::string_view shell) {
   auto found = impl_->table.find(shell);
   if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
-  return std::get<0>(found)->console().terminal().repaint();
+  return std::get<0>(found)->commons().console.terminal().repaint();
 }
 
 bool Registry::type(std::string_view shell, std::string_view bytes) {
@@ -317,15 +324,11 @@ std::vector<std::string> Registry::supported_shells() {
   return names;
 }
 
-std::vector<std::string> Registry::installed_shells() {
-  auto names = supported_shells();
-  std::erase_if(names, [](const std::string& name) { return !base::find_program(name); });
-  return names;
-}
-
 std::vector<std::string> Registry::available_shells() const {
   auto names = supported_shells();
-  std::erase_if(names, [&](const std::string& name) { return !client_->find_shell(name); });
+  const Variables environment = client_->environment();
+  std::erase_if(names,
+                [&](const std::string& name) { return !impl_->machine.find_shell(name, environment, ""); });
   return names;
 }
 

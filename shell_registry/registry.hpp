@@ -20,6 +20,7 @@ class io_context;  // NOLINT(readability-identifier-naming)
 
 namespace shell_registry {
 
+class Delivery;
 class Host;
 struct ClientScope;
 
@@ -79,10 +80,12 @@ class Registry {
   [[nodiscard]] std::vector<ShellInfo> peek();
   /// Each is given once. That consumes no output, and lifts no timeout.
   [[nodiscard]] std::vector<Announcement> take_announcements();
-  /// For a reply that may not reach its client. The function makes the result that is being given to
-  /// `Call::reply` unread again, and the announcements taken since. It may be called at any later time.
-  /// It is empty if there is nothing to undo, and always for a Registry without `ClientSettings`.
-  [[nodiscard]] std::function<void()> take_undo();
+  /// For a reply that may not reach its client: what the result that is being given to `Call::reply` tells
+  /// of, and the announcements taken since. Letting go of it confirms the reply. It is null if nothing could
+  /// be lost, and always for a Registry without `ClientSettings`.
+  [[nodiscard]] std::shared_ptr<const Delivery> take_delivery();
+  /// Makes all of that unread again. Any Registry of the same shells can do this, at any later time.
+  void redeliver(const Delivery& lost);
   /// While held, calls on commands get no reply, so that replies can't pile up. Commands run on and time out.
   void hold_results(bool held);
   /// For the `shell` and `directory` of an execute or input request.
@@ -103,9 +106,7 @@ class Registry {
   void remove_at_exit(const std::filesystem::path& path);
 
   [[nodiscard]] const Config& config() const;
-  /// The supported shells that are installed.
-  [[nodiscard]] static std::vector<std::string> installed_shells();
-  /// The same, by this client's PATH.
+  /// The supported shells that are in this client's PATH.
   [[nodiscard]] std::vector<std::string> available_shells() const;
   [[nodiscard]] static std::vector<std::string> supported_shells();
 

@@ -53,13 +53,13 @@ struct InputRequest {
   std::string shell;
   /// Typed first. A caller that wants Enter after it puts that in `keys`.
   std::string text;
+  /// Sends `text` as one bracketed paste, if the program has asked for those.
+  bool paste = false;
   std::vector<Key> keys;
   bool secret = false;
   std::optional<Pattern> wait_for;
   /// How long to wait for the effect; `Config::interactive_timeout` by default.
   std::optional<Duration> timeout;
-  /// Sends `text` as one bracketed paste, if the program has asked for those.
-  bool paste = false;
 };
 
 struct ReadRequest {
@@ -72,13 +72,13 @@ struct ReadRequest {
   std::optional<std::int64_t> from_line;
   std::optional<std::size_t> max_lines;
   std::optional<Pattern> grep;
+  /// How many lines to add on each side of a match of `grep`.
+  std::size_t context = 0;
   bool screen = false;
   std::optional<Pattern> wait_for;
   /// None by default; `Config::interactive_timeout` with `wait_for`, or without `shell`.
   std::optional<Duration> timeout;
   std::optional<std::size_t> max_chars;
-  /// How many lines to add on each side of a match of `grep`.
-  std::size_t context = 0;
 };
 
 }  // namespace shell_registry

@@ -1,6 +1,5 @@
 #include "base/posix/programs.hpp"
 
-#include <cstdlib>
 #include <string_view>
 #include <system_error>
 
@@ -18,9 +17,8 @@ bool is_program(const std::filesystem::path& path) {
 
 }  // namespace
 
-std::vector<std::filesystem::path> programs_named(const std::string& name) {
+std::vector<std::filesystem::path> programs_named(const std::string& name, const char* path) {
   std::vector<std::filesystem::path> found;
-  const char* path = std::getenv("PATH");
   for (std::string_view rest = path != nullptr ? path : "/usr/local/bin:/usr/bin:/bin"; !rest.empty();) {
     const std::filesystem::path folder = take_until(rest, ':');
     if (folder.is_absolute() && is_program(folder / name)) found.push_back(folder / name);
@@ -28,10 +26,10 @@ std::vector<std::filesystem::path> programs_named(const std::string& name) {
   return found;
 }
 
-std::optional<std::filesystem::path> find_program(const std::string& name) {
+std::optional<std::filesystem::path> find_program(const std::string& name, const char* path) {
   if (name.find('/') != std::string::npos)
     return is_program(name) ? std::optional(std::filesystem::absolute(name)) : std::nullopt;
-  const auto found = programs_named(name);
+  const auto found = programs_named(name, path);
   return found.empty() ? std::nullopt : std::optional(found.front());
 }
 

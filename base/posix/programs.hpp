@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -7,9 +8,12 @@
 
 namespace base {
 
-/// The executable files of that name in the absolute folders of PATH, in their order.
-std::vector<std::filesystem::path> programs_named(const std::string& name);
+/// The executable files of that name in the absolute folders of `path`, in their order. Null means the usual
+/// folders.
+std::vector<std::filesystem::path> programs_named(const std::string& name,
+                                                  const char* path = std::getenv("PATH"));
 /// The first of those. A name with a slash is a path, and is only checked.
-std::optional<std::filesystem::path> find_program(const std::string& name);
+std::optional<std::filesystem::path> find_program(const std::string& name,
+                                                  const char* path = std::getenv("PATH"));
 
 }  // namespace base

@@ -62,7 +62,7 @@ void Connection::write_in_journal(const Json& message, const std::optional<std::
         member(member(message, "params"), "_meta").contains("io.modelcontextprotocol/protocolVersion");
     form = stateless ? Journal::Form::stateless_tool_result : Journal::Form::tool_result;
   }
-  replies.enclosures.journal_entries.push_back(journal_->open_request(*id, form));
+  replies.hooks.journal_entries.push_back(journal_->open_request(*id, form));
   if (method == "initialize") journal_->set_handshake(serialize(message));
 }
 
@@ -84,7 +84,7 @@ void Connection::receive(const Frame& frame) {
     if (message.is_array()) check_batch(message);
   } catch (const Fault& fault) {
     if (service_.trace) service_.trace(std::string("refused a line: ") + fault.what());
-    return link_.send(error_message(reply_id(Json::parse(frame.outline, nullptr, false)), fault));
+    return link_.send(error_message(reply_id(Json::parse(frame.outline, nullptr, false)), fault), {});
   }
   if (!message.is_array()) {
     return on_message(message, frame.text.size(), std::make_shared<Replies>(link_, std::nullopt));

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/random.hpp"
 #include "protocol/core/limits.hpp"
 #include "protocol/core/pending_calls.hpp"
-#include "protocol/core/token.hpp"
 
 namespace mcp {
 namespace {
@@ -86,7 +86,7 @@ std::string Elicitation::issue(std::string subject, Time expires) {
     ticket_bytes_ -= tickets_.front().subject.size();
     tickets_.pop_front();
   }
-  tickets_.push_back({random_token(), std::move(subject), expires});
+  tickets_.push_back({base::random_digits(), std::move(subject), expires});
   ticket_bytes_ += tickets_.back().subject.size();
   return tickets_.back().token;
 }

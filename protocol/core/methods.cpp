@@ -164,7 +164,7 @@ void Connection::read_resource(Incoming incoming) {
 
 void Connection::get_task(Incoming incoming) {
   const std::string& id = task_id(incoming.request, incoming.params);
-  incoming.request.answer(calls_.tasks().get(id, incoming.request.replies->enclosures));
+  incoming.request.answer(calls_.tasks().get(id, incoming.request.replies->hooks));
 }
 
 /// No task asks for input, and answers to questions that are not open must be ignored.

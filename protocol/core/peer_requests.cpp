@@ -8,7 +8,7 @@ void PeerRequests::ask(std::string_view method, const Json& params, std::optiona
                        const std::stop_token& stop, Then then) {
   // Not a small integer: a careless client could take that for the reply to a request of its own.
   std::string id = serialize("server-" + std::to_string(++requests_));
-  link_.send(request_message(id, method, params));
+  link_.send(request_message(id, method, params), {});
   Pending& pending = pending_[id];
   pending.then = std::move(then);
   if (deadline) pending.alarm = link_.at(*deadline, [this, id] { withdraw(id)(nullptr); });
@@ -26,7 +26,7 @@ void PeerRequests::on_input_ended() {
 }
 
 PeerRequests::Then PeerRequests::withdraw(const std::string& id) {
-  link_.send(request_message(std::nullopt, "notifications/cancelled", {{"requestId", parse_json(id)}}));
+  link_.send(request_message(std::nullopt, "notifications/cancelled", {{"requestId", parse_json(id)}}), {});
   return std::move(pending_.extract(id).mapped().then);
 }
 

@@ -13,7 +13,7 @@ namespace mcp {
 void Call::if_answer_is_lost(std::function<void()> action) const {
   Receipt receipt(std::move(action));
   if (exchange_->calls) {
-    exchange_->request.replies->enclosures.receipts.push_back(std::move(receipt));
+    exchange_->request.replies->hooks.receipts.push_back(std::move(receipt));
   } else if (exchange_->tasks) {
     exchange_->tasks->enclose(*exchange_, std::move(receipt));
   }

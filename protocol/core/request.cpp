@@ -29,10 +29,10 @@ void Replies::error(const std::optional<std::string>& id, const Fault& fault) {
 
 void Replies::nothing() {
   if (--missing_ > 0) return;
-  Enclosures enclosed = std::exchange(enclosures, {});
+  DeliveryHooks enclosed = std::exchange(hooks, {});
   if (line_.empty()) return;
   if (batch_) line_ += ']';
-  link_.send_reply(std::move(line_), std::move(enclosed));
+  link_.send(std::move(line_), std::move(enclosed));
 }
 
 void Replies::add(std::string reply) {

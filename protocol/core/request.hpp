@@ -24,7 +24,7 @@ class Replies {
   void nothing();
 
   /// They go with the line.
-  Enclosures enclosures;
+  DeliveryHooks hooks;
 
  private:
   void add(std::string reply);

@@ -8,10 +8,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/random.hpp"
 #include "base/strings.hpp"
 #include "protocol/core/limits.hpp"
 #include "protocol/core/pending_calls.hpp"
-#include "protocol/core/token.hpp"
 
 namespace mcp {
 namespace {
@@ -55,7 +55,7 @@ Json Tasks::adopt(const std::shared_ptr<Exchange>& exchange) {
   exchange->params = std::make_shared<Json>();
 
   const Date today = std::chrono::system_clock::now();
-  Task& task = tasks_.emplace_back(Task{.id = random_token(),
+  Task& task = tasks_.emplace_back(Task{.id = base::random_digits(),
                                         .exchange = exchange,
                                         .created_at = today,
                                         .updated_at = today,
@@ -86,7 +86,7 @@ void Tasks::fail(const Exchange& exchange, const Fault& fault) {
   settle(running(exchange), Status::failed, serialize(error_object(fault)));
 }
 
-Json Tasks::get(const std::string& id, Enclosures& reply) {
+Json Tasks::get(const std::string& id, DeliveryHooks& reply) {
   Task& task = named(id);
   if (task.status != Status::working) mark_collected(task);
   std::ranges::move(std::exchange(task.receipts, {}), std::back_inserter(reply.receipts));

@@ -34,7 +34,7 @@ class Tasks {
   void fail(const Exchange& exchange, const Fault& fault);
 
   /// These three throw a Fault if there is no such task.
-  Json get(const std::string& id, Enclosures& reply);
+  Json get(const std::string& id, DeliveryHooks& reply);
   void check_known(const std::string& id);
   void cancel(const std::string& id);
 

@@ -5,9 +5,9 @@
 
 namespace mcp {
 
-void Outbox::add(std::string line, Enclosures enclosures) {
+void Outbox::add(std::string line, DeliveryHooks hooks) {
   unsent_bytes_ += line.size();
-  unsent_.push_back({std::move(line), std::move(enclosures)});
+  unsent_.push_back({std::move(line), std::move(hooks)});
 }
 
 bool Outbox::write() {
@@ -22,8 +22,8 @@ bool Outbox::write() {
     total_written_ += *count;
     if (journal_ != nullptr) journal_->set_line_open(written_ < next.line.size());
     if (written_ < next.line.size()) continue;
-    if (!next.enclosures.receipts.empty())
-      unconfirmed_.push_back({total_written_, std::move(next.enclosures.receipts)});
+    if (!next.hooks.receipts.empty())
+      unconfirmed_.push_back({total_written_, std::move(next.hooks.receipts)});
     unsent_bytes_ -= std::exchange(written_, 0);
     unsent_.pop_front();
   }

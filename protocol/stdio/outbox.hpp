@@ -19,7 +19,7 @@ class Outbox {
   Outbox(const Stream& output, Journal* journal, bool relayed)
       : output_(output), journal_(journal), relayed_(relayed) {}
 
-  void add(std::string line, Enclosures enclosures);
+  void add(std::string line, DeliveryHooks hooks);
   /// Writes as much as fits. False if the output is closed.
   [[nodiscard]] bool write();
 
@@ -37,7 +37,7 @@ class Outbox {
  private:
   struct Unsent {
     std::string line;
-    Enclosures enclosures;
+    DeliveryHooks hooks;
   };
   struct Unconfirmed {
     /// Where the line ends, among all the bytes that have been written.

@@ -37,7 +37,7 @@ constexpr const char* line_ender =
 class StdioTransport::Impl final : public Link {
  public:
   Impl(asio::io_context& io, const Service& service, std::function<void(Ending)> on_end,
-       const Streams& streams)
+       const StdioStreams& streams)
       : io_(io),
         on_end_(std::move(on_end)),
         journal_(streams.journal >= 0 ? map_journal(streams.journal) : nullptr),
@@ -58,12 +58,10 @@ class StdioTransport::Impl final : public Link {
     journal_.reset();
   }
 
-  void send(std::string message) override { send_reply(std::move(message), {}); }
-
-  void send_reply(std::string message, Enclosures enclosures) override {
+  void send(std::string message, DeliveryHooks hooks) override {
     if (!on_end_) return;
     message += '\n';
-    outbox_.add(std::move(message), std::move(enclosures));
+    outbox_.add(std::move(message), std::move(hooks));
     if (outbox_.unsent_lines() == 1) write();
     if (outbox_.unsent_bytes() >= limits::unsent_bytes && !connection_.behind())
       connection_.set_backlog(true);
@@ -93,7 +91,7 @@ class StdioTransport::Impl final : public Link {
   };
 
   void take_over(const std::string& why_unanswered) {
-    if (journal_->line_open()) send(line_ender);
+    if (journal_->line_open()) send(line_ender, {});
     connection_.keep_journal(*journal_, why_unanswered);
     unread_ = inherited_input_ = journal_->input();
   }
@@ -214,11 +212,7 @@ class StdioTransport::Impl final : public Link {
 };
 
 StdioTransport::StdioTransport(asio::io_context& io, const Service& service,
-                               std::function<void(Ending)> on_end)
-    : StdioTransport(io, service, std::move(on_end), Streams()) {}
-
-StdioTransport::StdioTransport(asio::io_context& io, const Service& service,
-                               std::function<void(Ending)> on_end, const Streams& streams)
+                               std::function<void(Ending)> on_end, const StdioStreams& streams)
     : impl_(std::make_unique<Impl>(io, service, std::move(on_end), streams)) {}
 
 StdioTransport::~StdioTransport() = default;

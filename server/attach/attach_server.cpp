@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/posix/descriptor.hpp"
 #include "base/strings.hpp"
 #include "server/limits.hpp"
 #include "server/record/captions.hpp"
@@ -12,12 +11,7 @@
 namespace server::attach {
 namespace {
 
-using Stream = boost::asio::posix::stream_descriptor;
-
 constexpr std::ptrdiff_t max_viewers = 16;
-/// Connections that have not met the challenge yet. Past this the oldest is closed, so that idle ones can't
-/// keep a viewer out.
-constexpr std::ptrdiff_t max_unproven = 32;
 constexpr std::size_t max_request_bytes = 64 << 10;
 /// A viewer with more than this on its way is behind.
 constexpr std::size_t max_unsent_bytes = 128 << 10;
@@ -25,22 +19,13 @@ constexpr std::size_t max_shown_command_bytes = 16 << 10;
 
 }  // namespace
 
-struct AttachServer::Peer {
-  enum class Stage { unproven, proven, watching, behind, leaving };
-
-  Peer(boost::asio::io_context& io, base::Descriptor accepted)
-      : socket(io, accepted.get()), wire(accepted.release(), max_request_bytes) {}
-  ~Peer() {
-    if (stage == Stage::unproven) SocketFolder::remove_proof(token);
-  }
-
-  Stream socket;
-  Wire wire;
-  Stage stage = Stage::unproven;
-  std::string token = SocketFolder::make_token();
-  std::string shell_id;
-  bool writing = false;
-};
+AttachServer::AttachServer(boost::asio::io_context& io, Log& log)
+    : log_(log),
+      gate_(io, log,
+            {.version = ipc::wire_version,
+             .max_message_bytes = max_request_bytes,
+             .refusal = "it got no proof that this command is outside a sandbox",
+             .on_request = std::bind_front(&AttachServer::handle, this)}) {}
 
 void AttachServer::serve(shell_registry::Registry& registry, WorkspaceOf workspace_of) {
   registry_ = &registry;
@@ -57,80 +42,54 @@ void AttachServer::serve_session(std::string name, std::function<std::ptrdiff_t(
 
 void AttachServer::listen() {
   std::error_code ignored;
-  if (listener_.started() && is_socket(socket_folder_path() / name_.file(), ignored)) return;
+  if (gate_.listener().started() && is_socket(socket_folder_path() / name_.file(), ignored)) return;
   try {
-    const SocketFolder folder;
+    const ipc::SocketFolder folder;
     std::ignore = folder.reach_servers();  // This removes dead servers' sockets.
-    listener_.start(folder.listen(name_.file()));
+    gate_.listener().start(folder.listen(name_.file()));
   } catch (const std::runtime_error& failure) {
     if (!std::exchange(warned_, true))
-      log_.write(LogLevel::warn, std::string("list and attach can't reach this server: ") + failure.what());
+      log_.warn("list and attach can't reach this server: {}", failure.what());
   }
-}
-
-void AttachServer::admit(base::Descriptor socket) {
-  const auto is_unproven = [](const PeerPtr& peer) { return peer->stage == Peer::Stage::unproven; };
-  if (std::ranges::count_if(peers_, is_unproven) == max_unproven)
-    peers_.erase(std::ranges::find_if(peers_, is_unproven));
-  try {
-    const PeerPtr& peer = peers_.emplace_back(std::make_shared<Peer>(io_, std::move(socket)));
-    send(peer, {Kind::challenge, {std::string(wire_version), peer->token}});
-    when_ready(peer, Stream::wait_read, &AttachServer::read);
-  } catch (const std::runtime_error& failure) {
-    log_.write(LogLevel::warn, std::string("a viewer was turned away: ") + failure.what());
-  }
-}
-
-void AttachServer::when_ready(const PeerPtr& peer, Stream::wait_type wait,
-                              void (AttachServer::*then)(const PeerPtr&)) {
-  peer->socket.async_wait(wait, [this, weak = std::weak_ptr(peer), then](boost::system::error_code) {
-    if (const PeerPtr still_here = weak.lock()) (this->*then)(still_here);
-  });
-}
-
-void AttachServer::read(const PeerPtr& peer) {
-  peer->wire.receive();
-  while (const auto request = peer->wire.take()) handle(peer, *request);
-  if (!peer->wire.ended()) return when_ready(peer, Stream::wait_read, &AttachServer::read);
-  peers_.remove(peer);
 }
 
 void AttachServer::write(const PeerPtr& peer) {
-  if (peer->stage == Peer::Stage::behind && peer->wire.unsent() == 0) repaint(peer);
+  if (peer->state.stage == Stage::behind && peer->wire.unsent() == 0) repaint(peer);
   peer->wire.flush();
-  peer->writing = false;
-  if (peer->wire.unsent() > 0 || peer->stage == Peer::Stage::behind) return write_soon(peer);
-  if (peer->stage == Peer::Stage::leaving) peers_.remove(peer);
+  peer->state.writing = false;
+  if (peer->wire.unsent() > 0 || peer->state.stage == Stage::behind) return write_soon(peer);
+  if (peer->state.stage == Stage::leaving) gate_.drop(peer);
 }
 
 /// Never at once: an observer may not ask the registry for a screen, and output is better sent in bulk.
 void AttachServer::write_soon(const PeerPtr& peer) {
-  if (!std::exchange(peer->writing, true)) when_ready(peer, Stream::wait_write, &AttachServer::write);
+  if (!std::exchange(peer->state.writing, true))
+    Gate::when_ready(peer, Gate::Socket::wait_write, std::bind_front(&AttachServer::write, this));
 }
 
 void AttachServer::handle(const PeerPtr& peer, const Message& request) {
-  using enum Peer::Stage;
-  switch (peer->stage) {
-    case unproven:
-      if (request.kind != Kind::list || !SocketFolder::remove_proof(peer->token))
-        return disconnect(peer, Kind::refusal, "it got no proof that this command is outside a sandbox");
-      peer->stage = proven;
+  using enum Stage;
+  switch (peer->state.stage) {
+    case connected:
+      if (request.kind != Kind::list) return disconnect(peer, Kind::refusal, "it did not understand");
+      peer->state.stage = listed;
       return send(peer, listing());
-    case proven:
+    case listed:
       if (request.kind != Kind::watch) return disconnect(peer, Kind::refusal, "it did not understand");
-      if (std::ranges::count_if(peers_, [](const PeerPtr& other) { return !other->shell_id.empty(); }) >=
-          max_viewers) {
+      if (std::ranges::count_if(gate_.peers(), [](const PeerPtr& other) {
+            return !other->state.shell_id.empty();
+          }) >= max_viewers) {
         return disconnect(peer, Kind::refusal, "it has " + base::counted(max_viewers, "viewer") + " already");
       }
-      peer->shell_id = request.field(0);
-      peer->stage = behind;
+      peer->state.shell_id = request.field(0);
+      peer->state.stage = behind;
       return write_soon(peer);
     case watching:
     case behind:
       if (request.kind == Kind::repaint) {
-        peer->stage = behind;
+        peer->state.stage = behind;
         write_soon(peer);
-      } else if (request.kind == Kind::keys && !registry_->type(peer->shell_id, request.field(0)) &&
+      } else if (request.kind == Kind::keys && !registry_->type(peer->state.shell_id, request.field(0)) &&
                  peer->wire.unsent() <= max_unsent_bytes) {
         send(peer, {Kind::not_typed});
       }
@@ -146,33 +105,33 @@ void AttachServer::send(const PeerPtr& peer, const Message& message) {
 }
 
 void AttachServer::disconnect(const PeerPtr& peer, Kind kind, const std::string& why) {
-  peer->stage = Peer::Stage::leaving;
+  peer->state.stage = Stage::leaving;
   send(peer, {kind, {why}});
 }
 
 template <class Make>
 void AttachServer::broadcast(std::string_view shell_id, const Make& make) {
-  for (const PeerPtr& peer : peers_) {
-    if (peer->stage != Peer::Stage::watching || peer->shell_id != shell_id) continue;
+  for (const PeerPtr& peer : gate_.peers()) {
+    if (peer->state.stage != Stage::watching || peer->state.shell_id != shell_id) continue;
     send(peer, make());
-    if (peer->wire.unsent() > max_unsent_bytes) peer->stage = Peer::Stage::behind;
+    if (peer->wire.unsent() > max_unsent_bytes) peer->state.stage = Stage::behind;
   }
 }
 
 void AttachServer::repaint(const PeerPtr& peer) {
   // In this order, because listing may deliver output.
   const auto shells = registry_->peek();
-  const auto shell = std::ranges::find(shells, peer->shell_id, &shell_registry::ShellInfo::id);
-  if (shell == shells.end()) return on_closed(peer->shell_id);
+  const auto shell = std::ranges::find(shells, peer->state.shell_id, &shell_registry::ShellInfo::id);
+  if (shell == shells.end()) return on_closed(peer->state.shell_id);
   Message screen{Kind::screen,
                  {std::to_string(shell->size.cols), std::to_string(shell->size.rows),
                   std::get<std::string>(registry_->repaint(shell->id))}};
   if (shell->command) screen.fields.push_back(base::clip(*shell->command, max_shown_command_bytes));
-  peer->stage = Peer::Stage::watching;
+  peer->state.stage = Stage::watching;
   send(peer, screen);
 }
 
-Message AttachServer::listing() const {
+ipc::Message AttachServer::listing() const {
   Message shells{Kind::shells};
   for (const auto& shell : registry_->peek()) {
     const auto workspace = workspace_of_(shell.id);
@@ -189,8 +148,8 @@ Message AttachServer::listing() const {
 void AttachServer::on_opened(const shell_registry::ShellInfo& shell) {
   listen();
   // A viewer that attached during start-up still shows what the start-up files printed.
-  for (const PeerPtr& peer : peers_) {
-    if (peer->shell_id == shell.id) handle(peer, {Kind::repaint});
+  for (const PeerPtr& peer : gate_.peers()) {
+    if (peer->state.shell_id == shell.id) handle(peer, {Kind::repaint});
   }
 }
 
@@ -208,8 +167,8 @@ void AttachServer::on_finished(std::string_view shell_id, shell_registry::Comman
 }
 
 void AttachServer::on_closed(std::string_view shell_id) {
-  for (const PeerPtr& peer : peers_) {
-    if (peer->shell_id == shell_id && peer->stage != Peer::Stage::leaving)
+  for (const PeerPtr& peer : gate_.peers()) {
+    if (peer->state.shell_id == shell_id && peer->state.stage != Stage::leaving)
       disconnect(peer, Kind::goodbye, "The shell has been closed.");
   }
 }

@@ -2,19 +2,10 @@
 
 #include <filesystem>
 #include <functional>
-#include <list>
-#include <memory>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/posix/stream_descriptor.hpp>
-
-#include "base/posix/descriptor.hpp"
-#include "server/attach/listener.hpp"
-#include "server/attach/socket_folder.hpp"
-#include "server/attach/wire.hpp"
+#include "server/ipc/gate.hpp"
 #include "server/log.hpp"
 #include "shell_registry/registry.hpp"
 
@@ -26,7 +17,7 @@ class AttachServer final : public shell_registry::Observer {
  public:
   using WorkspaceOf = std::function<std::vector<std::filesystem::path>(std::string_view shell_id)>;
 
-  AttachServer(boost::asio::io_context& io, Log& log) : io_(io), log_(log) {}
+  AttachServer(boost::asio::io_context& io, Log& log);
 
   void serve(shell_registry::Registry& registry, WorkspaceOf workspace_of);
   /// Says that this process is a session. It then listens at once, so that it is listed even without shells.
@@ -39,14 +30,19 @@ class AttachServer final : public shell_registry::Observer {
   void on_closed(std::string_view shell_id) override;
 
  private:
-  struct Peer;
-  using PeerPtr = std::shared_ptr<Peer>;
+  struct Viewing {
+    enum class Stage { connected, listed, watching, behind, leaving };
+    Stage stage = Stage::connected;
+    std::string shell_id;
+    bool writing = false;
+  };
+  using Stage = Viewing::Stage;
+  using Gate = ipc::Gate<Viewing>;
+  using PeerPtr = Gate::PeerPtr;
+  using Message = ipc::Message;
+  using Kind = ipc::Kind;
 
   void listen();
-  void admit(base::Descriptor socket);
-  void when_ready(const PeerPtr& peer, boost::asio::posix::descriptor_base::wait_type wait,
-                  void (AttachServer::*then)(const PeerPtr&));
-  void read(const PeerPtr& peer);
   void write(const PeerPtr& peer);
   void write_soon(const PeerPtr& peer);
 
@@ -59,16 +55,14 @@ class AttachServer final : public shell_registry::Observer {
   void repaint(const PeerPtr& peer);
   [[nodiscard]] Message listing() const;
 
-  boost::asio::io_context& io_;
   Log& log_;
   shell_registry::Registry* registry_ = nullptr;
   WorkspaceOf workspace_of_;
   std::string session_;
   /// Only in a session.
   std::function<std::ptrdiff_t()> count_clients_;
-  SocketName name_ = SocketName::for_this_process();
-  Listener listener_{io_, [this](base::Descriptor socket) { admit(std::move(socket)); }};
-  std::list<PeerPtr> peers_;
+  ipc::SocketName name_ = ipc::SocketName::for_this_process();
+  Gate gate_;
   bool warned_ = false;
 };
 

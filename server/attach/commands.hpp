@@ -2,7 +2,7 @@
 
 // The commands for the person at the keyboard. Each returns its exit status, or throws std::runtime_error.
 
-#include "server/options.hpp"
+#include "server/options/options.hpp"
 
 namespace server::attach {
 

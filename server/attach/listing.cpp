@@ -6,34 +6,23 @@
 #include <iterator>
 #include <stdexcept>
 
-#include <poll.h>
-
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/attach/viewport.hpp"
-#include "server/options.hpp"
+#include "server/options/options.hpp"
 
 namespace server::attach {
 namespace {
 
+using ipc::SocketName;
 using shell_registry::Clock;
 
 /// How long a server may take over its challenge, and again over its list.
 constexpr auto answer_timeout = std::chrono::seconds(2);
+/// Room for the largest screen with a colour for each cell, twice.
+constexpr std::size_t max_message_bytes = 64 << 20;
 constexpr std::size_t fields_per_shell = 6;
 constexpr std::size_t fields_of_session = 2;
-
-/// A message that is waiting is taken even after the deadline, so that one deadline can serve all servers.
-std::optional<Message> await_message(Connection& server, Clock::time_point deadline) {
-  for (;;) {
-    if (auto message = server.wire.take()) return message;
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
-    pollfd readable{.fd = server.socket.get(), .events = POLLIN};
-    if (!server.socket || server.wire.ended() || poll(&readable, 1, std::max(static_cast<int>(left), 0)) == 0)
-      return std::nullopt;
-    server.wire.receive();
-  }
-}
 
 /// What follows "PID:" or "PID.TAG:".
 std::optional<std::string_view> after_server(const SocketName& server, std::string_view wanted) {
@@ -45,13 +34,13 @@ std::optional<std::string_view> after_server(const SocketName& server, std::stri
 
 /// One server's part in a listing.
 struct ServerQuery {
-  std::shared_ptr<Connection> server;
+  SocketName server;
   std::string label;
-  std::unique_ptr<Proof> proof;
+  std::shared_ptr<ipc::Caller> caller;
 };
 
 std::vector<ServerQuery> connect_to_servers(std::string_view wanted) {
-  auto servers = SocketFolder().reach_servers();
+  auto servers = ipc::SocketFolder().reach_servers();
   const auto is_meant = [&](const auto& server) { return after_server(server.name, wanted).has_value(); };
   const bool one_is_meant = std::ranges::any_of(servers, is_meant);
   std::vector<ServerQuery> queries;
@@ -60,8 +49,8 @@ std::vector<ServerQuery> connect_to_servers(std::string_view wanted) {
     const SocketName& name = server.name;
     const bool shares_pid =
         std::ranges::count(servers, name.pid, [](const auto& other) { return other.name.pid; }) > 1;
-    queries.push_back({.server = std::make_shared<Connection>(Connection{name, std::move(server.socket)}),
-                       .label = shares_pid ? name.pid + '.' + name.tag : name.pid});
+    queries.push_back({name, shares_pid ? name.pid + '.' + name.tag : name.pid,
+                       std::make_shared<ipc::Caller>(std::move(server.socket), max_message_bytes)});
   }
   return queries;
 }
@@ -76,13 +65,13 @@ Listing list_all_shells(std::string_view wanted) {
 
   Listing all;
   const auto handle = [&](const ServerQuery& query, Kind kind, Clock::time_point deadline) {
-    auto message = await_message(*query.server, deadline);
+    auto message = query.caller->next(deadline);
     const std::string server = "The server " + query.label;
     if (message && message->kind == Kind::refusal)
       throw std::runtime_error(server + " refused: " + std::string(message->field(0)) + ".");
     if (!message) {
-      if (!query.server->wire.ended()) all.problems.push_back(server + " does not answer. Is it stopped?");
-    } else if (message->kind != kind || (kind == Kind::challenge && message->field(0) != wire_version)) {
+      if (!query.caller->wire().ended()) all.problems.push_back(server + " does not answer. Is it stopped?");
+    } else if (message->kind != kind || (kind == Kind::challenge && message->field(0) != ipc::wire_version)) {
       all.problems.push_back(server + " is another version. Use its own executable to reach it.");
       message.reset();
     }
@@ -90,16 +79,14 @@ Listing list_all_shells(std::string_view wanted) {
   };
 
   auto deadline = Clock::now() + answer_timeout;
-  for (ServerQuery& query : queries) {
+  std::erase_if(queries, [&](const ServerQuery& query) {
     const auto challenge = handle(query, Kind::challenge, deadline);
-    if (!challenge) continue;
-    query.proof = std::make_unique<Proof>(std::string(challenge->field(1)), "list and attach");
-    query.server->wire.queue({Kind::list});
-    query.server->wire.flush();
-  }
+    if (challenge) query.caller->ask(*challenge, "list and attach", {Kind::list}, deadline);
+    return !challenge;
+  });
   deadline = Clock::now() + answer_timeout;
   for (const ServerQuery& query : queries) {
-    const auto listing = query.proof ? handle(query, Kind::shells, deadline) : std::nullopt;
+    const auto listing = handle(query, Kind::shells, deadline);
     if (listing && listing->fields.size() % fields_per_shell == fields_of_session) {
       const auto session = listing->fields.end() - fields_of_session;
       all.sessions.push_back(
@@ -109,7 +96,7 @@ Listing list_all_shells(std::string_view wanted) {
          at += fields_per_shell) {
       const std::string* field = &listing->fields[at];
       all.shells.push_back({query.label + ':' + field[0], field[0], field[1], field[2], field[3], field[4],
-                            field[5], query.server});
+                            field[5], query.server, query.caller});
     }
   }
   return all;
@@ -118,7 +105,7 @@ Listing list_all_shells(std::string_view wanted) {
 std::vector<ListedShell> matching(const std::vector<ListedShell>& shells, std::string_view wanted) {
   std::vector<ListedShell> found;
   std::ranges::copy_if(shells, std::back_inserter(found), [&](const ListedShell& shell) {
-    const std::string_view local = after_server(shell.server->name, wanted).value_or(wanted);
+    const std::string_view local = after_server(shell.server, wanted).value_or(wanted);
     return local == shell.id || local == shell.name;
   });
   return found;

@@ -5,20 +5,12 @@
 #include <string_view>
 #include <vector>
 
-#include "base/posix/descriptor.hpp"
-#include "server/attach/socket_folder.hpp"
-#include "server/attach/wire.hpp"
+#include "server/ipc/caller.hpp"
 
 namespace server::attach {
 
-struct Connection {
-  /// Room for the largest screen with a colour for each cell, twice.
-  static constexpr std::size_t max_message_bytes = 64 << 20;
-
-  SocketName name;
-  base::Descriptor socket;
-  Wire wire{socket.get(), max_message_bytes};
-};
+using ipc::Kind;
+using ipc::Message;
 
 struct ListedShell {
   /// The shell's unique address: PID:ID, or PID.TAG:ID if servers share a PID.
@@ -29,8 +21,9 @@ struct ListedShell {
   std::string workspace;
   std::string directory;
   std::string command;
+  ipc::SocketName server;
   /// Ready for `Kind::watch`.
-  std::shared_ptr<Connection> server;
+  std::shared_ptr<ipc::Caller> caller;
 };
 
 struct ListedSession {

@@ -43,7 +43,7 @@ std::string Viewer::run() {
     const auto socket_events = static_cast<short>(wire_.unsent() > 0 ? POLLIN | POLLOUT : POLLIN);
     std::array<pollfd, 3> ready{{{.fd = terminal.signals(), .events = POLLIN},
                                  {.fd = STDIN_FILENO, .events = POLLIN},
-                                 {.fd = shell_.server->socket.get(), .events = socket_events}}};
+                                 {.fd = shell_.caller->socket(), .events = socket_events}}};
     poll(ready.data(), ready.size(), changed_ && screen_ ? static_cast<int>(frame_time.count()) : -1);
     if (ready[0].revents != 0) {
       terminal.handle_signal();

@@ -26,7 +26,7 @@ class Viewer {
 
   ListedShell shell_;
   bool read_only_;
-  Wire& wire_ = shell_.server->wire;
+  ipc::Wire& wire_ = shell_.caller->wire();
 
   Size size_;
   std::optional<shell_registry::Terminal> screen_;

@@ -36,7 +36,7 @@ void Recorder::on_opened(const shell_registry::ShellInfo& shell) {
     make_folder();
     recordings_.try_emplace(shell.id, folder_, shell, max_output_, log_);
   } catch (const std::system_error& failure) {
-    log_.write(LogLevel::error, shell.id + " is not being recorded: " + failure.what());
+    log_.error("{} is not being recorded: {}", shell.id, failure.what());
   }
 }
 

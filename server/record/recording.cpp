@@ -70,8 +70,7 @@ void Recording::add(CastFile::Stream stream, std::string_view text) {
     file_.add(stream, text);
   } catch (const std::system_error& failure) {
     in_gap_ = true;
-    if (!std::exchange(warned_, true))
-      log_.write(LogLevel::error, std::string("a recording has a gap: ") + failure.what());
+    if (!std::exchange(warned_, true)) log_.error("a recording has a gap: {}", failure.what());
   }
 }
 

@@ -1,8 +1,8 @@
 #include "server/render/advice.hpp"
 
-#include <algorithm>
-
 #include <unistd.h>
+
+#include <spdlog/fmt/fmt.h>
 
 #include "base/posix/system.hpp"
 #include "base/quoting.hpp"
@@ -13,8 +13,8 @@ namespace {
 using shell_registry::CommandResult;
 
 std::string attach_command(const std::string& shell_id) {
-  return base::shell_word(base::own_executable().value_or("shell-registry")) + " attach " +
-         std::to_string(getpid()) + ":" + shell_id;
+  return fmt::format("{} attach {}:{}", base::shell_word(base::own_executable().value_or("shell-registry")),
+                     getpid(), shell_id);
 }
 
 }  // namespace
@@ -58,14 +58,14 @@ Notes advice_for(const CommandResult& result) {
 std::optional<std::string> paging_advice(const CommandResult& result) {
   const auto& extent = result.output.extent;
   if (!extent || !extent->next_line) return std::nullopt;
-  return "For more, call read_shell_output with commandId " + std::to_string(result.command_id) +
-         " and fromLine " + std::to_string(*extent->next_line) + "; with grep, it searches from there.";
+  return fmt::format(
+      "For more, call read_shell_output with commandId {} and fromLine {}; with grep, it searches from "
+      "there.",
+      result.command_id, *extent->next_line);
 }
 
 bool may_be_working(const CommandResult& result) {
-  return std::ranges::any_of(result.notices, [](const auto& notice) {
-    return std::holds_alternative<shell_registry::notice::MayBeWorking>(notice);
-  });
+  return shell_registry::find_note<shell_registry::note::MayBeWorking>(result.notes) != nullptr;
 }
 
 }  // namespace server

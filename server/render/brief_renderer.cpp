@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <spdlog/fmt/fmt.h>
+
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/limits.hpp"
@@ -16,7 +18,7 @@ using shell_registry::CommandResult;
 using shell_registry::CommandStatus;
 
 std::string short_status(const CommandResult& result) {
-  auto code = result.exit_code ? "exit " + std::to_string(*result.exit_code) : "ended";
+  auto code = result.exit_code ? fmt::format("exit {}", *result.exit_code) : "ended";
   if (result.command_id == 0 && result.status != CommandStatus::crashed) return "no command has run";
   switch (result.status) {
     case CommandStatus::completed:
@@ -47,7 +49,7 @@ bool has_more(const CommandResult& result) {
 
 std::string short_extent(const shell_registry::Excerpt::Extent& extent) {
   return base::counted(extent.total_lines, "line") + " in all" +
-         (extent.next_line ? ", more from line " + std::to_string(*extent.next_line) : "");
+         (extent.next_line ? fmt::format(", more from line {}", *extent.next_line) : "");
 }
 
 std::string paging_hint(const shell_registry::Excerpt& output) {
@@ -59,7 +61,7 @@ std::string paging_hint(const shell_registry::Excerpt& output) {
 /// Adds the output and the screen. Where one holds all of the other, only that one is shown.
 void add_output_and_screen(Reply& reply, CommandResult& result, bool asked_for_screen,
                            std::string& last_screen) {
-  const std::string screen = result.screen.value_or("");
+  const std::string screen = result.screen.value_or("") + highlight_lines(result.highlights);
   const bool unchanged = std::exchange(last_screen, screen) == screen;
   reply.text = std::move(result.output.text);
 
@@ -68,7 +70,7 @@ void add_output_and_screen(Reply& reply, CommandResult& result, bool asked_for_s
     reply.add_line("[Screen unchanged]");
   } else if (wanted) {
     if (shows_all(screen, reply.text)) reply.text.clear();
-    reply.add_line(compact_screen(screen));
+    reply.add_line(compact_screen(*result.screen) + highlight_lines(result.highlights));
   }
   if (result.prompt) add_prompt(reply, *result.prompt, result.screen.has_value());
 }
@@ -85,7 +87,8 @@ Reply BriefRenderer::command(CommandResult result, const Remarks& remarks) {
   if (result.matched) parts.emplace_back(*result.matched ? "matched" : "no match");
   if (needs_shell_id(result, remarks, is_first_result)) {
     const bool numbered = result.command_id > 0 && (has_more(result) || remarks.shell == Remarks::Shell::any);
-    parts.push_back(result.shell_id + (numbered ? " command " + std::to_string(result.command_id) : ""));
+    parts.push_back(numbered ? fmt::format("{} command {}", result.shell_id, result.command_id)
+                             : result.shell_id);
   }
   if (result.output.extent) parts.push_back(short_extent(*result.output.extent));
   if (const std::string where = whereabouts(result); std::exchange(told.directory, where) != where)

@@ -1,5 +1,7 @@
 #include "server/render/errors.hpp"
 
+#include <spdlog/fmt/fmt.h>
+
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/render/shells.hpp"
@@ -10,9 +12,70 @@ namespace {
 
 namespace error = shell_registry::error;
 
-/// The library's causes are phrases or sentences, and may quote the user.
-std::string as_sentence(const std::string& cause) {
-  return base::visible(base::clip(cause, 5000)) + (cause.ends_with('.') ? "" : ".");
+constexpr std::size_t quoted_screen_bytes = 2000;
+
+/// For words that may quote the user or the system.
+std::string as_sentence(const std::string& words) {
+  return base::visible(base::clip(words, 5000)) + (words.ends_with('.') ? "" : ".");
+}
+
+/// `choices` are in the order of the enumerators.
+std::string pick(auto cause, std::initializer_list<std::string> choices) {
+  return choices.begin()[static_cast<std::size_t>(cause)];
+}
+
+std::string words_for(const error::BadRequest& e) {
+  const auto [cols, rows] = shell_registry::max_terminal_size;
+  return as_sentence(
+      pick(e.fault,
+           {"The command contains a NUL byte, which no shell can take",
+            "The launcher contains a NUL byte, which no shell can take",
+            "The env entry " + e.variable + " contains a NUL byte",
+            "The env entry \"" + e.variable + "\" is not NAME=value, with a name of letters, digits and _",
+            fmt::format("A terminal has 1 to {} cols and 1 to {} rows", cols, rows),
+            "inside needs the shellId of the shell in which the other one runs",
+            "The input contains the sequence that ends a paste, so the rest would be taken for keys",
+            "This server opens every shell by its own launcher (--via), so via can't name another",
+            "The launcher decides which shell runs, so shell can't be given with one"}));
+}
+
+std::string words_for(const error::BadName& e) {
+  return fmt::format("Cannot name a shell {}: {}. Choose another name.", base::in_quotes(e.name),
+                     pick(e.cause, {fmt::format("it is over {} bytes", error::BadName::max_bytes),
+                                    "it looks like a shell's id", e.shell_id + " already has it"}));
+}
+
+std::string words_for(const error::BadDirectory& e) {
+  return fmt::format("Cannot use the directory {}: {}. Nothing ran. Pass another cwd.",
+                     base::visible(base::clip(e.path, 4096)),
+                     pick(e.cause, {e.system_error.message(), "It contains a NUL byte",
+                                    "That shell has no HOME", "The shell could not enter it"}));
+}
+
+std::string words_for(const error::UnsafeFolder& e) {
+  const std::string other = e.other;
+  return as_sentence(
+      "The sandbox can't allow writing in " + e.folder.string() + ": " +
+      pick(e.cause,
+           {e.system_error.message(), "it is not a folder",
+            "it contains " + other +
+                ", which holds the files that shells source. Choose a narrower folder, or move TMPDIR",
+            "it contains " + other +
+                ", where the server keeps sockets or recordings that confined commands must not change. "
+                "Choose folders that are apart",
+            "it is also to be unreadable", "it holds credentials, which isolation hides",
+            fmt::format("the way there leads through {}, where a confined command could have made a link. If "
+                        "{} is meant, give that path",
+                        other, e.target.string())}));
+}
+
+std::string words_for(const error::OverLimit& e) {
+  return pick(e.what,
+              {fmt::format("Over {} calls are in flight.", e.limit),
+               fmt::format("The command has not read the input sent earlier, and at most {} MiB can wait.",
+                           e.limit >> 20),
+               fmt::format("Shells nest at most {} deep.", e.limit),
+               "The search took too long. Try a simpler pattern."});
 }
 
 std::string words_for(const error::UnknownShell& e) {
@@ -41,45 +104,104 @@ std::string words_for(const error::Busy& e) {
 }
 
 std::string words_for(const error::Crashed& e) {
-  return e.shell_id + " has crashed (exit code " + std::to_string(e.exit_code) +
-         "). read_shell_output still has its output. To go on with its state, call create_shell with from " +
-         base::in_quotes(e.shell_id) + ". Or leave shellId out to use the current shell.";
+  return fmt::format(
+      "{} has crashed (exit code {}). read_shell_output still has its output. To go on with its state, call "
+      "create_shell with from {}. Or leave shellId out to use the current shell.",
+      e.shell_id, e.exit_code, base::in_quotes(e.shell_id));
+}
+
+std::string words_for(const error::NotStarted& e) {
+  return as_sentence("No shell could be started: " + e.system_error);
 }
 
 std::string words_for(const error::NoIntegration& e) {
-  return "No shell integration for " + base::in_quotes(e.program) + ": " + as_sentence(e.cause) +
-         " Supported shells: " + base::join(shell_registry::Registry::supported_shells()) +
-         ". Try create_shell with one of them, or with noRc; run any other program with "
-         "execute_shell_command.";
+  return fmt::format(
+      "No shell integration for {}: {} Supported shells: {}. Try create_shell with one of them, or with "
+      "noRc; run any other program with execute_shell_command.",
+      base::in_quotes(e.program), as_sentence(cause_of(e)),
+      base::join(shell_registry::Registry::supported_shells()));
 }
 
-std::string words_for(const error::BadDirectory& e) {
-  return "Cannot use the directory " + base::visible(base::clip(e.path, 4096)) + ": " + as_sentence(e.cause) +
-         " Nothing ran. Pass another cwd.";
-}
-
-std::string words_for(const error::BadName& e) {
-  return "Cannot name a shell " + base::in_quotes(e.name) + ": " + as_sentence(e.cause) +
-         " Choose another name.";
+std::string words_for(const error::CannotCopy& e) {
+  return "The state of " + e.from +
+         (e.type ? " can only be copied to another " + *e.type + "."
+                 : " can't be copied to another machine. Leave out from or via.");
 }
 
 std::string words_for(const error::NotRunning& e) {
-  return "No command is running in " + e.shell_id +
-         ", so nothing was typed. Start one with execute_shell_command, or see how the last one ended with "
-         "read_shell_output.";
+  return fmt::format(
+      "No command is running {} {}, so nothing was typed. {}", e.inside ? "inside" : "in", e.shell_id,
+      e.inside
+          ? "Run commands there with inside; the command exit leaves."
+          : "Start one with execute_shell_command, or see how the last one ended with read_shell_output.");
 }
 
 std::string words_for(const error::UnknownCommand& e) {
-  const std::string text = "Command " + std::to_string(e.asked) + " not found: ";
-  if (e.latest == 0) return text + "the shell has run nothing yet.";
-  return text + "commandId " + std::to_string(e.oldest) + " to " + std::to_string(e.latest) + " can be read.";
+  if (e.latest == 0) return fmt::format("Command {} not found: the shell has run nothing yet.", e.asked);
+  return fmt::format("Command {} not found: commandId {} to {} can be read.", e.asked, e.oldest, e.latest);
 }
 
-std::string words_for(const error::Failed& e) {
-  return as_sentence(e.cause);
+std::string words_for(const error::NothingToRead&) {
+  return "No command has run yet, so there is nothing to read.";
+}
+
+std::string words_for(const error::NoPipe&) {
+  return "No pipe could be made in TMPDIR, so the command did not run. It can run on a terminal.";
+}
+
+std::string words_for(const error::CommandLost&) {
+  return "The shell no longer takes commands.";
+}
+
+std::string words_for(const error::NothingInside& e) {
+  return "There is no shell inside " + e.shell_id +
+         ", so nothing ran. First run a command there that leads to one, such as ssh.";
+}
+
+std::string words_for(const error::NotEntered& e) {
+  const auto not_probed = [](const char* why) {
+    return fmt::format("The running command is at no shell's prompt: {}. Nothing was typed, and nothing ran.",
+                       why);
+  };
+  const auto ended =
+      fmt::format(" ended with exit code {} and led to no shell, so nothing ran.", e.exit_code);
+  const std::string waited = base::seconds_text(e.waited);
+  const std::string words =
+      pick(e.cause,
+           {not_probed("it has no terminal"), not_probed("it asks for hidden input"),
+            not_probed("it draws on the screen"), not_probed("it is busy"),
+            "The launcher led to no shell: it showed no prompt, and was silent for " + waited +
+                " s. It must give the shell a terminal, as ssh -t and docker exec -it do.",
+            "The launcher" + ended, "The running command" + ended,
+            "There was no shell that answered within " + waited +
+                " s, so nothing ran. The program may have taken a line of probe as input. If it is a shell "
+                "other than bash, zsh or a POSIX sh, start sh in it.",
+            "There is no shell there that can be driven, so nothing ran. It must be bash 4.4 or later, zsh "
+            "or a POSIX sh, and have a terminal and stty. From a shell of another kind, start sh.",
+            "A shell answered there, but could not be set up, so nothing ran. Try again after starting sh."});
+  std::string_view screen = base::trim(e.screen);
+  while (screen.size() > quoted_screen_bytes) base::take_until(screen, '\n');
+  return as_sentence(screen.empty() ? words : fmt::format("{} It printed: {}", words, screen));
+}
+
+std::string words_for(const error::InnerShellGone& e) {
+  return as_sentence("The shell at " + e.place + " is gone, so nothing ran");
+}
+
+std::string words_for(const error::BackOutside& e) {
+  return as_sentence(
+      fmt::format("The shell that this was meant for has ended, so nothing ran. {} is back {}.", e.shell_id,
+                  e.place ? "at " + *e.place : "on this machine"));
 }
 
 }  // namespace
+
+std::string cause_of(const error::NoIntegration& e) {
+  return pick(e.cause,
+              {"no such program was found", "it is not a supported shell", "it did not answer in time",
+               "it exited with code " + e.detail, "it is " + e.detail, e.detail}) +
+         (e.needed.empty() ? "" : ", and " + e.needed + " or later is needed");
+}
 
 std::string explain(const shell_registry::Error& error) {
   return std::visit([](const auto& e) { return words_for(e); }, error);

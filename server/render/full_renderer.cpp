@@ -1,5 +1,7 @@
 #include "server/render/full_renderer.hpp"
 
+#include <spdlog/fmt/fmt.h>
+
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/render/advice.hpp"
@@ -18,7 +20,7 @@ std::int64_t whole_milliseconds(shell_registry::Duration duration) {
 }
 
 std::string headline(const CommandResult& result, bool started_in_background) {
-  const auto code = result.exit_code ? " with exit code " + std::to_string(*result.exit_code) : "";
+  const auto code = result.exit_code ? fmt::format(" with exit code {}", *result.exit_code) : "";
   if (result.command_id == 0 && result.status != CommandStatus::crashed) return "No command has run";
   switch (result.status) {
     case CommandStatus::completed:
@@ -40,10 +42,8 @@ std::string headline(const CommandResult& result, bool started_in_background) {
 std::string status_line(const CommandResult& result, bool started_in_background) {
   std::string line = headline(result, started_in_background);
   line += " | " + result.shell_id + " (" + result.shell_type + ", " + name_of(result.shell_status) + ")";
-  if (result.command_id > 0) {
-    line += " | command " + std::to_string(result.command_id) + ", " +
-            std::to_string(whole_milliseconds(result.duration)) + " ms";
-  }
+  if (result.command_id > 0)
+    line += fmt::format(" | command {}, {} ms", result.command_id, whole_milliseconds(result.duration));
   if (result.matched) line += *result.matched ? " | waitFor matched" : " | waitFor did not match";
   if (result.inside) line += " | inside " + base::visible(*result.inside);
   line += " | cwd " + base::visible(result.directory);
@@ -68,9 +68,9 @@ void add_extent(Reply& reply, const shell_registry::Excerpt& output) {
   reply.fields["totalLines"] = extent.total_lines;
   reply.fields["omittedLines"] = extent.omitted_lines;
   if (extent.file) reply.fields["outputFile"] = *extent.file;
-  reply.add_line("[" + base::counted(extent.total_lines, "line") + " in all, " +
-                 std::to_string(extent.omitted_lines) + " omitted." +
-                 (extent.file ? file_label + base::visible(*extent.file) : "") + "]");
+  reply.add_line(fmt::format("[{} in all, {} omitted.{}]", base::counted(extent.total_lines, "line"),
+                             extent.omitted_lines,
+                             extent.file ? file_label + base::visible(*extent.file) : ""));
 }
 
 }  // namespace
@@ -102,7 +102,7 @@ Reply FullRenderer::command(CommandResult result, const Remarks& remarks) {
   if (result.inside) fields["inside"] = *result.inside;
   if (result.matched) fields["matched"] = *result.matched;
   if (result.secret) fields["secret"] = true;
-  if (result.screen) fields["screen"] = *result.screen;
+  if (result.screen) fields["screen"] = *result.screen += highlight_lines(result.highlights);
   if (result.prompt) fields["prompt"] = *result.prompt;
 
   add_terminal_text(reply, result);

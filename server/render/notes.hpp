@@ -11,7 +11,7 @@ namespace server {
 
 using Notes = std::vector<std::string>;
 
-/// A note for each notice and finding, and one for output that is lost.
+/// The words for each note, and for output that is lost.
 Notes notes_for(const shell_registry::CommandResult& result);
 Notes notes_for(const shell_registry::ShellInfo& shell);
 Notes notes_for(const std::vector<shell_registry::Announcement>& announcements);

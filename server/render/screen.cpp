@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include <spdlog/fmt/fmt.h>
+
 #include "base/strings.hpp"
 
 namespace server {
@@ -24,10 +26,6 @@ bool shows_all(std::string_view whole, std::string_view part) {
 }
 
 std::string compact_screen(std::string_view screen) {
-  // The library's remarks follow the rows, and are no part of the picture.
-  const auto remarks = screen.substr(std::min(screen.find("\n[highlighted on row "), screen.size()));
-  screen.remove_suffix(remarks.size());
-
   std::vector<std::string_view> rows;
   std::size_t indent = std::string_view::npos;
   while (!screen.empty()) {
@@ -38,19 +36,25 @@ std::string compact_screen(std::string_view screen) {
   while (!rows.empty() && rows.back().empty()) rows.pop_back();
   auto row = std::ranges::find_if(rows, [](auto each) { return !each.empty(); });
 
-  std::string text = row == rows.begin()
-                         ? "[Screen:]"
-                         : "[Screen, from row " + std::to_string(row - rows.begin() + 1) + ":]";
+  std::string text =
+      row == rows.begin() ? "[Screen:]" : fmt::format("[Screen, from row {}:]", row - rows.begin() + 1);
   while (row != rows.end()) {
     text.append("\n").append(row->substr(std::min(indent, row->size())));
     const auto repeats = std::find_if(row, rows.end(), [&](auto other) { return other != *row; }) - row - 1;
     if (repeats >= least_repeats_to_fold) {
-      text += "\n[" + std::to_string(repeats) + " more such rows]";
+      text += fmt::format("\n[{} more such rows]", repeats);
       row += repeats;
     }
     ++row;
   }
-  return text.append(remarks);
+  return text;
+}
+
+std::string highlight_lines(const std::vector<shell_registry::Highlight>& highlights) {
+  std::string lines;
+  for (const auto& [row, text] : highlights)
+    lines += fmt::format("\n[highlighted on row {}: {}]", row + 1, text);
+  return lines;
 }
 
 void add_prompt(Reply& reply, std::string_view prompt, bool on_screen) {

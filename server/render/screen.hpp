@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "server/render/reply.hpp"
 
@@ -12,6 +13,9 @@ namespace server {
 
 /// The screen under a heading, without its blank margins, and with long runs of equal rows folded.
 [[nodiscard]] std::string compact_screen(std::string_view screen);
+
+/// To follow the screen's rows.
+[[nodiscard]] std::string highlight_lines(const std::vector<shell_registry::Highlight>& highlights);
 
 /// Adds the cursor's line to the text, unless the text ends with it.
 void add_prompt(Reply& reply, std::string_view prompt, bool on_screen);

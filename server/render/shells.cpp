@@ -1,5 +1,7 @@
 #include "server/render/shells.hpp"
 
+#include <spdlog/fmt/fmt.h>
+
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/limits.hpp"
@@ -38,9 +40,9 @@ mcp::Json shell_fields(const ShellInfo& shell) {
 
 std::string shell_line(const ShellInfo& shell) {
   std::string line = shell.id + (shell.name == shell.id ? "" : " " + base::in_quotes(shell.name));
-  line += " (" + shell.type + ", pid " + std::to_string(shell.pid) + ") " + name_of(shell.status);
-  if (!shell.command && idle_seconds(shell) > 0) line += " for " + std::to_string(idle_seconds(shell)) + " s";
-  if (shell.exit_code) line += " | last exit code " + std::to_string(*shell.exit_code);
+  line += fmt::format(" ({}, pid {}) {}", shell.type, shell.pid, name_of(shell.status));
+  if (!shell.command && idle_seconds(shell) > 0) line += fmt::format(" for {} s", idle_seconds(shell));
+  if (shell.exit_code) line += fmt::format(" | last exit code {}", *shell.exit_code);
   if (shell.inside) line += " | inside " + base::visible(*shell.inside);
   line += " | cwd " + base::visible(shell.directory);
   if (shell.command)
@@ -72,8 +74,7 @@ std::string shells_properties() {
 }
 
 void add_shells(Reply& reply, const std::vector<ShellInfo>& shells, int max_shells) {
-  reply.add_line("Shells (" + std::to_string(shells.size()) + " of " + std::to_string(max_shells) +
-                 "):" + shell_lines(shells));
+  reply.add_line(fmt::format("Shells ({} of {}):{}", shells.size(), max_shells, shell_lines(shells)));
   reply.fields["maxShells"] = max_shells;
   mcp::Json& list = reply.fields["shells"] = mcp::Json::array();
   for (const auto& shell : shells) list.push_back(shell_fields(shell));

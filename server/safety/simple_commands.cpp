@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/escapes.hpp"
 #include "base/strings.hpp"
 #include "server/limits.hpp"
 #include "server/safety/words.hpp"
+#include "shell_registry/syntax/lexer.hpp"
 
 namespace server {
 namespace {
@@ -23,11 +23,11 @@ bool starts_case(Words words) {
 }
 
 /// Reads one list of commands off the front of `rest`. A substitution gets a reader of its own.
-class ListReader {
+class ListReader final : shell_registry::Lexer {
  public:
   /// `closer` ends the list; without one, it runs to the end of the text.
   ListReader(std::string_view& rest, int depth, const CommandVisitor& visit, std::optional<char> closer = {})
-      : rest_(rest), depth_(depth), visit_(visit), closer_(closer) {
+      : Lexer(rest), depth_(depth), visit_(visit), closer_(closer) {
     if (depth > limits::command_nesting) throw TooComplex{};
   }
 
@@ -44,15 +44,6 @@ class ListReader {
     SimpleCommand reader;
   };
 
-  void skip(std::size_t count) { rest_.remove_prefix(std::min(count, rest_.size())); }
-  bool take(std::string_view text) {
-    if (!rest_.starts_with(text)) return false;
-    skip(text.size());
-    return true;
-  }
-  [[nodiscard]] bool at_any(std::string_view characters) const {
-    return !rest_.empty() && characters.find(rest_.front()) != std::string_view::npos;
-  }
   [[nodiscard]] bool at_closer() const {
     return rest_.front() == closer_ && (closer_ == '`' || (subshells_ == 0 && !in_case_pattern_));
   }
@@ -64,7 +55,7 @@ class ListReader {
     if (take(" ") || take("\t") || take("\r") || take("\\\n")) return;
     if (at_any("#")) return skip(rest_.find('\n'));
     if (take("<(") || take(">(")) return nested(')').read_list();
-    if (take("((")) return nested().skip_enclosed('(', ')', 2);
+    if (take("((")) return nested().enclosed('(', ')', 2);
     if (at_any("<>") || rest_.starts_with("&>")) return read_redirection();
     if (!at_any(";&|()\n")) return read_argument();
     if (take_function_parentheses()) return command_.words.clear();
@@ -102,7 +93,7 @@ class ListReader {
     std::string word = read_word();
     const bool is_descriptor = at_any("<>") && (word.find_first_not_of("0123456789") == std::string::npos ||
                                                 (word.starts_with('{') && word.ends_with('}')));
-    if (word.ends_with('=') && take("(")) nested().skip_enclosed('(', ')', 1);  // An array's elements.
+    if (word.ends_with('=') && take("(")) nested().enclosed('(', ')');  // An array's elements.
     if (in_case_pattern_) {
       in_case_pattern_ = word != "esac";
     } else if (!is_descriptor) {
@@ -131,71 +122,23 @@ class ListReader {
 
   std::string read_word() {
     std::string word;
-    while (!rest_.empty() && !at_any(" \t\r\n;&|()<>") && rest_.front() != closer_) read_piece(word);
+    while (!rest_.empty() && !at_any(" \t\r\n;&|()<>") && rest_.front() != closer_) word_part(&word);
     return word;
   }
 
-  /// One character, expansion or quoted string.
-  void read_piece(std::string& word) {
-    if (take("'")) {
-      word += base::take_until(rest_, '\'');
-    } else if (take("$'")) {
-      read_with_escapes(word);
-    } else if (take("\"") || take("$\"")) {
-      read_double_quoted(word);
-    } else {
-      read_expanding(word);
-    }
-  }
-
-  void read_with_escapes(std::string& word) {
-    while (!rest_.empty() && !take("'")) {
-      if (take("\\")) {
-        base::take_escape(rest_, word);
-      } else {
-        read_literal(word);
-      }
-    }
-  }
-
-  void read_double_quoted(std::string& word) {
-    while (!rest_.empty() && !take("\"")) {
-      const bool escapes_nothing = at_any("\\") && rest_.substr(1, 1).find_first_of("$`\"\\\n") != 0;
-      if (escapes_nothing) word += '\\';
-      read_expanding(word);
-    }
-  }
-
-  void read_literal(std::string& word) {
-    if (take("\\\n")) return;
-    take("\\");
-    word += rest_.substr(0, 1);
-    skip(1);
-  }
-
-  /// One character or one expansion.
-  void read_expanding(std::string& word) {
+  bool expansion() override {
     if (take("$((")) {
-      nested().skip_enclosed('(', ')', 2);
+      nested().enclosed('(', ')', 2);
     } else if (take("${")) {
-      nested().skip_enclosed('{', '}', 1);
+      nested().enclosed('{', '}');
     } else if (take("$(")) {
       nested(')').read_list();
     } else if (take("`")) {
       nested('`').read_list();
     } else {
-      return read_literal(word);
+      return false;
     }
-    word += '$';
-  }
-
-  /// Text that holds no commands but those in its substitutions.
-  void skip_enclosed(char opening, char closing, int open) {
-    for (std::string ignored; open > 0 && !rest_.empty(); ignored.clear()) {
-      if (rest_.front() == opening) ++open;
-      if (rest_.front() == closing) --open;
-      read_piece(ignored);
-    }
+    return true;
   }
 
   void read_heredoc(Heredoc& heredoc) {
@@ -209,7 +152,7 @@ class ListReader {
     if (!heredoc.expands) return;
     std::string_view text = body;
     ListReader expansions(text, depth_ + 1, visit_);
-    for (std::string ignored; !text.empty(); ignored.clear()) expansions.read_expanding(ignored);
+    while (!text.empty()) expansions.expanding_part();
   }
 
   void check_size() const {
@@ -228,7 +171,6 @@ class ListReader {
     command_ = {.piped = awaits_reader};
   }
 
-  std::string_view& rest_;
   int depth_;
   const CommandVisitor& visit_;
   std::optional<char> closer_;

@@ -7,7 +7,7 @@
 #include "base/strings.hpp"
 #include "server/limits.hpp"
 #include "server/safety/simple_commands.hpp"
-#include "shell_registry/dialects/statements.hpp"
+#include "shell_registry/syntax/statements.hpp"
 
 namespace server {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <list>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -17,12 +17,13 @@
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include "base/strings.hpp"
-#include "server/attach/listener.hpp"
+#include "base/quoting.hpp"
+#include "server/ipc/gate.hpp"
+#include "server/options/joining.hpp"
 #include "server/parts.hpp"
 #include "server/session/client.hpp"
 #include "server/session/lifetime.hpp"
-#include "server/session/link.hpp"
+#include "server/session/session_caller.hpp"
 
 namespace server::session {
 namespace {
@@ -31,30 +32,6 @@ using AsioDescriptor = boost::asio::posix::stream_descriptor;
 using shell_registry::Clock;
 
 constexpr std::ptrdiff_t max_clients = 32;
-/// Connections that have not joined yet. Past this the oldest is closed, so that idle ones keep nobody out.
-constexpr std::ptrdiff_t max_not_joined = 32;
-
-/// A connection to the session's socket.
-struct Caller {
-  Caller(boost::asio::io_context& io, base::Descriptor accepted)
-      : socket(io, accepted.get()), wire(accepted.release(), max_link_message_bytes) {}
-  Caller(const Caller&) = delete;
-  ~Caller() {
-    if (!client) attach::SocketFolder::remove_proof(token);
-  }
-
-  /// The messages are small, and a front reads at once. One that misses its goodbye finds its input ended.
-  void send(const Message& message) {
-    wire.queue(message);
-    wire.flush();
-  }
-
-  AsioDescriptor socket;
-  attach::Wire wire;
-  std::string token = attach::SocketFolder::make_token();
-  /// Once it has joined.
-  std::unique_ptr<Client> client;
-};
 
 class Background final : public shell_registry::Observer {
  public:
@@ -64,41 +41,46 @@ class Background final : public shell_registry::Observer {
   void on_finished(std::string_view /*shell_id*/, shell_registry::CommandStatus /*status*/,
                    int /*exit_code*/) override {
     lifetime_.command_ended = Clock::now();
-    if (!ending_ && count_clients() == 0) look_at(Clock::now());
+    if (!io_.stopped() && count_clients() == 0) look_at(Clock::now());
   }
 
  private:
-  using CallerPtr = std::shared_ptr<Caller>;
+  /// A peer has a client once it has joined. What is sent to it is small, and a front reads at once. One that
+  /// misses its goodbye finds its input ended.
+  using Gate = ipc::Gate<std::unique_ptr<Client>>;
+  using PeerPtr = Gate::PeerPtr;
 
-  void admit(base::Descriptor socket);
-  void await_request(const CallerPtr& caller);
-  void handle(const CallerPtr& caller, const Message& request);
-  void join(const CallerPtr& caller, const Message& request);
-  void stop(const CallerPtr& caller);
-  void drop(const CallerPtr& caller);
+  void handle(const PeerPtr& peer, const Message& request);
+  void join(const PeerPtr& peer, const Greeting& greeting);
+  void stop(const PeerPtr& peer);
+  void on_gone(const PeerPtr& peer);
   void pass_on_log();
   void look_at(shell_registry::Time time);
   void end(const std::string& reason);
   [[nodiscard]] std::ptrdiff_t count_clients() const {
-    return std::ranges::count_if(callers_, [](const CallerPtr& caller) { return caller->client != nullptr; });
+    return std::ranges::count_if(gate_.peers(), [](const PeerPtr& peer) { return peer->state != nullptr; });
   }
 
   const std::string& name_;
   const Options& options_;
-  const OptionTexts safety_ = safety_options(options_);
   Log log_{options_.log_level, options_.log_file};
   boost::asio::io_context io_{1};
   boost::asio::signal_set signals_{io_, SIGTERM, SIGINT, SIGHUP};
   AsioDescriptor log_pipe_;
   boost::asio::steady_timer timer_{io_};
   /// Until a client has joined and left, this is the time that the first one has to join.
-  Lifetime lifetime_{.linger = link_timeout, .client_left = Clock::now()};
+  Lifetime lifetime_{.linger = join_timeout, .client_left = Clock::now()};
   bool has_had_client_ = false;
-  bool ending_ = false;
   std::optional<std::string> restart_note_;
   WatchedShells shells_{io_, options_, log_};
-  std::list<CallerPtr> callers_;
-  attach::Listener listener_{io_, [this](base::Descriptor socket) { admit(std::move(socket)); }};
+  Gate gate_{
+      io_,
+      log_,
+      {.version = session_version,
+       .max_message_bytes = max_session_message_bytes,
+       .refusal = the_session(name_) + " refused. It got no proof that this command is outside a sandbox.",
+       .on_request = std::bind_front(&Background::handle, this),
+       .on_gone = std::bind_front(&Background::on_gone, this)}};
 };
 
 Background::Background(BackgroundSetup& setup)
@@ -109,112 +91,84 @@ Background::Background(BackgroundSetup& setup)
   registry.watch(*this);
   registry.remove_at_exit(setup.claim.socket_file);
   if (setup.claim.last_session_died) restart_note_ = restart_note(name_);
-  listener_.start(std::move(setup.claim.listener));
-  admit(base::Descriptor(std::exchange(setup.first_client, -1)));
+  gate_.listener().start(std::move(setup.claim.listener));
+  gate_.admit(base::Descriptor(std::exchange(setup.first_client, -1)));
 }
 
 void Background::run() {
   signals_.async_wait(
-      [this](boost::system::error_code, int number) { end("signal " + std::to_string(number)); });
-  log_.write(LogLevel::info, "serving the session " + name_ + ", version " SHELL_REGISTRY_VERSION);
+      [this](boost::system::error_code, int number) { end(fmt::format("signal {}", number)); });
+  log_.info("serving the session {}, version " SHELL_REGISTRY_VERSION, name_);
   pass_on_log();
   look_at(Clock::now());
   io_.run();
 }
 
-void Background::admit(base::Descriptor socket) {
-  const auto has_not_joined = [](const CallerPtr& caller) { return !caller->client; };
-  if (std::ranges::count_if(callers_, has_not_joined) == max_not_joined)
-    callers_.erase(std::ranges::find_if(callers_, has_not_joined));
-  try {
-    const CallerPtr& caller = callers_.emplace_back(std::make_shared<Caller>(io_, std::move(socket)));
-    caller->send(
-        {Kind::challenge,
-         {std::string(link_version), caller->token, std::to_string(getpid()), SHELL_REGISTRY_VERSION}});
-    await_request(caller);
-  } catch (const std::runtime_error& failure) {
-    log_.write(LogLevel::warn, std::string("a server was turned away: ") + failure.what());
-  }
+void Background::handle(const PeerPtr& peer, const Message& request) try {
+  // A front that has joined says nothing more. Its socket closes when it exits, or is killed.
+  if (peer->state) return gate_.drop(peer);
+  if (request.kind == Kind::stop && request.field(0) == name_) return stop(peer);
+  if (request.kind != Kind::join) throw std::runtime_error("It did not understand the request.");
+  join(peer, Greeting::decode(request));
+} catch (const std::exception& failure) {
+  peer->send({Kind::refusal, {the_session(name_) + " refused. " + failure.what()}});
+  gate_.drop(peer);
 }
 
-void Background::await_request(const CallerPtr& caller) {
-  const auto on_readable = [this, weak = std::weak_ptr(caller)](boost::system::error_code) {
-    const CallerPtr ready = weak.lock();
-    if (!ready) return;
-    ready->wire.receive();
-    const auto request = ready->wire.take();
-    // A front that has joined says nothing more. Its link closes when it exits, or is killed.
-    if (ready->wire.ended() || (request && ready->client)) return drop(ready);
-    await_request(ready);
-    if (request) handle(ready, *request);
-  };
-  caller->socket.async_wait(AsioDescriptor::wait_read, on_readable);
-}
-
-void Background::handle(const CallerPtr& caller, const Message& request) {
-  try {
-    if (!attach::SocketFolder::remove_proof(caller->token))
-      throw std::runtime_error("It got no proof that this command is outside a sandbox.");
-    if (request.kind == Kind::stop && request.field(0) == name_) return stop(caller);
-    if (request.kind != Kind::join) throw std::runtime_error("It did not understand the request.");
-    join(caller, request);
-  } catch (const std::runtime_error& failure) {
-    caller->send({Kind::refusal, {the_session(name_) + " refused. " + failure.what()}});
-    drop(caller);
-  }
-}
-
-void Background::join(const CallerPtr& caller, const Message& request) {
-  Greeting greeting = Greeting::decode(request, options_);
+void Background::join(const PeerPtr& peer, const Greeting& greeting) {
   if (greeting.session != name_)
     throw std::runtime_error("The two names have the same digest. Choose another.");
-  if (const auto difference = describe_difference(safety_, greeting.safety)) {
+  const Joining joining(options_, greeting.settings);
+  if (!joining.only_session.empty() || !joining.only_server.empty()) {
     throw std::runtime_error(
-        "Its safety options differ. " + *difference +
-        " Give the same options, choose another name, or end the session and its shells with " +
-        stop_command(name_) + ".");
+        fmt::format("Its safety options differ. {}{}Give the same options, choose another name, or {}",
+                    joining.only_session.empty() ? "" : "Only the session has " + joining.only_session + ". ",
+                    joining.only_server.empty() ? "" : "Only this server has " + joining.only_server + ". ",
+                    how_to_stop(name_)));
   }
   if (count_clients() == max_clients)
-    throw std::runtime_error("It has " + base::counted(max_clients, "client") + " already.");
+    throw std::runtime_error(fmt::format("It has {} clients already.", max_clients));
 
-  const auto overruled = describe_overruled(shared_options(options_), greeting.shared);
-
-  const auto on_end = [this, weak = std::weak_ptr(caller)] {
+  const auto on_end = [this, weak = std::weak_ptr(peer)] {
     boost::asio::post(io_, [this, weak] {
-      const CallerPtr finished = weak.lock();
+      const PeerPtr finished = weak.lock();
       if (!finished) return;
       finished->send({Kind::goodbye});
-      drop(finished);
+      gate_.drop(finished);
     });
   };
-  caller->client = std::make_unique<Client>(io_, shells_, std::move(greeting),
-                                            caller->wire.take_descriptors(), restart_note_, on_end);
-  caller->send({Kind::welcome});
-  if (overruled)
-    caller->send({Kind::log, {"shell-registry: " + the_session(name_) + ' ' + *overruled + '\n'}});
+  peer->state = std::make_unique<Client>(io_, shells_, greeting, joining.options,
+                                         peer->wire.take_descriptors(), restart_note_, on_end);
+  peer->send({Kind::welcome});
+  if (!joining.overruled.empty()) {
+    peer->send(
+        {Kind::log,
+         {fmt::format(
+             "shell-registry: {} keeps the settings that it was started with, so this has no effect: {}\n",
+             the_session(name_), base::visible(joining.overruled))}});
+  }
   has_had_client_ = true;
   timer_.cancel();
-  log_.write(LogLevel::info, "a client has joined");
+  log_.info("a client has joined");
 }
 
-void Background::stop(const CallerPtr& caller) {
-  for (const CallerPtr& other : callers_) {
-    if (other->client)
+void Background::stop(const PeerPtr& peer) {
+  for (const PeerPtr& other : gate_.peers()) {
+    if (other->state)
       other->send({Kind::goodbye, {"shell-registry: " + the_session(name_) + " has been stopped.\n"}});
   }
-  caller->send({Kind::welcome});
-  // Left open on purpose: `stop` waits for the link to close, which it then does only as this process exits.
-  caller->socket.release();
+  peer->send({Kind::welcome});
+  // Left open on purpose: `stop` waits for it to close, which it then does only as this process exits.
+  peer->socket.release();
   end("stop");
 }
 
-void Background::drop(const CallerPtr& caller) {
-  callers_.remove(caller);
-  if (!has_had_client_ && callers_.empty()) return end("no client has joined");
-  if (!caller->client) return;
-  lifetime_.linger = caller->client->linger();
+void Background::on_gone(const PeerPtr& peer) {
+  if (!has_had_client_ && gate_.peers().empty()) return end("no client has joined");
+  if (!peer->state) return;
+  lifetime_.linger = peer->state->linger();
   lifetime_.client_left = Clock::now();
-  log_.write(LogLevel::info, "a client has left");
+  log_.info("a client has left");
   if (count_clients() == 0) look_at(Clock::now());
 }
 
@@ -223,10 +177,10 @@ void Background::pass_on_log() {
     if (cancelled) return;
     std::array<char, 16 << 10> text;
     const ssize_t size = read(log_pipe_.native_handle(), text.data(), text.size());
-    for (const CallerPtr& caller : callers_) {
-      if (size <= 0 || !caller->client) continue;
-      caller->wire.flush();
-      if (caller->wire.unsent() == 0) caller->send({Kind::log, {std::string(text.data(), size)}});
+    for (const PeerPtr& peer : gate_.peers()) {
+      if (size <= 0 || !peer->state) continue;
+      peer->wire.flush();
+      if (peer->wire.unsent() == 0) peer->send({Kind::log, {std::string(text.data(), size)}});
     }
     pass_on_log();
   });
@@ -247,8 +201,7 @@ void Background::look_at(shell_registry::Time time) {
 }
 
 void Background::end(const std::string& reason) {
-  log_.write(LogLevel::info, "stopping: " + reason);
-  ending_ = true;
+  log_.info("stopping: {}", reason);
   io_.stop();
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "base/posix/descriptor.hpp"
-#include "server/options.hpp"
+#include "server/options/options.hpp"
 #include "server/session/files.hpp"
 
 namespace server::session {

@@ -21,7 +21,7 @@ class Client {
  public:
   /// `descriptors` are its stdin, stdout and journal. `shared_note` is the session's `restart_note`, for
   /// whichever client calls first. `on_end` must not destroy this at once. Throws std::runtime_error.
-  Client(boost::asio::io_context& io, WatchedShells& shells, Greeting greeting,
+  Client(boost::asio::io_context& io, WatchedShells& shells, const Greeting& greeting, const Options& options,
          std::vector<base::Descriptor> descriptors, std::optional<std::string>& shared_note,
          const std::function<void()>& on_end);
 

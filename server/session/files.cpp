@@ -1,8 +1,6 @@
 #include "server/session/files.hpp"
 
-#include <array>
 #include <cerrno>
-#include <charconv>
 #include <cstdint>
 #include <system_error>
 #include <utility>
@@ -13,8 +11,10 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "server/options.hpp"
-#include "server/session/link.hpp"
+#include <spdlog/fmt/fmt.h>
+
+#include "server/options/options.hpp"
+#include "server/session/session_caller.hpp"
 
 namespace server::session {
 namespace {
@@ -25,9 +25,7 @@ std::string file_stem(const std::string& name) {
   uname(&system);
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const unsigned char byte : system.nodename + ('\0' + name)) hash = (hash ^ byte) * 0x100000001b3;
-  std::array<char, 16> digits{};
-  return "session-" + std::string(digits.data(),
-                                  std::to_chars(digits.data(), digits.data() + digits.size(), hash, 16).ptr);
+  return fmt::format("session-{:x}", hash);
 }
 
 bool is_still_at(const base::Descriptor& file, const std::filesystem::path& path) {
@@ -87,7 +85,7 @@ std::optional<Claim> SessionFiles::claim() const {
 
   const auto stale = socket_in(lock);
   if (stale) unlink((lock_file_.parent_path() / *stale).c_str());
-  const std::string socket = stem_ + '.' + attach::SocketFolder::make_token() + ".socket";
+  const std::string socket = stem_ + '.' + base::random_digits() + ".socket";
   Claim claim{.lock = std::move(lock),
               .lock_file = lock_file_,
               .socket_file = lock_file_.parent_path() / socket,

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/posix/descriptor.hpp"
-#include "server/attach/socket_folder.hpp"
+#include "server/ipc/socket_folder.hpp"
 
 namespace server::session {
 
@@ -51,7 +51,7 @@ class SessionFiles {
   /// The socket that the lock file names, if it names one.
   [[nodiscard]] std::optional<std::string> socket_in(const base::Descriptor& lock) const;
 
-  attach::SocketFolder folder_;
+  ipc::SocketFolder folder_;
   std::string stem_;
   std::filesystem::path lock_file_;
 };

@@ -45,9 +45,9 @@ bool await_request() {
 
 Front::Front(const Options& options)
     : options_(options),
-      greeting_(Greeting::make(session_name(*options.session, options.workspace), options)),
+      greeting_(Greeting::of_this_process(session_name(*options.session, options.workspace), options)),
       journal_file_(mcp::make_journal_file()) {
-  // The background process sees the link close, and does all that there is to do.
+  // The background process sees the socket close, and does all that there is to do.
   for (const int number : {SIGTERM, SIGINT, SIGHUP}) std::signal(number, [](int) { _exit(0); });
   join();
 }
@@ -64,7 +64,7 @@ void Front::run() {
 
 void Front::join() {
   const SessionFiles files(greeting_.session);
-  const Link::Time deadline = Link::Time::clock::now() + link_timeout;
+  const ipc::Caller::Time deadline = ipc::Caller::Clock::now() + join_timeout;
   for (int launches = 0;; std::this_thread::sleep_for(claim_retry_pause)) {
     base::Descriptor socket = files.connect();
     if (!socket && launches == max_launches)
@@ -75,28 +75,17 @@ void Front::join() {
       if (socket) ++launches;
     }
     if (socket && greet(std::move(socket), deadline)) return;
-    if (Link::Time::clock::now() >= deadline) throw files.unreachable(greeting_.session);
+    if (ipc::Caller::Clock::now() >= deadline) throw files.unreachable(greeting_.session);
   }
 }
 
-bool Front::greet(base::Descriptor socket, Link::Time deadline) {
-  link_.emplace(std::move(socket), greeting_.session);
-  const auto challenge = link_->challenge(deadline);
-  if (!challenge) return false;
-  if (challenge->link_version != link_version) {
-    throw std::runtime_error(
-        the_session(greeting_.session) + " belongs to another version of shell-registry (" +
-        challenge->product_version + ", PID " + challenge->pid +
-        "), which this one can't join. Use that version, choose another name, or end the "
-        "session and its shells with " +
-        stop_command(greeting_.session) + ".");
-  }
+bool Front::greet(base::Descriptor socket, ipc::Caller::Time deadline) {
   const std::array descriptors{STDIN_FILENO, STDOUT_FILENO, journal_file_.get()};
-  return link_->ask(*challenge, greeting_.encode(), descriptors, deadline).has_value();
+  return caller_.emplace(std::move(socket), greeting_.session).ask(greeting_.encode(), deadline, descriptors);
 }
 
 bool Front::await_goodbye() {
-  while (const auto message = link_->next(std::nullopt)) {
+  while (const auto message = caller_->next(ipc::Caller::Time::max())) {
     if (message->kind == Kind::log || message->kind == Kind::goodbye) write_to_stderr(message->field(0));
     if (message->kind == Kind::goodbye) return true;
   }

@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "base/posix/descriptor.hpp"
-#include "server/options.hpp"
+#include "server/options/options.hpp"
 #include "server/session/greeting.hpp"
-#include "server/session/link.hpp"
+#include "server/session/session_caller.hpp"
 
 namespace server::session {
 
@@ -23,14 +23,14 @@ class Front {
  private:
   void join();
   /// False if the background process hung up, as one that is ending does.
-  bool greet(base::Descriptor socket, Link::Time deadline);
+  bool greet(base::Descriptor socket, ipc::Caller::Time deadline);
   /// False if the background process hung up without a goodbye.
   bool await_goodbye();
 
   const Options& options_;
   Greeting greeting_;
   base::Descriptor journal_file_;
-  std::optional<Link> link_;
+  std::optional<SessionCaller> caller_;
 };
 
 }  // namespace server::session

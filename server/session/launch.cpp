@@ -21,7 +21,7 @@
 #include "base/posix/private_files.hpp"
 #include "base/posix/system.hpp"
 #include "server/session/background.hpp"
-#include "server/session/link.hpp"
+#include "server/session/session_caller.hpp"
 
 namespace server::session {
 namespace {
@@ -50,22 +50,21 @@ base::Descriptor replace_stdio() {
 }
 
 /// So that the session keeps no file system busy. Paths that were relative stay as they were meant.
-void leave_directory(Options& options) {
-  if (options.log_file) options.log_file = absolute(*options.log_file);
+void leave_directory() {
   setenv("TMPDIR", base::temporary_folder().c_str(), 1);
   setenv("HOME", absolute(base::home_folder()).c_str(), 1);
   base::checked(chdir("/"), "entering /");
 }
 
 void refuse_first_client(int socket, const std::string& why) {
-  attach::Wire wire(socket, 0);
+  ipc::Wire wire(socket, 0);
   wire.queue({Kind::refusal, {why}});
   wire.flush();
 }
 
 /// It never returns into the front's code, whose descriptors it has closed.
 [[noreturn]] void become_background(Claim& claim, int first_client, const std::string& name,
-                                    Options options) {
+                                    const Options& options) {
   int status = 0;
   try {
     // The second fork takes it out of the client's tree of processes, and out of reach of any terminal.
@@ -75,7 +74,7 @@ void refuse_first_client(int socket, const std::string& why) {
     unblock_signals();
     close_descriptors_but({claim.lock.get(), claim.listener.get(), first_client});
     base::Descriptor log_pipe = replace_stdio();
-    leave_directory(options);
+    leave_directory();
     run_background({name, options, claim, first_client, std::move(log_pipe)});
   } catch (const std::exception& failure) {
     if (first_client >= 0) refuse_first_client(first_client, failure.what());

@@ -11,9 +11,9 @@
 #include <utility>
 
 #include "base/quoting.hpp"
-#include "server/attach/socket_folder.hpp"
+#include "server/ipc/socket_folder.hpp"
 #include "server/session/files.hpp"
-#include "server/session/link.hpp"
+#include "server/session/session_caller.hpp"
 
 namespace server::session {
 namespace {
@@ -22,12 +22,11 @@ namespace {
 constexpr std::chrono::minutes clean_up_timeout{1};
 
 /// False if the background process hung up first, as one that is ending does.
-bool ask_to_stop(base::Descriptor socket, const std::string& name, Link::Time deadline) {
-  Link link(std::move(socket), name);
-  const auto challenge = link.challenge(deadline);
-  if (!challenge || !link.ask(*challenge, {Kind::stop, {name}}, {}, deadline)) return false;
-  // The link closes when the process exits.
-  for (const Link::Time until = Link::Time::clock::now() + clean_up_timeout; link.next(until);) {
+bool ask_to_stop(base::Descriptor socket, const std::string& name, ipc::Caller::Time deadline) {
+  SessionCaller caller(std::move(socket), name);
+  if (!caller.ask({Kind::stop, {name}}, deadline)) return false;
+  // The socket closes when the process exits.
+  for (const auto until = ipc::Caller::Clock::now() + clean_up_timeout; caller.next(until);) {
   }
   return true;
 }
@@ -42,18 +41,18 @@ void stop_session(const Stop& request) {
                              ". `shell-registry list` shows those that there are.");
   }
   const SessionFiles files(name);
-  for (const Link::Time deadline = Link::Time::clock::now() + link_timeout;;) {
+  for (const ipc::Caller::Time deadline = ipc::Caller::Clock::now() + join_timeout;;) {
     if (auto socket = files.connect(); socket && ask_to_stop(std::move(socket), name, deadline)) {
       std::puts((the_session(name) + " has been stopped.").c_str());
       return;
     }
     if (const auto claim = files.claim()) {
       claim->remove_files();
-      std::ignore = attach::SocketFolder().reach_servers();  // This removes its socket for `attach`.
+      std::ignore = ipc::SocketFolder().reach_servers();  // This removes its socket for `attach`.
       std::puts((the_session(name) + " had ended already.").c_str());
       return;
     }
-    if (Link::Time::clock::now() >= deadline) throw files.unreachable(name);
+    if (ipc::Caller::Clock::now() >= deadline) throw files.unreachable(name);
     std::this_thread::sleep_for(claim_retry_pause);
   }
 }

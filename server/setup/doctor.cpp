@@ -121,9 +121,7 @@ std::string try_sandbox(shell_registry::Config config, bool isolated) {
 }
 
 bool started_without_rc(const shell_registry::ShellInfo& shell) {
-  return std::ranges::any_of(shell.notices, [](const shell_registry::Notice& notice) {
-    return std::holds_alternative<shell_registry::notice::StartedWithoutRc>(notice);
-  });
+  return shell_registry::find_note<shell_registry::note::StartedWithoutRc>(shell.notes) != nullptr;
 }
 
 }  // namespace

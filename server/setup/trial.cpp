@@ -32,7 +32,7 @@ std::filesystem::path make_trial_folder() {
 /// `explain` goes on to name tools, which a person can't call.
 std::string explain_to_user(const shell_registry::Error& error) {
   const auto* refused = std::get_if<shell_registry::error::NoIntegration>(&error);
-  return refused != nullptr ? refused->program + ": " + refused->cause : explain(error);
+  return refused != nullptr ? refused->program + ": " + cause_of(*refused) : explain(error);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "server/render/errors.hpp"
-#include "server/safety/redaction.hpp"
+#include "server/tools/redaction.hpp"
 
 namespace server {
 namespace {
@@ -24,13 +24,18 @@ void Context::reply(const mcp::ToolCall& call, Reply reply) const {
 }
 
 void Context::fail(const mcp::ToolCall& call, const shell_registry::Error& error) const {
-  Reply refusal{.text = explain(error)};
+  fail(call, explain(error));
+}
+
+void Context::fail(const mcp::ToolCall& call, std::string why) const {
+  Reply refusal{.text = std::move(why)};
   add_news(*this, call, refusal);
   call.fail(std::move(refusal.text));
 }
 
 void Context::keep_unread_if_lost(const mcp::Call& call) const {
-  if (auto undo = registry.take_undo()) call.if_answer_is_lost(std::move(undo));
+  if (const auto delivery = registry.take_delivery())
+    call.if_answer_is_lost([&shells = registry, delivery] { shells.redeliver(*delivery); });
 }
 
 }  // namespace server

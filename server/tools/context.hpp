@@ -4,7 +4,7 @@
 #include <string>
 
 #include "protocol/call.hpp"
-#include "server/options.hpp"
+#include "server/options/options.hpp"
 #include "server/render/renderer.hpp"
 #include "server/workspace/workspace.hpp"
 #include "shell_registry/registry.hpp"
@@ -24,9 +24,10 @@ struct Context {
   /// it.
   std::optional<std::string>* restart_note = nullptr;
 
-  /// These two answer a call, and add a note on each command that has ended or asked unseen.
+  /// These three answer a call, and add a note on each command that has ended or asked unseen.
   void reply(const mcp::ToolCall& call, Reply reply) const;
   void fail(const mcp::ToolCall& call, const shell_registry::Error& error) const;
+  void fail(const mcp::ToolCall& call, std::string why) const;
   /// Call this just before answering: what the answer tells of is unread again if the client never gets it.
   void keep_unread_if_lost(const mcp::Call& call) const;
 };

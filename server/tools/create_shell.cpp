@@ -4,8 +4,8 @@
 #include "base/strings.hpp"
 #include "server/limits.hpp"
 #include "server/render/shells.hpp"
-#include "server/safety/approval.hpp"
 #include "server/safety/rules.hpp"
+#include "server/tools/approval.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 

@@ -2,8 +2,8 @@
 #include <iterator>
 
 #include "base/strings.hpp"
-#include "server/safety/approval.hpp"
 #include "server/safety/rules.hpp"
+#include "server/tools/approval.hpp"
 #include "server/tools/ignored_arguments.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"

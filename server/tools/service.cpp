@@ -23,7 +23,7 @@ void refuse_stale_ids(mcp::Tool& tool, Context context) {
     if (tool.parameters[index].name != "shellId" && tool.parameters[index].name != "from") continue;
     tool.run = [context, index, run = std::move(tool.run)](auto values, const mcp::ToolCall& call) {
       if (!*context.restart_note || !values[index]) return run(std::move(values), call);
-      context.fail(call, shell_registry::error::Failed{"That shell was not found, and nothing was done."});
+      context.fail(call, "That shell was not found, and nothing was done.");
     };
   }
 }
@@ -54,9 +54,8 @@ mcp::Service make_service(Context context, Log& log) {
   if (context.workspace.follows_roots()) {
     service.on_roots = [context](const auto& roots) { context.workspace.adopt(roots); };
   }
-  if (log.shows(LogLevel::debug)) {
-    service.trace = [&log](const std::string& event) { log.write(LogLevel::debug, event); };
-  }
+  if (log.should_log(spdlog::level::debug))
+    service.trace = [&log](const std::string& event) { log.debug(event); };
   return service;
 }
 

@@ -20,13 +20,14 @@ Workspace::Workspace(shell_registry::Registry& registry, const Folders& chosen, 
   // Clients start servers in ~ or /, and name the project later. No roots can mend a bad --allow-write,
   // though.
   if (const auto lasting = registry_.set_workspace({})) throw std::runtime_error(explain(*lasting));
-  refuse("No shell can be opened until the client names a workspace. ", *error, LogLevel::warn);
+  refuse("No shell can be opened until the client names a workspace. ", *error, spdlog::level::warn);
 }
 
-void Workspace::refuse(const std::string& situation, const shell_registry::Error& error, LogLevel level) {
+void Workspace::refuse(const std::string& situation, const shell_registry::Error& error,
+                       spdlog::level::level_enum level) {
   refusal_ = situation + explain(error) +
              " Ask the user to open another folder, or to start the server with --workspace.";
-  log_.write(level, *refusal_);
+  log_.log(level, *refusal_);
 }
 
 void Workspace::adopt(const Folders& roots) {
@@ -36,8 +37,7 @@ void Workspace::adopt(const Folders& roots) {
     std::error_code failure;
     auto folder = canonical(root, failure);
     if (!is_directory(folder, failure)) {
-      log_.write(LogLevel::warn,
-                 "skipping the client's root " + root.string() + ", which is no directory here");
+      log_.warn("skipping the client's root {}, which is no directory here", root.string());
     } else if (std::ranges::count(usable, folder) == 0) {
       usable.push_back(std::move(folder));
       as_named.push_back(root);
@@ -49,7 +49,7 @@ void Workspace::adopt(const Folders& roots) {
   auto error = registry_.set_workspace(as_named);
   if (!error) error = registry_.set_workspace(usable);
   if (error) {
-    refuse("No shell can be opened in the client's workspace. ", *error, LogLevel::error);
+    refuse("No shell can be opened in the client's workspace. ", *error, spdlog::level::err);
   } else {
     refusal_.reset();
     folders_ = std::move(usable);

@@ -31,7 +31,8 @@ class Workspace {
   [[nodiscard]] const std::optional<std::string>& refusal() const { return refusal_; }
 
  private:
-  void refuse(const std::string& situation, const shell_registry::Error& error, LogLevel level);
+  void refuse(const std::string& situation, const shell_registry::Error& error,
+              spdlog::level::level_enum level);
 
   shell_registry::Registry& registry_;
   Log& log_;

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
-#include <utility>
 
-#include "shell_registry/core/shell.hpp"
+#include "shell_registry/delivery/delivery.hpp"
+#include "shell_registry/shell/shell.hpp"
 
 namespace shell_registry {
 
@@ -29,29 +28,27 @@ class CommandWait {
     /// How long to wait, from when the shell was ready for the command, or from now if that is later.
     std::optional<Duration> max_time;
     /// Added to the result if `max_time` runs out.
-    std::optional<Notice> on_max_time;
+    std::optional<Note> on_max_time;
     /// When the call reaches `Config::max_wait`.
     Time limit;
 
     /// Without one, the result has what is unread.
     std::optional<Selection> selection;
     std::size_t max_chars = 0;
-    bool brief = false;
+    CutStyle cut_style;
     std::optional<std::size_t> max_lines;
     bool silence = false;
     bool screen = false;
     bool directory_before = false;
-    std::vector<Notice> notices;
+    std::vector<Note> notes;
   };
 
   /// `command` is null if the shell has run none.
   CommandWait(std::shared_ptr<Shell> shell, std::shared_ptr<Command> command, Options options, Time now);
 
   /// The outcome, once there is one. Until then, `wake` is brought forward to when it should be asked again.
-  std::optional<Outcome<CommandResult>> poll(Time now, Time& wake);
-  /// With this, `take_undo` gives what makes the outcome unread again, unless there was no command.
-  void keep_undo() { keeps_undo_ = true; }
-  std::function<void()> take_undo() { return std::exchange(undo_, nullptr); }
+  /// `delivery`, unless it is null, gets the cursor from before the outcome.
+  std::optional<Outcome<CommandResult>> poll(Time now, Time& wake, Delivery* delivery);
 
   /// Whether the next poll may take a slice of time.
   [[nodiscard]] bool searches() const {
@@ -68,7 +65,7 @@ class CommandWait {
  private:
   bool is_over(Time now, Time& wake);
   [[nodiscard]] bool has_happened() const;
-  void add_findings(CommandResult& result) const;
+  void add_notes(CommandResult& result) const;
   CommandResult conclude(std::optional<Excerpt> selected);
 
   std::shared_ptr<Shell> shell_;
@@ -78,8 +75,6 @@ class CommandWait {
   std::unique_ptr<Output::Watch> watch_;
   std::unique_ptr<Output::Reader> reader_;
   bool matched_ = false;
-  bool keeps_undo_ = false;
-  std::function<void()> undo_;
 };
 
 }  // namespace shell_registry

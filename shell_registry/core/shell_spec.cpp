@@ -1,6 +1,7 @@
 #include "shell_registry/core/shell_spec.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "base/ascii.hpp"
@@ -8,6 +9,8 @@
 
 namespace shell_registry {
 namespace {
+
+using Fault = error::BadRequest::Fault;
 
 bool is_variable_name(std::string_view name) {
   return !name.empty() && !base::is_digit(name[0]) && std::ranges::all_of(name, base::is_name_part);
@@ -44,51 +47,42 @@ Variables inherited_variables(const ClientScope& client) {
   return variables;
 }
 
-/// $SHELL if it is bash or zsh, else bash, else sh.
-std::string default_shell(const Variables& environment, const ClientScope& client) {
+using FindShell = std::function<std::optional<ShellProgram>(const std::string& name)>;
+
+std::string default_shell(const Variables& environment, const FindShell& find) {
   if (const auto login = environment.find("SHELL"); login != environment.end()) {
-    const Dialect* dialect = client.find_shell(login->second).value_or(ShellProgram{}).dialect;
-    if (dialect != nullptr && (dialect->name() == "bash" || dialect->name() == "zsh")) return login->second;
+    const Dialect* dialect = find(login->second).value_or(ShellProgram{}).dialect;
+    if (dialect != nullptr && dialect->resembles_bash()) return login->second;
   }
-  return client.find_shell("bash") ? "bash" : "sh";
+  return *std::find_if(default_programs.begin(), default_programs.end() - 1, find);
 }
 
-/// What takes the place of a bash that is too old: other shells if nobody chose it, and itself as a plain sh
-/// if that is its name.
-std::vector<ShellProgram> fallbacks_for(const ShellProgram& first, bool chosen, const ClientScope& client) {
+/// What takes the place of a shell that is too old: others if nobody chose it, and itself in another dialect.
+std::vector<ShellProgram> fallbacks_for(const ShellProgram& first, bool chosen, const FindShell& find) {
   std::vector<ShellProgram> fallbacks;
-  if (first.dialect->name() != "bash") return fallbacks;
-  const auto add_as_sh = [&](const ShellProgram& program) {
-    if (program.path.filename() == "sh" && program.dialect->name() == "bash")
-      fallbacks.push_back({program.path, dialect_named("sh")});
+  const auto add_other_dialect = [&](const ShellProgram& program) {
+    if (const Dialect* other = program.dialect->when_too_old(program.path))
+      fallbacks.push_back({program.path, other});
   };
-  if (!chosen) {
-    for (const char* name : {"bash", "zsh", "sh"}) {
-      const auto other = client.find_shell(name);
-      if (!other || other->dialect == nullptr || other->path == first.path) continue;
-      fallbacks.push_back(*other);
-      add_as_sh(*other);
-    }
+  for (const std::string& name : chosen ? std::vector<std::string>() : first.dialect->stand_ins()) {
+    const auto other = find(name);
+    if (!other || other->dialect == nullptr || other->path == first.path) continue;
+    fallbacks.push_back(*other);
+    add_other_dialect(*other);
   }
-  add_as_sh(first);
+  add_other_dialect(first);
   return fallbacks;
 }
 
-std::optional<Error> check_size(Size size) {
-  const auto [cols, rows] = max_terminal_size;
-  if (size.cols >= 1 && size.cols <= cols && size.rows >= 1 && size.rows <= rows) return std::nullopt;
-  return error::Failed{"A terminal has 1 to " + std::to_string(cols) + " cols and 1 to " +
-                       std::to_string(rows) + " rows."};
+bool is_terminal_size(Size size) {
+  return size.cols >= 1 && size.cols <= max_terminal_size.cols && size.rows >= 1 &&
+         size.rows <= max_terminal_size.rows;
 }
 
 std::optional<Error> add_variable(const std::string& entry, Variables& variables) {
   const std::string name = entry.substr(0, entry.find('='));
-  if (name == entry || !is_variable_name(name)) {
-    return error::Failed{"The env entry \"" + name +
-                         "\" is not NAME=value, with a name of letters, digits and _."};
-  }
-  if (entry.find('\0') != std::string::npos)
-    return error::Failed{"The env entry " + name + " contains a NUL byte."};
+  if (name == entry || !is_variable_name(name)) return error::BadRequest{Fault::malformed_variable, name};
+  if (entry.find('\0') != std::string::npos) return error::BadRequest{Fault::nul_in_variable, name};
   variables[name] = entry.substr(name.size() + 1);
   return std::nullopt;
 }
@@ -96,7 +90,9 @@ std::optional<Error> add_variable(const std::string& entry, Variables& variables
 }  // namespace
 
 Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& request,
-                                   const ClientScope& client, const Config& config) {
+                                   const ClientScope& client) {
+  using enum error::NoIntegration::Cause;
+  const Config& config = client.config;
   const Machine& machine = client.machine;
   ShellSpec spec{.id = id,
                  .name = request.name.value_or(id),
@@ -106,22 +102,26 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
                  .load_rc = !request.no_rc.value_or(config.no_rc),
                  .saves_after_hooks = config.secrets != nullptr,
                  .startup_timeout = config.startup_timeout};
-  if (auto error = check_size(spec.size)) return std::move(*error);
+  if (!is_terminal_size(spec.size)) return error::BadRequest{Fault::terminal_size};
 
+  const FindShell find = [&](const std::string& name) {
+    return machine.find_shell(name, spec.inherited, client.directory());
+  };
   const std::string program =
-      request.program.value_or(config.shell.empty() ? default_shell(spec.inherited, client) : config.shell);
-  const auto found = client.find_shell(program);
-  if (!found) return error::NoIntegration{program, "no such program was found"};
-  if (found->dialect == nullptr) return error::NoIntegration{program, "it is not a supported shell"};
+      request.program.value_or(config.shell.empty() ? default_shell(spec.inherited, find) : config.shell);
+  const auto found = find(program);
+  if (!found) return error::NoIntegration{program, not_found};
+  if (found->dialect == nullptr) return error::NoIntegration{program, unsupported};
   spec.program = found->path;
   spec.dialect = found->dialect;
   spec.bash_habits = !request.program && config.shell.empty();
-  spec.fallbacks = fallbacks_for(*found, !spec.bash_habits, client);
+  spec.fallbacks = fallbacks_for(*found, !spec.bash_habits, find);
 
   if (request.via) spec.via = {*request.via, request.directory};
   if (request.via && request.via->find('\0') != std::string::npos)
-    return error::Failed{"The launcher contains a NUL byte, which no shell can take."};
-  auto directory = machine.resolve_directory(spec.via ? "." : request.directory.value_or("."), client.home());
+    return error::BadRequest{Fault::nul_in_launcher};
+  auto directory = machine.resolve_directory(spec.via ? "." : request.directory.value_or("."),
+                                             client.folders().front().string());
   if (auto* error = std::get_if<Error>(&directory)) return std::move(*error);
   spec.directory = std::get<std::string>(directory);
 

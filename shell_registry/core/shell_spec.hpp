@@ -10,6 +10,6 @@ namespace shell_registry {
 
 /// Checks a request, and works out how to start the shell `id` that it asks for.
 Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& request,
-                                   const ClientScope& client, const Config& config);
+                                   const ClientScope& client);
 
 }  // namespace shell_registry

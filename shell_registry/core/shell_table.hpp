@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "shell_registry/core/client_scope.hpp"
-#include "shell_registry/core/shell.hpp"
+#include "shell_registry/shell/shell.hpp"
 
 namespace shell_registry {
 
@@ -16,8 +16,6 @@ class ShellTable {
  public:
   struct Entry {
     std::shared_ptr<Shell> shell;
-    /// If it was opened for a command that named no shell: the client whose other such commands may use it.
-    const ClientScope* borrower = nullptr;
     /// When it was last seen to have a live job.
     Time had_jobs;
     /// That of the client that opened it.
@@ -27,15 +25,13 @@ class ShellTable {
   ShellTable(Host& host, const Config& config, const Observers& observers)
       : host_(host), config_(config), observers_(observers) {}
 
-  /// `automatic`: it is for a command that named no shell. `model` is a shell of which it is to be a copy,
-  /// unless the request names one.
-  Outcome<std::shared_ptr<Shell>> open(OpenRequest request, const ClientScope& client, bool automatic,
-                                       std::shared_ptr<Shell> model = nullptr);
+  /// `source` is a shell of which it is to be a copy, unless the request names one.
+  Outcome<std::shared_ptr<Shell>> open(OpenRequest request, const ClientScope& client,
+                                       std::shared_ptr<Shell> source = nullptr);
   /// `done` runs when its processes and files are gone.
   void close(const std::shared_ptr<Shell>& shell, const std::function<void()>& done);
   /// Clears away shells that failed to start or have been idle too long. Returns when to call it again.
   Time expire(Time now);
-  void change_borrower(const ClientScope& from, const ClientScope* to);
 
   [[nodiscard]] Outcome<std::shared_ptr<Shell>> find(std::string_view id_or_name) const;
   /// As `find`, but also a cleaned-up shell whose output and state are still kept.
@@ -54,8 +50,8 @@ class ShellTable {
 
   [[nodiscard]] std::optional<Error> check_name(const std::string& name) const;
   bool make_room();
-  [[nodiscard]] bool keeps_too_much() const;
-  void clean_up(const std::shared_ptr<Shell>& shell);
+  [[nodiscard]] bool archive_is_full() const;
+  void archive(const std::shared_ptr<Shell>& shell);
 
   Host& host_;
   const Config& config_;
@@ -65,7 +61,7 @@ class ShellTable {
   /// Oldest first.
   std::deque<CleanedUpShell> cleaned_up_;
   /// The latest of those, with their output and state.
-  std::vector<std::shared_ptr<Shell>> kept_;
+  std::vector<std::shared_ptr<Shell>> archived_;
   int last_number_ = 0;
 };
 

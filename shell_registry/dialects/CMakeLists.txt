@@ -1,5 +1,4 @@
-add_layer(dialects .)
-target_link_libraries(dialects PRIVATE base PkgConfig::re2)
+add_layer(dialects . USES syntax PRIVATE PkgConfig::re2)
 
 # Each script becomes a string literal that its dialect includes.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} init.*)

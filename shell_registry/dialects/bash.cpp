@@ -17,7 +17,12 @@ class Bash final : public BourneDialect {
 
   [[nodiscard]] std::string_view name() const override { return "bash"; }
   [[nodiscard]] std::string_view oldest_version() const override { return "4.4"; }
-  [[nodiscard]] std::string_view noclobber_message() const override {
+  [[nodiscard]] bool resembles_bash() const override { return true; }
+  [[nodiscard]] std::vector<std::string> stand_ins() const override { return {"bash", "zsh", "sh"}; }
+  [[nodiscard]] const Dialect* when_too_old(const std::filesystem::path& program) const override {
+    return program.filename() == "sh" ? dialect_named("sh") : nullptr;
+  }
+  [[nodiscard]] std::string_view overwrite_refusal() const override {
     return "cannot overwrite existing file";
   }
 
@@ -36,14 +41,14 @@ class Bash final : public BourneDialect {
   }
 
   [[nodiscard]] std::string run(const Run& run) const override {
-    std::string step = source(run).append(run.quiet ? redirections(run) : run.pipe ? "" : "<&$__sr_in");
+    std::string step = source(run).append(run.internal ? redirections(run) : run.pipe ? "" : "<&$__sr_in");
     if (run.pipe) step = "\\builtin eval " + base::single_quoted(step) + "\"${__sr[redirections]}\"";
-    const bool keeps_text = !run.file && !run.quiet && run.text.find("trap") != std::string_view::npos;
+    const bool keeps_text = !run.file && !run.internal && run.text.find("trap") != std::string_view::npos;
     const std::string text =
         keeps_text ? "__sr[text]=" + base::single_quoted(run.text) + " __sr[trapped]=1;" : "";
     // After `!` a failure sets off no ERR trap. Through `builtin`, that does not reach into the file.
     return text + begin(run) + "&&((1));! " + step + ";" +
-           (run.harmless ? "\\__sr_done \"$PIPESTATUS\"\n" : end("\"$PIPESTATUS\""));
+           (run.leaves_shell_unchanged ? "\\__sr_done \"$PIPESTATUS\"\n" : end("\"$PIPESTATUS\""));
   }
 
   [[nodiscard]] std::string recover(int step) const override { return end("\"$?\" " + std::to_string(step)); }

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "base/strings.hpp"
-#include "shell_registry/dialects/statements.hpp"
+#include "shell_registry/dialects/dialect.hpp"
+#include "shell_registry/syntax/statements.hpp"
 
 namespace shell_registry {
 namespace {
@@ -36,7 +37,7 @@ bool may_change_parsing(const Statement& statement) {
 }  // namespace
 
 std::string group_statements(std::string_view command) {
-  const bool may_set_trap = command.find("trap") != std::string_view::npos;
+  const bool may_set_trap = Dialect::may_set_exit_trap(command);
   if (!may_set_trap && base::trim(command).find('\n') == std::string_view::npos) return std::string(command);
 
   std::vector<Group> groups;

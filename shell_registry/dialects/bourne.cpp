@@ -4,7 +4,7 @@
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
-#include "shell_registry/dialects/statements.hpp"
+#include "shell_registry/syntax/statements.hpp"
 
 namespace shell_registry {
 namespace {
@@ -44,7 +44,7 @@ std::string BourneDialect::source(const Run& run) const {
 }
 
 std::string_view BourneDialect::redirections(const Run& run) {
-  if (run.quiet) return "</dev/null >/dev/null 2>&1";
+  if (run.internal) return "</dev/null >/dev/null 2>&1";
   return run.pipe ? R"(</dev/null >>"$__sr_pipe" 2>&1)" : R"(<>"$__sr_tty")";
 }
 

@@ -7,6 +7,13 @@ namespace shell_registry {
 /// What bash, zsh and sh have in common.
 class BourneDialect : public Dialect {
  public:
+  [[nodiscard]] std::string_view noclobber_message(std::string_view options) const override {
+    return options.find('C') != std::string_view::npos ? overwrite_refusal() : "";
+  }
+  [[nodiscard]] bool traces(std::string_view options) const override {
+    return options.find_first_of("vx") != std::string_view::npos;
+  }
+
   [[nodiscard]] std::string start(const Start& start) const override;
   /// Twice, since a shell with stopped jobs refuses the first.
   [[nodiscard]] std::string leave() const override { return "\\exit\n\\exit\n"; }
@@ -25,6 +32,7 @@ class BourneDialect : public Dialect {
       : builtin_(std::move(builtin)), own_variables_(own_variables) {}
   ~BourneDialect() = default;
 
+  [[nodiscard]] virtual std::string_view overwrite_refusal() const = 0;
   /// Calls the script's `__sr_begin`, which keeps the file's name in `$__sr_file`.
   [[nodiscard]] static std::string begin(const Run& run);
   /// Runs the step in this shell, and is to be followed by its redirections.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -43,9 +44,9 @@ class Dialect {
     /// What `$?` is at its start.
     int status = 0;
     /// It is the server's own, and gets neither input nor a place for output.
-    bool quiet = false;
+    bool internal = false;
     /// It is a command that changes nothing in the shell, so there is nothing to repair afterwards.
-    bool harmless = false;
+    bool leaves_shell_unchanged = false;
     /// If set, it writes there, and has neither input nor job control.
     std::optional<std::string> pipe;
     /// Where to save the state, should the shell exit. Only for a step that may change the state.
@@ -65,6 +66,14 @@ class Dialect {
   [[nodiscard]] virtual std::string_view name() const = 0;
   /// Names that its executable goes by.
   [[nodiscard]] virtual std::vector<std::string_view> programs() const { return {name()}; }
+  /// Whether it takes what a caller who expects bash would write, and so may be the default.
+  [[nodiscard]] virtual bool resembles_bash() const { return false; }
+  /// The programs that can take its place if it is too old, and nobody has chosen it.
+  [[nodiscard]] virtual std::vector<std::string> stand_ins() const { return {}; }
+  /// Another dialect in which the same `program` can be driven if it is too old. Null if there is none.
+  [[nodiscard]] virtual const Dialect* when_too_old(const std::filesystem::path& /*program*/) const {
+    return nullptr;
+  }
   /// The version before which it prints the mark O. Empty if it never does.
   [[nodiscard]] virtual std::string_view oldest_version() const { return {}; }
   [[nodiscard]] virtual std::vector<std::string> arguments(const std::filesystem::path& program) const = 0;
@@ -77,8 +86,13 @@ class Dialect {
   [[nodiscard]] virtual bool heeds_alerts() const { return true; }
   /// What to type on a raw terminal to stop a command, for a shell that reads on after a signal.
   [[nodiscard]] virtual std::string_view interrupt_keys() const { return {}; }
-  /// Its message when `noclobber` refuses a redirection. Empty if it has no such option.
-  [[nodiscard]] virtual std::string_view noclobber_message() const { return {}; }
+  /// What it says when `noclobber` refuses a redirection. Empty unless that is among an end mark's `options`.
+  [[nodiscard]] virtual std::string_view noclobber_message(std::string_view /*options*/) const { return {}; }
+  /// Whether it prints its commands under these options.
+  [[nodiscard]] virtual bool traces(std::string_view /*options*/) const { return false; }
+  [[nodiscard]] static bool may_set_exit_trap(std::string_view command) {
+    return command.find("trap") != std::string_view::npos;
+  }
 
   // Lines for the control channel.
   [[nodiscard]] virtual std::string start(const Start& start) const = 0;
@@ -123,6 +137,9 @@ class Dialect {
 };
 
 std::span<const Dialect* const> all_dialects();
+
+/// The first of these that is installed is the default, unless $SHELL resembles bash.
+inline constexpr std::array default_programs{"bash", "sh"};
 
 /// By the name of a program's file, which may end in a version: bash5, zsh-5.9, pwsh-preview. Null if
 /// unknown.

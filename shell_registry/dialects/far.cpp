@@ -92,6 +92,10 @@ std::string installation(std::string_view nonce, const Dialect& dialect, int col
          encode(more + std::string(script));
 }
 
+std::string script_assignment(std::string_view script) {
+  return std::string(Dialect::script_variable) + "=" + base::single_quoted(script) + "\n";
+}
+
 std::string gate_check(std::string_view nonce) {
   return word(nonce, "again");
 }

@@ -36,6 +36,8 @@ const Dialect* dialect_for(std::string_view hello);
 /// The answer to H: this sends the shell back to its prompt, and the next has it load the script.
 std::string dismissal();
 std::string installation(std::string_view nonce, const Dialect& dialect, int cols, int rows);
+/// Gives the shell its dialect's script, which a local one would find in its environment.
+std::string script_assignment(std::string_view script);
 
 /// Asks for another G.
 std::string gate_check(std::string_view nonce);

@@ -1,6 +1,6 @@
 #include "base/quoting.hpp"
 #include "shell_registry/dialects/bourne.hpp"
-#include "shell_registry/dialects/statements.hpp"
+#include "shell_registry/syntax/statements.hpp"
 
 namespace shell_registry {
 namespace {
@@ -10,7 +10,7 @@ class Sh final : public BourneDialect {
   Sh() : BourneDialect("\\command", "HISTFILE PS1 PWD _") {}
 
   [[nodiscard]] std::string_view name() const override { return "sh"; }
-  [[nodiscard]] std::string_view noclobber_message() const override { return ": File exists"; }
+  [[nodiscard]] std::string_view overwrite_refusal() const override { return ": File exists"; }
   [[nodiscard]] std::vector<std::string_view> programs() const override {
     return {"sh", "dash", "ash", "busybox"};
   }

@@ -1,6 +1,6 @@
 #include "base/quoting.hpp"
 #include "shell_registry/dialects/bourne.hpp"
-#include "shell_registry/dialects/statements.hpp"
+#include "shell_registry/syntax/statements.hpp"
 
 namespace shell_registry {
 namespace {
@@ -10,7 +10,8 @@ class Zsh final : public BourneDialect {
   Zsh() : BourneDialect("\\builtin", "COLUMNS HISTFILE LINES PS1 PWD TTY _") {}
 
   [[nodiscard]] std::string_view name() const override { return "zsh"; }
-  [[nodiscard]] std::string_view noclobber_message() const override { return " file exists: "; }
+  [[nodiscard]] bool resembles_bash() const override { return true; }
+  [[nodiscard]] std::string_view overwrite_refusal() const override { return " file exists: "; }
 
   [[nodiscard]] std::vector<std::string> arguments(const std::filesystem::path& /*program*/) const override {
     // The script loads the start-up files itself, which also keeps the new-user wizard away.
@@ -25,7 +26,7 @@ class Zsh final : public BourneDialect {
 
   [[nodiscard]] std::string run(const Run& run) const override {
     const std::string ending =
-        run.harmless ? "\\__sr_done $?" : end("$?", run.state_file ? note_exit_trap : "", "");
+        run.leaves_shell_unchanged ? "\\__sr_done $?" : end("$?", run.state_file ? note_exit_trap : "", "");
     return begin(run) + "&&((1));{ " + source(run).append(redirections(run)) + ";} always { " + ending +
            ";}\n";
   }

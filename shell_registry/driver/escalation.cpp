@@ -15,9 +15,6 @@ constexpr Duration give_up_after = 4s;
 constexpr Duration straggler_grace = 200ms;
 constexpr Duration alert_interval = 250ms;
 constexpr Duration abandoning_grace = 1s;
-/// This many alerts come before the shell gets Ctrl-C's signal itself, in case a command has removed our
-/// trap. bash can crash or run garbage if that signal comes while it reads the control channel.
-constexpr int alerts_before_interrupt = 2;
 
 /// Nothing tells us when a process that is not our child has ended, so we look: often at first, then less.
 constexpr Duration shortest_poll = 5ms;
@@ -35,11 +32,7 @@ void Escalation::on_answer(Time now) {
 }
 
 Escalation::Progress Escalation::alert(ProcessTree& tree) {
-  // The alert comes first, so that it is pending when the shell's child ends and the line would go on.
-  tree.alert_shell();
-  if (!heeds_alerts_ || alerts_ >= alerts_before_interrupt) tree.interrupt_shell();
-  // PowerShell takes its signal on another thread. If its child ended before that, the line would go on.
-  if (heeds_alerts_ || alerts_ > 0) tree.interrupt_foreground();
+  tree.interrupt(alerts_);
   next_alert_ = watched_ + alert_interval;
   return alerts_++ == 0 ? Progress::alerted : Progress::alerted_again;
 }
@@ -56,13 +49,13 @@ Escalation::Progress Escalation::advance(ProcessTree& tree, Time now, bool caugh
   if (watched_ >= terminate_after || (answered_at_ && watched_ - *answered_at_ >= straggler_grace)) {
     force = watched_ >= kill_after ? ProcessTree::Force::kill : ProcessTree::Force::terminate;
   }
-  Survivors survivors = tree.signal_command(force);
+  Survivors survivors = tree.stop(force);
   beyond_reach_ = std::move(survivors.beyond_reach);
 
   if (answered_at_ && (survivors.count == 0 || watched_ >= give_up_after)) return Progress::done;
   if (watched_ < give_up_after || !caught_up) return progress;
   if (!beyond_reach_.empty()) return Progress::stuck;
-  tree.kill_shell();
+  tree.end_shell(ProcessTree::Force::kill);
   due_ = Time::max();
   return Progress::shell_killed;
 }

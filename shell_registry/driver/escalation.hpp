@@ -26,7 +26,7 @@ class Escalation {
     shell_killed,
   };
 
-  Escalation(Time start, bool shell_heeds_alerts) : looked_(start), heeds_alerts_(shell_heeds_alerts) {}
+  explicit Escalation(Time start) : looked_(start) {}
 
   /// The shell is abandoning the step, and must not be disturbed while it does.
   void on_abandoning();
@@ -46,7 +46,6 @@ class Escalation {
 
   Time looked_;
   Time due_ = looked_;
-  bool heeds_alerts_;
   int alerts_ = 0;
 
   /// These three are in watched time.

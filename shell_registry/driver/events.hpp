@@ -33,35 +33,17 @@ struct Finished {
 struct Refused {
   Error error;
 };
-/// These two are to be told with the next result.
-struct Noticed {
-  Notice notice;
-};
-struct Found {
-  Finding finding;
+/// To be told with the next result.
+struct Noted {
+  Note note;
 };
 struct Exited {
   int exit_code;
 };
 
-// These three come from a DriverStack.
-/// The shell at whose prompt the running command stands takes commands from now on.
-struct Entered {};
-struct NotEntered {
-  Error error;
-};
-/// The innermost shell has ended, or can no longer be reached.
-struct Left {
-  std::string place;
-  int exit_code;
-  /// No part of the latest command had been typed.
-  bool before_command;
-};
-
 }  // namespace event
 
 using DriverEvent = std::variant<event::Started, event::Submitted, event::Began, event::Printed, event::Piped,
-                                 event::Finished, event::Refused, event::Noticed, event::Found, event::Exited,
-                                 event::Entered, event::NotEntered, event::Left>;
+                                 event::Finished, event::Refused, event::Noted, event::Exited>;
 
 }  // namespace shell_registry

@@ -20,6 +20,8 @@ constexpr Duration stopped_trap_limit = std::chrono::seconds(5);
 constexpr Duration closing_limit = std::chrono::seconds(1);
 constexpr int max_attempts = 3;
 
+using Cause = error::NoIntegration::Cause;
+
 int take_number(std::string_view& fields) {
   return base::parse_number<int>(base::take_until(fields, ';')).value_or(-1);
 }
@@ -35,7 +37,7 @@ ShellDriver::ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec
   launch();
 }
 
-void ShellDriver::enter(State next) {
+void ShellDriver::become(State next) {
   assert(may_follow(state_, next));
   state_ = next;
 }
@@ -54,18 +56,18 @@ void ShellDriver::launch() {
   process_ = machine_.spawn(launch_for(spec_, load_rc_));
   process_->control().send(spec_.dialect->start({nonce, process_->tty().path(), load_rc_}));
   start_deadline_ = loop_.now() + spec_.startup_timeout;
-  enter(State::loading);
+  become(State::loading);
 }
 
-void ShellDriver::fail_to_start(const std::string& cause) {
-  enter(State::ended);
+void ShellDriver::fail_to_start(error::NoIntegration cause) {
+  become(State::ended);
   output_ = {};
   machine_.end(std::move(process_), {}, {});
   try {
     if (choose_next_attempt(std::exchange(old_version_, std::nullopt).has_value())) return launch();
-    events_.emplace_back(event::Refused{error::NoIntegration{spec_.program, cause}});
+    events_.emplace_back(event::Refused{std::move(cause)});
   } catch (const std::system_error& failure) {
-    events_.emplace_back(event::Refused{error::NoIntegration{spec_.program, failure.what()}});
+    events_.emplace_back(event::Refused{error::NoIntegration{spec_.program, Cause::system, failure.what()}});
   }
   plan_.on_shell_ended(nullptr, nullptr);
 }
@@ -80,37 +82,37 @@ bool ShellDriver::choose_next_attempt(bool too_old) {
   return true;
 }
 
-std::string ShellDriver::cause_of_early_exit(int exit_code) const {
-  const std::string name(spec_.dialect->name());
+error::NoIntegration ShellDriver::cause_of_early_exit(int exit_code) const {
+  const std::string name = std::string(spec_.dialect->name()) + ' ';
   const std::string oldest(spec_.dialect->oldest_version());
-  const std::string needed = oldest.empty() ? "" : ", and " + name + " " + oldest + " or later is needed";
   // fish before 3.3 refuses our arguments, and so never tells its version.
-  return (old_version_ ? "it is " + name + " " + *old_version_
-                       : "it exited with code " + std::to_string(exit_code)) +
-         needed;
+  return {spec_.program, old_version_ ? Cause::too_old : Cause::exited,
+          old_version_ ? name + *old_version_ : std::to_string(exit_code),
+          oldest.empty() ? "" : name + oldest};
 }
 
 void ShellDriver::end(const std::function<void()>& done, bool command_is_ending) {
   const bool needs_time = state_ != State::ended &&
                           (command_is_ending || plan_.has_exit_trap() ||
-                           (has_step() && !step_.quiet() && step_.text.find("trap") != std::string::npos));
+                           (has_step() && !step_.internal() && spec_.dialect->may_set_exit_trap(step_.text)));
   if (needs_time) {
     // A signal that finds zsh inside one of our functions would end it without its trap.
-    if (has_step() && !step_.quiet() && !command_is_ending) process_->tree().hang_up();
+    if (has_step() && !step_.internal() && !command_is_ending)
+      process_->tree().end_shell(ProcessTree::Force::terminate);
     process_->control().send(spec_.dialect->leave());
   }
   if (state_ != State::ended) plan_.on_shell_ended(nullptr, nullptr);
-  enter(State::ended);
+  become(State::ended);
   output_ = {};
   stop_asked_ = false;
   if (process_) return machine_.end(std::move(process_), needs_time ? closing_limit : Duration(), done);
   if (done) done();
 }
 
-void ShellDriver::run(CommandOrder order, Duration patience) {
+void ShellDriver::run(CommandOrder order, Duration hook_timeout) {
   plan_.add_command(std::move(order));
   wanted_at_ = loop_.now();
-  patience_ = std::max(patience, spec_.startup_timeout);
+  hook_timeout_ = std::max(hook_timeout, spec_.startup_timeout);
 }
 
 bool ShellDriver::stop() {
@@ -142,7 +144,7 @@ Time ShellDriver::advance(Time now) {
   if (state_ == State::ended) return Time::max();
   if (const auto exit_code = process_->exit_code()) return handle_exit(*exit_code, now);
   if (starting() && now >= start_deadline_) {
-    fail_to_start("it did not answer in time");
+    fail_to_start({spec_.program, Cause::no_answer});
     return now;
   }
 
@@ -168,7 +170,7 @@ void ShellDriver::on_exit(int exit_code) {
   scanner_.flush(*this);
   if (starting()) return fail_to_start(cause_of_early_exit(exit_code));
   plan_.on_shell_ended(state_ == State::ready ? nullptr : &step_, &process_->control());
-  enter(State::ended);
+  become(State::ended);
   events_.emplace_back(event::Exited{exit_code});
 }
 
@@ -179,7 +181,7 @@ void ShellDriver::send(Step step) {
   step.recover_again_after = first_recovery_repeat;
   if (++step.attempts == 1 && step.kind == Step::Kind::command) events_.emplace_back(event::Submitted{});
   step_ = std::move(step);
-  enter(State::sent);
+  become(State::sent);
 
   ControlChannel& control = process_->control();
   process_->tty().reset();
@@ -190,8 +192,8 @@ void ShellDriver::send(Step step) {
                           .file = step_.by_file() ? control.write_command_file(step_.text) : std::nullopt,
                           .text = step_.text,
                           .status = plan_.status(),
-                          .quiet = step_.quiet(),
-                          .harmless = step_.harmless,
+                          .internal = step_.internal(),
+                          .leaves_shell_unchanged = step_.leaves_shell_unchanged,
                           .pipe = step_.pipe,
                           .state_file = step_.may_change_state ? control.state_file() : std::nullopt,
                           .after_stop = std::exchange(escalation_, std::nullopt).has_value()}));
@@ -210,14 +212,14 @@ Time ShellDriver::recover(Time now) {
 
 std::optional<Time> ShellDriver::held_up_since() const {
   const bool wanted = plan_.has_command() || plan_.restoring();
-  return has_step() && step_.quiet() && wanted ? std::optional(step_.sent) : std::nullopt;
+  return has_step() && step_.internal() && wanted ? std::optional(step_.sent) : std::nullopt;
 }
 
 /// Stops a step that has no timeout of its own, but must not go on for ever.
 Time ShellDriver::limit_step(Time now) {
   if (state_ != State::sent && state_ != State::running) return Time::max();
   Time limit = Time::max();
-  if (held_up_since()) limit = std::max(step_.sent, wanted_at_) + patience_;
+  if (held_up_since()) limit = std::max(step_.sent, wanted_at_) + hook_timeout_;
   // Another shell may be waiting for the state.
   if (step_.kind == Step::Kind::save_state) limit = step_.sent + spec_.startup_timeout;
   if (step_.kind == Step::Kind::exit_trap && stop_asked_) limit = step_.sent + stopped_trap_limit;
@@ -226,8 +228,8 @@ Time ShellDriver::limit_step(Time now) {
 }
 
 void ShellDriver::begin_stopping() {
-  escalation_.emplace(loop_.now(), spec_.dialect->heeds_alerts());
-  enter(State::stopping);
+  escalation_.emplace(loop_.now());
+  become(State::stopping);
   // zsh prints a line break when its child dies of Ctrl-C, and may do so before it heeds the alert.
   drop_line_break_ |= at_line_start_;
 }
@@ -248,16 +250,17 @@ Time ShellDriver::escalate(Time now) {
     }
     step_.recover_at = now + recover_after;
   }
-  if (progress == shell_killed) events_.emplace_back(event::Noticed{notice::ShellKilled{}});
+  if (progress == shell_killed) events_.emplace_back(event::Noted{note::ShellKilled{}});
   if (progress != done && progress != stuck) return escalation_->due();
 
   // A step of our own is tried again and again, and the first time says it all.
-  if (!escalation_->beyond_reach().empty() && !(std::exchange(step_.was_stuck, true) && step_.quiet()))
-    events_.emplace_back(event::Noticed{notice::Unstoppable{escalation_->beyond_reach()}});
+  if (!escalation_->beyond_reach().empty() && !(std::exchange(step_.was_stuck, true) && step_.internal()))
+    events_.emplace_back(
+        event::Noted{note::Unstoppable{escalation_->beyond_reach(), spec_.place.has_value()}});
   if (progress == done) {
     begin_draining();
   } else {
-    enter(State::running);
+    become(State::running);
     stop_asked_ = false;
     wanted_at_ = now;
   }
@@ -266,7 +269,7 @@ Time ShellDriver::escalate(Time now) {
 
 void ShellDriver::begin_draining() {
   const bool waits = state_ == State::running && process_->tree().has_pending_output();
-  enter(State::draining);
+  become(State::draining);
   if (waits) drain_until_ = loop_.now() + substitution_wait;
   output_.forget_catching_up();
   if (!waits) output_.catch_up();
@@ -277,7 +280,7 @@ Time ShellDriver::drain(Time now) {
     const bool pending = process_->tree().has_pending_output();
     if (pending && now < *drain_until_)
       return now + substitution_poll + (now + substitution_wait - *drain_until_) / 8;
-    if (pending) events_.emplace_back(event::Found{finding::OutputPending{}});
+    if (pending) events_.emplace_back(event::Noted{note::OutputPending{}});
     drain_until_.reset();
   }
   if (output_.catch_up()) finish_step();
@@ -286,7 +289,7 @@ Time ShellDriver::drain(Time now) {
 
 void ShellDriver::finish_step() {
   const bool stopped = escalation_.has_value();
-  enter(State::ready);
+  become(State::ready);
   // A late signal can make the shell drop a line unread. Nothing of it ran, so it can be sent again.
   if (!step_.begun && !stopped && step_.attempts < max_attempts) return send(std::move(step_));
   std::string().swap(step_.text);
@@ -297,8 +300,7 @@ void ShellDriver::finish_step() {
         event::Started{.without_rc = load_rc_ != spec_.load_rc, .in_directory = step_.exit_code == 0});
   }
   if (step_.kind == Step::Kind::command && !step_.begun && !stopped) {
-    events_.emplace_back(
-        event::Refused{error::Failed{step_.pipe ? no_pipe : "The shell no longer takes commands."}});
+    events_.emplace_back(event::Refused{step_.pipe ? Error(error::NoPipe{}) : error::CommandLost{}});
     return;
   }
   plan_.on_end(step_, stopped, directory_, process_->control());
@@ -342,19 +344,19 @@ void ShellDriver::on_mark(std::string_view payload) {
   }
   if (kind == "F" && step_.kind == Step::Kind::command) {
     const int line = take_number(payload);
-    events_.emplace_back(event::Found{finding::FailedAt{line, std::string(payload)}});
+    events_.emplace_back(event::Noted{note::FailedAt{line, std::string(payload)}});
   }
 }
 
 void ShellDriver::on_begin_mark() {
   step_.begun = true;
   if (state_ == State::sent) {
-    enter(State::running);
+    become(State::running);
   } else {
     // The alerts so far came too early to be heeded.
-    escalation_.emplace(loop_.now(), spec_.dialect->heeds_alerts());
+    escalation_.emplace(loop_.now());
   }
-  if (!step_.quiet()) drop_line_break_ = false;
+  if (!step_.internal()) drop_line_break_ = false;
   if (step_.kind != Step::Kind::command) return;
   at_line_start_ = true;
   events_.emplace_back(event::Began{});
@@ -370,14 +372,14 @@ void ShellDriver::on_end_mark(std::string_view fields) {
   step_.abandoned |= flags.find('c') != std::string_view::npos;
   step_.set_exit_trap = step_.begun && flags.find('t') != std::string_view::npos;
   if (step_.kind == Step::Kind::command && step_.begun) plan_.keep_options(options);
-  if (fields != directory_ && !step_.harmless) {
+  if (fields != directory_ && !step_.leaves_shell_unchanged) {
     // A name with control characters can't be put in a mark.
     const bool entered = step_.kind == Step::Kind::change_directory && step_.exit_code == 0;
     if (!fields.empty() || entered) directory_ = fields.empty() ? step_.target : fields;
     directory_ = process_->tree().directory(directory_).value_or(directory_);
   }
   if (state_ == State::stopping) return escalation_->on_answer(loop_.now());
-  if (step_.begun && !step_.quiet()) return begin_draining();
+  if (step_.begun && !step_.internal()) return begin_draining();
   finish_step();
 }
 

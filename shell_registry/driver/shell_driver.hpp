@@ -23,6 +23,12 @@ namespace shell_registry {
 /// It calls nobody. What it learns waits in `take_events`.
 class ShellDriver final : MarkScanner::Listener {
  public:
+  /// The shell has said that it is exiting.
+  struct Exiting {
+    int exit_code;
+    Time at;
+  };
+
   /// Throws std::system_error.
   ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec, TextPool& pool);
   ShellDriver(const ShellDriver&) = delete;
@@ -31,8 +37,8 @@ class ShellDriver final : MarkScanner::Listener {
   void restore(std::string from, std::shared_ptr<const SavedState> source) {
     plan_.restore(std::move(from), std::move(source));
   }
-  /// One command at a time. A hook that holds it up for longer than `patience` is stopped.
-  void run(CommandOrder order, Duration patience);
+  /// One command at a time. A hook that holds it up for longer than `hook_timeout` is stopped.
+  void run(CommandOrder order, Duration hook_timeout);
   /// False if the command has ended by itself, and only its output is still being read.
   bool stop();
 
@@ -56,8 +62,7 @@ class ShellDriver final : MarkScanner::Listener {
   [[nodiscard]] ShellProcess* process() const { return process_.get(); }
   [[nodiscard]] const ShellSpec& spec() const { return spec_; }
   [[nodiscard]] const Machine& machine() const { return machine_; }
-  /// The status with which the shell has said that it is exiting, and when.
-  [[nodiscard]] const std::optional<std::pair<int, Time>>& exiting() const { return exiting_; }
+  [[nodiscard]] const std::optional<Exiting>& exiting() const { return exiting_; }
   [[nodiscard]] const StepPlan& plan() const { return plan_; }
   /// The command has been told to stop, and has not finished yet.
   [[nodiscard]] bool stopping() const { return stop_asked_; }
@@ -70,14 +75,14 @@ class ShellDriver final : MarkScanner::Listener {
  private:
   using State = DriverState;
 
-  void enter(State next);
+  void become(State next);
   [[nodiscard]] bool has_step() const;
   [[nodiscard]] bool starting() const;
 
   void launch();
-  void fail_to_start(const std::string& cause);
+  void fail_to_start(error::NoIntegration cause);
   bool choose_next_attempt(bool too_old);
-  [[nodiscard]] std::string cause_of_early_exit(int exit_code) const;
+  [[nodiscard]] error::NoIntegration cause_of_early_exit(int exit_code) const;
   Time handle_exit(int exit_code, Time now);
   void send(Step step);
   Time recover(Time now);
@@ -120,11 +125,11 @@ class ShellDriver final : MarkScanner::Listener {
   bool reply_first_ = false;
   /// When the caller began to wait, and for how long each step before the command may keep it waiting.
   Time wanted_at_;
-  Duration patience_ = spec_.startup_timeout;
+  Duration hook_timeout_ = spec_.startup_timeout;
   bool stop_asked_ = false;
   /// Belongs to the latest stop, and is kept until the next step is sent.
   std::optional<Escalation> escalation_;
-  std::optional<std::pair<int, Time>> exiting_;
+  std::optional<Exiting> exiting_;
   /// As its latest end mark gave it.
   std::string directory_;
 };

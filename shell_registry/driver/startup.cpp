@@ -36,8 +36,9 @@ Launch launch_for(const ShellSpec& spec, bool load_rc) {
                 .directory = spec.directory,
                 .size = spec.size,
                 .writable = spec.writable,
+                .isolation = spec.isolation,
                 .terminal_input = spec.dialect->needs_terminal_input(),
-                .isolation = spec.isolation};
+                .heeds_alerts = spec.dialect->heeds_alerts()};
   std::ranges::move(spec.dialect->arguments(spec.program), std::back_inserter(launch.arguments));
   launch.environment.insert(spec.inherited.begin(), spec.inherited.end());
   launch.environment["PWD"] = spec.directory;

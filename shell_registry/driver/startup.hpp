@@ -22,7 +22,7 @@ struct ShellSpec {
   std::string id;
   std::string name;
   const Dialect* dialect = nullptr;
-  std::filesystem::path program;
+  std::string program;
   /// If empty, it stays where it is.
   std::string directory;
   /// Set before the start-up files load, which may change them.

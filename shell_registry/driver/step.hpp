@@ -11,9 +11,6 @@ namespace shell_registry {
 /// The status of a command that Ctrl-C has ended.
 constexpr int interrupted_code = 130;
 
-constexpr const char* no_pipe =
-    "No pipe could be made in TMPDIR, so the command did not run. It can run on a terminal.";
-
 struct CommandOrder {
   std::string text;
   /// Where to go first.
@@ -35,7 +32,7 @@ struct Step {
   };
 
   /// Whether it is the server's own, and not the caller's code.
-  [[nodiscard]] bool quiet() const { return kind < Kind::command; }
+  [[nodiscard]] bool internal() const { return kind < Kind::command; }
   /// Hooks and traps must run at top level, and not within a sourced file.
   [[nodiscard]] bool by_file() const {
     return kind != Kind::hooks && kind != Kind::exit_trap && kind != Kind::save_state;
@@ -56,7 +53,7 @@ struct Step {
   int attempts = 0;
   Time sent;
   bool may_change_state = false;
-  bool harmless = false;
+  bool leaves_shell_unchanged = false;
   bool was_stuck = false;
   /// When to send the recovery line, and how long to wait before sending it once more.
   Time recover_at;

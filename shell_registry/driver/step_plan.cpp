@@ -61,25 +61,24 @@ bool StepPlan::prepare(Step& step, ShellProcess& process) {
   if (step.kind == Kind::command) {
     if (!step.tty) step.pipe = process.pipe().open();
     if (!step.tty && !step.pipe) {
-      events_.emplace_back(event::Refused{error::Failed{no_pipe}});
+      events_.emplace_back(event::Refused{error::NoPipe{}});
       return false;
     }
     step.may_change_state =
         !saved_->state || saved_->outdated || dialect.may_change_state(step.text, *saved_->state);
     // Tracing is switched on for each command, and off after it.
-    step.harmless =
-        !step.may_change_state && step.tty && saved_->options.find_first_of("vx") == std::string::npos;
+    step.leaves_shell_unchanged = !step.may_change_state && step.tty && !dialect.traces(saved_->options);
     step.text = dialect.command_file(step.text, saved_->options);
   }
   return true;
 }
 
 bool StepPlan::prepare_restore(Step& step, ShellProcess& process) {
-  using Extent = finding::StateCopied::Extent;
+  using Extent = note::StateCopied::Extent;
   const auto source = std::exchange(step.source, nullptr);
   if (!source->state || !saved_->state) {
     saved_->pending = restoring();
-    events_.emplace_back(event::Found{finding::StateCopied{step.target, Extent::directory}});
+    events_.emplace_back(event::Noted{note::StateCopied{step.target, Extent::directory}});
     return false;
   }
   step.text = restore_text(spec_, process.tty().path(), *saved_->state, *source->state);
@@ -93,7 +92,7 @@ bool StepPlan::prepare_restore(Step& step, ShellProcess& process) {
 void StepPlan::on_end(const Step& step, bool stopped, const std::string& directory, ControlChannel& control) {
   if ((step.kind == Kind::hooks || step.kind == Kind::change_directory) && stopped &&
       (has_command() || restoring()))
-    events_.emplace_back(event::Found{finding::HookStopped{}});
+    events_.emplace_back(event::Noted{note::HookStopped{}});
   has_exit_trap_ |= step.set_exit_trap;
 
   switch (step.kind) {
@@ -111,7 +110,8 @@ void StepPlan::on_end(const Step& step, bool stopped, const std::string& directo
       follow_up(step, false);
       if (!has_command() || (stopped ? directory == step.target : step.exit_code == 0)) return;
       drop_command();
-      events_.emplace_back(event::Refused{error::BadDirectory{step.target, "The shell could not enter it"}});
+      events_.emplace_back(
+          event::Refused{error::BadDirectory{step.target, error::BadDirectory::Cause::not_entered}});
       return;
     case Kind::command:
     case Kind::exit_trap:
@@ -127,7 +127,7 @@ void StepPlan::end_command(const Step& step, bool stopped) {
                                 .text = spec_.dialect->run_exit_trap(),
                                 .pipe = step.pipe,
                                 .may_change_state = true});
-    events_.emplace_back(event::Found{finding::ExitTrapLeft{}});
+    events_.emplace_back(event::Noted{note::ExitTrapLeft{}});
   }
   follow_up(step, step.may_change_state);
   events_.emplace_back(event::Finished{step.exit_code});
@@ -150,8 +150,8 @@ void StepPlan::collect_state(ControlChannel* control) {
   if (state) saved_->state = std::move(state);
 
   if (auto restored = std::exchange(restored_, std::nullopt)) {
-    restored->finding.missing = not_restored(spec_, restored->wanted, *saved_->state);
-    events_.emplace_back(event::Found{std::move(restored->finding)});
+    restored->note.missing = not_restored(spec_, restored->wanted, *saved_->state);
+    events_.emplace_back(event::Noted{std::move(restored->note)});
   }
   saved_->pending = restoring();
 }

@@ -42,7 +42,7 @@ class StepPlan {
  private:
   /// A restore that has run, and is to be judged by the next saved state.
   struct Restored {
-    finding::StateCopied finding;
+    note::StateCopied note;
     ShellState wanted;
   };
 

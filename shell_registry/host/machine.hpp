@@ -23,7 +23,7 @@ using Variables = std::map<std::string, std::string, std::less<>>;
 using Folders = std::vector<std::filesystem::path>;
 
 struct ShellProgram {
-  std::filesystem::path path;
+  std::string path;
   /// Null if the program is no shell that we know.
   const Dialect* dialect = nullptr;
 };
@@ -36,17 +36,19 @@ struct Launch {
   std::string shell_id;
   /// Names the command file. bash starts its messages with that name.
   std::string shell_type;
-  std::filesystem::path program;
+  std::string program;
   std::vector<std::string> arguments;
   Variables environment;
-  std::filesystem::path directory;
+  std::string directory;
   Size size;
   /// If set, the only folders in which the process and its children may write.
   std::optional<Folders> writable;
-  /// Makes the terminal stdin, and the control channel a pipe at descriptor 3.
-  bool terminal_input = false;
   /// What else is closed to a process that has `writable`.
   std::optional<Isolation> isolation;
+  /// Makes the terminal stdin, and the control channel a pipe at descriptor 3.
+  bool terminal_input = false;
+  /// See `Dialect::heeds_alerts`.
+  bool heeds_alerts = true;
 };
 
 /// A running shell, seen from its four sides. Give it to `Machine::end` when it is no longer wanted.
@@ -69,8 +71,10 @@ class Machine {
   [[nodiscard]] virtual Variables environment() const = 0;
   [[nodiscard]] virtual std::string current_directory() const = 0;
   [[nodiscard]] virtual bool has_locale(const std::string& name) const = 0;
-  /// A name is looked up in PATH; a path is checked.
-  [[nodiscard]] virtual std::optional<ShellProgram> find_shell(const std::string& name) const = 0;
+  /// As a process with that environment and directory would find it: a name in PATH, or a path.
+  [[nodiscard]] virtual std::optional<ShellProgram> find_shell(const std::string& name,
+                                                               const Variables& environment,
+                                                               const std::string& directory) const = 0;
   /// The absolute form of `asked`, which may start with ~ or be relative to `base`, if a shell could enter
   /// it. As with `cd`, ".." undoes the last name, even if that was a link.
   [[nodiscard]] virtual Outcome<std::string> resolve_directory(const std::string& asked,

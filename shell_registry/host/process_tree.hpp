@@ -11,7 +11,7 @@ namespace shell_registry {
 /// Who was still there when a command's processes were signalled.
 struct Survivors {
   std::size_t count = 0;
-  /// "name (pid N)" of each that we may not signal.
+  /// "name (pid N)" of each that we may not signal, or user@host if they are far.
   std::vector<std::string> beyond_reach;
 };
 
@@ -37,18 +37,14 @@ class ProcessTree {
   /// Whether a process substitution such as `>(tee log)` may be about to print: one of this command that
   /// still runs, or an earlier one that is at work.
   [[nodiscard]] virtual bool has_pending_output() = 0;
-  /// Sends Ctrl-C's signal, once, to what this command puts in the foreground: never the shell, nor older
-  /// processes in the shell's group.
-  virtual void interrupt_foreground() = 0;
-  /// Sends SIGURG, on which a shell's script abandons the command, and wakes the shell if it is stopped.
-  virtual void alert_shell() = 0;
-  /// Sends the shell Ctrl-C's signal, unless another group is in the foreground.
-  virtual void interrupt_shell() = 0;
-  /// Signals the command's processes: never the shell, nor jobs from earlier commands.
-  virtual Survivors signal_command(Force force) = 0;
-  /// Sends the shell and the command's processes the signal of a terminal that has gone.
-  virtual void hang_up() = 0;
-  virtual void kill_shell() = 0;
+  /// Asks the shell to abandon the command, and the command to end, as Ctrl-C would. It is repeated until the
+  /// shell answers, and `attempt` counts from 0.
+  virtual void interrupt(int attempt) = 0;
+  /// Ends the command's processes: never the shell, nor jobs from earlier commands. No force only counts
+  /// them.
+  virtual Survivors stop(Force force) = 0;
+  /// Ends the shell. Short of `kill`, it is told that its terminal has gone, and can run its EXIT trap.
+  virtual void end_shell(Force force) = 0;
 
  protected:
   ~ProcessTree() = default;

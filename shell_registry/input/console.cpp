@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "shell_registry/input/password_prompt.hpp"
+#include "shell_registry/input/shell_prompt.hpp"
 
 namespace shell_registry {
 namespace {
@@ -35,7 +36,6 @@ void Console::show_piped(std::string_view bytes, Time now) {
 bool Console::type(std::vector<std::string> pieces, Time now) {
   if (!queue_.queue(std::move(pieces))) return false;
   typed_ = true;
-  reported_wait_.reset();
   detector_.on_stimulus(now);
   return true;
 }
@@ -45,11 +45,16 @@ bool Console::hides_input(const TerminalModes& modes) {
          (!modes.echo && asks_for_password(terminal_.cursor_line(), terminal_.on_alternate_screen()));
 }
 
+bool Console::at_shell_prompt(const Tty& tty) {
+  return !hides_input(tty) && !terminal_.full_screen() &&
+         (terminal_.takes_pastes() || terminal_.cursor_after_text()) &&
+         is_shell_prompt(terminal_.cursor_line(), terminal_.takes_pastes());
+}
+
 void Console::begin_command(Time now) {
   answers_.clear();
   queue_.clear();
   typed_ = false;
-  reported_wait_.reset();
   liveness_ = LivenessMeter(now);
   detector_.on_command(now);
 }
@@ -59,7 +64,7 @@ std::size_t Console::end_command(Tty& tty) {
   answers_.clear();
   queue_.clear();
   terminal_.restore();
-  detector_ = {};
+  detector_.on_command_end();
   typed_ = false;
   return unread;
 }

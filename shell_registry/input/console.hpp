@@ -32,7 +32,10 @@ class Console {
   /// False if the queue is full.
   bool type(std::vector<std::string> pieces, Time now);
   /// Whether what is typed now is a password. A raw terminal's modes can't tell, so there the prompt does.
-  [[nodiscard]] bool hides_input(const TerminalModes& modes);
+  [[nodiscard]] bool hides_input(const Tty& tty) {
+    return hides_input(tty.modes().value_or(TerminalModes{}));
+  }
+  [[nodiscard]] bool at_shell_prompt(const Tty& tty);
   void hide_echo_of(std::string_view secret) { echo_.hide(secret); }
   /// Returns what was held back as a possible echo.
   std::string stop_hiding() { return std::string(echo_.reset()); }
@@ -55,17 +58,17 @@ class Console {
   void judge(std::optional<WaitDetector::Sample> sample, Tty& tty, Time now);
 
   [[nodiscard]] const std::optional<InputWait>& wait() const { return detector_.wait(); }
-  /// A wait stays the same one, with the same time, until the program gets input or prints.
-  [[nodiscard]] Time wait_began() const { return detector_.last_event(); }
-  [[nodiscard]] bool wait_reported() const { return reported_wait_ == wait_began(); }
-  void report_wait() { reported_wait_ = wait_began(); }
+  /// A wait keeps these two until the program gets input or prints.
+  [[nodiscard]] Time wait_began() const { return detector_.last_event().at; }
+  [[nodiscard]] std::uint64_t wait_number() const { return detector_.last_event().number; }
   /// As of the latest look.
-  [[nodiscard]] finding::Liveness liveness(Time now) const { return liveness_.judge(now); }
+  [[nodiscard]] note::Liveness liveness(Time now) const { return liveness_.judge(now); }
   [[nodiscard]] Time looked() const { return liveness_.looked(); }
   [[nodiscard]] std::size_t pending_input(const Tty& tty) const;
   [[nodiscard]] Terminal& terminal() { return terminal_; }
 
  private:
+  [[nodiscard]] bool hides_input(const TerminalModes& modes);
   void answer_queries(Tty& tty, Time now);
 
   Terminal terminal_;
@@ -75,7 +78,6 @@ class Console {
   LivenessMeter liveness_;
   std::string answers_;
   bool typed_ = false;
-  std::optional<Time> reported_wait_;
 };
 
 }  // namespace shell_registry

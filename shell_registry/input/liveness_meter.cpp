@@ -22,8 +22,8 @@ void LivenessMeter::on_look(const Activity& activity, Time now) {
   looked_ = now;
 }
 
-finding::Liveness LivenessMeter::judge(Time now) const {
-  using enum finding::Liveness::Doing;
+note::Liveness LivenessMeter::judge(Time now) const {
+  using enum note::Liveness::Doing;
   const Time since = now - std::min(still_going_on, (now - began_) / 2);
   if (printed_ >= since) return {printing};
   if (worked_ >= since) return {computing};

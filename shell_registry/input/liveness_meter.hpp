@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "shell_registry/findings.hpp"
 #include "shell_registry/host/activity.hpp"
+#include "shell_registry/notes.hpp"
 
 namespace shell_registry {
 
@@ -17,7 +17,7 @@ class LivenessMeter {
   void on_output(Time now) { printed_ = now; }
   void on_look(const Activity& activity, Time now);
 
-  [[nodiscard]] finding::Liveness judge(Time now) const;
+  [[nodiscard]] note::Liveness judge(Time now) const;
   [[nodiscard]] Time looked() const { return looked_; }
 
  private:

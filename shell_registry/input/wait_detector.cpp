@@ -1,6 +1,7 @@
 #include "shell_registry/input/wait_detector.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace shell_registry {
 namespace {
@@ -58,6 +59,10 @@ void WaitDetector::on_command(Time now) {
   first_sample_ = now + first_gap;
 }
 
+void WaitDetector::on_command_end() {
+  events_ = std::exchange(*this, {}).events_;
+}
+
 void WaitDetector::on_stimulus(Time now) {
   stimulus_ = last_sample_ = now;
   written_.reset();
@@ -65,7 +70,8 @@ void WaitDetector::on_stimulus(Time now) {
 }
 
 void WaitDetector::on_output(Time now) {
-  last_output_ = last_event_ = now;
+  last_output_ = now;
+  last_event_ = {++events_, now};
   seemed_to_wait_ = false;
   wait_.reset();
 }
@@ -85,7 +91,7 @@ void WaitDetector::on_sample(const std::optional<Sample>& sample, Time now) {
   // Short of a lone blocked read, one glance may have caught a working program at rest.
   const bool confirmed = threshold && (threshold->quiet_for == 0s || seemed_to_wait_);
   wait_.reset();
-  if (confirmed && now - std::max(last_event_, worked_) >= threshold->quiet_for) {
+  if (confirmed && now - std::max(last_event_.at, worked_) >= threshold->quiet_for) {
     wait_ = {.certain = threshold->certain, .secret = sample->modes.hides_input()};
   }
   seemed_to_wait_ = threshold.has_value();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "shell_registry/config.hpp"
@@ -28,7 +29,15 @@ class WaitDetector {
     bool has_had_input = false;
   };
 
+  /// The program got input or printed. A wait stays the same one until the next of these.
+  struct Event {
+    /// From 1, through all commands.
+    std::uint64_t number = 0;
+    Time at;
+  };
+
   void on_command(Time now);
+  void on_command_end();
   /// Input was typed: a wait is likeliest soon after.
   void on_stimulus(Time now);
   void on_output(Time now);
@@ -39,17 +48,17 @@ class WaitDetector {
 
   [[nodiscard]] Time next_sample() const;
   [[nodiscard]] const std::optional<InputWait>& wait() const { return wait_; }
-  /// When the program last got input or printed. That tells one wait from the next.
-  [[nodiscard]] Time last_event() const { return last_event_; }
+  [[nodiscard]] const Event& last_event() const { return last_event_; }
 
  private:
+  std::uint64_t events_ = 0;
   Time first_sample_;
   Time stimulus_;
   Time last_output_;
   /// Unlike `last_output_`, it is taken back when the output turns out to have been a job's.
-  Time last_event_;
+  Event last_event_;
   /// As of the latest sample, if that seemed to wait.
-  Time event_at_sample_;
+  Event event_at_sample_;
   std::optional<std::uint64_t> written_;
   /// When it last used a processor, if that is all there is to tell work from waiting by.
   Time worked_;

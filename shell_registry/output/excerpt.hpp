@@ -6,6 +6,14 @@
 
 namespace shell_registry {
 
+/// How unread output is cut to a limit.
+struct CutStyle {
+  /// Otherwise the limit counts characters.
+  bool counts_bytes = false;
+  /// Otherwise a cut that lists errors gives its head and tail only half of the limit.
+  bool fills_limit = true;
+};
+
 /// Part of one command's output: clean UTF-8.
 struct Excerpt {
   /// Present when `text` was cut, paged, searched or silenced.

@@ -16,11 +16,11 @@ namespace {
 constexpr std::size_t latest_line_reach = 4 << 10;
 constexpr std::size_t latest_line_characters = 200;
 
-Excerpt unread_excerpt(const SpooledTranscript& source, Limits limits, bool brief) {
+Excerpt unread_excerpt(const SpooledTranscript& source, Limits limits, bool fills_limit) {
   const OutputView text = source.text();
   const auto [offset, line] = source.first_unread(text);
   if (auto whole = whole_text(text, offset, limits)) return {.text = std::move(*whole), .loss = text.loss()};
-  return summarise(text, offset, line, limits, source.errors(text), brief);
+  return summarise(text, offset, line, limits, source.errors(text), fills_limit);
 }
 
 Excerpt unread_extent(const SpooledTranscript& source) {
@@ -69,16 +69,16 @@ bool Output::has_unread() const {
   return source_->first_unread(text).offset < text.size();
 }
 
-Excerpt Output::take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines, bool brief) {
+Excerpt Output::take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines, CutStyle style) {
   Limits limits{max_chars, max_lines.value_or(std::numeric_limits<std::size_t>::max())};
-  Excerpt excerpt = unread_excerpt(*source_, limits, brief);
-  while (brief && limits.characters > 1) {
+  Excerpt excerpt = unread_excerpt(*source_, limits, style.fills_limit);
+  while (style.counts_bytes && limits.characters > 1) {
     const std::size_t characters = base::utf8::count(excerpt.text);
     const std::size_t counted = std::min(characters, limits.characters);
     const std::size_t bytes = counted + excerpt.text.size() - characters;
     if (bytes <= max_chars) break;
     limits.characters = std::max<std::size_t>(counted * max_chars / bytes * 15 / 16, 1);
-    excerpt = unread_excerpt(*source_, limits, brief);
+    excerpt = unread_excerpt(*source_, limits, style.fills_limit);
   }
   source_->mark_returned();
   return source_->with_file(std::move(excerpt));

@@ -81,8 +81,7 @@ class Output {
   [[nodiscard]] bool has_unread() const;
   /// What no earlier call has returned; if that is over either limit, its head, its errors and its tail,
   /// with runs of equal lines folded.
-  /// If `brief`, `max_chars` counts bytes, and a cut that lists errors does not fill it.
-  Excerpt take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines = {}, bool brief = false);
+  Excerpt take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines = {}, CutStyle style = {});
   /// Marks everything as returned, and gives only its extent.
   Excerpt take_silently();
   /// How much has been returned. After `rewind`, all that was unread then is unread again.

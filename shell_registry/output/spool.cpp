@@ -28,7 +28,7 @@ void Spool::append(std::string_view text) {
   spill(kept_head, previous);
 }
 
-void Spool::park() {
+void Spool::move_to_disk() {
   const std::string_view tail = base::utf8::last(recent_, parked_characters);
   if (tail.size() < recent_.size()) {
     const bool inside_line = recent_[recent_.size() - tail.size() - 1] != '\n';

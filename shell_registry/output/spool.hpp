@@ -28,7 +28,7 @@ class Spool {
   /// Whether a path has been given out, for a file that can still be kept up to date.
   [[nodiscard]] bool published() const { return published_ && !cut_; }
   /// Moves all but a few lines from memory to disk.
-  void park();
+  void move_to_disk();
   /// Gives up the files.
   void discard();
 

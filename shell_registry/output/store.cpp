@@ -52,7 +52,7 @@ std::size_t OutputStore::take_dropped() {
   return std::exchange(dropped_, 0);
 }
 
-void OutputStore::park() {
+void OutputStore::move_to_disk() {
   limit_memory(0);
 }
 
@@ -74,14 +74,14 @@ bool OutputStore::drop_before(int command_id) {
 
 void OutputStore::limit_memory(std::size_t allowance) {
   std::size_t memory = 0;
-  // Newest first. Parking an output may drop older ones, which the loop then never reaches.
+  // Newest first. Moving an output to disk may drop older ones, which the loop then never reaches.
   for (auto entry = outputs_.end(); entry != outputs_.begin();) {
     SpooledTranscript& source = *(--entry)->second->source_;
     source.retire();
     const std::size_t taken = source.spool().memory();
     if (taken < negligible_memory) continue;
     if (memory + taken > allowance) {
-      source.spool().park();
+      source.spool().move_to_disk();
     } else {
       memory += taken;
     }

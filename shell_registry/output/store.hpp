@@ -35,14 +35,14 @@ class OutputStore {
   /// How many commands the budget has pushed out since this was last asked.
   std::size_t take_dropped();
   /// No more commands will come: moves all but negligible output from memory to disk.
-  void park();
+  void move_to_disk();
   /// What the files take, in whole blocks.
   [[nodiscard]] std::uint64_t disk_bytes() const;
 
  private:
   /// Drops the oldest command that has files, with those before it. False if none before `command_id` has.
   bool drop_before(int command_id);
-  /// Parks the older outputs, until those in memory take no more than `allowance`.
+  /// Moves the older outputs to disk, until those in memory take no more than `allowance`.
   void limit_memory(std::size_t allowance);
 
   std::shared_ptr<Disk> disk_;

@@ -11,28 +11,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Error unsafe_folder(const fs::path& folder, const std::string& cause) {
-  return error::Failed{"The sandbox can't allow writing in " + folder.string() + ": " + cause + "."};
-}
+using Unsafe = error::UnsafeFolder::Cause;
 
 /// Landlock has no deny rules, so nothing inside a writable folder can be kept safe.
-std::optional<std::string> hole_in(const fs::path& folder, const Sandbox& sandbox) {
-  if (controls(folder, base::temporary_folder())) {
-    return "it contains " + base::temporary_folder().string() +
-           ", which holds the files that shells source. Choose a narrower folder, or move TMPDIR";
-  }
+std::optional<error::UnsafeFolder> hole_in(const fs::path& asked, const fs::path& folder,
+                                           const Sandbox& sandbox) {
+  if (controls(folder, base::temporary_folder()))
+    return {{asked, Unsafe::holds_temporary, base::temporary_folder()}};
   for (const fs::path& guarded : sandbox.guarded) {
-    if (controls(folder, guarded)) {
-      return "it contains " + guarded.string() +
-             ", where the server keeps sockets or recordings that confined commands must not change. Choose "
-             "folders that are apart";
-    }
+    if (controls(folder, guarded)) return {{asked, Unsafe::holds_guarded, guarded}};
   }
   if (sandbox.isolation) {
     const auto is_folder = [&](const fs::path& path) { return resolve_links(path).target == folder; };
-    if (std::ranges::any_of(sandbox.isolation->unreadable, is_folder)) return "it is also to be unreadable";
-    if (std::ranges::any_of(find_credentials(), is_folder))
-      return "it holds credentials, which isolation hides";
+    if (std::ranges::any_of(sandbox.isolation->unreadable, is_folder)) return {{asked, Unsafe::unreadable}};
+    if (std::ranges::any_of(find_credentials(), is_folder)) return {{asked, Unsafe::credentials}};
   }
   return std::nullopt;
 }
@@ -47,9 +39,9 @@ Outcome<std::vector<fs::path>> writable_folders(const Sandbox& sandbox,
   for (const fs::path& path : asked) {
     std::error_code failed;
     folders.push_back(fs::canonical(path, failed));
-    if (failed) return unsafe_folder(path, failed.message());
-    if (!fs::is_directory(folders.back(), failed)) return unsafe_folder(path, "it is not a folder");
-    if (const auto hole = hole_in(folders.back(), sandbox)) return unsafe_folder(path, *hole);
+    if (failed) return error::UnsafeFolder{.folder = path, .cause = Unsafe::system, .system_error = failed};
+    if (!fs::is_directory(folders.back(), failed)) return error::UnsafeFolder{path, Unsafe::no_folder};
+    if (auto hole = hole_in(path, folders.back(), sandbox)) return std::move(*hole);
   }
 
   // A command can replace any folder inside a writable one with a link, for the next shell to follow.
@@ -60,9 +52,7 @@ Outcome<std::vector<fs::path>> writable_folders(const Sandbox& sandbox,
       if (lies_in(folders[index], other)) {
         nested |= folders[index] != other;
       } else if (controls(other, asked[index])) {
-        return unsafe_folder(asked[index], "the way there leads through " + other.string() +
-                                               ", where a confined command could have made a link. If " +
-                                               folders[index].string() + " is meant, give that path");
+        return error::UnsafeFolder{asked[index], Unsafe::replaceable, other, folders[index]};
       }
     }
     if (!nested) outermost.push_back(folders[index]);

@@ -6,7 +6,7 @@
 #include "base/ascii.hpp"
 #include "base/escapes.hpp"
 #include "base/strings.hpp"
-#include "shell_registry/dialects/statements.hpp"
+#include "shell_registry/syntax/statements.hpp"
 
 namespace shell_registry {
 namespace {

@@ -1,18 +1,11 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
+#include "shell_registry/terminal/highlight.hpp"
 #include "shell_registry/terminal/picture.hpp"
 
 namespace shell_registry {
-
-/// Text that stands out by its looks alone, as a menu's selected entry does.
-struct Highlight {
-  /// From 0.
-  std::size_t row;
-  std::string text;
-};
 
 /// Text on a background, or in inverse video, that is one row high and that little else on the screen has.
 std::vector<Highlight> find_bars(const Picture& picture);

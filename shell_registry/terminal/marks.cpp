@@ -1,18 +1,17 @@
 #include "shell_registry/terminal/marks.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <random>
 #include <utility>
+
+#include "base/byte_search.hpp"
+#include "base/random.hpp"
 
 namespace shell_registry {
 namespace {
 
 /// Where `opening` starts in `bytes`, or where a beginning of it runs into their end.
 std::size_t find_opening(std::string_view bytes, std::string_view opening) {
-  if (const void* found = memmem(bytes.data(), bytes.size(), opening.data(), opening.size())) {
-    return static_cast<std::size_t>(static_cast<const char*>(found) - bytes.data());
-  }
+  if (const auto found = base::find_first(bytes, opening); found != std::string_view::npos) return found;
   const std::size_t tail = bytes.size() - std::min(bytes.size(), opening.size());
   const std::size_t escape = bytes.substr(tail).rfind('\x1b');
   const bool begun = escape != std::string_view::npos && opening.starts_with(bytes.substr(tail + escape));
@@ -22,8 +21,7 @@ std::size_t find_opening(std::string_view bytes, std::string_view opening) {
 }  // namespace
 
 std::string make_nonce() {
-  std::random_device random;
-  return "7" + std::to_string(std::uniform_int_distribution<std::uint64_t>()(random));
+  return "7" + base::random_digits(19, 10);
 }
 
 MarkScanner::MarkScanner(std::string_view nonce) : opening_("\x1b]" + std::string(nonce) + ';') {}

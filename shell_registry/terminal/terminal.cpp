@@ -49,15 +49,6 @@ class Terminal::Impl final : public LazyScreen::Listener {
 
   [[nodiscard]] bool cursor_hidden() const { return modes.get(Modes::cursor_visible) == false; }
 
-  [[nodiscard]] std::vector<Highlight> highlights(Picture picture) const {
-    // The bottom row of an editor or a pager is its status line.
-    if (screen.alternate()) picture.pop_back();
-    auto found = find_bars(picture);
-    // Where a cursor shows the place, as in an editor, colour is syntax and not selection.
-    const bool may_be_menu = cursor_hidden() || !screen.alternate();
-    return found.empty() && may_be_menu ? find_odd_entry(picture) : found;
-  }
-
   /// Without what earlier commands left above a menu.
   Picture own_picture() {
     Picture picture = screen.current().picture();
@@ -83,6 +74,7 @@ class Terminal::Impl final : public LazyScreen::Listener {
 
 Terminal::Terminal(Size size) : impl_(std::make_unique<Impl>(size)) {}
 
+Terminal& Terminal::operator=(Terminal&& other) noexcept = default;
 Terminal::~Terminal() = default;
 
 std::string Terminal::feed(std::string_view bytes) {
@@ -121,15 +113,19 @@ bool Terminal::on_alternate_screen() const {
 }
 
 std::string Terminal::text() {
-  if (!full_screen()) return text_of(impl_->screen.current().picture());
+  return text_of(full_screen() ? impl_->own_picture() : impl_->screen.current().picture());
+}
+
+std::vector<Highlight> Terminal::highlights() {
+  if (!full_screen()) return {};
   Picture picture = impl_->own_picture();
-  std::string text = text_of(picture);
-  for (const auto& [row, words] : impl_->highlights(std::move(picture))) {
-    text += "\n[highlighted on row " + std::to_string(row + 1) + ": ";
-    text += base::utf8::first(words, max_highlight_characters);
-    text += ']';
-  }
-  return text;
+  // The bottom row of an editor or a pager is its status line.
+  if (on_alternate_screen()) picture.pop_back();
+  auto found = find_bars(picture);
+  // Where a cursor shows the place, as in an editor, colour is syntax and not selection.
+  if (found.empty() && (impl_->cursor_hidden() || !on_alternate_screen())) found = find_odd_entry(picture);
+  for (auto& [row, text] : found) text.resize(base::utf8::first(text, max_highlight_characters).size());
+  return found;
 }
 
 std::string Terminal::alternate_text() {

@@ -3,7 +3,9 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "shell_registry/terminal/highlight.hpp"
 #include "shell_registry/terminal/keys.hpp"
 #include "shell_registry/terminal/modes.hpp"
 #include "shell_registry/terminal/picture.hpp"
@@ -23,6 +25,7 @@ class Terminal {
   };
 
   explicit Terminal(Size size);
+  Terminal& operator=(Terminal&& other) noexcept;
   ~Terminal();
 
   /// Returns the answers to any queries in `bytes`, to be written back as input.
@@ -41,8 +44,10 @@ class Terminal {
   /// Whether the running program draws on the screen (an editor, top, a menu) instead of printing lines.
   [[nodiscard]] bool full_screen() const;
   [[nodiscard]] bool on_alternate_screen() const;
-  /// The visible rows. While a program draws, only its own, and a line that names the selected entry.
+  /// The visible rows. While a program draws, only its own.
   [[nodiscard]] std::string text();
+  /// What is selected in those rows, while a program draws.
+  [[nodiscard]] std::vector<Highlight> highlights();
   /// What no transcript has: the alternate screen's rows while it is up, else nothing.
   [[nodiscard]] std::string alternate_text();
   [[nodiscard]] std::string cursor_line();

@@ -6,12 +6,8 @@ target_link_libraries(fuzz-output PRIVATE output_support)
 add_executable(fuzz-requests requests.cpp)
 target_link_libraries(fuzz-requests PRIVATE protocol_support)
 
-# Linking `server` would instrument the whole product for the sake of these files.
-set(readers destructive hazards plain_script rules simple_commands words wrappers)
-list(TRANSFORM readers REPLACE ".+" "${PROJECT_SOURCE_DIR}/server/safety/\\0.cpp")
-add_executable(fuzz-commands commands.cpp ${readers})
-target_include_directories(fuzz-commands PRIVATE $<TARGET_PROPERTY:server,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(fuzz-commands PRIVATE dialects PkgConfig::re2)
+add_executable(fuzz-commands commands.cpp)
+target_link_libraries(fuzz-commands PRIVATE safety)
 
 set(fakes fake_host fake_shell hostile_far_side)
 list(TRANSFORM fakes REPLACE ".+" "${PROJECT_SOURCE_DIR}/tests/unit/shell_registry/fakes/\\0.cpp")

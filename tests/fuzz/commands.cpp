@@ -11,7 +11,7 @@
 #include "server/safety/destructive.hpp"
 #include "server/safety/rules.hpp"
 #include "server/safety/wrappers.hpp"
-#include "shell_registry/dialects/statements.hpp"
+#include "shell_registry/syntax/statements.hpp"
 
 namespace {
 

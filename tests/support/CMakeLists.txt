@@ -1,5 +1,5 @@
-add_layer(test_main .)
-target_sources(test_main PRIVATE main.cpp)
+add_library(test_main STATIC main.cpp)
+publish_headers(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/catch.hpp)
 target_link_libraries(test_main PUBLIC Catch2::Catch2)
 target_compile_definitions(test_main PUBLIC CATCH2_MAJOR=${Catch2_VERSION_MAJOR}
                                             SANITIZED=$<BOOL:${SHELL_REGISTRY_SANITIZE}>)

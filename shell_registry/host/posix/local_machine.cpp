@@ -4,13 +4,13 @@
 #include <clocale>
 #include <csignal>
 #include <cstdlib>
-#include <cstring>
 #include <system_error>
 #include <utility>
 
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/posix/environment.hpp"
 #include "base/posix/home.hpp"
 #include "base/posix/programs.hpp"
 #include "base/posix/system.hpp"
@@ -34,14 +34,7 @@ void keep_exit_statuses() {
 }  // namespace
 
 Variables LocalMachine::environment() const {
-  Variables variables;
-  for (char** entry = base::environment_entries(); *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    if (const auto equals = text.find('='); equals != std::string_view::npos) {
-      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
-    }
-  }
-  return variables;
+  return base::environment();
 }
 
 std::string LocalMachine::current_directory() const {
@@ -59,8 +52,12 @@ bool LocalMachine::has_locale(const std::string& name) const {
   return locale != nullptr;
 }
 
-std::optional<ShellProgram> LocalMachine::find_shell(const std::string& name) const {
-  const auto path = base::find_program(name);
+std::optional<ShellProgram> LocalMachine::find_shell(const std::string& name, const Variables& environment,
+                                                     const std::string& directory) const {
+  const auto folders = environment.find("PATH");
+  const auto path = base::find_program(
+      name.find('/') == std::string::npos ? name : (std::filesystem::path(directory) / name).string(),
+      folders != environment.end() ? folders->second.c_str() : nullptr);
   if (!path) return std::nullopt;
   // A link's target comes first, since sh is bash on some systems.
   std::error_code ignored;
@@ -70,10 +67,12 @@ std::optional<ShellProgram> LocalMachine::find_shell(const std::string& name) co
 
 Outcome<std::string> LocalMachine::resolve_directory(const std::string& asked,
                                                      const std::string& base) const {
-  if (asked.find('\0') != std::string::npos) return error::BadDirectory{asked, "It contains a NUL byte"};
+  using Cause = error::BadDirectory::Cause;
+  if (asked.find('\0') != std::string::npos) return error::BadDirectory{asked, Cause::nul_byte};
   std::string path = absolute_directory(base::expand_home(asked), base);
   if (confiner_->can_enter(path)) return path;
-  if (::access((path + "/.").c_str(), X_OK) != 0) return error::BadDirectory{path, std::strerror(errno)};
+  if (::access((path + "/.").c_str(), X_OK) != 0)
+    return error::BadDirectory{path, Cause::system, {errno, std::generic_category()}};
   return path;
 }
 

@@ -23,7 +23,8 @@ class LocalMachine final : public Machine {
   [[nodiscard]] Variables environment() const override;
   [[nodiscard]] std::string current_directory() const override;
   [[nodiscard]] bool has_locale(const std::string& name) const override;
-  [[nodiscard]] std::optional<ShellProgram> find_shell(const std::string& name) const override;
+  [[nodiscard]] std::optional<ShellProgram> find_shell(const std::string& name, const Variables& environment,
+                                                       const std::string& directory) const override;
   [[nodiscard]] Outcome<std::string> resolve_directory(const std::string& asked,
                                                        const std::string& base) const override;
   [[nodiscard]] Outcome<Folders> writable_folders(const Sandbox& sandbox,

@@ -15,6 +15,9 @@ constexpr std::uint64_t outside_search_ticks = 20;
 /// Interrupts come four a second until the shell answers, and it is killed after sixteen.
 constexpr int interrupts_before_blaming_job = 9;
 constexpr int interrupts_for_each_job = 2;
+/// This many alerts come before the shell gets Ctrl-C's signal itself, in case a command has removed our
+/// trap. bash can crash or run garbage if that signal comes while it reads the control channel.
+constexpr int alerts_before_interrupt = 2;
 
 /// `processes` is in the order of their pids.
 bool has_member(const std::vector<Process>& processes, const Process& process) {
@@ -23,8 +26,8 @@ bool has_member(const std::vector<Process>& processes, const Process& process) {
 
 }  // namespace
 
-LocalProcessTree::LocalProcessTree(int pid, Pty& pty, const Confinement& confinement)
-    : pid_(pid), pty_(pty), confinement_(confinement), session_(pid) {
+LocalProcessTree::LocalProcessTree(int pid, Pty& pty, const Confinement& confinement, bool heeds_alerts)
+    : pid_(pid), pty_(pty), confinement_(confinement), heeds_alerts_(heeds_alerts), session_(pid) {
   pty.on_signal_key([this](int signal) { signal_likely_foreground(signal); });
 }
 
@@ -102,7 +105,7 @@ Activity LocalProcessTree::estimate(const std::vector<Process>& foreground, bool
 std::vector<std::string> LocalProcessTree::take_suspended() {
   std::vector<std::string> labels;
   std::set<int> suspended;
-  for (const Process& process : session_.followers()) {
+  for (const Process& process : session_.members_except_shell()) {
     if (process.state != 'T') continue;
     suspended.insert(process.pid);
     if (!reported_suspended_.contains(process.pid)) labels.push_back(process.label());
@@ -112,7 +115,7 @@ std::vector<std::string> LocalProcessTree::take_suspended() {
 }
 
 void LocalProcessTree::begin_command() {
-  command_began_ = session_.milestone_after_idling();
+  command_began_ = session_.snapshot_after_idling();
   searched_outside_ = command_began_.epoch;
   fruitless_interrupts_ = presumed_foreground_ = 0;
   outside_.clear();
@@ -121,16 +124,16 @@ void LocalProcessTree::begin_command() {
 }
 
 bool LocalProcessTree::has_pending_output() {
-  const auto followers = session_.followers();
-  if (followers.empty()) return false;
+  const auto others = session_.members_except_shell();
+  if (others.empty()) return false;
   // A process substitution reads a pipe. So do the later parts of a job, but its first part does not.
   std::set<int> jobs;
-  for (const Process& process : followers) {
+  for (const Process& process : others) {
     if (process.parent == pid_ && process.group != pid_ && !os::reads_pipe(process.pid).value_or(false))
       jobs.insert(process.group);
   }
-  const auto started = of_command(followers);
-  return std::ranges::any_of(followers, [&](const Process& process) {
+  const auto started = of_command(others);
+  return std::ranges::any_of(others, [&](const Process& process) {
     const bool is_new = has_member(started, process);
     const bool at_work = process.state == 'R' || process.state == 'D';
     // One that has only just been forked may not have its pipe yet.
@@ -146,11 +149,12 @@ bool LocalProcessTree::is_first_interrupt(const Process& process) {
   return interrupted_.emplace(process.pid, process.only_forked).second;
 }
 
+/// Never the shell, nor older processes in the shell's group.
 void LocalProcessTree::interrupt_foreground() {
   const auto group = pty_.foreground_group();
   if (!group) return interrupt_unknown_foreground();
   if (*group != pid_) return interrupt_group(*group);
-  for (const Process& process : of_command(session_.followers())) {
+  for (const Process& process : of_command(session_.members_except_shell())) {
     if (process.group == pid_ && is_first_interrupt(process)) send_signal(process, SIGINT);
   }
 }
@@ -158,15 +162,15 @@ void LocalProcessTree::interrupt_foreground() {
 void LocalProcessTree::interrupt_group(int group) {
   if (!is_first_interrupt(os::read_process(group).value_or(Process{.pid = group}))) return;
   bool needs_terminal = !os::terminal_signal_discards_output();
-  for (const Process& process : needs_terminal ? std::vector<Process>() : session_.followers()) {
+  for (const Process& process : needs_terminal ? std::vector<Process>() : session_.members_except_shell()) {
     if (process.group == group && !send_signal(process, SIGINT)) needs_terminal = true;
   }
   if (needs_terminal) pty_.interrupt_foreground();
 }
 
 void LocalProcessTree::interrupt_unknown_foreground() {
-  const auto followers = session_.followers();
-  const auto started = of_command(followers);
+  const auto others = session_.members_except_shell();
+  const auto started = of_command(others);
   const auto shell = os::read_process(pid_);
   const bool shell_waits = shell && shell->state != 'R';
   fruitless_interrupts_ = started.empty() && shell_waits ? fruitless_interrupts_ + 1 : 0;
@@ -175,12 +179,12 @@ void LocalProcessTree::interrupt_unknown_foreground() {
   if (fruitless_interrupts_ >= interrupts_before_blaming_job) {
     fruitless_interrupts_ -= interrupts_for_each_job;
     presumed_foreground_ = 0;
-    for (const Process& process : followers) {
+    for (const Process& process : others) {
       if (process.group != pid_ && process.state != 'T')
         presumed_foreground_ = std::max(presumed_foreground_, process.group);
     }
   }
-  for (const Process& process : followers) {
+  for (const Process& process : others) {
     const bool may_be_in_front = has_member(started, process) || process.group == presumed_foreground_;
     if (may_be_in_front && is_first_interrupt(process)) send_signal(process, SIGINT);
   }
@@ -196,20 +200,26 @@ void LocalProcessTree::signal_likely_foreground(int signal) {
   }
 }
 
-void LocalProcessTree::alert_shell() {
+void LocalProcessTree::interrupt(int attempt) {
+  // On SIGURG the shell's script abandons the command. It comes first, so that it is pending when the shell's
+  // child ends and the line would go on.
   ::kill(pid_, SIGURG);
   ::kill(pid_, SIGCONT);
+  if (!heeds_alerts_ || attempt >= alerts_before_interrupt) interrupt_shell();
+  // PowerShell takes its signal on another thread. If its child ended before that, the line would go on.
+  if (heeds_alerts_ || attempt > 0) interrupt_foreground();
 }
 
+/// Unless another group is in the foreground.
 void LocalProcessTree::interrupt_shell() {
   const auto group = pty_.foreground_group();
   const auto in_own_group = [&](const Process& process) { return process.group == pid_; };
-  if (group ? *group == pid_ : std::ranges::all_of(of_command(session_.followers()), in_own_group))
+  if (group ? *group == pid_ : std::ranges::all_of(of_command(session_.members_except_shell()), in_own_group))
     ::kill(pid_, SIGINT);
 }
 
-Survivors LocalProcessTree::signal_command(Force force) {
-  const auto processes = session_.followers();
+Survivors LocalProcessTree::stop(Force force) {
+  const auto processes = session_.members_except_shell();
   const auto started = of_command(processes);
   const int foreground = pty_.foreground_group().value_or(presumed_foreground_);
   Survivors survivors;
@@ -231,13 +241,10 @@ Survivors LocalProcessTree::signal_command(Force force) {
   return survivors;
 }
 
-void LocalProcessTree::hang_up() {
-  ::kill(pid_, SIGHUP);
-  for (const Process& process : of_command(session_.followers())) send_signal(process, SIGHUP);
-}
-
-void LocalProcessTree::kill_shell() {
-  ::kill(pid_, SIGKILL);
+void LocalProcessTree::end_shell(Force force) {
+  ::kill(pid_, force == Force::kill ? SIGKILL : SIGHUP);
+  if (force == Force::kill) return;
+  for (const Process& process : of_command(session_.members_except_shell())) send_signal(process, SIGHUP);
 }
 
 bool LocalProcessTree::has_jobs() {

@@ -14,23 +14,20 @@ namespace shell_registry {
 /// The Unix session that a shell leads.
 class LocalProcessTree final : public ProcessTree {
  public:
-  LocalProcessTree(int pid, Pty& pty, const Confinement& confinement);
+  LocalProcessTree(int pid, Pty& pty, const Confinement& confinement, bool heeds_alerts);
   LocalProcessTree(const LocalProcessTree&) = delete;
 
   [[nodiscard]] int pid() const override { return pid_; }
   [[nodiscard]] std::optional<std::string> directory(const std::string& claimed) const override;
   [[nodiscard]] Activity inspect() override;
   std::vector<std::string> take_suspended() override;
-  void finish_startup() override { started_ = session_.milestone(); }
+  void finish_startup() override { started_ = session_.snapshot(); }
   [[nodiscard]] bool has_jobs() override;
   void begin_command() override;
   [[nodiscard]] bool has_pending_output() override;
-  void interrupt_foreground() override;
-  void alert_shell() override;
-  void interrupt_shell() override;
-  Survivors signal_command(Force force) override;
-  void hang_up() override;
-  void kill_shell() override;
+  void interrupt(int attempt) override;
+  Survivors stop(Force force) override;
+  void end_shell(Force force) override;
 
  private:
   [[nodiscard]] std::vector<Process> of_command(const std::vector<Process>& members) const;
@@ -38,6 +35,8 @@ class LocalProcessTree final : public ProcessTree {
   [[nodiscard]] Activity observe(const std::vector<Process>& foreground);
   [[nodiscard]] Activity estimate(const std::vector<Process>& foreground, bool shell_is_alone) const;
   [[nodiscard]] bool is_first_interrupt(const Process& process);
+  void interrupt_shell();
+  void interrupt_foreground();
   void interrupt_group(int group);
   void interrupt_unknown_foreground();
   void signal_likely_foreground(int signal);
@@ -45,9 +44,10 @@ class LocalProcessTree final : public ProcessTree {
   int pid_;
   const Pty& pty_;
   const Confinement& confinement_;
+  bool heeds_alerts_;
   SessionTracker session_;
-  Milestone started_;
-  Milestone command_began_;
+  Snapshot started_;
+  Snapshot command_began_;
   Epoch searched_outside_;
   std::vector<Process> outside_;
   std::set<std::pair<int, bool>> interrupted_;

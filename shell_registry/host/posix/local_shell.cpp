@@ -18,7 +18,7 @@ LocalShell::LocalShell(AsioLoop& loop, const Launch& launch, PrivateFiles& files
       pipe_(loop, files, launch.writable_folder()),
       control_(loop, launch, files, pty_, *confinement_),
       tree_(spawn_on_terminal(launch, pty_.slave(), control_.take_shell_end().get(), *confinement_), pty_,
-            *confinement_) {
+            *confinement_, launch.heeds_alerts) {
   try {
     confinement_->supervise(tree_.pid());
     exit_.emplace(loop, watch_exit(tree_.pid()));

@@ -1,8 +1,7 @@
 #include "shell_registry/host/posix/posix_host.hpp"
 
-#include <random>
-
 #include "base/posix/private_files.hpp"
+#include "base/random.hpp"
 #include "shell_registry/host/posix/asio_loop.hpp"
 #include "shell_registry/host/posix/guardian.hpp"
 #include "shell_registry/host/posix/local_machine.hpp"
@@ -18,7 +17,7 @@ class TemporaryFiles final : public PrivateFiles {
   std::filesystem::path folder(const std::filesystem::path& name) override {
     // Once a cleaner of /tmp has deleted the root, anyone can take its name.
     if (root_.empty() || base::is_foreign(root_)) {
-      root_ = base::temporary_folder() / ("shell-registry-" + std::to_string(std::random_device()()));
+      root_ = base::temporary_folder() / ("shell-registry-" + base::random_digits(10, 10));
       guardian_.add_path(root_);
     }
     std::filesystem::path path = root_;

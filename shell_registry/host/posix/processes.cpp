@@ -112,10 +112,10 @@ std::vector<Process> session_members(std::span<const int> sessions) {
   return members;
 }
 
-std::vector<Process> started_between(const std::vector<Process>& members, int shell,
-                                     const Milestone& milestone, Epoch now) {
-  const Epoch since = milestone.epoch;
-  const auto& older = milestone.members;
+std::vector<Process> started_between(const std::vector<Process>& members, int shell, const Snapshot& snapshot,
+                                     Epoch now) {
+  const Epoch since = snapshot.epoch;
+  const auto& older = snapshot.members;
   const auto is_new = [&](const Process& process) {
     if (older) return std::ranges::count(*older, process.pid, &Process::pid) == 0;
     return process.started > since.tick ||

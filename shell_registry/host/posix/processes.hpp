@@ -47,7 +47,7 @@ class EpochClock {
 };
 
 /// An instant in a session's life, which divides its processes into older and newer ones.
-struct Milestone {
+struct Snapshot {
   Epoch epoch;
   /// The members at that instant, if the system can't say later when each one started.
   std::optional<std::vector<Process>> members;
@@ -65,7 +65,7 @@ std::vector<Process> session_members(std::span<const int> sessions);
 
 /// Of a shell's session, those that the shell started between `since` and `now`, and their offspring.
 /// What an older job started meanwhile is that job's. They come in the order of their pids.
-std::vector<Process> started_between(const std::vector<Process>& members, int shell, const Milestone& since,
+std::vector<Process> started_between(const std::vector<Process>& members, int shell, const Snapshot& since,
                                      Epoch now);
 
 /// If it runs with another user's rights, as sudo does: its descendants, in any session, that we may not

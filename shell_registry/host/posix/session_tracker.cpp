@@ -13,14 +13,14 @@ constexpr int max_rounds = 16;
 
 }  // namespace
 
-Milestone SessionTracker::milestone() {
+Snapshot SessionTracker::snapshot() {
   const Epoch epoch = now();
   if (os::dates_processes() && epoch.last_pid != 0) return {epoch};
-  return {epoch, followers()};
+  return {epoch, members_except_shell()};
 }
 
-Milestone SessionTracker::milestone_after_idling() {
-  Milestone present = milestone();
+Snapshot SessionTracker::snapshot_after_idling() {
+  Snapshot present = snapshot();
   if (!present.members && known_.size() == 1 && last_look_.tick != 0)
     look_before_ = last_look_ = present.epoch;
   return present;
@@ -35,7 +35,7 @@ void SessionTracker::add_newcomers(Epoch until) {
   look_before_.tick = until.tick;
 }
 
-std::vector<Process> SessionTracker::followers() {
+std::vector<Process> SessionTracker::members_except_shell() {
   std::vector<Process> found;
   // A process may fork and exit during a round. Its child shows in the next.
   for (int round = 0; round < max_rounds; ++round) {
@@ -54,7 +54,7 @@ std::vector<Process> SessionTracker::followers() {
 }
 
 std::vector<Process> SessionTracker::members() {
-  std::vector<Process> found = followers();
+  std::vector<Process> found = members_except_shell();
   if (auto leader = os::read_process(leader_)) found.push_back(std::move(*leader));
   return found;
 }

@@ -18,11 +18,11 @@ class SessionTracker {
   /// The live ones, the leader included.
   std::vector<Process> members();
   /// The same without the leader. It reads nothing about a leader that is alone.
-  std::vector<Process> followers();
+  std::vector<Process> members_except_shell();
   /// The present instant, from which the leader may start new processes.
-  Milestone milestone();
+  Snapshot snapshot();
   /// The same, if the leader has started nothing since the last look. An idle time then need not be searched.
-  Milestone milestone_after_idling();
+  Snapshot snapshot_after_idling();
 
  private:
   void add_newcomers(Epoch until);

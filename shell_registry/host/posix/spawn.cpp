@@ -112,7 +112,7 @@ int spawn_on_terminal(const Launch& launch, int terminal, int control, const Con
   if (launch.terminal_input) launcher.fd_whitelist.push_back(spare_descriptor);
   bool failed = false;
   try {
-    launcher(unused.get_executor(), launch.program.string(), launch.arguments,
+    launcher(unused.get_executor(), launch.program, launch.arguments,
              OnTerminal{terminal, control, launch.terminal_input ? spare_descriptor : STDIN_FILENO,
                         launch.directory.c_str(), confinement, failed})
         .detach();
@@ -121,8 +121,7 @@ int spawn_on_terminal(const Launch& launch, int terminal, int control, const Con
     if (launcher.pid > 0 && !failed) return launcher.pid;
     // A child that failed to exec may be left for us to reap.
     if (launcher.pid > 0 && ::waitpid(launcher.pid, nullptr, WNOHANG) == 0) discard_child(launcher.pid);
-    throw std::system_error(error.code().value(), std::generic_category(),
-                            "starting " + launch.program.string());
+    throw std::system_error(error.code().value(), std::generic_category(), "starting " + launch.program);
   }
   return launcher.pid;
 }

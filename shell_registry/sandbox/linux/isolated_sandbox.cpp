@@ -12,7 +12,7 @@
 #include <sys/socket.h>
 
 #include "base/linux/file_identity.hpp"
-#include "base/posix/child.hpp"
+#include "base/posix/passed_descriptors.hpp"
 #include "shell_registry/sandbox/linux/connect_broker.hpp"
 
 namespace shell_registry {
@@ -73,12 +73,17 @@ std::optional<struct stat> IsolatedSandbox::find_file(const std::string& path) c
 bool IsolatedSandbox::enter() const {
   if (!shared_.join(*mounts_, own_network_) || !drop_capabilities() || !rules_->enforce()) return false;
   const base::Descriptor listener = filter_.enforce();
-  return listener && base::send_to_parent(child_end_, listener);
+  return listener && base::send_with_descriptors(child_end_.get(), "!", std::array{listener.get()}) == 1;
 }
 
 void IsolatedSandbox::supervise(int shell) {
   shell_ = shell;
-  base::Descriptor listener = base::receive_from_child(our_end_);
+  const std::string doing = "receiving a descriptor";
+  std::array<char, 1> byte{};
+  std::vector<base::Descriptor> received;
+  base::checked(base::receive_with_descriptors(our_end_.get(), byte, received), doing);
+  if (received.empty()) throw std::system_error(EMFILE, std::generic_category(), doing);
+  base::Descriptor listener = std::move(received.front());
   our_end_.close();
   child_end_.close();
   rules_.reset();

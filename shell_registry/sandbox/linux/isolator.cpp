@@ -81,7 +81,7 @@ std::unique_ptr<IsolatedSandbox> Isolator::isolate(const Launch& launch) {
   writable.push_back(tmp);
   auto sandbox = std::make_unique<IsolatedSandbox>(*shared_, view, writable, std::move(private_folders),
                                                    !launch.isolation->allow_network);
-  for (const fs::path& needed : {launch.program, launch.directory / "."}) {
+  for (const fs::path& needed : {fs::path(launch.program), fs::path(launch.directory) / "."}) {
     if (!sandbox->mounts()->shows(needed))
       throw std::system_error(errno, std::generic_category(),
                               "an isolated shell can't see " + needed.lexically_normal().string());

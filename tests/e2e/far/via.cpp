@@ -1,5 +1,7 @@
 // Shells that live where a launcher leads.
 
+#include <array>
+
 #include "tests/e2e/far/far_fixture.hpp"
 
 namespace far_shells {
@@ -44,6 +46,18 @@ TEST_CASE("A launcher that leads to no shell is an error that says why") {
   harness::Fixture t;
   auto& server = t.start({"--no-rc", "--startup-timeout", "3"});
   says(server.refused("create_shell", {{"via", launcher}}), {words});
+  CHECK(server.shells().empty());
+}
+
+TEST_CASE("Calls that wait for the only place all hear that the launcher has failed") {
+  harness::Fixture t;
+  auto& server = t.start({"--no-rc", "--via", "exit 3", "--max-shells", "1"});
+  for (int round = 0; round < 5; ++round) {
+    std::array<int, 3> calls{};
+    for (int& call : calls) call = server.begin("execute_shell_command", {{"command", "true"}});
+    for (const int call : calls)
+      says(has(server.reply(call).at("result"), {{"isError", true}})["content"][0]["text"], {"exit code 3"});
+  }
   CHECK(server.shells().empty());
 }
 

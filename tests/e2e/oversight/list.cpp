@@ -7,17 +7,17 @@
 #include <sys/un.h>
 
 #include "base/posix/descriptor.hpp"
-#include "server/attach/socket_folder.hpp"
-#include "server/attach/wire.hpp"
+#include "server/ipc/socket_folder.hpp"
+#include "server/ipc/wire.hpp"
 #include "tests/e2e/oversight/person.hpp"
 #include "tests/support/catch.hpp"
 
 namespace harness {
 namespace {
 
-using server::attach::Kind;
-using server::attach::Message;
-using server::attach::SocketName;
+using server::ipc::Kind;
+using server::ipc::Message;
+using server::ipc::SocketName;
 
 /// Speaks to a test's only server without the viewer's manners.
 struct Caller {
@@ -43,7 +43,7 @@ struct Caller {
   }
 
   base::Descriptor socket{::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "cannot make a socket"};
-  server::attach::Wire wire{socket.get(), 1 << 20};
+  server::ipc::Wire wire{socket.get(), 1 << 20};
 };
 
 }  // namespace

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/posix/descriptor.hpp"
-#include "server/attach/wire.hpp"
+#include "server/ipc/wire.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/harness/leftovers.hpp"
 #include "tests/support/harness/session.hpp"
@@ -19,8 +19,8 @@
 namespace harness {
 namespace {
 
-using server::attach::Kind;
-using server::attach::Message;
+using server::ipc::Kind;
+using server::ipc::Message;
 using Flags = std::vector<std::string>;
 
 std::filesystem::path session_file(const Fixture& t, const std::string& ending) {
@@ -47,7 +47,7 @@ base::Descriptor socket_at(const std::filesystem::path& file, decltype(&::connec
 /// The kinds of all the messages that come after `message` has been sent, until the other end hangs up or
 /// `last` has come.
 std::string kinds_heard(const base::Descriptor& socket, const Message& message, Kind last = {}) {
-  server::attach::Wire wire(socket.get(), 1 << 20);
+  server::ipc::Wire wire(socket.get(), 1 << 20);
   wire.queue(message);
   std::string kinds;
   eventually("the other end has had its say", [&] {
@@ -169,7 +169,7 @@ TEST_CASE("A server says what to do about a session of another version, which st
   guide::Process stopping(t.server({"stop", "work"}));
   base::Descriptor peer = accept_caller();
   CHECK(kinds_heard(peer, challenge, Kind::stop) == "s");
-  server::attach::Wire wire(peer.get(), 0);
+  server::ipc::Wire wire(peer.get(), 0);
   wire.queue({Kind::welcome});
   wire.flush();
   peer.close();

@@ -5,34 +5,39 @@ namespace {
 
 // PowerShell is slow to start, so each wedge is several.
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): and too long for one line
-const AddRow pwsh("pwsh", {
-    .program = "$TOOLS/pwsh",
-    .type = "pwsh",
-    .define = R"($kept = 'yes'; function greet($name) { "hello $name" })",
-    .ask = "$answer = Read-Host",
-    .print_environment = "echo $env:FROM_CALLER",
-    .spin = "while ($true) {}",
-    .start_job = "sh -c 'sleep 600 & echo $! >job'",
-    .syntax_errors = {"echo \"open", "if ($true) {", "echo a |", "1 +* 2", "@'\ntext"},
-    .wedges =
-        {"function prompt { Write-Host noise; [Console]::Write('noise'); sh -c 'echo noise >&2; exit 9'; "
-         "throw }",
-         "function PSConsoleHostReadLine { 'exit' }; Set-Alias PSConsoleHostReadLine Get-Date -Force; "
-         "Get-ChildItem function: | Where-Object Name -ne greet | Remove-Item -Force; "
-         "Remove-Variable * -Exclude kept -Force -ErrorAction Ignore; Get-Module | Remove-Module",
-         "Set-StrictMode -Version Latest; $ErrorActionPreference = 'Stop'; "
-         "$PSDefaultParameterValues['*:Verbose'] = $false; $OFS = 'e'; $env:PATH = ''; "
-         "function Set-Location {}; function New-Item {}; function Send-Mark {}; Import-Module PSReadLine",
-         "[Console]::TreatControlCAsInput = $true; Set-Location env:; "
-         "$ExecutionContext.SessionState.LanguageMode = 'ConstrainedLanguage'",
-         "mkdir gone; cd gone; rmdir ../gone; Remove-Item -Recurse (Join-Path $env:TMPDIR *); "
-         "stty raw -echo olcuc tostop intr undef rows 3 cols 5; "
-         "python3 -c 'import os; os.set_blocking(1, False)'; Write-Host \"`e[?1049h`e(0`e]0;open\"; break"},
-    .stubborn = {"echo begun; Start-Sleep 600; exit", "try { echo begun; sleep 600 } catch {}; exit",
-                 "trap { continue }; echo begun; while ($true) { sleep 1 }", "echo begun; Read-Host; exit",
-                 "echo begun; [Console]::ReadLine(); exit", "echo begun; kill -STOP $PID; sleep 600",
-                 "$x = sh -c 'echo begun >&2; sleep 600'; exit", "stty raw; echo begun; sleep 600"},
-});
+const AddRow pwsh(
+    "pwsh",
+    {
+        .program = "$TOOLS/pwsh",
+        .type = "pwsh",
+        .define = R"($kept = 'yes'; function greet($name) { "hello $name" })",
+        .ask = "$answer = Read-Host",
+        .print_environment = "echo $env:FROM_CALLER",
+        .spin = "while ($true) {}",
+        .start_job = "sh -c 'sleep 600 & echo $! >job'",
+        .syntax_errors = {"echo \"open", "if ($true) {", "echo a |", "1 +* 2", "@'\ntext"},
+        .wedges =
+            {"function prompt { Write-Host noise; [Console]::Write('noise'); sh -c 'echo noise >&2; exit 9'; "
+             "throw }",
+             "function PSConsoleHostReadLine { 'exit' }; Set-Alias PSConsoleHostReadLine Get-Date -Force; "
+             "Get-ChildItem function: | Where-Object Name -ne greet | Remove-Item -Force; "
+             "Remove-Variable * -Exclude kept -Force -ErrorAction Ignore; Get-Module | Remove-Module",
+             "Set-StrictMode -Version Latest; $ErrorActionPreference = 'Stop'; "
+             "$PSDefaultParameterValues['*:Verbose'] = $false; $OFS = 'e'; $env:PATH = ''; "
+             "function Set-Location {}; function New-Item {}; function Send-Mark {}; Import-Module "
+             "PSReadLine",
+             "[Console]::TreatControlCAsInput = $true; Set-Location env:; "
+             "$ExecutionContext.SessionState.LanguageMode = 'ConstrainedLanguage'",
+             "mkdir gone; cd gone; rmdir ../gone; Remove-Item -Recurse (Join-Path $env:TMPDIR *); "
+             "stty raw -echo olcuc tostop intr undef rows 3 cols 5; "
+             "python3 -c 'import os; os.set_blocking(1, False)'; Write-Host \"`e[?1049h`e(0`e]0;open\"; "
+             "break"},
+        .stubborn = {"echo begun; Start-Sleep 600; exit", "try { echo begun; sleep 600 } catch {}; exit",
+                     "trap { continue }; echo begun; while ($true) { sleep 1 }",
+                     "echo begun; Read-Host; exit", "echo begun; [Console]::ReadLine(); exit",
+                     "echo begun; kill -STOP $PID; sleep 600", "$x = sh -c 'echo begun >&2; sleep 600'; exit",
+                     "stty raw; echo begun; sleep 600"},
+    });
 // NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace
@@ -77,7 +82,8 @@ FOR_EACH_VERSION_OF("pwsh", "PowerShell reads the terminal afresh for each comma
   has(shell.run("/bin/cat"), {{"status", "waiting-for-input"}});
 }
 
-FOR_EACH_VERSION_OF("pwsh", "PowerShell survives a stop that finds a pipeline ending, and can be stopped again") {
+FOR_EACH_VERSION_OF("pwsh",
+                    "PowerShell survives a stop that finds a pipeline ending, and can be stopped again") {
   ShellFixture shell(row.program);
   shell.run(row.define);
   // The instant is too short to hit, so this holds a pipeline in it. Before 7.6 there is no such field.
@@ -94,7 +100,8 @@ FOR_EACH_VERSION_OF("pwsh", "PowerShell survives a stop that finds a pipeline en
   has(shell.run("greet $kept"), {{"output", "hello yes\n"}, {"shellId", "shell-1"}});
 }
 
-FOR_EACH_VERSION_OF("pwsh", "PowerShell loads its profile, and its prompt function keeps running until it hangs") {
+FOR_EACH_VERSION_OF("pwsh",
+                    "PowerShell loads its profile, and its prompt function keeps running until it hangs") {
   harness::Fixture t;
   harness::write_file(t.home / ".profile", "export LOGIN=yes");
   harness::write_file(t.home / ".config/powershell/Microsoft.PowerShell_profile.ps1", R"(

@@ -17,14 +17,14 @@ struct Case {
 };
 
 /// Rows and cases are defined in many files, in no known order. So each is paired with those before it.
-struct Table {
+struct Suite {
   std::vector<std::pair<std::string, Row>> rows;
   std::vector<Case> cases;
   std::map<std::string, std::pair<Case, Row>> by_title;
 };
 
-Table& table() {
-  static Table all;
+Suite& suite() {
+  static Suite all;
   return all;
 }
 
@@ -69,7 +69,8 @@ Row as_far(Row row) {
   row.far = true;
   // Only those that could reach the gate, since each takes a login.
   std::erase_if(row.wedges, [](const std::string& wedge) {
-    return !mentions_any(wedge, {"PS1=", "PATH=", "IFS=", "stty", "</dev/null", "printf()", "return", "-o vi"});
+    return !mentions_any(wedge,
+                         {"PS1=", "PATH=", "IFS=", "stty", "</dev/null", "printf()", "return", "-o vi"});
   });
   // No key reaches these.
   std::erase_if(row.stubborn,
@@ -78,7 +79,7 @@ Row as_far(Row row) {
 }
 
 void run_current_case() {
-  auto [test, row] = table().by_title.at(Catch::getResultCapture().getCurrentTestName());
+  auto [test, row] = suite().by_title.at(Catch::getResultCapture().getCurrentTestName());
   const std::string path = locate(row.program);
   if (path.empty()) return skip(row.program + " is not installed");
   if (row.far && !std::filesystem::exists(harness::Sshd::program)) return skip("sshd is not installed");
@@ -89,13 +90,13 @@ void run_current_case() {
 void register_case(const Case& test, const std::string& shell, const Row& row) {
   if (!test.suits(row)) return;
   const std::string title = test.title + " (" + shell + ")";
-  table().by_title.try_emplace(title, test, row);
+  suite().by_title.try_emplace(title, test, row);
   REGISTER_TEST_CASE(run_current_case, title);
 }
 
 void add_row(const std::string& name, const Row& row) {
-  table().rows.emplace_back(name, row);
-  for (const Case& test : table().cases) register_case(test, name, row);
+  suite().rows.emplace_back(name, row);
+  for (const Case& test : suite().cases) register_case(test, name, row);
 }
 
 }  // namespace
@@ -106,8 +107,8 @@ AddRow::AddRow(const std::string& name, const Row& row, Reach reach) {
 }
 
 AddCase::AddCase(const char* title, void (*body)(const Row&), const std::function<bool(const Row&)>& suits) {
-  const Case& test = table().cases.emplace_back(Case{title, body, suits});
-  for (const auto& [shell, row] : table().rows) register_case(test, shell, row);
+  const Case& test = suite().cases.emplace_back(Case{title, body, suits});
+  for (const auto& [shell, row] : suite().rows) register_case(test, shell, row);
 }
 
 ShellFixture::ShellFixture(const Row& row) : client(start(flags_for(row, *this))) {}

@@ -81,8 +81,8 @@ Row bourne_row(const std::string& program, const std::string& type,
 
 // The second macro lets __COUNTER__ expand.
 #define FOR_EACH_ROW(title, suits, number) NUMBERED_CASE(title, suits, number)
-#define NUMBERED_CASE(title, suits, number)                                                              \
-  static void shell_case_##number(const shells::Row& row);                                               \
-  static const shells::AddCase add_case_##number(title, shell_case_##number,                             \
+#define NUMBERED_CASE(title, suits, number)                                                               \
+  static void shell_case_##number(const shells::Row& row);                                                \
+  static const shells::AddCase add_case_##number(title, shell_case_##number,                              \
                                                  []([[maybe_unused]] const auto& row) { return suits; }); \
   static void shell_case_##number(const shells::Row& row)

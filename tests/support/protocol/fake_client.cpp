@@ -119,7 +119,8 @@ void FakeClient::advance(Duration time) {
   }
 }
 
-void FakeClient::send(std::string message) {
+void FakeClient::send(std::string message, DeliveryHooks hooks) {
+  for (Receipt& receipt : hooks.receipts) receipt.confirm();
   if (message.find('\n') != std::string::npos) std::abort();
   sent.push_back(Json::parse(message));
 }

@@ -39,7 +39,7 @@ class FakeClient final : public Link {
   Json take();
   void advance(Duration time);
 
-  void send(std::string message) override;
+  void send(std::string message, DeliveryHooks hooks) override;
   [[nodiscard]] Time now() const override { return now_; }
   [[nodiscard]] Alarm at(Time when, std::function<void()> action) override;
 

@@ -25,7 +25,7 @@ struct Conversation {
   }
 
   BriefRenderer renderer;
-  CommandResult result{.shell_id = "shell-1", .exit_code = 0, .directory = "/a", .output = {.text = "hi\n"}};
+  CommandResult result{.shell_id = "shell-1", .directory = "/a", .exit_code = 0, .output = {.text = "hi\n"}};
   std::string first;
 };
 
@@ -49,14 +49,14 @@ TEST_CASE_METHOD(Conversation, "A brief result names the shell and directory onl
 
 TEST_CASE_METHOD(Conversation, "A brief result gives each hint once a command, and every fact each time") {
   start_waiting();
-  result.notices = {shell_registry::notice::MayBeWorking{}};
+  result.notes = {shell_registry::note::MayBeWorking{}};
   const std::string with_hints = execute();
   CHECK_THAT(with_hints, mentions("or working | shell-1]") && mentions("send_input_to_shell"));
   CHECK(follow_up() == "hi\n[waiting for input, or working]");
-  result.findings = {shell_registry::finding::TabTyped{}};
+  result.notes = {shell_registry::note::TabTyped{}};
   CHECK_THAT(follow_up(), mentions("paste"));
   CHECK_THAT(follow_up(), mentions("paste"));
-  result.findings.clear();
+  result.notes.clear();
   CHECK(execute() == with_hints);
 }
 
@@ -96,7 +96,7 @@ TEST_CASE_METHOD(Conversation, "The brief renderer forgets the shell that was us
 }
 
 TEST_CASE("A compact screen keeps its layout, and its rows can still be counted") {
-  CHECK(compact_screen("\n \n    +--+ \n\n     ok\n  \n[highlighted on row 5: ok]") ==
+  CHECK(compact_screen("\n \n    +--+ \n\n     ok\n  \n") + highlight_lines({{4, "ok"}}) ==
         "[Screen, from row 3:]\n+--+\n\n ok\n[highlighted on row 5: ok]");
   CHECK(compact_screen("a\na\n" + std::string(40, '\n') + "b") ==
         "[Screen:]\na\na\n\n[39 more such rows]\nb");

@@ -3,7 +3,7 @@
 #include "base/quoting.hpp"
 #include "server/limits.hpp"
 #include "server/render/errors.hpp"
-#include "server/safety/approval.hpp"
+#include "server/tools/approval.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/harness/fixture.hpp"
 #include "tests/support/protocol/fake_client.hpp"
@@ -20,8 +20,8 @@ using shell_registry::CommandStatus;
 CommandResult plain_result() {
   return {.shell_id = "shell-2",
           .shell_type = "bash",
-          .command_id = 3,
           .directory = "/b",
+          .command_id = 3,
           .duration = std::chrono::milliseconds(12),
           .output = {.text = "hi\n"}};
 }
@@ -73,7 +73,7 @@ TEST_CASE("Both forms of a result are complete, and fit the schema") {
   result.secret = true;
   result.screen = "top of screen";
   result.matched = false;
-  result.notices = {shell_registry::notice::JobOutput{2}};
+  result.notes = {shell_registry::note::JobOutput{2}};
   const auto [text, fields] = rendered(result, {.notes = hazard_notes(find_hazard("mkfs"))});
 
   const auto attach = "attach " + std::to_string(getpid()) + ":shell-2";

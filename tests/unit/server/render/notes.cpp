@@ -12,60 +12,58 @@ using namespace std::chrono_literals;
 using harness::says;
 using shell_registry::CommandResult;
 using shell_registry::CommandStatus;
-namespace finding = shell_registry::finding;
-namespace notice = shell_registry::notice;
+namespace note = shell_registry::note;
 
 }  // namespace
 
-TEST_CASE("Each finding gets one note that names what matters") {
-  const auto [fact, words] = GENERATE(table<shell_registry::Finding, std::string>({
-      {finding::HookStopped{}, "hook"},
-      {finding::ExitTrapLeft{}, "EXIT trap"},
-      {finding::FailedAt{3, ""}, "at line 3."},
-      {finding::FailedAt{7, "a\nb.sh"}, "line 7 of a\\nb.sh"},
-      {finding::OverwriteRefused{}, "noclobber"},
-      {finding::Suspended{{"stty (pid 9)"}}, "suspended, and doing no work: stty (pid 9)"},
-      {finding::OutputPending{}, "more to read"},
-      {finding::RecordsOverwritten{}, "tty"},
-      {finding::MatchedEarlier{2'340ms}, "earlier, 2.3 s ago"},
-      {finding::MatchedEarlier{71'600ms}, "earlier, 72 s ago"},
-      {finding::NotPasted{}, "typed as usual"},
-      {finding::TabTyped{}, "set paste"},
-      {finding::StateCopied{.from = "shell-4"}, "state of shell-4"},
+TEST_CASE("Each fact gets one note that names what matters") {
+  const auto [fact, words] = GENERATE(table<shell_registry::Note, std::string>({
+      {note::HookStopped{}, "hook"},
+      {note::ExitTrapLeft{}, "EXIT trap"},
+      {note::FailedAt{3, ""}, "at line 3."},
+      {note::FailedAt{7, "a\nb.sh"}, "line 7 of a\\nb.sh"},
+      {note::OverwriteRefused{}, "noclobber"},
+      {note::Suspended{{"stty (pid 9)"}}, "suspended, and doing no work: stty (pid 9)"},
+      {note::OutputPending{}, "more to read"},
+      {note::RecordsOverwritten{}, "tty"},
+      {note::MatchedEarlier{2'340ms}, "earlier, 2.3 s ago"},
+      {note::MatchedEarlier{71'600ms}, "earlier, 72 s ago"},
+      {note::NotPasted{}, "typed as usual"},
+      {note::TabTyped{}, "set paste"},
+      {note::StateCopied{.from = "shell-4"}, "state of shell-4"},
   }));
-  const Notes notes = notes_for(CommandResult{.findings = {fact}});
+  const Notes notes = notes_for(CommandResult{.notes = {fact}});
   REQUIRE(notes.size() == 1);
   says(notes[0], {words});
 }
 
 TEST_CASE("One note names a switch of shells, its cause and what stayed behind") {
-  using Cause = notice::SwitchedShell::Cause;
-  using Extent = finding::StateCopied::Extent;
-  const auto switched = [](Cause cause, std::vector<shell_registry::Finding> findings) {
-    return notes_for(CommandResult{.shell_id = "shell-2",
-                                   .notices = {notice::SwitchedShell{"shell-1", cause}},
-                                   .findings = std::move(findings)});
+  using Cause = note::SwitchedShell::Cause;
+  using Extent = note::StateCopied::Extent;
+  const auto switched = [](Cause cause, std::vector<shell_registry::Note> facts) {
+    facts.emplace_back(note::SwitchedShell{"shell-1", cause});
+    return notes_for(CommandResult{.shell_id = "shell-2", .notes = std::move(facts)});
   };
-  CHECK(switched(Cause::taken, {finding::StateCopied{.from = "shell-1"}}) ==
+  CHECK(switched(Cause::taken, {note::StateCopied{.from = "shell-1"}}) ==
         Notes{"shell-1 was busy, so this ran in shell-2. It got the state of shell-1, but not its jobs or "
               "open descriptors."});
   CHECK(switched(Cause::closed, {}) ==
         Notes{"shell-1 was closed, so this ran in shell-2, without its variables."});
   says(
-      switched(Cause::exited, {finding::StateCopied{"shell-1", Extent::exports, true, {"A", "f\n"}}}).at(0),
+      switched(Cause::exited, {note::StateCopied{"shell-1", Extent::exports, true, {"A", "f\n"}}}).at(0),
       {"exited", "exported variables", "not its other variables", "could not be saved", "restore: A, f\\n."});
-  says(switched(Cause::cleaned_up, {finding::StateCopied{"shell-1", Extent::directory}}).at(0),
+  says(switched(Cause::cleaned_up, {note::StateCopied{"shell-1", Extent::directory}}).at(0),
        {"cleaned up", "the directory of", "not its variables"});
 }
 
 TEST_CASE("Only live work is said to be still going") {
-  using enum finding::Liveness::Doing;
-  const auto note = [](CommandStatus status, finding::Liveness liveness) {
-    return notes_for(CommandResult{.status = status, .findings = {liveness}}).at(0);
+  using enum note::Liveness::Doing;
+  const auto words = [](CommandStatus status, note::Liveness liveness) {
+    return notes_for(CommandResult{.status = status, .notes = {liveness}}).at(0);
   };
-  CHECK(note(CommandStatus::timed_out, {printing}) == "It was still printing.");
-  CHECK(note(CommandStatus::running, {computing}) == "It is still computing.");
-  CHECK(note(CommandStatus::running, {nothing, 14s}) == "It has neither printed nor computed for 14 s.");
+  CHECK(words(CommandStatus::timed_out, {printing}) == "It was still printing.");
+  CHECK(words(CommandStatus::running, {computing}) == "It is still computing.");
+  CHECK(words(CommandStatus::running, {nothing, 14s}) == "It has neither printed nor computed for 14 s.");
 }
 
 TEST_CASE("Each announcement names its shell, and the exit code if there is one") {

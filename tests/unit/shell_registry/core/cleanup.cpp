@@ -51,7 +51,7 @@ TEST_CASE("Output outlives its shell") {
   auto& read = t.read({.shell = "shell-1"});
   CHECK(read->exit_code == 2);
   CHECK(read->output.text == "built\n");
-  CHECK(read.notes<notice::ShellCleanedUp>());
+  CHECK(read.notes<note::ShellCleanedUp>());
   t.pass(24h);
   CHECK(t.read({.shell = "shell-1", .from_line = 1})->output.text == "built\n");
 }

@@ -10,7 +10,7 @@
 namespace shell_registry::testing {
 namespace {
 
-/// A further client, which keeps what would undo its latest result.
+/// A further client, which leaves its latest reply unconfirmed.
 struct Guest {
   explicit Guest(FakeRegistry& shared, const char* directory = "/", Config config = {})
       : t(shared),
@@ -20,7 +20,7 @@ struct Guest {
   Pending<CommandResult>& ask(void (Registry::*method)(Request, Call<CommandResult>), Request request) {
     Call<CommandResult> call = results.emplace_back().call();
     call.reply = [this, reply = call.reply](auto outcome) {
-      undo = registry->take_undo();
+      delivery = registry->take_delivery();
       reply(std::move(outcome));
     };
     (*registry.*method)(std::move(request), std::move(call));
@@ -44,7 +44,7 @@ struct Guest {
   FakeRegistry& t;
   std::unique_ptr<Registry> registry;
   std::list<Pending<CommandResult>> results;
-  std::function<void()> undo;
+  std::shared_ptr<const Delivery> delivery;
 };
 
 }  // namespace
@@ -113,7 +113,7 @@ TEST_CASE("News goes to the client that ran the command, and to anybody once tha
   }
 }
 
-TEST_CASE("Undoing results brings back their output, errors, notices and end, in any order") {
+TEST_CASE("Lost results come back with their output, errors, notes and end, in any order") {
   FakeRegistry t;
   Guest guest(t);
   guest.execute({.command = "build", .timeout = 10s});
@@ -122,38 +122,38 @@ TEST_CASE("Undoing results brings back their output, errors, notices and end, in
   t.shell(1).print("first\r\n" + filler + "error: in the middle\r\n" + filler);
   t.pass(11s);
   REQUIRE(guest.results.back()->status == CommandStatus::timed_out);
-  std::vector undos{guest.undo};
+  std::vector lost{guest.delivery};
   t.shell(1).print("from a job\r\n");
   t.pass();
   CHECK(guest.read({.shell = "shell-1"})->output.text == "from a job\n");
-  undos.insert(GENERATE(true, false) ? undos.begin() : undos.end(), guest.undo);
+  lost.insert(GENERATE(true, false) ? lost.begin() : lost.end(), guest.delivery);
   guest.registry.reset();
-  for (const auto& undo : undos) undo();
+  for (const auto& delivery : lost) t.registry.redeliver(*delivery);
 
   CHECK(t.registry.take_announcements().size() == 1);
   auto& again = t.read({.max_chars = 1000});
-  CHECK(again.notes<notice::TimedOut>());
+  CHECK(again.notes<note::TimedOut>());
   CHECK(again->output.text.starts_with("first\n"));
   CHECK_THAT(again->output.text, mentions("error: in the middle") && mentions("from a job"));
 }
 
-TEST_CASE("An undone question or announcement is news again, and wakes a client that waits") {
+TEST_CASE("A lost question or announcement is news again, and wakes a client that waits") {
   FakeRegistry t;
   Guest guest(t);
   guest.execute({.command = "ask", .background = true});
   t.shell(1).activity = {.input = Activity::Input::reading};
   t.pass(1s);
   CHECK(guest.registry->take_announcements().size() == 1);
-  guest.registry->take_undo()();
+  t.registry.redeliver(*guest.registry->take_delivery());
   CHECK(guest.registry->take_announcements().size() == 1);
   CHECK(guest.read()->status == CommandStatus::waiting_for_input);
 
   auto& waiting = t.read({.shell = "shell-1", .timeout = 40s});
   CHECK_FALSE(waiting.answered());
-  guest.undo();
+  t.registry.redeliver(*guest.delivery);
   t.pass();
   CHECK(waiting->status == CommandStatus::waiting_for_input);
-  CHECK_FALSE(t.registry.take_undo());
+  CHECK_FALSE(t.registry.take_delivery());
 }
 
 TEST_CASE("A client whose results are held keeps no other from a shell") {

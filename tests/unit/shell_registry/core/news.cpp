@@ -50,7 +50,7 @@ TEST_CASE("Two such reads get different ends, and neither takes one from its own
 
 TEST_CASE("With nothing running, such a read returns the current shell's latest command") {
   FakeRegistry t;
-  CHECK(t.read({}).error<error::Failed>());
+  CHECK(t.read({}).error<error::NothingToRead>());
   t.complete({});
   t.open();
   CHECK(t.read({})->shell_id == "shell-1");
@@ -79,7 +79,7 @@ TEST_CASE("An end or a question is announced once, which consumes nothing and li
 }
 
 TEST_CASE("A timeout says what the command was doing") {
-  using Doing = finding::Liveness::Doing;
+  using Doing = note::Liveness::Doing;
   const Doing doing = GENERATE(Doing::printing, Doing::computing, Doing::nothing);
   FakeRegistry t;
   auto& call = t.execute({.command = "make"});
@@ -88,7 +88,7 @@ TEST_CASE("A timeout says what the command was doing") {
     if (doing == Doing::computing) ++t.shell(1).activity.work;
     t.pass(1s);
   }
-  const auto* liveness = call.finds<finding::Liveness>();
+  const auto* liveness = call.notes<note::Liveness>();
   REQUIRE(liveness);
   CHECK(liveness->doing == doing);
   CHECK(liveness->quiet_for == (doing == Doing::nothing ? 10s : 0s));
@@ -102,7 +102,7 @@ TEST_CASE("A match says how long before the call its line was printed") {
   t.shell(1).print("watching\r\n");
   t.pass(10s);
   const auto* earlier =
-      t.read({.shell = "shell-1", .wait_for = pattern("PASS")}).finds<finding::MatchedEarlier>();
+      t.read({.shell = "shell-1", .wait_for = pattern("PASS")}).notes<note::MatchedEarlier>();
   REQUIRE(earlier);
   CHECK(earlier->ago == 30s);
 
@@ -110,7 +110,7 @@ TEST_CASE("A match says how long before the call its line was printed") {
   t.pass(1s);
   t.shell(1).print("PASS\r\n");
   t.pass();
-  CHECK_FALSE(fresh.finds<finding::MatchedEarlier>());
+  CHECK_FALSE(fresh.notes<note::MatchedEarlier>());
 }
 
 TEST_CASE("A call may wait longer than the usual limit, and is not answered while results are held") {

@@ -16,7 +16,7 @@ TEST_CASE("A call waits a second for the current shell, then borrows another") {
   t.pass();
   CHECK(second->shell_id == "shell-2");
   CHECK(second->directory == "/usr");
-  CHECK(second.notes<notice::SwitchedShell>());
+  CHECK(second.notes<note::SwitchedShell>());
   CHECK(t.complete({})->shell_id == "shell-1");
 }
 
@@ -82,9 +82,9 @@ TEST_CASE("A refused request opens no shell and uses no id") {
   CHECK(t.open({.name = "shell-7"}).error<error::BadName>());
   CHECK(t.open({.program = "/bin/cat"}).error<error::NoIntegration>());
   CHECK(t.open({.directory = "/etc/passwd"}).error<error::BadDirectory>());
-  CHECK(t.open({.environment = {"A;B=1"}}).error<error::Failed>());
+  CHECK(t.open({.environment = {"A;B=1"}}).error<error::BadRequest>());
   CHECK(t.execute({.command = "x", .directory = "absent"}).error<error::BadDirectory>());
-  CHECK(t.execute({.command = std::string(1, '\0')}).error<error::Failed>());
+  CHECK(t.execute({.command = std::string(1, '\0')}).error<error::BadRequest>());
 
   for (int number = 2; number <= 8; ++number) CHECK(t.open()->id == "shell-" + std::to_string(number));
   CHECK(t.open().error<error::TooManyShells>());

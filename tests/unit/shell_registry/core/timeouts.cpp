@@ -36,11 +36,11 @@ TEST_CASE("A process that can't be signalled is named, and may end later") {
   t.shell(1).owned_by_root = true;
   t.pass(20s);
   CHECK(call->status == CommandStatus::running);
-  CHECK(call.notes<notice::Unstoppable>());
+  CHECK(call.notes<note::Unstoppable>());
 
   auto& again = t.interrupt("shell-1");
   t.pass(5s);
-  CHECK(again.notes<notice::Unstoppable>());
+  CHECK(again.notes<note::Unstoppable>());
   auto& later = t.read({.shell = "shell-1", .timeout = 10s});
   CHECK_FALSE(later.answered());
   t.shell(1).finish();
@@ -54,7 +54,7 @@ TEST_CASE("A shell that will not come back is killed") {
   t.shell(1).yields_to = "nothing";
   t.pass(20s);
   CHECK(call->status == CommandStatus::crashed);
-  CHECK(call.notes<notice::ShellKilled>());
+  CHECK(call.notes<note::ShellKilled>());
 }
 
 TEST_CASE("An interactive command has 45 s, and is then left running") {
@@ -73,7 +73,7 @@ TEST_CASE("No call waits over 50 s, and the command's timeout still stands") {
   auto& call = t.execute({.command = "make", .timeout = 600s});
   t.pass(50s);
   CHECK(call->status == CommandStatus::running);
-  CHECK(call.notes<notice::WaitLimit>());
+  CHECK(call.notes<note::WaitLimit>());
   t.pass(550s);
   CHECK(t.read({.shell = "shell-1"})->status == CommandStatus::timed_out);
 }

@@ -54,7 +54,7 @@ TEST_CASE("A shell that is killed passes on its last saved state, and the result
   t.execute({.command = "set more"});
   t.shell(1).exit(137);
   t.pass();
-  const auto* copied = t.complete({}).finds<finding::StateCopied>();
+  const auto* copied = t.complete({}).notes<note::StateCopied>();
   REQUIRE(copied);
   CHECK(copied->outdated);
   CHECK(t.shell(2).variables == "A 1\n");
@@ -65,8 +65,8 @@ TEST_CASE("Without a disk, only the directory comes along") {
   t.host.prepare = [](FakeShell& shell) { shell.has_disk = false; };
   t.execute({.command = "serve", .directory = "/usr", .background = true});
   auto& call = t.complete({});
-  REQUIRE(call.finds<finding::StateCopied>());
-  CHECK(call.finds<finding::StateCopied>()->extent == finding::StateCopied::Extent::directory);
+  REQUIRE(call.notes<note::StateCopied>());
+  CHECK(call.notes<note::StateCopied>()->extent == note::StateCopied::Extent::directory);
   CHECK(call->directory == "/usr");
 }
 

@@ -12,7 +12,7 @@ TEST_CASE("Start-up files that hang cost 10 s, and none of the command's time") 
   t.pass();
   CHECK(call->shell_id == "shell-1");
   CHECK(call->status == CommandStatus::completed);
-  CHECK(call.notes<notice::StartedWithoutRc>());
+  CHECK(call.notes<note::StartedWithoutRc>());
 }
 
 TEST_CASE("A line that the shell lost is sent again, but not for ever") {
@@ -29,7 +29,7 @@ TEST_CASE("A line that the shell lost is sent again, but not for ever") {
   t.shell(1).drops_lines = 99;
   auto& call = t.execute({.command = "never"});
   t.pass(1s);
-  CHECK(call.error<error::Failed>());
+  CHECK(call.error<error::CommandLost>());
 }
 
 TEST_CASE("A command goes by file, or down the control channel if none can be written") {
@@ -79,7 +79,7 @@ TEST_CASE("A hook that hangs is stopped and dropped, and costs the command none 
   t.shell(1).finish();
   t.pass();
   CHECK(call->status == CommandStatus::completed);
-  CHECK(call.finds<finding::HookStopped>());
+  CHECK(call.notes<note::HookStopped>());
   CHECK(t.shell(1).steps.back() == "make");
 }
 
@@ -109,7 +109,7 @@ TEST_CASE("A change of directory does not outlive the call that it was for") {
 
 TEST_CASE("A command that is to have no terminal is refused if there can be no pipe") {
   FakeRegistry t;
-  CHECK(t.execute({.command = "make", .tty = false}).error<error::Failed>());
+  CHECK(t.execute({.command = "make", .tty = false}).error<error::NoPipe>());
   CHECK(t.complete({})->exit_code == 0);
 }
 
@@ -158,7 +158,7 @@ TEST_CASE("A result waits briefly for a process substitution, and says so if tha
   t.shell(1).has_substitution = !ends;
   t.pass(150ms);
   CHECK(call->output.text == "late\n");
-  CHECK((call.finds<finding::OutputPending>() == nullptr) == ends);
+  CHECK((call.notes<note::OutputPending>() == nullptr) == ends);
 }
 
 }  // namespace shell_registry::testing

@@ -50,13 +50,14 @@ void FakeHost::pass(Duration time) {
   }
 }
 
-std::optional<ShellProgram> FakeHost::find_shell(const std::string& name) const {
+std::optional<ShellProgram> FakeHost::find_shell(const std::string& name, const Variables& /*environment*/,
+                                                 const std::string& /*directory*/) const {
   return ShellProgram{name, name == "bash" ? &FakeShell::dialect() : nullptr};
 }
 
 Outcome<std::string> FakeHost::resolve_directory(const std::string& asked, const std::string& base) const {
   std::string path = asked == "." ? base : (std::filesystem::path(base) / asked).string();
-  if (!directories.contains(path)) return error::BadDirectory{path, "No such directory"};
+  if (!directories.contains(path)) return error::BadDirectory{path, error::BadDirectory::Cause::system};
   return path;
 }
 

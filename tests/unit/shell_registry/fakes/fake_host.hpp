@@ -41,7 +41,9 @@ class FakeHost final : public Host, EventLoop, Machine, PrivateFiles {
   [[nodiscard]] Variables environment() const override { return variables; }
   [[nodiscard]] bool has_locale(const std::string& name) const override { return locales.contains(name); }
   [[nodiscard]] std::string current_directory() const override { return "/"; }
-  [[nodiscard]] std::optional<ShellProgram> find_shell(const std::string& name) const override;
+  [[nodiscard]] std::optional<ShellProgram> find_shell(const std::string& name,
+                                                       const Variables& /*environment*/,
+                                                       const std::string& /*directory*/) const override;
   [[nodiscard]] Outcome<std::string> resolve_directory(const std::string& asked,
                                                        const std::string& base) const override;
   [[nodiscard]] Outcome<Folders> writable_folders(const Sandbox& /*sandbox*/,

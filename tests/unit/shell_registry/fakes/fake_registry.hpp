@@ -2,7 +2,6 @@
 
 // A registry whose clock and shells are make-believe, so that the real defaults can be tested in no time.
 
-#include <algorithm>
 #include <list>
 #include <optional>
 #include <stop_token>
@@ -27,16 +26,8 @@ struct Pending {
     return answered() && outcome->index() == 1 ? std::get_if<Kind>(&std::get<1>(*outcome)) : nullptr;
   }
   template <class Kind>
-  [[nodiscard]] bool notes() const {
-    const auto is_kind = [](const Notice& notice) { return std::holds_alternative<Kind>(notice); };
-    return std::ranges::any_of(operator->()->notices, is_kind);
-  }
-  template <class Kind>
-  [[nodiscard]] const Kind* finds() const {
-    for (const Finding& finding : operator->()->findings) {
-      if (const auto* found = std::get_if<Kind>(&finding)) return found;
-    }
-    return nullptr;
+  [[nodiscard]] const Kind* notes() const {
+    return find_note<Kind>(operator->()->notes);
   }
   Call<T> call() {
     return {.reply = [this](Outcome<T> answer) { outcome = std::move(answer); },

@@ -140,7 +140,7 @@ void FakeShell::signal(const std::string& name) {
   if (name == yields_to && command) finish(130);
 }
 
-Survivors FakeShell::signal_command(Force force) {
+Survivors FakeShell::stop(Force force) {
   if (command && force != Force::none) signal(force == Force::kill ? "KILL" : "TERM");
   if (command && owned_by_root) return {1, {"apt (pid 7)"}};
   return {command ? 1U : 0U};

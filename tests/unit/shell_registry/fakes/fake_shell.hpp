@@ -86,13 +86,10 @@ class FakeShell final : public Tty, public ControlChannel, public ProcessTree {
   void finish_startup() override {}
   [[nodiscard]] bool has_jobs() override { return jobs; }
   void begin_command() override { signalled_.clear(); }
-  void interrupt_foreground() override { signal("INT"); }
   [[nodiscard]] bool has_pending_output() override { return has_substitution; }
-  void alert_shell() override {}
-  void interrupt_shell() override {}
-  Survivors signal_command(Force force) override;
-  void hang_up() override { signal("HUP"); }
-  void kill_shell() override { exit(137); }
+  void interrupt(int /*attempt*/) override { signal("INT"); }
+  Survivors stop(Force force) override;
+  void end_shell(Force force) override { force == Force::kill ? exit(137) : signal("HUP"); }
 
   void take_lines();
   void run_line(std::string_view line);

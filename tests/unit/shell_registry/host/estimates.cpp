@@ -21,7 +21,7 @@ TEST_CASE("Where the kernel can't tell, a prompt is a wait only once the process
   CHECK_FALSE(call.answered());
   t.pass(1s);
   CHECK(call->status == CommandStatus::waiting_for_input);
-  CHECK(call.notes<notice::MayBeWorking>());
+  CHECK(call.notes<note::MayBeWorking>());
 }
 
 TEST_CASE("Where the kernel can't tell, silence alone is no wait, and hidden input an uncertain one") {
@@ -33,7 +33,7 @@ TEST_CASE("Where the kernel can't tell, silence alone is no wait, and hidden inp
   t.shell(1).terminal->echo = false;
   t.pass(1s);
   CHECK(call->secret);
-  CHECK(call.notes<notice::MayBeWorking>());
+  CHECK(call.notes<note::MayBeWorking>());
 }
 
 }  // namespace shell_registry::testing

@@ -12,7 +12,7 @@ TEST_CASE("A blocked read returns at once, and is never timed out") {
   CHECK(call->status == CommandStatus::waiting_for_input);
   CHECK(call->prompt == "Password: ");
   CHECK(call->secret);
-  CHECK_FALSE(call.notes<notice::MayBeWorking>());
+  CHECK_FALSE(call.notes<note::MayBeWorking>());
   t.pass(1h);
   CHECK(t.shell(1).signals.empty());
 }
@@ -29,7 +29,7 @@ TEST_CASE("A program that polls is busy while it prints, and perhaps waiting onc
   CHECK_FALSE(call.answered());
   t.pass(1s);
   CHECK(call->status == CommandStatus::waiting_for_input);
-  CHECK(call.notes<notice::MayBeWorking>());
+  CHECK(call.notes<note::MayBeWorking>());
 }
 
 TEST_CASE("With a pattern, only a certain wait ends the call") {

@@ -98,7 +98,7 @@ TEST_CASE("a cut lists the errors that it omits, however the bytes came") {
 TEST_CASE("a brief cut counts bytes, and shows less around the errors that it lists") {
   ScratchStore scratch;
   const auto brief = [&](const std::string& text) {
-    return scratch.ran(text)->take_unread(1000, {}, true).text;
+    return scratch.ran(text)->take_unread(1000, {}, {.counts_bytes = true, .fills_limit = false}).text;
   };
   CHECK(brief(numbers(1, 5000)) == scratch.ran(numbers(1, 5000))->take_unread(1000).text);
 

@@ -201,7 +201,7 @@ TEST_CASE("a parked store has its output on disk") {
   scratch.ran("small");
   scratch.begin(numbers(1, 3000));
   CHECK(scratch.store.disk_bytes() == 0);
-  scratch.store.park();
+  scratch.store.move_to_disk();
   CHECK(count_entries(scratch.folder) == 1);
   CHECK(scratch.store.disk_bytes() == scratch.disk_use());
   CHECK(scratch.store.find(2)->take_unread(20'000).text == numbers(1, 3000));

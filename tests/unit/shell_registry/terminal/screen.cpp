@@ -9,6 +9,13 @@ namespace {
 struct Shown : Terminal {
   explicit Shown(std::string_view bytes) : Terminal({.cols = 30, .rows = 8}), answers(feed(bytes)) {}
 
+  /// "ROW: TEXT" for each highlight.
+  std::string selected() {
+    std::string all;
+    for (const auto& [row, words] : highlights()) all += std::to_string(row) + ": " + words;
+    return all;
+  }
+
   std::string answers;
 };
 
@@ -99,19 +106,19 @@ TEST_CASE("an entry that is selected by its looks alone is named") {
   const std::string screen = GENERATE(""s, alternate);
   Shown menu(screen + hide_cursor + "\033[1m? Fruit\033[m\r\n  apple\r\n  \033[" + look +
              "mpear\033[m\r\n  plum\r\n");
-  CHECK(menu.text() == "? Fruit\n  apple\n  pear\n  plum\n[highlighted on row 3: pear]");
+  CHECK(menu.text() == "? Fruit\n  apple\n  pear\n  plum");
+  CHECK(menu.selected() == "2: pear");
 }
 
 TEST_CASE("two entries are told apart") {
-  CHECK_THAT(Shown(hide_cursor + "\033[2myes\033[m\r\nno").text(), mentions("row 2: no]"));
-  CHECK_THAT(Shown(hide_cursor + "\033[32myes\033[m\r\nno").text(), mentions("row 1: yes]"));
-  CHECK_THAT(Shown(hide_cursor + "Sure? no / \033[4;36myes\033[m").text(), mentions("row 1: yes]"));
+  CHECK(Shown(hide_cursor + "\033[2myes\033[m\r\nno").selected() == "1: no");
+  CHECK(Shown(hide_cursor + "\033[32myes\033[m\r\nno").selected() == "0: yes");
+  CHECK(Shown(hide_cursor + "Sure? no / \033[4;36myes\033[m").selected() == "0: yes");
 }
 
 TEST_CASE("pointers, status lines and syntax colours are not remarked on") {
-  CHECK(Shown(hide_cursor + "  a\r\n\033[36m> b\033[m\r\n  c").text() == "  a\n> b\n  c");
-  CHECK(Shown(alternate + "a\r\n\033[34mb\033[m\r\nc\033[8H\033[7m(END)\033[m").text() ==
-        "a\nb\nc\n\n\n\n\n(END)");
+  CHECK(Shown(hide_cursor + "  a\r\n\033[36m> b\033[m\r\n  c").selected().empty());
+  CHECK(Shown(alternate + "a\r\n\033[34mb\033[m\r\nc\033[8H\033[7m(END)\033[m").selected().empty());
 }
 
 TEST_CASE("no entry is named in a menu whose entries all have their own colours") {
@@ -120,14 +127,14 @@ TEST_CASE("no entry is named in a menu whose entries all have their own colours"
         "│ ○ \033[2;34mTS\r\n\033[m│ ○ \033[2;33mJS\r\n\033[m│ ● \033[31mKit",
         "❯ \033[34mTS\r\n  \033[33mJS\r\n  \033[33mJSX\r\n  \033[31mKit\r\n  \033[33mLit",
         "\033[34mTS\r\n\033[33mJS\r\n\033[31mKit", "one\r\n\033[2mdisabled\033[m\r\nthree"}) {
-    CHECK_THAT(Shown(hide_cursor + menu).text(), !mentions("highlighted"));
+    CHECK(Shown(hide_cursor + menu).selected().empty());
   }
 }
 
 TEST_CASE("a dialog's own background is no highlight") {
   CHECK(Shown(alternate +
               "\033[47m Go on?     \r\n            \r\n \033[41m<Yes>\033[47m <No> \r\n            ")
-            .text() == " Go on?\n\n <Yes> <No>\n[highlighted on row 3: <Yes>]");
+            .selected() == "2: <Yes>");
 }
 
 TEST_CASE("restoring leaves a plain terminal on a fresh line") {

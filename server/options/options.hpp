@@ -1,0 +1,91 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "shell_registry/config.hpp"
+
+namespace server {
+
+enum class Confirm { never, destructive, always };
+enum class LogLevel { trace, debug, info, warn, error, off };
+
+/// Options by name, without the dashes. A flag has an empty value.
+using Settings = std::multimap<std::string, std::string>;
+
+struct Options {
+  /// These make sense only together, as `Config::sandbox`.
+  struct Confinement {
+    bool sandbox = false;
+    bool isolate = false;
+    std::vector<std::filesystem::path> writable;
+    shell_registry::Isolation isolation;
+  };
+
+  /// Those that were given, from which another process can make the rest again.
+  Settings settings;
+  shell_registry::Config registry;
+  /// Empty: the client's roots, else the current directory.
+  std::vector<std::filesystem::path> workspace;
+  bool brief = false;
+  Confirm confirm = Confirm::never;
+  /// The rules of --allow and --deny, as they were given.
+  std::vector<std::string> allow;
+  std::vector<std::string> deny;
+  bool redact = false;
+  Confinement confinement;
+  std::optional<std::filesystem::path> record;
+  std::optional<std::string> session;
+  shell_registry::Duration linger = std::chrono::hours(1);
+  LogLevel log_level = LogLevel::warn;
+  std::optional<std::filesystem::path> log_file;
+};
+
+/// `shell-registry list`
+struct List {};
+
+/// `shell-registry attach`
+struct Attach {
+  std::string shell;
+  bool read_only = false;
+};
+
+/// `shell-registry stop`
+struct Stop {
+  std::string session;
+};
+
+/// `shell-registry setup`
+struct Setup {
+  std::vector<std::string> clients;
+  /// What follows `--`, for the server that the clients will start.
+  std::vector<std::string> options;
+  bool print = false;
+  bool remove = false;
+};
+
+/// `shell-registry doctor`
+struct Doctor {
+  shell_registry::Config registry;
+};
+
+/// Help, the version, or a mistake.
+struct Exit {
+  int status;
+  std::string message;
+};
+
+using Invocation = std::variant<Options, List, Attach, Stop, Setup, Doctor, Exit>;
+
+/// Reads the SHELL_REGISTRY_* variables too. A flag overrides its variable.
+Invocation parse_command_line(int argc, const char* const* argv);
+
+/// Where a person's `list` and `attach` find running servers. It follows from HOME alone, which clients pass
+/// on.
+std::filesystem::path socket_folder_path();
+
+}  // namespace server

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "server/options/options.hpp"
+
+namespace server {
+
+/// Whose an option is, when several servers share a session.
+enum class Scope {
+  client,
+  /// The session has that of the server that started it.
+  shared,
+  /// A session's shells are open to all its clients, so they must all have asked for the same guards.
+  must_match,
+};
+
+struct Option {
+  /// Its environment variable.
+  [[nodiscard]] std::string variable() const;
+  /// Throws std::invalid_argument.
+  [[noreturn]] void reject(const std::string& value, const std::string& expected) const;
+
+  std::string name;
+  Scope scope;
+  /// For --help. Empty for a flag.
+  std::string type;
+  std::string help;
+  /// If set, it may be repeated, and its variable has this between the values.
+  char separator = 0;
+  std::string by_default;
+  /// Checks and stores a value, and returns it in a spelling that means the same in any process.
+  std::function<std::string(const Option& self, const std::string& value)> store;
+};
+
+/// Every option of the server, in the order of --help. Each stores into `options`.
+std::vector<Option> option_table(Options& options);
+/// Throws std::invalid_argument, which names the option.
+Options make_options(const Settings& settings);
+
+}  // namespace server

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <optional>
+#include <vector>
+
+#include "shell_registry/call.hpp"
+#include "shell_registry/core/starts.hpp"
+
+namespace shell_registry {
+
+/// The calls in flight, in arrival order: each waits for its turn on a shell, and then on a command.
+class Queue {
+ public:
+  using Replies = std::vector<std::function<void()>>;
+
+  Queue(const EventLoop& loop, const ShellTable& table, Router& router)
+      : loop_(loop), table_(table), router_(router) {}
+
+  /// `client` must outlive the call.
+  void submit(ClientScope& client, Request request, Call<CommandResult> call);
+  /// Forgets the client's calls. Unlike cancelling them, that stops no command.
+  void drop_calls(const ClientScope& client);
+  /// Lets the calls start that can. Returns when to call it again.
+  Time start_calls(Time now);
+  /// Replies to those that are over, by way of `replies`. Returns when to call it again.
+  Time finish_calls(Time now, Replies& replies);
+
+  /// Whether a call is waiting on this shell, or on whichever shell has news first.
+  [[nodiscard]] bool attends(const Shell& shell) const;
+  /// Whether a call in flight is going to report this command.
+  [[nodiscard]] bool awaits(const Command& command) const;
+
+ private:
+  struct PendingCall {
+    /// Null until it has started.
+    [[nodiscard]] const CommandWait* wait() const { return std::get_if<CommandWait>(&stage); }
+
+    Turn::Caller caller;
+    Request request;
+    Call<CommandResult> call;
+    Time next_progress;
+    Start stage = Later{};
+    Time searched;
+  };
+
+  void give_turn(PendingCall& pending, Turn& turn);
+  [[nodiscard]] const PendingCall* next_searcher() const;
+  [[nodiscard]] bool may_search(const PendingCall& pending) const;
+  static void report_progress(PendingCall& pending, Time now, Time& wake, Replies& replies);
+
+  const EventLoop& loop_;
+  const ShellTable& table_;
+  Router& router_;
+  std::list<PendingCall> calls_;
+  Time searches_resume_;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "shell_registry/core/shell_table.hpp"
+#include "shell_registry/core/turn.hpp"
+
+namespace shell_registry {
+
+/// Chooses a shell for the calls that name none.
+class Router {
+ public:
+  struct Choice {
+    std::shared_ptr<Shell> shell;
+    /// For a read. Null if the shell has run none.
+    std::shared_ptr<Command> command;
+  };
+  using Routing = std::variant<Choice, Error, Later>;
+
+  explicit Router(ShellTable& table) : table_(table) {}
+
+  /// The client's current shell if that is free, or else a copy of it. Makes `directory` say where the
+  /// command is to run, if that is not where the shell is.
+  Routing shell_for_command(std::optional<std::string>& directory, Turn& turn);
+  /// The oldest news, or else the command that is likeliest to have some by `deadline`.
+  Routing command_to_read(Time deadline, Turn& turn);
+  /// Where a command that names no shell would start. Null for the client's workspace.
+  [[nodiscard]] static const ShellDriver* origin(const ClientScope& client);
+
+  void on_departure(ClientScope& client);
+  /// If `heir` has never needed a shell, gives it the route of the latest client to leave. One with the same
+  /// workspace is preferred, and under a sandbox no other will do, since its shells may write elsewhere.
+  void hand_over_to(ClientScope& heir);
+
+ private:
+  struct Departed {
+    Folders folders;
+    Route route;
+  };
+
+  Outcome<std::shared_ptr<Shell>> copy_of_current(std::optional<std::string>& directory, Turn& turn);
+
+  ShellTable& table_;
+  /// The latest first.
+  std::deque<Departed> departed_;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,21 @@
+#pragma once
+
+// What each kind of request does at its turn: it starts on its shell, is refused, or waits for another turn.
+
+#include <string>
+#include <variant>
+
+#include "shell_registry/core/command_wait.hpp"
+#include "shell_registry/core/router.hpp"
+
+namespace shell_registry {
+
+struct InterruptRequest {
+  std::string shell;
+};
+using Request = std::variant<ExecuteRequest, InputRequest, ReadRequest, InterruptRequest>;
+using Start = std::variant<CommandWait, Error, Later>;
+
+Start start(Request& request, Turn& turn, const ShellTable& table, Router& router);
+
+}  // namespace shell_registry

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <set>
+
+#include "shell_registry/core/client_scope.hpp"
+
+namespace shell_registry {
+
+/// The call must wait for another turn.
+struct Later {};
+
+/// A call's chance to start: whose it is, how long it can wait, and what the calls ahead of it hold.
+struct Turn {
+  /// What is the same at each turn of one call.
+  struct Caller {
+    ClientScope& client;
+    Time arrived;
+    /// Until when it can wait for its turn, and then for its command.
+    Time limit;
+    Time command_limit;
+    bool has_had_turn = false;
+    /// The shell that is looking for an inner one on its behalf.
+    std::shared_ptr<Shell> awaited;
+  };
+
+  /// Whether the call may wait on, which it does until `time` at most.
+  bool can_wait_until(Time time = Time::max()) {
+    time = std::min(time, caller->limit);
+    if (now < time) wake = std::min(wake, time);
+    return now < time;
+  }
+  /// Whether an earlier call, or a stop, is under way there.
+  [[nodiscard]] bool is_occupied(Shell& shell) const { return taken.contains(&shell) || shell.stopping(); }
+  [[nodiscard]] const Config& config() const { return caller->client.config; }
+
+  Time now;
+  Caller* caller = nullptr;
+  Time wake = Time::max();
+  /// Shells on which an earlier call is in flight that is no read.
+  std::set<const Shell*> taken;
+  /// The commands that calls in flight are going to report.
+  std::function<bool(const Command&)> is_awaited;
+};
+
+}  // namespace shell_registry

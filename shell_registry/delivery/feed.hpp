@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <vector>
+
+#include "shell_registry/notes.hpp"
+#include "shell_registry/output/output.hpp"
+
+namespace shell_registry {
+
+/// What there is to tell of one command, and how much of it has been sent.
+///
+/// A reply may never reach its client. So whoever sends one holds the cursor from before it, and either
+/// rewinds to that, or confirms the reply by letting go.
+class Feed {
+ public:
+  /// A wait for input, by its number, or the command's end.
+  using Event = std::uint64_t;
+  static constexpr Event end = std::numeric_limits<Event>::max();
+
+  struct Cursor {
+    /// The latest events that a result has reported, and that an announcement has pointed to.
+    Event reported = 0;
+    Event announced = 0;
+    /// How many notes have been sent.
+    std::size_t notes = 0;
+    /// Null in a cursor from before an announcement, which moves nothing but `announced`.
+    std::shared_ptr<const Output::Bookmark> output;
+  };
+  using Held = std::shared_ptr<const Cursor>;
+
+  explicit Feed(Output& output) : output_(output) {}
+
+  void add(Note note) { notes_.push_back(std::move(note)); }
+  [[nodiscard]] std::vector<Note> unsent_notes() const;
+  std::vector<Note> take_notes();
+
+  [[nodiscard]] bool is_news(Event event) const { return event != sent_.reported; }
+  void report(Event event) { sent_.reported = event; }
+  /// Null if it has been announced already.
+  Held announce(Event event);
+
+  /// Call this before a result takes the notes and the output.
+  Held hold();
+  /// Makes all that was unsent at `cursor` unsent again. Cursors may come back in any order.
+  void rewind(const Cursor& cursor);
+
+ private:
+  void drop_confirmed_notes();
+
+  Output& output_;
+  Cursor sent_;
+  std::vector<std::weak_ptr<const Cursor>> unconfirmed_;
+  /// All but the first `confirmed_notes_`.
+  std::vector<Note> notes_;
+  std::size_t confirmed_notes_ = 0;
+};
+
+}  // namespace shell_registry

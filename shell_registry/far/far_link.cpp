@@ -1,0 +1,222 @@
+#include "shell_registry/far/far_link.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/strings.hpp"
+
+namespace shell_registry {
+namespace {
+
+/// Of what is printed before a shell has answered, which is shown only if none does.
+constexpr std::size_t max_held_bytes = std::size_t{64} << 10;
+constexpr std::size_t max_place_bytes = 300;
+constexpr std::string_view signal_keys = "\003\034";
+
+/// A long line may take this much more time for each byte, since the connection may be slow.
+constexpr Duration travel_time_per_byte = std::chrono::milliseconds(1);
+constexpr Duration shortest_typing_pause = std::chrono::microseconds(200);
+constexpr Duration longest_typing_pause = std::chrono::milliseconds(50);
+
+}  // namespace
+
+FarLink::FarLink(Tty& outer, Size size, Time now, Duration answer_limit)
+    : outer_(outer), size_(size), answer_limit_(answer_limit), outgoing_(far::probe(nonce_)), typed_at_(now) {
+  flush();
+}
+
+std::string_view FarLink::read() {
+  being_read_.clear();
+  if (state_ == State::probing || state_ == State::installing) return {};
+  std::swap(being_read_, incoming_);
+  // A caller that turns CR LF back into LF must get the two together.
+  if (open_pipe_ && being_read_.ends_with('\r')) {
+    being_read_.pop_back();
+    incoming_ = "\r";
+  }
+  return being_read_;
+}
+
+Time FarLink::advance(Time now) {
+  const std::size_t waiting = outgoing_.size() - typed_;
+  flush();
+  if (outgoing_.size() - typed_ != waiting || waiting == 0) typed_at_ = now;
+  const Time next_try = outgoing_.empty() ? Time::max()
+                                          : now + std::clamp((now - typed_at_) / 2, shortest_typing_pause,
+                                                             longest_typing_pause);
+
+  if (!answer_is_due()) return next_try;
+  if (!deadline_) deadline_ = now + allowance_;
+  if (now >= *deadline_) lose();
+  return std::min(next_try, *deadline_);
+}
+
+bool FarLink::answer_is_due() const {
+  // A connection that is silent may come back, but one that prints has no cause to leave a line unanswered.
+  if (state_ == State::delivering) return printed_;
+  return state_ == State::probing || state_ == State::installing || state_ == State::checking;
+}
+
+void FarLink::await_answer(State state, std::size_t line_bytes) {
+  state_ = state;
+  allowance_ = answer_limit_ + travel_time_per_byte * static_cast<Duration::rep>(line_bytes);
+  deadline_.reset();
+}
+
+void FarLink::flush() {
+  if (!outgoing_.empty()) typed_ += outer_.type(std::string_view(outgoing_).substr(typed_));
+  if (typed_ < outgoing_.size()) return;
+  std::string().swap(outgoing_);
+  typed_ = 0;
+}
+
+void FarLink::send(std::string line, std::optional<far::Pipe> pipe) {
+  lines_.push_back({std::move(line), std::move(pipe)});
+  // A line is sent only when the last one's work is done, so the shell must be on its way to the gate.
+  if (state_ == State::running) await_answer(State::checking);
+  deliver();
+}
+
+void FarLink::deliver() {
+  if (state_ != State::at_gate || lines_.empty()) return;
+  if (printed_) {
+    await_answer(State::checking);
+    outgoing_ += far::gate_check(nonce_);
+    return flush();
+  }
+  const Line& line = lines_.front();
+  abandoned_ = false;
+  signal_handled_.reset();
+  open_pipe_ = line.pipe ? std::optional(line.pipe->number) : std::nullopt;
+  outgoing_ += far::delivery(nonce_, *facts_.dialect, line.text, line.pipe);
+  await_answer(State::delivering, outgoing_.size());
+  lines_.pop_front();
+  flush();
+}
+
+std::size_t FarLink::type(std::string_view bytes) {
+  if (state_ != State::running || !outgoing_.empty()) return 0;
+  const std::string_view typed = bytes.substr(0, outer_.type(bytes));
+  if (!typed.empty() && (signal_handled_ || typed.find_first_of(signal_keys) != std::string_view::npos))
+    signal_handled_ = signal_keys.find(typed.back()) == std::string_view::npos;
+  return typed.size();
+}
+
+bool FarLink::press_stop_keys(bool by_force) {
+  const std::string_view keys = far::stop_keys(*facts_.dialect, by_force);
+  if (type(keys) < keys.size()) return false;
+  unwanted_echo_.clear();
+  for (const char key : keys) unwanted_echo_ += {'^', static_cast<char>(key + '@')};
+  return true;
+}
+
+void FarLink::abandon() {
+  lines_.clear();
+  abandoned_ = true;
+}
+
+void FarLink::hang_up() {
+  if (state_ == State::running)
+    outgoing_.append(far::stop_keys(*facts_.dialect, false)).append(far::answer(nonce_, true));
+  if (installed_ && state_ != State::lost)
+    outgoing_ += far::delivery(nonce_, *facts_.dialect, facts_.dialect->leave(), std::nullopt);
+  flush();
+  lose();
+}
+
+void FarLink::lose() {
+  scanner_.flush(*this);
+  state_ = State::lost;
+  open_pipe_.reset();
+  outgoing_.clear();
+  typed_ = 0;
+}
+
+error::NotEntered FarLink::failure() const {
+  using enum error::NotEntered::Cause;
+  if (state_ == State::unsuitable) return {unsuitable};
+  return {facts_.dialect != nullptr ? not_set_up : no_answer, probe_limit};
+}
+
+std::optional<std::string> FarLink::take_state() {
+  return std::exchange(state_text_, "");
+}
+
+void FarLink::on_text(std::string_view bytes) {
+  if (const auto echo = bytes.find(unwanted_echo_);
+      !unwanted_echo_.empty() && echo != std::string_view::npos) {
+    incoming_.append(bytes.substr(0, echo));
+    bytes.remove_prefix(echo + std::exchange(unwanted_echo_, {}).size());
+  }
+  const bool held = state_ == State::probing || state_ == State::installing;
+  incoming_.append(held ? bytes.substr(0, max_held_bytes - std::min(max_held_bytes, incoming_.size()))
+                        : bytes);
+  printed_ = true;
+}
+
+void FarLink::on_mark(std::string_view payload) {
+  const std::string_view kind = base::take_until(payload, ';');
+  if (broken()) return;
+  if (state_ == State::probing) {
+    if (kind == "H") on_hello(payload);
+    if (kind == "Z") state_ = State::unsuitable;
+    return;
+  }
+  if (kind == "I" && state_ == State::installing) on_fact(payload);
+  if (kind == "G") on_gate(payload);
+  if (kind == "R" && state_ == State::delivering) state_ = State::running;
+  if (kind == "P" && base::parse_number<int>(payload) == open_pipe_) open_pipe_.reset();
+  if (kind == "D" && state_ == State::running) on_state(payload);
+  if (kind == "Q" && outgoing_.empty()) {
+    outgoing_ = far::answer(nonce_, abandoned_ || !signal_handled_.value_or(false));
+    flush();
+  }
+}
+
+void FarLink::on_hello(std::string_view fields) {
+  facts_.dialect = far::dialect_for(fields);
+  incoming_.clear();
+  if (facts_.dialect == nullptr) {
+    state_ = State::unsuitable;
+    outgoing_ += far::dismissal();
+  } else {
+    await_answer(State::installing);
+    outgoing_ += far::installation(nonce_, *facts_.dialect, size_.cols, size_.rows);
+  }
+  flush();
+}
+
+void FarLink::on_fact(std::string_view fields) {
+  const std::string_view name = base::take_until(fields, ';');
+  if (name == "place") facts_.place = base::clip(fields, max_place_bytes);
+  if (name == "terminal") facts_.terminal = fields;
+  if (name == "home") facts_.home = fields;
+  if (name == "directory") facts_.directory = fields;
+  if (name == "scratch") facts_.scratch = fields;
+}
+
+void FarLink::on_gate(std::string_view fields) {
+  had_job_ = !fields.empty();
+  if (!std::exchange(installed_, true)) {
+    incoming_.clear();
+    // The gate reads whole lines, whereas a relay keeps our terminal raw.
+    shares_terminal_ = outer_.modes().value_or(TerminalModes{.canonical = false}).canonical;
+  }
+  // The rest of a line that was cut short would only be discarded.
+  outgoing_.clear();
+  typed_ = 0;
+  state_ = State::at_gate;
+  printed_ = false;
+  unwanted_echo_.clear();
+  deliver();
+}
+
+void FarLink::on_state(std::string_view hex) {
+  for (; state_text_ && !hex.empty(); hex.remove_prefix(std::min<std::size_t>(hex.size(), 2))) {
+    const auto byte = base::parse_number<unsigned char>(hex.substr(0, 2), 16);
+    *state_text_ += static_cast<char>(byte.value_or(0));
+    if (!byte || state_text_->size() > ShellState::max_bytes) state_text_.reset();
+  }
+}
+
+}  // namespace shell_registry

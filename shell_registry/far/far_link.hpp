@@ -1,0 +1,145 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "shell_registry/config.hpp"
+#include "shell_registry/dialects/far.hpp"
+#include "shell_registry/errors.hpp"
+#include "shell_registry/host/tty.hpp"
+#include "shell_registry/terminal/marks.hpp"
+#include "shell_registry/terminal/size.hpp"
+
+namespace shell_registry {
+
+/// What a far shell says of itself. None of it can be trusted, and none of it is used on this machine.
+struct FarFacts {
+  const Dialect* dialect = nullptr;
+  /// user@host.
+  std::string place;
+  std::string terminal;
+  std::string home;
+  std::string directory;
+  /// A folder in which it can make a named pipe, if it has one.
+  std::string scratch;
+};
+
+/// The conversation with a shell over nothing but the terminal of the command that leads to it.
+/// dialects/far.hpp has its words.
+class FarLink final : MarkScanner::Listener {
+ public:
+  enum class State {
+    /// The probe has been typed.
+    probing,
+    /// A shell has answered, and loads the script.
+    installing,
+    /// It discards input until it is given a line.
+    at_gate,
+    /// A line waits for it to show that it is at the gate: it has yet to get there, or something was printed
+    /// there, perhaps by what has taken the shell's place.
+    checking,
+    /// A line is on its way.
+    delivering,
+    running,
+    /// A shell has answered that can't be driven.
+    unsuitable,
+    /// No answer came, or the command that led there has ended.
+    lost,
+  };
+
+  static constexpr Duration probe_limit = std::chrono::seconds(3);
+
+  /// Types the probe. `answer_limit` is for the later answers.
+  FarLink(Tty& outer, Size size, Time now, Duration answer_limit);
+
+  /// Takes what the outer terminal has printed.
+  void feed(std::string_view bytes) { scanner_.feed(bytes, *this); }
+  /// That, without the link's own marks. Valid until the next call.
+  std::string_view read();
+  /// Types what is due. Returns when to call it again.
+  Time advance(Time now);
+
+  /// Queues a line of the control channel.
+  void send(std::string line, std::optional<far::Pipe> pipe);
+  /// Types for the running command, if there is one, and says how much.
+  std::size_t type(std::string_view bytes);
+  /// Types the keys that stop it, whose echo is then no part of the output. False if it must be tried again.
+  bool press_stop_keys(bool by_force);
+  /// Drops the lines that have not been typed, and has any signal stop the command.
+  void abandon();
+  /// Stops the command and has the shell exit, without waiting for an answer.
+  void hang_up();
+  /// Nothing more will be typed.
+  void lose();
+
+  /// The state that has been printed since this was last asked. Nothing if it was malformed or too long.
+  std::optional<std::string> take_state();
+
+  [[nodiscard]] State state() const { return state_; }
+  [[nodiscard]] bool broken() const { return state_ == State::lost || state_ == State::unsuitable; }
+  /// Why it has led to no shell, if it has not.
+  [[nodiscard]] error::NotEntered failure() const;
+  /// Complete from when the gate is first reached.
+  [[nodiscard]] const FarFacts& facts() const { return facts_; }
+  [[nodiscard]] bool installed() const { return installed_; }
+  [[nodiscard]] bool has_queued_line() const { return !lines_.empty(); }
+  /// Whether the latest line's pipe is still open on the far side.
+  [[nodiscard]] bool pipe_open() const { return open_pipe_.has_value(); }
+  /// Whether its latest job was still alive when it last came to the gate.
+  [[nodiscard]] bool had_job() const { return had_job_; }
+  /// There is no relay in between, so this machine's kernel sees what runs.
+  [[nodiscard]] bool shares_terminal() const { return shares_terminal_; }
+  [[nodiscard]] Tty& outer() const { return outer_; }
+
+ private:
+  struct Line {
+    std::string text;
+    std::optional<far::Pipe> pipe;
+  };
+
+  void on_text(std::string_view bytes) override;
+  void on_mark(std::string_view payload) override;
+  void on_hello(std::string_view fields);
+  void on_fact(std::string_view fields);
+  void on_gate(std::string_view fields);
+  void on_state(std::string_view hex);
+  [[nodiscard]] bool answer_is_due() const;
+  void await_answer(State state, std::size_t line_bytes = 0);
+  void deliver();
+  void flush();
+
+  Tty& outer_;
+  const Size size_;
+  const Duration answer_limit_;
+  const std::string nonce_ = make_nonce();
+  MarkScanner scanner_{nonce_};
+  State state_ = State::probing;
+  /// For an answer. The first `advance` at which that is due sets the deadline.
+  Duration allowance_ = probe_limit;
+  std::optional<Time> deadline_;
+  FarFacts facts_;
+  bool installed_ = false;
+  bool shares_terminal_ = false;
+  bool had_job_ = false;
+
+  std::deque<Line> lines_;
+  /// The terminal has taken the first `typed_` bytes of this.
+  std::string outgoing_;
+  std::size_t typed_ = 0;
+  Time typed_at_;
+  /// Since the shell last answered at the gate.
+  bool printed_ = false;
+  /// More was typed after the latest Ctrl-C, so a program took that for itself.
+  std::optional<bool> signal_handled_;
+  bool abandoned_ = false;
+  std::string unwanted_echo_;
+  std::optional<int> open_pipe_;
+
+  std::string incoming_;
+  std::string being_read_;
+  std::optional<std::string> state_text_ = "";
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,116 @@
+#pragma once
+
+// A shell at the other end of a FarLink, as its driver sees it.
+
+#include <string>
+
+#include "shell_registry/far/far_link.hpp"
+#include "shell_registry/host/machine.hpp"
+
+namespace shell_registry {
+
+/// Its modes are those of our own terminal, which a relay keeps raw.
+class FarTty final : public Tty {
+ public:
+  explicit FarTty(FarLink& link) : link_(link) {}
+
+  [[nodiscard]] const std::string& path() const override { return link_.facts().terminal; }
+  std::size_t take_turn() override { return 0; }
+  std::string_view read() override { return link_.read(); }
+  std::size_t type(std::string_view bytes) override { return link_.type(bytes); }
+  [[nodiscard]] std::optional<TerminalModes> modes() const override { return link_.outer().modes(); }
+  [[nodiscard]] std::optional<std::size_t> unread_input() const override {
+    return link_.outer().unread_input();
+  }
+  /// The gate does that.
+  void reset() override {}
+
+ private:
+  FarLink& link_;
+};
+
+/// A named pipe on the far side, whose reader prints on the terminal.
+class FarPipe final : public OutputPipe {
+ public:
+  explicit FarPipe(const FarLink& link) : link_(link) {}
+
+  std::optional<std::string> open() override;
+  bool take_turn() override { return false; }
+  std::string_view read() override { return {}; }
+
+  /// The pipe to make for this line, since each lasts for one.
+  std::optional<far::Pipe> needed_by(std::string_view line);
+
+ private:
+  const FarLink& link_;
+  std::string name_;
+  far::Pipe latest_;
+};
+
+class FarControlChannel final : public ControlChannel {
+ public:
+  FarControlChannel(FarLink& link, FarPipe& pipe, std::string_view script);
+
+  void send(std::string_view line) override;
+  [[nodiscard]] std::optional<bool> awaits_line() const override;
+  std::optional<std::string> write_command_file(std::string_view /*text*/) override { return std::nullopt; }
+  std::optional<std::string> state_file() override;
+  std::optional<std::string> take_state_file(std::size_t max_bytes) override;
+
+ private:
+  FarLink& link_;
+  FarPipe& pipe_;
+  std::string before_first_line_;
+};
+
+/// Keys take the place of signals. The processes can be inspected only if they are on our own terminal.
+class FarProcessTree final : public ProcessTree {
+ public:
+  /// `outer` are the processes of the shell that runs the launcher.
+  FarProcessTree(FarLink& link, ProcessTree& outer) : link_(link), outer_(outer) {}
+
+  [[nodiscard]] int pid() const override { return outer_.pid(); }
+  [[nodiscard]] std::optional<std::string> directory(const std::string& /*claimed*/) const override {
+    return std::nullopt;
+  }
+  [[nodiscard]] Activity inspect() override;
+  std::vector<std::string> take_suspended() override { return {}; }
+
+  void finish_startup() override {}
+  [[nodiscard]] bool has_jobs() override { return link_.had_job(); }
+  void begin_command() override { pressed_.reset(); }
+  [[nodiscard]] bool has_pending_output() override { return link_.pipe_open(); }
+
+  void interrupt(int attempt) override;
+  Survivors stop(Force force) override;
+  void end_shell(Force force) override;
+
+ private:
+  void press(Force force);
+
+  FarLink& link_;
+  ProcessTree& outer_;
+  /// The strongest key so far.
+  std::optional<Force> pressed_;
+};
+
+class FarShell final : public ShellProcess {
+ public:
+  FarShell(FarLink& link, ProcessTree& outer, std::string_view script)
+      : tty_(link), pipe_(link), control_(link, pipe_, script), tree_(link, outer) {}
+
+  [[nodiscard]] Tty& tty() override { return tty_; }
+  [[nodiscard]] OutputPipe& pipe() override { return pipe_; }
+  [[nodiscard]] ControlChannel& control() override { return control_; }
+  [[nodiscard]] ProcessTree& tree() override { return tree_; }
+  /// Only the launcher's end tells.
+  [[nodiscard]] std::optional<int> exit_code() const override { return std::nullopt; }
+
+ private:
+  FarTty tty_;
+  FarPipe pipe_;
+  FarControlChannel control_;
+  FarProcessTree tree_;
+};
+
+}  // namespace shell_registry

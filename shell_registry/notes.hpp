@@ -1,0 +1,150 @@
+#pragma once
+
+// Further facts about a result. Later releases add kinds, so a visitor needs a catch-all.
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "shell_registry/config.hpp"
+
+namespace shell_registry {
+namespace note {
+
+// About the shell.
+/// The current shell was taken or gone, so the command ran in another. `StateCopied` says with what.
+struct SwitchedShell {
+  enum class Cause { taken, exited, cleaned_up, closed };
+  std::string from;
+  Cause cause = Cause::taken;
+};
+/// The shell was given the state of the shell `from`. Jobs and open descriptors never come along.
+struct StateCopied {
+  enum class Extent {
+    /// The directory, variables, functions, aliases, options and umask.
+    all,
+    /// The directory and the exported variables: this kind of shell can't tell more.
+    exports,
+    /// No state could be saved.
+    directory,
+  };
+
+  std::string from;
+  Extent extent = Extent::all;
+  /// The changes of its last command could not be saved, so this is an earlier state.
+  bool outdated = false;
+  /// The names of variables and functions that could not be restored.
+  std::vector<std::string> missing;
+};
+/// The start-up files kept the shell from starting, so it runs without them.
+struct StartedWithoutRc {};
+/// A prompt or directory hook hung before the command, and was stopped. A prompt hook is then dropped.
+struct HookStopped {};
+/// The shell has been cleaned up; only its output and its state remain.
+struct ShellCleanedUp {};
+/// The shell at `place` (user@host), in which commands ran `inside`, has ended or can no longer be reached.
+struct InnerShellEnded {
+  std::string place;
+};
+
+// About how the command ran.
+/// The command set an EXIT trap, which stays until the shell ends.
+struct ExitTrapLeft {};
+/// `set -e` ended the command.
+struct FailedAt {
+  int line;
+  /// Empty if the line is in the command's own text.
+  std::string file;
+};
+/// The shell's `noclobber` option refused a redirection.
+struct OverwriteRefused {};
+/// These processes ("name (pid N)") are suspended, as when one touches the terminal from the background.
+struct Suspended {
+  std::vector<std::string> processes;
+};
+/// What a command that has timed out, or still runs, was doing.
+struct Liveness {
+  /// `unknown`: it does not print, and runs where its work can't be seen.
+  enum class Doing { printing, computing, nothing, unknown };
+  Doing doing;
+  /// With the last two: since it last printed or used a processor.
+  Duration quiet_for{};
+};
+
+// About time and stopping.
+/// The call reached `Config::max_wait`; the command's own timeout, if any, still stands.
+struct WaitLimit {};
+/// The command outlived its timeout and was left running.
+struct LeftRunning {
+  Duration timeout;
+};
+/// The command outlived its timeout and was stopped.
+struct TimedOut {
+  Duration timeout;
+};
+/// The command still runs: these processes ("name (pid N)") could not be signalled, or it is `far` and no key
+/// has stopped it at this place (user@host).
+struct Unstoppable {
+  std::vector<std::string> names;
+  bool far = false;
+};
+/// The shell itself ignored every signal but KILL, so stopping the command ended it.
+struct ShellKilled {};
+/// An interrupt found no command running.
+struct NothingToInterrupt {};
+
+// About input.
+/// The program watches the terminal but is not blocked on it: it may be working as well.
+struct MayBeWorking {};
+/// This much input has not been read yet. It stays queued while the command runs.
+struct InputPending {
+  std::size_t bytes;
+};
+/// The command ended without reading this much of its input, which was discarded.
+struct InputDiscarded {
+  std::size_t bytes;
+};
+/// `paste` was asked for, but the program has not asked for bracketed pastes, so the text was typed.
+struct NotPasted {};
+/// A tab was typed into a program that takes bracketed pastes, and that may have taken it for a key.
+struct TabTyped {};
+
+// About output.
+/// An `&` job printed something after this earlier command had ended.
+struct JobOutput {
+  int command_id;
+};
+/// A process substitution or a far job still holds the command's output, so there may be more output to read.
+struct OutputPending {};
+/// Rendering dropped text that a lone carriage return ended, and that may be data.
+struct RecordsOverwritten {};
+/// The spool limit pushed out the output of this many older commands.
+struct OlderOutputDropped {
+  std::size_t commands;
+};
+/// The line that `wait_for` matched was printed this long before the call.
+struct MatchedEarlier {
+  Duration ago;
+};
+
+}  // namespace note
+
+using Note =
+    std::variant<note::SwitchedShell, note::StateCopied, note::StartedWithoutRc, note::HookStopped,
+                 note::ShellCleanedUp, note::InnerShellEnded, note::ExitTrapLeft, note::FailedAt,
+                 note::OverwriteRefused, note::Suspended, note::Liveness, note::WaitLimit, note::LeftRunning,
+                 note::TimedOut, note::Unstoppable, note::ShellKilled, note::NothingToInterrupt,
+                 note::MayBeWorking, note::InputPending, note::InputDiscarded, note::NotPasted,
+                 note::TabTyped, note::JobOutput, note::OutputPending, note::RecordsOverwritten,
+                 note::OlderOutputDropped, note::MatchedEarlier>;
+
+/// The first of that kind, or null.
+template <class Kind>
+const Kind* find_note(const std::vector<Note>& notes) {
+  for (const Note& each : notes) {
+    if (const auto* found = std::get_if<Kind>(&each)) return found;
+  }
+  return nullptr;
+}
+
+}  // namespace shell_registry

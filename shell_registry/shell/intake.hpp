@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shell_registry/driver/saved_state.hpp"
+#include "shell_registry/host/event_loop.hpp"
+#include "shell_registry/input/console.hpp"
+#include "shell_registry/observer.hpp"
+#include "shell_registry/secrets/redactor.hpp"
+#include "shell_registry/shell/history.hpp"
+
+namespace shell_registry {
+
+using Observers = std::vector<Observer*>;
+
+/// The one way in for a shell's output: it is redacted, and then goes to the screen, to its command's spool
+/// and to the observers.
+class Intake {
+ public:
+  enum class Source { terminal, pipe };
+
+  /// Without `secrets`, nothing is redacted.
+  Intake(const ShellSpec& spec, std::shared_ptr<Secrets> secrets, const EventLoop& loop, Console& console,
+         History& history, const Observers& observers);
+
+  /// What comes from now on is this command's output.
+  void begin(const std::shared_ptr<Command>& command);
+  /// The same for a launcher, once the shell that it led to has ended.
+  void resume(const std::shared_ptr<Command>& command);
+  void take(Source source, std::string_view bytes);
+  /// Passes on what has been held back for long enough. Returns when to call it again.
+  Time advance(Time now);
+  /// Passes on all that is held back.
+  void flush();
+
+  /// Costs nothing unless the variables have changed.
+  void learn_secrets(const Dialect& dialect, const SavedState& saved);
+  /// For a command or typed input, whose own assignments count too.
+  std::string redact(std::string_view text);
+
+  template <class Event>
+  void notify(Event event, const auto&... facts) const {
+    for (Observer* observer : observers_) (observer->*event)(shell_id_, facts...);
+  }
+
+ private:
+  struct Stream {
+    std::optional<Redactor> redactor;
+    /// The latest command to write here. Its jobs may go on after it has ended.
+    std::shared_ptr<Command> writer;
+  };
+
+  /// For redacted bytes. True if there were any.
+  bool pass_on(Source source, std::string_view bytes);
+  void show_printed(std::string_view bytes);
+  void show_piped(std::string_view bytes);
+
+  std::string shell_id_;
+  std::shared_ptr<Secrets> secrets_;
+  const EventLoop& loop_;
+  Console& console_;
+  History& history_;
+  const Observers& observers_;
+  Stream terminal_;
+  Stream pipe_;
+  SharedText learnt_variables_;
+};
+
+}  // namespace shell_registry

@@ -1,0 +1,177 @@
+#include "shell_registry/shell/level.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <utility>
+
+namespace shell_registry {
+
+Level::Level(Machine& machine, ShellSpec shell, Commons& commons, std::size_t depth)
+    : commons_(commons), depth_(depth), driver_(machine, commons.loop, std::move(shell), commons.pool) {
+  if (spec().via) run({spec().via->launcher}, std::nullopt, spec().startup_timeout);
+}
+
+std::shared_ptr<Command> Level::run(CommandOrder order, std::optional<Duration> timeout,
+                                    Duration hook_timeout) {
+  assert(!command_ && (state_ == State::starting || state_ == State::idle));
+  if (state_ == State::idle) state_ = State::running;
+  command_ = commons_.history.add(commons_.intake.redact(order.text), driver_.directory(), order.tty);
+  timeout_ = timeout;
+  if (order.directory == driver_.directory()) order.directory.reset();
+  driver_.run(std::move(order), hook_timeout);
+  return command_;
+}
+
+void Level::stop(CommandStatus as) {
+  lift_timeout();
+  if (!command_ || !driver_.stop()) return;
+  if (!command_->stopped_as) command_->stopped_as = as;
+  handle_events();
+}
+
+Time Level::deadline() const {
+  return timeout_ && command_->submitted ? *command_->submitted + *timeout_ : Time::max();
+}
+
+void Level::time_out() {
+  const auto command = command_;
+  const note::TimedOut timed_out{*timeout_};
+  const note::Liveness liveness = commons_.console.liveness(commons_.loop.now());
+  note_suspended();
+  stop(CommandStatus::timed_out);
+  if (command->stopped_as != CommandStatus::timed_out) return;
+  command->feed->add(timed_out);
+  command->feed->add(liveness);
+}
+
+void Level::note_suspended() {
+  if (driver_.process() == nullptr) return;
+  if (auto processes = driver_.process()->tree().take_suspended(); !processes.empty())
+    commons_.notes.emplace_back(note::Suspended{std::move(processes)});
+}
+
+bool Level::asks() const {
+  if (!takes_input() || driver_.stopping() || !commons_.console.wait()) return false;
+  return state_ != State::seeking || search_.meets_question(commons_.console, tty());
+}
+
+void Level::consume(std::size_t count) {
+  driver_.consume(count);
+  handle_events();
+}
+
+Time Level::advance(Time now) {
+  Time wake = state_ == State::seeking ? seek_prompt(now) : Time::max();
+  if (now >= deadline()) time_out();
+  wake = std::min(wake, driver_.advance(now));
+  handle_events();
+  if (linked()) wake = std::min(wake, advance_inner(now));
+  // It has asked for all output so far, and is about to get it.
+  return driver_.behind() ? now : std::min(wake, deadline());
+}
+
+/// Follows every call of the driver that can make events.
+void Level::handle_events() {
+  if (state_ != State::hosting) commons_.intake.learn_secrets(*spec().dialect, *driver_.plan().saved());
+  for (const DriverEvent& event : driver_.take_events())
+    std::visit([this](const auto& each) { handle(each); }, event);
+}
+
+void Level::handle(const event::Started& started) {
+  if (state_ != State::starting) return;
+  // A local shell that can't enter its directory is not launched.
+  if (depth_ > 0 && !spec().directory.empty() && !started.in_directory)
+    return fail(error::BadDirectory{spec().directory, error::BadDirectory::Cause::not_entered});
+  if (started.without_rc) commons_.notes.emplace_back(note::StartedWithoutRc{});
+  state_ = entering() ? State::seeking : command_ ? State::running : State::idle;
+}
+
+void Level::handle(const event::Submitted& /*submitted*/) {
+  command_->submitted = commons_.loop.now();
+}
+
+void Level::handle(const event::Began& /*began*/) {
+  command_->begun = true;
+  commons_.intake.begin(command_);
+}
+
+void Level::handle(const event::Printed& printed) {
+  if (!linked()) return commons_.intake.take(Intake::Source::terminal, printed.bytes);
+  far_->link().feed(printed.bytes);
+  tend_inner();
+}
+
+void Level::handle(const event::Piped& piped) {
+  commons_.intake.take(Intake::Source::pipe, piped.bytes);
+}
+
+void Level::handle(const event::Finished& finished) {
+  unwind(finished.exit_code);
+  if (!command_) return;
+  fail_entry_by_exit(finished.exit_code);
+  command_->noclobber_message = spec().dialect->noclobber_message(driver_.plan().saved()->options);
+  finish(command_->stopped_as.value_or(CommandStatus::completed), finished.exit_code);
+}
+
+void Level::handle(const event::Refused& refused) {
+  if (command_) command_->refusal = refused.error;
+  if (entering()) fail_entry(refused.error);
+  if (state_ == State::starting) fail(refused.error);
+  finish(CommandStatus::completed, 1);
+}
+
+void Level::handle(const event::Noted& noted) {
+  const auto& command = innermost().command_;
+  command ? command->feed->add(noted.note) : commons_.notes.push_back(noted.note);
+}
+
+void Level::handle(const event::Exited& exited) {
+  unwind(exited.exit_code);
+  exit(exited.exit_code);
+}
+
+void Level::finish(CommandStatus status, int exit_code) {
+  commons_.intake.flush();
+  if (!command_) return;
+  if (state_ == State::running) state_ = State::idle;
+  lift_timeout();
+  const auto command = std::exchange(command_, nullptr);
+  commons_.last_used = commons_.loop.now();
+  commons_.history.finish(*command, {status, exit_code, commons_.last_used});
+  if (!command->begun) return;
+
+  if (command->showed_prompt) commons_.inner_exit_reported_at.reset();
+  if (const auto unread = commons_.console.end_command(tty()))
+    command->feed->add(note::InputDiscarded{unread});
+  commons_.intake.notify(&Observer::on_finished, status, exit_code);
+}
+
+void Level::fail(Error error) {
+  state_ = State::failed;
+  if (command_) command_->refusal = error;
+  failure_ = std::move(error);
+}
+
+void Level::exit(int exit_code) {
+  fail_entry_by_exit(exit_code);
+  finish(CommandStatus::crashed, exit_code);
+  end(exit_code, {});
+  commons_.last_used = commons_.loop.now();
+}
+
+void Level::close(const std::function<void()>& done) {
+  // Innermost first, as if each had ended the one within it.
+  std::vector<Level*> levels{this};
+  while (levels.back()->state_ == State::hosting) levels.push_back(levels.back()->inner_.get());
+  for (; !levels.empty(); levels.pop_back()) levels.back()->finish(CommandStatus::interrupted, hung_up_code);
+  end(hung_up_code, done);
+}
+
+/// Ends the processes, and tells nobody.
+void Level::end(int exit_code, const std::function<void()>& done) {
+  driver_.end(done, hang_up_inner(exit_code));
+  if (state_ != State::failed) state_ = State::ended;
+  if (!exit_code_) exit_code_ = exit_code;
+}
+
+}  // namespace shell_registry

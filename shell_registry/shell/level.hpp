@@ -1,0 +1,154 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shell_registry/driver/shell_driver.hpp"
+#include "shell_registry/far/far_machine.hpp"
+#include "shell_registry/shell/intake.hpp"
+#include "shell_registry/shell/prompt_search.hpp"
+
+namespace shell_registry {
+
+/// What all levels of one shell share.
+struct Commons {
+  const EventLoop& loop;
+  TextPool& pool;
+  Console console;
+  History history;
+  Intake intake;
+  Time last_used = loop.now();
+  /// For the next result, whichever command it is about.
+  std::vector<Note> notes;
+  /// Why the latest search for an inner shell failed, if it did.
+  std::optional<Error> entry_failure;
+  /// When a caller was told that an inner shell had ended. Nothing until one is.
+  std::optional<Time> inner_exit_reported_at = Time();
+};
+
+/// One shell process with its running command. If that command leads to another shell, as `ssh host` does,
+/// this level hosts the next: what the command prints is then the inner level's terminal.
+class Level {
+ public:
+  enum class State {
+    /// It loads its start-up files. A command may be waiting.
+    starting,
+    idle,
+    running,
+    /// Its command is watched for a shell's prompt.
+    seeking,
+    /// A probe has been typed there, and what answers is being set up as the inner level.
+    probing,
+    /// The inner level takes the commands.
+    hosting,
+    ended,
+    /// It could not start, or its launcher has led to no shell.
+    failed,
+  };
+
+  static constexpr std::size_t max_depth = 16;
+
+  /// Runs the spec's launcher, if it has one. Throws std::system_error.
+  Level(Machine& machine, ShellSpec spec, Commons& commons, std::size_t depth = 0);
+  Level(const Level&) = delete;
+  ~Level() { end(hung_up_code, {}); }
+
+  /// Gives the base level the state that the shell `from` has saved, before any later command.
+  void copy_state(std::string from, std::shared_ptr<const SavedState> state);
+  /// `hook_timeout`: how long a hook may hold the command up.
+  std::shared_ptr<Command> run(CommandOrder order, std::optional<Duration> timeout, Duration hook_timeout);
+  void stop(CommandStatus as);
+  /// Somebody attends to the running command, so it may run for ever.
+  void lift_timeout() { timeout_.reset(); }
+  /// The running command stands at a shell's prompt, or soon will, and later commands are for that shell.
+  void seek_inner();
+  void note_suspended();
+
+  /// Takes in that much of what `driver().peek()` has shown.
+  void consume(std::size_t count);
+  /// These two include the levels within. The first returns when to call it again.
+  Time advance(Time now);
+  void close(const std::function<void()>& done);
+
+  [[nodiscard]] State state() const { return state_; }
+  /// It looks for an inner shell, or will once it has started.
+  [[nodiscard]] bool entering() const;
+  /// The command has begun, and keys would reach it.
+  [[nodiscard]] bool takes_input() const { return command_ && command_->begun && state_ != State::probing; }
+  [[nodiscard]] bool asks() const;
+  [[nodiscard]] const std::shared_ptr<Command>& command() const { return command_; }
+  [[nodiscard]] const std::optional<int>& exit_code() const { return exit_code_; }
+  [[nodiscard]] const std::optional<Error>& failure() const { return failure_; }
+  [[nodiscard]] ShellDriver& driver() { return driver_; }
+  [[nodiscard]] const ShellSpec& spec() const { return driver_.spec(); }
+  /// Only while it has a process.
+  [[nodiscard]] Tty& tty() const { return driver_.process()->tty(); }
+
+  /// The one that gets the next command.
+  [[nodiscard]] Level& innermost() { return state_ == State::hosting ? inner_->innermost() : *this; }
+  /// The innermost command that runs, be it only one that has led to an idle shell.
+  [[nodiscard]] std::shared_ptr<Command> innermost_command() const;
+  /// Where the shell lives: here, or where the launcher has led, even once that has ended. Null until then.
+  [[nodiscard]] Level* base();
+  /// The base level's, or that which it is to get.
+  [[nodiscard]] std::shared_ptr<const SavedState> saved_state();
+
+ private:
+  static constexpr int hung_up_code = 129;
+
+  void handle_events();
+  void handle(const event::Started& started);
+  void handle(const event::Submitted& submitted);
+  void handle(const event::Began& began);
+  void handle(const event::Printed& printed);
+  void handle(const event::Piped& piped);
+  void handle(const event::Finished& finished);
+  void handle(const event::Refused& refused);
+  void handle(const event::Noted& noted);
+  void handle(const event::Exited& exited);
+
+  [[nodiscard]] Time deadline() const;
+  void time_out();
+  void finish(CommandStatus status, int exit_code);
+  void fail(Error error);
+  void exit(int exit_code);
+  void end(int exit_code, const std::function<void()>& done);
+
+  // In level_nesting.cpp.
+  [[nodiscard]] bool linked() const { return state_ == State::probing || state_ == State::hosting; }
+  Time seek_prompt(Time now);
+  Time advance_inner(Time now);
+  void tend_inner();
+  void host();
+  void give_up(Error error);
+  void fail_entry(Error error);
+  void fail_entry_by_exit(int exit_code);
+  int unwind(int exit_code);
+  bool hang_up_inner(int exit_code);
+  void drop_inner();
+
+  Commons& commons_;
+  std::size_t depth_;
+  ShellDriver driver_;
+  State state_ = State::starting;
+  std::shared_ptr<Command> command_;
+  std::optional<Duration> timeout_;
+  std::optional<int> exit_code_;
+  std::optional<Error> failure_;
+
+  PromptSearch search_;
+  /// From when it probes.
+  std::unique_ptr<FarMachine> far_;
+  /// From when the far side has loaded our script.
+  std::unique_ptr<Level> inner_;
+  /// The shell whose state the base level is to get, once the launcher has led there.
+  struct CopySource {
+    std::string id;
+    std::shared_ptr<const SavedState> state = std::make_shared<SavedState>(SavedState{.pending = false});
+  } copy_source_;
+};
+
+}  // namespace shell_registry

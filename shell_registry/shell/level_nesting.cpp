@@ -1,0 +1,198 @@
+// The part of Level that follows its command into another shell and out again: `inside` and `via`.
+
+#include <algorithm>
+#include <utility>
+
+#include "shell_registry/far/far_spec.hpp"
+#include "shell_registry/shell/level.hpp"
+
+namespace shell_registry {
+namespace {
+
+/// How long a launcher may run on after its shell has said that it is exiting, before the shell counts as
+/// gone.
+constexpr Duration exit_wait = std::chrono::seconds(2);
+/// As ssh has it.
+constexpr int connection_lost_code = 255;
+
+}  // namespace
+
+bool Level::entering() const {
+  return state_ == State::seeking || state_ == State::probing || (state_ == State::starting && spec().via);
+}
+
+std::shared_ptr<Command> Level::innermost_command() const {
+  const auto inner = state_ == State::hosting ? inner_->innermost_command() : nullptr;
+  return inner ? inner : command_;
+}
+
+Level* Level::base() {
+  if (!spec().via) return this;
+  return state_ == State::probing ? nullptr : inner_.get();
+}
+
+void Level::copy_state(std::string from, std::shared_ptr<const SavedState> state) {
+  if (base() != nullptr) return base()->driver_.restore(std::move(from), std::move(state));
+  copy_source_ = {std::move(from), std::move(state)};
+}
+
+std::shared_ptr<const SavedState> Level::saved_state() {
+  return base() != nullptr ? base()->driver_.plan().saved() : copy_source_.state;
+}
+
+void Level::seek_inner() {
+  using enum error::NotEntered::Cause;
+  auto& failure = commons_.entry_failure;
+  if (depth_ == max_depth) {
+    failure = error::OverLimit{error::OverLimit::What::nesting, max_depth};
+  } else if (!command_->tty || state_ == State::starting) {
+    failure = error::NotEntered{command_->tty ? busy : no_terminal};
+  } else {
+    failure.reset();
+    search_ = {.began = commons_.loop.now(), .vouched_for = true};
+    state_ = State::seeking;
+  }
+}
+
+Time Level::seek_prompt(Time now) {
+  if (!command_->begun || driver_.stopping()) return Time::max();
+  auto progress = search_.look(commons_.console, tty(), now, spec().startup_timeout);
+  if (const auto* next_look = std::get_if<Time>(&progress)) return *next_look;
+  if (auto* failure = std::get_if<error::NotEntered>(&progress)) {
+    fail_entry(std::move(*failure));
+  } else {
+    far_ = std::make_unique<FarMachine>(*driver_.process(), spec().size, now, spec().startup_timeout);
+    state_ = State::probing;
+  }
+  return now;
+}
+
+Time Level::advance_inner(Time now) {
+  Time wake = inner_ ? inner_->advance(now) : Time::max();
+  if (const auto exiting = inner_ ? inner_->driver_.exiting() : std::nullopt) {
+    wake = std::min(wake, exiting->at + exit_wait);
+    if (now >= exiting->at + exit_wait) {
+      unwind(exiting->exit_code);
+      return now;
+    }
+  }
+  wake = std::min(wake, far_->link().advance(now));
+  tend_inner();
+  return wake;
+}
+
+/// Acts on what the link has been fed.
+void Level::tend_inner() {
+  FarLink& link = far_->link();
+  if (link.broken() && state_ == State::hosting) return void(unwind(connection_lost_code));
+  if (link.broken()) return give_up(link.failure());
+  if (!link.installed()) return;
+
+  if (!inner_) {
+    auto inner_spec = far_spec(spec(), *far_);
+    if (auto* error = std::get_if<Error>(&inner_spec)) return give_up(std::move(*error));
+    inner_ = std::make_unique<Level>(*far_, std::get<ShellSpec>(std::move(inner_spec)), commons_, depth_ + 1);
+  }
+  while (const std::size_t count = inner_->driver_.peek().bytes.size()) inner_->consume(count);
+  if (state_ == State::hosting || inner_->state_ == State::starting) return;
+  if (!inner_->failure_) return host();
+  give_up(std::holds_alternative<error::BadDirectory>(*inner_->failure_) ? *inner_->failure_
+                                                                         : link.failure());
+}
+
+void Level::host() {
+  state_ = State::hosting;
+  commons_.entry_failure.reset();
+  lift_timeout();
+  command_->showed_prompt = false;
+  commons_.intake.notify(&Observer::on_output, "\r\n");
+  if (!spec().via) {
+    command_->output->finish();
+    commons_.console.end_command(tty());
+    return;
+  }
+  command_->end_is_news = command_->has_asked;
+  finish(CommandStatus::completed, 0);
+  if (const auto [from, state] = std::exchange(copy_source_, {}); !from.empty()) copy_state(from, state);
+}
+
+void Level::give_up(Error error) {
+  if (far_->link().installed()) far_->link().hang_up();
+  unwind(connection_lost_code);
+  fail_entry(std::move(error));
+}
+
+void Level::fail_entry(Error error) {
+  commons_.entry_failure = error;
+  if (!spec().via) {
+    state_ = State::running;
+  } else if (!std::exchange(search_.vouched_for, false)) {
+    // Had it been vouched for, its question may have been taken for a prompt, and could still be answered.
+    fail(std::move(error));
+  }
+}
+
+void Level::fail_entry_by_exit(int exit_code) {
+  using enum error::NotEntered::Cause;
+  if (!entering()) return;
+  search_.vouched_for = false;
+  fail_entry(error::NotEntered{.cause = spec().via ? launcher_ended : command_ended,
+                               .exit_code = exit_code,
+                               .screen = commons_.console.terminal().text()});
+}
+
+/// The levels within this one are gone. Returns `exit_code`, or the one that they gave themselves.
+int Level::unwind(int exit_code) {
+  if (!linked()) return exit_code;
+  if (inner_) exit_code = inner_->unwind(exit_code);
+  FarLink& link = far_->link();
+  link.lose();
+  if (state_ == State::probing) {
+    if (const auto held = link.read(); !held.empty()) commons_.intake.take(Intake::Source::terminal, held);
+    drop_inner();
+    state_ = State::seeking;
+    return exit_code;
+  }
+
+  const std::string place = link.facts().place;
+  const auto cut_short = inner_->command_;
+  if (cut_short && !cut_short->begun && (inner_->driver_.plan().has_command() || link.has_queued_line()))
+    cut_short->refusal = error::InnerShellGone{place};
+  if (const auto& exiting = inner_->driver_.exiting()) exit_code = exiting->exit_code;
+  inner_->driver_.on_exit(exit_code);
+  inner_->exit(exit_code);
+  state_ = State::running;
+  if (spec().via) {
+    exit(exit_code);
+    return exit_code;
+  }
+
+  drop_inner();
+  commons_.notes.emplace_back(note::InnerShellEnded{place});
+  commons_.inner_exit_reported_at.reset();
+  // The crash is the news, and the launcher's end would only repeat it.
+  command_->end_is_news = !cut_short;
+  commons_.intake.resume(command_);
+  return exit_code;
+}
+
+/// True if the innermost shell has been told to exit. One in a container outlives a client that is merely
+/// killed.
+bool Level::hang_up_inner(int exit_code) {
+  if (!linked()) return false;
+  const bool hosts = state_ == State::hosting;
+  Level* last_host = this;
+  while (hosts && last_host->inner_->state_ == State::hosting) last_host = last_host->inner_.get();
+  if (hosts) last_host->far_->link().hang_up();
+  far_->link().lose();
+  if (inner_) inner_->end(exit_code, {});
+  if (!hosts || !spec().via) drop_inner();
+  return hosts;
+}
+
+void Level::drop_inner() {
+  inner_.reset();
+  far_.reset();
+}
+
+}  // namespace shell_registry

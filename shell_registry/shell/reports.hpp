@@ -1,0 +1,26 @@
+#pragma once
+
+// What callers are told about a shell: descriptions, results and news.
+
+#include <memory>
+#include <vector>
+
+#include "shell_registry/shell/shell.hpp"
+
+namespace shell_registry {
+
+/// A command's end or question that no result has reported.
+struct News {
+  std::shared_ptr<Command> command;
+  Feed::Event event;
+  Time since;
+};
+
+[[nodiscard]] ShellStatus status_of(Shell& shell);
+[[nodiscard]] ShellInfo describe(Shell& shell);
+/// All of a result but its output. Counts as telling the caller. `command` is null if there has been none.
+CommandResult report(Shell& shell, Command* command, bool with_screen);
+/// The ends, oldest first, and then the question.
+[[nodiscard]] std::vector<News> news_of(Shell& shell);
+
+}  // namespace shell_registry

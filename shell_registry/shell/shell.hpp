@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "shell_registry/host/host.hpp"
+#include "shell_registry/requests.hpp"
+#include "shell_registry/shell/level.hpp"
+
+namespace shell_registry {
+
+/// A terminal, and the stack of levels that runs on it.
+class Shell {
+ public:
+  enum class State {
+    starting,
+    /// The observers know of it. Its process may have ended since.
+    open,
+    /// Its processes are gone. Its output stays readable, and its state can still be copied.
+    closed,
+    /// It was closed because it had been idle or had crashed, and its output is on disk.
+    archived,
+  };
+
+  /// Throws std::system_error.
+  Shell(Host& host, const ShellSpec& spec, const Config& config, const Observers& observers, TextPool& pool);
+
+  /// A command must have begun.
+  std::optional<Error> send(const InputRequest& request);
+  /// A person's keys. False if no command runs or the queue is full.
+  bool type(std::string_view bytes);
+  void close(const std::function<void()>& done);
+  void archive();
+  void touch() { commons_.last_used = commons_.loop.now(); }
+
+  /// Takes in the output that has woken the loop, or as much of it as a turn has time for. What earlier turns
+  /// have left waits for one that is `scheduled`, or every shell's wake-up would cost every shell's time.
+  void receive(bool scheduled);
+  /// `asked`: somebody wants to know whether the command waits for input. Returns when to call it again.
+  Time advance(Time now, bool asked);
+  /// Brings the directory and the wait for input up to date, when nobody has been following them.
+  void refresh();
+
+  [[nodiscard]] State state() const { return state_; }
+  [[nodiscard]] const std::string& id() const { return root_.spec().id; }
+  [[nodiscard]] int pid() const { return pid_; }
+  [[nodiscard]] Commons& commons() { return commons_; }
+  /// The local process. The shell has crashed or failed if this has.
+  [[nodiscard]] Level& root() { return root_; }
+  /// The level that gets the next command.
+  [[nodiscard]] Level& level() { return root_.innermost(); }
+  /// The driver of that, or of the shell that a launcher had led to if that has ended.
+  [[nodiscard]] const ShellDriver& location();
+  /// Null if it is free. A command that has led to an inner shell runs for as long as that lives.
+  [[nodiscard]] std::shared_ptr<Command> running() const { return root_.innermost_command(); }
+  /// The one that runs in the innermost level, or else the latest. Null if there has been none.
+  [[nodiscard]] std::shared_ptr<Command> latest_command() {
+    return level().command() ? level().command() : commons_.history.latest();
+  }
+  /// An inner shell waits for a command.
+  [[nodiscard]] bool idle_inside() { return running() && !level().command(); }
+  [[nodiscard]] bool stopping() { return level().driver().stopping(); }
+
+ private:
+  /// True if nothing was left to read.
+  bool receive_up_to(std::size_t limit);
+  void on_started();
+  Time attend_console(Time now, bool asked);
+  void sample(Time now);
+
+  const Observers& observers_;
+  Commons commons_;
+  Level root_;
+  State state_ = State::starting;
+  int pid_ = root_.driver().process()->tree().pid();
+};
+
+}  // namespace shell_registry

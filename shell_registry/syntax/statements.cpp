@@ -1,0 +1,407 @@
+#include "shell_registry/syntax/statements.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "base/ascii.hpp"
+#include "shell_registry/syntax/lexer.hpp"
+
+namespace shell_registry {
+namespace {
+
+constexpr int max_nesting = 100;
+constexpr std::string_view word_ends = " \t\n;&|()<>";
+
+struct GiveUp {
+  Remainder::Kind kind;
+};
+
+// NOLINTBEGIN(misc-no-recursion): the grammar is recursive, and `Nested` bounds the depth
+class StatementReader final : Lexer {
+ public:
+  explicit StatementReader(std::string_view& script) : Lexer(script) {}
+
+  Remainder read(const std::function<void(const Statement&)>& visit) {
+    for (skip_lines(); !rest_.empty(); skip_lines()) {
+      const std::string_view start = rest_;
+      try {
+        statement();
+      } catch (const GiveUp& reason) {
+        return {reason.kind, start};
+      }
+      visit(found_);
+    }
+    return {};
+  }
+
+ private:
+  using Place = std::string_view::iterator;
+  struct HereDocument {
+    std::string delimiter;
+    bool quoted;
+    bool indented;
+  };
+  struct Nested {
+    explicit Nested(int& count) : depth(++count) {
+      if (depth > max_nesting) throw GiveUp{Remainder::Kind::unreadable};
+    }
+    ~Nested() { --depth; }
+    int& depth;
+  };
+
+  // Commands.
+
+  void statement() {
+    found_ = {};
+    const Place begin = rest_.begin();
+    do {
+      and_or();
+      found_.terminated = separator();
+    } while (found_.terminated && !at_line_end());
+    require(at_line_end());
+    found_.text = {begin, last_end_};
+    if (!line_break() && !pending_.empty()) throw GiveUp{Remainder::Kind::in_here_document};
+  }
+
+  void list(bool may_be_empty = false) {
+    skip_lines();
+    require(may_be_empty || !at_list_end());
+    while (!at_list_end()) {
+      and_or();
+      require(separator() || at_line_end() || at_list_end());
+      skip_lines();
+    }
+  }
+
+  void and_or() {
+    for (;; skip_lines()) {
+      while (keyword("!") || keyword("time")) keyword("-p");
+      command();
+      if (!symbol("&&") && !symbol("||") && !symbol("|&") && !symbol("|")) return;
+    }
+  }
+
+  void command() {
+    const Nested nested(depth_);
+    require(!at_list_end());
+    if (!compound_command()) return simple_command();
+    while (redirection()) {
+    }
+  }
+
+  bool compound_command() {
+    if (symbol("((")) {
+      arithmetic();
+    } else if (symbol("(")) {
+      list();
+      require(symbol(")"));
+    } else if (keyword("{")) {
+      list_until("}");
+    } else if (keyword("if")) {
+      if_clause();
+    } else if (keyword("while") || keyword("until")) {
+      list_until("do");
+      list_until("done");
+    } else if (keyword("for") || keyword("select")) {
+      for_clause();
+    } else if (keyword("case")) {
+      case_clause();
+    } else if (keyword("[[")) {
+      condition();
+    } else if (keyword("function")) {
+      require(!word().empty());
+      if (symbol("(")) require(symbol(")"));
+      function_body();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void list_until(std::string_view closer) {
+    list();
+    require(keyword(closer));
+  }
+
+  void if_clause() {
+    do {
+      list_until("then");
+      list();
+    } while (keyword("elif"));
+    if (keyword("else")) list();
+    require(keyword("fi"));
+  }
+
+  void for_clause() {
+    found_.assigns = true;
+    if (symbol("((")) {
+      arithmetic();
+    } else {
+      require(!word().empty());
+      skip_lines();
+      if (keyword("in")) words();
+    }
+    symbol(";");
+    skip_lines();
+    require(keyword("do"));
+    list_until("done");
+  }
+
+  void case_clause() {
+    require(!word().empty());
+    skip_lines();
+    require(keyword("in"));
+    for (skip_lines(); !keyword("esac"); skip_lines()) {
+      symbol("(");
+      do {
+        require(!word().empty());
+      } while (symbol("|"));
+      require(symbol(")"));
+      list(true);
+      require(symbol(";;&") || symbol(";;") || symbol(";&") || at_keyword("esac"));
+    }
+  }
+
+  void condition() {
+    for (skip_lines(); !keyword("]]"); skip_lines()) {
+      if (!word().empty()) continue;
+      require(!rest_.empty());
+      // A # straight after an operator is in a regular expression, and starts no comment.
+      skip(rest_.substr(1).starts_with('#') ? 2 : 1);
+    }
+  }
+
+  void function_body() {
+    found_.assigns = true;
+    skip_lines();
+    const Nested nested(depth_);
+    require(compound_command());
+  }
+
+  void simple_command() {
+    bool empty = true;
+    for (bool named = false;; empty = false) {
+      if (redirection()) continue;
+      const std::string_view next = word();
+      if (next.empty()) break;
+      if (named) continue;
+      named = !is_assignment(next);
+      found_.assigns |= !named;
+      if (named && empty && symbol("(")) {
+        require(symbol(")"));
+        function_body();
+        while (redirection()) {
+        }
+        return;
+      }
+      if (named && substitutions_ == 0) found_.programs.push_back(next);
+    }
+    require(!empty);
+  }
+
+  bool redirection() {
+    skip_blanks();
+    const std::string_view sign = rest_.substr(std::min(rest_.find_first_not_of("0123456789"), rest_.size()));
+    if (sign.starts_with("<(") || sign.starts_with(">(")) return false;
+    for (const std::string_view known :
+         {"<<<", "<<-", "<<", "<>", "<&", "<", ">>", ">|", ">&", ">", "&>>", "&>"}) {
+      if (!sign.starts_with(known)) continue;
+      rest_ = sign.substr(known.size());
+      const std::string_view target = word();
+      require(!target.empty());
+      if (known == "<<" || known == "<<-") expect_here_document(target, known == "<<-");
+      return true;
+    }
+    return false;
+  }
+
+  // Here-documents.
+
+  void expect_here_document(std::string_view written, bool indented) {
+    const bool escaped = written.starts_with('\\');
+    const bool enclosed =
+        (written.starts_with('\'') || written.starts_with('"')) && written.ends_with(written[0]);
+    const std::string_view delimiter =
+        written.substr(escaped || enclosed ? 1 : 0, enclosed ? written.size() - 2 : written.size());
+    require(delimiter.find_first_of("'\"\\`$") == std::string_view::npos);
+    pending_.push_back({std::string(delimiter), escaped || enclosed, indented});
+  }
+
+  void skip_body(const HereDocument& document) {
+    for (bool continued = false;;) {
+      if (rest_.empty()) throw GiveUp{Remainder::Kind::in_here_document};
+      std::string_view line = rest_.substr(0, rest_.find('\n'));
+      skip(line.size() + 1);
+      if (document.indented) line.remove_prefix(std::min(line.find_first_not_of('\t'), line.size()));
+      const bool like_end = line.starts_with(document.delimiter);
+      if (like_end && !continued && line.size() == document.delimiter.size()) return;
+      // Whether such a line ends the document depends on the version of bash.
+      if (like_end && (continued || (substitutions_ > 0 && line.find(')') != std::string_view::npos)))
+        throw GiveUp{Remainder::Kind::unreadable};
+      const std::size_t backslashes = line.size() - (line.find_last_not_of('\\') + 1);
+      continued = !document.quoted && backslashes % 2 == 1;
+    }
+  }
+
+  // Words.
+
+  void words() {
+    while (!word().empty()) {
+    }
+  }
+
+  /// Empty if none starts here.
+  std::string_view word() {
+    skip_blanks();
+    const Place begin = rest_.begin();
+    for (char previous = 0; !rest_.empty();) {
+      const char next = rest_[0];
+      if (take("<(") || take(">(")) {
+        substitution();
+      } else if (previous == '=' && is_assignment({begin, rest_.begin()}) && take("(")) {
+        array();
+      } else if (std::string_view("?*+@!").find(previous) != std::string_view::npos && take("(")) {
+        found_.has_pattern_list = true;
+        enclosed('(', ')');
+      } else if (at_any(word_ends)) {
+        break;
+      } else {
+        word_part();
+      }
+      previous = next;
+    }
+    if (rest_.begin() != begin) last_end_ = rest_.begin();
+    return {begin, rest_.begin()};
+  }
+
+  bool expansion() override {
+    const Nested nested(depth_);
+    if (take("$((")) {
+      arithmetic();
+    } else if (take("$(")) {
+      substitution();
+    } else if (take("${")) {
+      parameter();
+    } else if (take("$[")) {
+      found_.assigns = true;
+      enclosed('[', ']');
+    } else if (take("`")) {
+      while (goes_on() && !take("`")) skip(at_any("\\") ? 2 : 1);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void on_unfinished() override { throw GiveUp{Remainder::Kind::unfinished}; }
+
+  void arithmetic() {
+    found_.assigns = true;
+    enclosed('(', ')');
+    // Otherwise it is a subshell within a subshell.
+    require(take(")"));
+    last_end_ = rest_.begin();
+  }
+
+  void parameter() {
+    // bash 5.3 runs commands in `${ ...; }`.
+    require(rest_.find_first_of(" \t\n|") != 0);
+    while (!take("}")) {
+      found_.assigns |= rest_.starts_with('=') || rest_.starts_with("++") || rest_.starts_with("--");
+      word_part();
+    }
+  }
+
+  void substitution() {
+    auto outer = std::exchange(pending_, {});
+    const bool assigns = found_.assigns;
+    ++substitutions_;
+    list(true);
+    require(symbol(")") && pending_.empty());
+    --substitutions_;
+    found_.assigns = assigns;
+    pending_ = std::move(outer);
+  }
+
+  void array() {
+    const Nested nested(depth_);
+    for (skip_lines(); !symbol(")"); skip_lines()) require(!word().empty());
+  }
+
+  // Tokens.
+
+  void skip_blanks() {
+    while (take(" ") || take("\t") || take("\\\n")) {
+    }
+    if (at_any("#")) skip(rest_.find('\n'));
+  }
+
+  bool line_break() {
+    skip_blanks();
+    if (!take("\n")) return false;
+    for (const HereDocument& document : std::exchange(pending_, {})) skip_body(document);
+    return true;
+  }
+
+  void skip_lines() {
+    while (line_break()) {
+    }
+  }
+
+  bool at_line_end() {
+    skip_blanks();
+    return rest_.empty() || rest_.starts_with('\n');
+  }
+
+  bool at_list_end() {
+    skip_blanks();
+    const auto closers = {"then", "elif", "else", "fi", "do", "done", "esac", "}"};
+    return rest_.empty() || rest_.starts_with(')') || rest_.starts_with(";;") || rest_.starts_with(";&") ||
+           std::ranges::any_of(closers, [this](const char* closer) { return at_keyword(closer); });
+  }
+
+  bool at_keyword(std::string_view name) {
+    skip_blanks();
+    return rest_.starts_with(name) &&
+           (rest_.size() == name.size() || word_ends.find(rest_[name.size()]) != std::string_view::npos);
+  }
+
+  bool keyword(std::string_view name) { return at_keyword(name) && symbol(name); }
+  bool separator() { return !at_list_end() && (symbol(";") || symbol("&")); }
+
+  bool symbol(std::string_view text) {
+    skip_blanks();
+    if (!take(text)) return false;
+    last_end_ = rest_.begin();
+    return true;
+  }
+
+  void require(bool met) const {
+    if (!met) throw GiveUp{rest_.empty() ? Remainder::Kind::unfinished : Remainder::Kind::unreadable};
+  }
+
+  /// Just past the latest token.
+  Place last_end_{};
+  Statement found_;
+  /// Their bodies start after the next line break.
+  std::vector<HereDocument> pending_;
+  int depth_ = 0;
+  int substitutions_ = 0;
+};
+// NOLINTEND(misc-no-recursion)
+
+}  // namespace
+
+bool is_assignment(std::string_view word) {
+  const std::string_view after(std::ranges::find_if_not(word, base::is_name_part), word.end());
+  return after.size() < word.size() &&
+         (after.starts_with('=') || after.starts_with("+=") ||
+          (after.starts_with('[') && after.find('=') != std::string_view::npos));
+}
+
+Remainder read_statements(std::string_view script, const std::function<void(const Statement&)>& visit) {
+  return StatementReader(script).read(visit);
+}
+
+}  // namespace shell_registry
