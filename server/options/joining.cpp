@@ -1,5 +1,7 @@
 #include "server/options/joining.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "base/quoting.hpp"
@@ -17,46 +19,45 @@ std::string resolved_path(const std::filesystem::path& path) {
   return resolved.has_filename() ? resolved : resolved.parent_path();
 }
 
-/// Such as `--deny 'git push'`.
-std::set<std::string> as_typed(const Option& option, const Settings& settings) {
-  std::set<std::string> texts;
+using Texts = std::set<std::string>;
+
+/// The settings of that scope, such as `--deny 'git push'`. A guard that only repeats the default is left out.
+Texts as_typed(const std::vector<Option>& table, const Settings& settings, Scope scope) {
+  Texts texts;
   for (const auto& [name, value] : settings) {
-    if (name != option.name ||
-        (option.scope == Scope::must_match && !value.empty() && value == option.by_default))
-      continue;
-    const bool is_path = base::among(option.type, "DIR FILE PATH");
-    texts.insert("--" + name +
-                 (option.type.empty() ? "" : ' ' + base::shell_word(is_path ? resolved_path(value) : value)));
+    const auto option = std::ranges::find(table, name, &Option::name);
+    if (option == table.end() || option->scope != scope || (scope == Scope::must_match && !value.empty() && value == option->by_default)) continue;
+    const std::string spelt = base::among(option->type, "DIR FILE PATH") ? resolved_path(value) : value;
+    texts.insert("--" + name + (option->type.empty() ? "" : ' ' + base::shell_word(spelt)));
   }
   return texts;
 }
 
-void add_difference(const std::set<std::string>& these, const std::set<std::string>& others,
-                    std::string& text) {
-  for (const std::string& each : these) {
-    if (!others.contains(each)) text.append(text.empty() ? "" : " ").append(each);
-  }
+std::string only_in(const Texts& these, const Texts& others) {
+  std::vector<std::string> extra;
+  std::ranges::set_difference(these, others, std::back_inserter(extra));
+  return base::join(extra, " ");
 }
 
 }  // namespace
 
 Joining::Joining(const Options& session, const Settings& server) {
+  const auto table = option_table(options);
+  const Texts guards = as_typed(table, session.settings, Scope::must_match);
+  const Texts asked = as_typed(table, server, Scope::must_match);
+  only_session = only_in(guards, asked);
+  only_server = only_in(asked, guards);
+
   Settings merged = server;
-  for (const Option& option : option_table(options)) {
+  Settings in_force = session.settings;
+  for (const Option& option : table) {
     if (option.scope == Scope::client) continue;
-    const auto theirs = as_typed(option, session.settings);
-    const auto asked = as_typed(option, server);
-    if (option.scope == Scope::must_match) {
-      add_difference(theirs, asked, only_session);
-      add_difference(asked, theirs, only_server);
-    } else {
-      add_difference(asked, theirs.empty() ? as_typed(option, {{option.name, option.by_default}}) : theirs,
-                     overruled);
-    }
+    if (!in_force.contains(option.name)) in_force.emplace(option.name, option.by_default);
     merged.erase(option.name);
     const auto [first, last] = session.settings.equal_range(option.name);
     merged.insert(first, last);
   }
+  overruled = only_in(as_typed(table, server, Scope::shared), as_typed(table, in_force, Scope::shared));
   options = make_options(merged);
   options.registry.secrets = session.registry.secrets;
 }

@@ -53,10 +53,10 @@ TEST_CASE_METHOD(Conversation, "A brief result gives each hint once a command, a
   const std::string with_hints = execute();
   CHECK_THAT(with_hints, mentions("or working | shell-1]") && mentions("send_input_to_shell"));
   CHECK(follow_up() == "hi\n[waiting for input, or working]");
-  result.notes = {shell_registry::note::TabTyped{}};
+  result.notes.emplace_back(shell_registry::note::TabTyped{});
   CHECK_THAT(follow_up(), mentions("paste"));
   CHECK_THAT(follow_up(), mentions("paste"));
-  result.notes.clear();
+  result.notes.pop_back();
   CHECK(execute() == with_hints);
 }
 
