@@ -41,8 +41,7 @@ Rows measure_against_baseline(const Setup& setup) {
     };
   };
   add_row("`cat`", {.rounds = 15}, cat_with(Json()));
-  if (servers[0].takes("execute_shell_command", "tty") && servers[1].takes("execute_shell_command", "tty"))
-    add_row("`cat` with `tty: false`", {.rounds = 15}, cat_with({{"tty", false}}));
+  add_row("`cat` with `tty: false`", {.rounds = 15}, cat_with({{"tty", false}}));
   return rows;
 }
 

@@ -82,7 +82,6 @@ Rows measure_cat(const Setup& setup) {
 
 Rows measure_pipe(const Setup& setup) {
   const std::string measure = "`cat` of that log with `tty: false`";
-  if (!Ours(setup).takes("execute_shell_command", "tty")) return {unsupported(measure)};
   const LogFile log = write_log(setup.scratch, 25, Style::coloured);
   return {measure_drain(setup, measure, {"cat " + log.name, log.bytes, log_lines(1, log.lines), false}, 0.3)};
 }
@@ -94,7 +93,6 @@ Rows measure_seq(const Setup& setup) {
 }
 
 Rows measure_redaction(const Setup& setup) {
-  if (!has_option(setup, "--redact")) return {unsupported("`cat` of that log with `--redact`")};
   const LogFile log = write_log(setup.scratch, 25, Style::coloured);
   const std::string text = log_lines(1, log.lines);
   const std::string last_line = text.substr(text.rfind('\n', text.size() - 2));

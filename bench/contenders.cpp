@@ -40,11 +40,6 @@ std::uint64_t status_field(const std::filesystem::path& folder, const std::strin
 
 }  // namespace
 
-bool has_option(const Setup& setup, const std::string& option) {
-  return guide::run_program(setup.scratch.launch({setup.server, "--help"})).output.find(option) !=
-         std::string::npos;
-}
-
 Server::Server(const guide::Launch& launch, std::string tool)
     : Client(launch, {.max_wait = max_wait, .remember = false}), tool_(std::move(tool)) {
   const Json tools = result("tools/list").at("tools");
@@ -59,13 +54,6 @@ std::size_t Server::reply_bytes(const Json& arguments) {
 std::string Server::use(Json arguments) {
   call(tool_, std::move(arguments));
   return text();
-}
-
-bool Server::takes(const std::string& tool, const std::string& argument) {
-  const Json tools = result("tools/list").at("tools");
-  return std::ranges::any_of(tools, [&](const Json& listed) {
-    return listed.at("name") == tool && listed.at("inputSchema").at("properties").contains(argument);
-  });
 }
 
 double Server::peak_megabytes() {

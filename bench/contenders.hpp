@@ -20,13 +20,10 @@ struct Setup {
   std::filesystem::path server;
   std::filesystem::path commands;
   std::optional<std::filesystem::path> terminalcp;
-  /// An earlier build of the server, for the targets that are relative to one.
+  /// Another build of the server, for the measure `baseline`.
   std::optional<std::filesystem::path> baseline;
   guide::Scratch scratch;
 };
-
-/// Whether the server's `--help` lists the option. An earlier build may lack it.
-[[nodiscard]] bool has_option(const Setup& setup, const std::string& option);
 
 /// A thread that wakes is later switched out again, by its own will or not.
 [[nodiscard]] std::uint64_t context_switches(pid_t process);
@@ -39,8 +36,6 @@ class Server : public guide::Client {
   /// The bytes on the wire of the answer to `tools/list`, and of the answer to a call of the tool.
   [[nodiscard]] std::size_t listing_bytes() { return request("tools/list").dump().size(); }
   [[nodiscard]] std::size_t reply_bytes(const Json& arguments);
-  /// Whether `tool` is listed with this argument.
-  [[nodiscard]] bool takes(const std::string& tool, const std::string& argument);
   [[nodiscard]] double peak_megabytes();
 
  protected:

@@ -143,27 +143,21 @@ Tally work_with_terminalcp(const Setup& setup) {
 }  // namespace
 
 Rows measure_context(const Setup& setup) {
-  const bool has_brief = has_option(setup, "--brief");
   const Tally usual = work_with_ours(setup, {setup.server});
-  const Tally brief = has_brief ? work_with_ours(setup, {setup.server, "--brief"}) : Tally();
+  const Tally brief = work_with_ours(setup, {setup.server, "--brief"});
   const Tally stateless = work_with_commands(setup), terminal = work_with_terminalcp(setup);
 
   Rows rows;
   for (const Step step : {install, failing_build, tests, serving, repl, git}) {
-    const std::string figure = usual.text(step) + (has_brief ? ", or " + brief.text(step) + " brief" : "");
+    const std::string figure = usual.text(step) + ", or " + brief.text(step) + " brief";
     rows.push_back({std::string("Context: ") + step_names.at(step),
                     {figure, "", stateless.text(step), terminal.text(step)}});
   }
   rows.push_back({"Context: the whole script", {usual.total_text(), "", "", terminal.total_text()}});
 
-  const std::string measure = "Context: the whole script with `--brief`";
-  const std::size_t before =
-      setup.baseline ? work_with_ours(setup, {*setup.baseline}).total() : usual.total();
-  const std::string against =
-      (setup.baseline ? "the baseline (" : "the default (") + bytes_text(before) + ")";
-  const double ratio = static_cast<double>(brief.total()) / static_cast<double>(before);
-  rows.push_back(has_brief ? compare(measure, {brief.total_text()}, ratio, 0.5, against)
-                           : unsupported(measure));
+  const double ratio = static_cast<double>(brief.total()) / static_cast<double>(usual.total());
+  rows.push_back(
+      compare("Context: the whole script with `--brief`", {brief.total_text()}, ratio, 0.5, "the default"));
   return rows;
 }
 

@@ -51,11 +51,9 @@ Rows measure_bytes(const Setup& setup) {
             {"The reply to `tools/list`",
              {bytes_text(server.listing_bytes()), "", bytes_text(peer.listing_bytes()),
               setup.terminalcp ? bytes_text(Terminalcp(setup).listing_bytes()) : ""}}};
-  if (has_option(setup, "--brief")) {
-    Ours brief(setup.scratch.launch({setup.server, "--brief"}));
-    rows[0].figures[ours] += ", or " + bytes_text(brief.reply_bytes(echo)) + " brief";
-    rows[1].figures[ours] += ", or " + bytes_text(brief.listing_bytes()) + " brief";
-  }
+  Ours brief(setup.scratch.launch({setup.server, "--brief"}));
+  rows[0].figures[ours] += ", or " + bytes_text(brief.reply_bytes(echo)) + " brief";
+  rows[1].figures[ours] += ", or " + bytes_text(brief.listing_bytes()) + " brief";
   return rows;
 }
 

@@ -95,7 +95,6 @@ Rows measure_first_command(const Setup& setup) {
 
 Rows measure_isolation(const Setup& setup) {
   const std::string measure = "The first `echo hi` under `--isolate`, in a repository of 20,000 files";
-  if (!has_option(setup, "--isolate")) return {unsupported(measure)};
   // A workspace of its own, so large that the search for files to protect reaches its limits.
   const guide::Scratch scratch;
   for (int file = 0; file < 20'000; ++file)

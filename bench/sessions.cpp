@@ -51,7 +51,6 @@ Row against_plain(std::string measure, const std::vector<Samples>& samples, doub
 }  // namespace
 
 Rows measure_session(const Setup& setup) {
-  if (!has_option(setup, "--session")) return {unsupported("A session")};
   BenchSession session(setup);
   Ours plain(setup);
   const auto echoes = interleave(
@@ -66,7 +65,6 @@ Rows measure_session(const Setup& setup) {
 
 Rows measure_idle_session(const Setup& setup) {
   const std::string measure = "Wake-ups in 12 s of a session with a client and an idle shell";
-  if (!has_option(setup, "--session")) return {unsupported(measure)};
   BenchSession session(setup);
   const pid_t background = std::stoi(session.client.run("printf $PPID").at("output").get<std::string>());
   const auto switches = [&] {

@@ -33,14 +33,13 @@ Trial echo_by(const Setup& setup, std::vector<std::string> ssh) {
 
 Rows measure_ssh(const Setup& setup) {
   const std::string measure = "`echo hi` in a shell behind ssh on loopback";
-  if (!has_option(setup, "--via")) return {unsupported(measure)};
   std::optional<harness::Sshd> sshd;
   try {
     bring_loopback_up();
     sshd.emplace();
   } catch (const std::runtime_error& failure) {
     std::cerr << "bench: the rows for ssh need root and sshd: " << failure.what() << '\n';
-    return {unsupported(measure)};
+    return {{measure, {"needs root and sshd"}}};
   }
 
   Ours server(setup.scratch.launch({setup.server, "--via", sshd->ssh_line({"-t"}, "exec bash")}));

@@ -77,8 +77,8 @@ Rows measure_large_rc(const Setup& setup) {
   const FurnishedHome furnished;
   Ours server(furnished.launch({setup.server}));
   expect_furnished(server);
-  Ours other(setup.baseline ? furnished.launch({*setup.baseline}) : setup.scratch.launch({setup.server}));
-  const std::string other_name = setup.baseline ? "the baseline" : "the same in an empty home";
+  Ours other(setup);
+  const std::string other_name = "the same in an empty home";
 
   const auto time_both = [&](const std::string& command) {
     const auto through = [&](Ours& one) {
@@ -95,19 +95,13 @@ Rows measure_large_rc(const Setup& setup) {
              {time_text(changing) + " (" + other_name + ": " + time_text(others_changing) + ")"}}};
 
   const double peak = peak_with_eight_shells(furnished.launch({setup.server}));
-  Row& memory = rows.emplace_back(Row{"Peak memory with eight such shells", {megabytes_text(peak)}});
-  if (setup.baseline) {
-    const double before = peak_with_eight_shells(furnished.launch({*setup.baseline}));
-    memory.target = "at most 4 MB over the baseline (" + megabytes_text(before) + ")";
-    memory.result = verdict(peak <= before + 4);
-  }
+  rows.push_back({"Peak memory with eight such shells", {megabytes_text(peak)}});
   return rows;
 }
 
 Rows measure_switch(const Setup& setup) {
   const auto row = [&](const std::string& measure, const guide::Scratch& scratch) -> Row {
     Ours server(scratch.launch({setup.server})), other(scratch.launch({setup.server}));
-    if (!server.takes("create_shell", "from")) return unsupported(measure);
     const auto samples = interleave({switch_of(server), fresh_shell_of(other)}, {.rounds = 15});
     return {measure,
             {time_text(samples.front().median()) + " (a fresh shell: " + time_text(samples.back().median()) +

@@ -41,10 +41,6 @@ Row compare(std::string measure, PerContender<std::string> figures, double ratio
           verdict(ratio <= limit) + ": " + number_text(ratio) + " ×"};
 }
 
-Row unsupported(std::string measure) {
-  return {std::move(measure), {"not supported"}};
-}
-
 std::string table_heading() {
   return table_line({"Measure",
                      {"shell-registry", "Bare PTY", "mcp-server-commands", "terminalcp"},

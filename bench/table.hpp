@@ -29,8 +29,6 @@ using Rows = std::vector<Row>;
 /// A row whose target is that `ratio`, of our figure to `baseline`, is at most `limit`.
 [[nodiscard]] Row compare(std::string measure, PerContender<std::string> figures, double ratio, double limit,
                           const std::string& baseline);
-/// The row of a measure that needs something which an earlier build of the server lacks.
-[[nodiscard]] Row unsupported(std::string measure);
 
 /// Markdown, a line at a time, so that rows can be printed as they are measured.
 [[nodiscard]] std::string table_heading();

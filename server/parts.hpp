@@ -30,7 +30,7 @@ struct WatchedShells {
   void watch(const Options& options, attach::AttachServer::WorkspaceOf workspace_of);
 
   Log& log;
-  std::optional<Recorder> recorder;
+  std::unique_ptr<shell_registry::Observer> recorder;
   attach::AttachServer attach_server;
   shell_registry::Registry registry;
 };

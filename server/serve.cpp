@@ -1,5 +1,3 @@
-#include "server/serve.hpp"
-
 #include <csignal>
 #include <cstdio>
 #include <stdexcept>
@@ -11,7 +9,9 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/signal_set.hpp>
 
+#include "base/posix/signals.hpp"
 #include "protocol/stdio_transport.hpp"
+#include "server/commands.hpp"
 #include "server/log.hpp"
 #include "server/parts.hpp"
 #include "server/session/front.hpp"
@@ -27,7 +27,7 @@ void prepare_process() {
     if (standard == STDOUT_FILENO) throw std::runtime_error("stdout is closed");
     open("/dev/null", O_RDWR);
   }
-  survive_failed_writes();
+  base::survive_failed_writes();
 }
 
 void explain_to_person() {
@@ -62,18 +62,11 @@ void serve_own_shells(const Options& options) {
 
 }  // namespace
 
-void survive_failed_writes() {
-  // Unlike SIG_IGN, a handler is not inherited by the shells.
-  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, [](int) {});
-}
-
-void serve(Options options) {
+int run(Options options) {
   if (options.redact) options.registry.secrets = secrets_of_this_process();
   prepare_process();
-  if (!options.session) return serve_own_shells(options);
-  session::Front front(options);
-  explain_to_person();
-  front.run();
+  options.session ? session::run_front(options, explain_to_person) : serve_own_shells(options);
+  return 0;
 }
 
 }  // namespace server

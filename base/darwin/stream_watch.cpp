@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/posix/descriptor.hpp"
+#include "base/posix/signals.hpp"
 #include "base/posix/system.hpp"
-#include "base/posix/thread.hpp"
 
 namespace base {
 

@@ -79,18 +79,14 @@ Descriptor accept_peer(int listener) {
   return with_flags(::accept(listener, nullptr, nullptr), Blocking::no);
 }
 
-ssize_t send_now(int socket, const void* bytes, std::size_t size) {
-  return ::send(socket, bytes, size, send_flags);
-}
-
-ssize_t send_now(int socket, const msghdr& message) {
+ssize_t send_message(int socket, const msghdr& message) {
   // A control buffer that is there but empty is refused (`sendit` in uipc_syscalls.c).
   msghdr sent = message;
   if (sent.msg_controllen == 0) sent.msg_control = nullptr;
   return ::sendmsg(socket, &sent, send_flags);
 }
 
-ssize_t receive_now(int socket, msghdr& message) {
+ssize_t receive_message(int socket, msghdr& message) {
   const ssize_t size = ::recvmsg(socket, &message, MSG_DONTWAIT);
   const cmsghdr* rights = size > 0 ? CMSG_FIRSTHDR(&message) : nullptr;
   if (rights == nullptr || rights->cmsg_type != SCM_RIGHTS) return size;

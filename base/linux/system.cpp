@@ -59,15 +59,11 @@ Descriptor accept_peer(int listener) {
   return Descriptor(::accept4(listener, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
 }
 
-ssize_t send_now(int socket, const void* bytes, std::size_t size) {
-  return ::send(socket, bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL);
-}
-
-ssize_t send_now(int socket, const msghdr& message) {
+ssize_t send_message(int socket, const msghdr& message) {
   return ::sendmsg(socket, &message, MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
-ssize_t receive_now(int socket, msghdr& message) {
+ssize_t receive_message(int socket, msghdr& message) {
   return ::recvmsg(socket, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
 }
 

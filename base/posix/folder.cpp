@@ -7,6 +7,8 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "base/strings.hpp"
+
 namespace base {
 
 std::optional<std::vector<FolderEntry>> list_folder(const std::filesystem::path& folder, std::size_t most) {
@@ -26,6 +28,16 @@ std::optional<std::vector<FolderEntry>> list_folder(const std::filesystem::path&
     entries.push_back({std::string(name), kind});
   }
   return entries;
+}
+
+std::optional<std::vector<int>> numbered_entries(const std::string& folder) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> stream(::opendir(folder.c_str()), ::closedir);
+  if (!stream) return std::nullopt;
+  std::vector<int> numbers;
+  while (const dirent* entry = ::readdir(stream.get())) {
+    if (const auto number = parse_number<int>(entry->d_name)) numbers.push_back(*number);
+  }
+  return numbers;
 }
 
 }  // namespace base

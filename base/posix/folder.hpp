@@ -19,4 +19,7 @@ struct FolderEntry {
 /// fraction of the time of std::filesystem, which builds a path for each entry.
 std::optional<std::vector<FolderEntry>> list_folder(const std::filesystem::path& folder, std::size_t most);
 
+/// The entries whose names are numbers, as under /proc.
+std::optional<std::vector<int>> numbered_entries(const std::string& folder);
+
 }  // namespace base

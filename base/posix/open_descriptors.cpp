@@ -1,25 +1,18 @@
 #include "base/posix/open_descriptors.hpp"
 
 #include <algorithm>
-#include <memory>
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/strings.hpp"
+#include "base/posix/folder.hpp"
 
 namespace base {
 
 std::vector<int> open_descriptors() {
+  if (auto listed = numbered_entries("/dev/fd")) return std::move(*listed);
   std::vector<int> open;
-  if (const std::unique_ptr<DIR, int (*)(DIR*)> listing{::opendir("/dev/fd"), ::closedir}) {
-    while (const dirent* entry = ::readdir(listing.get())) {
-      if (const auto number = parse_number<int>(entry->d_name)) open.push_back(*number);
-    }
-    return open;
-  }
   constexpr rlim_t max_tried = 65'536;
   rlimit limit{.rlim_cur = max_tried};
   ::getrlimit(RLIMIT_NOFILE, &limit);

@@ -1,7 +1,6 @@
 #include "base/posix/private_files.hpp"
 
 #include <cerrno>
-#include <cstdlib>
 #include <system_error>
 
 #include <fcntl.h>
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/posix/descriptor.hpp"
+#include "base/posix/environment.hpp"
 
 namespace base {
 namespace {
@@ -20,8 +20,7 @@ bool is_private_folder(const struct stat& file) {
 }  // namespace
 
 std::filesystem::path temporary_folder() {
-  const char* folder = std::getenv("TMPDIR");
-  return std::filesystem::absolute(folder != nullptr && *folder != '\0' ? folder : "/tmp");
+  return std::filesystem::absolute(variable_or("TMPDIR", "/tmp"));
 }
 
 bool is_foreign(const std::filesystem::path& path) {

@@ -39,9 +39,8 @@ int take_signal(const Descriptor& queue);
 
 /// The new socket does not block.
 Descriptor accept_peer(int listener);
-ssize_t send_now(int socket, const void* bytes, std::size_t size);
-ssize_t send_now(int socket, const msghdr& message);
-ssize_t receive_now(int socket, msghdr& message);
+ssize_t send_message(int socket, const msghdr& message);
+ssize_t receive_message(int socket, msghdr& message);
 
 std::optional<uid_t> peer_user(int socket);
 /// How much of what was written to a pipe or socket is still in it, if the system says.

@@ -3,7 +3,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "protocol/core/revision.hpp"
 #include "protocol/jsonrpc.hpp"

@@ -1,7 +1,5 @@
 #include "protocol/core/uri.hpp"
 
-#include <algorithm>
-
 #include "base/escapes.hpp"
 #include "base/strings.hpp"
 

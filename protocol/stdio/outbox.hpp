@@ -15,7 +15,7 @@ namespace mcp {
 /// Destroying it gives up on both.
 class Outbox {
  public:
-  /// `journal` may be null. For `relayed`, see `StdioTransport::Streams`.
+  /// `journal` may be null. For `relayed`, see `StdioStreams`.
   Outbox(const Stream& output, Journal* journal, bool relayed)
       : output_(output), journal_(journal), relayed_(relayed) {}
 

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/posix/descriptor.hpp"
+#include "base/posix/socket.hpp"
 #include "base/posix/system.hpp"
 
 namespace mcp {
@@ -58,7 +59,7 @@ std::optional<std::size_t> Stream::read_some(std::span<char> buffer) const {
 
 std::optional<std::size_t> Stream::write_some(std::string_view bytes) const {
   if (kind_ == Kind::socket) {
-    return bytes_moved(base::send_now(descriptor_, bytes.data(), bytes.size()));
+    return bytes_moved(base::send_now(descriptor_, bytes));
   }
   if (kind_ == Kind::pipe) {
     if (ready_for(POLLOUT) == 0) return 0;

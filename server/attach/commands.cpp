@@ -1,4 +1,4 @@
-#include "server/attach/commands.hpp"
+#include "server/commands.hpp"
 
 #include <cstdio>
 
@@ -6,8 +6,10 @@
 #include "server/attach/listing.hpp"
 #include "server/attach/viewer.hpp"
 
-namespace server::attach {
+namespace server {
 namespace {
+
+using namespace attach;
 
 Listing list_reachable(std::string_view wanted = {}) {
   Listing all = list_all_shells(wanted);
@@ -36,18 +38,18 @@ std::optional<ListedShell> choose_shell(const std::string& wanted) {
 
 }  // namespace
 
-int list_shells() {
+int run(const List& /*request*/) {
   const Listing all = list_reachable();
   std::fputs((all.shells.empty() ? no_shells() : table_of(all.shells)).c_str(), stdout);
   if (!all.sessions.empty()) std::fputs(("\n" + lines_of(all.sessions)).c_str(), stdout);
   return 0;
 }
 
-int attach_to_shell(const Attach& request) {
+int run(const Attach& request) {
   auto shell = choose_shell(request.shell);
   if (!shell) return 1;
-  std::puts(Viewer(std::move(*shell), request.read_only).run().c_str());
+  std::puts(view(std::move(*shell), request.read_only).c_str());
   return 0;
 }
 
-}  // namespace server::attach
+}  // namespace server

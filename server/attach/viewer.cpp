@@ -3,14 +3,19 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <optional>
 #include <stdexcept>
+#include <string>
+#include <string_view>
 
 #include <poll.h>
 #include <unistd.h>
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "server/attach/listing.hpp"
 #include "server/attach/own_terminal.hpp"
+#include "server/attach/viewport.hpp"
 #include "server/record/captions.hpp"
 
 namespace server::attach {
@@ -29,111 +34,139 @@ struct PanKey {
 constexpr std::array<PanKey, 4> pan_keys{
     {{"\x1b[1;3A", 0, -1}, {"\x1b[1;3B", 0, 1}, {"\x1b[1;3C", 1, 0}, {"\x1b[1;3D", -1, 0}}};
 
-}  // namespace
+/// Emulates the shell's screen itself, and draws that.
+class Viewer {
+ public:
+  Viewer(ListedShell shell, bool read_only) : shell_(std::move(shell)), read_only_(read_only) {}
 
-std::string Viewer::run() {
-  using shell_registry::Clock;
-  const OwnTerminal terminal;
-  wire_.queue({Kind::watch, {shell_.id}});
-  for (Clock::time_point next_frame; !ending_;) {
-    if (changed_ && screen_ && Clock::now() >= next_frame) {
-      draw();
-      next_frame = Clock::now() + frame_time;
+  std::string run() {
+    using shell_registry::Clock;
+    const OwnTerminal terminal;
+    wire_.queue({Kind::watch, {shell_.id}});
+    for (Clock::time_point next_frame; !ending_;) {
+      if (changed_ && screen_ && Clock::now() >= next_frame) {
+        draw();
+        next_frame = Clock::now() + frame_time;
+      }
+      const auto socket_events = static_cast<short>(wire_.unsent() > 0 ? POLLIN | POLLOUT : POLLIN);
+      std::array<pollfd, 3> ready{{{.fd = terminal.signals(), .events = POLLIN},
+                                   {.fd = STDIN_FILENO, .events = POLLIN},
+                                   {.fd = shell_.caller->socket(), .events = socket_events}}};
+      poll(ready.data(), ready.size(), changed_ && screen_ ? static_cast<int>(frame_time.count()) : -1);
+      if (ready[0].revents != 0) {
+        terminal.handle_signal();
+        fit();
+        continue;  // What was ready before a suspension may not be now.
+      }
+      if (ready[1].revents != 0) read_keys();
+      wire_.flush();
+      wire_.receive();
+      while (const auto message = wire_.take()) handle(*message);
+      if (wire_.ended() && !ending_) ending_ = "The server has ended.";
     }
-    const auto socket_events = static_cast<short>(wire_.unsent() > 0 ? POLLIN | POLLOUT : POLLIN);
-    std::array<pollfd, 3> ready{{{.fd = terminal.signals(), .events = POLLIN},
-                                 {.fd = STDIN_FILENO, .events = POLLIN},
-                                 {.fd = shell_.caller->socket(), .events = socket_events}}};
-    poll(ready.data(), ready.size(), changed_ && screen_ ? static_cast<int>(frame_time.count()) : -1);
-    if (ready[0].revents != 0) {
-      terminal.handle_signal();
-      fit();
-      continue;  // What was ready before a suspension may not be now.
+    return *ending_;
+  }
+
+ private:
+  void handle(const Message& message) {
+    changed_ = true;
+    if (message.kind == Kind::refusal)
+      throw std::runtime_error("The server refused: " + std::string(message.field(0)) + ".");
+    if (message.kind == Kind::goodbye) ending_ = base::visible(message.field(0));
+    if (message.kind == Kind::not_typed)
+      notice_ = running_ ? "keys dropped: the command takes no more" : "keys dropped: no command is running";
+    if (message.kind == Kind::screen) {
+      size_ = {.cols = base::parse_number<int>(message.field(0)).value_or(0),
+               .rows = base::parse_number<int>(message.field(1)).value_or(0)};
+      if (!screen_) fit();
+      std::ignore = screen_.emplace(size_).feed(message.field(2));
+      running_ = message.fields.size() > 3;
+      command_ = message.field(3);
+      shifted_ = false;
     }
-    if (ready[1].revents != 0) read_keys();
-    wire_.flush();
-    wire_.receive();
-    while (const auto message = wire_.take()) handle(*message);
-    if (wire_.ended() && !ending_) ending_ = "The server has ended.";
+    if (!screen_) return;
+
+    if (message.kind == Kind::output) {
+      // The server has answered any query. A program that has learnt its row needs the server's own rows.
+      const bool asked_position = screen_->feed(message.field(0)).find('R') != std::string::npos;
+      if (asked_position && shifted_ && !screen_->full_screen()) wire_.queue({Kind::repaint});
+      shifted_ &= !asked_position;
+    } else if (message.kind == Kind::command || message.kind == Kind::finished) {
+      running_ = message.kind == Kind::command;
+      if (running_) command_ = message.field(0);
+      screen_->restore();
+      std::ignore = screen_->feed(running_ ? command_caption(command_) : message.field(0));
+      viewport_.rewind();
+      notice_.clear();
+      shifted_ = true;
+    }
   }
-  return *ending_;
-}
 
-void Viewer::handle(const Message& message) {
-  changed_ = true;
-  if (message.kind == Kind::refusal)
-    throw std::runtime_error("The server refused: " + std::string(message.field(0)) + ".");
-  if (message.kind == Kind::goodbye) ending_ = base::visible(message.field(0));
-  if (message.kind == Kind::not_typed)
-    notice_ = running_ ? "keys dropped: the command takes no more" : "keys dropped: no command is running";
-  if (message.kind == Kind::screen) {
-    size_ = {.cols = base::parse_number<int>(message.field(0)).value_or(0),
-             .rows = base::parse_number<int>(message.field(1)).value_or(0)};
-    if (!screen_) fit();
-    std::ignore = screen_.emplace(size_).feed(message.field(2));
-    running_ = message.fields.size() > 3;
-    command_ = message.field(3);
-    shifted_ = false;
+  void read_keys() {
+    std::array<char, 4096> buffer;
+    const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
+    if (size < 0 && errno == EAGAIN) return;
+    const std::string_view keys(buffer.data(), std::max<ssize_t>(size, 0));
+    const std::size_t detach =
+        keys.find_first_of(read_only_ ? std::string{detach_key, '\3', 'q'} : std::string{detach_key});
+    press(keys.substr(0, detach));
+    if (keys.empty() || detach != std::string_view::npos) ending_ = "Detached.";
   }
-  if (!screen_) return;
 
-  if (message.kind == Kind::output) {
-    // The server has answered any query. A program that has learnt its row needs the server's own rows.
-    const bool asked_position = screen_->feed(message.field(0)).find('R') != std::string::npos;
-    if (asked_position && shifted_ && !screen_->full_screen()) wire_.queue({Kind::repaint});
-    shifted_ &= !asked_position;
-  } else if (message.kind == Kind::command || message.kind == Kind::finished) {
-    running_ = message.kind == Kind::command;
-    if (running_) command_ = message.field(0);
-    screen_->restore();
-    std::ignore = screen_->feed(running_ ? command_caption(command_) : message.field(0));
-    viewport_.rewind();
-    notice_.clear();
-    shifted_ = true;
+  void press(std::string_view keys) {
+    while (viewport_.cropped()) {
+      const auto* pan =
+          std::ranges::find_if(pan_keys, [&](const PanKey& key) { return keys.starts_with(key.bytes); });
+      if (pan == pan_keys.end()) break;
+      viewport_.pan(pan->right, pan->down);
+      keys.remove_prefix(pan->bytes.size());
+      changed_ = true;
+    }
+    if (keys.empty() || read_only_) return;
+    if (wire_.unsent() > max_unsent_keys) return handle({Kind::not_typed});
+    wire_.queue({Kind::keys, {std::string(keys)}});
   }
-}
 
-void Viewer::read_keys() {
-  std::array<char, 4096> buffer;
-  const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
-  if (size < 0 && errno == EAGAIN) return;
-  const std::string_view keys(buffer.data(), std::max<ssize_t>(size, 0));
-  const std::size_t detach =
-      keys.find_first_of(read_only_ ? std::string{detach_key, '\3', 'q'} : std::string{detach_key});
-  press(keys.substr(0, detach));
-  if (keys.empty() || detach != std::string_view::npos) ending_ = "Detached.";
-}
-
-void Viewer::press(std::string_view keys) {
-  while (viewport_.cropped()) {
-    const auto* pan =
-        std::ranges::find_if(pan_keys, [&](const PanKey& key) { return keys.starts_with(key.bytes); });
-    if (pan == pan_keys.end()) break;
-    viewport_.pan(pan->right, pan->down);
-    keys.remove_prefix(pan->bytes.size());
+  void fit() {
+    viewport_.resize(OwnTerminal::size().value_or(Size{.cols = size_.cols, .rows = size_.rows + 1}));
     changed_ = true;
   }
-  if (keys.empty() || read_only_) return;
-  if (wire_.unsent() > max_unsent_keys) return handle({Kind::not_typed});
-  wire_.queue({Kind::keys, {std::string(keys)}});
-}
 
-void Viewer::fit() {
-  viewport_.resize(OwnTerminal::size().value_or(Size{.cols = size_.cols, .rows = size_.rows + 1}));
-  changed_ = true;
-}
+  void draw() {
+    std::string state = running_ ? "running: " + command_ : command_.empty() ? "idle" : "ended: " + command_;
+    if (!notice_.empty()) state = notice_;
+    OwnTerminal::write(
+        viewport_.draw({.view = screen_->view(),
+                        .full_screen = screen_->full_screen(),
+                        .alternate = !screen_->alternate_text().empty(),
+                        .takes_keys = !read_only_,
+                        .status = shell_.address + (read_only_ ? " (read-only)  " : "  ") + state,
+                        .hint = "Ctrl-] detaches"}));
+    changed_ = false;
+  }
 
-void Viewer::draw() {
-  std::string state = running_ ? "running: " + command_ : command_.empty() ? "idle" : "ended: " + command_;
-  if (!notice_.empty()) state = notice_;
-  OwnTerminal::write(
-      viewport_.draw({.view = screen_->view(),
-                      .full_screen = screen_->full_screen(),
-                      .alternate = !screen_->alternate_text().empty(),
-                      .takes_keys = !read_only_,
-                      .status = shell_.address + (read_only_ ? " (read-only)  " : "  ") + state,
-                      .hint = "Ctrl-] detaches"}));
-  changed_ = false;
+  ListedShell shell_;
+  bool read_only_;
+  ipc::Wire& wire_ = shell_.caller->wire();
+
+  Size size_;
+  std::optional<shell_registry::Terminal> screen_;
+  Viewport viewport_;
+  /// The latest command, and whether it still runs.
+  std::string command_;
+  bool running_ = false;
+  /// Stands in the status bar until the next command begins or ends.
+  std::string notice_;
+  /// Captions take rows that the server's screen does not have.
+  bool shifted_ = false;
+  bool changed_ = false;
+  std::optional<std::string> ending_;
+};
+
+}  // namespace
+
+std::string view(ListedShell shell, bool read_only) {
+  return Viewer(std::move(shell), read_only).run();
 }
 
 }  // namespace server::attach

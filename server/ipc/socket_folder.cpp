@@ -17,7 +17,7 @@
 
 #include "base/posix/child.hpp"
 #include "base/posix/descriptor.hpp"
-#include "base/posix/home.hpp"
+#include "base/posix/environment.hpp"
 #include "base/posix/private_files.hpp"
 #include "base/posix/system.hpp"
 #include "server/options/options.hpp"

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "base/posix/passed_descriptors.hpp"
+#include "base/posix/socket.hpp"
 
 namespace server::ipc {
 namespace {
@@ -37,7 +37,7 @@ void Wire::queue(const Message& message) {
 }
 
 void Wire::flush(std::span<const int> descriptors) {
-  const ssize_t sent = base::send_with_descriptors(socket_, outgoing_, descriptors);
+  const ssize_t sent = base::send_now(socket_, outgoing_, descriptors);
   if (sent >= 0) {
     outgoing_.erase(0, sent);
   } else if (errno != EAGAIN) {
@@ -49,7 +49,7 @@ void Wire::receive() {
   incoming_.erase(0, taken_);
   taken_ = 0;
   std::array<char, 64 << 10> buffer;
-  const ssize_t size = base::receive_with_descriptors(socket_, buffer, descriptors_);
+  const ssize_t size = base::receive_now(socket_, buffer, descriptors_);
   if (size == 0 || (size < 0 && errno != EAGAIN) || incoming_.size() > max_incoming_) {
     ended_ = true;
   } else if (size > 0) {

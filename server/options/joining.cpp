@@ -21,12 +21,15 @@ std::string resolved_path(const std::filesystem::path& path) {
 
 using Texts = std::set<std::string>;
 
-/// The settings of that scope, such as `--deny 'git push'`. A guard that only repeats the default is left out.
+/// The settings of that scope, such as `--deny 'git push'`. A guard that only repeats the default is left
+/// out.
 Texts as_typed(const std::vector<Option>& table, const Settings& settings, Scope scope) {
   Texts texts;
   for (const auto& [name, value] : settings) {
     const auto option = std::ranges::find(table, name, &Option::name);
-    if (option == table.end() || option->scope != scope || (scope == Scope::must_match && !value.empty() && value == option->by_default)) continue;
+    if (option == table.end() || option->scope != scope ||
+        (scope == Scope::must_match && !value.empty() && value == option->by_default))
+      continue;
     const std::string spelt = base::among(option->type, "DIR FILE PATH") ? resolved_path(value) : value;
     texts.insert("--" + name + (option->type.empty() ? "" : ' ' + base::shell_word(spelt)));
   }

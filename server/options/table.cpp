@@ -6,7 +6,7 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include "base/posix/home.hpp"
+#include "base/posix/environment.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "protocol/arguments.hpp"

@@ -1,64 +1,87 @@
 #include "server/record/recorder.hpp"
 
+#include <cstdint>
 #include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <string>
 #include <system_error>
 #include <utility>
 
 #include <unistd.h>
 
 #include "base/posix/descriptor.hpp"
+#include "server/log.hpp"
+#include "server/record/recording.hpp"
+#include "shell_registry/observer.hpp"
 
 namespace server {
+namespace {
 
-Recorder::Recorder(std::filesystem::path folder, std::uint64_t max_output, Log& log)
-    : folder_(std::move(folder)), max_output_(max_output), log_(log) {
-  make_folder();
-  std::string trial = folder_ / ".trial-XXXXXX";
-  const base::Descriptor file(mkstemp(trial.data()));
-  base::checked(file.get(), "--record can't write in " + folder_.string());
-  unlink(trial.c_str());
-}
-
-void Recorder::make_folder() const {
-  namespace fs = std::filesystem;
-  std::error_code failure;
-  if (fs::create_directories(folder_, failure)) fs::permissions(folder_, fs::perms::owner_all, failure);
-  if (failure) throw std::system_error(failure, "--record can't make the folder " + folder_.string());
-}
-
-Recording* Recorder::find(std::string_view shell_id) {
-  const auto found = recordings_.find(shell_id);
-  return found == recordings_.end() ? nullptr : &found->second;
-}
-
-void Recorder::on_opened(const shell_registry::ShellInfo& shell) {
-  try {
+class Recorder final : public shell_registry::Observer {
+ public:
+  Recorder(std::filesystem::path folder, std::uint64_t max_output, Log& log)
+      : folder_(std::move(folder)), max_output_(max_output), log_(log) {
     make_folder();
-    recordings_.try_emplace(shell.id, folder_, shell, max_output_, log_);
-  } catch (const std::system_error& failure) {
-    log_.error("{} is not being recorded: {}", shell.id, failure.what());
+    std::string trial = folder_ / ".trial-XXXXXX";
+    const base::Descriptor file(mkstemp(trial.data()));
+    base::checked(file.get(), "--record can't write in " + folder_.string());
+    unlink(trial.c_str());
   }
-}
 
-void Recorder::on_command(std::string_view shell_id, std::string_view command) {
-  if (auto* recording = find(shell_id)) recording->begin_command(command);
-}
+  void on_opened(const shell_registry::ShellInfo& shell) override {
+    try {
+      make_folder();
+      recordings_.try_emplace(shell.id, folder_, shell, max_output_, log_);
+    } catch (const std::system_error& failure) {
+      log_.error("{} is not being recorded: {}", shell.id, failure.what());
+    }
+  }
 
-void Recorder::on_output(std::string_view shell_id, std::string_view bytes) {
-  if (auto* recording = find(shell_id)) recording->output(bytes);
-}
+  void on_command(std::string_view shell_id, std::string_view command) override {
+    if (auto* recording = find(shell_id)) recording->begin_command(command);
+  }
 
-void Recorder::on_input(std::string_view shell_id, std::string_view bytes) {
-  if (auto* recording = find(shell_id)) recording->input(bytes);
-}
+  void on_output(std::string_view shell_id, std::string_view bytes) override {
+    if (auto* recording = find(shell_id)) recording->output(bytes);
+  }
 
-void Recorder::on_finished(std::string_view shell_id, shell_registry::CommandStatus status, int exit_code) {
-  if (auto* recording = find(shell_id)) recording->end_command(status, exit_code);
-}
+  void on_input(std::string_view shell_id, std::string_view bytes) override {
+    if (auto* recording = find(shell_id)) recording->input(bytes);
+  }
 
-void Recorder::on_closed(std::string_view shell_id) {
-  if (auto* recording = find(shell_id)) recording->flush();
-  recordings_.erase(std::string(shell_id));
+  void on_finished(std::string_view shell_id, shell_registry::CommandStatus status, int exit_code) override {
+    if (auto* recording = find(shell_id)) recording->end_command(status, exit_code);
+  }
+
+  void on_closed(std::string_view shell_id) override {
+    if (auto* recording = find(shell_id)) recording->flush();
+    recordings_.erase(std::string(shell_id));
+  }
+
+ private:
+  void make_folder() const {
+    namespace fs = std::filesystem;
+    std::error_code failure;
+    if (fs::create_directories(folder_, failure)) fs::permissions(folder_, fs::perms::owner_all, failure);
+    if (failure) throw std::system_error(failure, "--record can't make the folder " + folder_.string());
+  }
+
+  [[nodiscard]] Recording* find(std::string_view shell_id) {
+    const auto found = recordings_.find(shell_id);
+    return found == recordings_.end() ? nullptr : &found->second;
+  }
+
+  std::filesystem::path folder_;
+  std::uint64_t max_output_;
+  Log& log_;
+  std::map<std::string, Recording, std::less<>> recordings_;
+};
+
+}  // namespace
+
+std::unique_ptr<shell_registry::Observer> make_recorder(const Options& options, Log& log) {
+  return std::make_unique<Recorder>(*options.record, options.registry.max_spool_bytes, log);
 }
 
 }  // namespace server

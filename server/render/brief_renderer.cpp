@@ -1,6 +1,7 @@
-#include "server/render/brief_renderer.hpp"
-
 #include <algorithm>
+#include <deque>
+#include <set>
+#include <string>
 #include <utility>
 
 #include <spdlog/fmt/fmt.h>
@@ -9,6 +10,7 @@
 #include "base/strings.hpp"
 #include "server/limits.hpp"
 #include "server/render/advice.hpp"
+#include "server/render/renderer.hpp"
 #include "server/render/screen.hpp"
 
 namespace server {
@@ -75,66 +77,90 @@ void add_output_and_screen(Reply& reply, CommandResult& result, bool asked_for_s
   if (result.prompt) add_prompt(reply, *result.prompt, result.screen.has_value());
 }
 
+class BriefRenderer final : public Renderer {
+ public:
+  [[nodiscard]] bool sends_fields() const override { return false; }
+
+  [[nodiscard]] Reply command(CommandResult result, const Remarks& remarks) override {
+    Told& told = told_about(result.shell_id);
+    // Reading an older command again does not make the model forget the latest.
+    const bool is_first_result = result.command_id > told.command_id;
+    if (is_first_result) told = {told.shell_id, told.directory, result.command_id};
+
+    std::vector<std::string> parts{short_status(result)};
+    if (result.matched) parts.emplace_back(*result.matched ? "matched" : "no match");
+    if (needs_shell_id(result, remarks, is_first_result)) {
+      const bool numbered =
+          result.command_id > 0 && (has_more(result) || remarks.shell == Remarks::Shell::any);
+      parts.push_back(numbered ? fmt::format("{} command {}", result.shell_id, result.command_id)
+                               : result.shell_id);
+    }
+    if (result.output.extent) parts.push_back(short_extent(*result.output.extent));
+    if (const std::string where = whereabouts(result); std::exchange(told.directory, where) != where)
+      parts.push_back("cwd " + where);
+    if (remarks.shell == Remarks::Shell::current) current_shell_ = result.shell_id;
+
+    Notes hints = advice_for(result);
+    if (has_more(result)) hints.insert(hints.begin(), paging_hint(result.output));
+    std::erase_if(hints, [&](const std::string& hint) { return !told.hints.insert(hint).second; });
+
+    Reply reply;
+    add_output_and_screen(reply, result, remarks.asked_for_screen, told.screen);
+    reply.add_line("[" + base::join(parts, " | ") + "]");
+    reply.add_notes(remarks.notes);
+    reply.add_notes(notes_for(result));
+    reply.add_notes(hints);
+    return reply;
+  }
+
+  [[nodiscard]] Reply created(const shell_registry::ShellInfo& shell) override {
+    told_about(shell.id).directory = whereabouts(shell);
+    Reply reply{.text = "Created " + shell.id + " (" + shell.type + ") in " + whereabouts(shell)};
+    reply.add_notes(notes_for(shell));
+    return reply;
+  }
+
+  void send(const mcp::ToolCall& call, Reply reply) const override { call.reply(std::move(reply.text)); }
+
+ private:
+  /// What the model has been told about one shell.
+  struct Told {
+    std::string shell_id;
+    std::string directory;
+    /// The latest command that a result was about, with its hints and its last screen.
+    int command_id = 0;
+    std::set<std::string> hints;
+    std::string screen;
+  };
+
+  Told& told_about(const std::string& shell_id) {
+    if (const auto found = std::ranges::find(told_, shell_id, &Told::shell_id); found != told_.end()) {
+      std::rotate(found, std::next(found), told_.end());
+      return told_.back();
+    }
+    if (told_.size() == limits::remembered_shells) told_.pop_front();
+    return told_.emplace_back(Told{.shell_id = shell_id});
+  }
+
+  [[nodiscard]] bool needs_shell_id(const CommandResult& result, const Remarks& remarks,
+                                    bool is_first_result) const {
+    if (remarks.shell == Remarks::Shell::any) return true;
+    if (remarks.shell == Remarks::Shell::current && result.shell_id != current_shell_) return true;
+    // The next call must name the shell, to read on or to type.
+    return is_first_result && (has_more(result) || result.status == CommandStatus::running ||
+                               result.status == CommandStatus::waiting_for_input);
+  }
+
+  /// The most recently used comes last. Forgetting a shell only makes a result say something again.
+  std::deque<Told> told_;
+  /// Where the latest command without a `shellId` ran.
+  std::string current_shell_;
+};
+
 }  // namespace
 
-Reply BriefRenderer::command(CommandResult result, const Remarks& remarks) {
-  Told& told = told_about(result.shell_id);
-  // Reading an older command again does not make the model forget the latest.
-  const bool is_first_result = result.command_id > told.command_id;
-  if (is_first_result) told = {told.shell_id, told.directory, result.command_id};
-
-  std::vector<std::string> parts{short_status(result)};
-  if (result.matched) parts.emplace_back(*result.matched ? "matched" : "no match");
-  if (needs_shell_id(result, remarks, is_first_result)) {
-    const bool numbered = result.command_id > 0 && (has_more(result) || remarks.shell == Remarks::Shell::any);
-    parts.push_back(numbered ? fmt::format("{} command {}", result.shell_id, result.command_id)
-                             : result.shell_id);
-  }
-  if (result.output.extent) parts.push_back(short_extent(*result.output.extent));
-  if (const std::string where = whereabouts(result); std::exchange(told.directory, where) != where)
-    parts.push_back("cwd " + where);
-  if (remarks.shell == Remarks::Shell::current) current_shell_ = result.shell_id;
-
-  Notes hints = advice_for(result);
-  if (has_more(result)) hints.insert(hints.begin(), paging_hint(result.output));
-  std::erase_if(hints, [&](const std::string& hint) { return !told.hints.insert(hint).second; });
-
-  Reply reply;
-  add_output_and_screen(reply, result, remarks.asked_for_screen, told.screen);
-  reply.add_line("[" + base::join(parts, " | ") + "]");
-  reply.add_notes(remarks.notes);
-  reply.add_notes(notes_for(result));
-  reply.add_notes(hints);
-  return reply;
-}
-
-bool BriefRenderer::needs_shell_id(const CommandResult& result, const Remarks& remarks,
-                                   bool is_first_result) const {
-  if (remarks.shell == Remarks::Shell::any) return true;
-  if (remarks.shell == Remarks::Shell::current && result.shell_id != current_shell_) return true;
-  // The next call must name the shell, to read on or to type.
-  return is_first_result && (has_more(result) || result.status == CommandStatus::running ||
-                             result.status == CommandStatus::waiting_for_input);
-}
-
-Reply BriefRenderer::created(const shell_registry::ShellInfo& shell) {
-  told_about(shell.id).directory = whereabouts(shell);
-  Reply reply{.text = "Created " + shell.id + " (" + shell.type + ") in " + whereabouts(shell)};
-  reply.add_notes(notes_for(shell));
-  return reply;
-}
-
-void BriefRenderer::send(const mcp::ToolCall& call, Reply reply) const {
-  call.reply(std::move(reply.text));
-}
-
-BriefRenderer::Told& BriefRenderer::told_about(const std::string& shell_id) {
-  if (const auto found = std::ranges::find(told_, shell_id, &Told::shell_id); found != told_.end()) {
-    std::rotate(found, std::next(found), told_.end());
-    return told_.back();
-  }
-  if (told_.size() == limits::remembered_shells) told_.pop_front();
-  return told_.emplace_back(Told{.shell_id = shell_id});
+std::unique_ptr<Renderer> make_brief_renderer() {
+  return std::make_unique<BriefRenderer>();
 }
 
 }  // namespace server

@@ -1,5 +1,7 @@
 #include "server/render/errors.hpp"
 
+#include <vector>
+
 #include <spdlog/fmt/fmt.h>
 
 #include "base/quoting.hpp"
@@ -20,8 +22,8 @@ std::string as_sentence(const std::string& words) {
 }
 
 /// `choices` are in the order of the enumerators.
-std::string pick(auto cause, std::initializer_list<std::string> choices) {
-  return choices.begin()[static_cast<std::size_t>(cause)];
+std::string pick(auto cause, const std::vector<std::string>& choices) {
+  return choices.at(static_cast<std::size_t>(cause));
 }
 
 std::string words_for(const error::BadRequest& e) {

@@ -1,10 +1,11 @@
-#include "server/render/full_renderer.hpp"
+#include <string>
 
 #include <spdlog/fmt/fmt.h>
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/render/advice.hpp"
+#include "server/render/renderer.hpp"
 #include "server/render/screen.hpp"
 #include "server/render/shells.hpp"
 #include "server/render/statuses.hpp"
@@ -73,6 +74,49 @@ void add_extent(Reply& reply, const shell_registry::Excerpt& output) {
                              extent.file ? file_label + base::visible(*extent.file) : ""));
 }
 
+class FullRenderer final : public Renderer {
+ public:
+  [[nodiscard]] bool sends_fields() const override { return true; }
+
+  [[nodiscard]] Reply command(CommandResult result, const Remarks& remarks) override {
+    Reply reply{.text = status_line(result, remarks.started_in_background)};
+    mcp::Json& fields = reply.fields;
+    fields["shellId"] = result.shell_id;
+    fields["shellType"] = result.shell_type;
+    fields["status"] = name_of(result.status);
+    fields["shellStatus"] = name_of(result.shell_status);
+    fields["cwd"] = result.directory;
+    if (result.command_id > 0) {
+      fields["commandId"] = result.command_id;
+      fields["durationMs"] = whole_milliseconds(result.duration);
+    }
+    if (result.exit_code) fields["exitCode"] = *result.exit_code;
+    if (result.directory_before) fields["cwdBefore"] = *result.directory_before;
+    if (result.inside) fields["inside"] = *result.inside;
+    if (result.matched) fields["matched"] = *result.matched;
+    if (result.secret) fields["secret"] = true;
+    if (result.screen) fields["screen"] = *result.screen += highlight_lines(result.highlights);
+    if (result.prompt) fields["prompt"] = *result.prompt;
+
+    add_terminal_text(reply, result);
+    fields["output"] = std::move(result.output.text);
+    add_extent(reply, result.output);
+    reply.add_notes(remarks.notes);
+    reply.add_notes(notes_for(result));
+    if (const auto paging = paging_advice(result)) reply.add_notes({*paging});
+    reply.add_notes(advice_for(result));
+    return reply;
+  }
+
+  [[nodiscard]] Reply created(const shell_registry::ShellInfo& shell) override {
+    return describe_new_shell(shell);
+  }
+
+  void send(const mcp::ToolCall& call, Reply reply) const override {
+    call.reply(std::move(reply.text), std::move(reply.fields));
+  }
+};
+
 }  // namespace
 
 std::string command_schema() {
@@ -85,42 +129,8 @@ std::string command_schema() {
     "screen": {"type": "string"}, "matched": {"type": "boolean"}, "inside": {"type": "string"}}})";
 }
 
-Reply FullRenderer::command(CommandResult result, const Remarks& remarks) {
-  Reply reply{.text = status_line(result, remarks.started_in_background)};
-  mcp::Json& fields = reply.fields;
-  fields["shellId"] = result.shell_id;
-  fields["shellType"] = result.shell_type;
-  fields["status"] = name_of(result.status);
-  fields["shellStatus"] = name_of(result.shell_status);
-  fields["cwd"] = result.directory;
-  if (result.command_id > 0) {
-    fields["commandId"] = result.command_id;
-    fields["durationMs"] = whole_milliseconds(result.duration);
-  }
-  if (result.exit_code) fields["exitCode"] = *result.exit_code;
-  if (result.directory_before) fields["cwdBefore"] = *result.directory_before;
-  if (result.inside) fields["inside"] = *result.inside;
-  if (result.matched) fields["matched"] = *result.matched;
-  if (result.secret) fields["secret"] = true;
-  if (result.screen) fields["screen"] = *result.screen += highlight_lines(result.highlights);
-  if (result.prompt) fields["prompt"] = *result.prompt;
-
-  add_terminal_text(reply, result);
-  fields["output"] = std::move(result.output.text);
-  add_extent(reply, result.output);
-  reply.add_notes(remarks.notes);
-  reply.add_notes(notes_for(result));
-  if (const auto paging = paging_advice(result)) reply.add_notes({*paging});
-  reply.add_notes(advice_for(result));
-  return reply;
-}
-
-Reply FullRenderer::created(const shell_registry::ShellInfo& shell) {
-  return describe_new_shell(shell);
-}
-
-void FullRenderer::send(const mcp::ToolCall& call, Reply reply) const {
-  call.reply(std::move(reply.text), std::move(reply.fields));
+std::unique_ptr<Renderer> make_full_renderer() {
+  return std::make_unique<FullRenderer>();
 }
 
 }  // namespace server

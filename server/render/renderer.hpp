@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "protocol/call.hpp"
@@ -38,5 +39,12 @@ class Renderer {
   [[nodiscard]] virtual Reply created(const shell_registry::ShellInfo& shell) = 0;
   virtual void send(const mcp::ToolCall& call, Reply reply) const = 0;
 };
+
+/// The default form. Every result stands alone, and goes out both as text and as structured content.
+std::unique_ptr<Renderer> make_full_renderer();
+/// The schema of the fields that it gives a command's result.
+std::string command_schema();
+/// The form for a model (--brief): text alone, with nothing in it that an earlier result has said.
+std::unique_ptr<Renderer> make_brief_renderer();
 
 }  // namespace server

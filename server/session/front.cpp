@@ -2,10 +2,9 @@
 
 #include <array>
 #include <cerrno>
-#include <chrono>
 #include <csignal>
+#include <optional>
 #include <stdexcept>
-#include <string>
 #include <thread>
 #include <utility>
 
@@ -13,10 +12,14 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/posix/descriptor.hpp"
 #include "protocol/stdio/journal_file.hpp"
 #include "protocol/stdio/stream.hpp"
+#include "server/options/options.hpp"
 #include "server/session/files.hpp"
+#include "server/session/greeting.hpp"
 #include "server/session/launch.hpp"
+#include "server/session/session_caller.hpp"
 
 namespace server::session {
 namespace {
@@ -41,55 +44,76 @@ bool await_request() {
   return streams[1].revents == 0 && ioctl(STDIN_FILENO, FIONREAD, &unread) == 0 && unread > 0;
 }
 
-}  // namespace
-
-Front::Front(const Options& options)
-    : options_(options),
-      greeting_(Greeting::of_this_process(session_name(*options.session, options.workspace), options)),
-      journal_file_(mcp::make_journal_file()) {
-  // The background process sees the socket close, and does all that there is to do.
-  for (const int number : {SIGTERM, SIGINT, SIGHUP}) std::signal(number, [](int) { _exit(0); });
-  join();
-}
-
-void Front::run() {
-  while (!await_goodbye()) {
-    write_to_stderr("shell-registry: " + the_session(greeting_.session) +
-                    " has lost its background process.\n");
-    if (!mcp::map_journal(journal_file_.get())->has_work() && !await_request()) return;
-    greeting_.rejoining = true;
+/// The process that a client starts with --session. It hands its stdin and stdout to the session's
+/// background process, which serves the client for as long as this one lives.
+class Front {
+ public:
+  explicit Front(const Options& options)
+      : options_(options),
+        greeting_(Greeting::of_this_process(session_name(*options.session, options.workspace), options)),
+        journal_file_(mcp::make_journal_file()) {
+    // The background process sees the socket close, and does all that there is to do.
+    for (const int number : {SIGTERM, SIGINT, SIGHUP}) std::signal(number, [](int) { _exit(0); });
     join();
   }
-}
 
-void Front::join() {
-  const SessionFiles files(greeting_.session);
-  const ipc::Caller::Time deadline = ipc::Caller::Clock::now() + join_timeout;
-  for (int launches = 0;; std::this_thread::sleep_for(claim_retry_pause)) {
-    base::Descriptor socket = files.connect();
-    if (!socket && launches == max_launches)
-      throw std::runtime_error(the_session(greeting_.session) +
-                               " can't start: its background process keeps dying.");
-    if (!socket) {
-      socket = launch_background(files, greeting_.session, options_);
-      if (socket) ++launches;
+  /// If the background process dies, starts another as soon as the client needs one.
+  void run() {
+    while (!await_goodbye()) {
+      write_to_stderr("shell-registry: " + the_session(greeting_.session) +
+                      " has lost its background process.\n");
+      if (!mcp::map_journal(journal_file_.get())->has_work() && !await_request()) return;
+      greeting_.rejoining = true;
+      join();
     }
-    if (socket && greet(std::move(socket), deadline)) return;
-    if (ipc::Caller::Clock::now() >= deadline) throw files.unreachable(greeting_.session);
   }
-}
 
-bool Front::greet(base::Descriptor socket, ipc::Caller::Time deadline) {
-  const std::array descriptors{STDIN_FILENO, STDOUT_FILENO, journal_file_.get()};
-  return caller_.emplace(std::move(socket), greeting_.session).ask(greeting_.encode(), deadline, descriptors);
-}
-
-bool Front::await_goodbye() {
-  while (const auto message = caller_->next(ipc::Caller::Time::max())) {
-    if (message->kind == Kind::log || message->kind == Kind::goodbye) write_to_stderr(message->field(0));
-    if (message->kind == Kind::goodbye) return true;
+ private:
+  void join() {
+    const SessionFiles files(greeting_.session);
+    const ipc::Caller::Time deadline = ipc::Caller::Clock::now() + join_timeout;
+    for (int launches = 0;; std::this_thread::sleep_for(claim_retry_pause)) {
+      base::Descriptor socket = files.connect();
+      if (!socket && launches == max_launches)
+        throw std::runtime_error(the_session(greeting_.session) +
+                                 " can't start: its background process keeps dying.");
+      if (!socket) {
+        socket = launch_background(files, greeting_.session, options_);
+        if (socket) ++launches;
+      }
+      if (socket && greet(std::move(socket), deadline)) return;
+      if (ipc::Caller::Clock::now() >= deadline) throw files.unreachable(greeting_.session);
+    }
   }
-  return false;
+
+  /// False if the background process hung up, as one that is ending does.
+  bool greet(base::Descriptor socket, ipc::Caller::Time deadline) {
+    const std::array descriptors{STDIN_FILENO, STDOUT_FILENO, journal_file_.get()};
+    return caller_.emplace(std::move(socket), greeting_.session)
+        .ask(greeting_.encode(), deadline, descriptors);
+  }
+
+  /// False if the background process hung up without a goodbye.
+  bool await_goodbye() {
+    while (const auto message = caller_->next(ipc::Caller::Time::max())) {
+      if (message->kind == Kind::log || message->kind == Kind::goodbye) write_to_stderr(message->field(0));
+      if (message->kind == Kind::goodbye) return true;
+    }
+    return false;
+  }
+
+  const Options& options_;
+  Greeting greeting_;
+  base::Descriptor journal_file_;
+  std::optional<SessionCaller> caller_;
+};
+
+}  // namespace
+
+void run_front(const Options& options, void (*on_joined)()) {
+  Front front(options);
+  on_joined();
+  front.run();
 }
 
 }  // namespace server::session

@@ -6,7 +6,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <exception>
-#include <filesystem>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -15,10 +14,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/posix/blocked_signals.hpp"
-#include "base/posix/home.hpp"
+#include "base/posix/environment.hpp"
 #include "base/posix/open_descriptors.hpp"
 #include "base/posix/private_files.hpp"
+#include "base/posix/signals.hpp"
 #include "base/posix/system.hpp"
 #include "server/session/background.hpp"
 #include "server/session/session_caller.hpp"

@@ -1,5 +1,3 @@
-#include "server/session/stop.hpp"
-
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
@@ -11,12 +9,15 @@
 #include <utility>
 
 #include "base/quoting.hpp"
+#include "server/commands.hpp"
 #include "server/ipc/socket_folder.hpp"
 #include "server/session/files.hpp"
 #include "server/session/session_caller.hpp"
 
-namespace server::session {
+namespace server {
 namespace {
+
+using namespace session;
 
 /// Deleting the files of a sandbox's TMPDIR can take long.
 constexpr std::chrono::minutes clean_up_timeout{1};
@@ -33,7 +34,7 @@ bool ask_to_stop(base::Descriptor socket, const std::string& name, ipc::Caller::
 
 }  // namespace
 
-void stop_session(const Stop& request) {
+int run(const Stop& request) {
   const std::string name = session_name(request.session);
   std::error_code missing;
   if (!exists(socket_folder_path(), missing) || !SessionFiles(name).exist()) {
@@ -44,17 +45,17 @@ void stop_session(const Stop& request) {
   for (const ipc::Caller::Time deadline = ipc::Caller::Clock::now() + join_timeout;;) {
     if (auto socket = files.connect(); socket && ask_to_stop(std::move(socket), name, deadline)) {
       std::puts((the_session(name) + " has been stopped.").c_str());
-      return;
+      return 0;
     }
     if (const auto claim = files.claim()) {
       claim->remove_files();
       std::ignore = ipc::SocketFolder().reach_servers();  // This removes its socket for `attach`.
       std::puts((the_session(name) + " had ended already.").c_str());
-      return;
+      return 0;
     }
     if (ipc::Caller::Clock::now() >= deadline) throw files.unreachable(name);
     std::this_thread::sleep_for(claim_retry_pause);
   }
 }
 
-}  // namespace server::session
+}  // namespace server

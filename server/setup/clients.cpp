@@ -1,15 +1,12 @@
 #include "server/setup/clients.hpp"
 
-#include <cstdlib>
-
-#include "base/posix/home.hpp"
+#include "base/posix/environment.hpp"
 
 namespace server::setup {
 namespace {
 
 std::filesystem::path folder_from_variable(const char* variable, const std::filesystem::path& fallback) {
-  const char* value = std::getenv(variable);
-  return std::filesystem::absolute(value != nullptr && *value != '\0' ? value : fallback);
+  return std::filesystem::absolute(base::variable_or(variable, fallback));
 }
 
 std::filesystem::path desktop_settings_folder() {

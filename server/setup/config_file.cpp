@@ -8,6 +8,7 @@
 
 #include "base/posix/descriptor.hpp"
 #include "base/posix/file.hpp"
+#include "base/posix/text_file.hpp"
 
 namespace server::setup {
 namespace {
@@ -26,17 +27,7 @@ std::filesystem::path behind_links(std::filesystem::path file) {
 
 std::string read_config(const std::filesystem::path& file) {
   // Claude Code keeps history in its file, which can reach tens of megabytes.
-  constexpr std::uintmax_t max_mebibytes = 128;
-  if (!exists(file)) return {};
-  if (!is_regular_file(file)) throw std::runtime_error("it is not a regular file");
-  if (file_size(file) > max_mebibytes << 20)
-    throw std::runtime_error("it is larger than " + std::to_string(max_mebibytes) + " MiB");
-  const base::Descriptor opened(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), "reading it");
-  const auto text = opened.contents();
-  if (!text) throw base::system_failure("reading it");
-  if (text->find('\0') != std::string::npos)
-    throw std::runtime_error("it is not UTF-8 text; it may be UTF-16");
-  return *text;
+  return exists(file) ? base::read_text_file(file, std::size_t{128} << 20) : "";
 }
 
 void write_config(const std::filesystem::path& file, const std::string& text) {

@@ -1,6 +1,3 @@
-#include "server/setup/doctor.hpp"
-
-#include <algorithm>
 #include <cstdio>
 #include <functional>
 #include <optional>
@@ -13,13 +10,16 @@
 
 #include "base/posix/descriptor.hpp"
 #include "base/posix/private_files.hpp"
+#include "base/posix/signals.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
-#include "server/serve.hpp"
+#include "server/commands.hpp"
 #include "server/setup/trial.hpp"
 
-namespace server::setup {
+namespace server {
 namespace {
+
+using namespace setup;
 
 using shell_registry::CommandStatus;
 
@@ -126,8 +126,8 @@ bool started_without_rc(const shell_registry::ShellInfo& shell) {
 
 }  // namespace
 
-int run_doctor(const Doctor& request) {
-  survive_failed_writes();
+int run(const Doctor& request) {
+  base::survive_failed_writes();
   auto config = request.registry;
   const auto sandbox = std::exchange(config.sandbox, std::nullopt);
   const std::string suspect_rc = "If `doctor --no-rc` passes, the cause is in your start-up files.";
@@ -169,4 +169,4 @@ int run_doctor(const Doctor& request) {
   return list.status();
 }
 
-}  // namespace server::setup
+}  // namespace server

@@ -1,5 +1,3 @@
-#include "server/setup/setup.hpp"
-
 #include <algorithm>
 #include <cstdio>
 #include <stdexcept>
@@ -9,12 +7,15 @@
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "server/commands.hpp"
 #include "server/setup/clients.hpp"
 #include "server/setup/config_file.hpp"
 #include "server/setup/program.hpp"
 
-namespace server::setup {
+namespace server {
 namespace {
+
+using namespace setup;
 
 Entry entry_for(const Setup& request) {
   const auto executable = base::own_executable();
@@ -127,7 +128,7 @@ void list_found_clients(const std::vector<KnownClient>& clients) {
 
 }  // namespace
 
-int set_up_clients(const Setup& request) {
+int run(const Setup& request) {
   const auto known = known_clients();
   if (request.clients.empty()) list_found_clients(known);
   for (const auto& name : request.clients) {
@@ -154,4 +155,4 @@ int set_up_clients(const Setup& request) {
   return status;
 }
 
-}  // namespace server::setup
+}  // namespace server

@@ -4,7 +4,6 @@
 #include "base/strings.hpp"
 #include "server/safety/rules.hpp"
 #include "server/tools/approval.hpp"
-#include "server/tools/ignored_arguments.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 
@@ -21,6 +20,22 @@ struct mcp::Codec<OnTimeout> {
 
 namespace server {
 namespace {
+
+Notes ignored_arguments(const ExecuteRequest& request) {
+  Notes notes;
+  if (request.background) {
+    constexpr std::string_view reason = "a background command has no timeout";
+    // With waitFor, timeoutSeconds bounds the wait for a match.
+    if (request.timeout && !request.wait_for) notes.push_back(ignored_note("timeoutSeconds", reason));
+    if (request.on_timeout) notes.push_back(ignored_note("onTimeout", reason));
+    if (request.interactive) notes.push_back(ignored_note("interactive", reason));
+  } else if (request.interactive && request.timeout && request.on_timeout) {
+    notes.push_back(ignored_note("interactive", "it only sets defaults for timeoutSeconds and onTimeout"));
+  }
+  if (request.silence && request.max_chars)
+    notes.push_back(ignored_note("maxOutputChars", "silenceOutput returns no output"));
+  return notes;
+}
 
 void start_command(Context context, ExecuteRequest request, const mcp::ToolCall& call, const Hazard& hazard) {
   if (const auto& refusal = context.workspace.refusal(); refusal && !request.shell)

@@ -1,7 +1,6 @@
 #include <limits>
 
 #include "base/strings.hpp"
-#include "server/tools/ignored_arguments.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 
@@ -9,6 +8,14 @@ namespace server {
 namespace {
 
 using shell_registry::ReadRequest;
+
+Notes ignored_arguments(const ReadRequest& request) {
+  Notes notes;
+  if (request.context > 0 && !request.grep) notes.push_back(ignored_note("context", "it needs grep"));
+  if (request.wait_for && request.shell.empty())
+    notes.push_back(ignored_note("waitFor", "a match ends the wait only if shellId is given"));
+  return notes;
+}
 
 void read_output(Context context, ReadRequest request, const mcp::ToolCall& call) {
   if (request.command_id && request.shell.empty())

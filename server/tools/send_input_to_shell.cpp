@@ -3,7 +3,6 @@
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/tools/approval.hpp"
-#include "server/tools/ignored_arguments.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 

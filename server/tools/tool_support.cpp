@@ -33,6 +33,10 @@ void limit_output(std::optional<std::size_t>& max_chars) {
   if (max_chars > limits::output_chars) max_chars = limits::output_chars;
 }
 
+std::string ignored_note(std::string_view name, std::string_view reason) {
+  return std::string(name).append(" was ignored: ").append(reason).append(".");
+}
+
 CommandCall forward_command(Context context, const mcp::ToolCall& call, Remarks remarks) {
   return forward<shell_registry::CommandResult>(
       context, call, [context, remarks = std::move(remarks)](auto result) {

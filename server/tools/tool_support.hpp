@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "protocol/service.hpp"
-#include "server/render/full_renderer.hpp"
+#include "server/render/renderer.hpp"
 #include "server/tools/context.hpp"
 #include "shell_registry/call.hpp"
 #include "shell_registry/requests.hpp"
@@ -29,6 +29,8 @@ mcp::Parameter shell_id_parameter();
 mcp::Parameter max_chars_parameter(const shell_registry::Config& config);
 /// Asking for more than fits in a reply gets as much as fits.
 void limit_output(std::optional<std::size_t>& max_chars);
+/// For an argument that has no effect, since the model would otherwise count on it.
+std::string ignored_note(std::string_view name, std::string_view reason);
 
 /// A registry call that is cancelled with `call`, reports progress to it, and answers it. `render` makes a
 /// Reply of a T.

@@ -1,13 +1,13 @@
 #include "server/workspace/git.hpp"
 
+#include "base/posix/text_file.hpp"
 #include "base/strings.hpp"
-#include "server/workspace/small_file.hpp"
 
 namespace server {
 namespace {
 
 std::string git_line(const std::filesystem::path& file) {
-  return std::string(base::trim(read_small_file(file, 8192)));
+  return std::string(base::trim(base::without_bom(base::read_text_file(file, 8192))));
 }
 
 std::optional<std::string> after_prefix(std::string_view text, std::string_view prefix) {

@@ -7,10 +7,10 @@
 #include <re2/re2.h>
 #include <toml++/toml.h>
 
+#include "base/posix/text_file.hpp"
 #include "base/strings.hpp"
 #include "protocol/jsonrpc.hpp"
 #include "server/limits.hpp"
-#include "server/workspace/small_file.hpp"
 
 namespace server {
 namespace {
@@ -102,7 +102,8 @@ Project read_cmake_lists(const std::string& text) {
 }
 
 /// Classic Mac editors end lines in a lone carriage return, at which no reader here would end a comment.
-std::string with_line_feeds(std::string text) {
+std::string with_line_feeds(std::string_view saved) {
+  std::string text(base::without_bom(saved));
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
   }
@@ -121,7 +122,7 @@ std::vector<Project> find_projects(const std::filesystem::path& folder) {
     const auto manifest = folder / name;
     if (std::error_code unreachable; !exists(symlink_status(manifest, unreachable))) continue;
     try {
-      projects.push_back(read(with_line_feeds(read_small_file(manifest, limits::manifest_bytes))));
+      projects.push_back(read(with_line_feeds(base::read_text_file(manifest, limits::manifest_bytes))));
     } catch (const std::runtime_error& error) {
       projects.push_back({.error = error.what()});
     }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "shell_registry/delivery/delivery.hpp"
+#include "shell_registry/delivery/feed.hpp"
 #include "shell_registry/host/machine.hpp"
 #include "shell_registry/shell/shell.hpp"
 

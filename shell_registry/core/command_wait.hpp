@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "shell_registry/delivery/delivery.hpp"
+#include "shell_registry/delivery/feed.hpp"
 #include "shell_registry/shell/shell.hpp"
 
 namespace shell_registry {

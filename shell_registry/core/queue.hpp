@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <list>
-#include <optional>
 #include <vector>
 
 #include "shell_registry/call.hpp"

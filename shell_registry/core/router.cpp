@@ -49,9 +49,9 @@ Router::Routing Router::shell_for_command(std::optional<std::string>& directory,
   // A shell that an earlier call still occupies stays the current one, even if this call goes elsewhere.
   const bool stays_current = current && !current->root().exit_code() && turn.is_occupied(*current);
   if (stays_current && turn.can_wait_until(turn.caller->arrived + current_shell_wait)) return Later{};
-  if (current && !stays_current && (current->root().entering() && current->root().base() == nullptr))
-    return Choice{current};
-  if (current && is_free(*current, turn)) return Choice{current};
+  const bool connecting =
+      current && !stays_current && current->root().entering() && current->root().base() == nullptr;
+  if (connecting || (current && is_free(*current, turn))) return Choice{current};
 
   auto copy = copy_of_current(directory, turn);
   if (auto* error = std::get_if<Error>(&copy)) return std::move(*error);

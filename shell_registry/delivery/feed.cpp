@@ -34,6 +34,7 @@ Feed::Held Feed::hold() {
   cursor->output = output_.bookmark();
   // An announcement only points to a result, so it is due again if that is lost.
   cursor->announced = 0;
+  drop_confirmed_notes();
   unconfirmed_.push_back(cursor);
   return cursor;
 }

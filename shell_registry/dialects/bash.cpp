@@ -43,7 +43,7 @@ class Bash final : public BourneDialect {
   [[nodiscard]] std::string run(const Run& run) const override {
     std::string step = source(run).append(run.internal ? redirections(run) : run.pipe ? "" : "<&$__sr_in");
     if (run.pipe) step = "\\builtin eval " + base::single_quoted(step) + "\"${__sr[redirections]}\"";
-    const bool keeps_text = !run.file && !run.internal && run.text.find("trap") != std::string_view::npos;
+    const bool keeps_text = !run.file && !run.internal && may_set_exit_trap(run.text);
     const std::string text =
         keeps_text ? "__sr[text]=" + base::single_quoted(run.text) + " __sr[trapped]=1;" : "";
     // After `!` a failure sets off no ERR trap. Through `builtin`, that does not reach into the file.

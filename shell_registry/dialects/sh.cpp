@@ -18,8 +18,8 @@ class Sh final : public BourneDialect {
   [[nodiscard]] std::vector<std::string> arguments(const std::filesystem::path& program) const override {
     // An interactive sh would load $ENV by itself: too early, from the control channel, and unasked.
     const std::string restart = R"(__sr_env=${ENV-} ENV= exec "$0" "$@" -i)";
-    if (program.filename() == "busybox") return {"sh", "-c", restart, program, "sh"};
-    return {"-c", restart, program};
+    if (program.filename() == "busybox") return {"sh", "-c", restart, program.string(), "sh"};
+    return {"-c", restart, program.string()};
   }
 
   [[nodiscard]] std::string_view script() const override {

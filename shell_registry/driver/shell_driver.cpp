@@ -253,7 +253,7 @@ Time ShellDriver::escalate(Time now) {
   if (progress == shell_killed) events_.emplace_back(event::Noted{note::ShellKilled{}});
   if (progress != done && progress != stuck) return escalation_->due();
 
-  // A step of our own is tried again and again, and the first time says it all.
+  // Internal steps are retried, so report an unstoppable process only once.
   if (!escalation_->beyond_reach().empty() && !(std::exchange(step_.was_stuck, true) && step_.internal()))
     events_.emplace_back(
         event::Noted{note::Unstoppable{escalation_->beyond_reach(), spec_.place.has_value()}});

@@ -1,11 +1,42 @@
 #include "shell_registry/far/far_machine.hpp"
 
 #include <cassert>
+#include <utility>
 
-#include "shell_registry/far/far_shell.hpp"
 #include "shell_registry/host/directories.hpp"
 
 namespace shell_registry {
+
+Outcome<ShellSpec> FarMachine::spec_within(const ShellSpec& outer) const {
+  const FarFacts& facts = link_.facts();
+  ShellSpec spec{.id = outer.id,
+                 .name = outer.name,
+                 .dialect = facts.dialect,
+                 .program = facts.place,
+                 .variables = fixed_variables(),
+                 // They describe one connection, so a copy keeps its own.
+                 .requested = {"SSH_AUTH_SOCK", "SSH_CLIENT", "SSH_CONNECTION", "SSH_TTY", "SUDO_TTY",
+                               "XDG_SESSION_ID", "DISPLAY", "HOSTNAME"},
+                 .size = outer.size,
+                 .load_rc = false,
+                 .bash_habits = true,
+                 .saves_after_hooks = outer.saves_after_hooks,
+                 .startup_timeout = outer.startup_timeout,
+                 .place = facts.place};
+  // The launcher has chosen one that the far side knows.
+  spec.variables.erase("TERM");
+  if (!outer.via) return spec;
+
+  for (const auto& [name, value] : outer.via->variables) {
+    spec.variables[name] = value;
+    spec.requested.push_back(name);
+  }
+  if (!outer.via->directory) return spec;
+  auto directory = resolve_directory(*outer.via->directory, current_directory());
+  if (auto* error = std::get_if<Error>(&directory)) return std::move(*error);
+  spec.directory = std::get<std::string>(std::move(directory));
+  return spec;
+}
 
 Outcome<std::string> FarMachine::resolve_directory(const std::string& asked, const std::string& base) const {
   using enum error::BadDirectory::Cause;
@@ -13,11 +44,6 @@ Outcome<std::string> FarMachine::resolve_directory(const std::string& asked, con
   const bool from_home = asked == "~" || asked.starts_with("~/");
   if (from_home && link_.facts().home.empty()) return error::BadDirectory{asked, no_home};
   return absolute_directory(from_home ? link_.facts().home + asked.substr(1) : asked, base);
-}
-
-std::unique_ptr<ShellProcess> FarMachine::spawn(const Launch& launch) {
-  assert(link_.installed());
-  return std::make_unique<FarShell>(link_, outer_, launch.environment.find(Dialect::script_variable)->second);
 }
 
 void FarMachine::end(std::unique_ptr<ShellProcess> /*shell*/, Duration /*grace*/,

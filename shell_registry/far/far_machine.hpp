@@ -1,7 +1,7 @@
 #pragma once
 
+#include "shell_registry/driver/startup.hpp"
 #include "shell_registry/far/far_link.hpp"
-#include "shell_registry/host/machine.hpp"
 
 namespace shell_registry {
 
@@ -14,6 +14,8 @@ class FarMachine final : public Machine {
       : outer_(outer.tree()), link_(outer.tty(), size, now, answer_limit) {}
 
   [[nodiscard]] FarLink& link() { return link_; }
+  /// For the shell that has answered, to which a command of the shell `outer` has led.
+  [[nodiscard]] Outcome<ShellSpec> spec_within(const ShellSpec& outer) const;
 
   [[nodiscard]] Variables environment() const override { return {{"HOME", link_.facts().home}}; }
   [[nodiscard]] std::string current_directory() const override { return link_.facts().directory; }

@@ -1,67 +1,168 @@
-#include "shell_registry/far/far_shell.hpp"
+// A shell at the other end of a FarLink, as its driver sees it.
 
+#include <cassert>
+#include <string>
 #include <utility>
 
+#include "shell_registry/far/far_link.hpp"
+#include "shell_registry/far/far_machine.hpp"
+#include "shell_registry/host/machine.hpp"
+
 namespace shell_registry {
+namespace {
 
-std::optional<std::string> FarPipe::open() {
-  if (link_.facts().scratch.empty()) return std::nullopt;
-  // Nobody can guess the name, and take it first.
-  name_ = "shell-registry-" + make_nonce();
-  latest_.path = link_.facts().scratch + "/" + name_;
-  return latest_.path;
-}
+/// Its modes are those of our own terminal, which a relay keeps raw.
+class FarTty final : public Tty {
+ public:
+  explicit FarTty(FarLink& link) : link_(link) {}
 
-std::optional<far::Pipe> FarPipe::needed_by(std::string_view line) {
-  if (name_.empty() || line.find(name_) == std::string_view::npos) return std::nullopt;
-  ++latest_.number;
-  return latest_;
-}
+  [[nodiscard]] const std::string& path() const override { return link_.facts().terminal; }
+  std::size_t take_turn() override { return 0; }
+  std::string_view read() override { return link_.read(); }
+  std::size_t type(std::string_view bytes) override { return link_.type(bytes); }
+  [[nodiscard]] std::optional<TerminalModes> modes() const override { return link_.outer().modes(); }
+  [[nodiscard]] std::optional<std::size_t> unread_input() const override {
+    return link_.outer().unread_input();
+  }
+  /// The gate does that.
+  void reset() override {}
 
-FarControlChannel::FarControlChannel(FarLink& link, FarPipe& pipe, std::string_view script)
-    : link_(link), pipe_(pipe), before_first_line_(far::script_assignment(script)) {}
+ private:
+  FarLink& link_;
+};
 
-void FarControlChannel::send(std::string_view line) {
-  link_.send(std::exchange(before_first_line_, {}).append(line), pipe_.needed_by(line));
-}
+/// A named pipe on the far side, whose reader prints on the terminal.
+class FarPipe final : public OutputPipe {
+ public:
+  explicit FarPipe(const FarLink& link) : link_(link) {}
 
-std::optional<bool> FarControlChannel::awaits_line() const {
-  return link_.state() == FarLink::State::at_gate;
-}
+  std::optional<std::string> open() override {
+    if (link_.facts().scratch.empty()) return std::nullopt;
+    // Nobody can guess the name, and take it first.
+    name_ = "shell-registry-" + make_nonce();
+    latest_.path = link_.facts().scratch + "/" + name_;
+    return latest_.path;
+  }
 
-std::optional<std::string> FarControlChannel::state_file() {
-  return std::string(far::state_file);
-}
+  bool take_turn() override { return false; }
+  std::string_view read() override { return {}; }
 
-std::optional<std::string> FarControlChannel::take_state_file(std::size_t max_bytes) {
-  auto text = link_.take_state();
-  return text && text->size() <= max_bytes ? std::move(text) : std::nullopt;
-}
+  /// The pipe to make for this line, since each lasts for one.
+  std::optional<far::Pipe> needed_by(std::string_view line) {
+    if (name_.empty() || line.find(name_) == std::string_view::npos) return std::nullopt;
+    ++latest_.number;
+    return latest_;
+  }
 
-Activity FarProcessTree::inspect() {
-  if (link_.state() != FarLink::State::running) return {.out_of_sight = true};
-  if (link_.shares_terminal()) return outer_.inspect();
-  return {.input = Activity::Input::unknown, .out_of_sight = true};
-}
+ private:
+  const FarLink& link_;
+  std::string name_;
+  far::Pipe latest_;
+};
 
-void FarProcessTree::interrupt(int /*attempt*/) {
-  link_.abandon();
-  press(Force::none);
-}
+class FarControlChannel final : public ControlChannel {
+ public:
+  FarControlChannel(FarLink& link, FarPipe& pipe, std::string_view script)
+      : link_(link), pipe_(pipe), before_first_line_(far::script_assignment(script)) {}
 
-Survivors FarProcessTree::stop(Force force) {
-  if (link_.state() == FarLink::State::at_gate) return {};
-  press(force);
-  return {1, {link_.facts().place}};
-}
+  void send(std::string_view line) override {
+    link_.send(std::exchange(before_first_line_, {}).append(line), pipe_.needed_by(line));
+  }
 
-void FarProcessTree::end_shell(Force force) {
-  if (force == Force::kill) link_.hang_up();
-}
+  [[nodiscard]] std::optional<bool> awaits_line() const override {
+    return link_.state() == FarLink::State::at_gate;
+  }
 
-/// Ctrl-C, then Ctrl-C again, and at last Ctrl-\, each once.
-void FarProcessTree::press(Force force) {
-  if (force > pressed_ && link_.press_stop_keys(force == Force::kill)) pressed_ = force;
+  std::optional<std::string> write_command_file(std::string_view /*text*/) override { return std::nullopt; }
+
+  std::optional<std::string> state_file() override { return std::string(far::state_file); }
+
+  std::optional<std::string> take_state_file(std::size_t max_bytes) override {
+    auto text = link_.take_state();
+    return text && text->size() <= max_bytes ? std::move(text) : std::nullopt;
+  }
+
+ private:
+  FarLink& link_;
+  FarPipe& pipe_;
+  std::string before_first_line_;
+};
+
+/// Keys take the place of signals. The processes can be inspected only if they are on our own terminal.
+class FarProcessTree final : public ProcessTree {
+ public:
+  /// `outer` are the processes of the shell that runs the launcher.
+  FarProcessTree(FarLink& link, ProcessTree& outer) : link_(link), outer_(outer) {}
+
+  [[nodiscard]] int pid() const override { return outer_.pid(); }
+  [[nodiscard]] std::optional<std::string> directory(const std::string& /*claimed*/) const override {
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Activity inspect() override {
+    if (link_.state() != FarLink::State::running) return {.out_of_sight = true};
+    if (link_.shares_terminal()) return outer_.inspect();
+    return {.input = Activity::Input::unknown, .out_of_sight = true};
+  }
+
+  std::vector<std::string> take_suspended() override { return {}; }
+
+  void finish_startup() override {}
+  [[nodiscard]] bool has_jobs() override { return link_.had_job(); }
+  void begin_command() override { pressed_.reset(); }
+  [[nodiscard]] bool has_pending_output() override { return link_.pipe_open(); }
+
+  void interrupt(int /*attempt*/) override {
+    link_.abandon();
+    press(Force::none);
+  }
+
+  Survivors stop(Force force) override {
+    if (link_.state() == FarLink::State::at_gate) return {};
+    press(force);
+    return {1, {link_.facts().place}};
+  }
+
+  void end_shell(Force force) override {
+    if (force == Force::kill) link_.hang_up();
+  }
+
+ private:
+  /// Ctrl-C, then Ctrl-C again, and at last Ctrl-\, each once.
+  void press(Force force) {
+    if (force > pressed_ && link_.press_stop_keys(force == Force::kill)) pressed_ = force;
+  }
+
+  FarLink& link_;
+  ProcessTree& outer_;
+  /// The strongest key so far.
+  std::optional<Force> pressed_;
+};
+
+class FarShell final : public ShellProcess {
+ public:
+  FarShell(FarLink& link, ProcessTree& outer, std::string_view script)
+      : tty_(link), pipe_(link), control_(link, pipe_, script), tree_(link, outer) {}
+
+  [[nodiscard]] Tty& tty() override { return tty_; }
+  [[nodiscard]] OutputPipe& pipe() override { return pipe_; }
+  [[nodiscard]] ControlChannel& control() override { return control_; }
+  [[nodiscard]] ProcessTree& tree() override { return tree_; }
+  /// Only the launcher's end tells.
+  [[nodiscard]] std::optional<int> exit_code() const override { return std::nullopt; }
+
+ private:
+  FarTty tty_;
+  FarPipe pipe_;
+  FarControlChannel control_;
+  FarProcessTree tree_;
+};
+
+}  // namespace
+
+std::unique_ptr<ShellProcess> FarMachine::spawn(const Launch& launch) {
+  assert(link_.installed());
+  return std::make_unique<FarShell>(link_, outer_, launch.environment.find(Dialect::script_variable)->second);
 }
 
 }  // namespace shell_registry

@@ -67,6 +67,8 @@ class ShellProcess {
 /// The place where shells run. All knowledge of its programs, paths and variables comes from here.
 class Machine {
  public:
+  virtual ~Machine() = default;
+
   /// What a program started there would inherit.
   [[nodiscard]] virtual Variables environment() const = 0;
   [[nodiscard]] virtual std::string current_directory() const = 0;
@@ -88,9 +90,6 @@ class Machine {
   /// Ends the shell and every process in its Unix session, once it has exited or `grace` has passed.
   /// `done`, if set, runs later, when they are gone.
   virtual void end(std::unique_ptr<ShellProcess> shell, Duration grace, std::function<void()> done) = 0;
-
- protected:
-  ~Machine() = default;
 };
 
 }  // namespace shell_registry

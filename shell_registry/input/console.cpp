@@ -4,8 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "shell_registry/input/password_prompt.hpp"
-#include "shell_registry/input/shell_prompt.hpp"
+#include "shell_registry/input/prompts.hpp"
 
 namespace shell_registry {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 
 #include "base/utf8.hpp"
 #include "shell_registry/output/newlines.hpp"
@@ -49,6 +50,16 @@ void ErrorFinder::scan(std::string_view text, std::uint64_t offset, std::uint64_
 void ErrorFinder::forget() {
   for (auto& findings : found_) std::vector<ErrorLine>().swap(findings);
   decltype(shapes_)().swap(shapes_);
+}
+
+void ErrorFinder::restore(const ErrorFinder& earlier) {
+  for (std::size_t rank = 0; rank < ranks; ++rank) {
+    std::vector<ErrorLine> all;
+    std::ranges::set_union(earlier.found_[rank], found_[rank], std::back_inserter(all), {},
+                           &ErrorLine::offset, &ErrorLine::offset);
+    all.resize(std::min(all.size(), max_findings_a_rank));
+    found_[rank] = std::move(all);
+  }
 }
 
 void ErrorFinder::shrink() {

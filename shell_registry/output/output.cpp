@@ -5,10 +5,8 @@
 
 #include "base/utf8.hpp"
 #include "shell_registry/output/newlines.hpp"
-#include "shell_registry/output/readers.hpp"
 #include "shell_registry/output/spooled_transcript.hpp"
 #include "shell_registry/output/summary.hpp"
-#include "shell_registry/output/watch.hpp"
 
 namespace shell_registry {
 namespace {
@@ -90,13 +88,17 @@ Excerpt Output::take_silently() {
   return source_->with_file(std::move(excerpt));
 }
 
-std::unique_ptr<Output::Reader> Output::select(Selection selection) {
-  if (selection.grep) return std::make_unique<GrepReader>(*source_, std::move(selection));
-  return std::make_unique<PageReader>(*source_, std::move(selection));
+struct Output::Bookmark {
+  Returned returned;
+  ErrorFinder errors;
+};
+
+std::shared_ptr<const Output::Bookmark> Output::bookmark() const {
+  return std::make_shared<const Bookmark>(Bookmark{source_->returned(), source_->settled_errors()});
 }
 
-std::unique_ptr<Output::Watch> Output::watch(Pattern pattern) {
-  return std::make_unique<PatternWatch>(*source_, std::move(pattern));
+void Output::rewind(const Bookmark& bookmark) {
+  source_->rewind(bookmark.returned, bookmark.errors);
 }
 
 std::string Output::latest_line() const {

@@ -7,6 +7,8 @@
 
 #include <re2/filtered_re2.h>
 
+#include "base/byte_search.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -60,8 +62,9 @@ bool Prefilter::may_match(std::string_view text) const {
       at[index] += static_cast<unsigned char>(at[index] - 'A') < 26 ? 'a' - 'A' : 0;
     }
   }
+  const std::string_view searched(reinterpret_cast<const char*>(lowered.data()), text.size());
   return std::ranges::any_of(words_, [&](const std::string& word) {
-    return memmem(lowered.data(), text.size(), word.data(), word.size()) != nullptr;
+    return base::find_first(searched, word) != std::string_view::npos;
   });
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 /// Enough for the head of a reply, should the disk fail.
 constexpr std::size_t kept_head = 32 << 10;
-constexpr std::size_t parked_characters = 200;
+constexpr std::size_t characters_left_in_memory = 200;
 constexpr std::string_view cut_notice =
     "\n[... the output went over the spool limit, and this file ends here ...]\n";
 
@@ -29,10 +29,10 @@ void Spool::append(std::string_view text) {
 }
 
 void Spool::move_to_disk() {
-  const std::string_view tail = base::utf8::last(recent_, parked_characters);
+  const std::string_view tail = base::utf8::last(recent_, characters_left_in_memory);
   if (tail.size() < recent_.size()) {
     const bool inside_line = recent_[recent_.size() - tail.size() - 1] != '\n';
-    spill(parked_characters, {size() - tail.size(), newlines_ - count_newlines(tail), inside_line});
+    spill(characters_left_in_memory, {size() - tail.size(), newlines_ - count_newlines(tail), inside_line});
   }
   first_.shrink_to_fit();
   recent_.shrink_to_fit();

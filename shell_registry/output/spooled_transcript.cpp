@@ -149,6 +149,12 @@ void SpooledTranscript::mark_returned() {
   if (transcript_) transcript_->mark_seen();
 }
 
+void SpooledTranscript::rewind(const Returned& earlier, const ErrorFinder& errors) {
+  const OutputView all = text();
+  if (earlier.first_unread(all).offset < returned_.first_unread(all).offset) returned_ = earlier;
+  errors_.restore(errors);
+}
+
 Excerpt SpooledTranscript::with_file(Excerpt excerpt) {
   if (excerpt.extent) excerpt.extent->file = spool_.publish(window());
   return excerpt;

@@ -11,9 +11,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/posix/environment.hpp"
 #include "base/posix/file.hpp"
 #include "base/posix/folder.hpp"
-#include "base/posix/home.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/sandbox/policy.hpp"
 

@@ -79,7 +79,7 @@ void Level::handle_events() {
 
 void Level::handle(const event::Started& started) {
   if (state_ != State::starting) return;
-  // A local shell that can't enter its directory is not launched.
+  // A local shell was launched in its directory, but a far one has had to go there.
   if (depth_ > 0 && !spec().directory.empty() && !started.in_directory)
     return fail(error::BadDirectory{spec().directory, error::BadDirectory::Cause::not_entered});
   if (started.without_rc) commons_.notes.emplace_back(note::StartedWithoutRc{});

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "shell_registry/far/far_spec.hpp"
 #include "shell_registry/shell/level.hpp"
 
 namespace shell_registry {
@@ -89,7 +88,7 @@ void Level::tend_inner() {
   if (!link.installed()) return;
 
   if (!inner_) {
-    auto inner_spec = far_spec(spec(), *far_);
+    auto inner_spec = far_->spec_within(spec());
     if (auto* error = std::get_if<Error>(&inner_spec)) return give_up(std::move(*error));
     inner_ = std::make_unique<Level>(*far_, std::get<ShellSpec>(std::move(inner_spec)), commons_, depth_ + 1);
   }

@@ -35,8 +35,8 @@ class Shell {
   void archive();
   void touch() { commons_.last_used = commons_.loop.now(); }
 
-  /// Takes in the output that has woken the loop, or as much of it as a turn has time for. What earlier turns
-  /// have left waits for one that is `scheduled`, or every shell's wake-up would cost every shell's time.
+  /// Takes in the output that has woken the loop, or as much of it as a turn has time for. Leftover output is
+  /// read only on `scheduled` turns, so that one shell's wake-up does not pay for every shell's backlog.
   void receive(bool scheduled);
   /// `asked`: somebody wants to know whether the command waits for input. Returns when to call it again.
   Time advance(Time now, bool asked);

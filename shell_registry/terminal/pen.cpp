@@ -29,58 +29,21 @@ void Pen::apply(const Sequence& sequence) {
   for (std::size_t index = 0; index < sequence.count; ++index) {
     if (sequence.follows_colon(index)) continue;
     const unsigned code = sequence.slots[index];
-    switch (code) {
-      case 0:
-        *this = {};
-        break;
-      case 1:
-        bold = true;
-        break;
-      case 2:
-        faint = true;
-        break;
-      case 3:
-        italic = true;
-        break;
-      case 4:
-        underline = !sequence.follows_colon(index + 1) || sequence.at(index + 1) != 0;
-        break;
-      case 7:
-        inverse = true;
-        break;
-      case 22:
-        bold = faint = false;
-        break;
-      case 23:
-        italic = false;
-        break;
-      case 24:
-        underline = false;
-        break;
-      case 27:
-        inverse = false;
-        break;
-      case 38:
-        foreground = read_colour(sequence, index);
-        break;
-      case 39:
-        foreground = 0;
-        break;
-      case 48:
-        background = read_colour(sequence, index);
-        break;
-      case 49:
-        background = 0;
-        break;
-      case 58:
-        read_colour(sequence, index);
-        break;
-      default:
-        if (code >= 30 && code <= 37) foreground = indexed | (code - 30);
-        if (code >= 40 && code <= 47) background = indexed | (code - 40);
-        if (code >= 90 && code <= 97) foreground = indexed | (code - 90 + 8);
-        if (code >= 100 && code <= 107) background = indexed | (code - 100 + 8);
-    }
+    if (code == 0) *this = {};
+    // An effect is switched off by its own code plus 20, and bold together with faint.
+    if (code == 1 || code == 22) bold = code == 1;
+    if (code == 2 || code == 22) faint = code == 2;
+    if (code == 3 || code == 23) italic = code == 3;
+    if (code == 4 || code == 24)
+      underline = code == 4 && (!sequence.follows_colon(index + 1) || sequence.at(index + 1) != 0);
+    if (code == 7 || code == 27) inverse = code == 7;
+    if (code == 38 || code == 39) foreground = code == 38 ? read_colour(sequence, index) : 0;
+    if (code == 48 || code == 49) background = code == 48 ? read_colour(sequence, index) : 0;
+    if (code == 58) read_colour(sequence, index);
+    if (code >= 30 && code <= 37) foreground = indexed | (code - 30);
+    if (code >= 40 && code <= 47) background = indexed | (code - 40);
+    if (code >= 90 && code <= 97) foreground = indexed | (code - 90 + 8);
+    if (code >= 100 && code <= 107) background = indexed | (code - 100 + 8);
   }
 }
 

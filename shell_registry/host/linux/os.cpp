@@ -3,7 +3,6 @@
 #include <array>
 #include <cerrno>
 #include <cinttypes>
-#include <cstdio>
 #include <ctime>
 #include <filesystem>
 #include <numeric>
@@ -14,7 +13,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/posix/thread.hpp"
+#include "base/posix/signals.hpp"
 #include "shell_registry/host/linux/proc.hpp"
 
 namespace shell_registry::os {

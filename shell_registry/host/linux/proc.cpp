@@ -1,12 +1,11 @@
 #include "shell_registry/host/linux/proc.hpp"
 
-#include <cstdlib>
 #include <filesystem>
-#include <memory>
 #include <system_error>
 
-#include <dirent.h>
 #include <unistd.h>
+
+#include "base/posix/folder.hpp"
 
 namespace shell_registry {
 
@@ -23,12 +22,7 @@ std::string proc_path(int pid, const std::string& entry) {
 }
 
 std::vector<int> numbered_entries(const std::string& folder) {
-  std::vector<int> numbers;
-  const std::unique_ptr<DIR, int (*)(DIR*)> entries(::opendir(folder.c_str()), ::closedir);
-  while (const dirent* entry = entries ? ::readdir(entries.get()) : nullptr) {
-    if (const int number = std::atoi(entry->d_name); number > 0) numbers.push_back(number);
-  }
-  return numbers;
+  return base::numbered_entries(folder).value_or(std::vector<int>());
 }
 
 }  // namespace shell_registry

@@ -17,6 +17,7 @@
 #include "base/posix/descriptor.hpp"
 #include "base/posix/open_descriptors.hpp"
 #include "base/posix/private_files.hpp"
+#include "base/posix/socket.hpp"
 #include "base/posix/system.hpp"
 #include "shell_registry/host/posix/session_killer.hpp"
 
@@ -68,7 +69,8 @@ void Guardian::send_to_child(const std::string& message) {
   // A guardian that missed a message might later end a stranger's session, so it is replaced with a fresh
   // fork.
   const std::size_t size = message.size() + 1;  // The NUL ends the message.
-  if (socket_ && std::cmp_not_equal(base::send_now(socket_.get(), message.c_str(), size), size)) kill_child();
+  if (socket_ && std::cmp_not_equal(base::send_now(socket_.get(), {message.c_str(), size}), size))
+    kill_child();
 }
 
 void Guardian::kill_child() {
@@ -87,7 +89,7 @@ void Guardian::run_child(int socket) {
   // Holding on to stdout would keep the client waiting for its end.
   ::dup2(socket, STDIN_FILENO);
   base::close_from(STDOUT_FILENO, base::Closing::now);
-  base::send_now(STDIN_FILENO, "!", 1);
+  base::send_now(STDIN_FILENO, "!");
 
   std::array<char, PATH_MAX> buffer;
   std::string message;

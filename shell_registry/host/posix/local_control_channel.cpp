@@ -9,6 +9,7 @@
 
 #include "base/posix/file.hpp"
 #include "base/posix/private_files.hpp"
+#include "base/posix/socket.hpp"
 #include "base/posix/system.hpp"
 
 namespace shell_registry {
@@ -51,7 +52,7 @@ void LocalControlChannel::send(std::string_view line) {
 
 void LocalControlChannel::flush() {
   const ssize_t sent = spare_reader_ ? ::write(our_end_.get(), unsent_.data(), unsent_.size())
-                                     : base::send_now(our_end_.get(), unsent_.data(), unsent_.size());
+                                     : base::send_now(our_end_.get(), unsent_);
   if (sent < 0 && errno != EAGAIN) unsent_.clear();
   if (sent > 0) unsent_.erase(0, sent);
   if (!unsent_.empty()) our_end_.when_writable([this] { flush(); });

@@ -1,44 +1,80 @@
 #include "shell_registry/host/posix/local_shell.hpp"
 
+#include <memory>
+#include <optional>
 #include <system_error>
 #include <utility>
 
 #include <sys/wait.h>
 
-#include "shell_registry/host/posix/exit_watch.hpp"
+#include "shell_registry/host/machine.hpp"
+#include "shell_registry/host/posix/local_control_channel.hpp"
+#include "shell_registry/host/posix/local_process_tree.hpp"
+#include "shell_registry/host/posix/named_pipe.hpp"
+#include "shell_registry/host/posix/processes.hpp"
+#include "shell_registry/host/posix/pty.hpp"
 #include "shell_registry/host/posix/spawn.hpp"
+#include "shell_registry/sandbox/confinement.hpp"
 
 namespace shell_registry {
+namespace {
 
-LocalShell::LocalShell(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Time& last_addressed,
-                       std::unique_ptr<Confinement> confinement)
-    : loop_(loop),
-      confinement_(std::move(confinement)),
-      pty_(loop, launch.size, last_addressed, confinement_->root_path()),
-      pipe_(loop, files, launch.writable_folder()),
-      control_(loop, launch, files, pty_, *confinement_),
-      tree_(spawn_on_terminal(launch, pty_.slave(), control_.take_shell_end().get(), *confinement_), pty_,
-            *confinement_, launch.heeds_alerts) {
-  try {
-    confinement_->supervise(tree_.pid());
-    exit_.emplace(loop, watch_exit(tree_.pid()));
-  } catch (const std::system_error&) {
-    discard_child(tree_.pid());
-    throw;
+class LocalShell final : public ShellProcess {
+ public:
+  LocalShell(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Time& last_addressed,
+             std::unique_ptr<Confinement> confinement)
+      : loop_(loop),
+        confinement_(std::move(confinement)),
+        pty_(loop, launch.size, last_addressed, confinement_->root_path()),
+        pipe_(loop, files, launch.writable_folder()),
+        control_(loop, launch, files, pty_, *confinement_),
+        tree_(spawn_on_terminal(launch, pty_.slave(), control_.take_shell_end().get(), *confinement_), pty_,
+              *confinement_, launch.heeds_alerts) {
+    try {
+      confinement_->supervise(tree_.pid());
+      exit_.emplace(loop, watch_exit(tree_.pid()));
+    } catch (const std::system_error&) {
+      discard_child(tree_.pid());
+      throw;
+    }
+    await_exit();
   }
-  await_exit();
-}
 
-void LocalShell::await_exit() {
-  exit_->when_readable([this] {
-    // WNOWAIT: while the zombie stays, no stranger can get its pid, which is also the session's id.
-    siginfo_t exit{};
-    const bool known = ::waitid(P_PID, tree_.pid(), &exit, WEXITED | WNOHANG | WNOWAIT) == 0;
-    // Asio can pass on an event that was meant for a descriptor which has just been closed.
-    if (known && exit.si_pid == 0) return await_exit();
-    exit_code_ = exit.si_code == CLD_EXITED ? exit.si_status : 128 + exit.si_status;
-    loop_.wake();
-  });
+  [[nodiscard]] Tty& tty() override { return pty_; }
+  [[nodiscard]] OutputPipe& pipe() override { return pipe_; }
+  [[nodiscard]] ControlChannel& control() override { return control_; }
+  [[nodiscard]] ProcessTree& tree() override { return tree_; }
+  [[nodiscard]] std::optional<int> exit_code() const override { return exit_code_; }
+
+ private:
+  void await_exit() {
+    exit_->when_readable([this] {
+      // WNOWAIT: while the zombie stays, no stranger can get its pid, which is also the session's id.
+      siginfo_t exit{};
+      const bool known = ::waitid(P_PID, tree_.pid(), &exit, WEXITED | WNOHANG | WNOWAIT) == 0;
+      // Asio can pass on an event that was meant for a descriptor which has just been closed.
+      if (known && exit.si_pid == 0) return await_exit();
+      exit_code_ = exit.si_code == CLD_EXITED ? exit.si_status : 128 + exit.si_status;
+      loop_.wake();
+    });
+  }
+
+  AsioLoop& loop_;
+  std::unique_ptr<Confinement> confinement_;
+  Pty pty_;
+  NamedPipe pipe_;
+  LocalControlChannel control_;
+  LocalProcessTree tree_;
+  std::optional<WatchedDescriptor> exit_;
+  std::optional<int> exit_code_;
+};
+
+}  // namespace
+
+std::unique_ptr<ShellProcess> start_local_shell(AsioLoop& loop, const Launch& launch, PrivateFiles& files,
+                                                Time& last_addressed,
+                                                std::unique_ptr<Confinement> confinement) {
+  return std::make_unique<LocalShell>(loop, launch, files, last_addressed, std::move(confinement));
 }
 
 }  // namespace shell_registry

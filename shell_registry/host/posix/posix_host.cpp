@@ -47,7 +47,7 @@ class PosixHost final : public Host {
   explicit PosixHost(boost::asio::io_context& io) : loop_(io) {}
 
   [[nodiscard]] EventLoop& loop() override { return loop_; }
-  [[nodiscard]] Machine& machine() override { return machine_; }
+  [[nodiscard]] Machine& machine() override { return *machine_; }
   [[nodiscard]] PrivateFiles& files() override { return files_; }
 
  private:
@@ -55,7 +55,7 @@ class PosixHost final : public Host {
   Guardian guardian_;
   AsioLoop loop_;
   TemporaryFiles files_{loop_, guardian_};
-  LocalMachine machine_{loop_, guardian_, files_};
+  std::unique_ptr<Machine> machine_ = make_local_machine(loop_, guardian_, files_);
 };
 
 }  // namespace

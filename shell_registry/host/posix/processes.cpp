@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <csignal>
 #include <map>
+#include <memory>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -12,6 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/posix/signals.hpp"
+#include "base/posix/system.hpp"
 #include "shell_registry/host/posix/os.hpp"
 
 namespace shell_registry {
@@ -171,6 +174,18 @@ bool send_signal(const Process& process, int signal) {
   if (pinned && (os::signal_process(pinned, signal) || errno == ESRCH)) return true;
   // Unpinned, its pid could pass to a stranger only if every other pid were handed out between two calls.
   return ::kill(process.pid, signal) == 0 || errno != EPERM;
+}
+
+base::Descriptor watch_exit(int child) {
+  if (base::Descriptor process = os::open_process(child)) return process;
+  // A thread, because SIGCHLD belongs to the program that embeds us. The pipe closes when the thread ends.
+  auto ends = base::open_pipe(base::Blocking::no, "watching a process");
+  base::start_thread([child, writing = std::make_shared<base::Descriptor>(std::move(ends[1]))] {
+    siginfo_t exit{};
+    while (::waitid(P_PID, child, &exit, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
+    }
+  }).detach();
+  return std::move(ends[0]);
 }
 
 }  // namespace shell_registry

@@ -75,4 +75,8 @@ std::vector<Process> offspring_beyond_reach(const Process& process);
 /// False if we may not. Does nothing if the pid has passed to a process outside the session.
 bool send_signal(const Process& process, int signal);
 
+/// A descriptor that becomes readable when a child of this process has ended. The child is not reaped.
+/// Throws std::system_error.
+base::Descriptor watch_exit(int child);
+
 }  // namespace shell_registry

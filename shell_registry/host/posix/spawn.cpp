@@ -4,7 +4,6 @@
 #include <cerrno>
 #include <csignal>
 #include <system_error>
-#include <utility>
 
 #include <fcntl.h>
 #include <sys/ioctl.h>

@@ -27,7 +27,7 @@
 #include <unistd.h>
 
 #include "base/linux/file_identity.hpp"
-#include "base/posix/blocked_signals.hpp"
+#include "base/posix/signals.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/config.hpp"
 

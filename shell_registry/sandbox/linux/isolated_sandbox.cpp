@@ -12,7 +12,7 @@
 #include <sys/socket.h>
 
 #include "base/linux/file_identity.hpp"
-#include "base/posix/passed_descriptors.hpp"
+#include "base/posix/socket.hpp"
 #include "shell_registry/sandbox/linux/connect_broker.hpp"
 
 namespace shell_registry {
@@ -73,7 +73,7 @@ std::optional<struct stat> IsolatedSandbox::find_file(const std::string& path) c
 bool IsolatedSandbox::enter() const {
   if (!shared_.join(*mounts_, own_network_) || !drop_capabilities() || !rules_->enforce()) return false;
   const base::Descriptor listener = filter_.enforce();
-  return listener && base::send_with_descriptors(child_end_.get(), "!", std::array{listener.get()}) == 1;
+  return listener && base::send_now(child_end_.get(), "!", std::array{listener.get()}) == 1;
 }
 
 void IsolatedSandbox::supervise(int shell) {
@@ -81,7 +81,7 @@ void IsolatedSandbox::supervise(int shell) {
   const std::string doing = "receiving a descriptor";
   std::array<char, 1> byte{};
   std::vector<base::Descriptor> received;
-  base::checked(base::receive_with_descriptors(our_end_.get(), byte, received), doing);
+  base::checked(base::receive_now(our_end_.get(), byte, received), doing);
   if (received.empty()) throw std::system_error(EMFILE, std::generic_category(), doing);
   base::Descriptor listener = std::move(received.front());
   our_end_.close();

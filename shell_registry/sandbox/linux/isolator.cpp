@@ -1,13 +1,19 @@
-#include "shell_registry/sandbox/linux/isolator.hpp"
-
 #include <cerrno>
+#include <filesystem>
+#include <memory>
+#include <optional>
 #include <system_error>
 #include <utility>
 #include <variant>
 
 #include "base/posix/child.hpp"
-#include "base/posix/home.hpp"
+#include "base/posix/environment.hpp"
+#include "shell_registry/host/machine.hpp"
+#include "shell_registry/host/private_files.hpp"
+#include "shell_registry/sandbox/confinement.hpp"
 #include "shell_registry/sandbox/credentials.hpp"
+#include "shell_registry/sandbox/linux/bubblewrap.hpp"
+#include "shell_registry/sandbox/linux/isolated_sandbox.hpp"
 #include "shell_registry/sandbox/linux/landlock.hpp"
 #include "shell_registry/sandbox/protected_files.hpp"
 #include "shell_registry/sandbox/writable_folders.hpp"
@@ -42,56 +48,70 @@ class WriteConfinement final : public Confinement {
   std::optional<WriteRules> rules_;
 };
 
+/// Confines shells with Landlock alone, or isolates them. A server's isolated shells share a network and a
+/// /tmp.
+class Isolator final : public Confiner {
+ public:
+  explicit Isolator(PrivateFiles& files) : files_(files) {}
+
+  std::unique_ptr<Confinement> confinement_for(const Launch& launch) override {
+    if (launch.isolation) return isolate(launch);
+    if (launch.writable) return std::make_unique<WriteConfinement>(*launch.writable);
+    return std::make_unique<Confinement>();
+  }
+
+  [[nodiscard]] bool can_enter(const fs::path& folder) const override {
+    return latest_ && latest_->shows(folder / ".");
+  }
+
+ private:
+  std::unique_ptr<IsolatedSandbox> isolate(const Launch& launch) {
+    Paths writable = launch.writable.value_or(Paths());
+    if (!shared_) shared_.emplace(writable);
+
+    // One level down, since a command may change the mode of its /tmp.
+    const fs::path tmp = files_.folder("isolated") / "tmp";
+    fs::create_directory(tmp);
+    fs::permissions(tmp, fs::perms::all | fs::perms::sticky_bit);
+
+    // The server's folder has the command files, and the output files that results name.
+    const fs::path server_folder = files_.folder({});
+    Paths unreadable = find_credentials();
+    unreadable.insert(unreadable.end(), launch.isolation->unreadable.begin(),
+                      launch.isolation->unreadable.end());
+    View view = plan_view({.writable = writable,
+                           .needed = {server_folder},
+                           .home = base::home_folder(),
+                           .tmp = tmp,
+                           .unreadable = std::move(unreadable),
+                           .protected_files = find_protected_files(writable)});
+    prepare_shared_tmp(tmp, view);
+
+    Paths private_folders{"/dev", server_folder, files_.folder(launch.writable_folder())};
+    if (!lies_in_any(resolve_links("/tmp").target, writable)) private_folders.emplace_back("/tmp");
+    writable.push_back(tmp);
+    auto sandbox = std::make_unique<IsolatedSandbox>(*shared_, view, writable, std::move(private_folders),
+                                                     !launch.isolation->allow_network);
+    for (const fs::path& needed : {fs::path(launch.program), fs::path(launch.directory) / "."}) {
+      if (!sandbox->mounts()->shows(needed))
+        throw std::system_error(errno, std::generic_category(),
+                                "an isolated shell can't see " + needed.lexically_normal().string());
+    }
+    latest_ = sandbox->mounts();
+    return sandbox;
+  }
+
+  PrivateFiles& files_;
+  /// Made for the first shell.
+  std::optional<SharedNamespaces> shared_;
+  /// The latest shell's. It is kept after the shell has gone, for a copy that is to start in its directory.
+  std::shared_ptr<const MountNamespace> latest_;
+};
+
 }  // namespace
 
 std::unique_ptr<Confiner> make_confiner(PrivateFiles& files) {
   return std::make_unique<Isolator>(files);
-}
-
-std::unique_ptr<Confinement> Isolator::confinement_for(const Launch& launch) {
-  if (launch.isolation) return isolate(launch);
-  if (launch.writable) return std::make_unique<WriteConfinement>(*launch.writable);
-  return std::make_unique<Confinement>();
-}
-
-std::unique_ptr<IsolatedSandbox> Isolator::isolate(const Launch& launch) {
-  Paths writable = launch.writable.value_or(Paths());
-  if (!shared_) shared_.emplace(writable);
-
-  // One level down, since a command may change the mode of its /tmp.
-  const fs::path tmp = files_.folder("isolated") / "tmp";
-  fs::create_directory(tmp);
-  fs::permissions(tmp, fs::perms::all | fs::perms::sticky_bit);
-
-  // The server's folder has the command files, and the output files that results name.
-  const fs::path server_folder = files_.folder({});
-  Paths unreadable = find_credentials();
-  unreadable.insert(unreadable.end(), launch.isolation->unreadable.begin(),
-                    launch.isolation->unreadable.end());
-  View view = plan_view({.writable = writable,
-                         .needed = {server_folder},
-                         .home = base::home_folder(),
-                         .tmp = tmp,
-                         .unreadable = std::move(unreadable),
-                         .protected_files = find_protected_files(writable)});
-  prepare_shared_tmp(tmp, view);
-
-  Paths private_folders{"/dev", server_folder, files_.folder(launch.writable_folder())};
-  if (!lies_in_any(resolve_links("/tmp").target, writable)) private_folders.emplace_back("/tmp");
-  writable.push_back(tmp);
-  auto sandbox = std::make_unique<IsolatedSandbox>(*shared_, view, writable, std::move(private_folders),
-                                                   !launch.isolation->allow_network);
-  for (const fs::path& needed : {fs::path(launch.program), fs::path(launch.directory) / "."}) {
-    if (!sandbox->mounts()->shows(needed))
-      throw std::system_error(errno, std::generic_category(),
-                              "an isolated shell can't see " + needed.lexically_normal().string());
-  }
-  latest_ = sandbox->mounts();
-  return sandbox;
-}
-
-bool Isolator::can_enter(const fs::path& folder) const {
-  return latest_ && latest_->shows(folder / ".");
 }
 
 void require_sandbox(const Sandbox& sandbox) {

@@ -49,14 +49,20 @@ TEST_CASE("A launcher that leads to no shell is an error that says why") {
   CHECK(server.shells().empty());
 }
 
-TEST_CASE("Calls that wait for the only place all hear that the launcher has failed") {
+TEST_CASE("Calls that wait for the only place survive the failure of its launcher") {
   harness::Fixture t;
   auto& server = t.start({"--no-rc", "--via", "exit 3", "--max-shells", "1"});
   for (int round = 0; round < 5; ++round) {
     std::array<int, 3> calls{};
     for (int& call : calls) call = server.begin("execute_shell_command", {{"command", "true"}});
-    for (const int call : calls)
-      says(has(server.reply(call).at("result"), {{"isError", true}})["content"][0]["text"], {"exit code 3"});
+    const auto text_of = [&](int call) {
+      return has(server.reply(call).at("result"), {{"isError", true}})["content"][0]["text"]
+          .get<std::string>();
+    };
+    CHECK_THAT(text_of(calls[0]), mentions("exit code 3"));
+    // A call that has waited a second for the shell ahead of it asks for a second place.
+    for (const int call : {calls[1], calls[2]})
+      CHECK_THAT(text_of(call), mentions("exit code 3") || mentions("Maximum number"));
   }
   CHECK(server.shells().empty());
 }

@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <map>
 
+#include "server/options/joining.hpp"
+#include "server/options/table.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/harness/fixture.hpp"
 
@@ -114,6 +116,40 @@ TEST_CASE("A bad option is refused by name") {
   CHECK_THAT(std::get<Exit>(invoke({}, {{"SHELL_REGISTRY_CONFIRM", "alway"}})).message,
              mentions("SHELL_REGISTRY_CONFIRM"));
   CHECK(std::get<Exit>(invoke({}, {{"SHELL_REGISTRY_SANDBOX", "please"}})).status == 2);
+}
+
+TEST_CASE("A server that joins a session keeps the options that are a client's, and no others") {
+  const auto settings = [](std::vector<const char*> words) {
+    return std::get<Options>(invoke(std::move(words))).settings;
+  };
+  const Options session =
+      make_options(settings({"--timeout=7", "--brief", "--max-shells=2", "--sandbox", "--allow-write=/usr"}));
+  const Joining joining(session,
+                        settings({"--max-wait=0.0015", "--max-shells=3", "--idle-timeout=300", "--sandbox",
+                                  "--allow-write=/usr/share/..", "--workspace=/etc", "--confirm=never"}));
+  const auto& config = joining.options.registry;
+  CHECK(config.timeout == 15s);
+  CHECK(config.max_wait == 1500us);
+  CHECK_FALSE(joining.options.brief);
+  CHECK(config.max_shells == 2);
+  CHECK(config.sandbox.value().writable == std::vector<std::filesystem::path>{"/usr", "/etc"});
+  CHECK(joining.overruled == "--max-shells 3");
+  CHECK(joining.only_session.empty());
+  CHECK(joining.only_server.empty());
+  CHECK_THROWS_WITH(Joining(session, {{"newer-guard", ""}}), mentions("--newer-guard"));
+}
+
+TEST_CASE("Every guard must match for a server to join a session") {
+  Options unused;
+  std::string guards;
+  for (const Option& option : option_table(unused)) {
+    if (option.scope != Scope::must_match) continue;
+    guards += option.name + " ";
+    CHECK_THAT(Joining({}, {{option.name, option.type.empty() ? "" : "/x"}}).only_server,
+               mentions("--" + option.name));
+  }
+  CHECK(guards ==
+        "via confirm allow deny redact sandbox allow-write isolate deny-read allow-network record ");
 }
 
 TEST_CASE("Help and the version go to stdout, and mistakes to stderr") {

@@ -1,6 +1,5 @@
-#include "server/render/brief_renderer.hpp"
-
 #include "server/limits.hpp"
+#include "server/render/renderer.hpp"
 #include "server/render/screen.hpp"
 #include "tests/support/catch.hpp"
 
@@ -18,13 +17,13 @@ struct Conversation {
     ++result.command_id;
     return follow_up({.shell = Remarks::Shell::current});
   }
-  std::string follow_up(const Remarks& remarks = {}) { return renderer.command(result, remarks).text; }
+  std::string follow_up(const Remarks& remarks = {}) { return renderer->command(result, remarks).text; }
   void start_waiting() {
     result.status = CommandStatus::waiting_for_input;
     result.exit_code.reset();
   }
 
-  BriefRenderer renderer;
+  std::unique_ptr<Renderer> renderer = make_brief_renderer();
   CommandResult result{.shell_id = "shell-1", .directory = "/a", .exit_code = 0, .output = {.text = "hi\n"}};
   std::string first;
 };
@@ -39,7 +38,7 @@ TEST_CASE_METHOD(Conversation, "A brief result names the shell and directory onl
   CHECK(execute() == "hi\n[exit 0]");
   CHECK(follow_up({.shell = Remarks::Shell::any}) == "hi\n[exit 0 | shell-1 command 4]");
 
-  CHECK(renderer.created({.id = "shell-2", .type = "sh", .directory = "/c"}).text ==
+  CHECK(renderer->created({.id = "shell-2", .type = "sh", .directory = "/c"}).text ==
         "Created shell-2 (sh) in /c");
   result.shell_id = "shell-2";
   result.directory = "/c";
@@ -88,7 +87,7 @@ TEST_CASE_METHOD(Conversation, "A brief result shows a screen only for what it a
 
 TEST_CASE_METHOD(Conversation, "The brief renderer forgets the shell that was used longest ago") {
   for (std::size_t n = 0; n < 2 * limits::remembered_shells; ++n) {
-    (void)renderer.created({.id = "other-" + std::to_string(n), .directory = "/a"});
+    (void)renderer->created({.id = "other-" + std::to_string(n), .directory = "/a"});
     REQUIRE(execute() == "hi\n[exit 0]");
   }
   result.shell_id = "other-0";

@@ -1,8 +1,7 @@
-#include "server/render/full_renderer.hpp"
-
 #include "base/quoting.hpp"
 #include "server/limits.hpp"
 #include "server/render/errors.hpp"
+#include "server/render/renderer.hpp"
 #include "server/tools/approval.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/harness/fixture.hpp"
@@ -31,8 +30,8 @@ std::pair<std::string, Json> rendered(const CommandResult& result, const Remarks
   mcp::test::FakeClient client;
   client.speak("2025-11-25");
   client.begin("hold");
-  FullRenderer renderer;
-  renderer.send(client.held.at(0), renderer.command(result, remarks));
+  const auto renderer = make_full_renderer();
+  renderer->send(client.held.at(0), renderer->command(result, remarks));
   const Json reply = client.take().at("result");
   return {reply["content"][0]["text"], reply["structuredContent"]};
 }

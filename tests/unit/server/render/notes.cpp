@@ -83,6 +83,35 @@ TEST_CASE("Advice spares a REPL") {
   CHECK_THAT(advice_for({.status = CommandStatus::running}).at(0), !mentions("Ctrl+C"));
 }
 
+TEST_CASE("Each cause of an error has its own words") {
+  namespace error = shell_registry::error;
+  const auto check = [](auto fact, auto cause, std::initializer_list<std::string> phrases) {
+    for (int number = 0; const std::string& phrase : phrases) {
+      fact.*cause = static_cast<std::remove_reference_t<decltype(fact.*cause)>>(number++);
+      says(explain(fact), {phrase});
+    }
+  };
+  check(error::BadRequest{.variable = "V"}, &error::BadRequest::fault,
+        {"command contains a NUL", "launcher contains a NUL", "V contains a NUL", "\"V\" is not NAME=value",
+         "cols", "inside needs", "ends a paste", "(--via)", "launcher decides"});
+  check(error::BadName{.shell_id = "shell-2"}, &error::BadName::cause,
+        {"over 200 bytes", "like a shell's id", "shell-2 already"});
+  const auto denied = std::make_error_code(std::errc::permission_denied);
+  check(error::BadDirectory{.system_error = denied}, &error::BadDirectory::cause,
+        {"Permission denied", "NUL", "no HOME", "could not enter"});
+  check(error::UnsafeFolder{.other = "/o", .target = "/t", .system_error = denied},
+        &error::UnsafeFolder::cause,
+        {"Permission denied", "not a folder", "/o, which holds", "/o, where the server", "unreadable",
+         "credentials", "If /t is meant"});
+  check(error::OverLimit{.limit = 2 << 20}, &error::OverLimit::what,
+        {"2097152 calls", "2 MiB", "2097152 deep", "search"});
+  check(error::NoIntegration{.detail = "7"}, &error::NoIntegration::cause,
+        {"no such program", "not a supported", "in time", "code 7.", "it is 7.", "\": 7."});
+  check(error::NotEntered{.waited = 3s, .exit_code = 9}, &error::NotEntered::cause,
+        {"no terminal", "hidden input", "draws", "busy", "silent for 3 s", "launcher ended with exit code 9",
+         "command ended with exit code 9", "within 3 s", "can be driven", "could not be set up"});
+}
+
 TEST_CASE("A shell that has ended can be copied, and its errors say how") {
   namespace error = shell_registry::error;
   says(explain(error::Crashed{"shell-1", 3}), {"crashed", "create_shell with from \"shell-1\""});

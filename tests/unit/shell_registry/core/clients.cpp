@@ -156,6 +156,24 @@ TEST_CASE("A lost question or announcement is news again, and wakes a client tha
   CHECK_FALSE(t.registry.take_delivery());
 }
 
+TEST_CASE("A lost result brings back nothing that a confirmed one had told") {
+  FakeRegistry t;
+  Guest guest(t);
+  guest.execute({.command = "build", .timeout = 10s});
+  t.shell(1).print("first\r\n");
+  t.pass(11s);
+  REQUIRE(guest.results.back().notes<note::TimedOut>());
+  t.shell(1).print("from a job\r\n");
+  t.pass();
+  guest.read({.shell = "shell-1"});
+  t.registry.redeliver(*guest.delivery);
+
+  CHECK(guest.registry->take_announcements().empty());
+  auto& again = guest.read({.shell = "shell-1"});
+  CHECK_FALSE(again.notes<note::TimedOut>());
+  CHECK(again->output.text == "from a job\n");
+}
+
 TEST_CASE("A client whose results are held keeps no other from a shell") {
   FakeRegistry t;
   Guest stalled(t);

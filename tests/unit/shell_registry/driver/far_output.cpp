@@ -1,7 +1,7 @@
 #include <array>
 #include <random>
 
-#include "shell_registry/input/shell_prompt.hpp"
+#include "shell_registry/input/prompts.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/unit/shell_registry/fakes/hostile_far_side.hpp"
 

@@ -1,5 +1,4 @@
-#include "shell_registry/input/password_prompt.hpp"
-
+#include "shell_registry/input/prompts.hpp"
 #include "tests/support/catch.hpp"
 
 namespace shell_registry::testing {

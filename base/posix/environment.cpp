@@ -1,4 +1,4 @@
-#include "base/posix/home.hpp"
+#include "base/posix/environment.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -6,7 +6,24 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include "base/posix/system.hpp"
+
 namespace base {
+
+Environment environment() {
+  Environment variables;
+  for (char** entry = environment_entries(); *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (const auto equals = text.find('='); equals != std::string_view::npos)
+      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return variables;
+}
+
+std::string variable_or(const char* name, const std::string& fallback) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : fallback;
+}
 
 std::filesystem::path home_folder() {
   if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0') return home;

@@ -8,4 +8,8 @@ namespace shell_registry {
 /// more likely a line of a file in an editor, so there only the prompts of sudo and ssh count.
 bool asks_for_password(std::string_view line, bool on_alternate_screen);
 
+/// Whether the cursor's line is a shell's prompt, and not a question or a progress bar. `line_editor`: the
+/// program has asked for bracketed pastes, as those of bash, zsh and fish do. In doubt it is not.
+[[nodiscard]] bool is_shell_prompt(std::string_view line, bool line_editor);
+
 }  // namespace shell_registry

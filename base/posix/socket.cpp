@@ -1,4 +1,4 @@
-#include "base/posix/passed_descriptors.hpp"
+#include "base/posix/socket.hpp"
 
 #include <array>
 #include <cassert>
@@ -25,7 +25,7 @@ struct SocketMessage {
 
 }  // namespace
 
-ssize_t send_with_descriptors(int socket, std::string_view bytes, std::span<const int> descriptors) {
+ssize_t send_now(int socket, std::string_view bytes, std::span<const int> descriptors) {
   assert(descriptors.size() <= max_descriptors);
   SocketMessage message(const_cast<char*>(bytes.data()), bytes.size());
   if (!descriptors.empty()) {
@@ -36,12 +36,12 @@ ssize_t send_with_descriptors(int socket, std::string_view bytes, std::span<cons
     std::memcpy(message.control.data() + CMSG_LEN(0), descriptors.data(), descriptors.size_bytes());
   }
   message.header.msg_controllen = descriptors.empty() ? 0 : CMSG_SPACE(descriptors.size_bytes());
-  return send_now(socket, message.header);
+  return send_message(socket, message.header);
 }
 
-ssize_t receive_with_descriptors(int socket, std::span<char> bytes, std::vector<Descriptor>& descriptors) {
+ssize_t receive_now(int socket, std::span<char> bytes, std::vector<Descriptor>& descriptors) {
   SocketMessage message(bytes.data(), bytes.size());
-  const ssize_t size = receive_now(socket, message.header);
+  const ssize_t size = receive_message(socket, message.header);
   const cmsghdr* rights = size > 0 ? CMSG_FIRSTHDR(&message.header) : nullptr;
   if (rights == nullptr || rights->cmsg_type != SCM_RIGHTS) return size;
   descriptors.clear();

@@ -1,0 +1,23 @@
+#include "base/posix/text_file.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/posix/descriptor.hpp"
+#include "base/strings.hpp"
+
+namespace base {
+
+std::string read_text_file(const std::filesystem::path& file, std::size_t max_bytes) {
+  if (!is_regular_file(file)) throw std::runtime_error("it is not a regular file");
+  if (file_size(file) > max_bytes)
+    throw std::runtime_error("it is larger than " + counted(max_bytes, "byte"));
+  // O_NONBLOCK, in case it has become a FIFO since.
+  auto text = Descriptor(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), "reading it").contents();
+  if (!text) throw system_failure("reading it");
+  if (text->find('\0') != std::string::npos)
+    throw std::runtime_error("it is not UTF-8 text; it may be UTF-16");
+  return std::move(*text);
+}
+
+}  // namespace base
