@@ -181,6 +181,7 @@ std::string words_for(const error::NotEntered& e) {
             "There is no shell there that can be driven, so nothing ran. It must be bash 4.4 or later, zsh "
             "or a POSIX sh, and have a terminal and stty. From a shell of another kind, start sh.",
             "A shell answered there, but could not be set up, so nothing ran. Try again after starting sh."});
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   std::string_view screen = base::trim(e.screen);
   while (screen.size() > quoted_screen_bytes) base::take_until(screen, '\n');
   return as_sentence(screen.empty() ? words : fmt::format("{} It printed: {}", words, screen));

@@ -83,7 +83,7 @@ Outcome<std::shared_ptr<Shell>> Router::copy_of_current(std::optional<std::strin
 
   std::erase_if(route.auto_opened, [](const auto& shell) { return shell.expired(); });
   for (const auto& opened : route.auto_opened) {
-    const auto shell = opened.lock();
+    auto shell = opened.lock();
     if (!is_free(*shell, turn)) continue;
     if (route.current) shell->root().copy_state(route.current->id(), route.current->root().saved_state());
     return shell;

@@ -77,12 +77,12 @@ class LocalMachine final : public Machine {
 
   [[nodiscard]] Outcome<std::string> resolve_directory(const std::string& asked,
                                                        const std::string& base) const override {
-    using Cause = error::BadDirectory::Cause;
-    if (asked.find('\0') != std::string::npos) return error::BadDirectory{asked, Cause::nul_byte};
+    using Bad = error::BadDirectory;
+    if (asked.find('\0') != std::string::npos) return Bad{asked, Bad::Cause::nul_byte};
     std::string path = absolute_directory(base::expand_home(asked), base);
     if (confiner_->can_enter(path)) return path;
     if (::access((path + "/.").c_str(), X_OK) != 0)
-      return error::BadDirectory{path, Cause::system, {errno, std::generic_category()}};
+      return Bad{path, Bad::Cause::system, {errno, std::generic_category()}};
     return path;
   }
 

@@ -33,8 +33,8 @@ Row bash_row(const std::string& program) {
   return row;
 }
 
-const AddRow bash("bash", bash_row("bash"), AddRow::also_far);
-const AddRow old_bash("bash 4.4", bash_row("$TOOLS/../old/bin/bash"));
+const AddRow on_bash("bash", bash_row("bash"), AddRow::also_far);
+const AddRow on_old_bash("bash 4.4", bash_row("$TOOLS/../old/bin/bash"));
 
 }  // namespace
 

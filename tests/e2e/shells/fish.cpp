@@ -50,8 +50,8 @@ Row fish_row(const std::string& program) {
   };
 }
 
-const AddRow fish("fish", fish_row("fish"));
-const AddRow new_fish("fish 4", fish_row("$TOOLS/fish"));
+const AddRow on_fish("fish", fish_row("fish"));
+const AddRow on_new_fish("fish 4", fish_row("$TOOLS/fish"));
 
 }  // namespace
 

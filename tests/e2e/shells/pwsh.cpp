@@ -5,7 +5,7 @@ namespace {
 
 // PowerShell is slow to start, so each wedge is several.
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): and too long for one line
-const AddRow pwsh(
+const AddRow on_pwsh(
     "pwsh",
     {
         .program = "$TOOLS/pwsh",

@@ -3,10 +3,10 @@
 namespace shells {
 namespace {
 
-const AddRow dash("dash", bourne_row("dash", "sh", {}), AddRow::also_far);
-const AddRow busybox("busybox", bourne_row("busybox", "sh", {}));
+const AddRow on_dash("dash", bourne_row("dash", "sh", {}), AddRow::also_far);
+const AddRow on_busybox("busybox", bourne_row("busybox", "sh", {}));
 // As on macOS.
-const AddRow bash_as_sh("bash as sh", bourne_row("$TOOLS/../old/bin/sh", "sh", {}));
+const AddRow on_bash_as_sh("bash as sh", bourne_row("$TOOLS/../old/bin/sh", "sh", {}));
 
 }  // namespace
 

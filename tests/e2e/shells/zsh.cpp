@@ -3,19 +3,20 @@
 namespace shells {
 namespace {
 
-const AddRow zsh("zsh",
-                 bourne_row("zsh", "zsh",
-                            {"precmd() { echo noise; read stolen; }; preexec() { echo noise; }",
-                             "precmd_functions=(missing); readonly precmd_functions",
-                             "setopt prompt_subst prompt_sp prompt_cr; PS1='$(sleep 600)' RPROMPT=right",
-                             "setopt zle correct_all", "setopt local_options local_traps zle",
-                             "setopt ksh_arrays sh_word_split rc_quotes ignore_braces",
-                             "setopt warn_create_global warn_nested_var", "setopt err_return", "emulate sh",
-                             "emulate -R csh", "emulate ksh", "emulate -R ksh",
-                             "PATH=", "TRAPINT() { return 0; }; TRAPURG() { :; }", "TRAPDEBUG() { :; }",
-                             "unfunction -m '__sr*'; unset __sr", "disable printf . trap",
-                             "exec() { :; }; source() { :; }; set() { :; }; trap() { :; }", "exec >&- 2>&-"}),
-                 AddRow::also_far);
+const AddRow on_zsh("zsh",
+                    bourne_row("zsh", "zsh",
+                               {"precmd() { echo noise; read stolen; }; preexec() { echo noise; }",
+                                "precmd_functions=(missing); readonly precmd_functions",
+                                "setopt prompt_subst prompt_sp prompt_cr; PS1='$(sleep 600)' RPROMPT=right",
+                                "setopt zle correct_all", "setopt local_options local_traps zle",
+                                "setopt ksh_arrays sh_word_split rc_quotes ignore_braces",
+                                "setopt warn_create_global warn_nested_var", "setopt err_return",
+                                "emulate sh", "emulate -R csh", "emulate ksh", "emulate -R ksh",
+                                "PATH=", "TRAPINT() { return 0; }; TRAPURG() { :; }", "TRAPDEBUG() { :; }",
+                                "unfunction -m '__sr*'; unset __sr", "disable printf . trap",
+                                "exec() { :; }; source() { :; }; set() { :; }; trap() { :; }",
+                                "exec >&- 2>&-"}),
+                    AddRow::also_far);
 
 }  // namespace
 
