@@ -1,5 +1,8 @@
 #include "base/posix/text_file.hpp"
 
+#include <cerrno>
+#include <system_error>
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -9,14 +12,13 @@
 namespace base {
 
 std::string read_text_file(const std::filesystem::path& file, std::size_t max_bytes) {
-  if (!is_regular_file(file)) throw std::runtime_error("it is not a regular file");
-  if (file_size(file) > max_bytes)
-    throw std::runtime_error("it is larger than " + counted(max_bytes, "byte"));
+  if (!is_regular_file(file)) throw std::runtime_error("Not a regular file");
+  if (file_size(file) > max_bytes) throw std::runtime_error("Larger than " + counted(max_bytes, "byte"));
   // O_NONBLOCK, in case it has become a FIFO since.
-  auto text = Descriptor(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), "reading it").contents();
-  if (!text) throw system_failure("reading it");
-  if (text->find('\0') != std::string::npos)
-    throw std::runtime_error("it is not UTF-8 text; it may be UTF-16");
+  const Descriptor opened(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  auto text = opened ? opened.contents() : std::nullopt;
+  if (!text) throw std::system_error(errno, std::generic_category());
+  if (text->find('\0') != std::string::npos) throw std::runtime_error("Not UTF-8 text; it may be UTF-16");
   return std::move(*text);
 }
 

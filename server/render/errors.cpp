@@ -168,6 +168,7 @@ std::string words_for(const error::NotEntered& e) {
   const auto ended =
       fmt::format(" ended with exit code {} and led to no shell, so nothing ran.", e.exit_code);
   const std::string waited = base::seconds_text(e.waited);
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): the sentences are longer than a line
   const std::string words =
       pick(e.cause,
            {not_probed("it has no terminal"), not_probed("it asks for hidden input"),

@@ -17,7 +17,7 @@ struct Conversation {
     ++result.command_id;
     return follow_up({.shell = Remarks::Shell::current});
   }
-  std::string follow_up(const Remarks& remarks = {}) { return renderer->command(result, remarks).text; }
+  std::string follow_up(const Remarks& remarks = {}) const { return renderer->command(result, remarks).text; }
   void start_waiting() {
     result.status = CommandStatus::waiting_for_input;
     result.exit_code.reset();
