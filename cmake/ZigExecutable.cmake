@@ -11,6 +11,6 @@ endif()
 
 # Compiles all of our code, and links nothing.
 add_library(main-object OBJECT EXCLUDE_FROM_ALL server/main.cpp)
-target_link_libraries(main-object PRIVATE server)
+target_link_libraries(main-object PRIVATE options)
 add_custom_target(objects)
-add_dependencies(objects main-object server)
+add_dependencies(objects main-object serving setup)

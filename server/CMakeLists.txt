@@ -1,10 +1,11 @@
 add_compile_definitions(SHELL_REGISTRY_VERSION="${PROJECT_VERSION}")
 
-# spdlog brings fmt, which all of the server's wording uses.
-add_layer(server_base limits.hpp USES protocol shell_registry spdlog::spdlog_header_only)
-add_layer(safety safety USES server_base PRIVATE PkgConfig::re2)
-add_layer(options options commands.hpp USES server_base PRIVATE safety CLI11::CLI11)
-add_layer(render render USES server_base PRIVATE PkgConfig::re2)
+# spdlog brings fmt, which the server's wording uses.
+set(libraries limits protocol shell_registry spdlog::spdlog_header_only)
+add_layer(limits limits.hpp)
+add_layer(safety safety USES base PRIVATE limits syntax PkgConfig::re2)
+add_layer(options options commands.hpp USES ${libraries} PRIVATE safety CLI11::CLI11)
+add_layer(render render USES ${libraries} PRIVATE PkgConfig::re2)
 add_layer(log log.?pp USES options PRIVATE render)
 add_layer(tools tools workspace USES log render safety PRIVATE PkgConfig::re2 tomlplusplus::tomlplusplus)
 add_layer(ipc ipc USES log Boost::headers)
