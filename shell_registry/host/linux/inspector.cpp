@@ -19,6 +19,7 @@
 #include <unistd.h>
 
 #include "base/posix/descriptor.hpp"
+#include "base/posix/folder.hpp"
 #include "shell_registry/host/linux/proc.hpp"
 #include "shell_registry/host/posix/os.hpp"
 
@@ -237,7 +238,8 @@ Activity os::inspect_processes(const std::vector<Process>& processes, InspectedT
   Activity all{.input = processes.empty() ? Activity::Input::unknown : Activity::Input::none};
   for (const Process& process : processes) {
     if (process.state == 'T') continue;
-    for (const int tid : numbered_entries(proc_path(process.pid, "task"))) {
+    for (const int tid :
+         base::numbered_entries(proc_path(process.pid, "task")).value_or(std::vector<int>())) {
       const Activity one = inspect_thread(process, tid, terminal);
       all = {std::max(all.input, one.input), all.running || one.running, all.ticking || one.ticking};
     }

@@ -13,6 +13,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/posix/folder.hpp"
 #include "base/posix/signals.hpp"
 #include "shell_registry/host/linux/proc.hpp"
 
@@ -65,7 +66,7 @@ std::optional<struct stat> stat_entry(int pid, const std::string& entry) {
 
 std::optional<std::vector<int>> list_pids() {
   if (!has_own_proc()) return std::nullopt;
-  return numbered_entries("/proc");
+  return base::numbered_entries("/proc").value_or(std::vector<int>());
 }
 
 std::optional<Process> read_process(int pid) {

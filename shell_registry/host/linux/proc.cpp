@@ -5,8 +5,6 @@
 
 #include <unistd.h>
 
-#include "base/posix/folder.hpp"
-
 namespace shell_registry {
 
 bool has_own_proc() {
@@ -19,10 +17,6 @@ bool has_own_proc() {
 
 std::string proc_path(int pid, const std::string& entry) {
   return "/proc/" + std::to_string(pid) + "/" + entry;
-}
-
-std::vector<int> numbered_entries(const std::string& folder) {
-  return base::numbered_entries(folder).value_or(std::vector<int>());
 }
 
 }  // namespace shell_registry

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 namespace shell_registry {
 
@@ -11,8 +10,5 @@ bool has_own_proc();
 
 /// "/proc/PID/" and `entry`.
 std::string proc_path(int pid, const std::string& entry);
-
-/// The entries of a folder under /proc whose names are numbers.
-std::vector<int> numbered_entries(const std::string& folder);
 
 }  // namespace shell_registry

@@ -196,7 +196,7 @@ TEST_CASE("the store takes its files with it") {
   require_head_and_tail(held->take_unread(20'000), 100'000);
 }
 
-TEST_CASE("a parked store has its output on disk") {
+TEST_CASE("a store can move all its output to disk") {
   ScratchStore scratch;
   scratch.ran("small");
   scratch.begin(numbers(1, 3000));
