@@ -7,7 +7,7 @@ add_executable(fuzz-requests requests.cpp)
 target_link_libraries(fuzz-requests PRIVATE protocol_support)
 
 add_executable(fuzz-commands commands.cpp)
-target_link_libraries(fuzz-commands PRIVATE safety)
+target_link_libraries(fuzz-commands PRIVATE safety syntax)
 
 set(fakes fake_host fake_shell hostile_far_side)
 list(TRANSFORM fakes REPLACE ".+" "${PROJECT_SOURCE_DIR}/tests/unit/shell_registry/fakes/\\0.cpp")
