@@ -21,15 +21,9 @@ class BourneDialect : public Dialect {
   [[nodiscard]] std::string set_variable(std::string_view name, std::string_view value) const override;
   [[nodiscard]] std::string change_directory(std::string_view path) const override;
 
-  [[nodiscard]] bool may_change_state(std::string_view command, const ShellState& state) const override;
-  [[nodiscard]] std::string save_state(std::string_view file) const override;
-  [[nodiscard]] Declarations declarations(std::string_view variables) const override;
-
  protected:
-  /// `builtin` goes before a builtin's name, to get past aliases and functions of that name. `own_variables`
-  /// are those that belong to the shell or to its script, with spaces between them.
-  BourneDialect(std::string builtin, std::string_view own_variables)
-      : builtin_(std::move(builtin)), own_variables_(own_variables) {}
+  /// `builtin` goes before a builtin's name, to get past aliases and functions of that name.
+  explicit BourneDialect(std::string builtin) : builtin_(std::move(builtin)) {}
   ~BourneDialect() = default;
 
   [[nodiscard]] virtual std::string_view overwrite_refusal() const = 0;
@@ -41,7 +35,6 @@ class BourneDialect : public Dialect {
 
  private:
   std::string builtin_;
-  std::string_view own_variables_;
 };
 
 }  // namespace shell_registry

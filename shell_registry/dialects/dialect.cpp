@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "base/strings.hpp"
-
 namespace shell_registry {
 
 const Dialect& bash_dialect();
@@ -11,16 +9,6 @@ const Dialect& zsh_dialect();
 const Dialect& sh_dialect();
 const Dialect& fish_dialect();
 const Dialect& pwsh_dialect();
-
-Declarations Dialect::declarations(std::string_view variables) const {
-  Declarations found;
-  while (!variables.empty()) {
-    std::string_view line = base::take_until(variables, '\n');
-    const std::string_view name = base::take_until(line, ' ');
-    found[name] = line;
-  }
-  return found;
-}
 
 const Dialect* dialect_named(std::string_view file) {
   const std::string_view stem = file.substr(0, file.find_first_of("-.0123456789"));

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "shell_registry/dialects/shell_state.hpp"
+#include "shell_registry/dialects/state_format.hpp"
 
 namespace shell_registry {
 
@@ -53,14 +53,6 @@ class Dialect {
     std::optional<std::string> state_file;
     /// The previous step was sent signals, which the shell may not have acted on yet.
     bool after_stop = false;
-  };
-  /// What turns one state into another.
-  struct StateChange {
-    const ShellState& from;
-    const ShellState& to;
-    /// The variables that go or change, and then the statements that set those that come or change.
-    std::vector<std::string_view> unset;
-    std::vector<std::string_view> declare;
   };
 
   [[nodiscard]] virtual std::string_view name() const = 0;
@@ -119,18 +111,7 @@ class Dialect {
   /// For one whose marks can have `t`: runs and removes the trap. An `exit` in it ends only the step.
   [[nodiscard]] virtual std::string run_exit_trap() const { return {}; }
 
-  // State.
-  /// Whether a ShellState has more than the exported variables.
-  [[nodiscard]] virtual bool saves_all_state() const { return false; }
-  [[nodiscard]] virtual bool may_change_state(std::string_view /*command*/,
-                                              const ShellState& /*state*/) const {
-    return true;
-  }
-  /// Writes what `ShellState::parse` reads.
-  [[nodiscard]] virtual std::string save_state(std::string_view file) const = 0;
-  /// Without the variables that the shell keeps for itself. By default, each line is a name and a statement.
-  [[nodiscard]] virtual Declarations declarations(std::string_view variables) const;
-  [[nodiscard]] virtual std::string restore_state(const StateChange& change) const = 0;
+  [[nodiscard]] virtual const StateFormat& state() const = 0;
 
  protected:
   ~Dialect() = default;

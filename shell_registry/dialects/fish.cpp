@@ -3,7 +3,7 @@
 namespace shell_registry {
 namespace {
 
-class Fish final : public Dialect {
+class Fish final : public Dialect, StateFormat {
  public:
   [[nodiscard]] std::string_view name() const override { return "fish"; }
   [[nodiscard]] std::string_view oldest_version() const override { return "3.5"; }
@@ -57,6 +57,8 @@ class Fish final : public Dialect {
            "set -q __sr_abandoned; and break; end";
   }
   [[nodiscard]] std::string drop_hooks() const override { return "builtin functions -e $__sr_hooks"; }
+
+  [[nodiscard]] const StateFormat& state() const override { return *this; }
 
   [[nodiscard]] std::string save_state(std::string_view file) const override {
     // The folder may have been deleted, and another user's may have taken its name.

@@ -119,12 +119,6 @@ __sr_owns_folder() {
   \command test -n "${__sr_state-}" && \command test -O "${__sr_state%/*}"
 }
 
-__sr_save() {
-  __sr_state=$1
-  case $1 in /terminal) \__sr_print_state | \__sr_send_state ;; esac
-  \__sr_owns_folder && \__sr_append "$1" __sr_print_state
-}
-
 # Arguments: a file, and the command that writes it. Under `ulimit -f`, that would end the shell.
 __sr_append() {
   \trap '' XFSZ
@@ -132,13 +126,6 @@ __sr_append() {
   \set -- "$?"
   \trap - XFSZ
   \return "$1"
-}
-
-__sr_print_state() {
-  \export -p
-  \command printf '\0\0\0umask '
-  \command umask
-  \command printf '\0\0'
 }
 
 __sr_exiting() {

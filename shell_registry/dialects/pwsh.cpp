@@ -3,7 +3,7 @@
 namespace shell_registry {
 namespace {
 
-class Pwsh final : public Dialect {
+class Pwsh final : public Dialect, StateFormat {
  public:
   [[nodiscard]] std::string_view name() const override { return "pwsh"; }
   [[nodiscard]] bool needs_terminal_input() const override { return true; }
@@ -51,6 +51,8 @@ class Pwsh final : public Dialect {
 
   [[nodiscard]] std::string run_hooks() const override { return in_script("Invoke-Prompt"); }
   [[nodiscard]] std::string drop_hooks() const override { return in_script("Disable-Prompt"); }
+
+  [[nodiscard]] const StateFormat& state() const override { return *this; }
 
   [[nodiscard]] std::string save_state(std::string_view file) const override {
     return in_script("Save-State " + quote(file));

@@ -1,5 +1,6 @@
 #include "base/quoting.hpp"
 #include "shell_registry/dialects/bourne.hpp"
+#include "shell_registry/dialects/bourne_state.hpp"
 #include "shell_registry/syntax/statements.hpp"
 
 namespace shell_registry {
@@ -7,7 +8,7 @@ namespace {
 
 class Sh final : public BourneDialect {
  public:
-  Sh() : BourneDialect("\\command", "HISTFILE PS1 PWD _") {}
+  Sh() : BourneDialect("\\command") {}
 
   [[nodiscard]] std::string_view name() const override { return "sh"; }
   [[nodiscard]] std::string_view overwrite_refusal() const override { return ": File exists"; }
@@ -25,6 +26,7 @@ class Sh final : public BourneDialect {
   [[nodiscard]] std::string_view script() const override {
     return
 #include "init.sh.inc"
+#include "init.state.sh.inc"
         ;
   }
 
@@ -57,14 +59,7 @@ class Sh final : public BourneDialect {
     return R"(\__sr_set_exit_trap ''; (\__sr_status && \:; \eval "$__sr_exit_trap"; \exit "$__sr_status"))";
   }
 
-  [[nodiscard]] std::string restore_state(const StateChange& change) const override {
-    std::string text;
-    for (const std::string_view name : change.unset)
-      text += "\\command unset " + base::single_quoted(name) + "\n";
-    for (const std::string_view statement : change.declare)
-      text += "\\command eval " + base::single_quoted(statement) + "\n";
-    return text + *change.to.options;
-  }
+  [[nodiscard]] const StateFormat& state() const override { return sh_state(); }
 };
 
 }  // namespace

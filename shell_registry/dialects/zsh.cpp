@@ -1,5 +1,6 @@
 #include "base/quoting.hpp"
 #include "shell_registry/dialects/bourne.hpp"
+#include "shell_registry/dialects/bourne_state.hpp"
 #include "shell_registry/syntax/statements.hpp"
 
 namespace shell_registry {
@@ -7,7 +8,7 @@ namespace {
 
 class Zsh final : public BourneDialect {
  public:
-  Zsh() : BourneDialect("\\builtin", "COLUMNS HISTFILE LINES PS1 PWD TTY _") {}
+  Zsh() : BourneDialect("\\builtin") {}
 
   [[nodiscard]] std::string_view name() const override { return "zsh"; }
   [[nodiscard]] bool resembles_bash() const override { return true; }
@@ -20,6 +21,7 @@ class Zsh final : public BourneDialect {
 
   [[nodiscard]] std::string_view script() const override {
     return
+#include "init.state.zsh.inc"
 #include "init.zsh.inc"
         ;
   }
@@ -59,22 +61,7 @@ class Zsh final : public BourneDialect {
     return R"(\builtin trap - EXIT; \__sr_take_exit_trap && ((1)); \builtin eval "${__sr[action]}"; \__sr_status && ((1)))";
   }
 
-  [[nodiscard]] bool saves_all_state() const override { return true; }
-
-  [[nodiscard]] std::string restore_state(const StateChange& change) const override {
-    // An error such as a read-only variable would end the whole file, but for `eval`.
-    const auto guarded = [](std::string_view code) {
-      return "builtin eval " + base::single_quoted(code) + "\n";
-    };
-    std::string text = "\\builtin emulate -R zsh; \\builtin unalias -m '*'; \\builtin unalias -sm '*'\n";
-    for (const std::string_view name : change.unset)
-      text += guarded("builtin unset " + base::single_quoted(name));
-    for (const std::string_view statement : change.declare) text += guarded(statement);
-    for (const std::string_view name : change.from.names_beyond(change.to))
-      text += "builtin unfunction -- " + base::single_quoted(name) + "\n";
-    if (change.from.functions != change.to.functions) text += guarded(*change.to.functions);
-    return text + guarded(*change.to.aliases + *change.to.options);
-  }
+  [[nodiscard]] const StateFormat& state() const override { return zsh_state(); }
 
  private:
   /// Under `ulimit -f`, writing the file would end the shell.

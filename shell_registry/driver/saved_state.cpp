@@ -8,7 +8,7 @@ namespace {
 
 /// Without those that describe the process and not the work, and those that the caller chose for this shell.
 Declarations portable_declarations(const ShellSpec& spec, const ShellState& state) {
-  Declarations all = spec.dialect->declarations(*state.variables);
+  Declarations all = spec.dialect->state().declarations(*state.variables);
   for (const char* name : {"PWD", "SHLVL", "_", "GPG_TTY"}) all.erase(name);
   for (const std::string& name : spec.requested) all.erase(name);
   if (spec.writable) {
@@ -36,16 +36,16 @@ std::string restore_text(const ShellSpec& spec, const std::string& terminal, con
     return found == declarations.end() || found->second != entry.second;
   };
 
-  Dialect::StateChange change{from, to};
+  StateFormat::StateChange change{from, to};
   for (const auto& entry : present) {
     if (lacks(wanted, entry)) change.unset.push_back(entry.first);
   }
   for (const auto& entry : wanted) {
     if (lacks(present, entry)) change.declare.push_back(entry.second);
   }
-  const bool names_terminal = spec.dialect->declarations(*to.variables).contains("GPG_TTY");
+  const bool names_terminal = spec.dialect->state().declarations(*to.variables).contains("GPG_TTY");
   return (names_terminal ? spec.dialect->set_variable("GPG_TTY", terminal) : "") +
-         spec.dialect->restore_state(change);
+         spec.dialect->state().restore_state(change);
 }
 
 std::vector<std::string> not_restored(const ShellSpec& spec, const ShellState& wanted,

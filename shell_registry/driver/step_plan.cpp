@@ -54,7 +54,7 @@ bool StepPlan::prepare(Step& step, ShellProcess& process) {
   if (step.kind == Kind::change_directory) step.text = dialect.change_directory(step.target);
   if (step.kind == Kind::save_state) {
     const auto file = process.control().state_file();
-    if (file) step.text = dialect.save_state(*file);
+    if (file) step.text = dialect.state().save_state(*file);
     if (!file) collect_state(nullptr);
     return file.has_value();
   }
@@ -65,7 +65,7 @@ bool StepPlan::prepare(Step& step, ShellProcess& process) {
       return false;
     }
     step.may_change_state =
-        !saved_->state || saved_->outdated || dialect.may_change_state(step.text, *saved_->state);
+        !saved_->state || saved_->outdated || dialect.state().may_change_state(step.text, *saved_->state);
     // Tracing is switched on for each command, and off after it.
     step.leaves_shell_unchanged = !step.may_change_state && step.tty && !dialect.traces(saved_->options);
     step.text = dialect.command_file(step.text, saved_->options);
@@ -83,9 +83,9 @@ bool StepPlan::prepare_restore(Step& step, ShellProcess& process) {
   }
   step.text = restore_text(spec_, process.tty().path(), *saved_->state, *source->state);
   saved_->options = source->options;
-  restored_ = {
-      {step.target, spec_.dialect->saves_all_state() ? Extent::all : Extent::exports, source->outdated},
-      *source->state};
+  restored_ = {{step.target, spec_.dialect->state().saves_all_state() ? Extent::all : Extent::exports,
+                source->outdated},
+               *source->state};
   return true;
 }
 

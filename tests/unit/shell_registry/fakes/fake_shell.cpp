@@ -9,7 +9,7 @@
 namespace shell_registry::testing {
 namespace {
 
-class FakeDialect final : public Dialect {
+class FakeDialect final : public Dialect, StateFormat {
  public:
   [[nodiscard]] std::string_view name() const override { return "fake"; }
   [[nodiscard]] std::vector<std::string> arguments(const std::filesystem::path& /*program*/) const override {
@@ -37,6 +37,7 @@ class FakeDialect final : public Dialect {
   [[nodiscard]] bool may_change_state(std::string_view command, const ShellState& /*state*/) const override {
     return command.starts_with("set ");
   }
+  [[nodiscard]] const StateFormat& state() const override { return *this; }
   [[nodiscard]] std::string save_state(std::string_view /*file*/) const override { return "save"; }
   [[nodiscard]] std::string restore_state(const StateChange& change) const override {
     return "restore " + *change.to.variables;

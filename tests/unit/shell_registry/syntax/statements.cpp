@@ -82,13 +82,13 @@ TEST_CASE("Only a command that surely changes no state goes without saving it") 
   for (const char* pure : {"echo hi", "git status | head -n 3 >f && make -j2 &",
                            "echo \"$(A=1; cd x)\" ${B:-c}", "vm l", "printf %s a"}) {
     CAPTURE(pure);
-    CHECK_FALSE(bash.may_change_state(pure, *state));
+    CHECK_FALSE(bash.state().may_change_state(pure, *state));
   }
   for (const char* changing :
        {"A=1", "ls; export A", "nvm use", "ll", "echo ${A:=1}", "echo $((++n))", "f() { :; }", "$cmd",
         "\\cd /", "for a in b; do :; done", "if a; then . b; fi", "printf -v a b", "echo 'open"}) {
     CAPTURE(changing);
-    CHECK(bash.may_change_state(changing, *state));
+    CHECK(bash.state().may_change_state(changing, *state));
   }
 }
 
