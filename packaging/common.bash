@@ -12,7 +12,7 @@ declare -A zig_targets=(
 
 output=$PWD/build/release
 work=$PWD/build-release
-toolchain=${SHELL_REGISTRY_TOOLCHAIN:-$work/toolchain}
+toolchain=${SR_TOOLCHAIN:-$work/toolchain}
 mcpb=$PWD/packaging/node_modules/.bin/mcpb
 
 fail() {

@@ -1,5 +1,5 @@
-// Properties that must hold for any text, tried on real files. SHELL_REGISTRY_CORPUS names other folders,
-// separated by colons, and SHELL_REGISTRY_CORPUS_FILES how many files to take.
+// Properties that must hold for any text, tried on real files. SR_CORPUS names other folders,
+// separated by colons, and SR_CORPUS_FILES how many files to take.
 
 #include <algorithm>
 #include <random>
@@ -27,7 +27,7 @@ bool is_plain_text(const std::string& content) {
 std::vector<fs::path> sample_corpus() {
   constexpr uintmax_t largest_file = 1 << 20;
   std::vector<fs::path> candidates;
-  std::istringstream folders(setting("SHELL_REGISTRY_CORPUS",
+  std::istringstream folders(setting("SR_CORPUS",
                                      "/usr/share/doc:/usr/share/common-licenses:"
                                      "/usr/share/i18n:/usr/share/vim:/usr/include/linux"));
   for (std::string folder; std::getline(folders, folder, ':');) {
@@ -40,7 +40,7 @@ std::vector<fs::path> sample_corpus() {
   std::ranges::sort(candidates);
   std::ranges::shuffle(candidates, std::mt19937(1));
 
-  const size_t wanted = std::stoul(setting("SHELL_REGISTRY_CORPUS_FILES", "120"));
+  const size_t wanted = std::stoul(setting("SR_CORPUS_FILES", "120"));
   std::vector<fs::path> files;
   for (const auto& file : candidates)
     if (files.size() < wanted && access(file.c_str(), R_OK) == 0 && is_plain_text(read_file(file)))
@@ -50,8 +50,7 @@ std::vector<fs::path> sample_corpus() {
 
 const std::vector<fs::path>& corpus() {
   static const auto files = sample_corpus();
-  if (files.empty())
-    FAIL("the corpus has no plain UTF-8 text; point SHELL_REGISTRY_CORPUS at a folder of some");
+  if (files.empty()) FAIL("the corpus has no plain UTF-8 text; point SR_CORPUS at a folder of some");
   return files;
 }
 

@@ -36,9 +36,8 @@ TEST_CASE("direnv loads and unloads as the directory changes") {
 }
 
 TEST_CASE("starship's hooks run, and its prompt never shows") {
-  const char* tools = std::getenv("SHELL_REGISTRY_TEST_TOOLS");
-  const auto starship =
-      std::filesystem::path(tools != nullptr ? tools : "$SHELL_REGISTRY_TEST_TOOLS") / "starship";
+  const char* tools = std::getenv("SR_TEST_TOOLS");
+  const auto starship = std::filesystem::path(tools != nullptr ? tools : "$SR_TEST_TOOLS") / "starship";
   if (!installed({starship})) return;
   const std::string shell = GENERATE("bash", "zsh");
   CAPTURE(shell);

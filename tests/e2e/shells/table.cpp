@@ -33,8 +33,7 @@ std::string locate(const std::string& program) {
   const std::string tools_prefix = "$TOOLS/";
   std::vector<std::filesystem::path> candidates{"/usr/local/bin/" + program, "/usr/bin/" + program,
                                                 "/bin/" + program};
-  if (const char* tools = std::getenv("SHELL_REGISTRY_TEST_TOOLS");
-      tools && program.starts_with(tools_prefix)) {
+  if (const char* tools = std::getenv("SR_TEST_TOOLS"); tools && program.starts_with(tools_prefix)) {
     candidates = {std::filesystem::path(tools) / program.substr(tools_prefix.size())};
   }
   for (const auto& candidate : candidates) {

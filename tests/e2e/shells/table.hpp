@@ -17,7 +17,7 @@ using harness::Json;
 using harness::says;
 
 struct Row {
-  /// A name in PATH, or `$TOOLS/NAME` for one in the folder that SHELL_REGISTRY_TEST_TOOLS names.
+  /// A name in PATH, or `$TOOLS/NAME` for one in the folder that SR_TEST_TOOLS names.
   std::string program;
   std::string type;
 

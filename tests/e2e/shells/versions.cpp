@@ -57,7 +57,7 @@ TEST_CASE("A bash that is too old is refused by version if it was asked for") {
 }
 
 TEST_CASE("fish 3.4 is refused by version") {
-  const char* tools = std::getenv("SHELL_REGISTRY_TEST_TOOLS");
+  const char* tools = std::getenv("SR_TEST_TOOLS");
   const auto fish = std::filesystem::path(tools != nullptr ? tools : "") / "../old/bin/fish";
   if (!exists(fish)) return skip("fish 3.4 is not installed");
   harness::Fixture fixture;

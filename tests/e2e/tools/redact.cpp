@@ -85,8 +85,8 @@ TEST_CASE("Secrets are learnt from env, start-up files and hooks, and hold in ev
 }
 
 TEST_CASE("Each kind of shell gives up a variable that a command has set, whatever its characters") {
-  const char* tools = std::getenv("SHELL_REGISTRY_TEST_TOOLS");
-  const std::string folder = tools != nullptr ? tools : "$SHELL_REGISTRY_TEST_TOOLS";
+  const char* tools = std::getenv("SR_TEST_TOOLS");
+  const std::string folder = tools != nullptr ? tools : "$SR_TEST_TOOLS";
   const std::string bourne = "export A_TOKEN=\"$(cat a)\" B_TOKEN=\"$(cat b)\" C_TOKEN=\"$(cat c)\"";
   const std::string fish =
       "set -gx A_TOKEN (cat a); set -gx B_TOKEN (cat b | string collect); set -gx C_TOKEN (cat c)";

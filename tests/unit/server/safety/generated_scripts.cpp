@@ -74,8 +74,8 @@ class StubMachine : public harness::Fixture {
 };
 
 std::vector<StubShell> stub_shells() {
-  const char* tools = std::getenv("SHELL_REGISTRY_TEST_TOOLS");
-  const std::string folder = tools != nullptr ? tools : "$SHELL_REGISTRY_TEST_TOOLS";
+  const char* tools = std::getenv("SR_TEST_TOOLS");
+  const std::string folder = tools != nullptr ? tools : "$SR_TEST_TOOLS";
   const std::string bourne = "(. FILE; wait)";
   return {{"/bin/bash", {"--norc", "-O", "extglob"}, bourne, 300},
           {"/usr/bin/zsh", {"-f", "-o", "extendedglob", "-o", "rcquotes"}, bourne, 100},
