@@ -44,7 +44,9 @@ struct Config {
   int max_shells = 8;
   Duration timeout = std::chrono::seconds(15);
   Duration interactive_timeout = std::chrono::seconds(45);
-  OnTimeout on_timeout = OnTimeout::interrupt;
+  OnTimeout on_timeout = OnTimeout::keep_running;
+  /// How long a program may take to save its work when it is stopped, or when its shell is closed.
+  Duration grace = std::chrono::seconds(10);
   /// Zero means never.
   Duration idle_timeout = std::chrono::minutes(5);
   /// No call waits longer: clients give up at 60 s.

@@ -42,6 +42,8 @@ struct StartedWithoutRc {};
 struct HookStopped {};
 /// The shell has been cleaned up; only its output and its state remain.
 struct ShellCleanedUp {};
+/// The shell has ended because its command said `exit`, and not by a fault.
+struct ShellExited {};
 /// The shell at `place` (user@host), in which commands ran `inside`, has ended or can no longer be reached.
 struct InnerShellEnded {
   std::string place;
@@ -131,12 +133,12 @@ struct MatchedEarlier {
 
 using Note =
     std::variant<note::SwitchedShell, note::StateCopied, note::StartedWithoutRc, note::HookStopped,
-                 note::ShellCleanedUp, note::InnerShellEnded, note::ExitTrapLeft, note::FailedAt,
-                 note::OverwriteRefused, note::Suspended, note::Liveness, note::WaitLimit, note::LeftRunning,
-                 note::TimedOut, note::Unstoppable, note::ShellKilled, note::NothingToInterrupt,
-                 note::MayBeWorking, note::InputPending, note::InputDiscarded, note::NotPasted,
-                 note::TabTyped, note::JobOutput, note::OutputPending, note::RecordsOverwritten,
-                 note::OlderOutputDropped, note::MatchedEarlier>;
+                 note::ShellCleanedUp, note::ShellExited, note::InnerShellEnded, note::ExitTrapLeft,
+                 note::FailedAt, note::OverwriteRefused, note::Suspended, note::Liveness, note::WaitLimit,
+                 note::LeftRunning, note::TimedOut, note::Unstoppable, note::ShellKilled,
+                 note::NothingToInterrupt, note::MayBeWorking, note::InputPending, note::InputDiscarded,
+                 note::NotPasted, note::TabTyped, note::JobOutput, note::OutputPending,
+                 note::RecordsOverwritten, note::OlderOutputDropped, note::MatchedEarlier>;
 
 /// The first of that kind, or null.
 template <class Kind>

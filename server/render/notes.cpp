@@ -133,6 +133,8 @@ struct Wording {
 
   std::string operator()(const auto& fact) const { return note_for(fact); }
 
+  /// The status tells this one.
+  std::string operator()(const note::ShellExited&) const { return {}; }
   /// This one is advice.
   std::string operator()(const note::MayBeWorking&) const { return {}; }
 

@@ -110,6 +110,8 @@ class FarProcessTree final : public ProcessTree {
   void finish_startup() override {}
   [[nodiscard]] bool has_jobs() override { return link_.had_job(); }
   void begin_command() override { pressed_.reset(); }
+  [[nodiscard]] std::vector<Job> jobs_left() override { return {}; }
+  [[nodiscard]] bool still_runs(const Job& /*job*/) override { return link_.had_job(); }
   [[nodiscard]] bool has_pending_output() override { return link_.pipe_open(); }
 
   void interrupt(int /*attempt*/) override {

@@ -15,6 +15,14 @@ struct Survivors {
   std::vector<std::string> beyond_reach;
 };
 
+/// What a command has left running, such as a pipeline that it started with `&`.
+struct Job {
+  /// The pid of its first process, on the machine where it runs.
+  int pid = 0;
+  /// Empty if it is not known.
+  std::string program;
+};
+
 /// A shell's process and all that it has started.
 class ProcessTree {
  public:
@@ -34,6 +42,10 @@ class ProcessTree {
 
   /// Processes that start from now on belong to a new command.
   virtual void begin_command() = 0;
+  /// Those of the command that has just ended.
+  [[nodiscard]] virtual std::vector<Job> jobs_left() = 0;
+  /// Where finding out takes a round trip, this starts one and answers from the one before.
+  [[nodiscard]] virtual bool still_runs(const Job& job) = 0;
   /// Whether a process substitution such as `>(tee log)` may be about to print: one of this command that
   /// still runs, or an earlier one that is at work.
   [[nodiscard]] virtual bool has_pending_output() = 0;

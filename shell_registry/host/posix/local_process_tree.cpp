@@ -123,6 +123,27 @@ void LocalProcessTree::begin_command() {
   terminated_.clear();
 }
 
+std::vector<Job> LocalProcessTree::jobs_left() {
+  const auto others = session_.members_except_shell();
+  if (others.empty()) return {};
+  const auto started = of_command(others);
+  std::vector<Job> jobs;
+  for (const Process& process : started) {
+    // Without job control, a job has no group of its own.
+    const bool in_shells_group = process.group == pid_;
+    if (in_shells_group && has_member(started, {.pid = process.parent})) continue;
+    const int first = in_shells_group ? process.pid : process.group;
+    if (std::ranges::count(jobs, first, &Job::pid) == 0) jobs.push_back({first, process.name});
+  }
+  return jobs;
+}
+
+bool LocalProcessTree::still_runs(const Job& job) {
+  return std::ranges::any_of(session_.members_except_shell(), [&](const Process& process) {
+    return process.pid == job.pid || process.group == job.pid;
+  });
+}
+
 bool LocalProcessTree::has_pending_output() {
   const auto others = session_.members_except_shell();
   if (others.empty()) return false;

@@ -24,6 +24,8 @@ class LocalProcessTree final : public ProcessTree {
   void finish_startup() override { started_ = session_.snapshot(); }
   [[nodiscard]] bool has_jobs() override;
   void begin_command() override;
+  [[nodiscard]] std::vector<Job> jobs_left() override;
+  [[nodiscard]] bool still_runs(const Job& job) override;
   [[nodiscard]] bool has_pending_output() override;
   void interrupt(int attempt) override;
   Survivors stop(Force force) override;

@@ -12,6 +12,14 @@ std::string built(const std::string& program) {
   return PROGRAMS_DIR "/" + program;
 }
 
+Fixture::Fixture() {
+  environment.insert({{"SHELL_REGISTRY_ON_TIMEOUT", "interrupt"}, {"SHELL_REGISTRY_GRACE", "2"}});
+}
+
+void Fixture::use_defaults() {
+  std::erase_if(environment, [](const auto& entry) { return entry.first.starts_with("SHELL_REGISTRY_"); });
+}
+
 guide::Launch Fixture::server(std::vector<std::string> flags) const {
   flags.insert(flags.begin(), built());
   return launch(std::move(flags));

@@ -27,6 +27,11 @@ using guide::write_file;
 ///     has(server.run("echo hi"), {{"output", "hi\n"}, {"exitCode", 0}});
 class Fixture : public guide::Scratch {
  public:
+  /// Many tests stop a command by a short timeout. So timeouts stop commands here, and with little grace.
+  Fixture();
+  /// Undoes that, for the servers that are started afterwards.
+  void use_defaults();
+
   /// How `start` would start the built server, to be changed and passed to `connect`.
   [[nodiscard]] guide::Launch server(std::vector<std::string> flags = {}) const;
   Client& start(std::vector<std::string> flags = {}, guide::ClientOptions options = {});

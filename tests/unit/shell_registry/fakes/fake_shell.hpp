@@ -56,6 +56,8 @@ class FakeShell final : public Tty, public ControlChannel, public ProcessTree {
   std::string yields_to = "INT";
   bool owned_by_root = false;
   bool jobs = false;
+  /// The next command to end is the one that has started them.
+  bool starts_job = false;
   Activity activity;
   std::optional<TerminalModes> terminal = TerminalModes{};
 
@@ -86,6 +88,10 @@ class FakeShell final : public Tty, public ControlChannel, public ProcessTree {
   void finish_startup() override {}
   [[nodiscard]] bool has_jobs() override { return jobs; }
   void begin_command() override { signalled_.clear(); }
+  [[nodiscard]] std::vector<Job> jobs_left() override {
+    return std::exchange(starts_job, false) && jobs ? std::vector<Job>{{2, "server"}} : std::vector<Job>();
+  }
+  [[nodiscard]] bool still_runs(const Job& /*job*/) override { return jobs; }
   [[nodiscard]] bool has_pending_output() override { return has_substitution; }
   void interrupt(int /*attempt*/) override { signal("INT"); }
   Survivors stop(Force force) override;
