@@ -20,7 +20,7 @@ using shell_registry::CommandResult;
 using shell_registry::CommandStatus;
 
 std::string short_status(const CommandResult& result) {
-  auto code = result.exit_code ? fmt::format("exit {}", *result.exit_code) : "ended";
+  auto code = result.exit_code ? "exit " + exit_code_text(*result.exit_code, signal_name(result)) : "ended";
   if (result.command_id == 0 && result.status != CommandStatus::crashed) return "no command has run";
   switch (result.status) {
     case CommandStatus::completed:
@@ -37,12 +37,18 @@ std::string short_status(const CommandResult& result) {
     case CommandStatus::crashed:
       break;
   }
-  return "shell crashed, " + code;
+  return (shell_exited(result) ? "shell exited, " : "shell crashed, ") + code;
 }
 
-/// Of a result or a shell, and as scp writes it.
-std::string whereabouts(const auto& subject) {
-  return base::visible((subject.inside ? *subject.inside + ":" : "") + subject.directory);
+struct Place {
+  std::string shell_id;
+  std::optional<std::string> inside;
+  std::string directory;
+};
+
+/// As scp writes it.
+std::string whereabouts(const Place& place) {
+  return as_part((place.inside ? *place.inside + ":" : "") + place.directory);
 }
 
 bool has_more(const CommandResult& result) {
@@ -65,14 +71,16 @@ void add_output_and_screen(Reply& reply, CommandResult& result, bool asked_for_s
                            std::string& last_screen) {
   const std::string screen = result.screen.value_or("") + highlight_lines(result.highlights);
   const bool unchanged = std::exchange(last_screen, screen) == screen;
-  reply.text = std::move(result.output.text);
+  reply.output = std::move(result.output.text);
 
-  const bool wanted = result.screen && (asked_for_screen || !shows_all(reply.text, screen));
+  const bool wanted = result.screen && (asked_for_screen || !shows_all(reply.output, *result.screen) ||
+                                        !result.highlights.empty());
   if (wanted && unchanged && !asked_for_screen) {
     reply.add_line("[Screen unchanged]");
   } else if (wanted) {
-    if (shows_all(screen, reply.text)) reply.text.clear();
-    reply.add_line(compact_screen(*result.screen) + highlight_lines(result.highlights));
+    if (shows_all(*result.screen, reply.output)) reply.output.clear();
+    add_screen(reply, compact_screen(*result.screen), "above");
+    reply.text += highlight_lines(result.highlights);
   }
   if (result.prompt) add_prompt(reply, *result.prompt, result.screen.has_value());
 }
@@ -85,7 +93,7 @@ class BriefRenderer final : public Renderer {
     Told& told = told_about(result.shell_id);
     // Reading an older command again does not make the model forget the latest.
     const bool is_first_result = result.command_id > told.command_id;
-    if (is_first_result) told = {told.shell_id, told.directory, result.command_id};
+    if (is_first_result) told = {told.shell_id, result.command_id};
 
     std::vector<std::string> parts{short_status(result)};
     if (result.matched) parts.emplace_back(*result.matched ? "matched" : "no match");
@@ -96,17 +104,18 @@ class BriefRenderer final : public Renderer {
                                : result.shell_id);
     }
     if (result.output.extent) parts.push_back(short_extent(*result.output.extent));
-    if (const std::string where = whereabouts(result); std::exchange(told.directory, where) != where)
-      parts.push_back("cwd " + where);
-    if (remarks.shell == Remarks::Shell::current) current_shell_ = result.shell_id;
+    Place place{result.shell_id, result.inside, result.directory};
+    if (previous_.inside && !place.inside) parts.emplace_back("on this machine");
+    if (place.inside != previous_.inside || place.directory != previous_.directory)
+      parts.push_back("cwd " + whereabouts(place));
+    previous_ = std::move(place);
 
     Notes hints = advice_for(result);
     if (has_more(result)) hints.insert(hints.begin(), paging_hint(result.output));
     std::erase_if(hints, [&](const std::string& hint) { return !told.hints.insert(hint).second; });
 
-    Reply reply;
+    Reply reply{.text = bracketed(base::join(parts, " | "))};
     add_output_and_screen(reply, result, remarks.asked_for_screen, told.screen);
-    reply.add_line("[" + base::join(parts, " | ") + "]");
     reply.add_notes(remarks.notes);
     reply.add_notes(notes_for(result));
     reply.add_notes(hints);
@@ -114,19 +123,22 @@ class BriefRenderer final : public Renderer {
   }
 
   [[nodiscard]] Reply created(const shell_registry::ShellInfo& shell) override {
-    told_about(shell.id).directory = whereabouts(shell);
-    Reply reply{.text = "Created " + shell.id + " (" + shell.type + ") in " + whereabouts(shell)};
+    previous_ = {shell.id, shell.inside, shell.directory};
+    Reply reply{.text = "Created " + shell.id + " (" + shell.type + ") in " + whereabouts(previous_)};
     reply.add_notes(notes_for(shell));
     return reply;
   }
 
-  void send(const mcp::ToolCall& call, Reply reply) const override { call.reply(std::move(reply.text)); }
+  void send(const mcp::ToolCall& call, Reply reply) const override {
+    std::string text = std::move(reply.output);
+    if (!text.empty() && !text.ends_with('\n')) text += '\n';
+    call.reply(text + reply.text_with_notes());
+  }
 
  private:
   /// What the model has been told about one shell.
   struct Told {
     std::string shell_id;
-    std::string directory;
     /// The latest command that a result was about, with its hints and its last screen.
     int command_id = 0;
     std::set<std::string> hints;
@@ -144,8 +156,7 @@ class BriefRenderer final : public Renderer {
 
   [[nodiscard]] bool needs_shell_id(const CommandResult& result, const Remarks& remarks,
                                     bool is_first_result) const {
-    if (remarks.shell == Remarks::Shell::any) return true;
-    if (remarks.shell == Remarks::Shell::current && result.shell_id != current_shell_) return true;
+    if (remarks.shell == Remarks::Shell::any || result.shell_id != previous_.shell_id) return true;
     // The next call must name the shell, to read on or to type.
     return is_first_result && (has_more(result) || result.status == CommandStatus::running ||
                                result.status == CommandStatus::waiting_for_input);
@@ -153,8 +164,8 @@ class BriefRenderer final : public Renderer {
 
   /// The most recently used comes last. Forgetting a shell only makes a result say something again.
   std::deque<Told> told_;
-  /// Where the latest command without a `shellId` ran.
-  std::string current_shell_;
+  /// Of the previous result, which is where a model takes itself to be.
+  Place previous_;
 };
 
 }  // namespace

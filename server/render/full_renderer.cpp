@@ -2,7 +2,6 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/render/advice.hpp"
 #include "server/render/renderer.hpp"
@@ -21,7 +20,8 @@ std::int64_t whole_milliseconds(shell_registry::Duration duration) {
 }
 
 std::string headline(const CommandResult& result, bool started_in_background) {
-  const auto code = result.exit_code ? fmt::format(" with exit code {}", *result.exit_code) : "";
+  const auto code =
+      result.exit_code ? " with exit code " + exit_code_text(*result.exit_code, signal_name(result)) : "";
   if (result.command_id == 0 && result.status != CommandStatus::crashed) return "No command has run";
   switch (result.status) {
     case CommandStatus::completed:
@@ -37,19 +37,21 @@ std::string headline(const CommandResult& result, bool started_in_background) {
     case CommandStatus::crashed:
       break;
   }
-  return "Shell crashed: it ended" + code + ", and nothing runs";
+  return (shell_exited(result) ? "Shell exited" : "Shell crashed: it ended") + code;
 }
 
 std::string status_line(const CommandResult& result, bool started_in_background) {
   std::string line = headline(result, started_in_background);
-  line += " | " + result.shell_id + " (" + result.shell_type + ", " + name_of(result.shell_status) + ")";
+  const bool exited = shell_exited(result) && result.shell_status == shell_registry::ShellStatus::crashed;
+  line += fmt::format(" | {} ({}, {})", result.shell_id, result.shell_type,
+                      exited ? "exited" : name_of(result.shell_status));
   if (result.command_id > 0)
     line += fmt::format(" | command {}, {} ms", result.command_id, whole_milliseconds(result.duration));
   if (result.matched) line += *result.matched ? " | waitFor matched" : " | waitFor did not match";
-  if (result.inside) line += " | inside " + base::visible(*result.inside);
-  line += " | cwd " + base::visible(result.directory);
+  if (result.inside) line += " | inside " + as_part(*result.inside);
+  line += " | cwd " + as_part(result.directory);
   if (result.directory_before && result.directory_before != result.directory) {
-    line += " (was " + base::visible(*result.directory_before) + ")";
+    line += " (was " + as_part(*result.directory_before) + ")";
   }
   return line;
 }
@@ -57,8 +59,9 @@ std::string status_line(const CommandResult& result, bool started_in_background)
 /// The output, the screen and the cursor's line, none of them twice.
 void add_terminal_text(Reply& reply, const CommandResult& result) {
   const std::string& output = result.output.text;
-  if (!output.empty() && !(result.screen && shows_all(*result.screen, output))) reply.add_line(output);
-  if (result.screen) reply.add_line("[Screen:]\n" + *result.screen);
+  if (!result.screen || !shows_all(*result.screen, output)) reply.output = output;
+  if (result.screen) add_screen(reply, {*result.screen}, "below");
+  reply.text += highlight_lines(result.highlights);
   if (result.prompt) add_prompt(reply, *result.prompt, result.screen.has_value());
 }
 
@@ -69,9 +72,8 @@ void add_extent(Reply& reply, const shell_registry::Excerpt& output) {
   reply.fields["totalLines"] = extent.total_lines;
   reply.fields["omittedLines"] = extent.omitted_lines;
   if (extent.file) reply.fields["outputFile"] = *extent.file;
-  reply.add_line(fmt::format("[{} in all, {} omitted.{}]", base::counted(extent.total_lines, "line"),
-                             extent.omitted_lines,
-                             extent.file ? file_label + base::visible(*extent.file) : ""));
+  reply.add_line(bracketed(fmt::format("{} in all, {} omitted.{}", base::counted(extent.total_lines, "line"),
+                                       extent.omitted_lines, extent.file ? file_label + *extent.file : "")));
 }
 
 class FullRenderer final : public Renderer {
@@ -91,11 +93,12 @@ class FullRenderer final : public Renderer {
       fields["durationMs"] = whole_milliseconds(result.duration);
     }
     if (result.exit_code) fields["exitCode"] = *result.exit_code;
+    if (const auto signal = signal_name(result)) fields["signal"] = *signal;
     if (result.directory_before) fields["cwdBefore"] = *result.directory_before;
     if (result.inside) fields["inside"] = *result.inside;
     if (result.matched) fields["matched"] = *result.matched;
     if (result.secret) fields["secret"] = true;
-    if (result.screen) fields["screen"] = *result.screen += highlight_lines(result.highlights);
+    if (result.screen) fields["screen"] = *result.screen + highlight_lines(result.highlights);
     if (result.prompt) fields["prompt"] = *result.prompt;
 
     add_terminal_text(reply, result);
@@ -113,7 +116,9 @@ class FullRenderer final : public Renderer {
   }
 
   void send(const mcp::ToolCall& call, Reply reply) const override {
-    call.reply(std::move(reply.text), std::move(reply.fields));
+    std::string text = reply.text_with_notes();
+    if (!reply.output.empty()) text.append("\n\n").append(reply.output);
+    call.reply(std::move(text), std::move(reply.fields));
   }
 };
 
@@ -126,7 +131,8 @@ std::string command_schema() {
     "cwd": {"type": "string"}, "cwdBefore": {"type": "string"}, "durationMs": {"type": "integer"},
     "output": {"type": "string"}, "totalLines": {"type": "integer"}, "omittedLines": {"type": "integer"},
     "outputFile": {"type": "string"}, "prompt": {"type": "string"}, "secret": {"type": "boolean"},
-    "screen": {"type": "string"}, "matched": {"type": "boolean"}, "inside": {"type": "string"}}})";
+    "screen": {"type": "string"}, "matched": {"type": "boolean"}, "inside": {"type": "string"},
+    "signal": {"type": "string"}}})";
 }
 
 std::unique_ptr<Renderer> make_full_renderer() {

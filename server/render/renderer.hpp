@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "protocol/call.hpp"
@@ -40,11 +41,21 @@ class Renderer {
   virtual void send(const mcp::ToolCall& call, Reply reply) const = 0;
 };
 
-/// The default form. Every result stands alone, and goes out both as text and as structured content.
+/// The default form. Every result stands alone, and goes out both as text and as structured content. In
+/// the text, the status and the notes come first, and the output follows the first blank line.
 std::unique_ptr<Renderer> make_full_renderer();
 /// The schema of the fields that it gives a command's result.
 std::string command_schema();
-/// The form for a model (--brief): text alone, with nothing in it that an earlier result has said.
+/// The form for a model (--brief): text alone, with nothing in it that an earlier result has said. The
+/// output comes first, and ends before the last status line, which the notes follow.
 std::unique_ptr<Renderer> make_brief_renderer();
+
+/// Whether the result's shell has ended because its command said `exit`.
+[[nodiscard]] bool shell_exited(const shell_registry::CommandResult& result);
+/// The signal that an exit code stands for, such as "SIGSEGV" for 139. `far`: it is from another machine.
+[[nodiscard]] std::optional<std::string> signal_name(int exit_code, bool far);
+[[nodiscard]] std::optional<std::string> signal_name(const shell_registry::CommandResult& result);
+/// "1", "139 (SIGSEGV)".
+[[nodiscard]] std::string exit_code_text(int exit_code, const std::optional<std::string>& signal);
 
 }  // namespace server

@@ -25,7 +25,7 @@ bool shows_all(std::string_view whole, std::string_view part) {
   return true;
 }
 
-std::string compact_screen(std::string_view screen) {
+ScreenText compact_screen(std::string_view screen) {
   std::vector<std::string_view> rows;
   std::size_t indent = std::string_view::npos;
   while (!screen.empty()) {
@@ -35,32 +35,44 @@ std::string compact_screen(std::string_view screen) {
   }
   while (!rows.empty() && rows.back().empty()) rows.pop_back();
   auto row = std::ranges::find_if(rows, [](auto each) { return !each.empty(); });
+  const int first_row = row == rows.end() ? 1 : static_cast<int>(row - rows.begin()) + 1;
 
-  std::string text =
-      row == rows.begin() ? "[Screen:]" : fmt::format("[Screen, from row {}:]", row - rows.begin() + 1);
+  std::vector<std::string> lines;
   while (row != rows.end()) {
-    text.append("\n").append(row->substr(std::min(indent, row->size())));
+    lines.emplace_back(row->substr(std::min(indent, row->size())));
     const auto repeats = std::find_if(row, rows.end(), [&](auto other) { return other != *row; }) - row - 1;
     if (repeats >= least_repeats_to_fold) {
-      text += fmt::format("\n[{} more such rows]", repeats);
+      lines.push_back(fmt::format("[{} more such rows]", repeats));
       row += repeats;
     }
     ++row;
   }
-  return text;
+  return {base::join(lines, "\n"), first_row};
+}
+
+void add_screen(Reply& reply, const ScreenText& screen, std::string_view side) {
+  if (screen.rows.empty()) return reply.add_line("[Screen blank]");
+  std::string label = fmt::format("Screen {}", side);
+  if (screen.first_row > 1) label += fmt::format(", from row {}", screen.first_row);
+  if (!reply.output.empty()) {
+    label += ": the last " + base::counted(std::ranges::count(screen.rows, '\n') + 1, "line");
+    if (!reply.output.ends_with('\n')) reply.output += '\n';
+  }
+  reply.output += screen.rows;
+  reply.add_line(bracketed(label));
 }
 
 std::string highlight_lines(const std::vector<shell_registry::Highlight>& highlights) {
   std::string lines;
   for (const auto& [row, text] : highlights)
-    lines += fmt::format("\n[highlighted on row {}: {}]", row + 1, text);
+    lines += '\n' + bracketed(fmt::format("highlighted on row {}: {}", row + 1, text));
   return lines;
 }
 
 void add_prompt(Reply& reply, std::string_view prompt, bool on_screen) {
   prompt = base::trim(prompt);
-  if (base::trim(reply.text).ends_with(prompt)) return;
-  reply.add_line((on_screen ? "[Cursor on: " : "[Prompt: ") + std::string(prompt) + "]");
+  if (base::trim(reply.output).ends_with(prompt)) return;
+  reply.add_line(bracketed((on_screen ? "Cursor on: " : "Prompt: ") + std::string(prompt)));
 }
 
 }  // namespace server

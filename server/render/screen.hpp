@@ -11,13 +11,23 @@ namespace server {
 /// Whether the lines of `part` all stand in `whole`, in the same order. Blanks around them don't count.
 [[nodiscard]] bool shows_all(std::string_view whole, std::string_view part);
 
-/// The screen under a heading, without its blank margins, and with long runs of equal rows folded.
-[[nodiscard]] std::string compact_screen(std::string_view screen);
+/// Some of a screen's rows as text.
+struct ScreenText {
+  std::string rows;
+  int first_row = 1;
+};
 
-/// To follow the screen's rows.
+/// Without its blank margins, and with long runs of equal rows folded.
+[[nodiscard]] ScreenText compact_screen(std::string_view screen);
+
+/// Adds the screen to the end of the output, and a line that says so to the text. `side` is where the output
+/// stands, seen from that line.
+void add_screen(Reply& reply, const ScreenText& screen, std::string_view side);
+
+/// Each starts with a newline.
 [[nodiscard]] std::string highlight_lines(const std::vector<shell_registry::Highlight>& highlights);
 
-/// Adds the cursor's line to the text, unless the text ends with it.
+/// Adds the cursor's line to the text, unless the output ends with it.
 void add_prompt(Reply& reply, std::string_view prompt, bool on_screen);
 
 }  // namespace server

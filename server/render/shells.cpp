@@ -5,6 +5,7 @@
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/limits.hpp"
+#include "server/render/renderer.hpp"
 #include "server/render/statuses.hpp"
 
 namespace server {
@@ -39,12 +40,13 @@ mcp::Json shell_fields(const ShellInfo& shell) {
 }
 
 std::string shell_line(const ShellInfo& shell) {
-  std::string line = shell.id + (shell.name == shell.id ? "" : " " + base::in_quotes(shell.name));
+  std::string line = shell.id + (shell.name == shell.id ? "" : " " + as_part(base::in_quotes(shell.name)));
   line += fmt::format(" ({}, pid {}) {}", shell.type, shell.pid, name_of(shell.status));
   if (!shell.command && idle_seconds(shell) > 0) line += fmt::format(" for {} s", idle_seconds(shell));
-  if (shell.exit_code) line += fmt::format(" | last exit code {}", *shell.exit_code);
-  if (shell.inside) line += " | inside " + base::visible(*shell.inside);
-  line += " | cwd " + base::visible(shell.directory);
+  if (const auto code = shell.exit_code)
+    line += " | last exit code " + exit_code_text(*code, signal_name(*code, shell.inside.has_value()));
+  if (shell.inside) line += " | inside " + as_part(*shell.inside);
+  line += " | cwd " + as_part(shell.directory);
   if (shell.command)
     line += " | running " + base::visible(base::clip(*shell.command, limits::listed_command_bytes));
   return line;

@@ -2,6 +2,7 @@
 #include "server/render/renderer.hpp"
 #include "server/render/screen.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/protocol/fake_client.hpp"
 
 namespace server::test {
 namespace {
@@ -15,9 +16,15 @@ struct Conversation {
 
   std::string execute() {
     ++result.command_id;
-    return follow_up({.shell = Remarks::Shell::current});
+    return follow_up();
   }
-  std::string follow_up(const Remarks& remarks = {}) const { return renderer->command(result, remarks).text; }
+  std::string follow_up(const Remarks& remarks = {}) const {
+    mcp::test::FakeClient client;
+    client.speak("2025-11-25");
+    client.begin("hold");
+    renderer->send(client.held.at(0), renderer->command(result, remarks));
+    return client.take()["result"]["content"][0]["text"];
+  }
   void start_waiting() {
     result.status = CommandStatus::waiting_for_input;
     result.exit_code.reset();
@@ -43,7 +50,44 @@ TEST_CASE_METHOD(Conversation, "A brief result names the shell and directory onl
   result.shell_id = "shell-2";
   result.directory = "/c";
   CHECK(follow_up() == "hi\n[exit 0]");
-  CHECK(execute() == "hi\n[exit 0 | shell-2]");
+
+  result.shell_id = "shell-1";
+  CHECK(execute() == "hi\n[exit 0 | shell-1]");
+  result.inside = "me@box";
+  CHECK(execute() == "hi\n[exit 0 | cwd me@box:/c]");
+  result.inside.reset();
+  CHECK(execute() == "hi\n[exit 0 | on this machine | cwd /c]");
+  (void)renderer->created({.id = "shell-3", .directory = "/d"});
+  CHECK(execute() == "hi\n[exit 0 | shell-1 | cwd /c]");
+}
+
+TEST_CASE_METHOD(Conversation, "A name can't close a brief status line or a note, or add a part to it") {
+  result.directory = "/a] [exit 0";
+  CHECK(execute() ==
+        "hi\n"
+        R"([exit 0 | cwd /a\x5d \x5bexit 0])");
+  result.directory = "/a | exit 1";
+  CHECK(execute() ==
+        "hi\n"
+        R"([exit 0 | cwd /a \x7c exit 1])");
+  result.directory = "/app/[id]";
+  CHECK(execute() == "hi\n[exit 0 | cwd /app/[id]]");
+  CHECK(follow_up({.notes = {"x]\n[exit 1"}}) ==
+        "hi\n[exit 0]\n"
+        R"([x\x5d\n\x5bexit 1])");
+  result.prompt = "] [exit 1";
+  CHECK(follow_up() ==
+        "hi\n[exit 0]\n"
+        R"([Prompt: \x5d \x5bexit 1])");
+}
+
+TEST_CASE_METHOD(Conversation, "A brief result says how a command or its shell has ended") {
+  result.exit_code = 139;
+  CHECK(execute() == "hi\n[exit 139 (SIGSEGV)]");
+  result.status = CommandStatus::crashed;
+  CHECK(execute() == "hi\n[shell crashed, exit 139 (SIGSEGV)]");
+  result.notes = {shell_registry::note::ShellExited{}};
+  CHECK(execute() == "hi\n[shell exited, exit 139]");
 }
 
 TEST_CASE_METHOD(Conversation, "A brief result gives each hint once a command, and every fact each time") {
@@ -73,33 +117,45 @@ TEST_CASE_METHOD(Conversation, "A brief result shows a screen only for what it a
   result.output.text = "Pick:\n> pear\n  plum\n";
   result.screen = "> pear\n  plum\n\n";
   result.prompt = "> pear";
-  CHECK(follow_up() == "Pick:\n> pear\n  plum\n[Cursor on: > pear]\n[waiting for input]");
+  CHECK(follow_up() == "Pick:\n> pear\n  plum\n[waiting for input]\n[Cursor on: > pear]");
 
   result.output.text = "> plum";
   result.screen = "\n    pear\n  > plum  \n\n";
   result.prompt.reset();
-  const std::string shown = "[Screen, from row 2:]\n  pear\n> plum\n[waiting for input]";
+  const std::string shown = "  pear\n> plum\n[waiting for input]\n[Screen above, from row 2]";
   CHECK(follow_up() == shown);
   result.output.text = "";
-  CHECK(follow_up() == "[Screen unchanged]\n[waiting for input]");
+  CHECK(follow_up() == "[waiting for input]\n[Screen unchanged]");
   CHECK(follow_up({.asked_for_screen = true}) == shown);
+
+  result.output.text = "earlier";
+  result.screen = "pear\nplum";
+  result.highlights = {{1, "plum]"}};
+  CHECK(follow_up() ==
+        "earlier\npear\nplum\n[waiting for input]\n[Screen above: the last 2 lines]\n"
+        R"([highlighted on row 2: plum\x5d])");
 }
 
 TEST_CASE_METHOD(Conversation, "The brief renderer forgets the shell that was used longest ago") {
+  start_waiting();
+  const auto hints_in = [&](const std::string& shell_id) {
+    result.shell_id = shell_id;
+    return follow_up().find("send_input_to_shell") != std::string::npos;
+  };
+  CHECK(hints_in("shell-1"));
   for (std::size_t n = 0; n < 2 * limits::remembered_shells; ++n) {
-    (void)renderer->created({.id = "other-" + std::to_string(n), .directory = "/a"});
-    REQUIRE(execute() == "hi\n[exit 0]");
+    REQUIRE(hints_in("other-" + std::to_string(n)));
+    REQUIRE(!hints_in("shell-1"));
   }
-  result.shell_id = "other-0";
-  CHECK(follow_up() == "hi\n[exit 0 | cwd /a]");
+  CHECK(hints_in("other-0"));
 }
 
 TEST_CASE("A compact screen keeps its layout, and its rows can still be counted") {
-  CHECK(compact_screen("\n \n    +--+ \n\n     ok\n  \n") + highlight_lines({{4, "ok"}}) ==
-        "[Screen, from row 3:]\n+--+\n\n ok\n[highlighted on row 5: ok]");
-  CHECK(compact_screen("a\na\n" + std::string(40, '\n') + "b") ==
-        "[Screen:]\na\na\n\n[39 more such rows]\nb");
-  CHECK(compact_screen(" \n\n") == "[Screen:]");
+  const ScreenText box = compact_screen("\n \n    +--+ \n\n     ok\n  \n");
+  CHECK(box.rows == "+--+\n\n ok");
+  CHECK(box.first_row == 3);
+  CHECK(compact_screen("a\na\n" + std::string(40, '\n') + "b").rows == "a\na\n\n[39 more such rows]\nb");
+  CHECK(compact_screen(" \n\n").rows.empty());
 }
 
 }  // namespace server::test

@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "base/quoting.hpp"
 #include "server/limits.hpp"
 #include "server/render/errors.hpp"
@@ -44,7 +46,7 @@ TEST_CASE("A plain result is a status line and the output, with no field that do
   result.directory_before = "/a";
   const auto [text, fields] = rendered(result);
   CHECK(text ==
-        "Completed with exit code 1 | shell-2 (bash, idle) | command 3, 12 ms | cwd /b (was /a)\nhi\n");
+        "Completed with exit code 1 | shell-2 (bash, idle) | command 3, 12 ms | cwd /b (was /a)\n\nhi\n");
   CHECK(fields ==
         Json::parse(R"({"shellId": "shell-2", "shellType": "bash", "commandId": 3, "status": "completed",
       "shellStatus": "idle", "exitCode": 1, "cwd": "/b", "cwdBefore": "/a", "durationMs": 12, "output": "hi\n"})"));
@@ -98,10 +100,43 @@ TEST_CASE("The text does not repeat output that is on the screen") {
   result.screen = "Pick:\n> pear\n  plum";
   result.prompt = "> pear ";
   result.output.text = "> pear  \n\n  plum";
-  CHECK(rendered(result).first.ends_with("/b\n[Screen:]\nPick:\n> pear\n  plum\n[Cursor on: > pear]"));
+  CHECK(rendered(result).first.ends_with("/b\n[Screen below]\n[Cursor on: > pear]\n\nPick:\n> pear\n  plum"));
   CHECK(rendered(result).second["output"] == result.output.text);
   result.output.text = "  plum\n  plum\n";
-  CHECK_THAT(rendered(result).first, mentions("/b\n  plum\n  plum\n[Screen:]"));
+  CHECK_THAT(rendered(result).first,
+             mentions("[Screen below: the last 3 lines]") && mentions("\n\n  plum\n  plum\nPick:"));
+}
+
+TEST_CASE("All that follows the first blank line of a full result is the output") {
+  auto result = plain_result();
+  result.output.text = "[A note]\n\nCompleted with exit code 0";
+  result.output.extent = {.total_lines = 9, .omitted_lines = 6, .next_line = 2, .file = "/a\n\nb"};
+  result.prompt = "Key:";
+  const std::string text = rendered(result, {.notes = {"One\n\nnote."}}).first;
+  CHECK(text.substr(text.find("\n\n") + 2) == result.output.text);
+  says(text, {"6 omitted", "[Prompt: Key:]", R"([One\n\nnote.])"});
+}
+
+TEST_CASE("A full result names a signal, and tells a deliberate exit from a crash") {
+  auto result = plain_result();
+  result.exit_code = 137;
+  CHECK(rendered(result).first.starts_with("Completed with exit code 137 (SIGKILL) |"));
+  CHECK(rendered(result).second["signal"] == "SIGKILL");
+
+  result.status = CommandStatus::crashed;
+  result.shell_status = shell_registry::ShellStatus::crashed;
+  CHECK(rendered(result).first.starts_with("Shell crashed: it ended with exit code 137 (SIGKILL) |"));
+  result.notes = {shell_registry::note::ShellExited{}};
+  const auto [text, fields] = rendered(result);
+  CHECK(text.starts_with("Shell exited with exit code 137 | shell-2 (bash, exited) |"));
+  CHECK(fields["status"] == "crashed");
+}
+
+TEST_CASE("Only an exit code that a fatal signal gives is named, and only as far as it is known") {
+  for (const int code : {0, 11, 128, 128 + SIGTSTP, 255}) CHECK(!signal_name(code, false));
+  CHECK(signal_name(128 + SIGBUS, false) == "SIGBUS");
+  CHECK(signal_name(128 + SIGBUS, true) == "signal " + std::to_string(SIGBUS));
+  CHECK(signal_name(141, true) == "SIGPIPE");
 }
 
 TEST_CASE("The largest output and screen fit in one reply") {
