@@ -23,6 +23,7 @@ struct BadRequest {
     nul_in_variable,
     malformed_variable,
     terminal_size,
+    /// No far shell has been used either.
     inside_without_shell,
     /// The input holds the sequence that ends a paste.
     unpastable_input,
@@ -79,16 +80,29 @@ struct UnknownShell {
   std::vector<ShellInfo> available;
   /// Its last directory, if it was cleaned up.
   std::optional<std::string> cleaned_up_in;
+  /// It was, and it lived where a launcher led.
+  bool far = false;
 };
 struct TooManyShells {
   std::vector<ShellInfo> open;
 };
 struct Busy {
+  /// Where the shell's commands run, and so how another shell could be had there.
+  enum class Place {
+    here,
+    /// A copy is opened through the same launcher.
+    via,
+    /// One of its commands has led to another shell, or seems to. A copy would not be there.
+    inside,
+  };
   ShellInfo shell;
+  Place place = Place::here;
 };
 struct Crashed {
   std::string shell_id;
   int exit_code;
+  /// It lived where a launcher led.
+  bool far = false;
 };
 /// The system refused a terminal, a process or a file for a new shell.
 struct NotStarted {
@@ -126,6 +140,11 @@ struct NoPipe {};
 /// The shell dropped the command unread, each time that it was sent.
 struct CommandLost {};
 
+/// The command does not say where it is to run, and the latest result came from another machine.
+struct PlaceInDoubt {
+  /// Its `inside` is empty if only a launcher's prompt has been seen.
+  ShellInfo shell;
+};
 /// A command was meant for `inside`, but none runs that could lead to a shell.
 struct NothingInside {
   std::string shell_id;
@@ -166,12 +185,12 @@ struct BackOutside {
 
 }  // namespace error
 
-using Error =
-    std::variant<error::BadRequest, error::BadName, error::BadDirectory, error::UnsafeFolder,
-                 error::OverLimit, error::UnknownShell, error::TooManyShells, error::Busy, error::Crashed,
-                 error::NotStarted, error::NoIntegration, error::CannotCopy, error::NotRunning,
-                 error::UnknownCommand, error::NothingToRead, error::NoPipe, error::CommandLost,
-                 error::NothingInside, error::NotEntered, error::InnerShellGone, error::BackOutside>;
+using Error = std::variant<error::BadRequest, error::BadName, error::BadDirectory, error::UnsafeFolder,
+                           error::OverLimit, error::UnknownShell, error::TooManyShells, error::Busy,
+                           error::Crashed, error::NotStarted, error::NoIntegration, error::CannotCopy,
+                           error::NotRunning, error::UnknownCommand, error::NothingToRead, error::NoPipe,
+                           error::CommandLost, error::PlaceInDoubt, error::NothingInside, error::NotEntered,
+                           error::InnerShellGone, error::BackOutside>;
 
 template <class T>
 using Outcome = std::variant<T, Error>;

@@ -44,6 +44,8 @@ struct HookStopped {};
 struct ShellCleanedUp {};
 /// The shell has ended because its command said `exit`, and not by a fault.
 struct ShellExited {};
+/// The shell has ended, but its jobs run on until it is closed.
+struct JobsRunOn {};
 /// The shell at `place` (user@host), in which commands ran `inside`, has ended or can no longer be reached.
 struct InnerShellEnded {
   std::string place;
@@ -52,6 +54,14 @@ struct InnerShellEnded {
 // About how the command ran.
 /// The command set an EXIT trap, which stays until the shell ends.
 struct ExitTrapLeft {};
+/// The command has ended, but these jobs of its own ("name (pid N)") still run.
+struct JobsLeft {
+  std::vector<std::string> jobs;
+};
+/// One of those has ended.
+struct JobEnded {
+  std::string job;
+};
 /// `set -e` ended the command.
 struct FailedAt {
   int line;
@@ -133,12 +143,13 @@ struct MatchedEarlier {
 
 using Note =
     std::variant<note::SwitchedShell, note::StateCopied, note::StartedWithoutRc, note::HookStopped,
-                 note::ShellCleanedUp, note::ShellExited, note::InnerShellEnded, note::ExitTrapLeft,
-                 note::FailedAt, note::OverwriteRefused, note::Suspended, note::Liveness, note::WaitLimit,
-                 note::LeftRunning, note::TimedOut, note::Unstoppable, note::ShellKilled,
-                 note::NothingToInterrupt, note::MayBeWorking, note::InputPending, note::InputDiscarded,
-                 note::NotPasted, note::TabTyped, note::JobOutput, note::OutputPending,
-                 note::RecordsOverwritten, note::OlderOutputDropped, note::MatchedEarlier>;
+                 note::ShellCleanedUp, note::ShellExited, note::JobsRunOn, note::InnerShellEnded,
+                 note::ExitTrapLeft, note::JobsLeft, note::JobEnded, note::FailedAt, note::OverwriteRefused,
+                 note::Suspended, note::Liveness, note::WaitLimit, note::LeftRunning, note::TimedOut,
+                 note::Unstoppable, note::ShellKilled, note::NothingToInterrupt, note::MayBeWorking,
+                 note::InputPending, note::InputDiscarded, note::NotPasted, note::TabTyped, note::JobOutput,
+                 note::OutputPending, note::RecordsOverwritten, note::OlderOutputDropped,
+                 note::MatchedEarlier>;
 
 /// The first of that kind, or null.
 template <class Kind>

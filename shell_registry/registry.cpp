@@ -20,7 +20,7 @@ bool is_opening(Shell& shell) {
   if (shell.root().failure() || shell.state() > Shell::State::open) return false;
   Level& level = shell.level();
   return shell.state() == Shell::State::starting || level.driver().plan().restoring() ||
-         (level.entering() && !level.asks());
+         level.entering_unaided();
 }
 
 /// A call that says nothing once its client has left, and whose result then stays unread.
@@ -47,9 +47,16 @@ struct Registry::Impl {
   using OnCancel = std::stop_callback<std::function<void()>>;
 
   struct Opening {
+    std::shared_ptr<ClientScope> client;
     std::shared_ptr<Shell> shell;
     Call<ShellInfo> call;
     Time limit;
+  };
+  struct Closing {
+    std::string shell_id;
+    Call<std::string> call;
+    /// The grace may be longer than a call can wait. This is brought forward when the shell is gone.
+    std::shared_ptr<Time> reply_at;
   };
 
   Impl(std::unique_ptr<Host> system, Config settings) : host(std::move(system)), config(std::move(settings)) {
@@ -96,6 +103,7 @@ struct Registry::Impl {
     // A read of any shell may have been waiting for what the shells have just found.
     wake = std::min(wake, queue.start_calls(now));
     wake = std::min(wake, finish_openings(now, replies));
+    wake = std::min(wake, finish_closings(now, replies));
     wake = std::min(wake, queue.finish_calls(now, replies));
     wake = std::min(wake, table.expire(now));
     if (wake <= now) {
@@ -115,10 +123,25 @@ struct Registry::Impl {
         wake = std::min(wake, opening.limit);
         return false;
       }
+      if (!shell.root().failure()) Router::on_result(*opening.client, shell, nullptr);
       ShellInfo info = describe(shell);
       info.notes = std::exchange(shell.commons().notes, {});
       const auto outcome = shell.root().failure() ? Outcome<ShellInfo>(*shell.root().failure()) : info;
       replies.emplace_back([reply = std::move(opening.call.reply), outcome] { reply(outcome); });
+      return true;
+    });
+    return wake;
+  }
+
+  Time finish_closings(Time now, Replies& replies) {
+    Time wake = Time::max();
+    closings.remove_if([&](Closing& closing) {
+      if (closing.call.cancel.stop_requested()) return true;
+      if (now < *closing.reply_at) {
+        wake = std::min(wake, *closing.reply_at);
+        return false;
+      }
+      replies.emplace_back([reply = std::move(closing.call.reply), id = closing.shell_id] { reply(id); });
       return true;
     });
     return wake;
@@ -133,6 +156,7 @@ struct Registry::Impl {
   Router router{table};
   Queue queue{loop, table, router};
   std::list<Opening> openings;
+  std::list<Closing> closings;
   bool scheduled = false;
 };
 
@@ -151,6 +175,7 @@ Registry::Registry(Registry& other, ClientSettings client)
           ClientScope{impl_->machine, std::move(client.config),
                       ClientScope::Origin{std::move(client.environment), client.directory.string()}})) {
   client_->config.max_shells = impl_->config.max_shells;
+  client_->config.grace = impl_->config.grace;
   client_->config.idle_timeout = impl_->config.idle_timeout;
   client_->config.max_spool_bytes = impl_->config.max_spool_bytes;
   client_->config.max_total_spool_bytes = impl_->config.max_total_spool_bytes;
@@ -177,13 +202,19 @@ void Registry::open(OpenRequest request, Call<ShellInfo> call) {
   auto opened = impl_->table.open(std::move(request), *client_);
   if (auto* error = std::get_if<Error>(&opened)) return impl_->reply_soon<ShellInfo>(std::move(call), *error);
   const Time limit = call.arrived.value_or(impl_->loop.now()) + config().max_wait;
-  impl_->openings.push_back({std::get<0>(opened), std::move(call), limit});
+  impl_->openings.push_back({client_, std::get<0>(opened), std::move(call), limit});
   impl_->schedule();
 }
 
 void Registry::execute(ExecuteRequest request, Call<CommandResult> call) {
-  if (!request.shell) impl_->router.hand_over_to(*client_);
+  if (auto error = settle_place(request))
+    return impl_->reply_soon<CommandResult>(while_present(client_, std::move(call)), std::move(*error));
   impl_->submit(client_, std::move(request), std::move(call));
+}
+
+std::optional<Error> Registry::settle_place(ExecuteRequest& request) {
+  if (!request.shell) impl_->router.hand_over_to(*client_);
+  return impl_->router.settle_place(request, *client_);
 }
 
 void Registry::send_input(InputRequest request, Call<CommandResult> call) {
@@ -206,9 +237,19 @@ void Registry::close(std::string_view shell, Call<std::string> call) {
     return impl_->reply_soon<std::string>(std::move(call), *error);
   impl_->schedule();
   const auto closing = std::get<0>(found);
-  impl_->table.close(closing, [impl = impl_.get(), call = std::move(call), id = closing->id()] {
-    impl->reply_soon<std::string>(call, id);
+  if (client_->bearings && client_->bearings->far_shell == closing->id()) client_->bearings->in_doubt = false;
+  const auto reply_at = std::make_shared<Time>(call.arrived.value_or(impl_->loop.now()) + config().max_wait);
+  impl_->closings.push_back({closing->id(), std::move(call), reply_at});
+  impl_->table.close(closing, [impl = impl_.get(), reply_at] {
+    *reply_at = Time();
+    impl->schedule();
   });
+}
+
+std::vector<std::string> Registry::lasting_jobs(std::string_view shell) {
+  const auto found = impl_->table.find(shell);
+  ShellProcess* process = found.index() == 0 ? std::get<0>(found)->root().driver().process() : nullptr;
+  return process != nullptr ? process->tree().lasting_jobs() : std::vector<std::string>();
 }
 
 std::vector<ShellInfo> Registry::list() {
@@ -233,13 +274,14 @@ std::vector<Announcement> Registry::take_announcements() {
   for (const auto& shell : impl_->table.readable()) {
     if (!client_->follows(*shell)) continue;
     if (shell->running()) impl_->schedule();
+    shell->root().look_at_jobs(impl_->loop.now());
     if (impl_->loop.now() - shell->commons().console.looked() >= announcement_look_gap) shell->refresh();
     for (const auto& [command, event, since] : news_of(*shell)) {
       auto cursor = impl_->queue.awaits(*command) ? nullptr : command->feed->announce(event);
       if (!cursor) continue;
       all.push_back({shell->id(), command->id,
                      command->end ? command->end->status : CommandStatus::waiting_for_input,
-                     command->exit_code()});
+                     command->exit_code(), command->feed->has_reported_end()});
       if (client_->origin) client_->delivery.add(command->feed, std::move(cursor));
     }
   }
@@ -271,7 +313,7 @@ Outcome<Destination> Registry::destination(const std::optional<std::string>& she
     if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
     Shell& named = *std::get<0>(found);
     driver = &named.location();
-    destination.command = describe(named).command;
+    if (const auto running = named.running()) destination.command = running->text;
     destination.hides_input =
         named.level().command() && named.commons().console.hides_input(named.level().tty());
   }

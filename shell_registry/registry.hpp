@@ -37,7 +37,8 @@ struct Destination {
 
 /// A further client of a registry's shells, which stands for another process.
 struct ClientSettings {
-  /// `max_shells`, `idle_timeout` and the spool limits are not the client's to choose, and are ignored.
+  /// `max_shells`, `grace`, `idle_timeout` and the spool limits are not the client's to choose, and are
+  /// ignored.
   Config config;
   /// What its new shells inherit. Its PATH is where their programs are looked for.
   std::map<std::string, std::string, std::less<>> environment;
@@ -47,7 +48,7 @@ struct ClientSettings {
 
 /// The shells, as one client sees them. Use it on the thread that runs the `io_context`; nothing here blocks.
 /// Destroying it drops its calls in flight unanswered. If no other Registry shares the shells, it also ends
-/// every shell's processes.
+/// every shell's processes, which may go on saving for `Config::grace` afterwards.
 class Registry {
  public:
   /// Starts nothing. Throws std::runtime_error if `config.sandbox` can't be enforced.
@@ -71,8 +72,13 @@ class Registry {
   void send_input(InputRequest request, Call<CommandResult> call);
   void read(ReadRequest request, Call<CommandResult> call);
   void interrupt(std::string_view shell, Call<CommandResult> call);
-  /// Replies with the shell's id once its processes and files are gone.
+  /// Replies with the shell's id once its processes and files are gone, or at `Config::max_wait`.
   void close(std::string_view shell, Call<std::string> call);
+  /// "name (pid N)" of each process that would outlive the shell, because nohup has started it.
+  [[nodiscard]] std::vector<std::string> lasting_jobs(std::string_view shell);
+  /// Makes a request that names no shell say which machine it is for. `execute` does this, so it is only for
+  /// a caller that holds the request back, during which later results could change its meaning.
+  [[nodiscard]] std::optional<Error> settle_place(ExecuteRequest& request);
 
   /// Does not count as using the shells.
   [[nodiscard]] std::vector<ShellInfo> list();

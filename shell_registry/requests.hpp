@@ -45,8 +45,12 @@ struct ExecuteRequest {
   std::optional<std::size_t> max_chars;
   /// If false, stdin is empty, stdout and stderr are one pipe, and job control is off.
   bool tty = true;
-  /// The program that runs in `shell` is a shell at its prompt, and the command is for that one.
-  bool inside = false;
+  /// With `shell`: the program that runs there is a shell at its prompt, and the command is for that one.
+  /// Without: whether it is for the far shell that was last used, or for this machine. One of the two must be
+  /// given after a result from a far shell.
+  std::optional<bool> inside;
+  /// If false, `inside` types no probe into a program that has not been seen at a shell's prompt.
+  bool vouches_for_prompt = true;
 };
 
 struct InputRequest {

@@ -74,6 +74,8 @@ struct Announcement {
   int command_id = 0;
   CommandStatus status = CommandStatus::completed;
   std::optional<int> exit_code;
+  /// The command's own end is no news. What has ended is a job that it left.
+  bool of_job = false;
 };
 
 }  // namespace shell_registry

@@ -42,10 +42,9 @@ Notes advice_for(const CommandResult& result) {
         "Answer with send_input_to_shell, whose key Ctrl+C stops a REPL's work; interrupt_shell ends the "
         "program.");
   } else if (result.status == crashed && result.shell_status == shell_registry::ShellStatus::crashed) {
-    advice.emplace_back(
-        "The next command without shellId gets a live shell. To go on with this one's state, call "
-        "create_shell with from \"" +
-        result.shell_id + "\".");
+    advice.push_back(
+        std::string(result.inside ? "" : "The next command without shellId gets a live shell. ") +
+        "To go on with this one's state, call create_shell with from \"" + result.shell_id + "\".");
   }
   if (result.secret) {
     advice.push_back(

@@ -35,7 +35,8 @@ std::string words_for(const error::BadRequest& e) {
             "The env entry " + e.variable + " contains a NUL byte",
             "The env entry \"" + e.variable + "\" is not NAME=value, with a name of letters, digits and _",
             fmt::format("A terminal has 1 to {} cols and 1 to {} rows", cols, rows),
-            "inside needs the shellId of the shell in which the other one runs",
+            "No shell on another machine has been used yet, so inside needs the shellId of the shell in "
+            "which one runs",
             "The input contains the sequence that ends a paste, so the rest would be taken for keys",
             "This server opens every shell by its own launcher (--via), so via can't name another",
             "The launcher decides which shell runs, so shell can't be given with one"}));
@@ -86,8 +87,11 @@ std::string words_for(const error::UnknownShell& e) {
     text += ": it was cleaned up while idle. Its last directory was " + base::visible(*e.cleaned_up_in) +
             ". To go on with its state, call create_shell with from " + base::in_quotes(e.asked);
   }
-  return text + ".\nAvailable shells:" + shell_lines(e.available) +
-         "\nUse one of them or create_shell; execute_shell_command without shellId also opens one.";
+  text += ".\nAvailable shells:" + shell_lines(e.available);
+  return e.far
+             ? text
+             : text +
+                   "\nUse one of them or create_shell; execute_shell_command without shellId also opens one.";
 }
 
 std::string words_for(const error::TooManyShells& e) {
@@ -98,18 +102,34 @@ std::string words_for(const error::TooManyShells& e) {
 std::string words_for(const error::Busy& e) {
   if (e.shell.prompt) return launcher_question(e.shell) + " Nothing ran, so call again afterwards.";
   const bool waiting = e.shell.status == shell_registry::ShellStatus::waiting_for_input;
+  const std::string from = "create_shell with from " + base::in_quotes(e.shell.id);
   return e.shell.id + " is busy" + (e.shell.command ? " with " + base::in_quotes(*e.shell.command) : "") +
          (waiting ? ", which is waiting for input" : "") +
          ", so nothing ran. Wait with read_shell_output, type with send_input_to_shell (the key Ctrl+C "
-         "stops a REPL's work), end the program with interrupt_shell, or leave shellId out to use another "
-         "shell. If it is a shell at its prompt, set inside.";
+         "stops a REPL's work), or end the program with interrupt_shell. If it is a shell at its prompt, set "
+         "inside. " +
+         pick(e.place, {"To use another shell on this machine, leave shellId out.",
+                        "For another shell on that machine, call " + from + ".",
+                        "For another shell in that place, call create_shell with its launcher as via; from "
+                        "would copy the shell outside it."});
 }
 
 std::string words_for(const error::Crashed& e) {
   return fmt::format(
       "{} has crashed (exit code {}). read_shell_output still has its output. To go on with its state, call "
-      "create_shell with from {}. Or leave shellId out to use the current shell.",
-      e.shell_id, e.exit_code, base::in_quotes(e.shell_id));
+      "create_shell with from {}.{}",
+      e.shell_id, e.exit_code, base::in_quotes(e.shell_id),
+      e.far ? "" : " Or leave shellId out to use the current shell.");
+}
+
+std::string words_for(const error::PlaceInDoubt& e) {
+  const bool named = !e.shell.name.empty() && e.shell.name != e.shell.id;
+  return fmt::format(
+      "Nothing ran: the last result came from another machine or a launcher, in {}{}{}, and this command "
+      "does "
+      "not say where to run. Set inside: true to run it there, or inside: false for this machine.",
+      e.shell.id, named ? " " + base::in_quotes(e.shell.name) : "",
+      e.shell.inside ? " at " + base::visible(*e.shell.inside) : "");
 }
 
 std::string words_for(const error::NotStarted& e) {

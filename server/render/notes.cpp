@@ -76,8 +76,19 @@ std::string note_for(const note::HookStopped&) {
          "dropped.";
 }
 std::string note_for(const note::ExitTrapLeft&) {
-  return "The command's EXIT trap has not run: it stays until the shell ends. To run one as a command ends, "
+  return "The command's EXIT trap has not run: it stays until the shell ends, and keeps the shell from idle "
+         "cleanup. To run one as a command ends, "
          "put the command in ( ).";
+}
+std::string note_for(const note::JobsRunOn&) {
+  return "The shell's jobs run on until close_shell.";
+}
+std::string note_for(const note::JobsLeft& n) {
+  return (n.jobs.size() == 1 ? "It left a job running: " : "It left jobs running: ") + name_list(n.jobs) +
+         ". read_shell_output without shellId waits for a job's end.";
+}
+std::string note_for(const note::JobEnded& n) {
+  return "Its job " + name_list({n.job}) + " has ended. The exit code is the command's, not the job's.";
 }
 std::string note_for(const note::FailedAt& f) {
   return fmt::format("set -e ended the command at line {}{}.", f.line,
@@ -171,6 +182,7 @@ struct Wording {
 
 std::string what_happened(const shell_registry::Announcement& event) {
   const auto code = event.exit_code ? fmt::format(" with exit code {}", *event.exit_code) : "";
+  if (event.of_job) return "has ended";
   if (event.status == CommandStatus::waiting_for_input) return "is waiting for input";
   if (event.status == CommandStatus::timed_out) return "has timed out";
   if (event.status == CommandStatus::interrupted) return "was interrupted";
@@ -202,10 +214,15 @@ std::string launcher_question(const shell_registry::ShellInfo& shell) {
 Notes notes_for(const std::vector<shell_registry::Announcement>& announcements) {
   Notes notes;
   for (const auto& event : announcements) {
-    notes.push_back(fmt::format("Command {} in {} {}: see read_shell_output.", event.command_id,
+    notes.push_back(fmt::format("{} {} in {} {}: see read_shell_output.",
+                                event.of_job ? "A job of command" : "Command", event.command_id,
                                 event.shell_id, what_happened(event)));
   }
   return notes;
+}
+
+std::string lasting_jobs_note(const std::vector<std::string>& processes) {
+  return "Left running, since nohup started them: " + name_list(processes) + ".";
 }
 
 std::string loss_note(const shell_registry::Excerpt::Loss& loss) {

@@ -17,6 +17,7 @@ Notes notes_for(const shell_registry::ShellInfo& shell);
 Notes notes_for(const std::vector<shell_registry::Announcement>& announcements);
 
 std::string launcher_question(const shell_registry::ShellInfo& shell);
+std::string lasting_jobs_note(const std::vector<std::string>& processes);
 std::string loss_note(const shell_registry::Excerpt::Loss& loss);
 
 }  // namespace server

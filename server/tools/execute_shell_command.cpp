@@ -86,10 +86,11 @@ void ask_and_start_inside(Context context, const ExecuteRequest& request, const 
 void execute(Context context, ExecuteRequest request, const mcp::ToolCall& call) {
   limit_output(request.max_chars);
   if (refuse_if_denied(context, call, request.command)) return;
+  if (const auto error = context.registry.settle_place(request)) return context.fail(call, *error);
   const Hazard hazard = find_hazard(request.command);
   if (!needs_approval(context.confirm, hazard) || context.rules.allows(request.command))
     return start_command(context, std::move(request), call, hazard);
-  if (request.inside) return ask_and_start_inside(context, request, call, hazard);
+  if (request.inside == true) return ask_and_start_inside(context, request, call, hazard);
   ask_and_start(context, std::move(request), call, hazard);
 }
 
@@ -126,18 +127,18 @@ mcp::Tool execute_shell_command(Context context) {
          "copy."}},
        {&ExecuteRequest::timeout,
         {.name = "timeoutSeconds",
-         .description = "Default " + base::seconds_text(config.timeout) + ". Raise it for builds and tests.",
+         .description = "How long to wait. Default " + base::seconds_text(config.timeout) + ".",
          .minimum = 0.001}},
        {&ExecuteRequest::on_timeout,
         {.name = "onTimeout",
          .description = "Stop it, or leave it running. Default " + on_timeout + ".",
          .choices = {"interrupt", "continue"}}},
-       {&ExecuteRequest::wait_for,
-        {"waitFor",
-         "RE2: return when a line matches, and leave it running. Without background it still times out."}},
+       {&ExecuteRequest::wait_for, {"waitFor", "RE2: return when a line matches, and leave it running."}},
        {&ExecuteRequest::tty, {"tty", "false: no terminal and empty stdin, as in CI."}},
        {&ExecuteRequest::inside,
-        {"inside", "Run it in the ssh, docker or sudo shell at a prompt in shellId."}},
+        {"inside",
+         "Run it in the ssh, docker or sudo shell at a prompt in shellId. Without shellId: true for the last "
+         "such shell, false for this machine."}},
        {&ExecuteRequest::silence, {"silenceOutput", "Return no output, but keep it."}},
        {&ExecuteRequest::max_chars, max_chars_parameter(config)}},
       std::bind_front(execute, context));

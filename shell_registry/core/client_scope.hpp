@@ -19,6 +19,14 @@ struct Route {
   std::vector<std::weak_ptr<Shell>> auto_opened;
 };
 
+/// What a client may take a command that names no shell to mean.
+struct Bearings {
+  /// The id of the shell that its latest result from another machine came from. Empty if there has been none.
+  std::string far_shell;
+  /// No result from this machine has come since.
+  bool in_doubt = false;
+};
+
 /// What belongs to one client, and not to the shells.
 struct ClientScope {
   /// The process that stands for a client, if that is not this one.
@@ -50,6 +58,8 @@ struct ClientScope {
   Folders workspace;
   /// Nothing until it has needed a shell, or has taken over another client's.
   std::optional<Route> route;
+  /// Nothing until it has had a result, or has taken over another client's.
+  std::optional<Bearings> bearings;
   /// It is behind with reading its replies.
   bool results_held = false;
   /// Null once the client has left.

@@ -105,8 +105,10 @@ Time Queue::finish_calls(Time now, Replies& replies) {
       report_progress(pending, now, wake, replies);
       return false;
     }
-    if (const auto* result = std::get_if<CommandResult>(&*outcome))
+    if (const auto* result = std::get_if<CommandResult>(&*outcome)) {
       bytes += result->output.text.size() + (result->screen ? result->screen->size() : 0);
+      Router::on_result(client, *pending.wait()->shell(), pending.wait()->command().get());
+    }
     replies.emplace_back([&client, delivery = std::move(delivery), reply = std::move(pending.call.reply),
                           result = std::move(*outcome)]() mutable {
       client.delivery = std::move(delivery);

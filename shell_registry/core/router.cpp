@@ -41,6 +41,32 @@ const ShellDriver* Router::origin(const ClientScope& client) {
   return base != nullptr ? &base->driver() : nullptr;
 }
 
+std::optional<Error> Router::settle_place(ExecuteRequest& request, const ClientScope& client) {
+  if (request.shell) return std::nullopt;
+  const Bearings bearings = client.bearings.value_or(Bearings());
+  const auto found = table_.find(bearings.far_shell);
+  Shell* const far = found.index() == 0 ? std::get<0>(found).get() : nullptr;
+  const auto place = far != nullptr ? busy(*far).place : error::Busy::Place::here;
+
+  // Under `via` all shells are on one machine, so `inside` can only mean a shell within one of them.
+  if (client.config.via) request.inside = request.inside == true && place == error::Busy::Place::inside;
+  if (!request.inside && bearings.in_doubt)
+    return error::PlaceInDoubt{far != nullptr ? describe(*far) : ShellInfo{.id = bearings.far_shell}};
+  request.inside = request.inside.value_or(false);
+  if (!*request.inside) return std::nullopt;
+
+  if (bearings.far_shell.empty()) return error::BadRequest{error::BadRequest::Fault::inside_without_shell};
+  request.shell = bearings.far_shell;
+  request.vouches_for_prompt = false;
+  return std::nullopt;
+}
+
+void Router::on_result(ClientScope& client, Shell& shell, const Command* command) {
+  if (!client.bearings) client.bearings.emplace();
+  client.bearings->in_doubt = is_elsewhere(shell, command);
+  if (client.bearings->in_doubt) client.bearings->far_shell = shell.id();
+}
+
 Router::Routing Router::shell_for_command(std::optional<std::string>& directory, Turn& turn) {
   auto& route = turn.caller->client.route;
   if (route && route->current && route->current->root().failure()) route->current.reset();
@@ -64,6 +90,9 @@ Router::Routing Router::shell_for_command(std::optional<std::string>& directory,
 
 Outcome<std::shared_ptr<Shell>> Router::copy_of_current(std::optional<std::string>& directory, Turn& turn) {
   ClientScope& client = turn.caller->client;
+  if (client.route)
+    std::erase_if(client.route->auto_opened, [](const auto& shell) { return shell.expired(); });
+  // A copy, since a client has no route until a shell has been opened for it.
   Route route = client.route.value_or(Route());
   if (route.current) route.current->refresh();
   // Until a launcher has led somewhere, nobody knows what a path means there.
@@ -81,7 +110,6 @@ Outcome<std::shared_ptr<Shell>> Router::copy_of_current(std::optional<std::strin
     directory = std::get<std::string>(std::move(resolved));
   }
 
-  std::erase_if(route.auto_opened, [](const auto& shell) { return shell.expired(); });
   for (const auto& opened : route.auto_opened) {
     auto shell = opened.lock();
     if (!is_free(*shell, turn)) continue;
@@ -101,11 +129,12 @@ Router::Routing Router::command_to_read(Time deadline, Turn& turn) {
   const auto current = client.route ? client.route->current : nullptr;
   std::shared_ptr<Shell> chosen;
   std::optional<News> oldest;
-  std::shared_ptr<Shell> busy;
+  std::shared_ptr<Shell> working;
   const auto shells = followed_by(client, table_.readable());
   for (const auto& shell : shells) {
     if (!turn.caller->has_had_turn) shell->refresh();
-    if (shell->level().command() && (!busy || shell == current)) busy = shell;
+    if ((shell->level().command() || shell->root().watches_jobs()) && (!working || shell == current))
+      working = shell;
     const auto news = news_of(*shell);
     if (news.empty() || turn.is_awaited(*news[0].command) || (oldest && oldest->since <= news[0].since))
       continue;
@@ -113,11 +142,11 @@ Router::Routing Router::command_to_read(Time deadline, Turn& turn) {
     chosen = shell;
   }
   if (oldest) return Choice{chosen, oldest->command};
-  if (busy && turn.now < deadline) {
+  if (working && turn.now < deadline) {
     turn.wake = std::min(turn.wake, deadline);
     return Later{};
   }
-  chosen = busy ? busy : current;
+  chosen = working ? working : current;
   if (!chosen && !shells.empty() && shells.back()->state() != Shell::State::archived) chosen = shells.back();
   if (!chosen) return error::NothingToRead{};
   return Choice{chosen, chosen->latest_command()};
@@ -126,7 +155,9 @@ Router::Routing Router::command_to_read(Time deadline, Turn& turn) {
 void Router::on_departure(ClientScope& client) {
   // A reply that the loop still holds keeps the client, but no shell may outlive its host.
   auto route = std::exchange(client.route, std::nullopt);
-  if (route && route->current) departed_.push_front({client.folders(), std::move(*route)});
+  if (route && !route->current) route.reset();
+  if (route || client.bearings.value_or(Bearings()).in_doubt)
+    departed_.push_front({client.folders(), std::move(route), client.bearings});
   if (departed_.size() > max_departed_clients) departed_.pop_back();
 }
 
@@ -136,6 +167,8 @@ void Router::hand_over_to(ClientScope& heir) {
   if (chosen == departed_.end() && heir.config.sandbox) return;
   if (chosen == departed_.end()) chosen = departed_.begin();
   heir.route = std::move(chosen->route);
+  // It may be the same conversation, in a client that has been restarted.
+  if (!heir.bearings) heir.bearings = chosen->bearings;
   departed_.erase(chosen);
 }
 

@@ -23,6 +23,11 @@ class Router {
 
   explicit Router(ShellTable& table) : table_(table) {}
 
+  /// Makes the request say which machine it is for, or refuses it if that can't be told.
+  std::optional<Error> settle_place(ExecuteRequest& request, const ClientScope& client);
+  /// The client is given a result from `shell`. `command` is null if it is about none.
+  static void on_result(ClientScope& client, Shell& shell, const Command* command);
+
   /// The client's current shell if that is free, or else a copy of it. Makes `directory` say where the
   /// command is to run, if that is not where the shell is.
   Routing shell_for_command(std::optional<std::string>& directory, Turn& turn);
@@ -39,7 +44,8 @@ class Router {
  private:
   struct Departed {
     Folders folders;
-    Route route;
+    std::optional<Route> route;
+    std::optional<Bearings> bearings;
   };
 
   Outcome<std::shared_ptr<Shell>> copy_of_current(std::optional<std::string>& directory, Turn& turn);

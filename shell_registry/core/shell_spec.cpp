@@ -30,8 +30,8 @@ std::string utf8_locale(const std::string& locale, const Machine& machine) {
 Variables inherited_variables(const ClientScope& client) {
   const Machine& machine = client.machine;
   Variables variables = client.environment();
-  // These describe the terminal and prompt of whoever started us.
-  for (const char* name : {"COLUMNS", "LINES", "PROMPT_COMMAND", "PS0", "PS1", "TMOUT"})
+  // These describe the terminal, the prompt and the command of whoever started us.
+  for (const char* name : {"COLUMNS", "LINES", "PROMPT_COMMAND", "PS0", "PS1", "TMOUT", "_"})
     variables.erase(name);
 
   const auto is_set = [&](const char* name) { return variables.contains(name) && !variables[name].empty(); };

@@ -105,8 +105,9 @@ Outcome<std::shared_ptr<Shell>> ShellTable::open(OpenRequest request, const Clie
 
 bool ShellTable::make_room() {
   if (std::cmp_less(entries_.size(), config_.max_shells)) return true;
-  const auto ended = std::ranges::find_if(
-      entries_, [](const Entry& entry) { return entry.shell->root().exit_code().has_value(); });
+  const auto ended = std::ranges::find_if(entries_, [](const Entry& entry) {
+    return entry.shell->root().exit_code() && !entry.shell->root().holds_work();
+  });
   if (ended == entries_.end()) return false;
   const auto shell = ended->shell;
   shell->root().failure() ? close(shell, {}) : archive(shell);
@@ -123,7 +124,8 @@ void ShellTable::close(const std::shared_ptr<Shell>& shell, const std::function<
 }
 
 void ShellTable::archive(const std::shared_ptr<Shell>& shell) {
-  cleaned_up_.push_back({shell->id(), shell->root().spec().name, shell->location().directory()});
+  cleaned_up_.push_back({shell->id(), shell->root().spec().name, shell->location().directory(),
+                         shell->root().spec().via.has_value()});
   if (cleaned_up_.size() > max_cleaned_up) cleaned_up_.pop_front();
 
   std::erase_if(entries_, [&](const Entry& entry) { return entry.shell == shell; });
@@ -163,9 +165,9 @@ Time ShellTable::expire(Time now) {
     if (shell->root().failure()) {
       close(shell, {});
     } else if (shell->state() == Shell::State::open && !shell->running() && !driver.plan().restoring() &&
-               overdue(std::max(shell->commons().last_used, entry.had_jobs))) {
-      if (driver.process() != nullptr && shell->latest_command() && driver.process()->tree().has_jobs()) {
-        overdue(entry.had_jobs = now);
+               overdue(std::max(shell->commons().last_used, entry.held_work))) {
+      if (shell->level().holds_work()) {
+        overdue(entry.held_work = now);
       } else {
         archive(shell);
       }
@@ -180,7 +182,9 @@ Outcome<std::shared_ptr<Shell>> ShellTable::find(std::string_view id_or_name) co
   }
   error::UnknownShell unknown{std::string(id_or_name), list()};
   for (const CleanedUpShell& gone : cleaned_up_) {
-    if (gone.id == id_or_name || gone.name == id_or_name) unknown.cleaned_up_in = gone.directory;
+    if (gone.id != id_or_name && gone.name != id_or_name) continue;
+    unknown.cleaned_up_in = gone.directory;
+    unknown.far = gone.far;
   }
   return unknown;
 }

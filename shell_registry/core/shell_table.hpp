@@ -16,8 +16,8 @@ class ShellTable {
  public:
   struct Entry {
     std::shared_ptr<Shell> shell;
-    /// When it was last seen to have a live job.
-    Time had_jobs;
+    /// When it was last seen to hold work.
+    Time held_work;
     /// That of the client that opened it.
     Folders workspace;
   };
@@ -46,6 +46,7 @@ class ShellTable {
     std::string id;
     std::string name;
     std::string directory;
+    bool far;
   };
 
   [[nodiscard]] std::optional<Error> check_name(const std::string& name) const;

@@ -17,7 +17,8 @@ CommandWait::Options wait_options(const Turn& turn, std::optional<std::size_t> m
 }
 
 std::optional<Error> why_gone(Shell& shell) {
-  if (const auto& exit_code = shell.root().exit_code()) return error::Crashed{shell.id(), *exit_code};
+  if (const auto& exit_code = shell.root().exit_code())
+    return error::Crashed{shell.id(), *exit_code, shell.root().spec().via.has_value()};
   return shell.root().failure();
 }
 
@@ -55,7 +56,7 @@ Start run(const ShellPtr& shell, ExecuteRequest& request, const Turn& turn) {
 }
 
 Start await_entry(const ShellPtr& shell, Turn& turn) {
-  if (shell->level().asks() || !turn.can_wait_until()) return error::Busy{describe(*shell)};
+  if (shell->level().asks() || !turn.can_wait_until()) return busy(*shell);
   turn.caller->awaited = shell;
   turn.taken.insert(shell.get());
   return Later{};
@@ -70,7 +71,8 @@ Start run_inside(const ShellPtr& shell, ExecuteRequest& request, Turn& turn) {
   Level& level = shell->level();
   if (!level.command())
     return &level != &shell->root() ? run(shell, request, turn) : error::NothingInside{shell->id()};
-  if (turn.caller->awaited || turn.is_occupied(*shell)) return error::Busy{describe(*shell)};
+  const bool may_be_shell = request.vouches_for_prompt || level.command()->is_launcher;
+  if (turn.caller->awaited || turn.is_occupied(*shell) || !may_be_shell) return busy(*shell);
   level.seek_inner();
   if (commons.entry_failure) return *commons.entry_failure;
   turn.wake = turn.now;
@@ -81,19 +83,18 @@ Start start_on(const ShellPtr& shell, ExecuteRequest& request, Turn& turn) {
   shell->touch();
   if (turn.is_occupied(*shell) && turn.can_wait_until()) return Later{};
   if (turn.caller->awaited && shell->commons().entry_failure) return *shell->commons().entry_failure;
-  if (shell->level().entering() && !shell->level().asks()) return await_entry(shell, turn);
+  if (shell->level().entering_unaided()) return await_entry(shell, turn);
   if (auto error = why_gone(*shell)) return std::move(*error);
-  if (request.inside) return run_inside(shell, request, turn);
-  if (shell->running()) return error::Busy{describe(*shell)};
+  if (request.inside == true) return run_inside(shell, request, turn);
+  if (shell->running()) return busy(*shell);
   return run(shell, request, turn);
 }
 
 Start start_on(const ShellPtr& shell, InputRequest& request, Turn& turn) {
   shell->touch();
   const auto command = shell->running();
-  if (turn.is_occupied(*shell) || (command && !command->begun) ||
-      (shell->level().entering() && !shell->level().asks()))
-    return turn.can_wait_until() ? Start(Later{}) : error::Busy{describe(*shell)};
+  if (turn.is_occupied(*shell) || (command && !command->begun) || (shell->level().entering_unaided()))
+    return turn.can_wait_until() ? Start(Later{}) : busy(*shell);
   if (auto error = why_gone(*shell)) return std::move(*error);
   if (!shell->level().command()) return error::NotRunning{shell->id(), command != nullptr};
   if (auto error = shell->send(request)) return std::move(*error);
@@ -149,7 +150,6 @@ Start follow(Router::Routing routing, const auto& then) {
 }
 
 Start run_anywhere(ExecuteRequest& request, Turn& turn, Router& router) {
-  if (request.inside) return error::BadRequest{error::BadRequest::Fault::inside_without_shell};
   return follow(router.shell_for_command(request.directory, turn), [&](const Router::Choice& chosen) {
     const bool connected = chosen.shell->root().base() != nullptr;
     return connected ? run(chosen.shell, request, turn) : await_entry(chosen.shell, turn);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -17,9 +16,9 @@ namespace shell_registry {
 /// rewinds to that, or confirms the reply by letting go.
 class Feed {
  public:
-  /// A wait for input, by its number, or the command's end.
+  /// A wait for input, by its number, or the command's end. The ends of its jobs count on from there.
   using Event = std::uint64_t;
-  static constexpr Event end = std::numeric_limits<Event>::max();
+  static constexpr Event end = Event{1} << 63;
 
   struct Cursor {
     /// The latest events that a result has reported, and that an announcement has pointed to.
@@ -39,6 +38,7 @@ class Feed {
   std::vector<Note> take_notes();
 
   [[nodiscard]] bool is_news(Event event) const { return event != sent_.reported; }
+  [[nodiscard]] bool has_reported_end() const { return sent_.reported >= end; }
   void report(Event event) { sent_.reported = event; }
   /// Null if it has been announced already.
   Held announce(Event event);

@@ -8,11 +8,15 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration terminate_after = 1s;
-constexpr Duration kill_after = 2s;
-constexpr Duration give_up_after = 4s;
-/// For what is still tidying up after Ctrl-C when the shell is already back.
-constexpr Duration straggler_grace = 200ms;
+/// From KILL until the shell must be back, and the least time that it has in all.
+constexpr Duration shell_limit = 2s;
+constexpr Duration least_shell_limit = 4s;
+/// How long the command's `&` jobs, which Ctrl-C does not reach, outlast the shell's answer. Until then the
+/// program in the foreground may be ending them in its own way.
+constexpr Duration job_grace = 200ms;
+/// How long a program must stand at its prompt for the next force to come early.
+constexpr Duration asking_before_terminate = 200ms;
+constexpr Duration asking_before_kill = 1s;
 constexpr Duration alert_interval = 250ms;
 constexpr Duration abandoning_grace = 1s;
 
@@ -31,6 +35,22 @@ void Escalation::on_answer(Time now) {
   due_ = now;
 }
 
+void Escalation::set_asking(bool asks) {
+  asking_since_ = asks ? std::optional(asking_since_.value_or(watched_)) : std::nullopt;
+}
+
+/// Grace is for saving, so it is cut short for what is not doing that.
+void Escalation::hurry_on() {
+  const Duration asking_for = watched_ - asking_since_.value_or(watched_);
+  if (watched_ >= terminate_at_) {
+    if (asking_for >= asking_before_kill) kill_at_ = std::min(kill_at_, watched_);
+  } else if (asking_for >= asking_before_terminate ||
+             (survivors_.missed_interrupt && watched_ - answered_at_.value_or(watched_) >= job_grace)) {
+    terminate_at_ = watched_;
+    asking_since_.reset();
+  }
+}
+
 Escalation::Progress Escalation::alert(ProcessTree& tree) {
   tree.interrupt(alerts_);
   next_alert_ = watched_ + alert_interval;
@@ -45,17 +65,15 @@ Escalation::Progress Escalation::advance(ProcessTree& tree, Time now, bool caugh
   const bool alert_due = !answered_at_ && watched_ >= next_alert_ && (caught_up || alerts_ == 0);
   const Progress progress = alert_due ? alert(tree) : Progress::working;
 
-  auto force = ProcessTree::Force::none;
-  if (watched_ >= terminate_after || (answered_at_ && watched_ - *answered_at_ >= straggler_grace)) {
-    force = watched_ >= kill_after ? ProcessTree::Force::kill : ProcessTree::Force::terminate;
-  }
-  Survivors survivors = tree.stop(force);
-  beyond_reach_ = std::move(survivors.beyond_reach);
+  hurry_on();
+  using enum ProcessTree::Force;
+  survivors_ = tree.stop(watched_ >= kill_at_ ? kill : watched_ >= terminate_at_ ? terminate : none);
 
-  if (answered_at_ && (survivors.count == 0 || watched_ >= give_up_after)) return Progress::done;
-  if (watched_ < give_up_after || !caught_up) return progress;
-  if (!beyond_reach_.empty()) return Progress::stuck;
-  tree.end_shell(ProcessTree::Force::kill);
+  const bool time_is_up = watched_ >= std::max(kill_at_ + shell_limit, least_shell_limit);
+  if (answered_at_ && (survivors_.count == 0 || time_is_up)) return Progress::done;
+  if (!time_is_up || !caught_up) return progress;
+  if (!beyond_reach().empty()) return Progress::stuck;
+  tree.end_shell(kill);
   due_ = Time::max();
   return Progress::shell_killed;
 }

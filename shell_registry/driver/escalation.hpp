@@ -9,7 +9,8 @@
 
 namespace shell_registry {
 
-/// Stops a step with rising force: Ctrl-C, then TERM, then KILL, and at last the shell itself.
+/// Stops a step with rising force: Ctrl-C, TERM at half of the grace, KILL at its end, and at last the shell
+/// itself.
 ///
 /// It goes by the time for which it has watched, not by the clock. While the server is stalled or overloaded,
 /// a shell may have answered long ago, or may be unable to because nobody reads its terminal.
@@ -26,12 +27,14 @@ class Escalation {
     shell_killed,
   };
 
-  explicit Escalation(Time start) : looked_(start) {}
+  Escalation(Time start, Duration grace) : looked_(start), terminate_at_(grace / 2), kill_at_(grace) {}
 
   /// The shell is abandoning the step, and must not be disturbed while it does.
   void on_abandoning();
   /// The shell has ended the step, though some of its processes may live on.
   void on_answer(Time now);
+  /// Whether its program is back at its prompt, and so is saving nothing.
+  void set_asking(bool asks);
   /// `caught_up`: all that the shell had printed by now has been read.
   Progress advance(ProcessTree& tree, Time now, bool caught_up);
 
@@ -39,20 +42,25 @@ class Escalation {
   [[nodiscard]] Time due() const { return due_; }
   /// Whether an end mark can still change anything.
   [[nodiscard]] bool awaits_answer() const { return !answered_at_ && due_ != Time::max(); }
-  [[nodiscard]] const std::vector<std::string>& beyond_reach() const { return beyond_reach_; }
+  [[nodiscard]] const std::vector<std::string>& beyond_reach() const { return survivors_.beyond_reach; }
 
  private:
   Progress alert(ProcessTree& tree);
+  void hurry_on();
 
   Time looked_;
   Time due_ = looked_;
   int alerts_ = 0;
 
-  /// These three are in watched time.
+  /// These are in watched time.
+  Duration terminate_at_;
+  Duration kill_at_;
   Duration watched_{};
+  std::optional<Duration> asking_since_;
   Duration next_alert_{};
   std::optional<Duration> answered_at_;
-  std::vector<std::string> beyond_reach_;
+
+  Survivors survivors_;
 };
 
 }  // namespace shell_registry

@@ -15,9 +15,8 @@ constexpr Duration first_recovery_repeat = std::chrono::milliseconds(200);
 /// How long a result waits for the command's process substitutions, and how often they are looked at.
 constexpr Duration substitution_wait = std::chrono::milliseconds(200);
 constexpr Duration substitution_poll = std::chrono::microseconds(500);
-/// For the EXIT trap of a command that was stopped, and for a shell that is closed to end by itself.
+/// The EXIT trap of a command that was stopped has the grace, or this if it is longer.
 constexpr Duration stopped_trap_limit = std::chrono::seconds(5);
-constexpr Duration closing_limit = std::chrono::seconds(1);
 constexpr int max_attempts = 3;
 
 using Cause = error::NoIntegration::Cause;
@@ -28,9 +27,11 @@ int take_number(std::string_view& fields) {
 
 }  // namespace
 
-ShellDriver::ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec, TextPool& pool)
+ShellDriver::ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec, TextPool& pool,
+                         Duration grace)
     : machine_(machine),
       loop_(loop),
+      grace_(grace),
       spec_(std::move(spec)),
       plan_(spec_, pool, events_),
       directory_(spec_.directory) {
@@ -53,7 +54,9 @@ bool ShellDriver::starting() const {
 void ShellDriver::launch() {
   const std::string nonce = make_nonce();
   scanner_ = MarkScanner(nonce);
-  process_ = machine_.spawn(launch_for(spec_, load_rc_));
+  Launch launch = launch_for(spec_, load_rc_);
+  launch.grace = grace_;
+  process_ = machine_.spawn(launch);
   process_->control().send(spec_.dialect->start({nonce, process_->tty().path(), load_rc_}));
   start_deadline_ = loop_.now() + spec_.startup_timeout;
   become(State::loading);
@@ -91,25 +94,27 @@ error::NoIntegration ShellDriver::cause_of_early_exit(int exit_code) const {
           oldest.empty() ? "" : name + oldest};
 }
 
-void ShellDriver::end(const std::function<void()>& done, bool command_is_ending) {
-  const bool needs_time = state_ != State::ended &&
-                          (command_is_ending || plan_.has_exit_trap() ||
-                           (has_step() && !step_.internal() && spec_.dialect->may_set_exit_trap(step_.text)));
-  if (needs_time) {
+void ShellDriver::end(const std::function<void()>& done, std::optional<Duration> patience) {
+  const bool runs_command = has_step() && !step_.internal();
+  const bool may_have_trap =
+      plan_.has_exit_trap() || (runs_command && Dialect::may_set_exit_trap(step_.text));
+  if (state_ != State::ended && (patience || may_have_trap)) {
     // A signal that finds zsh inside one of our functions would end it without its trap.
-    if (has_step() && !step_.internal() && !command_is_ending)
-      process_->tree().end_shell(ProcessTree::Force::terminate);
     process_->control().send(spec_.dialect->leave());
+    if (!patience && !runs_command) patience = grace_;
   }
   if (state_ != State::ended) plan_.on_shell_ended(nullptr, nullptr);
   become(State::ended);
   output_ = {};
   stop_asked_ = false;
-  if (process_) return machine_.end(std::move(process_), needs_time ? closing_limit : Duration(), done);
+  if (process_) return machine_.end(std::move(process_), patience.value_or(Duration()), done);
   if (done) done();
 }
 
 void ShellDriver::run(CommandOrder order, Duration hook_timeout) {
+  // The same name may have passed to another folder.
+  if (order.directory == directory_ && (starting() || process_->tree().directory(directory_) == directory_))
+    order.directory.reset();
   plan_.add_command(std::move(order));
   wanted_at_ = loop_.now();
   hook_timeout_ = std::max(hook_timeout, spec_.startup_timeout);
@@ -222,13 +227,14 @@ Time ShellDriver::limit_step(Time now) {
   if (held_up_since()) limit = std::max(step_.sent, wanted_at_) + hook_timeout_;
   // Another shell may be waiting for the state.
   if (step_.kind == Step::Kind::save_state) limit = step_.sent + spec_.startup_timeout;
-  if (step_.kind == Step::Kind::exit_trap && stop_asked_) limit = step_.sent + stopped_trap_limit;
+  if (step_.kind == Step::Kind::exit_trap && stop_asked_)
+    limit = step_.sent + std::max(grace_, stopped_trap_limit);
   if (now >= limit) begin_stopping();
   return limit;
 }
 
 void ShellDriver::begin_stopping() {
-  escalation_.emplace(loop_.now());
+  escalation_.emplace(loop_.now(), grace_);
   become(State::stopping);
   // zsh prints a line break when its child dies of Ctrl-C, and may do so before it heeds the alert.
   drop_line_break_ |= at_line_start_;
@@ -354,7 +360,7 @@ void ShellDriver::on_begin_mark() {
     become(State::running);
   } else {
     // The alerts so far came too early to be heeded.
-    escalation_.emplace(loop_.now());
+    escalation_.emplace(loop_.now(), grace_);
   }
   if (!step_.internal()) drop_line_break_ = false;
   if (step_.kind != Step::Kind::command) return;
@@ -372,12 +378,13 @@ void ShellDriver::on_end_mark(std::string_view fields) {
   step_.abandoned |= flags.find('c') != std::string_view::npos;
   step_.set_exit_trap = step_.begun && flags.find('t') != std::string_view::npos;
   if (step_.kind == Step::Kind::command && step_.begun) plan_.keep_options(options);
-  if (fields != directory_ && !step_.leaves_shell_unchanged) {
+  if (!step_.leaves_shell_unchanged) {
     // A name with control characters can't be put in a mark.
     const bool entered = step_.kind == Step::Kind::change_directory && step_.exit_code == 0;
     if (!fields.empty() || entered) directory_ = fields.empty() ? step_.target : fields;
-    directory_ = process_->tree().directory(directory_).value_or(directory_);
   }
+  // The shell goes on giving the old name of a folder that has been moved.
+  directory_ = process_->tree().directory(directory_).value_or(directory_);
   if (state_ == State::stopping) return escalation_->on_answer(loop_.now());
   if (step_.begun && !step_.internal()) return begin_draining();
   finish_step();

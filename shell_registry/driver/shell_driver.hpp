@@ -30,7 +30,7 @@ class ShellDriver final : MarkScanner::Listener {
   };
 
   /// Throws std::system_error.
-  ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec, TextPool& pool);
+  ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec, TextPool& pool, Duration grace);
   ShellDriver(const ShellDriver&) = delete;
   ~ShellDriver() { end({}); }
 
@@ -41,6 +41,10 @@ class ShellDriver final : MarkScanner::Listener {
   void run(CommandOrder order, Duration hook_timeout);
   /// False if the command has ended by itself, and only its output is still being read.
   bool stop();
+  /// While it stops: whether the program is asking for input again.
+  void set_asking(bool asks) {
+    if (escalation_) escalation_->set_asking(asks);
+  }
 
   /// The output that is waiting, or some of it. It stays until it is consumed.
   OutputReader::Piece peek();
@@ -51,8 +55,8 @@ class ShellDriver final : MarkScanner::Listener {
   /// Does what has become due. Returns when to call it again.
   Time advance(Time now);
   /// Ends the shell and all its processes. `done`, if set, runs when they are gone.
-  /// `command_is_ending`: its command has been told to end, and gets a moment for that.
-  void end(const std::function<void()>& done, bool command_is_ending = false);
+  /// `patience`: its command has been told to end, and has this long for that.
+  void end(const std::function<void()>& done, std::optional<Duration> patience = {});
   /// For a shell whose process can't say so itself. All its output must have been consumed.
   void on_exit(int exit_code);
   /// Oldest first.
@@ -100,6 +104,7 @@ class ShellDriver final : MarkScanner::Listener {
 
   Machine& machine_;
   const EventLoop& loop_;
+  Duration grace_;
   /// Only its program and dialect change, and only before the shell has started.
   ShellSpec spec_;
   std::unique_ptr<ShellProcess> process_;

@@ -31,6 +31,8 @@ struct ShellProgram {
 struct Launch {
   /// The private folder in which the shell can write. A confined one can only in its own TMPDIR.
   [[nodiscard]] std::string writable_folder() const { return writable ? shell_id + "/tmp" : shell_id; }
+  /// Nothing that a confined shell has started outlives it.
+  [[nodiscard]] bool spares_nohup() const { return !writable; }
 
   /// Names the shell's private folder.
   std::string shell_id;
@@ -49,6 +51,8 @@ struct Launch {
   bool terminal_input = false;
   /// See `Dialect::heeds_alerts`.
   bool heeds_alerts = true;
+  /// See `Config::grace`.
+  Duration grace{};
 };
 
 /// A running shell, seen from its four sides. Give it to `Machine::end` when it is no longer wanted.
@@ -87,9 +91,9 @@ class Machine {
 
   /// Throws std::system_error.
   virtual std::unique_ptr<ShellProcess> spawn(const Launch& launch) = 0;
-  /// Ends the shell and every process in its Unix session, once it has exited or `grace` has passed.
-  /// `done`, if set, runs later, when they are gone.
-  virtual void end(std::unique_ptr<ShellProcess> shell, Duration grace, std::function<void()> done) = 0;
+  /// Ends the shell and all that it has started, but for `ProcessTree::lasting_jobs`. First the shell has
+  /// `patience` to end by itself. `done`, if set, runs later, when they are gone.
+  virtual void end(std::unique_ptr<ShellProcess> shell, Duration patience, std::function<void()> done) = 0;
 };
 
 }  // namespace shell_registry

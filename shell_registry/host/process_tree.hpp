@@ -13,10 +13,17 @@ struct Survivors {
   std::size_t count = 0;
   /// "name (pid N)" of each that we may not signal, or user@host if they are far.
   std::vector<std::string> beyond_reach;
+  /// None of them has had Ctrl-C's signal, or they ignore it. So more time would not help.
+  bool missed_interrupt = false;
 };
 
 /// What a command has left running, such as a pipeline that it started with `&`.
 struct Job {
+  /// "name (pid N)".
+  [[nodiscard]] std::string label() const {
+    return (program.empty() ? "a process" : program) + " (pid " + std::to_string(pid) + ")";
+  }
+
   /// The pid of its first process, on the machine where it runs.
   int pid = 0;
   /// Empty if it is not known.
@@ -39,6 +46,8 @@ class ProcessTree {
   /// What runs now was started by start-up files, and is no job.
   virtual void finish_startup() = 0;
   [[nodiscard]] virtual bool has_jobs() = 0;
+  /// "name (pid N)" of each process that is going to outlive the shell, because nohup has started it.
+  [[nodiscard]] virtual std::vector<std::string> lasting_jobs() { return {}; }
 
   /// Processes that start from now on belong to a new command.
   virtual void begin_command() = 0;
@@ -55,7 +64,7 @@ class ProcessTree {
   /// Ends the command's processes: never the shell, nor jobs from earlier commands. No force only counts
   /// them.
   virtual Survivors stop(Force force) = 0;
-  /// Ends the shell. Short of `kill`, it is told that its terminal has gone, and can run its EXIT trap.
+  /// For a shell that will not abandon its command.
   virtual void end_shell(Force force) = 0;
 
  protected:

@@ -13,6 +13,8 @@ struct TerminalModes {
   bool canonical = true;
   bool echo = true;
   char end_of_file = '\4';
+  /// Not even output is processed: the program passes another terminal on, as ssh does.
+  bool relayed = false;
 };
 
 /// Our side of the terminal that a shell runs on. Nothing blocks, and an empty optional means "can't know".

@@ -50,6 +50,12 @@ bool Console::at_shell_prompt(const Tty& tty) {
          is_shell_prompt(terminal_.cursor_line(), terminal_.takes_pastes());
 }
 
+bool Console::at_launchers_prompt(const Tty& tty) {
+  if (!at_shell_prompt(tty)) return false;
+  return tty.modes().value_or(TerminalModes{}).relayed ||
+         (wait() && ends_like_bourne_prompt(terminal_.cursor_line()));
+}
+
 void Console::begin_command(Time now) {
   answers_.clear();
   queue_.clear();

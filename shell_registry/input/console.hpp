@@ -36,6 +36,8 @@ class Console {
     return hides_input(tty.modes().value_or(TerminalModes{}));
   }
   [[nodiscard]] bool at_shell_prompt(const Tty& tty);
+  /// The same, but not at what could be the prompt of a REPL on this machine.
+  [[nodiscard]] bool at_launchers_prompt(const Tty& tty);
   void hide_echo_of(std::string_view secret) { echo_.hide(secret); }
   /// Returns what was held back as a possible echo.
   std::string stop_hiding() { return std::string(echo_.reset()); }

@@ -76,6 +76,14 @@ bool asks_for_password(std::string_view line, bool on_alternate_screen) {
                      {"password file ", "password length ", "password hint ", "token name ", "secret name "});
 }
 
+bool ends_like_bourne_prompt(std::string_view line) {
+  line = base::trim(line);
+  // psql's ends in =#.
+  if (line.ends_with('#')) return !line.ends_with("##") && !line.ends_with("=#");
+  if (line.ends_with('%')) return line.size() == 1 || line.find_last_of("0123456789") != line.size() - 2;
+  return line.ends_with('$');
+}
+
 bool is_shell_prompt(std::string_view line, bool line_editor) {
   line = base::trim(line);
   const std::string lower = base::lower_case(line);
@@ -86,8 +94,7 @@ bool is_shell_prompt(std::string_view line, bool line_editor) {
     return false;
   if (line_editor) return true;
 
-  if (line.ends_with('$') || (line.ends_with('#') && !line.ends_with("##"))) return true;
-  if (line.ends_with('%')) return line.size() == 1 || line.find_last_of("0123456789") != line.size() - 2;
+  if (ends_like_bourne_prompt(line)) return true;
   // Questions end in these too, but have several words.
   constexpr std::array arrows{">", "❯", "➜", "»", "λ"};
   return std::ranges::any_of(arrows, ends_with) && !line.ends_with("=>") && !line.ends_with(">>") &&

@@ -92,7 +92,9 @@ void WaitDetector::on_sample(const std::optional<Sample>& sample, Time now) {
   const bool confirmed = threshold && (threshold->quiet_for == 0s || seemed_to_wait_);
   wait_.reset();
   if (confirmed && now - std::max(last_event_.at, worked_) >= threshold->quiet_for) {
-    wait_ = {.certain = threshold->certain, .secret = sample->modes.hides_input()};
+    wait_ = {.certain = threshold->certain,
+             .secret = sample->modes.hides_input(),
+             .has_other_work = threshold->quiet_for > 0s};
   }
   seemed_to_wait_ = threshold.has_value();
   last_sample_ = now;

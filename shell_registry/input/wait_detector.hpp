@@ -13,6 +13,8 @@ struct InputWait {
   /// Otherwise the program only watches the terminal, and may be working too.
   bool certain = false;
   bool secret = false;
+  /// Something besides input can wake it, such as a timer in another thread.
+  bool has_other_work = false;
 
   bool operator==(const InputWait&) const = default;
 };

@@ -3,9 +3,11 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "shell_registry/delivery/feed.hpp"
 #include "shell_registry/errors.hpp"
+#include "shell_registry/host/process_tree.hpp"
 #include "shell_registry/shell/print_times.hpp"
 
 namespace shell_registry {
@@ -24,13 +26,17 @@ struct Command {
     const bool has_code = end->status == CommandStatus::completed || end->status == CommandStatus::crashed;
     return has_code ? std::optional(end->exit_code) : std::nullopt;
   }
-  [[nodiscard]] bool has_unreported_end() const { return end && end_is_news && feed->is_news(Feed::end); }
+  /// Once it has ended.
+  [[nodiscard]] Feed::Event latest_end() const { return Feed::end + ended_jobs; }
+  [[nodiscard]] bool has_unreported_end() const { return end && end_is_news && feed->is_news(latest_end()); }
 
   int id = 0;
   /// Dropped when the command ends.
   std::string text;
   std::string directory_before;
   bool tty = true;
+  /// It runs in a shell that a launcher has led to.
+  bool far = false;
   /// The `ClientScope::presence` of the client that ran it.
   std::weak_ptr<const void> client;
 
@@ -41,16 +47,24 @@ struct Command {
   /// When its shell was ready for it: its duration and its timeout count from here.
   std::optional<Time> submitted;
   bool begun = false;
-  /// It has been reported as waiting for input.
-  bool has_asked = false;
+  /// The prompt at which it was last reported as waiting for input, if it has been.
+  std::optional<std::string> asked_at;
   /// It has been reported at what looks like a shell's prompt.
   bool showed_prompt = false;
+  /// That was surely no REPL of this machine's.
+  bool is_launcher = false;
   /// What the status will be, once a stop has been asked for.
   std::optional<CommandStatus> stopped_as;
 
   std::optional<End> end;
+  /// It has ended its shell on purpose.
+  bool exited_shell = false;
   /// The end of a launcher may only repeat what the shell that it led to has told.
   bool end_is_news = true;
+  /// Those that it has left running, as of the latest look.
+  std::vector<Job> jobs;
+  unsigned ended_jobs = 0;
+  Time last_job_ended;
   /// Why it never ran.
   std::optional<Error> refusal;
   /// What its shell says when `noclobber` refuses a write, if that option was on.

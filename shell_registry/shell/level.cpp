@@ -7,7 +7,9 @@
 namespace shell_registry {
 
 Level::Level(Machine& machine, ShellSpec shell, Commons& commons, std::size_t depth)
-    : commons_(commons), depth_(depth), driver_(machine, commons.loop, std::move(shell), commons.pool) {
+    : commons_(commons),
+      depth_(depth),
+      driver_(machine, commons.loop, std::move(shell), commons.pool, commons.grace) {
   if (spec().via) run({spec().via->launcher}, std::nullopt, spec().startup_timeout);
 }
 
@@ -17,7 +19,7 @@ std::shared_ptr<Command> Level::run(CommandOrder order, std::optional<Duration> 
   if (state_ == State::idle) state_ = State::running;
   command_ = commons_.history.add(commons_.intake.redact(order.text), driver_.directory(), order.tty);
   timeout_ = timeout;
-  if (order.directory == driver_.directory()) order.directory.reset();
+  command_->far = depth_ > 0;
   driver_.run(std::move(order), hook_timeout);
   return command_;
 }
@@ -55,6 +57,32 @@ bool Level::asks() const {
   return state_ != State::seeking || search_.meets_question(commons_.console, tty());
 }
 
+/// A server that saves may still be watching the terminal, or have a thread that reads it. So unless the
+/// program can do nothing else, it must show a prompt, and one that it has shown before if the wait is not
+/// certain.
+bool Level::asks_again() const {
+  const auto& wait = commons_.console.wait();
+  if (!command_ || !wait) return false;
+  Terminal& terminal = commons_.console.terminal();
+  const bool at_prompt = terminal.full_screen() || terminal.cursor_after_text();
+  if (wait->certain) return at_prompt || !wait->has_other_work;
+  return at_prompt && command_->asked_at &&
+         (terminal.full_screen() || command_->asked_at == terminal.cursor_line());
+}
+
+bool Level::has_jobs() {
+  return driver_.process() != nullptr && commons_.history.latest() && driver_.process()->tree().has_jobs();
+}
+
+bool Level::holds_work() {
+  return (command_left_exit_trap_ && !exit_code_) || has_jobs();
+}
+
+Time Level::look_at_jobs(Time now) {
+  const Time wake = driver_.process() != nullptr ? jobs_.look(driver_.process()->tree(), now) : Time::max();
+  return state_ == State::hosting ? std::min(wake, inner_->look_at_jobs(now)) : wake;
+}
+
 void Level::consume(std::size_t count) {
   driver_.consume(count);
   handle_events();
@@ -63,6 +91,7 @@ void Level::consume(std::size_t count) {
 Time Level::advance(Time now) {
   Time wake = state_ == State::seeking ? seek_prompt(now) : Time::max();
   if (now >= deadline()) time_out();
+  if (driver_.stopping()) driver_.set_asking(asks_again());
   wake = std::min(wake, driver_.advance(now));
   handle_events();
   if (linked()) wake = std::min(wake, advance_inner(now));
@@ -110,6 +139,7 @@ void Level::handle(const event::Finished& finished) {
   if (!command_) return;
   fail_entry_by_exit(finished.exit_code);
   command_->noclobber_message = spec().dialect->noclobber_message(driver_.plan().saved()->options);
+  watch_jobs();
   finish(command_->stopped_as.value_or(CommandStatus::completed), finished.exit_code);
 }
 
@@ -121,6 +151,7 @@ void Level::handle(const event::Refused& refused) {
 }
 
 void Level::handle(const event::Noted& noted) {
+  command_left_exit_trap_ |= std::holds_alternative<note::ExitTrapLeft>(noted.note);
   const auto& command = innermost().command_;
   command ? command->feed->add(noted.note) : commons_.notes.push_back(noted.note);
 }
@@ -128,6 +159,12 @@ void Level::handle(const event::Noted& noted) {
 void Level::handle(const event::Exited& exited) {
   unwind(exited.exit_code);
   exit(exited.exit_code);
+}
+
+/// For a command that has just ended. One that was stopped has taken its jobs along.
+void Level::watch_jobs() {
+  if (command_->begun && !command_->stopped_as && driver_.process() != nullptr)
+    jobs_.add(command_, driver_.process()->tree(), commons_.loop.now());
 }
 
 void Level::finish(CommandStatus status, int exit_code) {
@@ -154,22 +191,39 @@ void Level::fail(Error error) {
 
 void Level::exit(int exit_code) {
   fail_entry_by_exit(exit_code);
+  if (driver_.exiting() && command_) {
+    command_->exited_shell = true;
+    if (depth_ == 0) watch_jobs();
+  }
+  // Nothing can be kept beyond a launcher that has ended.
+  const bool jobs_run_on = depth_ == 0 && !spec().via && !jobs_.empty() && has_jobs();
+  if (jobs_run_on) commons_.notes.emplace_back(note::JobsRunOn{});
   finish(CommandStatus::crashed, exit_code);
-  end(exit_code, {});
+  jobs_run_on ? mark_ended(exit_code) : end(exit_code, {});
   commons_.last_used = commons_.loop.now();
 }
 
 void Level::close(const std::function<void()>& done) {
-  // Innermost first, as if each had ended the one within it.
-  std::vector<Level*> levels{this};
-  while (levels.back()->state_ == State::hosting) levels.push_back(levels.back()->inner_.get());
-  for (; !levels.empty(); levels.pop_back()) levels.back()->finish(CommandStatus::interrupted, hung_up_code);
-  end(hung_up_code, done);
+  const auto patience = time_to_leave();
+  finish_all(CommandStatus::interrupted, hung_up_code);
+  end(hung_up_code, done, patience);
+}
+
+/// Innermost first, as if each level had ended the one within it.
+void Level::finish_all(CommandStatus status, int exit_code) {
+  if (state_ == State::hosting) inner_->finish_all(status, exit_code);
+  finish(status, exit_code);
 }
 
 /// Ends the processes, and tells nobody.
-void Level::end(int exit_code, const std::function<void()>& done) {
-  driver_.end(done, hang_up_inner(exit_code));
+void Level::end(int exit_code, const std::function<void()>& done, std::optional<Duration> patience) {
+  hang_up_inner(exit_code);
+  driver_.end(done, patience);
+  jobs_.forget_all();
+  mark_ended(exit_code);
+}
+
+void Level::mark_ended(int exit_code) {
   if (state_ != State::failed) state_ = State::ended;
   if (!exit_code_) exit_code_ = exit_code;
 }

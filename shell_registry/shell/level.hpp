@@ -9,6 +9,7 @@
 #include "shell_registry/driver/shell_driver.hpp"
 #include "shell_registry/far/far_machine.hpp"
 #include "shell_registry/shell/intake.hpp"
+#include "shell_registry/shell/job_watch.hpp"
 #include "shell_registry/shell/prompt_search.hpp"
 
 namespace shell_registry {
@@ -17,6 +18,8 @@ namespace shell_registry {
 struct Commons {
   const EventLoop& loop;
   TextPool& pool;
+  /// See `Config::grace`.
+  Duration grace;
   Console console;
   History history;
   Intake intake;
@@ -44,6 +47,7 @@ class Level {
     probing,
     /// The inner level takes the commands.
     hosting,
+    /// Its process has gone. It keeps its terminal for as long as it has jobs.
     ended,
     /// It could not start, or its launcher has led to no shell.
     failed,
@@ -54,7 +58,7 @@ class Level {
   /// Runs the spec's launcher, if it has one. Throws std::system_error.
   Level(Machine& machine, ShellSpec spec, Commons& commons, std::size_t depth = 0);
   Level(const Level&) = delete;
-  ~Level() { end(hung_up_code, {}); }
+  ~Level() { end(hung_up_code, {}, time_to_leave()); }
 
   /// Gives the base level the state that the shell `from` has saved, before any later command.
   void copy_state(std::string from, std::shared_ptr<const SavedState> state);
@@ -69,13 +73,22 @@ class Level {
 
   /// Takes in that much of what `driver().peek()` has shown.
   void consume(std::size_t count);
-  /// These two include the levels within. The first returns when to call it again.
+  /// These three include the levels within. The first two return when to call them again.
   Time advance(Time now);
+  Time look_at_jobs(Time now);
   void close(const std::function<void()>& done);
 
   [[nodiscard]] State state() const { return state_; }
   /// It looks for an inner shell, or will once it has started.
   [[nodiscard]] bool entering() const;
+  /// And it needs nobody's answer for that.
+  [[nodiscard]] bool entering_unaided() const { return entering() && !asks(); }
+  /// Whether the end of a job is still to be told of, here or within.
+  [[nodiscard]] bool watches_jobs() const {
+    return !jobs_.empty() || (state_ == State::hosting && inner_->watches_jobs());
+  }
+  /// Whether to end it would destroy something: a job, or what a command's EXIT trap is to remove.
+  [[nodiscard]] bool holds_work();
   /// The command has begun, and keys would reach it.
   [[nodiscard]] bool takes_input() const { return command_ && command_->begun && state_ != State::probing; }
   [[nodiscard]] bool asks() const;
@@ -110,12 +123,17 @@ class Level {
   void handle(const event::Noted& noted);
   void handle(const event::Exited& exited);
 
+  [[nodiscard]] bool asks_again() const;
+  [[nodiscard]] bool has_jobs();
   [[nodiscard]] Time deadline() const;
   void time_out();
+  void watch_jobs();
   void finish(CommandStatus status, int exit_code);
+  void finish_all(CommandStatus status, int exit_code);
+  void mark_ended(int exit_code);
   void fail(Error error);
   void exit(int exit_code);
-  void end(int exit_code, const std::function<void()>& done);
+  void end(int exit_code, const std::function<void()>& done, std::optional<Duration> patience = {});
 
   // In level_nesting.cpp.
   [[nodiscard]] bool linked() const { return state_ == State::probing || state_ == State::hosting; }
@@ -127,7 +145,8 @@ class Level {
   void fail_entry(Error error);
   void fail_entry_by_exit(int exit_code);
   int unwind(int exit_code);
-  bool hang_up_inner(int exit_code);
+  [[nodiscard]] std::optional<Duration> time_to_leave();
+  void hang_up_inner(int exit_code);
   void drop_inner();
 
   Commons& commons_;
@@ -138,6 +157,8 @@ class Level {
   std::optional<Duration> timeout_;
   std::optional<int> exit_code_;
   std::optional<Error> failure_;
+  JobWatch jobs_;
+  bool command_left_exit_trap_ = false;
 
   PromptSearch search_;
   /// From when it probes.

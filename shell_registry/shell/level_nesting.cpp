@@ -11,6 +11,8 @@ namespace {
 /// How long a launcher may run on after its shell has said that it is exiting, before the shell counts as
 /// gone.
 constexpr Duration exit_wait = std::chrono::seconds(2);
+/// For an idle shell to be told to exit, and to do so.
+constexpr Duration leaving_time = std::chrono::seconds(1);
 /// As ssh has it.
 constexpr int connection_lost_code = 255;
 
@@ -104,13 +106,14 @@ void Level::host() {
   commons_.entry_failure.reset();
   lift_timeout();
   command_->showed_prompt = false;
+  command_->is_launcher = true;
   commons_.intake.notify(&Observer::on_output, "\r\n");
   if (!spec().via) {
     command_->output->finish();
     commons_.console.end_command(tty());
     return;
   }
-  command_->end_is_news = command_->has_asked;
+  command_->end_is_news = command_->asked_at.has_value();
   finish(CommandStatus::completed, 0);
   if (const auto [from, state] = std::exchange(copy_source_, {}); !from.empty()) copy_state(from, state);
 }
@@ -175,18 +178,25 @@ int Level::unwind(int exit_code) {
   return exit_code;
 }
 
-/// True if the innermost shell has been told to exit. One in a container outlives a client that is merely
-/// killed.
-bool Level::hang_up_inner(int exit_code) {
-  if (!linked()) return false;
+/// How long the innermost shell may need to exit, once it has been told to. Nothing if there is none within.
+std::optional<Duration> Level::time_to_leave() {
+  if (state_ != State::hosting) return std::nullopt;
+  const Level& last = innermost();
+  const bool may_save = last.command_ ? !last.asks() : last.driver_.plan().has_exit_trap();
+  return may_save ? std::max(commons_.grace, leaving_time) : leaving_time;
+}
+
+/// Tells the innermost shell to exit. One in a container outlives a client that is merely killed.
+void Level::hang_up_inner(int exit_code) {
+  if (!linked()) return;
   const bool hosts = state_ == State::hosting;
-  Level* last_host = this;
-  while (hosts && last_host->inner_->state_ == State::hosting) last_host = last_host->inner_.get();
-  if (hosts) last_host->far_->link().hang_up();
+  if (hosts && inner_->state_ != State::hosting) far_->link().hang_up();
+  // The levels within type through this link, so it must outlast their last words.
+  if (hosts) inner_->hang_up_inner(exit_code);
   far_->link().lose();
   if (inner_) inner_->end(exit_code, {});
   if (!hosts || !spec().via) drop_inner();
-  return hosts;
+  state_ = State::running;
 }
 
 void Level::drop_inner() {

@@ -12,16 +12,23 @@ void add_screen(Terminal& terminal, CommandResult& result) {
   result.highlights = terminal.highlights();
 }
 
+note::JobsLeft jobs_left_by(const Command& command) {
+  note::JobsLeft left;
+  for (const Job& job : command.jobs) left.jobs.push_back(job.label());
+  return left;
+}
+
 void report_running(Level& level, Console& console, Time now, CommandResult& result) {
   Command& command = *level.command();
   if (console.terminal().full_screen()) add_screen(console.terminal(), result);
+  command.is_launcher |= level.takes_input() && console.at_launchers_prompt(level.tty());
   if (level.asks()) {
     result.status = CommandStatus::waiting_for_input;
     result.prompt = console.terminal().cursor_line();
     result.secret = console.wait()->secret;
     if (!console.wait()->certain) result.notes.emplace_back(note::MayBeWorking{});
     command.feed->report(console.wait_number());
-    command.has_asked = true;
+    command.asked_at = result.prompt;
     command.showed_prompt |= result.at_shell_prompt = console.at_shell_prompt(level.tty());
     return level.lift_timeout();
   }
@@ -60,6 +67,18 @@ ShellInfo describe(Shell& shell) {
           .secret = launcher_asks && commons.console.wait()->secret};
 }
 
+bool is_elsewhere(Shell& shell, const Command* command) {
+  const auto& in_root = shell.root().command();
+  return shell.root().spec().via || (in_root && in_root->is_launcher) || (command != nullptr && command->far);
+}
+
+error::Busy busy(Shell& shell) {
+  using enum error::Busy::Place;
+  Level* base = shell.root().base();
+  const bool leads_on = base != nullptr && base->command() && base->command()->is_launcher;
+  return {describe(shell), leads_on ? inside : shell.root().spec().via ? via : here};
+}
+
 CommandResult report(Shell& shell, Command* command, bool with_screen) {
   Commons& commons = shell.commons();
   Level& level = shell.level();
@@ -80,9 +99,11 @@ CommandResult report(Shell& shell, Command* command, bool with_screen) {
     result.status = command->end ? command->end->status : CommandStatus::running;
     result.duration = until - command->submitted.value_or(until);
     result.exit_code = command->exit_code();
-    result.has_asked = command->has_asked;
+    result.has_asked = command->asked_at.has_value();
     std::ranges::move(command->feed->take_notes(), std::back_inserter(result.notes));
-    if (command->end) command->feed->report(Feed::end);
+    if (command->end) command->feed->report(command->latest_end());
+    if (command->exited_shell) result.notes.emplace_back(note::ShellExited{});
+    if (!command->jobs.empty()) result.notes.emplace_back(jobs_left_by(*command));
     if (command == level.command().get()) report_running(level, commons.console, now, result);
   }
   if (with_screen && !result.screen) add_screen(commons.console.terminal(), result);
@@ -93,7 +114,9 @@ CommandResult report(Shell& shell, Command* command, bool with_screen) {
 std::vector<News> news_of(Shell& shell) {
   std::vector<News> news;
   for (const auto& command : shell.commons().history.commands()) {
-    if (command->has_unreported_end()) news.push_back({command, Feed::end, command->end->at});
+    if (!command->has_unreported_end()) continue;
+    news.push_back({command, command->latest_end(),
+                    command->feed->has_reported_end() ? command->last_job_ended : command->end->at});
   }
   const Console& console = shell.commons().console;
   if (const auto& asker = shell.level().command();

@@ -9,7 +9,7 @@
 
 namespace shell_registry {
 
-/// A command's end or question that no result has reported.
+/// A command's end or question, or the end of its job, that no result has reported.
 struct News {
   std::shared_ptr<Command> command;
   Feed::Event event;
@@ -18,6 +18,9 @@ struct News {
 
 [[nodiscard]] ShellStatus status_of(Shell& shell);
 [[nodiscard]] ShellInfo describe(Shell& shell);
+/// Whether a result for this command, which may be null, leaves its reader thinking of another machine.
+[[nodiscard]] bool is_elsewhere(Shell& shell, const Command* command);
+[[nodiscard]] error::Busy busy(Shell& shell);
 /// All of a result but its output. Counts as telling the caller. `command` is null if there has been none.
 CommandResult report(Shell& shell, Command* command, bool with_screen);
 /// The ends, oldest first, and then the question.

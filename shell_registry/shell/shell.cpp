@@ -32,6 +32,7 @@ Shell::Shell(Host& host, const ShellSpec& spec, const Config& config, const Obse
       commons_{
           .loop = host.loop(),
           .pool = pool,
+          .grace = config.grace,
           .console = Console(spec.size),
           .history = History([&files = host.files(), id = spec.id] { return files.folder(id); },
                              config.max_spool_bytes, spec.size),
@@ -127,6 +128,7 @@ Time Shell::advance(Time now, bool asked) {
   Time wake = attend_console(now, asked || level().entering());
   wake = std::min(wake, commons_.intake.advance(now));
   wake = std::min(wake, root_.advance(now));
+  if (asked) wake = std::min(wake, root_.look_at_jobs(now));
   const auto held_up = level().driver().held_up_since();
   return held_up && *held_up + internal_step_time > now ? std::min(wake, *held_up + internal_step_time)
                                                         : wake;
@@ -141,7 +143,7 @@ Time Shell::attend_console(Time now, bool asked) {
   };
   if (level().driver().process() == nullptr || !(unseen() || level().takes_input())) return Time::max();
   const Time wake = console.advance(level().tty(), now);
-  asked = unseen() || (asked && !stopping());
+  asked = asked || unseen() || stopping();
   if (now >= console.next_sample(asked)) sample(now);
   if (unseen() && console.wait()) console.decline(now);
   return std::min(wake, console.next_sample(asked));
@@ -159,6 +161,7 @@ void Shell::sample(Time now) {
 }
 
 void Shell::refresh() {
+  root_.look_at_jobs(commons_.loop.now());
   if (!level().takes_input()) return;
   level().driver().look_up_directory();
   // All but a blocked read must be seen twice.

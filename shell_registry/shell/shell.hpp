@@ -38,9 +38,10 @@ class Shell {
   /// Takes in the output that has woken the loop, or as much of it as a turn has time for. Leftover output is
   /// read only on `scheduled` turns, so that one shell's wake-up does not pay for every shell's backlog.
   void receive(bool scheduled);
-  /// `asked`: somebody wants to know whether the command waits for input. Returns when to call it again.
+  /// `asked`: somebody wants to know whether the command waits for input, or a job has ended. Returns when to
+  /// call it again.
   Time advance(Time now, bool asked);
-  /// Brings the directory and the wait for input up to date, when nobody has been following them.
+  /// Brings the directory, the jobs and the wait for input up to date, when nobody has been following them.
   void refresh();
 
   [[nodiscard]] State state() const { return state_; }

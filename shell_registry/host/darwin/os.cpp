@@ -3,14 +3,17 @@
 #include "shell_registry/host/posix/os.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <chrono>
+#include <climits>
 #include <cstdint>
 #include <cstring>
 
 #include <libproc.h>
 #include <mach/mach_time.h>
 #include <sys/proc.h>
+#include <sys/sysctl.h>
 #include <unistd.h>
 
 namespace shell_registry::os {
@@ -56,6 +59,8 @@ std::optional<Process> read_process(int pid) {
     process->ticks =
         (task->pti_total_user + task->pti_total_system) * unit.numer / unit.denom / nanoseconds_a_tick;
   }
+  if (const auto own = ask<proc_bsdinfo>(pid, PROC_PIDTBSDINFO))
+    process->foreground_group = static_cast<int>(own->e_tpgid);
   if (brief->pbsi_status == SSTOP) process->state = 'T';
   return process;
 }
@@ -105,6 +110,24 @@ std::optional<bool> reads_pipe(int pid) {
   // It fails for any other kind of descriptor (`proc_pidfdinfo` in proc_info.c).
   pipe_fdinfo pipe{};
   return ::proc_pidfdinfo(pid, STDIN_FILENO, PROC_PIDFDPIPEINFO, &pipe, sizeof pipe) == sizeof pipe;
+}
+
+// The system's nohup leaves stdin alone.
+bool has_unreadable_stdin(int /*pid*/) {
+  return false;
+}
+
+std::optional<bool> uses_terminal(int /*pid*/) {
+  return std::nullopt;
+}
+
+std::string initial_environment(int pid) {
+  // The program's path and its arguments come first.
+  std::array name{CTL_KERN, KERN_PROCARGS2, pid};
+  std::string strings(ARG_MAX, '\0');
+  std::size_t size = strings.size();
+  strings.resize(::sysctl(name.data(), name.size(), strings.data(), &size, nullptr, 0) == 0 ? size : 0);
+  return strings;
 }
 
 // What a thread is blocked in takes the task's port, and so root or a debugger's entitlement.

@@ -1,5 +1,6 @@
 #include "shell_registry/host/posix/os.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cinttypes>
@@ -11,6 +12,7 @@
 
 #include <fcntl.h>
 #include <sys/syscall.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "base/posix/folder.hpp"
@@ -83,9 +85,11 @@ std::optional<Process> read_process(int pid) {
   unsigned flags = 0;
   int threads = 0;
   std::sscanf(&stat[close + 1],
-              " %c %d %d %d %*s %*s %u %*s %*s %*s %*s %lu %lu %lu %lu %*s %*s %d %*s %" SCNu64,
-              &process.state, &process.parent, &process.group, &process.session, &flags, &times[0], &times[1],
-              &times[2], &times[3], &threads, &process.started);
+              " %c %d %d %d %*s %d %u %*s %*s %*s %*s %lu %lu %lu %lu %*s %*s %d %*s %" SCNu64
+              " %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lu",
+              &process.state, &process.parent, &process.group, &process.session, &process.foreground_group,
+              &flags, &times[0], &times[1], &times[2], &times[3], &threads, &process.started,
+              &process.ignored_signals);
   process.only_forked = (flags & forked_without_exec) != 0;
   process.ticks = std::reduce(times.begin(), times.end());
   // A process whose first thread has ended shows as a zombie while the others run.
@@ -138,6 +142,26 @@ std::optional<bool> reads_pipe(int pid) {
   if (!has_own_proc()) return std::nullopt;
   const auto input = stat_entry(pid, "fd/0");
   return input && S_ISFIFO(input->st_mode);
+}
+
+bool has_unreadable_stdin(int pid) {
+  // The link has the permissions with which the file was opened.
+  struct stat link{};
+  return has_own_proc() && ::lstat(proc_path(pid, "fd/0").c_str(), &link) == 0 &&
+         (link.st_mode & S_IRUSR) == 0;
+}
+
+std::optional<bool> uses_terminal(int pid) {
+  if (!stat_entry(pid, "fd/.")) return std::nullopt;
+  static const dev_t dev_null = makedev(1, 3);
+  return std::ranges::any_of(std::array{"fd/0", "fd/1", "fd/2"}, [&](const char* entry) {
+    const auto file = stat_entry(pid, entry);
+    return file && S_ISCHR(file->st_mode) && file->st_rdev != dev_null;
+  });
+}
+
+std::string initial_environment(int pid) {
+  return has_own_proc() ? base::read_proc(proc_path(pid, "environ")) : "";
 }
 
 bool shows_system_calls() {

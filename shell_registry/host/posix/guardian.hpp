@@ -1,41 +1,62 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "base/posix/descriptor.hpp"
+#include "shell_registry/host/posix/session_killer.hpp"
 
 namespace shell_registry {
 
-/// Sees to it that sessions and files do not outlive this process. The destructor covers an orderly end.
-/// For SIGKILL there is a small process in a session of its own, which acts when its socket to us closes.
+/// Sees to it that sessions and files do not outlive this process, even after SIGKILL. It is a small process
+/// in a session of its own, which acts when its socket to us closes. So we can exit while programs still
+/// save.
 class Guardian {
  public:
+  /// Where a session's programs write.
+  enum class Outlet : char { terminal = 't', pipe = 'p' };
+
   Guardian() = default;
   Guardian(const Guardian&) = delete;
+  /// Waits a moment for the cleanup, which then goes on without us.
   ~Guardian();
 
   /// Starts the process unless it is running, and says whether it had to. Throws std::system_error.
   bool ensure_running();
   [[nodiscard]] int pid() const { return pid_; }
 
-  void add_session(int session);
+  /// Adds a session, or replaces its orders.
+  void set_orders(const SessionKiller::Orders& orders);
+  [[nodiscard]] const SessionKiller::Orders& orders(int session) const { return sessions_.at(session); }
+  /// Has it keep that open too, and read it once we are gone. Pass -1 before you close the descriptor.
+  void hold(int session, Outlet outlet, int descriptor);
   /// Call this before reaping the session's leader: until then its id can't be reused.
   void drop_session(int session);
-  void add_path(const std::filesystem::path& path);
+  /// It is removed first: a socket's name may be wanted by the next server.
+  void add_file(const std::filesystem::path& path);
+  /// It is removed last: programs may be saving from it.
+  void add_folder(const std::filesystem::path& path);
 
  private:
-  void apply(const std::string& message);
-  void send_to_child(const std::string& message);
+  void apply(const std::string& message, int descriptor);
+  void send_to_child(const std::string& message, int descriptor = -1);
   void kill_child();
   [[noreturn]] void run_child(int socket);
+  void receive_until_closed(int socket);
+  void remove_files();
   void clean_up();
 
-  std::set<int> sessions_;
-  std::set<std::filesystem::path> paths_;
+  std::map<int, SessionKiller::Orders> sessions_;
+  /// By session. Only the child owns them.
+  std::map<std::pair<int, Outlet>, int> held_;
+  std::set<std::filesystem::path> files_;
+  std::set<std::filesystem::path> folders_;
   base::Descriptor socket_;
   int pid_ = 0;
+  bool is_child_ = false;
 };
 
 }  // namespace shell_registry

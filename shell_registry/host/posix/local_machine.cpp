@@ -39,6 +39,14 @@ void keep_exit_statuses() {
   if (action.sa_handler == SIG_IGN) std::signal(SIGCHLD, SIG_DFL);
 }
 
+/// A bounded amount, so that a flood does not keep the loop.
+void discard_output(ShellProcess& shell) {
+  constexpr int most_reads = 64;
+  for (int read = 0; read < most_reads; ++read) {
+    if (shell.tty().read().empty() && shell.pipe().read().empty()) return;
+  }
+}
+
 /// The machine that this process runs on.
 class LocalMachine final : public Machine {
  public:
@@ -94,17 +102,28 @@ class LocalMachine final : public Machine {
   std::unique_ptr<ShellProcess> spawn(const Launch& launch) override {
     keep_exit_statuses();
     keep_guardian_running();
-    auto shell =
-        start_local_shell(loop_, launch, files_, last_addressed_, confiner_->confinement_for(launch));
-    guardian_.add_session(shell->tree().pid());
-    return shell;
+    return start_local_shell(loop_, launch, files_, guardian_, last_addressed_,
+                             confiner_->confinement_for(launch));
   }
 
-  void end(std::unique_ptr<ShellProcess> shell, Duration grace, std::function<void()> done) override {
-    await_exit(std::move(shell), loop_.now() + grace, std::move(done));
+  void end(std::unique_ptr<ShellProcess> shell, Duration patience, std::function<void()> done) override {
+    const int session = shell->tree().pid();
+    SessionKiller::Orders orders = guardian_.orders(session);
+    orders.patience = patience;
+    guardian_.set_orders(orders);
+    endings_.emplace(session, Ending{std::move(shell), SessionKiller(orders, loop_.now()), std::move(done)});
+    // At once, so that nothing more of the shell's command runs.
+    go_on_ending(session);
   }
 
  private:
+  struct Ending {
+    std::unique_ptr<ShellProcess> shell;
+    SessionKiller killer;
+    std::function<void()> done;
+    AsioLoop::Timer next_step;
+  };
+
   /// Starts the guardian, and another whenever that one is killed.
   void keep_guardian_running() {
     if (!guardian_.ensure_running() && guardian_exit_) return;
@@ -119,39 +138,33 @@ class LocalMachine final : public Machine {
     });
   }
 
-  /// The terminal stays open meanwhile, since sh can run nothing once it has gone.
-  void await_exit(std::shared_ptr<ShellProcess> shell, Time until, std::function<void()> done) {
-    const int session = shell->tree().pid();
-    if (loop_.now() >= until || shell->exit_code()) {
-      // First, so that its descriptors are free for looking at processes when no others are left.
-      shell.reset();
-      return empty_session(session, SessionKiller({session}), std::move(done));
+  void go_on_ending(int session) {
+    using enum SessionKiller::Stage;
+    Ending& ending = endings_.at(session);
+    const Duration pause = ending.killer.step(session_members({&session, 1}), loop_.now());
+    const SessionKiller::Orders& orders = ending.killer.orders();
+    if (orders.stage != guardian_.orders(session).stage) guardian_.set_orders(orders);
+    if (ending.shell) discard_output(*ending.shell);
+    // Its descriptors are then free for looking at processes, should no others be left.
+    if (ending.shell && orders.stage >= killing) {
+      for (const auto outlet : {Guardian::Outlet::terminal, Guardian::Outlet::pipe})
+        guardian_.hold(session, outlet, -1);
+      ending.shell.reset();
     }
-    shell->tty().read();
-    ending_[session] = loop_.at(loop_.now() + std::chrono::milliseconds(2),
-                                [this, shell = std::move(shell), until, done = std::move(done)]() mutable {
-                                  await_exit(std::move(shell), until, std::move(done));
-                                });
-  }
-
-  void empty_session(int session, SessionKiller killer, std::function<void()> done) {
-    const auto pause = killer.step();
-    ending_[session] = loop_.at(loop_.now() + pause.value_or(std::chrono::milliseconds(0)),
-                                [this, session, pause, killer = std::move(killer), done = std::move(done)] {
-                                  if (pause) return empty_session(session, killer, done);
-                                  reap(session);
-                                  if (done) done();
-                                  loop_.wake();
-                                });
+    ending.next_step = loop_.at(loop_.now() + pause, [this, session, is_done = orders.stage == done] {
+      is_done ? reap(session) : go_on_ending(session);
+    });
   }
 
   void reap(int session) {
     guardian_.drop_session(session);
-    ending_.erase(session);
+    const auto ended = endings_.extract(session);
     unreaped_.push_back(session);
     std::erase_if(unreaped_, [](int pid) { return ::waitpid(pid, nullptr, WNOHANG) != 0; });
     // A screen is many small blocks, which the allocator would keep for good.
     base::release_free_memory();
+    if (ended.mapped().done) ended.mapped().done();
+    loop_.wake();
   }
 
   AsioLoop& loop_;
@@ -159,8 +172,8 @@ class LocalMachine final : public Machine {
   PrivateFiles& files_;
   std::unique_ptr<Confiner> confiner_;
   std::optional<WatchedDescriptor> guardian_exit_;
-  /// The next step for each session that is being emptied.
-  std::map<int, AsioLoop::Timer> ending_;
+  /// By session.
+  std::map<int, Ending> endings_;
   std::vector<int> unreaped_;
   Time last_addressed_;
 };

@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include "shell_registry/host/posix/nohup.hpp"
 #include "shell_registry/host/posix/os.hpp"
 
 namespace shell_registry {
@@ -26,8 +27,13 @@ bool has_member(const std::vector<Process>& processes, const Process& process) {
 
 }  // namespace
 
-LocalProcessTree::LocalProcessTree(int pid, Pty& pty, const Confinement& confinement, bool heeds_alerts)
-    : pid_(pid), pty_(pty), confinement_(confinement), heeds_alerts_(heeds_alerts), session_(pid) {
+LocalProcessTree::LocalProcessTree(int pid, Pty& pty, const Confinement& confinement, const Launch& launch)
+    : pid_(pid),
+      pty_(pty),
+      confinement_(confinement),
+      heeds_alerts_(launch.heeds_alerts),
+      spares_nohup_(launch.spares_nohup()),
+      session_(pid) {
   pty.on_signal_key([this](int signal) { signal_likely_foreground(signal); });
 }
 
@@ -120,6 +126,7 @@ void LocalProcessTree::begin_command() {
   fruitless_interrupts_ = presumed_foreground_ = 0;
   outside_.clear();
   interrupted_.clear();
+  hearing_.clear();
   terminated_.clear();
 }
 
@@ -139,9 +146,10 @@ std::vector<Job> LocalProcessTree::jobs_left() {
 }
 
 bool LocalProcessTree::still_runs(const Job& job) {
-  return std::ranges::any_of(session_.members_except_shell(), [&](const Process& process) {
-    return process.pid == job.pid || process.group == job.pid;
-  });
+  // The usual answer costs one file, where the whole session might cost thousands.
+  if (const auto first = os::read_process(job.pid); first && first->session == pid_) return true;
+  return std::ranges::any_of(session_.members_except_shell(),
+                             [&](const Process& process) { return process.group == job.pid; });
 }
 
 bool LocalProcessTree::has_pending_output() {
@@ -221,7 +229,17 @@ void LocalProcessTree::signal_likely_foreground(int signal) {
   }
 }
 
+/// Before the signal, since a program may ignore further ones while it saves.
+void LocalProcessTree::note_hearing_processes() {
+  const auto group = pty_.foreground_group();
+  for (const Process& process : session_.members_except_shell()) {
+    if (!process.ignores(SIGINT) && process.group == group.value_or(process.group))
+      hearing_.insert(process.pid);
+  }
+}
+
 void LocalProcessTree::interrupt(int attempt) {
+  if (attempt == 0) note_hearing_processes();
   // On SIGURG the shell's script abandons the command. It comes first, so that it is pending when the shell's
   // child ends and the line would go on.
   ::kill(pid_, SIGURG);
@@ -243,12 +261,13 @@ Survivors LocalProcessTree::stop(Force force) {
   const auto processes = session_.members_except_shell();
   const auto started = of_command(processes);
   const int foreground = pty_.foreground_group().value_or(presumed_foreground_);
-  Survivors survivors;
+  Survivors survivors{.missed_interrupt = true};
   std::set<std::string> beyond_reach;
   for (const Process& process : processes) {
     const bool brought_to_front = process.group == foreground && foreground != pid_;
     if (!brought_to_front && !has_member(started, process)) continue;
     ++survivors.count;
+    if (hearing_.contains(process.pid)) survivors.missed_interrupt = false;
     // Killing sudo would leave its command running, and out of sight.
     auto stuck = force == Force::kill ? offspring_beyond_reach(process) : std::vector<Process>();
     if (stuck.empty() && !send_signal(process, force == Force::kill ? SIGKILL : 0)) stuck = {process};
@@ -264,8 +283,16 @@ Survivors LocalProcessTree::stop(Force force) {
 
 void LocalProcessTree::end_shell(Force force) {
   ::kill(pid_, force == Force::kill ? SIGKILL : SIGHUP);
-  if (force == Force::kill) return;
-  for (const Process& process : of_command(session_.members_except_shell())) send_signal(process, SIGHUP);
+}
+
+std::vector<std::string> LocalProcessTree::lasting_jobs() {
+  const auto members = spares_nohup_ ? session_.members_except_shell() : std::vector<Process>();
+  const auto lasting = nohup_jobs(members);
+  std::vector<std::string> labels;
+  for (const Process& process : members) {
+    if (lasting.contains(process.pid)) labels.push_back(process.label());
+  }
+  return labels;
 }
 
 bool LocalProcessTree::has_jobs() {

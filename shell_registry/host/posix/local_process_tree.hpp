@@ -14,7 +14,7 @@ namespace shell_registry {
 /// The Unix session that a shell leads.
 class LocalProcessTree final : public ProcessTree {
  public:
-  LocalProcessTree(int pid, Pty& pty, const Confinement& confinement, bool heeds_alerts);
+  LocalProcessTree(int pid, Pty& pty, const Confinement& confinement, const Launch& launch);
   LocalProcessTree(const LocalProcessTree&) = delete;
 
   [[nodiscard]] int pid() const override { return pid_; }
@@ -23,6 +23,7 @@ class LocalProcessTree final : public ProcessTree {
   std::vector<std::string> take_suspended() override;
   void finish_startup() override { started_ = session_.snapshot(); }
   [[nodiscard]] bool has_jobs() override;
+  [[nodiscard]] std::vector<std::string> lasting_jobs() override;
   void begin_command() override;
   [[nodiscard]] std::vector<Job> jobs_left() override;
   [[nodiscard]] bool still_runs(const Job& job) override;
@@ -37,6 +38,7 @@ class LocalProcessTree final : public ProcessTree {
   [[nodiscard]] Activity observe(const std::vector<Process>& foreground);
   [[nodiscard]] Activity estimate(const std::vector<Process>& foreground, bool shell_is_alone) const;
   [[nodiscard]] bool is_first_interrupt(const Process& process);
+  void note_hearing_processes();
   void interrupt_shell();
   void interrupt_foreground();
   void interrupt_group(int group);
@@ -47,12 +49,15 @@ class LocalProcessTree final : public ProcessTree {
   const Pty& pty_;
   const Confinement& confinement_;
   bool heeds_alerts_;
+  bool spares_nohup_;
   SessionTracker session_;
   Snapshot started_;
   Snapshot command_began_;
   Epoch searched_outside_;
   std::vector<Process> outside_;
   std::set<std::pair<int, bool>> interrupted_;
+  /// The processes that were in the foreground when the stop began, and were not ignoring Ctrl-C's signal.
+  std::set<int> hearing_;
   /// For a kernel that names no foreground group: how many interrupts in a row have found none of the
   /// command's processes, and the older job that is taken to be in the foreground since.
   int fruitless_interrupts_ = 0;

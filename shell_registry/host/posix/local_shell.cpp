@@ -11,6 +11,7 @@
 #include "shell_registry/host/posix/local_control_channel.hpp"
 #include "shell_registry/host/posix/local_process_tree.hpp"
 #include "shell_registry/host/posix/named_pipe.hpp"
+#include "shell_registry/host/posix/os.hpp"
 #include "shell_registry/host/posix/processes.hpp"
 #include "shell_registry/host/posix/pty.hpp"
 #include "shell_registry/host/posix/spawn.hpp"
@@ -21,15 +22,16 @@ namespace {
 
 class LocalShell final : public ShellProcess {
  public:
-  LocalShell(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Time& last_addressed,
-             std::unique_ptr<Confinement> confinement)
+  LocalShell(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Guardian& guardian,
+             Time& last_addressed, std::unique_ptr<Confinement> confinement)
       : loop_(loop),
         confinement_(std::move(confinement)),
         pty_(loop, launch.size, last_addressed, confinement_->root_path()),
-        pipe_(loop, files, launch.writable_folder()),
+        pipe_(loop, files, launch.writable_folder(),
+              [this, &guardian](int fifo) { guardian.hold(tree_.pid(), Guardian::Outlet::pipe, fifo); }),
         control_(loop, launch, files, pty_, *confinement_),
         tree_(spawn_on_terminal(launch, pty_.slave(), control_.take_shell_end().get(), *confinement_), pty_,
-              *confinement_, launch.heeds_alerts) {
+              *confinement_, launch) {
     try {
       confinement_->supervise(tree_.pid());
       exit_.emplace(loop, watch_exit(tree_.pid()));
@@ -37,6 +39,11 @@ class LocalShell final : public ShellProcess {
       discard_child(tree_.pid());
       throw;
     }
+    guardian.set_orders({.session = tree_.pid(),
+                         .shell_name = os::read_process(tree_.pid()).value_or(Process()).name,
+                         .spares_nohup = launch.spares_nohup(),
+                         .grace = launch.grace});
+    guardian.hold(tree_.pid(), Guardian::Outlet::terminal, pty_.master());
     await_exit();
   }
 
@@ -72,9 +79,9 @@ class LocalShell final : public ShellProcess {
 }  // namespace
 
 std::unique_ptr<ShellProcess> start_local_shell(AsioLoop& loop, const Launch& launch, PrivateFiles& files,
-                                                Time& last_addressed,
+                                                Guardian& guardian, Time& last_addressed,
                                                 std::unique_ptr<Confinement> confinement) {
-  return std::make_unique<LocalShell>(loop, launch, files, last_addressed, std::move(confinement));
+  return std::make_unique<LocalShell>(loop, launch, files, guardian, last_addressed, std::move(confinement));
 }
 
 }  // namespace shell_registry

@@ -37,8 +37,10 @@ std::optional<std::string> NamedPipe::open() {
 #endif
     buffer_.resize(pipe_read_bytes);
     await_output();
+    on_change_(fifo_->get());
     return path;
   } catch (const std::system_error&) {
+    on_change_(-1);
     fifo_.reset();
     return std::nullopt;
   }

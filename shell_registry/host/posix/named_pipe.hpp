@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -13,8 +14,9 @@ namespace shell_registry {
 /// A FIFO in a private folder, made when it is first wanted.
 class NamedPipe final : public OutputPipe {
  public:
-  NamedPipe(AsioLoop& loop, PrivateFiles& files, std::string folder)
-      : loop_(loop), files_(files), folder_(std::move(folder)) {}
+  /// `on_change` gets the descriptor whenever `open` has changed it, and -1 for none.
+  NamedPipe(AsioLoop& loop, PrivateFiles& files, std::string folder, std::function<void(int)> on_change)
+      : loop_(loop), files_(files), folder_(std::move(folder)), on_change_(std::move(on_change)) {}
 
   std::optional<std::string> open() override;
   bool take_turn() override { return std::exchange(woke_, false); }
@@ -27,6 +29,7 @@ class NamedPipe final : public OutputPipe {
   AsioLoop& loop_;
   PrivateFiles& files_;
   std::string folder_;
+  std::function<void(int)> on_change_;
   std::optional<WatchedDescriptor> fifo_;
   std::string buffer_;
   bool woke_ = false;

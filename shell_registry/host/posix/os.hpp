@@ -39,6 +39,13 @@ std::optional<struct stat> stat_directory(int pid);
 std::string directory_path(int pid);
 /// Whether its stdin is a pipe.
 std::optional<bool> reads_pipe(int pid);
+/// Whether its stdin is open only for writing.
+bool has_unreadable_stdin(int pid);
+/// Whether its stdin, stdout or stderr is a terminal.
+std::optional<bool> uses_terminal(int pid);
+/// The variables that it was started with, each as NAME=value and a NUL. Other such strings may stand among
+/// them. Empty if they are not known.
+std::string initial_environment(int pid);
 
 /// Whether the two functions below can tell anything.
 bool shows_system_calls();

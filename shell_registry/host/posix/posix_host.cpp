@@ -18,7 +18,7 @@ class TemporaryFiles final : public PrivateFiles {
     // Once a cleaner of /tmp has deleted the root, anyone can take its name.
     if (root_.empty() || base::is_foreign(root_)) {
       root_ = base::temporary_folder() / ("shell-registry-" + base::random_digits(10, 10));
-      guardian_.add_path(root_);
+      guardian_.add_folder(root_);
     }
     std::filesystem::path path = root_;
     base::ensure_private_folder(path);
@@ -34,7 +34,7 @@ class TemporaryFiles final : public PrivateFiles {
     loop_.offload(remove, done ? std::move(done) : [] {});
   }
 
-  void remove_at_exit(const std::filesystem::path& path) override { guardian_.add_path(path); }
+  void remove_at_exit(const std::filesystem::path& path) override { guardian_.add_file(path); }
 
  private:
   AsioLoop& loop_;

@@ -25,7 +25,12 @@ struct Process {
   std::uint64_t ticks = 0;
   /// It is still a copy of its parent, and has started no program.
   bool only_forked = false;
+  /// That of its terminal.
+  int foreground_group = 0;
+  /// A bit for each of the first 31 signals.
+  unsigned long ignored_signals = 0;
 
+  [[nodiscard]] bool ignores(int signal) const { return (ignored_signals >> (signal - 1) & 1) != 0; }
   /// "name (pid N)".
   [[nodiscard]] std::string label() const { return name + " (pid " + std::to_string(pid) + ")"; }
 };

@@ -140,7 +140,8 @@ void Pty::interrupt_foreground() const {
 std::optional<TerminalModes> Pty::modes() const {
   termios now{};
   if (::tcgetattr(slave(), &now) != 0) return std::nullopt;
-  return {{(now.c_lflag & ICANON) != 0, (now.c_lflag & ECHO) != 0, static_cast<char>(now.c_cc[VEOF])}};
+  return {{(now.c_lflag & ICANON) != 0, (now.c_lflag & ECHO) != 0, static_cast<char>(now.c_cc[VEOF]),
+           (now.c_oflag & OPOST) == 0}};
 }
 
 std::optional<std::size_t> Pty::unread_input() const {

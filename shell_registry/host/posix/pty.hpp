@@ -34,6 +34,7 @@ class Pty final : public Tty {
   [[nodiscard]] std::size_t input_room() const override;
   void reset() override;
 
+  [[nodiscard]] int master() const { return master_.get(); }
   [[nodiscard]] int slave() const { return slave_.get(); }
   [[nodiscard]] TerminalDevice device() const { return device_; }
   /// Nothing if the kernel does not say, as gVisor doesn't.

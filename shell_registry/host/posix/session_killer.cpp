@@ -2,39 +2,135 @@
 
 #include <algorithm>
 #include <csignal>
+#include <sstream>
 
-#include "shell_registry/host/posix/processes.hpp"
+#include "shell_registry/host/posix/nohup.hpp"
 
 namespace shell_registry {
 namespace {
 
-using std::chrono::milliseconds;
+using namespace std::chrono_literals;
 
-constexpr milliseconds kill_after_pause{300};
+/// A shell that has had HUP, and starts no program for this long, is not going to exit.
+constexpr Duration idle_shell_limit = 1s;
 /// A process in uninterruptible sleep dies when it wakes; that is not worth waiting for.
-constexpr milliseconds max_total_pause{700};
+constexpr Duration dying_limit = 400ms;
+constexpr Duration shortest_pause = 1ms;
+constexpr Duration longest_pause = 20ms;
+
+void kill_all(const std::vector<Process>& processes, const std::set<int>& shared_groups) {
+  for (const Process& process : processes) {
+    // No fork escapes a signal to its group, and a group never reaches outside its session.
+    if (process.group > 1 && !shared_groups.contains(process.group)) ::killpg(process.group, SIGKILL);
+    send_signal(process, SIGKILL);
+  }
+}
 
 }  // namespace
 
-std::optional<milliseconds> SessionKiller::step() {
-  std::vector<int> occupied;
-  for (const Process& process : session_members(sessions_)) {
-    const bool by_force = paused_ >= kill_after_pause;
-    // No fork escapes a signal to its group, and a group never reaches outside its session.
-    if (by_force && process.group > 1) ::killpg(process.group, SIGKILL);
-    if (!send_signal(process, by_force ? SIGKILL : 0)) continue;
-    if (paused_.count() == 0) {
-      for (const int signal : {SIGHUP, SIGTERM, SIGCONT}) send_signal(process, signal);
-    }
-    occupied.push_back(process.session);
-  }
-  // The id of an empty session can pass to a stranger, so it is never looked at again.
-  std::erase_if(sessions_, [&](int session) { return std::ranges::count(occupied, session) == 0; });
-  if (sessions_.empty() || paused_ >= max_total_pause) return std::nullopt;
+std::string SessionKiller::Orders::encode() const {
+  std::ostringstream text;
+  text << session << ' ' << spares_nohup << ' ' << patience.count() << ' ' << grace.count() << ' '
+       << static_cast<int>(stage) << ' ' << shell_name;
+  return text.str();
+}
 
-  const auto pause = std::clamp(paused_ / 2, milliseconds(1), milliseconds(20));
-  paused_ += pause;
-  return pause;
+SessionKiller::Orders SessionKiller::Orders::decode(const std::string& text) {
+  Orders orders;
+  Duration::rep patience = 0;
+  Duration::rep grace = 0;
+  int stage = 0;
+  std::istringstream fields(text);
+  fields >> orders.session >> orders.spares_nohup >> patience >> grace >> stage;
+  std::getline(fields.ignore(), orders.shell_name, '\0');
+  orders.patience = Duration(patience);
+  orders.grace = Duration(grace);
+  orders.stage = static_cast<Stage>(stage);
+  return orders;
+}
+
+Duration SessionKiller::step(std::vector<Process> members, Time now) {
+  Targets targets = sort_out(std::move(members));
+  if (!targets.programs.empty()) shell_worked_ = now;
+  // One stage a step, since what a stage begins with changes who is there.
+  if (is_stage_over(targets, now)) begin_next_stage(targets, now);
+
+  if (orders_.stage == Stage::saving && now - stage_began_ < orders_.grace) {
+    ask_orphans(targets);
+  } else if (orders_.stage == Stage::saving) {
+    if (targets.shell) targets.shared_groups.insert(targets.shell->group);
+    kill_all(targets.programs, targets.shared_groups);
+  } else if (orders_.stage == Stage::killing) {
+    if (targets.shell) targets.programs.push_back(*targets.shell);
+    kill_all(targets.programs, targets.shared_groups);
+  }
+  return is_stage_over(targets, now) ? 0s
+                                     : std::clamp((now - stage_began_) / 2, shortest_pause, longest_pause);
+}
+
+SessionKiller::Targets SessionKiller::sort_out(std::vector<Process> members) {
+  std::erase_if(members, [&](const Process& process) { return process.session != orders_.session; });
+  // They are remembered, because a process can be known by an ancestor that has ended since.
+  if (orders_.spares_nohup) spared_.merge(nohup_jobs(members));
+  Targets targets;
+  for (Process& process : members) {
+    if (spared_.contains(process.pid)) {
+      targets.shared_groups.insert(process.group);
+    } else if (process.pid == orders_.session && process.name == orders_.shell_name) {
+      targets.shell = std::move(process);
+    } else if (send_signal(process, 0)) {
+      targets.programs.push_back(std::move(process));
+    }
+  }
+  return targets;
+}
+
+bool SessionKiller::is_stage_over(const Targets& targets, Time now) const {
+  const Duration spent = now - stage_began_;
+  switch (orders_.stage) {
+    case Stage::waiting:
+      return !targets.shell || spent >= orders_.patience;
+    case Stage::saving:
+      return targets.programs.empty() || spent >= orders_.grace + dying_limit;
+    case Stage::exiting:
+      return !targets.shell || spent >= orders_.grace || now - shell_worked_ >= idle_shell_limit;
+    case Stage::killing:
+      return (!targets.shell && targets.programs.empty()) || spent >= dying_limit;
+    case Stage::done:
+      break;
+  }
+  return false;
+}
+
+void SessionKiller::begin_next_stage(const Targets& targets, Time now) {
+  orders_.stage = static_cast<Stage>(static_cast<int>(orders_.stage) + 1);
+  stage_began_ = shell_worked_ = now;
+  if (orders_.stage == Stage::saving && !targets.programs.empty()) {
+    if (targets.shell) send_signal(*targets.shell, SIGSTOP);
+    asked_.emplace();
+    for (const Process& process : targets.programs) ask(process);
+  }
+  if (orders_.stage == Stage::exiting && targets.shell) {
+    for (const int signal : {SIGHUP, SIGCONT}) send_signal(*targets.shell, signal);
+  }
+}
+
+/// A child that was forked just as its parent had TERM has had none. Any other newcomer is part of a save.
+void SessionKiller::ask_orphans(const Targets& targets) {
+  std::set<int> present;
+  for (const Process& process : targets.programs) present.insert(process.pid);
+  if (!asked_) asked_ = present;
+  for (const Process& process : targets.programs) {
+    if (!present.contains(process.parent)) ask(process);
+  }
+}
+
+/// Only once, since many programs take a second signal to mean that they should not save.
+void SessionKiller::ask(const Process& process) {
+  if (!asked_->insert(process.pid).second) return;
+  // An interactive shell ignores TERM.
+  if (process.ignores(SIGTERM)) send_signal(process, SIGHUP);
+  for (const int signal : {SIGTERM, SIGCONT}) send_signal(process, signal);
 }
 
 }  // namespace shell_registry

@@ -2,21 +2,76 @@
 
 #include <chrono>
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
+
+#include "shell_registry/config.hpp"
+#include "shell_registry/host/posix/processes.hpp"
 
 namespace shell_registry {
 
-/// Ends every process in some sessions: first by asking, then by force.
+/// Ends the processes of a shell's Unix session, and gives them time to save their work.
+///
+/// Keep the terminal open and read it until `Stage::killing`: a hang-up would kill a program that handles
+/// only TERM, and one that prints while it saves would fail or block.
 class SessionKiller {
  public:
-  explicit SessionKiller(std::vector<int> sessions) : sessions_(std::move(sessions)) {}
+  enum class Stage {
+    /// The shell may end by itself.
+    waiting,
+    /// The programs have had TERM. The shell is suspended, so that it does not go on to its next statement.
+    saving,
+    /// The shell has had HUP, and may run its EXIT trap.
+    exiting,
+    killing,
+    done,
+  };
 
-  /// How long to pause before the next step; nothing once all that can be ended are gone.
-  std::optional<std::chrono::milliseconds> step();
+  /// All that the guardian needs to take over, at any stage.
+  struct Orders {
+    [[nodiscard]] std::string encode() const;
+    static Orders decode(const std::string& text);
+
+    int session = 0;
+    /// If the session's leader has another name, `exec` has made a program of it.
+    std::string shell_name;
+    bool spares_nohup = true;
+    /// The limit of `Stage::waiting`.
+    Duration patience{};
+    /// That of each of the next two stages.
+    Duration grace{};
+    Stage stage = Stage::waiting;
+  };
+
+  SessionKiller(Orders orders, Time now)
+      : orders_(std::move(orders)), stage_began_(now), shell_worked_(now) {}
+
+  /// Does what is due, and returns how long to pause. `members` may hold other sessions' too.
+  Duration step(std::vector<Process> members, Time now);
+  [[nodiscard]] const Orders& orders() const { return orders_; }
 
  private:
-  std::vector<int> sessions_;
-  std::chrono::milliseconds paused_{0};
+  struct Targets {
+    std::optional<Process> shell;
+    std::vector<Process> programs;
+    /// The groups in which a process is spared.
+    std::set<int> shared_groups;
+  };
+
+  Targets sort_out(std::vector<Process> members);
+  [[nodiscard]] bool is_stage_over(const Targets& targets, Time now) const;
+  void begin_next_stage(const Targets& targets, Time now);
+  void ask_orphans(const Targets& targets);
+  void ask(const Process& process);
+
+  Orders orders_;
+  Time stage_began_;
+  /// When the exiting shell last had a program running.
+  Time shell_worked_;
+  /// Nothing if another process has done the asking.
+  std::optional<std::set<int>> asked_;
+  std::set<int> spared_;
 };
 
 }  // namespace shell_registry

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "shell_registry/shell/command.hpp"
+
+namespace shell_registry {
+
+/// Follows the jobs that one shell's commands have left running, so that their ends become news.
+///
+/// They are not our children, so nothing tells us of an end. It is looked for only when somebody could hear
+/// of it, which leaves a server with nothing but jobs asleep.
+class JobWatch {
+ public:
+  /// At a time. Further ones are neither named nor followed.
+  static constexpr std::size_t max_jobs = 256;
+
+  /// For a command that has just ended.
+  void add(const std::shared_ptr<Command>& command, ProcessTree& tree, Time now);
+  /// Does nothing if the last look was only a moment ago. Returns when to call it again.
+  Time look(ProcessTree& tree, Time now);
+  /// The shell has been ended, and its jobs with it.
+  void forget_all();
+  [[nodiscard]] bool empty() const { return watched_.empty(); }
+
+ private:
+  struct Watched {
+    Job job;
+    /// Weak, since the history drops old commands.
+    std::weak_ptr<Command> command;
+  };
+
+  void drop_ended(ProcessTree& tree, Time now);
+
+  std::vector<Watched> watched_;
+  Time next_look_;
+};
+
+}  // namespace shell_registry
