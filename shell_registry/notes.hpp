@@ -29,12 +29,16 @@ struct StateCopied {
     directory,
   };
 
+  /// How much it has of what the latest command of `from` has changed.
+  enum class Age { current, earlier_in_command, before_command };
+
   std::string from;
   Extent extent = Extent::all;
-  /// The changes of its last command could not be saved, so this is an earlier state.
-  bool outdated = false;
+  Age age = Age::current;
   /// The names of variables and functions that could not be restored.
   std::vector<std::string> missing;
+  /// The kinds of things that commands had set up there and that no copy gets, such as "traps".
+  std::vector<std::string> left_behind;
 };
 /// The start-up files kept the shell from starting, so it runs without them.
 struct StartedWithoutRc {};

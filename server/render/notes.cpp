@@ -129,9 +129,17 @@ std::string note_for(const note::StateCopied& f) {
   constexpr std::array<std::string_view, 3> left{"", "other variables, functions, aliases, options, ",
                                                  "variables, functions, aliases, options, "};
   const auto extent = static_cast<std::size_t>(f.extent);
-  std::string words = fmt::format("It got the {} of {}, but not its {}jobs or open descriptors.",
-                                  copied.at(extent), f.from, left.at(extent));
-  if (f.outdated) words += " What the last command there changed could not be saved.";
+  std::string not_copied(left.at(extent));
+  for (const std::string& kind : f.left_behind) not_copied += base::visible(kind) + ", ";
+  std::string words =
+      f.age == note::StateCopied::Age::current
+          ? fmt::format("It got the {} of {}, but not its {}jobs or open descriptors.", copied.at(extent),
+                        f.from, not_copied)
+          : fmt::format(
+                "Its state is from before {} latest command in {}, and lacks whatever that has set. "
+                "Nor did it get that shell's {}jobs or open descriptors.",
+                f.age == note::StateCopied::Age::before_command ? "the" : "the last part of the", f.from,
+                not_copied);
   if (!f.missing.empty()) words += " Could not restore: " + name_list(f.missing) + ".";
   return words;
 }

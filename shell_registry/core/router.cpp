@@ -97,6 +97,7 @@ Outcome<std::shared_ptr<Shell>> Router::copy_of_current(std::optional<std::strin
   if (route.current) route.current->refresh();
   // Until a launcher has led somewhere, nobody knows what a path means there.
   const ShellDriver* from = origin(client);
+  const bool follows_source = from != nullptr && !directory;
   if (from != nullptr || !client.config.via) {
     auto resolved =
         from != nullptr
@@ -110,10 +111,14 @@ Outcome<std::shared_ptr<Shell>> Router::copy_of_current(std::optional<std::strin
     directory = std::get<std::string>(std::move(resolved));
   }
 
+  // The directory then comes with the state, since the running command may be about to change both.
+  const auto followed = follows_source ? std::exchange(directory, std::nullopt) : std::nullopt;
+
   for (const auto& opened : route.auto_opened) {
     auto shell = opened.lock();
     if (!is_free(*shell, turn)) continue;
-    if (route.current) shell->root().copy_state(route.current->id(), route.current->root().saved_state());
+    if (route.current)
+      shell->root().copy_state({route.current->id(), route.current->root().saved_state(), followed});
     return shell;
   }
   auto opened = table_.open({.directory = from != nullptr ? directory : std::nullopt}, client, route.current);

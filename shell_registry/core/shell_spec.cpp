@@ -26,27 +26,6 @@ std::string utf8_locale(const std::string& locale, const Machine& machine) {
   return machine.has_locale(equal) ? equal : "C.UTF-8";
 }
 
-/// With a UTF-8 locale, and without a history file.
-Variables inherited_variables(const ClientScope& client) {
-  const Machine& machine = client.machine;
-  Variables variables = client.environment();
-  // These describe the terminal, the prompt and the command of whoever started us.
-  for (const char* name : {"COLUMNS", "LINES", "PROMPT_COMMAND", "PS0", "PS1", "TMOUT", "_"})
-    variables.erase(name);
-
-  const auto is_set = [&](const char* name) { return variables.contains(name) && !variables[name].empty(); };
-  if (!is_set("LC_ALL") && !is_set("LC_CTYPE") && !is_set("LANG")) variables["LANG"] = "C.UTF-8";
-  for (auto& [name, value] : variables) {
-    const auto locales = {"LANG",        "LC_ALL",      "LC_COLLATE", "LC_CTYPE",
-                          "LC_MESSAGES", "LC_MONETARY", "LC_NUMERIC", "LC_TIME"};
-    if (!value.empty() && std::ranges::count(locales, name) > 0) value = utf8_locale(value, machine);
-  }
-  if (!is_set("AI_AGENT")) variables["AI_AGENT"] = "shell-registry";
-  // Even without start-up files, bash would cut the history file down to its default length.
-  variables["HISTFILE"] = "";
-  return variables;
-}
-
 using FindShell = std::function<std::optional<ShellProgram>(const std::string& name)>;
 
 std::string default_shell(const Variables& environment, const FindShell& find) {
@@ -89,6 +68,26 @@ std::optional<Error> add_variable(const std::string& entry, Variables& variables
 
 }  // namespace
 
+Variables inherited_variables(const ClientScope& client) {
+  const Machine& machine = client.machine;
+  Variables variables = client.environment();
+  // These describe the terminal, the prompt and the command of whoever started us.
+  for (const char* name : {"COLUMNS", "LINES", "PROMPT_COMMAND", "PS0", "PS1", "TMOUT", "_"})
+    variables.erase(name);
+
+  const auto is_set = [&](const char* name) { return variables.contains(name) && !variables[name].empty(); };
+  if (!is_set("LC_ALL") && !is_set("LC_CTYPE") && !is_set("LANG")) variables["LANG"] = "C.UTF-8";
+  for (auto& [name, value] : variables) {
+    const auto locales = {"LANG",        "LC_ALL",      "LC_COLLATE", "LC_CTYPE",
+                          "LC_MESSAGES", "LC_MONETARY", "LC_NUMERIC", "LC_TIME"};
+    if (!value.empty() && std::ranges::count(locales, name) > 0) value = utf8_locale(value, machine);
+  }
+  if (!is_set("AI_AGENT")) variables["AI_AGENT"] = "shell-registry";
+  // Even without start-up files, bash would cut the history file down to its default length.
+  variables["HISTFILE"] = "";
+  return variables;
+}
+
 Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& request,
                                    const ClientScope& client) {
   using enum error::NoIntegration::Cause;
@@ -97,6 +96,7 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
   ShellSpec spec{.id = id,
                  .name = request.name.value_or(id),
                  .inherited = inherited_variables(client),
+                 .client = client.presence,
                  .variables = fixed_variables(),
                  .size = request.size,
                  .load_rc = !request.no_rc.value_or(config.no_rc),

@@ -59,13 +59,14 @@ Outcome<std::shared_ptr<Shell>> ShellTable::open(OpenRequest request, const Clie
     source = std::get<0>(found);
   }
   if (auto error = choose_launcher(request, source.get(), config_)) return std::move(*error);
+  std::optional<std::string> followed;
   if (source) {
     if (!request.program) request.program = source->root().spec().program;
     if (!request.no_rc) request.no_rc = !source->root().spec().load_rc;
     source->refresh();
     Level* base = source->root().base();
-    if (!request.directory)
-      request.directory = base != nullptr ? base->driver().directory() : source->root().spec().via->directory;
+    if (!request.directory && base != nullptr) followed = base->driver().directory();
+    if (!request.directory) request.directory = followed ? followed : source->root().spec().via->directory;
   }
   if (auto error = request.name ? check_name(*request.name) : std::nullopt) return std::move(*error);
   const std::string id = std::string(id_prefix) + std::to_string(last_number_ + 1);
@@ -99,7 +100,8 @@ Outcome<std::shared_ptr<Shell>> ShellTable::open(OpenRequest request, const Clie
     return error::NotStarted{failure.what()};
   }
   ++last_number_;
-  if (source) entries_.back().shell->root().copy_state(source->id(), source->root().saved_state());
+  if (source)
+    entries_.back().shell->root().copy_state({source->id(), source->root().saved_state(), followed});
   return entries_.back().shell;
 }
 

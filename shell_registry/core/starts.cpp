@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "shell_registry/core/shell_spec.hpp"
 #include "shell_registry/shell/reports.hpp"
 
 namespace shell_registry {
@@ -49,6 +50,8 @@ Start run(const ShellPtr& shell, ExecuteRequest& request, const Turn& turn) {
   } else {
     stop_after = timeout;
   }
+  if (ShellDriver& driver = shell->level().driver(); driver.plan().has_lost_its_client())
+    driver.adopt_environment({inherited_variables(turn.caller->client), turn.caller->client.presence});
   const auto command =
       shell->level().run({std::move(request.command), request.directory, request.tty}, stop_after, timeout);
   command->client = turn.caller->client.presence;

@@ -40,7 +40,7 @@ bool BourneState::may_change_state(std::string_view command, const ShellState& s
   return may || remainder.kind != Remainder::Kind::none;
 }
 
-std::string BourneState::save_state(std::string_view file) const {
+std::string BourneState::save_state(std::string_view file, Change /*change*/) const {
   return "\\__sr_save " + base::single_quoted(file);
 }
 

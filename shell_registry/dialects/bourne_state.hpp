@@ -8,7 +8,7 @@ namespace shell_registry {
 class BourneState : public StateFormat {
  public:
   [[nodiscard]] bool may_change_state(std::string_view command, const ShellState& state) const override;
-  [[nodiscard]] std::string save_state(std::string_view file) const override;
+  [[nodiscard]] std::string save_state(std::string_view file, Change change) const override;
   [[nodiscard]] Declarations declarations(std::string_view variables) const override;
 
  protected:

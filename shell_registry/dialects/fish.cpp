@@ -34,7 +34,7 @@ class Fish final : public Dialect, StateFormat {
   [[nodiscard]] std::string run(const Run& run) const override {
     const std::string text =
         run.file ? "read -gz __sr_text <" + quote(*run.file) : "set -g __sr_text " + quote(run.text);
-    const std::string at_exit = run.state_file ? save_state(*run.state_file) : "";
+    const std::string at_exit = run.state_file ? save_state(*run.state_file, Change::anything) : "";
     return text + "; set -g __sr_pipe " + quote(run.pipe.value_or("")) + "; set -g __sr_status " +
            std::to_string(run.status) + "; set -g __sr_at_exit " + quote(at_exit) + "; " + recover(run.step);
   }
@@ -60,7 +60,7 @@ class Fish final : public Dialect, StateFormat {
 
   [[nodiscard]] const StateFormat& state() const override { return *this; }
 
-  [[nodiscard]] std::string save_state(std::string_view file) const override {
+  [[nodiscard]] std::string save_state(std::string_view file, Change /*change*/) const override {
     // The folder may have been deleted, and another user's may have taken its name.
     // Under `ulimit -f`, a large file would end a shell that has no handler.
     return "function __sr_too_large --on-signal XFSZ; end; builtin test -O " +

@@ -54,7 +54,7 @@ class Pwsh final : public Dialect, StateFormat {
 
   [[nodiscard]] const StateFormat& state() const override { return *this; }
 
-  [[nodiscard]] std::string save_state(std::string_view file) const override {
+  [[nodiscard]] std::string save_state(std::string_view file, Change /*change*/) const override {
     return in_script("Save-State " + quote(file));
   }
 

@@ -23,6 +23,7 @@ class TextPool {
 /// What a shell has saved of itself. Apart from `names`, each part is code in its language that restores it.
 struct ShellState {
   static constexpr std::size_t max_bytes = std::size_t{32} << 20;
+  static constexpr std::size_t part_count = 5;
 
   /// `saved` has the parts in this order, each ended by a NUL. Nothing if it is incomplete.
   static std::optional<ShellState> parse(std::string_view saved, TextPool& pool);
@@ -42,5 +43,7 @@ struct ShellState {
 
 /// By a variable's name, the statement that sets it.
 using Declarations = std::map<std::string_view, std::string_view>;
+/// By name, the code that defines each thing of one kind.
+using Definitions = std::map<std::string, std::string, std::less<>>;
 
 }  // namespace shell_registry

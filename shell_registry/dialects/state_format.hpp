@@ -8,6 +8,15 @@
 
 namespace shell_registry {
 
+/// How much of a shell's state some code may change.
+enum class Change { nothing, variables, anything };
+
+/// A command's text, ready to be run.
+struct PreparedCommand {
+  std::string text;
+  Change change = Change::anything;
+};
+
 /// How one kind of shell saves its state, and takes on another's.
 class StateFormat {
  public:
@@ -18,6 +27,9 @@ class StateFormat {
     /// The variables that go or change, and then the statements that set those that come or change.
     std::vector<std::string_view> unset;
     std::vector<std::string_view> declare;
+    struct {
+      Definitions set;
+    } variables;
   };
 
   /// Whether a ShellState has more than the exported variables.
@@ -26,8 +38,12 @@ class StateFormat {
                                               const ShellState& /*state*/) const {
     return true;
   }
+  [[nodiscard]] virtual PreparedCommand prepare(std::string_view command, const ShellState& state,
+                                                std::string_view /*options*/) const {
+    return {std::string(command), may_change_state(command, state) ? Change::anything : Change::nothing};
+  }
   /// Writes what `ShellState::parse` reads.
-  [[nodiscard]] virtual std::string save_state(std::string_view file) const = 0;
+  [[nodiscard]] virtual std::string save_state(std::string_view file, Change change) const = 0;
   /// Without the variables that the shell keeps for itself. By default, each line is a name and a statement.
   [[nodiscard]] virtual Declarations declarations(std::string_view variables) const;
   [[nodiscard]] virtual std::string restore_state(const StateChange& change) const = 0;

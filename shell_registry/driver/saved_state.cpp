@@ -42,6 +42,7 @@ std::string restore_text(const ShellSpec& spec, const std::string& terminal, con
   }
   for (const auto& entry : wanted) {
     if (lacks(present, entry)) change.declare.push_back(entry.second);
+    if (lacks(present, entry)) change.variables.set.emplace(entry);
   }
   const bool names_terminal = spec.dialect->state().declarations(*to.variables).contains("GPG_TTY");
   return (names_terminal ? spec.dialect->set_variable("GPG_TTY", terminal) : "") +

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +20,14 @@ struct SavedState {
   bool pending = true;
   /// A newer one could not be saved.
   bool outdated = false;
+};
+
+/// The shell whose state another is to get.
+struct CopySource {
+  std::string id;
+  std::shared_ptr<const SavedState> saved = std::make_shared<SavedState>(SavedState{.pending = false});
+  /// Where it is, if the copy is to be there too.
+  std::optional<std::string> directory;
 };
 
 /// The text of a step that turns the state `from` of the shell `spec` into `to`.

@@ -158,10 +158,11 @@ Time ShellDriver::advance(Time now) {
   if (state_ == State::draining) wake = drain(now);
   // A turn of the loop passes first, so that the reply to a command goes out before what follows it up.
   if (state_ == State::ready && std::exchange(reply_first_, false)) return now;
-  if (auto step = state_ == State::ready ? plan_.take(*process_) : std::nullopt) {
+  if (auto step = state_ == State::ready ? plan_.take(*process_, now) : std::nullopt) {
     send(std::move(*step));
     wake = limit_step(now);
   }
+  if (state_ == State::ready) wake = std::min(wake, plan_.waits_until());
   return std::min(wake, recover(now));
 }
 
@@ -343,6 +344,7 @@ void ShellDriver::on_mark(std::string_view payload) {
   }
   if (take_number(payload) != step_.number) return;
   if (kind == "B" && !step_.begun) on_begin_mark();
+  if (kind == "C" && step_.kind == Step::Kind::command) on_checkpoint_mark(payload);
   if (kind == "E") on_end_mark(payload);
   if (kind == "X") {
     exiting_ = {take_number(payload), loop_.now()};
@@ -366,6 +368,16 @@ void ShellDriver::on_begin_mark() {
   if (step_.kind != Step::Kind::command) return;
   at_line_start_ = true;
   events_.emplace_back(event::Began{});
+}
+
+void ShellDriver::on_checkpoint_mark(std::string_view fields) {
+  const int number = take_number(fields);
+  const std::string_view flags = base::take_until(fields, ';');
+  if (fields != directory_) {
+    if (!fields.empty()) directory_ = fields;
+    look_up_directory();
+  }
+  plan_.on_checkpoint(number, flags, directory_, process_->control(), loop_.now());
 }
 
 void ShellDriver::on_end_mark(std::string_view fields) {

@@ -34,9 +34,8 @@ class ShellDriver final : MarkScanner::Listener {
   ShellDriver(const ShellDriver&) = delete;
   ~ShellDriver() { end({}); }
 
-  void restore(std::string from, std::shared_ptr<const SavedState> source) {
-    plan_.restore(std::move(from), std::move(source));
-  }
+  void restore(CopySource source) { plan_.restore(std::move(source)); }
+  void adopt_environment(ClientEnvironment environment) { plan_.adopt_environment(std::move(environment)); }
   /// One command at a time. A hook that holds it up for longer than `hook_timeout` is stopped.
   void run(CommandOrder order, Duration hook_timeout);
   /// False if the command has ended by itself, and only its output is still being read.
@@ -101,6 +100,7 @@ class ShellDriver final : MarkScanner::Listener {
   void on_mark(std::string_view payload) override;
   void on_begin_mark();
   void on_end_mark(std::string_view fields);
+  void on_checkpoint_mark(std::string_view fields);
 
   Machine& machine_;
   const EventLoop& loop_;

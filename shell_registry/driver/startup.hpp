@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,13 @@ struct Via {
   Variables variables;
 };
 
+/// What a client's shells inherit from it.
+struct ClientEnvironment {
+  Variables variables;
+  /// Expires when the client has left.
+  std::weak_ptr<const void> client;
+};
+
 /// All that is needed to start a shell.
 struct ShellSpec {
   std::string id;
@@ -27,6 +35,8 @@ struct ShellSpec {
   std::string directory;
   /// Set before the start-up files load, which may change them.
   Variables inherited;
+  /// Expires when the client that those are from has left.
+  std::weak_ptr<const void> client;
   /// Set before the start-up files load, and again after.
   Variables variables;
   /// Those of `variables` that the caller asked for. They also win over a state that is copied.

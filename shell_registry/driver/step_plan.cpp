@@ -11,10 +11,11 @@ using Kind = Step::Kind;
 
 }  // namespace
 
-void StepPlan::restore(std::string from, std::shared_ptr<const SavedState> source) {
+void StepPlan::restore(CopySource source) {
+  if (source.directory) steps_.push_back({.kind = Kind::change_directory, .target = *source.directory});
   // Hooks may have changed the shell since it last saved its state.
   if (saved_->state) steps_.push_back({Kind::save_state});
-  steps_.push_back({.kind = Kind::restore_state, .target = std::move(from), .source = std::move(source)});
+  steps_.push_back({.kind = Kind::restore_state, .target = source.id, .source = source.saved});
   saved_->pending = true;
 }
 
@@ -38,7 +39,7 @@ bool StepPlan::restoring() const {
   return restored_ || std::ranges::count(steps_, Kind::restore_state, &Step::kind) > 0;
 }
 
-std::optional<Step> StepPlan::take(ShellProcess& process) {
+std::optional<Step> StepPlan::take(ShellProcess& process, Time /*now*/) {
   while (!steps_.empty() && !(steps_.front().source && steps_.front().source->pending)) {
     Step step = std::move(steps_.front());
     steps_.pop_front();
@@ -54,7 +55,7 @@ bool StepPlan::prepare(Step& step, ShellProcess& process) {
   if (step.kind == Kind::change_directory) step.text = dialect.change_directory(step.target);
   if (step.kind == Kind::save_state) {
     const auto file = process.control().state_file();
-    if (file) step.text = dialect.state().save_state(*file);
+    if (file) step.text = dialect.state().save_state(*file, Change::anything);
     if (!file) collect_state(nullptr);
     return file.has_value();
   }
@@ -65,7 +66,8 @@ bool StepPlan::prepare(Step& step, ShellProcess& process) {
       return false;
     }
     step.may_change_state =
-        !saved_->state || saved_->outdated || dialect.state().may_change_state(step.text, *saved_->state);
+        !saved_->state || saved_->outdated ||
+        dialect.state().prepare(step.text, *saved_->state, saved_->options).change != Change::nothing;
     // Tracing is switched on for each command, and off after it.
     step.leaves_shell_unchanged = !step.may_change_state && step.tty && !dialect.traces(saved_->options);
     step.text = dialect.command_file(step.text, saved_->options);
@@ -84,7 +86,7 @@ bool StepPlan::prepare_restore(Step& step, ShellProcess& process) {
   step.text = restore_text(spec_, process.tty().path(), *saved_->state, *source->state);
   saved_->options = source->options;
   restored_ = {{step.target, spec_.dialect->state().saves_all_state() ? Extent::all : Extent::exports,
-                source->outdated},
+                source->outdated ? note::StateCopied::Age::before_command : note::StateCopied::Age::current},
                *source->state};
   return true;
 }

@@ -17,15 +17,23 @@ class StepPlan {
   StepPlan(const ShellSpec& spec, TextPool& pool, std::vector<DriverEvent>& events)
       : spec_(spec), pool_(pool), events_(events) {}
 
-  /// Gives the shell the state that the shell `from` has saved, before any later command.
-  void restore(std::string from, std::shared_ptr<const SavedState> source);
+  /// Gives the shell another's state, before any later command.
+  void restore(CopySource source);
+  /// Whether it has the environment of a client that has left.
+  [[nodiscard]] bool has_lost_its_client() const { return !spec_.place && environment_.client.expired(); }
+  void adopt_environment(ClientEnvironment environment) { environment_ = std::move(environment); }
   /// One command at a time.
   void add_command(CommandOrder order);
   /// Drops the command, unless it has been taken.
   void drop_command();
 
   /// The next step, unless there is none or it waits for another shell's state.
-  std::optional<Step> take(ShellProcess& process);
+  std::optional<Step> take(ShellProcess& process, Time now);
+  /// When to try `take` again, even if nothing has happened.
+  [[nodiscard]] Time waits_until() const { return Time::max(); }
+  /// The running command has printed the mark C.
+  void on_checkpoint(int /*number*/, std::string_view /*flags*/, const std::string& /*directory*/,
+                     ControlChannel& /*control*/, Time /*now*/) {}
   /// `stopped`: it was ended by force. `directory` is where it left the shell.
   void on_end(const Step& step, bool stopped, const std::string& directory, ControlChannel& control);
   /// `unfinished` is the step during which the shell ended, if any.
@@ -58,6 +66,7 @@ class StepPlan {
   std::deque<Step> steps_;
   std::shared_ptr<SavedState> saved_ = std::make_shared<SavedState>();
   std::optional<Restored> restored_;
+  ClientEnvironment environment_{spec_.inherited, spec_.client};
   int status_ = 0;
   bool has_exit_trap_ = false;
 };

@@ -21,6 +21,10 @@ class ControlChannel {
   virtual std::optional<std::string> state_file() = 0;
   /// Reads and removes that file. Nothing if there is none, or if it is longer.
   virtual std::optional<std::string> take_state_file(std::size_t max_bytes) = 0;
+  /// The same for what the running command has saved at a checkpoint: that path with `.NUMBER`.
+  virtual std::optional<std::string> take_checkpoint(int /*number*/, std::size_t max_bytes) {
+    return take_state_file(max_bytes);
+  }
 
  protected:
   ~ControlChannel() = default;

@@ -60,8 +60,8 @@ class Level {
   Level(const Level&) = delete;
   ~Level() { end(hung_up_code, {}, time_to_leave()); }
 
-  /// Gives the base level the state that the shell `from` has saved, before any later command.
-  void copy_state(std::string from, std::shared_ptr<const SavedState> state);
+  /// Gives the base level another shell's state, before any later command.
+  void copy_state(CopySource source);
   /// `hook_timeout`: how long a hook may hold the command up.
   std::shared_ptr<Command> run(CommandOrder order, std::optional<Duration> timeout, Duration hook_timeout);
   void stop(CommandStatus as);
@@ -166,10 +166,7 @@ class Level {
   /// From when the far side has loaded our script.
   std::unique_ptr<Level> inner_;
   /// The shell whose state the base level is to get, once the launcher has led there.
-  struct CopySource {
-    std::string id;
-    std::shared_ptr<const SavedState> state = std::make_shared<SavedState>(SavedState{.pending = false});
-  } copy_source_;
+  CopySource copy_source_;
 };
 
 }  // namespace shell_registry

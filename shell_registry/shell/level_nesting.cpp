@@ -32,13 +32,13 @@ Level* Level::base() {
   return state_ == State::probing ? nullptr : inner_.get();
 }
 
-void Level::copy_state(std::string from, std::shared_ptr<const SavedState> state) {
-  if (base() != nullptr) return base()->driver_.restore(std::move(from), std::move(state));
-  copy_source_ = {std::move(from), std::move(state)};
+void Level::copy_state(CopySource source) {
+  if (base() != nullptr) return base()->driver_.restore(std::move(source));
+  copy_source_ = std::move(source);
 }
 
 std::shared_ptr<const SavedState> Level::saved_state() {
-  return base() != nullptr ? base()->driver_.plan().saved() : copy_source_.state;
+  return base() != nullptr ? base()->driver_.plan().saved() : copy_source_.saved;
 }
 
 void Level::seek_inner() {
@@ -115,7 +115,7 @@ void Level::host() {
   }
   command_->end_is_news = command_->asked_at.has_value();
   finish(CommandStatus::completed, 0);
-  if (const auto [from, state] = std::exchange(copy_source_, {}); !from.empty()) copy_state(from, state);
+  if (!copy_source_.id.empty()) copy_state(std::exchange(copy_source_, {}));
 }
 
 void Level::give_up(Error error) {

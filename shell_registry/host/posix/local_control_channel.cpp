@@ -81,9 +81,20 @@ std::optional<std::string> LocalControlChannel::state_file() {
   }
 }
 
+bool LocalControlChannel::owns_state_folder() const {
+  return !state_file_.empty() && !base::is_foreign(std::filesystem::path(state_file_).parent_path());
+}
+
+std::optional<std::string> LocalControlChannel::take_checkpoint(int number, std::size_t max_bytes) {
+  if (!owns_state_folder()) return std::nullopt;
+  const std::string file = state_file_ + "." + std::to_string(number);
+  auto text = base::File::contents_of(file, max_bytes);
+  base::File::remove(file);
+  return text;
+}
+
 std::optional<std::string> LocalControlChannel::take_state_file(std::size_t max_bytes) {
-  if (state_file_.empty() || base::is_foreign(std::filesystem::path(state_file_).parent_path()))
-    return std::nullopt;
+  if (!owns_state_folder()) return std::nullopt;
   auto text = base::File::contents_of(state_file_, max_bytes);
   for (const char* suffix : state_suffixes) base::File::remove(state_file_ + suffix);
   return text;

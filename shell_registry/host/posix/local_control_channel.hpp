@@ -21,6 +21,7 @@ class LocalControlChannel final : public ControlChannel {
   std::optional<std::string> write_command_file(std::string_view text) override;
   std::optional<std::string> state_file() override;
   std::optional<std::string> take_state_file(std::size_t max_bytes) override;
+  std::optional<std::string> take_checkpoint(int number, std::size_t max_bytes) override;
 
   base::Descriptor take_shell_end() { return std::move(shell_end_); }
 
@@ -28,6 +29,7 @@ class LocalControlChannel final : public ControlChannel {
   /// Returns our end.
   base::Descriptor open_channel(const Launch& launch);
   void flush();
+  [[nodiscard]] bool owns_state_folder() const;
 
   std::string shell_id_;
   std::string shell_type_;

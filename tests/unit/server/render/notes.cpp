@@ -49,9 +49,12 @@ TEST_CASE("One note names a switch of shells, its cause and what stayed behind")
               "open descriptors."});
   CHECK(switched(Cause::closed, {}) ==
         Notes{"shell-1 was closed, so this ran in shell-2, without its variables."});
-  says(
-      switched(Cause::exited, {note::StateCopied{"shell-1", Extent::exports, true, {"A", "f\n"}}}).at(0),
-      {"exited", "exported variables", "not its other variables", "could not be saved", "restore: A, f\\n."});
+  using enum note::StateCopied::Age;
+  says(switched(Cause::exited, {note::StateCopied{"shell-1", Extent::exports, current, {"A", "f\n"}}}).at(0),
+       {"exited", "exported variables", "not its other variables", "restore: A, f\\n."});
+  says(switched(Cause::taken, {note::StateCopied{"shell-1", Extent::all, before_command, {}, {"traps"}}})
+           .at(0),
+       {"from before the latest command in shell-1", "traps, jobs"});
   says(switched(Cause::cleaned_up, {note::StateCopied{"shell-1", Extent::directory}}).at(0),
        {"cleaned up", "the directory of", "not its variables"});
 }

@@ -56,7 +56,7 @@ TEST_CASE("A shell that is killed passes on its last saved state, and the result
   t.pass();
   const auto* copied = t.complete({}).notes<note::StateCopied>();
   REQUIRE(copied);
-  CHECK(copied->outdated);
+  CHECK(copied->age == note::StateCopied::Age::before_command);
   CHECK(t.shell(2).variables == "A 1\n");
 }
 

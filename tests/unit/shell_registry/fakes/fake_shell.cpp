@@ -34,13 +34,19 @@ class FakeDialect final : public Dialect, StateFormat {
   [[nodiscard]] std::string run_hooks() const override { return "hooks"; }
   [[nodiscard]] std::string drop_hooks() const override { return "drop hooks"; }
   [[nodiscard]] std::string run_exit_trap() const override { return "exit trap"; }
-  [[nodiscard]] bool may_change_state(std::string_view command, const ShellState& /*state*/) const override {
-    return command.starts_with("set ");
+  [[nodiscard]] PreparedCommand prepare(std::string_view command, const ShellState& /*state*/,
+                                        std::string_view /*options*/) const override {
+    return {std::string(command), command.starts_with("set ") ? Change::anything : Change::nothing};
   }
   [[nodiscard]] const StateFormat& state() const override { return *this; }
-  [[nodiscard]] std::string save_state(std::string_view /*file*/) const override { return "save"; }
+  [[nodiscard]] std::string save_state(std::string_view /*file*/, Change /*change*/) const override {
+    return "save";
+  }
   [[nodiscard]] std::string restore_state(const StateChange& change) const override {
-    return "restore " + *change.to.variables;
+    std::string text = "restore ";
+    for (const auto& [name, value] : change.variables.set)
+      text.append(name).append(" ").append(value) += '\n';
+    return text;
   }
 };
 
@@ -123,7 +129,7 @@ void FakeShell::begin(std::string text) {
   steps.push_back(*command);
   if (came_by_file) signals.clear();
   if (command == "drop hooks") hooks = Hooks::none;
-  if (command == "save") saved_ = variables + std::string(5, '\0');
+  if (command == "save") saved_ = variables + std::string(ShellState::part_count, '\0');
   if (command->starts_with("restore ")) variables = command->substr(command->find(' ') + 1);
   const bool quick = command->ends_with("hooks")
                          ? hooks != Hooks::hang
