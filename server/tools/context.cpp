@@ -30,7 +30,7 @@ void Context::fail(const mcp::ToolCall& call, const shell_registry::Error& error
 void Context::fail(const mcp::ToolCall& call, std::string why) const {
   Reply refusal{.text = std::move(why)};
   add_news(*this, call, refusal);
-  call.fail(std::move(refusal.text));
+  call.fail(refusal.text_with_notes());
 }
 
 void Context::keep_unread_if_lost(const mcp::Call& call) const {

@@ -63,6 +63,7 @@ std::shared_ptr<Secrets> secrets_of_this_process() {
 void redact(const shell_registry::Config& config, Reply& reply) {
   if (!config.secrets) return;
   redact_again(*config.secrets, reply.text);
+  redact_again(*config.secrets, reply.output);
   redact_fields(*config.secrets, reply.fields);
 }
 
