@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 
 #include "base/posix/environment.hpp"
+#include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/options/table.hpp"
 
@@ -39,14 +40,12 @@ class SettingsReader {
 
   /// Once the command line has been parsed. Throws CLI::ValidationError.
   Options options() try {
+    refuse_unknown_variables();
     Settings settings;
     for (const Option& option : table_) {
       if (flags_[option.name]) settings.emplace(option.name, "");
       for (const std::string& value : values_of(option)) {
-        std::error_code ignored;
-        const bool must_exist = option.type == "DIR" && option.separator != 0;
-        if (must_exist && !std::filesystem::is_directory(base::expand_home(value), ignored))
-          option.reject(value, "an existing directory");
+        option.check_existence(value);
         settings.emplace(option.name, value);
       }
     }
@@ -56,6 +55,14 @@ class SettingsReader {
   }
 
  private:
+  /// Otherwise a mistyped SHELL_REGISTRY_SANBOX would leave the shells unconfined, with no word of it.
+  void refuse_unknown_variables() const {
+    for (const auto& [name, value] : base::environment()) {
+      if (name.starts_with(variable_prefix) && std::ranges::count(table_, name, &Option::variable) == 0)
+        throw std::invalid_argument("The variable " + base::visible(name) + " stands for no option");
+    }
+  }
+
   std::vector<std::string> values_of(const Option& option) {
     auto values = values_[option.name];
     const char* list =
@@ -80,16 +87,19 @@ CLI::App* declare_setup(CLI::App& app, Setup& setup) {
                                       "claude-code, claude-desktop, codex, cursor, gemini or vscode");
   auto* print = command->add_flag("--print", setup.print, "Only show the entry")->needs(clients);
   command->add_flag("--remove", setup.remove, "Take the entry out")->needs(clients)->excludes(print);
-  command->footer("The entry has the options --brief --on-timeout continue, and any that you give after --.");
+  command->footer(
+      "The entry gets --brief and the options that you give after --. Without --, an entry that is there "
+      "keeps its options.");
   return command;
 }
 
 /// Refuses now what the server would refuse later, when only a client's log would show it.
 void check_setup(const Setup& setup) {
-  if (!setup.options.empty() && (setup.clients.empty() || setup.remove))
+  if (!setup.options) return;
+  if (!setup.options->empty() && (setup.clients.empty() || setup.remove))
     throw CLI::ValidationError("Options after -- need a CLIENT, and don't go with --remove");
   std::vector<const char*> words{"shell-registry"};
-  for (const auto& option : setup.options) {
+  for (const auto& option : *setup.options) {
     // Only the client knows what a variable such as ${workspaceFolder} will be.
     if (option.find("${") != std::string::npos) return;
     words.push_back(option.c_str());
@@ -131,7 +141,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   const auto* const end = argv + argc;
   const bool is_setup = argc > 1 && std::string_view(argv[1]) == "setup";
   const auto* const dashes = is_setup ? std::find(argv, end, std::string_view("--")) : end;
-  if (dashes != end) setup.options.assign(dashes + 1, end);
+  if (dashes != end) setup.options.emplace(dashes + 1, end);
 
   Options options;
   try {

@@ -62,8 +62,8 @@ struct Stop {
 /// `shell-registry setup`
 struct Setup {
   std::vector<std::string> clients;
-  /// What follows `--`, for the server that the clients will start.
-  std::vector<std::string> options;
+  /// What follows `--`, for the server that the clients will start. Nothing if there is no `--`.
+  std::optional<std::vector<std::string>> options;
   bool print = false;
   bool remove = false;
 };
@@ -81,7 +81,7 @@ struct Exit {
 
 using Invocation = std::variant<Options, List, Attach, Stop, Setup, Doctor, Exit>;
 
-/// Reads the SHELL_REGISTRY_* variables too. A flag overrides its variable.
+/// Reads the SHELL_REGISTRY_* variables too. A flag overrides its variable, and an unknown one is a mistake.
 Invocation parse_command_line(int argc, const char* const* argv);
 
 /// Where a person's `list` and `attach` find running servers. It follows from HOME alone, which clients pass

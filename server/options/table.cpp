@@ -18,6 +18,8 @@ namespace {
 
 using std::filesystem::path;
 
+constexpr const char* an_existing_folder = "an existing directory";
+
 Option flag(const char* name, Scope scope, std::string help, bool& target) {
   const auto store = [&target](const Option& /*self*/, const std::string& /*value*/) {
     target = true;
@@ -90,6 +92,18 @@ std::optional<std::string> read_path(const std::string& value) {
   return std::filesystem::absolute(base::expand_home(value));
 }
 
+template <class Target>
+Option place(Option option, Target& target, const char* expected) {
+  option.is_path = true;
+  return text(std::move(option), target, expected, read_path);
+}
+
+Option existing_folders(const char* name, Scope scope, const char* help, std::vector<path>& target) {
+  Option option = place({name, scope, "DIR", help, ':'}, target, an_existing_folder);
+  option.must_exist = true;
+  return option;
+}
+
 std::optional<std::string> read_name(const std::string& value) {
   return value.empty() ? std::nullopt : std::optional(value);
 }
@@ -125,14 +139,13 @@ std::optional<shell_registry::Sandbox> make_sandbox(const Options& options) {
 std::vector<Option> option_table(Options& options) {
   using enum Scope;
   constexpr int mebibyte = 1 << 20;
-  constexpr const char* a_folder = "an existing directory";
   constexpr const char* a_rule = "the first words of one command, such as \"git push\"";
   auto& config = options.registry;
   auto& confinement = options.confinement;
   return {
-      text({"workspace", client, "DIR",
-            "A workspace folder; by default the client's roots, else the current directory", ':'},
-           options.workspace, a_folder, read_path),
+      existing_folders("workspace", client,
+                       "A workspace folder; by default the client's roots, else the current directory",
+                       options.workspace),
       text({"shell", client, "NAME|PATH",
             "The shell to run; by default $SHELL if it is bash or zsh, else bash, else sh"},
            config.shell, "a program", read_program),
@@ -170,16 +183,16 @@ std::vector<Option> option_table(Options& options) {
            options.redact),
       flag("sandbox", must_match, "Let shells write only in the workspace and a private TMPDIR",
            confinement.sandbox),
-      text({"allow-write", must_match, "DIR", "Another folder that sandboxed shells may write in", ':'},
-           confinement.writable, a_folder, read_path),
+      existing_folders("allow-write", must_match, "Another folder that sandboxed shells may write in",
+                       confinement.writable),
       flag("isolate", must_match,
            "As --sandbox, and also without the network, credentials or other processes", confinement.isolate),
-      text({"deny-read", must_match, "PATH", "Another file or folder that isolated shells can't read", ':'},
-           confinement.isolation.unreadable, "a path", read_path),
+      place({"deny-read", must_match, "PATH", "Another file or folder that isolated shells can't read", ':'},
+            confinement.isolation.unreadable, "a path"),
       flag("allow-network", must_match, "Let isolated shells use the network",
            confinement.isolation.allow_network),
-      text({"record", must_match, "DIR", "Write each shell to an asciicast file in this folder"},
-           options.record, "a folder", read_path),
+      place({"record", must_match, "DIR", "Write each shell to an asciicast file in this folder"},
+            options.record, "a folder"),
       text({"session", client, "NAME",
             "Keep the shells in a background process that outlives the client; or auto"},
            options.session, "a name", read_name),
@@ -187,8 +200,8 @@ std::vector<Option> option_table(Options& options) {
               0),
       choice("log-level", shared, "What to log", options.log_level,
              {"trace", "debug", "info", "warn", "error", "off"}),
-      text({"log-file", shared, "FILE", "Append the log to this file instead of stderr"}, options.log_file,
-           "a file", read_path),
+      place({"log-file", shared, "FILE", "Append the log to this file instead of stderr"}, options.log_file,
+            "a file"),
   };
 }
 
@@ -211,9 +224,15 @@ Options make_options(const Settings& settings) {
 }
 
 std::string Option::variable() const {
-  std::string spelt = "SHELL_REGISTRY_";
+  std::string spelt(variable_prefix);
   for (const char letter : name) spelt += letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
   return spelt;
+}
+
+void Option::check_existence(const std::string& value) const {
+  std::error_code ignored;
+  if (must_exist && !std::filesystem::is_directory(base::expand_home(value), ignored))
+    reject(value, an_existing_folder);
 }
 
 void Option::reject(const std::string& value, const std::string& expected) const {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "server/options/options.hpp"
@@ -17,10 +18,13 @@ enum class Scope {
   must_match,
 };
 
+inline constexpr std::string_view variable_prefix = "SHELL_REGISTRY_";
+
 struct Option {
   /// Its environment variable.
   [[nodiscard]] std::string variable() const;
-  /// Throws std::invalid_argument.
+  /// These two throw std::invalid_argument.
+  void check_existence(const std::string& value) const;
   [[noreturn]] void reject(const std::string& value, const std::string& expected) const;
 
   std::string name;
@@ -33,6 +37,10 @@ struct Option {
   std::string by_default;
   /// Checks and stores a value, and returns it in a spelling that means the same in any process.
   std::function<std::string(const Option& self, const std::string& value)> store;
+  /// Its value is a path, so two spellings may mean the same.
+  bool is_path = false;
+  /// Its value must be an existing directory when it is given. A session goes on if that is removed later.
+  bool must_exist = false;
 };
 
 /// Every option of the server, in the order of --help. Each stores into `options`.

@@ -23,9 +23,11 @@ class Format {
  public:
   virtual ~Format() = default;
 
-  /// A field that is missing or has another type is given as empty.
+  /// A field that is missing is given as empty, and a value that is no string as it would be written.
   [[nodiscard]] virtual std::optional<Entry> find(const std::string& text) const = 0;
-  /// An entry that is already there keeps its other fields, such as `env`.
+  /// The names of the fields that someone has added to the entry, such as `env`.
+  [[nodiscard]] virtual std::vector<std::string> other_fields(const std::string& text) const = 0;
+  /// An entry that is already there keeps its other fields, and the text of arguments that stay the same.
   [[nodiscard]] virtual std::string with(const std::string& text, const Entry& entry) const = 0;
   [[nodiscard]] virtual std::string without(const std::string& text) const = 0;
   /// Whether the text has something that a client's own command may drop when it rewrites the file.
@@ -40,6 +42,7 @@ class JsonFormat final : public Format {
   JsonFormat(std::string_view section, Type type) : section_(section), type_(type) {}
 
   [[nodiscard]] std::optional<Entry> find(const std::string& text) const override;
+  [[nodiscard]] std::vector<std::string> other_fields(const std::string& text) const override;
   [[nodiscard]] std::string with(const std::string& text, const Entry& entry) const override;
   [[nodiscard]] std::string without(const std::string& text) const override;
   [[nodiscard]] bool is_fragile(const std::string& text) const override;
@@ -53,6 +56,7 @@ class JsonFormat final : public Format {
 class TomlFormat final : public Format {
  public:
   [[nodiscard]] std::optional<Entry> find(const std::string& text) const override;
+  [[nodiscard]] std::vector<std::string> other_fields(const std::string& text) const override;
   [[nodiscard]] std::string with(const std::string& text, const Entry& entry) const override;
   [[nodiscard]] std::string without(const std::string& text) const override;
   [[nodiscard]] bool is_fragile(const std::string& text) const override;

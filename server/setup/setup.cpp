@@ -10,6 +10,7 @@
 #include "server/commands.hpp"
 #include "server/setup/clients.hpp"
 #include "server/setup/config_file.hpp"
+#include "server/setup/own_program.hpp"
 #include "server/setup/program.hpp"
 
 namespace server {
@@ -17,11 +18,47 @@ namespace {
 
 using namespace setup;
 
-Entry entry_for(const Setup& request) {
+/// What a client's file holds under our name.
+struct Existing {
+  std::optional<Entry> entry;
+  std::vector<std::string> other_fields;
+  /// It starts something that `setup` did not put there, such as ssh, or names a URL.
+  bool foreign = false;
+};
+
+bool has_variable(const KnownClient& client, const std::string& text) {
+  return !client.variable_start.empty() && text.find(client.variable_start) != std::string::npos;
+}
+
+Existing existing_in(const KnownClient& client, const std::string& text) {
+  Existing found{client.format->find(text), client.format->other_fields(text)};
+  if (found.entry == Entry() && found.other_fields.empty()) return found;
+  // Only the client knows where a command with a variable leads.
+  found.foreign =
+      found.entry && (has_variable(client, found.entry->command) || !is_own_program(found.entry->command));
+  return found;
+}
+
+std::string why_foreign(const Entry& entry) {
+  return "its entry " + entry_name +
+         (entry.command.empty() ? " runs no program"
+                                : " runs another program, " + base::in_quotes(entry.command)) +
+         ", so setup leaves it alone. Edit, rename or delete that entry yourself";
+}
+
+Entry entry_for(const KnownClient& client, const Setup& request, const Existing& existing) {
   const auto executable = base::own_executable();
   if (!executable) throw std::runtime_error("the system does not say where this executable is");
-  Entry entry{*executable, {"--brief", "--on-timeout", "continue"}};
-  entry.args.insert(entry.args.end(), request.options.begin(), request.options.end());
+  Entry entry{*executable, {"--brief"}};
+  if (has_variable(client, entry.command)) {
+    throw std::runtime_error("the client would take the " + client.variable_start + " in " + entry.command +
+                             " for a variable, so move the executable");
+  }
+  if (request.options) {
+    entry.args.insert(entry.args.end(), request.options->begin(), request.options->end());
+  } else if (existing.entry && !existing.foreign && !existing.entry->command.empty()) {
+    entry.args = existing.entry->args;
+  }
   const auto require_text = [](const std::string& word) {
     if (!base::utf8::is_valid(word))
       throw std::runtime_error(word + " is not UTF-8, so no client's configuration can hold it");
@@ -34,8 +71,7 @@ Entry entry_for(const Setup& request) {
 /// The client's own program, unless it is missing or might damage its file, which has this text.
 std::optional<std::filesystem::path> harmless_program(const KnownClient& client, const std::string& text) {
   const bool from_windows = text != base::without_bom(text) || line_ending(text) != "\n";
-  const bool variables_at_risk =
-      client.writes_variables_out && text.find(client.variable_start) != std::string::npos;
+  const bool variables_at_risk = client.writes_variables_out && has_variable(client, text);
   // Gemini CLI 0.72 puts a plain file in place of a link.
   if (is_symlink(client.file) || from_windows || variables_at_risk || client.format->is_fragile(text))
     return std::nullopt;
@@ -52,9 +88,8 @@ void run_client_program(const std::filesystem::path& program, const KnownClient:
   if (exists(before)) permissions(file, before.permissions());
 }
 
-/// Makes the file hold `wanted`, and says what that took.
-std::string change_entry(const KnownClient& client, const std::optional<Entry>& wanted) {
-  auto text = read_config(client.file);
+/// Makes the file, which has this text, hold `wanted`, and says what that took.
+std::string change_entry(const KnownClient& client, std::string text, const std::optional<Entry>& wanted) {
   const auto present = client.format->find(text);
   if (present == wanted) return wanted ? "already in" : "not in";
 
@@ -73,30 +108,52 @@ std::string change_entry(const KnownClient& client, const std::optional<Entry>& 
   return present ? "updated in" : "added to";
 }
 
-void set_up_client(const KnownClient& client, const Setup& request) {
-  const auto file = base::visible(client.file.string());
-  std::optional<Entry> wanted;
-  if (!request.remove) {
-    wanted = entry_for(request);
-    if (!client.variable_start.empty() && wanted->command.find(client.variable_start) != std::string::npos) {
-      throw std::runtime_error("the client would take the " + client.variable_start + " in " +
-                               wanted->command + " for a variable, so move the executable");
-    }
+void tell_of(const char* what, const std::vector<std::string>& words, std::FILE* stream = stdout) {
+  if (words.empty()) return;
+  std::vector<std::string> typed(words.size());
+  std::ranges::transform(words, typed.begin(), base::shell_word);
+  std::fprintf(stream, "  %s: %s\n", what, base::visible(base::join(typed, " ")).c_str());
+}
+
+/// Only the entry goes to stdout, so that it can be piped.
+void print_entry(const KnownClient& client, const Setup& request) {
+  std::fprintf(stderr, "%s, in %s:\n", client.name.c_str(), base::visible(client.file.string()).c_str());
+  Existing existing;
+  try {
+    existing = existing_in(client, read_config(client.file));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "  This is a new entry, since that file can't be read: %s\n",
+                 base::visible(error.what()).c_str());
   }
-  if (request.print) {
-    // Only the entry goes to stdout, so that it can be piped.
-    std::fprintf(stderr, "%s, in %s:\n", client.name.c_str(), file.c_str());
-    std::fputs(client.format->with("", *wanted).c_str(), stdout);
+  if (existing.foreign) {
+    std::fprintf(stderr, "  This is a new entry: %s.\n", why_foreign(*existing.entry).c_str());
   } else {
-    const auto done = change_entry(client, wanted);
-    std::printf("%s: %s %s\n", client.name.c_str(), done.c_str(), file.c_str());
+    // Their values are often secrets.
+    tell_of("Fields that are kept, but not shown", existing.other_fields, stderr);
   }
-  std::fflush(stdout);
+  std::fputs(client.format->with("", entry_for(client, request, existing)).c_str(), stdout);
+}
+
+void set_up_client(const KnownClient& client, const Setup& request) {
+  const auto text = read_config(client.file);
+  const Existing existing = existing_in(client, text);
+  if (existing.foreign) throw std::runtime_error(why_foreign(*existing.entry));
+  std::optional<Entry> wanted;
+  if (!request.remove) wanted = entry_for(client, request, existing);
+
+  const auto done = change_entry(client, text, wanted);
+  std::printf("%s: %s %s\n", client.name.c_str(), done.c_str(), base::visible(client.file.string()).c_str());
+  if (!existing.entry) return;
+  const bool args_stay = wanted && wanted->args == existing.entry->args;
+  tell_of(args_stay ? "It keeps its options" : "Its options were", existing.entry->args);
+  if (!wanted) tell_of("Its other fields were", existing.other_fields);
 }
 
 std::string state_of_client(const KnownClient& client) {
   try {
-    return client.format->find(read_config(client.file)) ? "set up" : "not set up";
+    const Existing existing = existing_in(client, read_config(client.file));
+    if (existing.foreign) return "custom";
+    return existing.entry ? "set up" : "not set up";
   } catch (const std::exception&) {
     return "unreadable";
   }
@@ -141,7 +198,8 @@ int run(const Setup& request) {
   for (const auto& name : request.clients) {
     const auto& client = *std::ranges::find(known, name, &KnownClient::name);
     try {
-      set_up_client(client, request);
+      request.print ? print_entry(client, request) : set_up_client(client, request);
+      std::fflush(stdout);
     } catch (const std::exception& error) {
       std::fprintf(stderr, "shell-registry: %s: can't change %s: %s\n", name.c_str(),
                    base::visible(client.file.string()).c_str(), base::visible(error.what()).c_str());

@@ -2,6 +2,7 @@
 // then checked against what the file should mean.
 
 #include <algorithm>
+#include <sstream>
 #include <stdexcept>
 #include <utility>
 
@@ -95,6 +96,22 @@ toml::table toml_apart_from_entry(std::string_view text) {
   return root;
 }
 
+toml::table other_toml_fields(std::string_view text) {
+  const auto root = parse_toml(text);
+  const auto* entry = root[toml_section][entry_name].as_table();
+  auto others = entry != nullptr ? *entry : toml::table();
+  others.erase("command");
+  others.erase("args");
+  return others;
+}
+
+std::string toml_word(toml::node_view<const toml::node> value) {
+  if (!value || value.is_string()) return value.value_or(std::string());
+  std::ostringstream written;
+  written << value;
+  return written.str();
+}
+
 std::string checked_toml_edit(const std::string& before, std::string after,
                               const std::optional<Entry>& wanted) {
   try {
@@ -111,29 +128,39 @@ std::optional<Entry> TomlFormat::find(const std::string& text) const {
   const auto root = parse_toml(text);
   const auto found = root[toml_section][entry_name];
   if (!found) return std::nullopt;
-  Entry entry{found["command"].value_or(std::string()), {}};
+  Entry entry{toml_word(found["command"]), {}};
   if (const auto* args = found["args"].as_array()) {
-    for (const auto& arg : *args) entry.args.push_back(arg.value_or(std::string()));
+    for (const auto& arg : *args) entry.args.push_back(toml_word(toml::node_view(arg)));
+  } else if (found["args"]) {
+    entry.args = {toml_word(found["args"])};
   }
   return entry;
 }
 
+std::vector<std::string> TomlFormat::other_fields(const std::string& text) const {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : other_toml_fields(text)) names.emplace_back(name.str());
+  return names;
+}
+
 std::string TomlFormat::with(const std::string& text, const Entry& entry) const {
   const auto newline = line_ending(text);
-  const auto fields =
-      "command = " + literal(entry.command) + newline + "args = " + literal(entry.args) + newline;
-  parse_toml(text);
+  const auto command = "command = " + literal(entry.command) + newline;
+  const auto fields = command + "args = " + literal(entry.args) + newline;
+  const auto present = find(text);
+  const bool same_args = present && present->args == entry.args;
   std::string edited;
   const auto end_line = [&] {
     if (!base::without_bom(edited).empty() && !edited.ends_with('\n')) edited += newline;
   };
   bool placed = false;
   for (const auto& [statement, is_header, in_entry] : toml_statements(text)) {
-    if (in_entry && (in_entry->contains("command") || in_entry->contains("args"))) continue;
+    const bool args_stay = same_args && placed;
+    if (in_entry && (in_entry->contains("command") || (in_entry->contains("args") && !args_stay))) continue;
     edited += statement;
     if (!is_header || !in_entry || !in_entry->empty()) continue;
     end_line();
-    edited += fields;
+    edited += same_args ? command : fields;
     placed = true;
   }
   if (!placed) {
@@ -141,16 +168,9 @@ std::string TomlFormat::with(const std::string& text, const Entry& entry) const 
     if (!base::without_bom(edited).empty()) edited += newline;
     edited += "[" + std::string(toml_section) + "." + entry_name + "]" + newline + fields;
   }
-  // An inline table went as a whole, so its other fields would be lost.
-  const auto other_fields = [](const toml::table& root) {
-    const auto* found = root[toml_section][entry_name].as_table();
-    auto others = found != nullptr ? *found : toml::table();
-    others.erase("command");
-    others.erase("args");
-    return others;
-  };
   edited = checked_toml_edit(text, std::move(edited), entry);
-  if (other_fields(parse_toml(edited)) != other_fields(parse_toml(text)))
+  // An inline table went as a whole, so its other fields would be lost.
+  if (other_toml_fields(edited) != other_toml_fields(text))
     throw std::runtime_error("its entry " + entry_name + " is an inline table");
   return edited;
 }

@@ -45,8 +45,9 @@ TrialFolder::~TrialFolder() {
 
 template <class Result, class Start>
 Result Trial::await(Start start) {
-  // A shell whose start-up files hang is started a second time, without them.
-  const auto limit = 2 * registry_.config().startup_timeout + std::chrono::seconds(15);
+  // A shell whose start-up files hang is started a second time, without them. A stop may use up its grace.
+  const auto& config = registry_.config();
+  const auto limit = 2 * config.startup_timeout + config.grace + std::chrono::seconds(15);
   const auto deadline = shell_registry::Clock::now() + limit;
   // Shared, since the reply may come after this function has given up.
   const auto outcome = std::make_shared<std::optional<shell_registry::Outcome<Result>>>();

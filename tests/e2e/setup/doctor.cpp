@@ -10,6 +10,7 @@ TEST_CASE("doctor tries a shell with its start-up files, and leaves nothing behi
   const auto [shell, rc] = GENERATE(table<std::string, std::string>(
       {{"bash", ".bashrc"}, {"zsh", ".zshrc"}, {"fish", ".config/fish/config.fish"}}));
   Fixture t;
+  t.use_defaults();
   write_file(t.home / rc, "touch ~/loaded; cd /\n");
   // Without this folder, fish starts a job that outlives it to make completions.
   create_directories(t.home / ".local/share/fish/generated_completions");

@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "base/strings.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/harness/fixture.hpp"
 
@@ -45,11 +46,76 @@ TEST_CASE("setup adds an entry to each client's file, once, and removes it") {
 
   const Json entry = Json::parse(read_file(file))[section]["shell-registry"];
   CHECK(entry["command"] == t.executable);
-  CHECK(entry["args"] == Json({"--brief", "--on-timeout", "continue", "--deny", "git push"}));
+  CHECK(entry["args"] == Json({"--brief", "--deny", "git push"}));
 
   REQUIRE(t.setup({client, "--remove"}).status == 0);
   CHECK(Json::parse(read_file(file))[section].empty());
   says(t.setup({}).output, {"not set up"});
+}
+
+TEST_CASE("setup without -- keeps all of an entry but the place of the executable") {
+  const auto [client, program, path, before] =
+      GENERATE(table<std::string, std::string, std::string, std::string>({
+          {"claude-code", "claude", ".claude.json",
+           R"({"mcpServers": {"shell-registry": {"type": "stdio", "command": "@",
+           "args": ["--brief", "--on-timeout", "continue", "--deny", "git push"], "env": {"A": "b"}}}})"},
+          {"gemini", "gemini", ".gemini/settings.json",
+           R"({"mcpServers": {"shell-registry": {"command": "@", "timeout": 9,
+           "args": ["--isolate", /* Mine */ "--max-shells", 4]}}})"},
+          {"codex", "codex", ".codex/config.toml",
+           "[mcp_servers.shell-registry]\ncommand = \"@\"\ntool_timeout_sec = 9\n"
+           "args = [\n  '--isolate', # Mine\n  '--max-shells', 4,\n]\n[mcp_servers.shell-registry.env]\nA = "
+           "'b'\n"},
+      }));
+  const std::string moved_from = GENERATE("/gone/shell-registry", "/gone/shell-registry-0.1.0-linux-x86_64");
+  SetupFixture t;
+  t.install_client(program);
+  write_file(t.home / path, base::replace_all(before, "@", moved_from));
+  says(t.setup({client}).output, {"updated in", "keeps its options"});
+  CHECK(read_file(t.home / path) == base::replace_all(before, "@", t.executable));
+  CHECK_FALSE(exists(t.home / "called"));
+}
+
+TEST_CASE("setup says what an entry loses, and prints what it would write") {
+  SetupFixture t;
+  const auto file = t.home / ".cursor/mcp.json";
+  const Json entry = {
+      {"command", t.executable}, {"args", {"--deny", "git push"}}, {"env", {{"KEY", "hush"}}}};
+  write_file(file, Json({{"mcpServers", {{"shell-registry", entry}}}}).dump());
+  const auto in = [](const std::string& text) { return Json::parse(text)["mcpServers"]["shell-registry"]; };
+
+  const auto printed = t.setup({"cursor", "--print"});
+  CHECK(in(printed.output)["args"] == entry["args"]);
+  says(printed.errors, {"not shown: env"});
+
+  says(t.setup({"cursor", "--", "--sandbox"}).output, {"options were: --deny 'git push'"});
+  CHECK(in(read_file(file))["args"] == Json({"--brief", "--sandbox"}));
+  says(t.setup({"cursor", "--"}).output, {"options were: --brief --sandbox"});
+  CHECK(in(read_file(file))["args"] == Json({"--brief"}));
+  CHECK(in(read_file(file))["env"] == entry["env"]);
+  says(t.setup({"cursor", "--remove"}).output, {"removed from", "other fields were: env"});
+}
+
+TEST_CASE("setup leaves an entry that runs another program alone") {
+  SetupFixture t;
+  t.install_client("claude");
+  t.install_client("shell-registry", "exec ssh box shell-registry");
+  const std::string entry =
+      GENERATE(R"({"command": "ssh", "args": ["box", "shell-registry"]})", R"({"command": "shell-registry"})",
+               R"({"url": "http://box/mcp"})", R"({"command": "${TOOLS}/shell-registry"})");
+  const std::string before = R"({"mcpServers": {"shell-registry": )" + entry + "}}";
+  write_file(t.home / ".claude.json", before);
+  using Words = std::vector<std::string>;
+  for (const Words& words :
+       {Words{"claude-code"}, Words{"claude-code", "--", "--sandbox"}, Words{"claude-code", "--remove"}}) {
+    const auto done = t.setup(words);
+    CHECK(done.status == 1);
+    says(done.errors, {".claude.json", "leaves it alone"});
+  }
+  says(t.setup({"claude-code", "--print"}).errors, {"leaves it alone"});
+  says(t.setup({}).output, {"custom"});
+  CHECK(read_file(t.home / ".claude.json") == before);
+  CHECK_FALSE(exists(t.home / "called"));
 }
 
 TEST_CASE("setup keeps a file's mode and the link to it, and follows the client's variable") {
@@ -85,13 +151,13 @@ TEST_CASE("setup names a file that it can't parse, leaves it alone, and goes on"
 TEST_CASE("setup goes through the client's own command") {
   SetupFixture t;
   SECTION("and keeps what that wrote") {
-    const Json entry = {{"command", t.executable}, {"args", {"--brief", "--on-timeout", "continue"}}};
+    const Json entry = {{"command", t.executable}, {"args", {"--brief"}}};
     const auto written = Json({{"mcpServers", {{"shell-registry", entry}}}}).dump();
     t.install_client("claude", "echo '" + written + "' >\"$HOME/.claude.json\"");
     REQUIRE(t.setup({"claude-code"}).status == 0);
     REQUIRE(t.setup({"claude-code"}).status == 0);
     CHECK(read_file(t.home / "called") ==
-          "mcp|add|--scope|user|shell-registry|--|" + t.executable + "|--brief|--on-timeout|continue|");
+          "mcp|add|--scope|user|shell-registry|--|" + t.executable + "|--brief|");
     CHECK(read_file(t.home / ".claude.json") == written + "\n");
   }
   SECTION("and puts the file's mode back") {

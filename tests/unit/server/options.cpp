@@ -118,6 +118,14 @@ TEST_CASE("A bad option is refused by name") {
   CHECK(std::get<Exit>(invoke({}, {{"SHELL_REGISTRY_SANDBOX", "please"}})).status == 2);
 }
 
+TEST_CASE("A variable that stands for no option is refused by name") {
+  const auto exit = std::get<Exit>(invoke({}, {{"SHELL_REGISTRY_SANBOX", "1"}}));
+  CHECK(exit.status == 2);
+  CHECK_THAT(exit.message, mentions("SHELL_REGISTRY_SANBOX"));
+  // Our own shells export this one, and a server may be started in them.
+  CHECK(std::holds_alternative<Options>(invoke({}, {{"SHELL_REGISTRY", "1"}})));
+}
+
 TEST_CASE("A server that joins a session keeps the options that are a client's, and no others") {
   const auto settings = [](std::vector<const char*> words) {
     return std::get<Options>(invoke(std::move(words))).settings;
