@@ -56,6 +56,7 @@ std::optional<std::string> Echo::news_in(std::string_view row) const {
 
 std::optional<std::string> EchoMask::apply(std::string_view line, std::uint64_t offset, bool finished) {
   if (done()) return std::string(line);
+  if (line.ends_with('\r')) line.remove_suffix(1);
   std::string own(line);
   const bool above_cursor = offset + line.size() < echo_->offset;
   if (!started_ && !above_cursor) {
@@ -77,7 +78,7 @@ std::string EchoMask::apply_to_first(std::string_view line, std::size_t row, boo
   const std::string_view typed = expected();
   std::string_view before;
   std::string_view after = line;
-  if (line.substr(row).starts_with(echo_->prompt)) {
+  if (row <= line.size() && line.substr(row).starts_with(echo_->prompt)) {
     after = line.substr(row + echo_->prompt.size());
     if (!echo_->prompt_returned) before = line.substr(0, line.size() - after.size());
   } else {

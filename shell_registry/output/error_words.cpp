@@ -155,7 +155,7 @@ Verdict judge_line(std::string_view line) {
       // A passing test.
       R"(^\s*(ok|PASS|PASSED|--- PASS|=== RUN|# Subtest|\[ +(OK|RUN) +\])[ :]|^\s*(✔|✓|√)|\.\.\. ok\r?$| PASSED\b)"
       // A warning or a note, and the source that a compiler quotes.
-      R"(|^(\S+ )?(?i:warn|warning|note|help)(\[\S+\])?[: ]|: (warning|note)( \w+)?: |\[WARN(ING)?\]|^\s*\d* \|( |$))");
+      R"(|^(\S+ )?(?i:warn|warning|note|help)(\[\S+\])?[: ]|: (warning|note)( \w+)?: |\[WARN(ING)?\]|^\s*\d* \|( |\r?$))");
   static const RE2 certain(
       // Compilers and linkers: "error:", "error[E0308]:", "error TS2322:".
       R"((?i:\b(error|fatal|panic))(\[\w+\]| [A-Z]+\d+)?:([^:]|$)|undefined reference|CMake Error|: \*\*\* |^npm error )"

@@ -46,6 +46,10 @@ void Output::finish() {
   source_->finish();
 }
 
+void Output::keep_alternate_screen(std::string_view screen) {
+  source_->keep_alternate_screen(screen);
+}
+
 void Output::expect_echo(std::string_view typed, std::string screen) {
   source_->expect_echo(typed, std::move(screen));
 }
@@ -104,7 +108,7 @@ void Output::rewind(const Bookmark& bookmark) {
 std::string Output::latest_line() const {
   const OutputView text = source_->text();
   std::string tail = text.last_characters(0, latest_line_reach, text.size());
-  tail.erase(tail.find_last_not_of(" \t\n\v\f") + 1);
+  tail.erase(tail.find_last_not_of(" \t\r\n\v\f") + 1);
   return std::string(base::utf8::first(std::string_view(tail).substr(line_start(tail, tail.size())),
                                        latest_line_characters));
 }

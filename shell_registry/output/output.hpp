@@ -8,6 +8,7 @@
 
 #include "shell_registry/output/excerpt.hpp"
 #include "shell_registry/output/pattern.hpp"
+#include "shell_registry/output/rendering.hpp"
 
 namespace shell_registry {
 
@@ -22,13 +23,6 @@ struct Selection {
   std::size_t max_chars = 0;
   /// How many lines to show on each side of a match.
   std::size_t context = 0;
-};
-
-enum class Rendering {
-  /// The bytes come from a terminal, and their redraws are applied.
-  terminal,
-  /// The bytes come from a pipe. Escape sequences are removed, and carriage returns and backspaces stay.
-  plain,
 };
 
 /// One command's output: raw terminal bytes in, clean text out.
@@ -66,6 +60,8 @@ class Output {
   void write(std::string_view bytes);
   /// The command has ended. What `&` jobs write afterwards starts on a line of its own.
   void finish();
+  /// Call it before `finish` with `Terminal::alternate_text`, which is otherwise in no transcript.
+  void keep_alternate_screen(std::string_view screen);
   /// `typed` is about to be sent, so its echo may follow. `screen` is `Terminal::alternate_text`.
   void expect_echo(std::string_view typed, std::string screen = {});
   /// Call it with `Terminal::cursor_row` when the terminal has answered a query, and both have had the same
@@ -74,8 +70,7 @@ class Output {
 
   /// The bytes of clean text so far, lost ones included. A redraw can make it smaller.
   [[nodiscard]] std::uint64_t size() const;
-  /// True once, after rendering has dropped what may be data: records that end in a lone carriage return, or
-  /// the line ends that a diff is about.
+  /// True once, after rendering has dropped what may be data: records that end in a lone carriage return.
   bool take_overwritten_records();
 
   [[nodiscard]] bool has_unread() const;

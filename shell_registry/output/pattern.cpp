@@ -40,6 +40,39 @@ bool anchors_to_text(std::string_view source) {
          RE2::PartialMatch({source.data(), source.size()}, anchors);
 }
 
+/// The length of the escape, the class or the single byte that `source` starts with.
+std::size_t token_length(std::string_view source) {
+  const auto after = [&](std::string_view closing, std::size_t from) {
+    const std::size_t found = source.find(closing, from);
+    return found == std::string_view::npos ? source.size() : found + closing.size();
+  };
+  if (source.starts_with("\\Q")) return after("\\E", 2);
+  if (source.starts_with('\\')) return std::min<std::size_t>(2, source.size());
+  if (!source.starts_with('[')) return 1;
+  static const RE2 a_class(R"((?s)\[\^?\]?(?:\[:\^?[a-z]+:\]|\\.|[^\]\\])*\])", RE2::Latin1);
+  re2::StringPiece rest(source.data(), source.size());
+  return RE2::Consume(&rest, a_class) ? source.size() - rest.size() : source.size();
+}
+
+/// `source`, with a `$` that matches before carriage returns too. RE2 has no option for that.
+std::string for_any_line_end(const std::string& source) {
+  if (source.find('$') == std::string::npos && source.find("\\z") == std::string::npos) return source;
+  // Whoever looks for `[^\r]$` is asking about the line ends.
+  static const RE2 names_return(R"(\r|(?:^|[^\\])(?:\\\\)*\\(?:r|x0[dD]|x\{0*[dD]\}|015))", RE2::Latin1);
+  if (RE2::PartialMatch(source, names_return)) return source;
+  std::string widened;
+  for (std::string_view rest = source; !rest.empty();) {
+    const std::string_view token = rest.substr(0, token_length(rest));
+    if (token == "$" || token == "\\z") {
+      widened.append("(?:\\r*").append(token).append(")");
+    } else {
+      widened += token;
+    }
+    rest.remove_prefix(token.size());
+  }
+  return widened;
+}
+
 std::size_t count_states(const RE2& pattern) {
   std::vector<int> histogram;
   pattern.ProgramFanout(&histogram);
@@ -84,8 +117,12 @@ struct Pattern::Compiled {
 };
 
 std::variant<Pattern, std::string> Pattern::compile(std::string_view source) {
-  auto compiled = std::make_shared<const Compiled>(std::string(source));
-  if (!compiled->in_line.ok()) return compiled->in_line.error();
+  auto compiled = std::make_shared<const Compiled>(for_any_line_end(std::string(source)));
+  // The message quotes the pattern, which must be the caller's own.
+  if (!compiled->in_line.ok()) {
+    const RE2 as_given(std::string(source), pattern_options());
+    return as_given.ok() ? compiled->in_line.error() : as_given.error();
+  }
   if (compiled->positions > max_positions) {
     return "pattern too large: with its repeats written out, it has over " + std::to_string(max_positions) +
            " characters";

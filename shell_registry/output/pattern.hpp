@@ -9,7 +9,8 @@
 
 namespace shell_registry {
 
-/// An RE2 pattern, applied line by line. Cheap to copy.
+/// An RE2 pattern, applied line by line. Its `$` also matches before the carriage return of a CRLF line,
+/// unless the pattern itself speaks of one. Cheap to copy.
 class Pattern {
  public:
   /// The pattern, or what is wrong with it.

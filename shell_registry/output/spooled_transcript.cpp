@@ -24,6 +24,7 @@ Returned::Place Returned::first_unread(const OutputView& text) const {
 SpooledTranscript::SpooledTranscript(const std::shared_ptr<Disk>& disk, int command_id, Size size,
                                      Rendering rendering)
     : size_(size),
+      rendering_(rendering),
       spool_(disk, command_id),
       plain_(rendering == Rendering::plain ? std::make_unique<PlainText>() : nullptr) {}
 
@@ -75,6 +76,12 @@ void SpooledTranscript::finish() {
   if (spool_.published()) spool_.publish({});
 }
 
+void SpooledTranscript::keep_alternate_screen(std::string_view screen) {
+  if (!transcript_) return;
+  transcript_->keep_alternate_screen(screen);
+  settle(transcript_->settled());
+}
+
 void SpooledTranscript::retire() {
   finish();
   echo_.reset();
@@ -118,7 +125,8 @@ std::string SpooledTranscript::window() const {
 }
 
 Transcript& SpooledTranscript::transcript() {
-  if (!transcript_) transcript_ = std::make_unique<Transcript>(size_);
+  if (!transcript_)
+    transcript_ = std::make_unique<Transcript>(size_, rendering_ == Rendering::two_terminals ? 2 : 1);
   return *transcript_;
 }
 

@@ -47,6 +47,7 @@ class SpooledTranscript {
 
   void write(std::string_view bytes);
   void finish();
+  void keep_alternate_screen(std::string_view screen);
   void expect_echo(std::string_view typed, std::string screen);
   void align(int cursor_row);
   /// Finishes, and frees what only a running command needs.
@@ -82,6 +83,7 @@ class SpooledTranscript {
   void append(std::string_view text);
 
   Size size_;
+  Rendering rendering_;
   Spool spool_;
   /// Only between a write and the next `finish`, and never with `plain_`.
   std::unique_ptr<Transcript> transcript_;

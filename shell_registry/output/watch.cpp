@@ -180,8 +180,11 @@ class PatternWatch final : public Output::Watch, SpooledTranscript::OverwriteLis
   [[nodiscard]] std::uint64_t first_wanted(const OutputView& text) const {
     const std::uint64_t unread = returned_.first_unread(text).offset;
     const std::uint64_t start = look_back(text, unread).offset;
-    const bool only_ended = start < unread && text.read(unread, 1) == "\n";
-    return only_ended ? unread + 1 : start;
+    if (start == unread) return start;
+    // A line that has been returned is no news just because it has now been ended.
+    const std::string next = text.read(unread, 2);
+    if (next == "\r\n") return unread + 2;
+    return next.starts_with('\n') ? unread + 1 : start;
   }
 
   SpooledTranscript& source_;

@@ -6,12 +6,12 @@ namespace shell_registry {
 
 std::shared_ptr<Command> History::add(std::string text, std::string directory, bool tty) {
   const int id = commands_.empty() ? 1 : commands_.back()->id + 1;
-  return commands_.emplace_back(std::make_shared<Command>(
-      Command{.id = id,
-              .text = std::move(text),
-              .directory_before = std::move(directory),
-              .tty = tty,
-              .output = store_.begin(id, tty ? Rendering::terminal : Rendering::plain)}));
+  const Rendering rendering = rendering_for(text, tty);
+  return commands_.emplace_back(std::make_shared<Command>(Command{.id = id,
+                                                                  .text = std::move(text),
+                                                                  .directory_before = std::move(directory),
+                                                                  .tty = tty,
+                                                                  .output = store_.begin(id, rendering)}));
 }
 
 void History::write(Command& command, std::string_view bytes, Time now) {

@@ -19,9 +19,12 @@ Intake::Intake(const ShellSpec& spec, std::shared_ptr<Secrets> secrets, const Ev
   if (!secrets_) return;
   terminal_.redactor.emplace(*secrets_);
   pipe_.redactor.emplace(*secrets_);
-  for (const Variables& variables : {spec.inherited, spec.variables, spec.via.value_or(Via()).variables}) {
+  const auto learn = [this](const Variables& variables) {
     for (const auto& [name, value] : variables) secrets_->learn(name, value);
-  }
+  };
+  learn(spec.inherited);
+  learn(spec.variables);
+  if (spec.via) learn(spec.via->variables);
 }
 
 void Intake::begin(const std::shared_ptr<Command>& command) {
@@ -38,8 +41,7 @@ void Intake::resume(const std::shared_ptr<Command>& command) {
 
 void Intake::take(Source source, std::string_view bytes) {
   auto& redactor = (source == Source::pipe ? pipe_ : terminal_).redactor;
-  if (redactor) bytes = redactor->filter(bytes, loop_.now());
-  source == Source::pipe ? show_piped(bytes) : show_printed(bytes);
+  pass_on(source, redactor ? redactor->filter(bytes, loop_.now()) : bytes);
 }
 
 Time Intake::advance(Time now) {
@@ -59,6 +61,10 @@ void Intake::flush() {
     pass_on(Source::pipe, pipe_.redactor->finish());
   }
   pass_on(Source::terminal, console_.stop_hiding());
+  if (!terminal_.writer) return;
+  if (std::exchange(return_held_, false)) history_.write(*terminal_.writer, "\r", loop_.now());
+  if (Terminal& terminal = console_.terminal(); terminal.on_alternate_screen())
+    terminal_.writer->output->keep_alternate_screen(terminal.alternate_text());
 }
 
 bool Intake::pass_on(Source source, std::string_view bytes) {
@@ -70,11 +76,16 @@ void Intake::show_printed(std::string_view bytes) {
   const auto [shown, cursor_row] = console_.show(bytes, loop_.now());
   if (!terminal_.writer) return;
   Command& command = *terminal_.writer;
-  // A command without a terminal can still open /dev/tty, which ends its lines with CR LF.
-  history_.write(command, command.tty ? shown : std::string_view(base::replace_all(shown, "\r\n", "\n")),
-                 loop_.now());
+  history_.write(command, command.tty ? shown : std::string_view(without_added_returns(shown)), loop_.now());
   if (cursor_row) command.output->align(*cursor_row);
   notify(&Observer::on_output, shown);
+}
+
+std::string Intake::without_added_returns(std::string_view bytes) {
+  std::string text = (return_held_ ? "\r" : "") + std::string(bytes);
+  return_held_ = text.ends_with('\r');
+  if (return_held_) text.pop_back();
+  return base::replace_all(text, "\r\n", "\n");
 }
 
 void Intake::show_piped(std::string_view bytes) {

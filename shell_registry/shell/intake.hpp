@@ -34,7 +34,7 @@ class Intake {
   void take(Source source, std::string_view bytes);
   /// Passes on what has been held back for long enough. Returns when to call it again.
   Time advance(Time now);
-  /// Passes on all that is held back.
+  /// Passes on all that is held back, and the text of an alternate screen that is still up.
   void flush();
 
   /// Costs nothing unless the variables have changed.
@@ -58,6 +58,9 @@ class Intake {
   bool pass_on(Source source, std::string_view bytes);
   void show_printed(std::string_view bytes);
   void show_piped(std::string_view bytes);
+  /// A command without a terminal still prints on one if it is far, or opens /dev/tty. That ends its lines
+  /// with CR LF.
+  std::string without_added_returns(std::string_view bytes);
 
   std::string shell_id_;
   std::shared_ptr<Secrets> secrets_;
@@ -67,6 +70,8 @@ class Intake {
   const Observers& observers_;
   Stream terminal_;
   Stream pipe_;
+  /// The bytes so far have ended with a carriage return, which may be the first half of a line's end.
+  bool return_held_ = false;
   SharedText learnt_variables_;
 };
 

@@ -1,16 +1,11 @@
 #include "shell_registry/terminal/lost_records.hpp"
 
-#include <algorithm>
-#include <functional>
-#include <utility>
-
 #include "base/ascii.hpp"
 #include "base/utf8.hpp"
 
 namespace shell_registry {
 namespace {
 
-constexpr std::size_t max_removed_lines = 16;
 /// How much of a record is judged.
 constexpr std::size_t max_record_bytes = 120;
 
@@ -66,18 +61,6 @@ void LostRecords::on_record(std::string_view record) {
   record = record.substr(0, max_record_bytes);
   found_ = !previous_.empty() && are_records(previous_, record);
   previous_ = record;
-}
-
-void LostRecords::on_changed_line(std::string_view line, int returns) {
-  const std::size_t hash = std::hash<std::string_view>()(line.substr(1));
-  const bool adds = line.front() == '+' || line.front() == '>';
-  if (std::exchange(adding_, adds) && !adds) removed_.clear();
-  if (adds) {
-    found_ |= std::ranges::any_of(
-        removed_, [&](const RemovedLine& old) { return old.hash == hash && old.returns != returns; });
-  } else if (removed_.size() < max_removed_lines) {
-    removed_.push_back({hash, returns});
-  }
 }
 
 }  // namespace shell_registry

@@ -43,10 +43,19 @@ constexpr bool is_alternate_screen_mode(int mode) {
   return mode == 47 || mode == 1047 || mode == 1049;
 }
 
+/// How text shows a byte that is no character: \x00, \xE9.
+constexpr std::array<char, 4> escaped_byte(char byte) {
+  constexpr std::string_view digits = "0123456789ABCDEF";
+  const auto code = static_cast<unsigned char>(byte);
+  return {'\\', 'x', digits[code >> 4], digits[code & 0xF]};
+}
+
 /// Turns terminal bytes, split anywhere, into calls on a handler:
 ///
 ///     on_ascii(text)             printable ASCII
-///     on_character(code, utf8)   any other printable character; U+FFFD for bytes that are not UTF-8
+///     on_character(code, utf8)   any other printable character
+///     on_invalid(bytes)          bytes that are not UTF-8, or a C1 control. A handler that lacks this gets
+///                                U+FFFD for the former
 ///     on_control(byte)
 ///     on_escape(sequence), on_csi(sequence)
 ///     on_osc(payload)            its first `max_payload` bytes
@@ -161,9 +170,15 @@ class Parser {
   void end_character(Handler& handler) {
     state_ = State::ground;
     const std::string_view bytes(character_.data(), length_);
-    const char32_t code = base::utf8::decode(bytes).value_or(base::utf8::replacement);
-    const bool is_c1_control = code < 0xA0;
-    if (!is_c1_control) handler.on_character(code, code == base::utf8::replacement ? "\uFFFD" : bytes);
+    const auto code = base::utf8::decode(bytes);
+    constexpr char32_t after_c1_controls = 0xA0;
+    if (code && *code >= after_c1_controls) {
+      handler.on_character(*code, bytes);
+    } else if constexpr (requires { handler.on_invalid(bytes); }) {
+      handler.on_invalid(bytes);
+    } else if (!code) {
+      handler.on_character(base::utf8::replacement, "\uFFFD");
+    }
   }
 
   template <class Handler>

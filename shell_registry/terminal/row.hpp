@@ -32,9 +32,12 @@ class Row {
     text_.clear();
     width_ = 0;
     known_ = {};
+    returns = 0;
     rubbed_ = wraps = unseen = false;
   }
 
+  /// How many carriage returns stand between the text and its newline, as in a file with CRLF.
+  int returns = 0;
   /// The line goes on in the next row.
   bool wraps = false;
   /// It was written to after the transcript last reported it as overwritten, or was told it had been read.

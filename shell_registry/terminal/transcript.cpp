@@ -11,12 +11,15 @@ namespace {
 
 /// Only characters without width can make a row longer than this.
 constexpr std::size_t max_bytes_a_column = 16;
-constexpr int max_counted_returns = 8;
+constexpr int max_counted_returns = 64;
+constexpr std::size_t max_undrawn_bytes = 256 << 10;
 
 }  // namespace
 
-Transcript::Transcript(Size size)
-    : size_{std::max(size.cols, 2), std::max(size.rows, 1)}, bottom_margin_(size_.rows - 1) {}
+Transcript::Transcript(Size size, int terminals)
+    : size_{std::max(size.cols, 2), std::max(size.rows, 1)},
+      terminals_(terminals),
+      bottom_margin_(size_.rows - 1) {}
 
 void Transcript::write(std::string_view bytes) {
   parser_.feed(bytes, *this);
@@ -24,10 +27,21 @@ void Transcript::write(std::string_view bytes) {
 
 void Transcript::finish() {
   parser_.finish(*this);
-  if (returns_ > 0) end_record();
+  if (undrawn_) print_undrawn();
+  if (returns_.count != 0) end_record();
   if (cursor_.row < count_) at(cursor_.row).tidy();
   settled_ += window();
   keep_rows(0);
+}
+
+void Transcript::keep_alternate_screen(std::string_view screen) {
+  if (!alternate_) return;
+  if (undrawn_) return print_undrawn();
+  alternate_ = false;
+  turn_page();
+  cursor_ = {};
+  screen.remove_prefix(std::min(screen.find_first_not_of('\n'), screen.size()));
+  if (!screen.empty()) (settled_ += screen) += '\n';
 }
 
 void Transcript::align(int screen_row) {
@@ -37,7 +51,7 @@ void Transcript::align(int screen_row) {
 std::size_t Transcript::window_size() const {
   std::size_t size = 0;
   for (int row = count_shown() - 1; row >= 0; --row)
-    size += at(row).text().size() + (row > 0 && !at(row - 1).wraps ? 1 : 0);
+    size += at(row).text().size() + (row > 0 && !at(row - 1).wraps ? at(row - 1).returns + 1 : 0);
   return size;
 }
 
@@ -83,7 +97,7 @@ int Transcript::count_shown() const {
 std::string Transcript::render(int count) const {
   std::string text;
   for (int row = 0; row < count; ++row) {
-    if (row > 0 && !at(row - 1).wraps) text += '\n';
+    if (row > 0 && !at(row - 1).wraps) text.append(at(row - 1).returns, '\r') += '\n';
     text += at(row).text();
   }
   return text;
@@ -105,6 +119,7 @@ inline void Transcript::next_row() {
   } else {
     Row& oldest = at(0);
     settled_ += oldest.text();
+    if (oldest.returns > 0) settled_.append(oldest.returns, '\r');
     if (!oldest.wraps) settled_ += '\n';
     oldest.clear();
     first_ = slot(1);
@@ -115,8 +130,8 @@ inline void Transcript::next_row() {
 // Writing.
 
 void Transcript::on_ascii(std::string_view text) {
-  if (hidden()) return;
-  if (returns_ > 0) end_record();
+  if (hidden()) return set_aside(text);
+  if (returns_.count != 0) end_record();
   while (!text.empty()) {
     if (cursor_.column >= size_.cols) wrap();
     Row& row = cursor_row();
@@ -135,13 +150,32 @@ void Transcript::on_ascii(std::string_view text) {
 }
 
 void Transcript::on_character(char32_t code, std::string_view utf8) {
-  if (hidden()) return;
-  if (returns_ > 0) end_record();
+  if (hidden()) return set_aside(utf8);
+  if (returns_.count != 0) end_record();
   const int width = character_width(code);
   const bool overlong = cursor_row().text().size() > max_bytes_a_column * size_.cols;
   if (overlong && width == 0 && cursor_.column < cursor_row().width()) return;
   if ((width > 0 && cursor_.column + width > size_.cols) || (overlong && width == 0)) wrap();
   put(utf8, width);
+}
+
+void Transcript::on_invalid(std::string_view bytes) {
+  for (const char byte : bytes) {
+    const auto escape = escaped_byte(byte);
+    on_ascii({escape.data(), escape.size()});
+  }
+}
+
+void Transcript::set_aside(std::string_view text) {
+  if (!undrawn_) return;
+  *undrawn_ += text;
+  if (undrawn_->size() > max_undrawn_bytes) print_undrawn();
+}
+
+void Transcript::print_undrawn() {
+  const std::string text = *std::exchange(undrawn_, std::nullopt);
+  alternate_ = false;
+  Parser().feed(text, *this);
 }
 
 void Transcript::put(std::string_view character, int width) {
@@ -170,24 +204,29 @@ void Transcript::tab() {
 
 void Transcript::wrap() {
   cursor_row().wraps = true;
+  cursor_row().returns = 0;
   next_row();
   cursor_.column = 0;
 }
 
 void Transcript::end_record() {
-  returns_ = 0;
-  if (returned_from_ == 0 || cursor_.row >= count_) return;
+  erase_if_due();
+  const int from = std::exchange(returns_, {}).from;
+  if (from == 0 || cursor_.row >= count_) return;
+  mark_drawn();
   // What lies beyond the record is the end of a longer one before it.
   const std::string_view row = at(cursor_.row).text();
-  lost_records_.on_record(returned_from_ < at(cursor_.row).width() ? base::utf8::first(row, returned_from_)
-                                                                   : row);
+  lost_records_.on_record(from < at(cursor_.row).width() ? base::utf8::first(row, from) : row);
 }
 
 inline void Transcript::line_feed() {
-  cursor_row().tidy();
-  int first = cursor_.row;
-  while (first > 0 && at(first - 1).wraps) --first;
-  lost_records_.on_line(at(first).text(), std::exchange(returns_, 0));
+  Row& row = cursor_row();
+  row.tidy();
+  const bool drawn = drawn_lines_ > 0 || cursor_hidden_ || takes_pastes_;
+  row.returns = drawn || row.wraps ? 0 : std::max(returns_.count - terminals_, 0);
+  drawn_lines_ = std::max(drawn_lines_ - 1, 0);
+  returns_ = {};
+  lost_records_.on_break();
   next_row();
   // A raw terminal adds no carriage return. Over existing text, though, a line feed is how curses moves down.
   if (cursor_row().text().empty()) cursor_.column = 0;
@@ -196,11 +235,12 @@ inline void Transcript::line_feed() {
 }
 
 void Transcript::on_control(char byte) {
-  if (hidden()) return;
+  if (hidden()) return set_aside({&byte, 1});
   switch (byte) {
     case '\r':
-      if (returns_ == 0) returned_from_ = cursor_.column;
-      returns_ = std::min(returns_ + 1, max_counted_returns);
+      if (returns_.count <= 0) returns_.from = cursor_.column;
+      returns_.count = std::min(returns_.count + 1, max_counted_returns);
+      returns_.coloured = false;
       cursor_.column = 0;
       moved_ = true;
       break;
@@ -211,6 +251,7 @@ void Transcript::on_control(char byte) {
       tab();
       break;
     case '\b':
+      mark_drawn();
       move(std::min(cursor_.column, size_.cols - 1) - 1, cursor_.row);
       break;
     // Kept as they are, so that a file's lines keep their numbers.
@@ -218,8 +259,14 @@ void Transcript::on_control(char byte) {
     case '\f':
       on_character(byte, {&byte, 1});
       break;
-    default:
+    // The bell, and the two shifts between character sets.
+    case '\a':
+    case '\x0e':
+    case '\x0f':
       break;
+    // A terminal ignores the rest, but in data they are often what separates the fields.
+    default:
+      on_invalid({&byte, 1});
   }
 }
 

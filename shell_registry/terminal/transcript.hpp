@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,13 +16,20 @@ namespace shell_registry {
 
 /// Terminal bytes in, the lines that a person would read out. The last screenful is a window that redraws can
 /// still change; text that leaves it has settled.
+///
+/// A terminal puts a carriage return before each newline. Any more are the program's own, and are kept,
+/// unless it draws on that line: line editors and progress bars end their lines with CR LF as a matter of
+/// course.
 class Transcript {
  public:
-  explicit Transcript(Size size);
+  /// `terminals` is how many the bytes have passed through that add a carriage return.
+  explicit Transcript(Size size, int terminals = 1);
 
   void write(std::string_view bytes);
   /// Settles everything.
   void finish();
+  /// The program has ended. If it has left the alternate screen up, adds `screen`, which is that one's text.
+  void keep_alternate_screen(std::string_view screen);
   /// Says which row of the screen the cursor is on, which gives absolute positions their meaning.
   void align(int screen_row);
 
@@ -50,13 +59,27 @@ class Transcript {
     bool aside = false;
   };
 
+  /// The carriage returns since the last character or line feed.
+  struct Returns {
+    /// -1 while one is expected that does not count.
+    int count = 0;
+    /// The column that the first one left.
+    int from = 0;
+    /// A colour has been set since the last one.
+    bool coloured = false;
+    /// The row is to be erased, unless a line feed comes next.
+    bool erase_due = false;
+  };
+
   friend Parser;
   void on_ascii(std::string_view text);
   void on_character(char32_t code, std::string_view utf8);
+  void on_invalid(std::string_view bytes);
   void on_control(char byte);
   void on_escape(const Sequence& sequence);
   void on_csi(const Sequence& sequence) {
-    if (sequence.final != 'm') apply(sequence);
+    if (sequence.final != 'm') return apply(sequence);
+    returns_.coloured = true;
   }
   void on_osc(std::string_view /*payload*/) {}
 
@@ -66,10 +89,20 @@ class Transcript {
   void line_feed();
   /// The latest carriage returns turn out to have no line feed after them.
   void end_record();
+  /// Obeys the erase that `Returns::erase_due` stands for, if there is one.
+  void erase_if_due();
+  /// The program draws on the cursor's line.
+  void mark_drawn() { drawn_lines_ = std::max(drawn_lines_, 1); }
+  /// For text that is hidden.
+  void set_aside(std::string_view text);
+  /// The alternate screen turns out to hold printed lines, so they join the transcript.
+  void print_undrawn();
+  void set_private_mode(int mode, bool on);
   void next_row();
   void move(int column, int row);
   void move_on_screen(int column, int screen_row);
   void apply(const Sequence& sequence);
+  void obey(const Sequence& sequence);
   void edit(const Sequence& sequence);
   void erase_in_row(int part);
   void erase_in_screen(int part);
@@ -94,6 +127,7 @@ class Transcript {
   [[nodiscard]] std::string render(int count) const;
 
   Size size_;
+  int terminals_;
   Parser parser_;
   std::string settled_;
   /// The window is `count_` rows from `first_`. It grows to the screen's height before it starts to turn.
@@ -108,6 +142,9 @@ class Transcript {
   int top_margin_ = 0;
   int bottom_margin_;
   bool alternate_ = false;
+  /// What has been printed on the alternate screen, for as long as nothing has been drawn there. Printing a
+  /// file that holds the sequence for that screen must not hide the rest of the file.
+  std::optional<std::string> undrawn_;
   bool inserting_ = false;
   /// The cursor has moved since the last character.
   bool moved_ = false;
@@ -115,10 +152,12 @@ class Transcript {
   bool homed_ = false;
 
   LostRecords lost_records_;
-  /// How many carriage returns have come since the last character or line feed, and the column that the
-  /// first one left.
-  int returns_ = 0;
-  int returned_from_ = 0;
+  Returns returns_;
+  /// How many lines, from the cursor's on, the program draws on.
+  int drawn_lines_ = 0;
+  /// Menus hide the cursor, and line editors take pastes. Either draws on all its lines.
+  bool cursor_hidden_ = false;
+  bool takes_pastes_ = false;
 };
 
 }  // namespace shell_registry

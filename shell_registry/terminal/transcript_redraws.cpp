@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <utility>
 
+#include "shell_registry/terminal/modes.hpp"
 #include "shell_registry/terminal/transcript.hpp"
 
 namespace shell_registry {
 
 void Transcript::move(int column, int row) {
   cursor_.column = std::clamp(column, 0, size_.cols - 1);
-  cursor_.row = std::clamp(row, 0, size_.rows - 1 - origin_);
+  const int from = std::exchange(cursor_.row, std::clamp(row, 0, size_.rows - 1 - origin_));
+  // The lines that it goes back over were a frame, and so will those be that take their place.
+  for (int passed = cursor_.row; passed < std::min(from, count_); ++passed) at(passed).returns = 0;
+  drawn_lines_ = std::max(drawn_lines_, from - cursor_.row);
   moved_ = true;
   homed_ = false;
 }
@@ -24,10 +28,12 @@ void Transcript::move_on_screen(int column, int screen_row) {
 
 void Transcript::on_escape(const Sequence& sequence) {
   if (!sequence.standard()) return;
+  undrawn_.reset();
+  erase_if_due();
   if (sequence.final == 'c') {
     turn_page();
     cursor_ = saved_ = {};
-    alternate_ = inserting_ = false;
+    alternate_ = inserting_ = cursor_hidden_ = takes_pastes_ = false;
     top_margin_ = 0;
     bottom_margin_ = size_.rows - 1;
   }
@@ -37,6 +43,7 @@ void Transcript::on_escape(const Sequence& sequence) {
       saved_ = cursor_;
       break;
     case '8':
+      mark_drawn();
       move(0, saved_.row);
       cursor_.column = saved_.column;
       cursor_.aside = saved_.aside;
@@ -56,13 +63,49 @@ void Transcript::on_escape(const Sequence& sequence) {
   }
 }
 
+void Transcript::set_private_mode(int mode, bool on) {
+  if (is_alternate_screen_mode(mode)) {
+    if (on && !alternate_) undrawn_.emplace();
+    alternate_ = on;
+  } else if (mode == Modes::cursor_visible) {
+    cursor_hidden_ = !on;
+  } else if (mode == Modes::bracketed_paste) {
+    takes_pastes_ = on;
+    // Readline follows this with a carriage return, before the first line that the command prints.
+    if (!on && !alternate_ && returns_.count == 0 && cursor_.column == 0) returns_.count = -1;
+    if (!on && cursor_.column > 0) mark_drawn();
+  }
+}
+
+void Transcript::erase_if_due() {
+  if (!std::exchange(returns_.erase_due, false) || cursor_.row >= count_) return;
+  mark_drawn();
+  erase_in_row(0);
+}
+
 void Transcript::apply(const Sequence& sequence) {
-  if (sequence.sets_private_modes() && std::ranges::any_of(sequence.values(), is_alternate_screen_mode)) {
-    alternate_ = sequence.final == 'h';
+  undrawn_.reset();
+  if (sequence.sets_private_modes()) {
+    for (const int mode : sequence.values()) set_private_mode(mode, sequence.final == 'h');
   }
   if (alternate_ || !sequence.standard()) return;
-  lost_records_.on_redraw();
-  returns_ = 0;
+  lost_records_.on_break();
+  // grep ends each colour with an erase to the right. That is no drawing, even after a match that takes in
+  // the line's own carriage return, where a terminal would rub the line out.
+  if (sequence.final == 'K' && sequence.at(0) == 0 && !cursor_.aside) {
+    const bool nothing_there = cursor_.row >= count_ || cursor_.column >= at(cursor_.row).width();
+    if (returns_.count > 0 && returns_.coloured && drawn_lines_ == 0) return void(returns_.erase_due = true);
+    if (returns_.count <= 0 && nothing_there) return edit(sequence);
+  }
+  erase_if_due();
+  returns_ = {};
+  mark_drawn();
+  obey(sequence);
+  // What follows `clear` may well be printed.
+  if (homed_ && count_ == 0) drawn_lines_ = 0;
+}
+
+void Transcript::obey(const Sequence& sequence) {
   const int amount = sequence.amount();
   const auto [column, row, aside] = cursor_;
   switch (sequence.final) {

@@ -23,7 +23,7 @@ void require_same(const std::string& what, const std::string& one, const std::st
 void require_clean(const std::string& text) {
   require_same("the text as UTF-8", text,
                boost::nowide::utf::convert_string<char>(text.data(), text.data() + text.size()));
-  if (text.find_first_of(std::string("\0\033\r", 3)) != std::string::npos)
+  if (text.find_first_of(std::string("\0\033", 2)) != std::string::npos)
     throw std::logic_error("a control in " + text);
 }
 
@@ -64,6 +64,9 @@ void transcript_ignores_splits_and_reads(const Pieces& pieces, Size size) {
   whole.write(joined(pieces));
   whole.finish();
   require_clean(whole.settled());
+  static const Pattern lone_return = pattern(R"(\r[^\r])");
+  if (lone_return.find(whole.settled(), 0, whole.settled().size()) || whole.settled().ends_with('\r'))
+    throw std::logic_error("a carriage return that ends no line in " + whole.settled());
 
   ScratchStore scratch(64 << 20, size);
   const auto output = scratch.begin();
@@ -106,9 +109,8 @@ void plain_text_ignores_splits(const Pieces& pieces) {
   const auto split = scratch.store.begin(2, Rendering::plain);
   for (const char byte : bytes) split->write({&byte, 1});
   split->finish();
-  std::string text = whole->take_unread(1 << 20).text;
+  const std::string text = whole->take_unread(1 << 20).text;
   require_same("the plain text", split->take_unread(1 << 20).text, text);
-  std::erase(text, '\r');
   require_clean(text);
 }
 

@@ -131,7 +131,7 @@ TEST_CASE("output from a pipe keeps its carriage returns and loses its escape se
   const auto output = scratch.store.begin(1, Rendering::plain);
   const auto watch = output->watch(pattern("^ready$"));
   CHECK(unread_after(*output, "a\rb\b\033[31mc\033[3b\033]0;title\a\r\n\xffz\nrea") ==
-        "a\rb\bc\r\n\uFFFDz\nrea");
+        "a\rb\bc\r\n\\xFFz\nrea");
   CHECK_FALSE(seen_by(*watch));
   CHECK(unread_after(*output, "dy") == "dy");
   CHECK(seen_by(*watch));
@@ -144,12 +144,47 @@ TEST_CASE("output from a pipe keeps its carriage returns and loses its escape se
 
 TEST_CASE("carriage returns that may be data are reported once") {
   ScratchStore scratch;
-  const auto output = scratch.ran(
-      GENERATE("ash,1\relm,2\roak,3\r", "1,2\r3,4\r", "id\t1\rid\t2\rid\t3", "a,5%\rb,7%\r",
-               "Dear Ann,\rthank you.\rYours\r\n", "@@ -1 +1 @@\r\n-a\r\r\n-b\r\r\n+a\r\n+b\r\n",
-               "1c1\r\n< a\r\n---\r\n> a\r\r\n", "\033[31m-a\033[m\r\n\033[32m+a\033[m\033[41m\r\033[m\r\n"));
+  const auto output = scratch.ran(GENERATE("ash,1\relm,2\roak,3\r", "1,2\r3,4\r", "id\t1\rid\t2\rid\t3",
+                                           "a,5%\rb,7%\r", "Dear Ann,\rthank you.\rYours\r\n"));
   CHECK(output->take_overwritten_records());
   CHECK_FALSE(output->take_overwritten_records());
+}
+
+TEST_CASE("a pattern's $ matches before a line's carriage return, unless it asks about that") {
+  ScratchStore scratch;
+  const auto output = scratch.ran("a\r\r\na\r\n\r\r\n$\r\r\n");
+  const auto grep = [&](std::string_view source) {
+    return read_all(*output, {.grep = pattern(source)}).text;
+  };
+  CHECK(grep("^a$") == "1:a\r\n2:a\n");
+  CHECK(grep(R"(a\z)") == "1:a\r\n2:a\n");
+  CHECK(grep("^$") == "3:\r\n");
+  CHECK(grep(R"([^\r]$)") == "2:a\n");
+  CHECK(grep(R"(a\r$)") == "1:a\r\n");
+  for (const char* dollar : {R"(\$$)", "[$]$", "[]$]$", "[[:digit:]$]$", R"([\]$]$)", R"(\Q$\E$)"})
+    CHECK(grep(dollar) == "4:$\r\n");
+  CHECK(seen_by(*scratch.begin("ready\r\r\n")->watch(pattern("^ready$"))));
+  CHECK_THAT(std::get<std::string>(Pattern::compile("(a$")), Catch::Matchers::EndsWith("(a$"));
+}
+
+TEST_CASE("a line that has been returned is no news when CRLF ends it") {
+  ScratchStore scratch;
+  const auto output = scratch.begin();
+  CHECK(unread_after(*output, "ready") == "ready");
+  output->write("\r\r\n");
+  CHECK_FALSE(seen_by(*output->watch(pattern("ready"))));
+}
+
+TEST_CASE("another terminal on top of ours adds no carriage return") {
+  for (const char* command : {"docker run --rm -t alpine ls", "cd a && podman exec -e A=1 \\\n --tty box ls",
+                              "script -qc ls /dev/null </dev/null", "yes | ssh box -tt ls"})
+    CHECK(rendering_for(command, true) == Rendering::two_terminals);
+  for (const char* command : {"docker run -it alpine ls", "docker run -t -i alpine",
+                              "docker run alpine ls -t", "docker build -t image .", "npm run -t",
+                              "script -qc ls /dev/null | cat", "python script - <in", "a || ssh -tt box"})
+    CHECK(rendering_for(command, true) == Rendering::terminal);
+  ScratchStore scratch;
+  CHECK(unread_after(*scratch.store.begin(1, Rendering::two_terminals), "a\r\r\nb\r\r\r\n") == "a\nb\r\n");
 }
 
 TEST_CASE("progress displays and ordinary line ends are not taken for data") {

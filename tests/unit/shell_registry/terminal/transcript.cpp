@@ -32,7 +32,7 @@ TEST_CASE("plain text is exact") {
                "a\f\nb\vc\n"s, std::string(19, 'w') + "漢字\n", std::string(20, 'w') + "\nx\n",
                std::string(20, 'w') + "\tx\n", std::string(1000, 'w') + "\n", std::string(100, '\t') + "x\n",
                std::string(300, ' ') + "\n");
-  const std::string ending = GENERATE("\r\n"s, "\r\r\n"s, "\n"s);
+  const std::string ending = GENERATE("\r\n"s, "\n"s);
   std::string bytes;
   for (const char byte : text) bytes += byte == '\n' ? ending : std::string{byte};
   CHECK(transcribe(bytes) == text);
@@ -47,11 +47,44 @@ TEST_CASE("endless combining characters settle") {
   CHECK(transcript.settled() + transcript.window() == text);
 }
 
-TEST_CASE("bytes that are not UTF-8 are replaced, and controls dropped") {
-  CHECK(transcribe("a\0b\a\x7f\u009bc"s) == "abc");
-  CHECK(transcribe("a\xff\xfez") == "a\uFFFD\uFFFDz");
-  CHECK(transcribe("\xe2\x82z\xed\xa0\x80\xf4\x90\x80\x80") == "\uFFFDz\uFFFD\uFFFD");
-  CHECK(transcribe("cut \xe2\x82") == "cut \uFFFD");
+TEST_CASE("bytes that are no text are escaped") {
+  CHECK(transcribe("a\0b\a\x0f\x01\x7f\u009bc"s) == R"(a\x00b\x01\x7F\xC2\x9Bc)");
+  CHECK(transcribe("a\xff\xfez \uFFFD") == "a\\xFF\\xFEz \uFFFD");
+  CHECK(transcribe("\xe2\x82z\xed\xa0\x80\xf4\x90\x80\x80") == R"(\xE2\x82z\xED\xA0\x80\xF4\x90\x80\x80)");
+  CHECK(transcribe("\xe9é\xe9\r\n") == "\\xE9é\\xE9\n");
+  CHECK(transcribe("cut \xe2\x82") == R"(cut \xE2\x82)");
+}
+
+TEST_CASE("a carriage return that is printed before a newline is kept") {
+  const std::string text = GENERATE("a\r\n\r\nb\nc\r\r\nd"s, "1\r\n2\r\n3\r\n4\r\n5\r\n6\r\n7\r\n"s,
+                                    std::string(20, 'w') + "\r\n" + std::string(50, 'w') + " \r\n");
+  std::string bytes;
+  for (const char byte : text) bytes += byte == '\n' ? "\r\n"s : std::string{byte};
+  CHECK(transcribe(bytes) == text);
+  CHECK(transcribe("\033[H\033[2J\033[3J" + bytes) == text);
+  CHECK(transcribe("10%\r100%\r\r\n" + bytes) == "100%\n" + text);
+}
+
+TEST_CASE("colours don't cost a line its carriage return") {
+  // git diff, and grep with a match before the return and with one that takes it in.
+  CHECK(transcribe("\033[32m+a\033[m\033[41m\r\033[m\r\n") == "+a\r\n");
+  CHECK(transcribe("\033[01;31m\033[Ka\033[m\033[K b\r\r\n") == "a b\r\n");
+  CHECK(transcribe("a \033[01;31m\033[Kb\r\033[m\033[K\r\n") == "a b\r\n");
+  CHECK(transcribe("\033[32mworking\r\033[m\033[Kok\r\r\n") == "ok\n");
+  CHECK(transcribe("\033[32mworking\r\033[m\033[K").empty());
+}
+
+TEST_CASE("a program that draws gains no carriage return") {
+  // A progress bar, node's and zsh's line editors, and a menu with and without a cursor.
+  CHECK(transcribe("\r10%\r100%\r\r\n") == "100%\n");
+  CHECK(transcribe("\033[1G\033[0J> \033[3G1\r\r\n") == "> 1\n");
+  CHECK(transcribe("% \033[?2004hls\033[?2004l\r\r\n") == "% ls\n");
+  CHECK(transcribe("\033[?25la\r\r\nb\r\r\n\033[?25hc\r\r\n") == "a\nb\nc\r\n");
+  CHECK(transcribe("a\r\r\nb\r\r\n\033[2A\033[Jc\r\r\nd\r\r\n") == "c\nd\n");
+  CHECK(transcribe("a\r\r\nb\r\r\n\033[2Ac\033[2E") == "c\nb\n");
+  // After bash's line editor, the command's first line is as it was printed.
+  CHECK(transcribe("\033[?2004h$ x\r\n\033[?2004l\r\r\n") == "$ x\n\n");
+  CHECK(transcribe("\033[?2004h$ x\r\n\033[?2004l\ra\r\r\n") == "$ x\na\r\n");
 }
 
 TEST_CASE("a redrawn line keeps what stays on screen") {
@@ -110,8 +143,26 @@ TEST_CASE("clearing the screen loses nothing") {
 
 TEST_CASE("the alternate screen and a status line stay out") {
   CHECK(transcribe("a\r\n\033[?1049h\033[H\033[2Jeditor\r\n\033[?1049lb\r\n") == "a\nb\n");
+  CHECK(transcribe("a\r\n\033[?1049hprinted\r\n\033[?1049lb\r\n") == "a\nb\n");
   CHECK(transcribe("a\r\n\0337\033[0;4r\0338\0337\033[5;0fProgress\0338b\r\n") == "a\nb\n");
   CHECK(transcribe("> \0337\033[999;999H\033[6n\0338") == "> ");
+}
+
+TEST_CASE("an alternate screen that is left up joins the transcript") {
+  Transcript drawn({.cols = 20, .rows = 5});
+  drawn.write("a\r\n\033[?1049h\033[2;1Hold\rnew");
+  drawn.keep_alternate_screen("\nnew");
+  drawn.finish();
+  CHECK(drawn.settled() == "a\nnew\n");
+
+  // Printed lines are all kept, and not only the last screenful.
+  std::string bytes = "smcup=\033[?1049h";
+  std::string text = "smcup=";
+  for (int line = GENERATE(9, 50'000); line > 0; --line) {
+    bytes += "\t\xe9" + std::to_string(line) + "\r\r\n";
+    text += "\t\\xE9" + std::to_string(line) + "\r\n";
+  }
+  CHECK((transcribe_split(bytes, 9, {.cols = 20, .rows = 5}) == text));
 }
 
 TEST_CASE("absolute positions follow the screen's rows once they are known") {
