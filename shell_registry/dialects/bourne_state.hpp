@@ -7,14 +7,23 @@ namespace shell_registry {
 /// What the states of bash, zsh and sh have in common.
 class BourneState : public StateFormat {
  public:
-  [[nodiscard]] bool may_change_state(std::string_view command, const ShellState& state) const override;
+  [[nodiscard]] PreparedCommand prepare(std::string_view command, const ShellState& state,
+                                        std::string_view options) const override;
   [[nodiscard]] std::string save_state(std::string_view file, Change change) const override;
   [[nodiscard]] Declarations declarations(std::string_view variables) const override;
+  [[nodiscard]] Declarations aliases(std::string_view aliases) const override;
+  [[nodiscard]] bool is_own_variable(std::string_view name) const override;
+  [[nodiscard]] std::optional<std::string> exported_value(std::string_view statement) const override;
 
  protected:
   /// `own_variables` are those that belong to the shell or to its script, with spaces between them.
   explicit BourneState(std::string_view own_variables) : own_variables_(own_variables) {}
   ~BourneState() = default;
+
+  /// Cuts the listing of all functions before each line that is a function's name followed by `opening`.
+  static Declarations split_functions(const ShellState& state, std::string_view opening);
+  /// Each on a line, in the order of their names.
+  static std::string lines_of(const Definitions& definitions);
 
  private:
   std::string_view own_variables_;

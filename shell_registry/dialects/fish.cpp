@@ -1,3 +1,6 @@
+#include "base/ascii.hpp"
+#include "base/escapes.hpp"
+#include "base/strings.hpp"
 #include "shell_registry/dialects/dialect.hpp"
 
 namespace shell_registry {
@@ -67,15 +70,42 @@ class Fish final : public Dialect, StateFormat {
            quote(file.substr(0, file.rfind('/'))) +
            "; and begin; for __sr_name in (set -xn); "
            "builtin echo $__sr_name set -gx $__sr_name (string escape -- $$__sr_name); end; "
-           R"(builtin printf '\0\0\0set umask %s\n\0\0' $umask; end >>)" +
+           "for __sr_name in dirstack dirprev dirnext; set -q $__sr_name; "
+           "and builtin echo $__sr_name set -g $__sr_name (string escape -- $$__sr_name); end; "
+           R"(builtin printf '\0umask set umask %s\n\0\0\0\0\0#limits\n' $umask; builtin ulimit -a; )"
+           R"(builtin echo '#completions'; builtin complete; builtin printf '\0'; end >>)" +
            quote(file) + " 2>/dev/null";
   }
 
   [[nodiscard]] std::string restore_state(const StateChange& change) const override {
     std::string text;
-    for (const std::string_view name : change.unset) text += "set -eg " + quote(name) + " 2>/dev/null\n";
-    for (const std::string_view statement : change.declare) text.append(statement) += " 2>/dev/null\n";
-    return text + *change.to.options;
+    for (const std::string& name : change.variables.remove) text += "set -eg " + quote(name) + "\n";
+    for (const Definitions* definitions : {&change.variables.set, &change.options}) {
+      for (const auto& [name, statement] : *definitions) text += statement + '\n';
+    }
+    return text;
+  }
+
+  /// Only a list of folders comes from the environment as several words.
+  [[nodiscard]] std::optional<std::string> exported_value(std::string_view statement) const override {
+    if (!statement.starts_with("set -gx ")) return std::nullopt;
+    for (int word = 0; word < 3; ++word) base::take_until(statement, ' ');
+    std::string value;
+    for (char open_quote = 0; !statement.empty();) {
+      const char next = statement.front();
+      statement.remove_prefix(1);
+      if (next == '\\' && open_quote == 0 && !statement.empty() && base::is_letter(statement.front())) {
+        base::take_escape(statement, value);
+      } else if (next == '\\' && !statement.empty()) {
+        value += statement.front();
+        statement.remove_prefix(1);
+      } else if (open_quote == 0 ? next == '\'' || next == '"' : next == open_quote) {
+        open_quote = open_quote == 0 ? next : '\0';
+      } else {
+        value += next == ' ' && open_quote == 0 ? ':' : next;
+      }
+    }
+    return value;
   }
 
  private:

@@ -89,7 +89,9 @@ while begin
             end' | builtin source 3<&-
         set -g __sr_status $status
         set -q __sr_exiting; and begin
-            string match -qr '[[:cntrl:]]' -- $PWD; or builtin echo -n \e"]NONCE;X;$__sr_step;;$PWD"\a
+            set -l __sr_directory $PWD
+            string match -qr '[[:cntrl:]]' -- $PWD; and set __sr_directory
+            builtin echo -n \e"]NONCE;X;$__sr_step;;$__sr_directory"\a
             eval $__sr_at_exit
             builtin exit $__sr_status
         end

@@ -171,8 +171,13 @@ function Disable-Prompt {
     $script:IdlePrompt = $function:prompt
 }
 
+# The caller passes the location stack, since a module has its own.
 function Save-State {
-    [DebuggerHidden()] param([string] $File)
+    [DebuggerHidden()] param([string] $File, $Stack)
+    $paths = foreach ($location in $Stack) { "'$([uri]::EscapeDataString($location.Path))'" }
+    $locations = 'locations & { $here = $PWD.Path; (Get-Location -Stack).ToArray() | ForEach-Object { Pop-Location }; ' +
+        'for ($i = $args.Count - 1; $i -ge 0; --$i) { Set-Location -LiteralPath ([uri]::UnescapeDataString($args[$i])); Push-Location }; ' +
+        'Set-Location -LiteralPath $here } ' + ($paths -join ' ')
     $lines = foreach ($entry in [Environment]::GetEnvironmentVariables().GetEnumerator()) {
         $name, $value = [uri]::EscapeDataString($entry.Key), [uri]::EscapeDataString($entry.Value)
         "$name [Environment]::SetEnvironmentVariable([uri]::UnescapeDataString('$name'), [uri]::UnescapeDataString('$value'))`n"
@@ -180,7 +185,7 @@ function Save-State {
     try {
         # Another user's folder may have taken the name of ours. We could not write in one that is private.
         if ([IO.File]::GetUnixFileMode([IO.Path]::GetDirectoryName($File)) -ne 'UserRead, UserWrite, UserExecute') { return }
-        [IO.File]::WriteAllText($File, (-join $lines) + "`0" * 5)
+        [IO.File]::WriteAllText($File, (-join $lines) + "`0$locations`n" + "`0" * 6)
     } catch { $global:Error.RemoveAt(0) }
 }
 

@@ -1,30 +1,79 @@
 # shellcheck shell=bash disable=SC2059,SC2154,SC2016
-# Writing the shell's state out for the server.
+# Writing the shell's state out for the server. shell_state.hpp has its parts.
 
+# Arguments: the file, `variables` if no more can have changed, and a suffix for the file's name.
 __sr_save() {
+  __sr[called]=''
   if [[ $1 == /terminal ]]; then
-    __sr_print_state | __sr_send_state
+    __sr_print_state "${2-}" '' | __sr_send_state
   # The folder may have been deleted, and another user's may have taken its name.
-  elif [[ -O ${1%/*} ]]; then
+  elif [[ $1 && -O ${1%/*} ]]; then
     # Under `ulimit -f`, a large file would end the shell.
     builtin trap '' XFSZ
-    __sr_print_state >>"$1"
+    __sr_print_state "${2-}" "$1.traps" >|"$1${3-}"
     builtin trap - XFSZ
   fi
 }
 
+# state_checkpoints.hpp has the arguments.
+__sr_checkpoint() {
+  builtin local __sr_code=$? __sr_change=$2 __sr_flags='' __sr_name
+  [[ $BASHPID == "$$" ]] || builtin return "$__sr_code"
+  [[ ${__sr[called]-} ]] && __sr_change=anything
+  [[ $__sr_change == nothing ]] || { __sr_flags=s; __sr_save "${__sr[state]}" "$__sr_change" ".$1"; }
+  for __sr_name in "${@:3:$#-3}"; do
+    { builtin declare -F -- "$__sr_name" || builtin alias -- "$__sr_name"; } >/dev/null && __sr[called]=f
+  done
+  __sr_name=${PWD-}
+  [[ $__sr_name == *[[:cntrl:]]* ]] && __sr_name=
+  builtin printf "$__sr_mark" "C;${__sr[step]};$1;$__sr_flags${__sr[called]-};$__sr_name" >|"$__sr_tty"
+  builtin return "$__sr_code"
+}
+
+# Arguments: `variables` if no more can have changed, and a scratch file if there is one.
 __sr_print_state() {
   builtin declare -p
   builtin printf '\0'
+  builtin set +o
+  builtin shopt -p
+  builtin umask -p
+  builtin printf 'dirs -c'
+  builtin local __sr_index
+  for ((__sr_index = ${#DIRSTACK[@]} - 1; __sr_index > 0; --__sr_index)); do
+    builtin printf '; builtin pushd -n -- %q' "${DIRSTACK[__sr_index]}"
+  done
+  builtin printf '\n\0'
+  [[ $1 == variables ]] && builtin printf '=' && builtin return
   builtin declare -F
   builtin printf '%s\n' "${!BASH_ALIASES[@]}"
   builtin printf '\0'
   builtin declare -f
   builtin printf '\0'
-  builtin set +o
-  builtin shopt -p
-  builtin umask -p
-  builtin printf '__sr[hooks]=%q\n\0' "${__sr[hooks]-}"
-  builtin alias -p
+  __sr_print_origins "$2"
   builtin printf '\0'
+  builtin alias -p
+  builtin printf '\0#traps\n'
+  builtin trap -p {1..31}
+  builtin printf '#limits\n'
+  builtin ulimit -a
+  builtin printf '#completions\n'
+  builtin complete -p
+  builtin printf '\0'
+}
+
+# bash tells a function's file only if it is asked by name, and under `extdebug`, which also sets -E and -T.
+__sr_print_origins() {
+  builtin local -a __sr_names
+  builtin local __sr_undo='builtin shopt -u extdebug'
+  if [[ $1 ]]; then
+    builtin compgen -A function -X '__sr_*' >|"$1" && builtin mapfile -t __sr_names <"$1"
+  else
+    builtin mapfile -t __sr_names < <(builtin compgen -A function -X '__sr_*')
+  fi
+  builtin shopt -q extdebug && __sr_undo='builtin set +ET'
+  [[ -o errtrace ]] && __sr_undo+='; builtin set -E'
+  [[ -o functrace ]] && __sr_undo+='; builtin set -T'
+  builtin shopt -s extdebug
+  [[ ${__sr_names-} ]] && builtin declare -F -- "${__sr_names[@]}"
+  builtin eval "$__sr_undo"
 }

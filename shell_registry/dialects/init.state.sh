@@ -1,15 +1,44 @@
-# shellcheck shell=sh disable=SC1001,SC2154
-# Writing the shell's state out for the server. init.sh continues this file.
+# shellcheck shell=sh disable=SC1001,SC2154,SC2016
+# Writing the shell's state out for the server. shell_state.hpp has its parts.
 
+# Arguments: the file, one that sh has no use for, and a suffix for the file's name.
 __sr_save() {
-  __sr_state=$1
+  __sr_state=$1 __sr_called=''
   case $1 in /terminal) \__sr_print_state | \__sr_send_state ;; esac
-  \__sr_owns_folder && \__sr_append "$1" __sr_print_state
+  \__sr_owns_folder || \return
+  case ${3-} in ?*) \command printf '' >|"$1$3" ;; esac
+  \__sr_append "$1${3-}" __sr_print_state
+}
+
+# state_checkpoints.hpp has the arguments.
+__sr_checkpoint() {
+  __sr_code=$? __sr_number=$1 __sr_saved=''
+  case $2${__sr_called-} in nothing) ;; *) __sr_saved=s && \__sr_save "$__sr_state" '' ".$1" ;; esac
+  \shift 2
+  while \command test "$#" -gt 1; do
+    \__sr_is_function "$1" && __sr_called=f
+    \shift
+  done
+  __sr_directory=${PWD-}
+  case $__sr_directory in *[[:cntrl:]]*) __sr_directory= ;; esac
+  \__sr_mark "C;$__sr_step;$__sr_number;$__sr_saved${__sr_called-};$__sr_directory"
+  \return "$__sr_code"
+}
+
+# Or an alias. The first test spares a program the fork, and the second tells a builtin from a function.
+__sr_is_function() {
+  \command eval 'PATH=/dev/null \command -v -- "$1"' >/dev/null || \return
+  case $(LC_ALL=C \command -V -- "$1") in "$1 is a"*function* | "$1 is a"*lias*) ;; *) \return 1 ;; esac
 }
 
 __sr_print_state() {
   \export -p
-  \command printf '\0\0\0umask '
+  \command printf '\0umask \\command umask '
   \command umask
-  \command printf '\0\0'
+  \command printf '\0\0\0\0\0#traps\n'
+  \trap
+  \command printf '#limits\n'
+  # shellcheck disable=SC3045 # dash and BusyBox have -a
+  \command ulimit -a
+  \command printf '\0'
 }

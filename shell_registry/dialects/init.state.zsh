@@ -1,20 +1,80 @@
-# Writing the shell's state out for the server. init.zsh continues this file.
+# Writing the shell's state out for the server, and what restores it. shell_state.hpp has its parts.
+# init.zsh continues this file.
 
+# Arguments: the file, `variables` if no more can have changed, and a suffix for the file's name.
 __sr_save() {
-  __sr[state]=$1
+  __sr[state]=$1 __sr[called]=''
+  # The first save is that of the start-up.
+  [[ -n ${__sr_first_origins+1} ]] || __sr_list_origins __sr_first_origins
   if [[ $1 == /terminal ]]; then
-    __sr_print_state | __sr_send_state
+    __sr_print_state "${2-}" | __sr_send_state
   elif __sr_owns_folder; then
-    __sr_print_state >>|"$1"
+    __sr_print_state "${2-}" >|"$1${3-}"
   fi
+}
+
+# state_checkpoints.hpp has the arguments.
+__sr_checkpoint() {
+  builtin local __sr_code=$? __sr_number="$1" __sr_change="$2" __sr_flags='' __sr_name
+  builtin setopt local_options no_err_return
+  [[ $ZSH_SUBSHELL == 0 ]] || builtin return "$__sr_code"
+  [[ -z ${__sr[called]-} ]] || __sr_change=anything
+  [[ $__sr_change == nothing ]] || { __sr_flags=s; __sr_save "${__sr[state]}" "$__sr_change" ".$1"; }
+  builtin emulate -L zsh
+  for __sr_name in "${(@)argv[3,-2]}"; do
+    (( ${+functions[$__sr_name]} || ${+aliases[$__sr_name]} )) && __sr[called]=f
+  done
+  __sr_mark "C;${__sr[step]};$__sr_number;$__sr_flags${__sr[called]-};${PWD:#*[[:cntrl:]]*}"
+  builtin return "$__sr_code"
 }
 
 __sr_print_state() {
   builtin local __sr_name
   builtin local -A __sr_options
   __sr_options=("${(@kv)options[@]}")
+  __sr_print_variables
+  # Each line starts with a name, and a restore runs them in the order of those.
+  builtin printf '\0emulation \\builtin emulate '
+  builtin emulate
   builtin emulate -L zsh
   # Under `ulimit -f`, a large file would end the shell.
+  builtin trap '' XFSZ
+  builtin printf 'option:%s \\builtin setopt %1$s\n' ${(k)__sr_options[(R)on]}
+  builtin printf 'option:%s \\builtin unsetopt %1$s\n' ${(k)__sr_options[(R)off]}
+  builtin print -r -- 'OLDPWD \__sr_set_directories' "${(qqqq)OLDPWD}" ${(qqqq)dirstack}
+  builtin printf 'umask \\builtin umask '
+  builtin umask
+  for __sr_name in ${(k)nameddirs}; do
+    builtin print -r -- "directory:$__sr_name \\builtin hash -d -- $__sr_name=${(qqqq)nameddirs[$__sr_name]}"
+  done
+  # By their features: all of zsh/stat or zsh/files would take the place of the programs of those names.
+  for __sr_name in ${(k)modules[(R)loaded]}; do
+    builtin printf 'module:%s \\builtin ' $__sr_name
+    builtin zmodload -LF $__sr_name || builtin printf 'zmodload %s' $__sr_name
+    # zsh 5.9 leaves out the line break if the last feature is off.
+    builtin print
+  done
+  builtin printf '\0'
+  # A hook of `cd` can define functions.
+  [[ $1 == variables && -z ${functions[chpwd]+1}$chpwd_functions ]] && builtin printf = && builtin return
+  builtin print -rl -- ${(k)functions} ${(k)aliases} ${(k)galiases}
+  builtin printf '\0'
+  builtin functions
+  builtin printf '\0'
+  __sr_print_origins
+  builtin printf '\0'
+  builtin alias -L
+  builtin alias -sL
+  builtin printf '\0#traps\n'
+  builtin trap
+  builtin print -rl -- ${functions[zshexit]+zshexit} $zshexit_functions '#limits'
+  builtin ulimit -a
+  builtin zmodload -e zsh/zutil && builtin print '#styles' && builtin zstyle -L
+  builtin printf '\0'
+}
+
+__sr_print_variables() {
+  builtin emulate -L zsh
   builtin trap '' XFSZ
   # Of zsh's own parameters, only the exported ones and those that people set.
   builtin local -a __sr_names __sr_own
@@ -27,17 +87,77 @@ __sr_print_state() {
     builtin printf 'typeset -g -H%s ' ${${${parameters[$__sr_name]/association*/A}/array*/a}/scalar*/g}
     builtin typeset -m -- $__sr_name
   done
-  builtin printf '\0'
-  builtin print -rl -- ${(k)functions} ${(k)aliases} ${(k)galiases}
-  builtin printf '\0'
-  builtin functions
-  builtin printf '\0'
-  builtin print -r -- '\builtin setopt' ${(ko)__sr_options[(R)on]}
-  builtin print -r -- '\builtin unsetopt' ${(ko)__sr_options[(R)off]}
-  builtin printf '\\builtin umask '
-  builtin umask
-  builtin printf '\0'
-  builtin alias -L
-  builtin alias -sL
-  builtin printf '\0'
+}
+
+# Fills that array with the name and the file of each function.
+__sr_list_origins() {
+  builtin emulate -L zsh
+  builtin typeset -ga $1
+  builtin printf -v $1 '%s %s' "${(@kv)functions_source}"
+}
+
+# For each function that a command has defined: its name, and the arguments for `__sr_define`.
+__sr_print_origins() {
+  builtin local -a __sr_origins
+  __sr_list_origins __sr_origins
+  __sr_origins=(${${${__sr_origins:|__sr_first_origins}%% *}:#(__sr_|TRAP)*})
+  (( $#__sr_origins )) || builtin return 0
+
+  # A sticky emulation shows only within its function. So each is called, and left before its first command.
+  # `err_exit` has a DEBUG trap skip that command: with `return` alone, an assignment or definition would run.
+  (
+    builtin local __sr_depth=$#funcstack __sr_seen __sr_plain
+    builtin local -A __sr_emulations
+    # Even a sticky `emulate zsh` switches this off.
+    builtin setopt csh_junkie_loops
+    builtin trap '(( ${#funcstack[@]} > __sr_depth )) &&
+      { __sr_note_emulation; builtin setopt err_exit; builtin return 0; }' DEBUG
+    () { : }
+    __sr_plain=$__sr_seen
+    for __sr_name in $__sr_origins; do
+      __sr_seen=$__sr_plain
+      # Within another trap ours does not run, and the function would. Nor is one called that has yet to be
+      # loaded, or whose redirections the call would make.
+      [[ -n $__sr_plain && ${functions[$__sr_name]} == $'\t'* ]] && $__sr_name
+      builtin print -r -- $__sr_name ${(qqqq)functions_source[$__sr_name]} ${__sr_emulations[$__sr_seen]}
+    done
+  ) </dev/null
+}
+
+# Leaves the options in `__sr_seen`, and in `__sr_emulations` the arguments of `emulate` that lead to them.
+__sr_note_emulation() {
+  __sr_seen="${options[*]}"
+  [[ -z $__sr_plain || $__sr_seen == "$__sr_plain" || -n ${__sr_emulations[$__sr_seen]} ]] && builtin return
+  builtin local __sr_mode="$(builtin emulate)" __sr_option
+  builtin local -A __sr_found __sr_usual
+  __sr_found=("${(@kv)options[@]}")
+  builtin emulate -L zsh
+  builtin emulate $__sr_mode -c '__sr_usual=("${(@kv)options[@]}")'
+  for __sr_option in ${${(ko)__sr_found}:#local*}; do
+    [[ $__sr_found[$__sr_option] == $__sr_usual[$__sr_option] ]] ||
+      __sr_mode+=" ${${__sr_found[$__sr_option]/on/-o}/off/+o} $__sr_option"
+  done
+  __sr_emulations[$__sr_seen]=$__sr_mode
+}
+
+# Arguments: the text of a function, its source file, and the arguments of its sticky emulation if it has one.
+__sr_define() {
+  builtin local __sr_code="builtin eval ${(q)1}" __sr_depth=$#funcstack
+  (( $# > 2 )) && __sr_code="builtin emulate ${(j: :)${(@q)argv[3,-1]}} -c ${(q)1}"
+  # zsh names the file that it is reading. So the file is sourced, and left before its first command.
+  if [[ -f $2 && $2 != /(dev|proc)/* ]]; then
+    builtin setopt local_options local_traps debug_before_cmd
+    builtin trap '(( $#funcstack > __sr_depth )) &&
+      { builtin eval $__sr_code; __sr_code=; builtin setopt err_exit; builtin return 0; }' DEBUG
+    builtin source $2
+    builtin trap - DEBUG
+  fi
+  builtin eval $__sr_code
+}
+
+# Arguments: OLDPWD and the directory stack. `cd -` takes no notice of an assignment to OLDPWD.
+__sr_set_directories() {
+  builtin emulate -L zsh
+  [[ . -ef $PWD ]] && builtin cd -q -- $1 && builtin cd -q -
+  dirstack=("${(@)argv[2,-1]}")
 }

@@ -1,3 +1,4 @@
+#include "base/escapes.hpp"
 #include "shell_registry/dialects/dialect.hpp"
 
 namespace shell_registry {
@@ -55,15 +56,24 @@ class Pwsh final : public Dialect, StateFormat {
   [[nodiscard]] const StateFormat& state() const override { return *this; }
 
   [[nodiscard]] std::string save_state(std::string_view file, Change /*change*/) const override {
-    return in_script("Save-State " + quote(file));
+    return in_script("Save-State " + quote(file) +
+                     " ($ExecutionContext.SessionState.Path.LocationStack(''))");
   }
 
   [[nodiscard]] std::string restore_state(const StateChange& change) const override {
     std::string text;
-    for (const std::string_view name : change.unset)
+    for (const std::string& name : change.variables.remove)
       text += "[Environment]::SetEnvironmentVariable(" + quote(name) + ", [NullString]::Value)\n";
-    for (const std::string_view statement : change.declare) text.append(statement) += '\n';
+    for (const Definitions* definitions : {&change.variables.set, &change.options}) {
+      for (const auto& [name, statement] : *definitions) text += statement + '\n';
+    }
     return text + "$null = 0";
+  }
+
+  /// It stands in the last quotes, escaped as in a URI.
+  [[nodiscard]] std::optional<std::string> exported_value(std::string_view statement) const override {
+    statement = statement.substr(0, statement.rfind('\''));
+    return base::percent_decoded(statement.substr(statement.rfind('\'') + 1));
   }
 
  private:

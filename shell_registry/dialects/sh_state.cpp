@@ -10,11 +10,11 @@ class ShState final : public BourneState {
 
   [[nodiscard]] std::string restore_state(const StateChange& change) const override {
     std::string text;
-    for (const std::string_view name : change.unset)
+    for (const std::string& name : change.variables.remove)
       text += "\\command unset " + base::single_quoted(name) + "\n";
-    for (const std::string_view statement : change.declare)
+    for (const auto& [name, statement] : change.variables.set)
       text += "\\command eval " + base::single_quoted(statement) + "\n";
-    return text + *change.to.options;
+    return text + lines_of(change.options);
   }
 };
 

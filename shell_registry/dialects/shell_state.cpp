@@ -1,22 +1,15 @@
 #include "shell_registry/dialects/shell_state.hpp"
 
-#include <algorithm>
-#include <iterator>
-#include <set>
+#include <array>
 
 #include "base/strings.hpp"
 
 namespace shell_registry {
 namespace {
 
-std::set<std::string_view> last_words(std::string_view lines) {
-  std::set<std::string_view> words;
-  while (!lines.empty()) {
-    const std::string_view line = base::take_until(lines, '\n');
-    if (!line.empty()) words.insert(line.substr(line.rfind(' ') + 1));
-  }
-  return words;
-}
+constexpr std::array<SharedText ShellState::*, ShellState::part_count> state_parts{
+    &ShellState::variables, &ShellState::options, &ShellState::names,      &ShellState::functions,
+    &ShellState::origins,   &ShellState::aliases, &ShellState::attachments};
 
 }  // namespace
 
@@ -30,12 +23,18 @@ SharedText TextPool::share(std::string_view text) {
   return fresh;
 }
 
-std::optional<ShellState> ShellState::parse(std::string_view saved, TextPool& pool) {
-  ShellState state;
-  for (SharedText* part :
-       {&state.variables, &state.names, &state.functions, &state.options, &state.aliases}) {
+SharedText ShellState::nothing() {
+  static const SharedText empty = std::make_shared<const std::string>();
+  return empty;
+}
+
+std::optional<ShellState> ShellState::parse(std::string_view saved, TextPool& pool,
+                                            const std::optional<ShellState>& earlier) {
+  ShellState state = earlier.value_or(ShellState());
+  for (const auto part : state_parts) {
+    if (part == &ShellState::names && saved == "=" && earlier) return state;
     if (saved.find('\0') == std::string_view::npos) return std::nullopt;
-    *part = pool.share(base::take_until(saved, '\0'));
+    state.*part = pool.share(base::take_until(saved, '\0'));
   }
   return saved.empty() ? std::optional(std::move(state)) : std::nullopt;
 }
@@ -48,14 +47,21 @@ bool ShellState::defines(std::string_view name) const {
   return false;
 }
 
-std::vector<std::string_view> ShellState::names_beyond(const ShellState& other) const {
-  std::vector<std::string_view> beyond;
-  std::ranges::set_difference(last_words(*names), last_words(*other.names), std::back_inserter(beyond));
-  return beyond;
+std::vector<const std::string*> ShellState::parts() const {
+  std::vector<const std::string*> texts;
+  texts.reserve(part_count);
+  for (const auto part : state_parts) texts.push_back((this->*part).get());
+  return texts;
 }
 
-std::vector<const std::string*> ShellState::parts() const {
-  return {variables.get(), names.get(), functions.get(), options.get(), aliases.get()};
+Declarations lines_by_name(std::string_view lines) {
+  Declarations found;
+  while (!lines.empty()) {
+    std::string_view line = base::take_until(lines, '\n');
+    const std::string_view name = base::take_until(line, ' ');
+    found[name] = line;
+  }
+  return found;
 }
 
 }  // namespace shell_registry

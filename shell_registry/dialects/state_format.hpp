@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,44 +10,86 @@
 namespace shell_registry {
 
 /// How much of a shell's state some code may change.
-enum class Change { nothing, variables, anything };
+enum class Change {
+  nothing,
+  /// The first two parts of a ShellState, which are quick to save.
+  variables,
+  anything,
+};
 
-/// A command's text, ready to be run.
+/// A command's text, with the checkpoints at which it saves the state while it runs.
 struct PreparedCommand {
+  /// What runs from the start, or from one checkpoint, until the next.
+  struct Stage {
+    /// The state stays as it is while the stage's programs run.
+    bool steady = false;
+    /// It also stays so until the command ends.
+    bool final = false;
+    /// What the stages before it may have left for its checkpoint to save.
+    Change unsaved = Change::nothing;
+  };
+
   std::string text;
   Change change = Change::anything;
+  /// By the number of the checkpoint. The command starts at 0.
+  std::vector<Stage> stages{1};
+};
+
+/// What turns one state into another.
+struct StateChange {
+  struct Edits {
+    /// What goes or changes, and then what comes or changes.
+    std::vector<std::string> remove;
+    Definitions set;
+  };
+
+  Edits variables;
+  Edits functions;
+  /// All that the shell is to have, since a restore starts by putting these out of its way.
+  Definitions aliases;
+  Definitions options;
 };
 
 /// How one kind of shell saves its state, and takes on another's.
 class StateFormat {
  public:
-  /// What turns one state into another.
-  struct StateChange {
-    const ShellState& from;
-    const ShellState& to;
-    /// The variables that go or change, and then the statements that set those that come or change.
-    std::vector<std::string_view> unset;
-    std::vector<std::string_view> declare;
-    struct {
-      Definitions set;
-    } variables;
-  };
-
   /// Whether a ShellState has more than the exported variables.
   [[nodiscard]] virtual bool saves_all_state() const { return false; }
-  [[nodiscard]] virtual bool may_change_state(std::string_view /*command*/,
-                                              const ShellState& /*state*/) const {
-    return true;
-  }
-  [[nodiscard]] virtual PreparedCommand prepare(std::string_view command, const ShellState& state,
+  /// `options` are those of the previous command's end mark.
+  [[nodiscard]] virtual PreparedCommand prepare(std::string_view command, const ShellState& /*state*/,
                                                 std::string_view /*options*/) const {
-    return {std::string(command), may_change_state(command, state) ? Change::anything : Change::nothing};
+    return {std::string(command)};
   }
   /// Writes what `ShellState::parse` reads.
   [[nodiscard]] virtual std::string save_state(std::string_view file, Change change) const = 0;
-  /// Without the variables that the shell keeps for itself. By default, each line is a name and a statement.
-  [[nodiscard]] virtual Declarations declarations(std::string_view variables) const;
   [[nodiscard]] virtual std::string restore_state(const StateChange& change) const = 0;
+
+  // Each of these takes one part of a ShellState apart.
+  /// Without the shell's own variables.
+  [[nodiscard]] virtual Declarations declarations(std::string_view variables) const {
+    return lines_by_name(variables);
+  }
+  [[nodiscard]] virtual Declarations options(std::string_view options) const {
+    return lines_by_name(options);
+  }
+  [[nodiscard]] virtual Declarations functions(const ShellState& /*state*/) const { return {}; }
+  [[nodiscard]] virtual Declarations aliases(std::string_view /*aliases*/) const { return {}; }
+
+  /// Whether the variable belongs to the shell or to its script.
+  [[nodiscard]] virtual bool is_own_variable(std::string_view /*name*/) const { return false; }
+  /// Whether the option belongs to the process, or lasts only for one command.
+  [[nodiscard]] virtual bool is_own_option(std::string_view /*name*/) const { return false; }
+  /// What a program finds in its environment after this declaration, if anything.
+  [[nodiscard]] virtual std::optional<std::string> exported_value(std::string_view /*statement*/) const {
+    return std::nullopt;
+  }
+
+  /// Code that defines a function as it was defined at `origin`, the rest of its line in `origins`.
+  [[nodiscard]] virtual std::string define_at(std::string_view /*origin*/, std::string_view function) const {
+    return std::string(function);
+  }
+  /// Whether the function asks the shell for its source file.
+  [[nodiscard]] virtual bool needs_origin(std::string_view /*function*/) const { return false; }
 
  protected:
   ~StateFormat() = default;

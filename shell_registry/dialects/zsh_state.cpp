@@ -1,4 +1,5 @@
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "shell_registry/dialects/bourne_state.hpp"
 
 namespace shell_registry {
@@ -6,7 +7,7 @@ namespace {
 
 class ZshState final : public BourneState {
  public:
-  ZshState() : BourneState("COLUMNS HISTFILE LINES PS1 PWD TTY _") {}
+  ZshState() : BourneState("COLUMNS HISTFILE LINES PS1 PWD TTY _ zshexit_functions") {}
 
   [[nodiscard]] bool saves_all_state() const override { return true; }
 
@@ -16,13 +17,37 @@ class ZshState final : public BourneState {
       return "builtin eval " + base::single_quoted(code) + "\n";
     };
     std::string text = "\\builtin emulate -R zsh; \\builtin unalias -m '*'; \\builtin unalias -sm '*'\n";
-    for (const std::string_view name : change.unset)
+    for (const std::string& name : change.variables.remove)
       text += guarded("builtin unset " + base::single_quoted(name));
-    for (const std::string_view statement : change.declare) text += guarded(statement);
-    for (const std::string_view name : change.from.names_beyond(change.to))
-      text += "builtin unfunction -- " + base::single_quoted(name) + "\n";
-    if (change.from.functions != change.to.functions) text += guarded(*change.to.functions);
-    return text + guarded(*change.to.aliases + *change.to.options);
+    for (const auto& [name, statement] : change.variables.set) text += guarded(statement);
+    for (const std::string& name : change.functions.remove) text += "builtin unfunction -- " + name + "\n";
+    for (const auto& [name, code] : change.functions.set) text += guarded(code);
+    return text + guarded(lines_of(change.aliases) + lines_of(change.options));
+  }
+
+  [[nodiscard]] Declarations functions(const ShellState& state) const override {
+    Declarations found = split_functions(state, " () {");
+    // They are EXIT traps by other names.
+    for (const char* name : {"TRAPEXIT", "zshexit"}) found.erase(name);
+    return found;
+  }
+
+  [[nodiscard]] bool is_own_option(std::string_view name) const override {
+    return base::among(name,
+                       "option:errexit option:errreturn option:localoptions option:monitor option:pipefail "
+                       "option:unset option:verbose option:xtrace");
+  }
+
+  /// `origin` is the quoted arguments of `__sr_define`.
+  [[nodiscard]] std::string define_at(std::string_view origin, std::string_view function) const override {
+    if (origin.empty()) return std::string(function);
+    return "__sr_define " + base::single_quoted(function) + " " + std::string(origin);
+  }
+
+  [[nodiscard]] bool needs_origin(std::string_view function) const override {
+    return function.find("%x") != std::string_view::npos ||
+           function.find("functions_source") != std::string_view::npos ||
+           function.find("funcsourcetrace") != std::string_view::npos;
   }
 };
 

@@ -3,23 +3,35 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "shell_registry/dialects/state_merge.hpp"
 #include "shell_registry/driver/startup.hpp"
+#include "shell_registry/notes.hpp"
 
 namespace shell_registry {
 
-/// A shell's state, as its last finished command left it. Its driver keeps it up to date, and it outlives
-/// both.
+/// A shell's state, as its latest command or checkpoint left it. It outlives the shell.
 struct SavedState {
   /// Nothing if none could be saved.
   std::optional<ShellState> state;
+  Baseline start;
+  std::string directory;
   /// The options that `Dialect::command_file` switches on again.
   std::string options;
-  /// A newer state is on its way, so whoever wants to copy this one waits.
+  note::StateCopied::Age age = note::StateCopied::Age::current;
+  /// A command has left an EXIT trap.
+  bool has_exit_trap = false;
+
+  // Whoever wants to copy this state waits for these.
+  /// The shell is about to save a newer one.
   bool pending = true;
-  /// A newer one could not be saved.
-  bool outdated = false;
+  /// Until then, the running command is expected to reach a checkpoint or its end.
+  Time unsettled_until;
+  /// How many states of other shells it has been told to take, and how many it has dealt with.
+  int restores_asked = 0;
+  int restores_done = 0;
 };
 
 /// The shell whose state another is to get.
@@ -28,14 +40,68 @@ struct CopySource {
   std::shared_ptr<const SavedState> saved = std::make_shared<SavedState>(SavedState{.pending = false});
   /// Where it is, if the copy is to be there too.
   std::optional<std::string> directory;
+
+  // What it had saved when the copy was asked for.
+  std::string saved_directory = saved->directory;
+  int restores_asked = saved->restores_asked;
 };
 
-/// The text of a step that turns the state `from` of the shell `spec` into `to`.
-std::string restore_text(const ShellSpec& spec, const std::string& terminal, const ShellState& from,
-                         const ShellState& to);
+/// Keeps one shell's SavedState true, and writes the steps that change that state. StepPlan says when.
+class StateKeeper {
+ public:
+  StateKeeper(const ShellSpec& spec, TextPool& pool);
 
-/// The names of the variables, functions and aliases in `wanted` that `restored` does not have alike.
-std::vector<std::string> not_restored(const ShellSpec& spec, const ShellState& wanted,
-                                      const ShellState& restored);
+  [[nodiscard]] const std::shared_ptr<SavedState>& saved() const { return saved_; }
+
+  /// The command is about to be sent.
+  PreparedCommand begin_command(std::string_view text, Time now);
+  /// `flags` are those of the mark C.
+  void on_checkpoint(int number, std::string_view flags, ControlChannel& control, Time now);
+  /// What is left to save, now that it has ended.
+  Change end_command(bool cut_short, ControlChannel& control);
+
+  /// The text of a step that gives the shell that state. Nothing if either shell has saved none.
+  std::optional<std::string> restore(const std::string& id, const SavedState& source,
+                                     const std::string& terminal);
+  /// The same for a step that changes what the shell has inherited. Nothing if that changes nothing.
+  std::optional<std::string> adopt(const Variables& inherited);
+
+  /// Takes in what a step has saved. Returns the verdict on the restore before it, if there was one.
+  std::optional<note::StateCopied> collect(const std::optional<std::string>& text);
+  /// The shell has ended before it could take or save the state of `source`, and so passes that one on.
+  void pass_on(const SavedState& source);
+  /// Null unless a restore has yet to be judged.
+  [[nodiscard]] const SavedState* being_restored() const { return restore_ ? &restore_->source : nullptr; }
+
+ private:
+  struct Restore {
+    note::StateCopied note;
+    StateChange change;
+    SavedState source;
+  };
+
+  void enter_stage(std::size_t number, bool calls_function, Time now);
+  void fall_behind();
+  bool take_in(const std::optional<std::string>& text);
+  [[nodiscard]] Names kept_variables() const;
+
+  const ShellSpec& spec_;
+  TextPool& pool_;
+  std::shared_ptr<SavedState> saved_ = std::make_shared<SavedState>();
+  Variables inherited_ = spec_.inherited;
+  /// A save has failed, and no whole one has worked since.
+  bool outdated_ = false;
+  bool is_first_save_ = true;
+
+  // Of the running command.
+  std::vector<PreparedCommand::Stage> stages_;
+  std::size_t stage_ = 0;
+  Change change_ = Change::nothing;
+  bool has_saved_everything_ = false;
+
+  /// These have run, and the next save shows what came of them.
+  std::optional<Restore> restore_;
+  std::optional<StateChange> adoption_;
+};
 
 }  // namespace shell_registry

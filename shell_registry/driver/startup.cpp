@@ -16,10 +16,45 @@ std::vector<std::string_view> path_entries(std::string_view path) {
   return entries;
 }
 
+constexpr std::string_view system_folders = "/usr/bin /bin /usr/sbin /sbin";
+constexpr std::string_view local_folders = "/usr/local/bin /usr/local/sbin";
+
+using PathEntries = std::vector<std::string_view>;
+
+/// Those that came before all that were kept go in front of them again, and the others last.
+void restore_lost_entries(PathEntries& path, const PathEntries& inherited) {
+  const auto kept = [&](std::string_view entry) { return std::ranges::count(path, entry) > 0; };
+  const auto first_kept = std::ranges::find_if(inherited, kept);
+  auto front = std::ranges::find_first_of(path, inherited) - path.begin();
+  for (auto entry = inherited.begin(); entry != inherited.end(); ++entry) {
+    if (!kept(*entry)) path.insert(entry < first_kept ? path.begin() + front++ : path.end(), *entry);
+  }
+}
+
+/// An entry that one of the system's folders has overtaken goes back before all that it used to precede.
+void restore_leading_entries(PathEntries& path, const PathEntries& inherited) {
+  const auto is_system = [](std::string_view entry) { return base::among(entry, system_folders); };
+  const auto first_system = std::ranges::find_if(inherited, is_system);
+  if (first_system == inherited.end()) return;
+  for (auto entry = inherited.begin(); entry != first_system; ++entry) {
+    const auto inherited_at = [&](std::string_view other) { return std::ranges::find(inherited, other); };
+    const auto overtakes = [&](std::string_view other) {
+      return is_system(other) || (base::among(other, local_folders) && !base::among(*entry, local_folders) &&
+                                  inherited_at(other) > entry);
+    };
+    const auto place = std::ranges::find(path, *entry);
+    if (inherited_at(*entry) != entry || std::none_of(path.begin(), place, overtakes)) continue;
+    const auto first_behind = std::find_if(path.begin(), place, [&](std::string_view other) {
+      return overtakes(other) || (inherited_at(other) > entry && inherited_at(other) != inherited.end());
+    });
+    std::rotate(first_behind, place, place + 1);
+  }
+}
+
 }  // namespace
 
 Variables fixed_variables() {
-  Variables variables{{"TERM", "xterm-256color"}, {"SHELL_REGISTRY", "1"}};
+  Variables variables{{"TERM", "xterm-256color"}, {"SHELL_REGISTRY", "1"}, {"GIT_MERGE_AUTOEDIT", "no"}};
   for (const char* pager : {"PAGER", "GIT_PAGER", "GH_PAGER", "MANPAGER", "SYSTEMD_PAGER", "AWS_PAGER",
                             "BAT_PAGER", "PSQL_PAGER"}) {
     variables[pager] = "cat";
@@ -61,15 +96,8 @@ std::string setup_text(const ShellSpec& spec, std::string_view path) {
 std::string merge_path(std::string_view current, std::string_view inherited) {
   auto merged = path_entries(current);
   const auto wanted = path_entries(inherited);
-  const auto kept = [&](std::string_view entry) { return std::ranges::count(merged, entry) > 0; };
-
-  const auto first_kept = std::ranges::find_if(wanted, kept);
-  auto front = std::ranges::find_first_of(merged, wanted) - merged.begin();
-  for (auto entry = wanted.begin(); entry != wanted.end(); ++entry) {
-    if (kept(*entry)) continue;
-    merged.insert(entry < first_kept ? merged.begin() + front++ : merged.end(), *entry);
-  }
-
+  restore_lost_entries(merged, wanted);
+  restore_leading_entries(merged, wanted);
   return base::join(merged, ":");
 }
 

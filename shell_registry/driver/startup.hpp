@@ -66,8 +66,8 @@ Launch launch_for(const ShellSpec& spec, bool load_rc);
 /// The first step's text, which restores what start-up files must not change. `path` is the PATH they left.
 std::string setup_text(const ShellSpec& spec, std::string_view path);
 
-/// `current`, with the entries of `inherited` that it has lost. Those that came before all that it kept go
-/// in front of them again, so that a virtualenv still wins over /usr/bin.
+/// `current`, with the entries of `inherited` that it has lost. Those that stood before the system's folders
+/// do so again, so that a virtualenv still wins over /usr/bin. What is new in front of them stays there.
 std::string merge_path(std::string_view current, std::string_view inherited);
 
 }  // namespace shell_registry

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -25,6 +24,7 @@ struct Step {
     hooks,
     save_state,
     restore_state,
+    adopt_environment,
     change_directory,
     command,
     /// The EXIT trap of a command that was cut short. Its output is the command's.
@@ -39,11 +39,12 @@ struct Step {
   }
 
   Kind kind = Kind::setup;
-  /// For a change of directory and the two kinds that concern state, it is made when the step is sent.
+  /// For a change of directory and the kinds that concern state, it is made when the step is sent.
   std::string text;
-  /// Where a change of directory leads, or the id of the shell whose state is restored.
+  /// Where a change of directory leads.
   std::string target;
-  std::shared_ptr<const SavedState> source;
+  /// How much a save must cover.
+  Change unsaved = Change::anything;
   bool tty = true;
 
   // From when it is sent.

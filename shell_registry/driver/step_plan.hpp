@@ -15,13 +15,14 @@ namespace shell_registry {
 class StepPlan {
  public:
   StepPlan(const ShellSpec& spec, TextPool& pool, std::vector<DriverEvent>& events)
-      : spec_(spec), pool_(pool), events_(events) {}
+      : spec_(spec), events_(events), keeper_(spec, pool) {}
 
   /// Gives the shell another's state, before any later command.
   void restore(CopySource source);
   /// Whether it has the environment of a client that has left.
   [[nodiscard]] bool has_lost_its_client() const { return !spec_.place && environment_.client.expired(); }
-  void adopt_environment(ClientEnvironment environment) { environment_ = std::move(environment); }
+  /// Before any later command, the variables that it has only inherited take this client's values.
+  void adopt_environment(ClientEnvironment environment);
   /// One command at a time.
   void add_command(CommandOrder order);
   /// Drops the command, unless it has been taken.
@@ -30,43 +31,51 @@ class StepPlan {
   /// The next step, unless there is none or it waits for another shell's state.
   std::optional<Step> take(ShellProcess& process, Time now);
   /// When to try `take` again, even if nothing has happened.
-  [[nodiscard]] Time waits_until() const { return Time::max(); }
-  /// The running command has printed the mark C.
-  void on_checkpoint(int /*number*/, std::string_view /*flags*/, const std::string& /*directory*/,
-                     ControlChannel& /*control*/, Time /*now*/) {}
+  [[nodiscard]] Time waits_until() const { return waits_until_; }
+  /// The running command has printed the mark C, in that directory.
+  void on_checkpoint(int number, std::string_view flags, const std::string& directory,
+                     ControlChannel& control, Time now);
   /// `stopped`: it was ended by force. `directory` is where it left the shell.
   void on_end(const Step& step, bool stopped, const std::string& directory, ControlChannel& control);
   /// `unfinished` is the step during which the shell ended, if any.
   void on_shell_ended(const Step* unfinished, ControlChannel* control);
 
-  void keep_options(std::string_view options) { saved_->options = options; }
+  void keep_options(std::string_view options) { saved_.options = options; }
   /// What `$?` is to be at the start of the next step.
   [[nodiscard]] int status() const { return status_; }
   [[nodiscard]] bool has_command() const;
-  [[nodiscard]] bool restoring() const;
+  [[nodiscard]] bool restoring() const { return saved_.restores_done < saved_.restores_asked; }
   [[nodiscard]] bool has_exit_trap() const { return has_exit_trap_; }
-  [[nodiscard]] std::shared_ptr<const SavedState> saved() const { return saved_; }
+  [[nodiscard]] std::shared_ptr<const SavedState> saved() const { return keeper_.saved(); }
 
  private:
-  /// A restore that has run, and is to be judged by the next saved state.
-  struct Restored {
-    note::StateCopied note;
-    ShellState wanted;
+  /// One for each step that restores a state, and that has not been taken.
+  struct Copy {
+    CopySource source;
+    /// This shell had run before, so it may be elsewhere, and hooks may have changed it since its last save.
+    bool is_reused;
+    std::optional<Time> waits_since;
+    /// From here on, `source.saved` is a snapshot.
+    bool has_begun = false;
   };
 
-  bool prepare(Step& step, ShellProcess& process);
+  bool awaits_source(Copy& copy, Time now);
+  void begin(Copy& copy);
+  bool prepare(Step& step, ShellProcess& process, Time now);
+  bool prepare_command(Step& step, ShellProcess& process, Time now);
   bool prepare_restore(Step& step, ShellProcess& process);
-  void follow_up(const Step& step, bool save);
-  void end_command(const Step& step, bool stopped);
+  void follow_up(const Step& step, Change unsaved);
+  void end_command(const Step& step, bool stopped, ControlChannel& control);
   void collect_state(ControlChannel* control);
 
   const ShellSpec& spec_;
-  TextPool& pool_;
   std::vector<DriverEvent>& events_;
   std::deque<Step> steps_;
-  std::shared_ptr<SavedState> saved_ = std::make_shared<SavedState>();
-  std::optional<Restored> restored_;
+  std::deque<Copy> copies_;
+  StateKeeper keeper_;
+  SavedState& saved_ = *keeper_.saved();
   ClientEnvironment environment_{spec_.inherited, spec_.client};
+  Time waits_until_ = Time::max();
   int status_ = 0;
   bool has_exit_trap_ = false;
 };

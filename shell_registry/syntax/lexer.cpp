@@ -13,11 +13,17 @@ void Lexer::word_part(std::string* value) {
   if (take("'")) {
     const std::string_view quoted = rest_.substr(0, rest_.find('\''));
     if (value != nullptr) *value += quoted;
+    on_literal(quoted);
     skip(quoted.size());
     if (goes_on()) skip(1);
   } else if (take("$'")) {
-    while (goes_on() && !take("'"))
-      value != nullptr&& take("\\") ? base::take_escape(rest_, *value) : character(value);
+    while (goes_on() && !take("'")) {
+      if (value != nullptr && take("\\")) {
+        base::take_escape(rest_, *value);
+      } else {
+        character(value);
+      }
+    }
   } else if (take("\"") || take("$\"")) {
     while (goes_on() && !take("\"")) {
       const bool escapes_nothing = at_any("\\") && rest_.substr(1, 1).find_first_of("$`\"\\\n") != 0;

@@ -1,10 +1,12 @@
 #include "shell_registry/syntax/statements.hpp"
 
 #include <algorithm>
+#include <span>
 #include <string>
 #include <utility>
 
 #include "base/ascii.hpp"
+#include "base/strings.hpp"
 #include "shell_registry/syntax/lexer.hpp"
 
 namespace shell_registry {
@@ -56,8 +58,7 @@ class StatementReader final : Lexer {
     found_ = {};
     const Place begin = rest_.begin();
     do {
-      and_or();
-      found_.terminated = separator();
+      found_.terminated = and_or(found_.pipelines);
     } while (found_.terminated && !at_line_end());
     require(at_line_end());
     found_.text = {begin, last_end_};
@@ -67,19 +68,53 @@ class StatementReader final : Lexer {
   void list(bool may_be_empty = false) {
     skip_lines();
     require(may_be_empty || !at_list_end());
+    std::vector<Pipeline> pipelines;
     while (!at_list_end()) {
-      and_or();
-      require(separator() || at_line_end() || at_list_end());
+      require(and_or(pipelines) || at_line_end() || at_list_end());
       skip_lines();
     }
+    pipeline_.lists.push_back(std::move(pipelines));
   }
 
-  void and_or() {
+  /// True if `;` or `&` ends it.
+  bool and_or(std::vector<Pipeline>& pipelines) {
+    using enum Pipeline::Condition;
+    const std::size_t first = pipelines.size();
+    pipelines.push_back(pipeline(none));
+    for (bool success_only = false; (success_only = symbol("&&")) || symbol("||");) {
+      skip_lines();
+      pipelines.push_back(pipeline(success_only ? success : failure));
+    }
+    if (at_list_end()) return false;
+    if (!symbol("&")) return symbol(";");
+    // zsh's `&!` would read as a negation of the next command.
+    require(!at_any("!"));
+    for (Pipeline& each : std::span(pipelines).subspan(first)) each.background = true;
+    return true;
+  }
+
+  Pipeline pipeline(Pipeline::Condition condition) {
+    Pipeline outer = std::exchange(pipeline_, {.condition = condition});
+    skip_blanks();
+    const Place begin = rest_.begin();
     for (;; skip_lines()) {
       while (keyword("!") || keyword("time")) keyword("-p");
       command();
-      if (!symbol("&&") && !symbol("||") && !symbol("|&") && !symbol("|")) return;
+      skip_blanks();
+      if (rest_.starts_with("||") || !(symbol("|&") || symbol("|"))) break;
+      pipeline_.piped = true;
     }
+    pipeline_.text = {begin, last_end_};
+    return std::exchange(pipeline_, std::move(outer));
+  }
+
+  /// Reads code that runs in another process or at another time, and so is no part of the pipeline.
+  void apart(const auto& read) {
+    Pipeline outer = std::exchange(pipeline_, {});
+    const std::size_t functions = found_.functions.size();
+    read();
+    found_.functions.resize(functions);
+    pipeline_ = std::move(outer);
   }
 
   void command() {
@@ -91,16 +126,20 @@ class StatementReader final : Lexer {
   }
 
   bool compound_command() {
+    skip_blanks();
+    const Place begin = rest_.begin();
     if (symbol("((")) {
       arithmetic();
     } else if (symbol("(")) {
-      list();
+      pipeline_.forks = true;
+      apart([this] { list(); });
       require(symbol(")"));
     } else if (keyword("{")) {
       list_until("}");
     } else if (keyword("if")) {
       if_clause();
     } else if (keyword("while") || keyword("until")) {
+      pipeline_.loops = true;
       list_until("do");
       list_until("done");
     } else if (keyword("for") || keyword("select")) {
@@ -112,7 +151,7 @@ class StatementReader final : Lexer {
     } else if (keyword("function")) {
       require(!word().empty());
       if (symbol("(")) require(symbol(")"));
-      function_body();
+      function_body(begin);
     } else {
       return false;
     }
@@ -134,7 +173,7 @@ class StatementReader final : Lexer {
   }
 
   void for_clause() {
-    found_.assigns = true;
+    pipeline_.assigns = pipeline_.loops = true;
     if (symbol("((")) {
       arithmetic();
     } else {
@@ -172,32 +211,43 @@ class StatementReader final : Lexer {
     }
   }
 
-  void function_body() {
-    found_.assigns = true;
+  /// `begin` is where the definition starts.
+  void function_body(Place begin) {
+    pipeline_.defines_function = true;
     skip_lines();
     const Nested nested(depth_);
-    require(compound_command());
+    apart([this] {
+      require(compound_command());
+      while (redirection()) {
+      }
+    });
+    found_.functions.emplace_back(begin, last_end_);
   }
 
   void simple_command() {
     bool empty = true;
-    for (bool named = false;; empty = false) {
+    bool assigns = false;
+    std::string_view program;
+    for (;; empty = false) {
       if (redirection()) continue;
       const std::string_view next = word();
       if (next.empty()) break;
-      if (named) continue;
-      named = !is_assignment(next);
-      found_.assigns |= !named;
-      if (named && empty && symbol("(")) {
+      if (!program.empty()) {
+        if (base::among(program, "builtin command nocorrect noglob -p --")) program = next;
+      } else if (is_assignment(next)) {
+        assigns = true;
+      } else if (empty && symbol("(")) {
         require(symbol(")"));
-        function_body();
-        while (redirection()) {
-        }
-        return;
+        return function_body(next.begin());
+      } else {
+        program = next;
+        if (substitutions_ == 0) found_.programs.push_back(next);
       }
-      if (named && substitutions_ == 0) found_.programs.push_back(next);
     }
     require(!empty);
+    // In sh, assignments before `:` last.
+    pipeline_.assigns |= assigns && (program.empty() || program == ":");
+    if (!program.empty()) pipeline_.programs.push_back(program);
   }
 
   bool redirection() {
@@ -229,13 +279,17 @@ class StatementReader final : Lexer {
   }
 
   void skip_body(const HereDocument& document) {
+    const Place begin = rest_.begin();
     for (bool continued = false;;) {
       if (rest_.empty()) throw GiveUp{Remainder::Kind::in_here_document};
       std::string_view line = rest_.substr(0, rest_.find('\n'));
       skip(line.size() + 1);
       if (document.indented) line.remove_prefix(std::min(line.find_first_not_of('\t'), line.size()));
       const bool like_end = line.starts_with(document.delimiter);
-      if (like_end && !continued && line.size() == document.delimiter.size()) return;
+      if (like_end && !continued && line.size() == document.delimiter.size()) {
+        if (document.quoted) on_literal({begin, line.begin()});
+        return;
+      }
       // Whether such a line ends the document depends on the version of bash.
       if (like_end && (continued || (substitutions_ > 0 && line.find(')') != std::string_view::npos)))
         throw GiveUp{Remainder::Kind::unreadable};
@@ -284,9 +338,10 @@ class StatementReader final : Lexer {
     } else if (take("${")) {
       parameter();
     } else if (take("$[")) {
-      found_.assigns = true;
+      pipeline_.assigns = true;
       enclosed('[', ']');
     } else if (take("`")) {
+      pipeline_.forks = true;
       while (goes_on() && !take("`")) skip(at_any("\\") ? 2 : 1);
     } else {
       return false;
@@ -295,9 +350,10 @@ class StatementReader final : Lexer {
   }
 
   void on_unfinished() override { throw GiveUp{Remainder::Kind::unfinished}; }
+  void on_literal(std::string_view text) override { found_.literals.push_back(text); }
 
   void arithmetic() {
-    found_.assigns = true;
+    pipeline_.assigns = true;
     enclosed('(', ')');
     // Otherwise it is a subshell within a subshell.
     require(take(")"));
@@ -308,19 +364,18 @@ class StatementReader final : Lexer {
     // bash 5.3 runs commands in `${ ...; }`.
     require(rest_.find_first_of(" \t\n|") != 0);
     while (!take("}")) {
-      found_.assigns |= rest_.starts_with('=') || rest_.starts_with("++") || rest_.starts_with("--");
+      pipeline_.assigns |= rest_.starts_with('=') || rest_.starts_with("++") || rest_.starts_with("--");
       word_part();
     }
   }
 
   void substitution() {
     auto outer = std::exchange(pending_, {});
-    const bool assigns = found_.assigns;
+    pipeline_.forks = true;
     ++substitutions_;
-    list(true);
+    apart([this] { list(true); });
     require(symbol(")") && pending_.empty());
     --substitutions_;
-    found_.assigns = assigns;
     pending_ = std::move(outer);
   }
 
@@ -368,7 +423,6 @@ class StatementReader final : Lexer {
   }
 
   bool keyword(std::string_view name) { return at_keyword(name) && symbol(name); }
-  bool separator() { return !at_list_end() && (symbol(";") || symbol("&")); }
 
   bool symbol(std::string_view text) {
     skip_blanks();
@@ -384,6 +438,8 @@ class StatementReader final : Lexer {
   /// Just past the latest token.
   Place last_end_{};
   Statement found_;
+  /// The innermost that is being read.
+  Pipeline pipeline_;
   /// Their bodies start after the next line break.
   std::vector<HereDocument> pending_;
   int depth_ = 0;

@@ -6,6 +6,28 @@
 
 namespace shell_registry {
 
+/// One command, or several that are joined by `|`.
+struct Pipeline {
+  /// Whether it runs in any case, or only after a success (`&&`) or a failure (`||`).
+  enum class Condition { none, success, failure };
+
+  std::string_view text;
+  Condition condition = Condition::none;
+  /// What its own simple commands run, as written, past words such as `command`.
+  std::vector<std::string_view> programs;
+  /// The lists in its braces, branches and loops. Those of subshells and functions are left out.
+  std::vector<std::vector<Pipeline>> lists;
+  /// It may set a variable by its syntax alone. `NAME=value program` sets none.
+  bool assigns = false;
+  bool defines_function = false;
+  /// It has a subshell or a substitution.
+  bool forks = false;
+  bool loops = false;
+  bool piped = false;
+  /// It is in a list that `&` ends.
+  bool background = false;
+};
+
 /// What bash parses in one go, and runs before it parses on: a line, with all that continues it.
 struct Statement {
   /// From its first word to its last. The bodies of here-documents may follow.
@@ -14,8 +36,11 @@ struct Statement {
   bool terminated = false;
   /// The first word of each simple command as written, but for those in substitutions.
   std::vector<std::string_view> programs;
-  /// It may set a variable or define a function by its syntax alone.
-  bool assigns = false;
+  std::vector<Pipeline> pipelines;
+  /// Each function definition that stands outside any other and outside subshells, with its redirections.
+  std::vector<std::string_view> functions;
+  /// The texts in its single quotes and quoted here-documents, in which nothing is expanded.
+  std::vector<std::string_view> literals;
   /// It has a pattern such as `@(a|b)`, which parses only under `extglob`.
   bool has_pattern_list = false;
 };

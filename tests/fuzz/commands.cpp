@@ -32,7 +32,8 @@ void check_allowed(std::string_view script) {
   std::vector<std::string_view> in_statements;
   const auto remainder =
       shell_registry::read_statements(script, [&](const shell_registry::Statement& statement) {
-        require(!statement.assigns && !statement.has_pattern_list);
+        require(!statement.has_pattern_list && statement.functions.empty() &&
+                std::ranges::none_of(statement.pipelines, &shell_registry::Pipeline::assigns));
         in_statements.insert(in_statements.end(), statement.programs.begin(), statement.programs.end());
       });
   require(remainder.kind == shell_registry::Remainder::Kind::none &&

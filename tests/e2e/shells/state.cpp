@@ -33,7 +33,7 @@ class StateGenerator {
                  "unset " + name + "; typeset -i " + name + "=7",
                  "readonly R" + std::to_string(++readonly_) + "=" + value,
                  "f" + name + "() { printf %s " + value + "; }", "unset -f f" + name,
-                 "alias a" + name + "=" + value, "unalias a" + name, "set -o pipefail", "set -o noclobber",
+                 "alias a" + name + "=" + value, "unalias a" + name, "set -o noglob", "set -o noclobber",
                  "set +o noclobber"});
   }
 

@@ -60,6 +60,41 @@ TEST_CASE("A shell that is killed passes on its last saved state, and the result
   CHECK(t.shell(2).variables == "A 1\n");
 }
 
+TEST_CASE("A copy waits a moment for a command that may be nothing but a change, and no longer") {
+  FakeRegistry t;
+  set_variables(t, "A 1\n");
+  t.execute({.command = "set more", .background = true});
+  auto& copy = t.open({.from = "shell-1"});
+  CHECK_FALSE(copy.answered());
+  const bool ends = GENERATE(true, false);
+  t.shell(1).variables = "A 2\n";
+  if (ends) t.shell(1).finish();
+  t.pass(300ms);
+  const auto* copied = find_note<note::StateCopied>(copy->notes);
+  REQUIRE(copied);
+  CHECK(copied->age == (ends ? note::StateCopied::Age::current : note::StateCopied::Age::before_command));
+  CHECK(t.shell(2).variables == (ends ? "A 2\n" : "A 1\n"));
+}
+
+TEST_CASE("Two shells that are each to get the other's state do not wait for each other") {
+  FakeRegistry t;
+  t.execute({.command = "set some", .background = true});
+  auto& first = t.execute({.command = "serve", .background = true});
+  t.shell(1).hangs_in_save = true;
+  t.shell(1).variables = "A 1\n";
+  t.shell(1).finish();
+  t.pass();
+  auto& second = t.execute({.command = "serve too", .background = true});
+  t.pass(2s);
+  t.shell(1).hangs_in_save = false;
+  t.shell(1).finish();
+  t.pass();
+  CHECK(first->shell_id == "shell-2");
+  CHECK(second->shell_id == "shell-1");
+  CHECK(t.shell(2).variables == "A 1\n");
+  CHECK(t.shell(1).command == "serve too");
+}
+
 TEST_CASE("Without a disk, only the directory comes along") {
   FakeRegistry t;
   t.host.prepare = [](FakeShell& shell) { shell.has_disk = false; };

@@ -76,19 +76,19 @@ TEST_CASE("Grouping leaves one statement alone, and every line at its number") {
 TEST_CASE("Only a command that surely changes no state goes without saving it") {
   TextPool pool;
   using namespace std::string_literals;
-  const auto state = ShellState::parse("\0declare -f nvm\nll\n\0\0\0\0"s, pool);
+  const auto state = ShellState::parse("\0\0declare -f nvm\nll\n\0\0\0\0\0"s, pool);
   REQUIRE(state);
   const Dialect& bash = *dialect_named("bash");
   for (const char* pure : {"echo hi", "git status | head -n 3 >f && make -j2 &",
                            "echo \"$(A=1; cd x)\" ${B:-c}", "vm l", "printf %s a"}) {
     CAPTURE(pure);
-    CHECK_FALSE(bash.state().may_change_state(pure, *state));
+    CHECK(bash.state().prepare(pure, *state, "").change == Change::nothing);
   }
   for (const char* changing :
        {"A=1", "ls; export A", "nvm use", "ll", "echo ${A:=1}", "echo $((++n))", "f() { :; }", "$cmd",
         "\\cd /", "for a in b; do :; done", "if a; then . b; fi", "printf -v a b", "echo 'open"}) {
     CAPTURE(changing);
-    CHECK(bash.state().may_change_state(changing, *state));
+    CHECK(bash.state().prepare(changing, *state, "").change != Change::nothing);
   }
 }
 
