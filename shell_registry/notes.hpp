@@ -72,6 +72,11 @@ struct FailedAt {
   /// Empty if the line is in the command's own text.
   std::string file;
 };
+/// An error would have ended the shell, so its process started anew with the same state, but for these.
+struct Restarted {
+  bool lost_job_numbers = false;
+  bool lost_functions = false;
+};
 /// The shell's `noclobber` option refused a redirection.
 struct OverwriteRefused {};
 /// These processes ("name (pid N)") are suspended, as when one touches the terminal from the background.
@@ -148,12 +153,12 @@ struct MatchedEarlier {
 using Note =
     std::variant<note::SwitchedShell, note::StateCopied, note::StartedWithoutRc, note::HookStopped,
                  note::ShellCleanedUp, note::ShellExited, note::JobsRunOn, note::InnerShellEnded,
-                 note::ExitTrapLeft, note::JobsLeft, note::JobEnded, note::FailedAt, note::OverwriteRefused,
-                 note::Suspended, note::Liveness, note::WaitLimit, note::LeftRunning, note::TimedOut,
-                 note::Unstoppable, note::ShellKilled, note::NothingToInterrupt, note::MayBeWorking,
-                 note::InputPending, note::InputDiscarded, note::NotPasted, note::TabTyped, note::JobOutput,
-                 note::OutputPending, note::RecordsOverwritten, note::OlderOutputDropped,
-                 note::MatchedEarlier>;
+                 note::ExitTrapLeft, note::JobsLeft, note::JobEnded, note::FailedAt, note::Restarted,
+                 note::OverwriteRefused, note::Suspended, note::Liveness, note::WaitLimit, note::LeftRunning,
+                 note::TimedOut, note::Unstoppable, note::ShellKilled, note::NothingToInterrupt,
+                 note::MayBeWorking, note::InputPending, note::InputDiscarded, note::NotPasted,
+                 note::TabTyped, note::JobOutput, note::OutputPending, note::RecordsOverwritten,
+                 note::OlderOutputDropped, note::MatchedEarlier>;
 
 /// The first of that kind, or null.
 template <class Kind>

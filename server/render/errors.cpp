@@ -6,6 +6,7 @@
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "server/render/renderer.hpp"
 #include "server/render/shells.hpp"
 #include "shell_registry/registry.hpp"
 
@@ -118,7 +119,7 @@ std::string words_for(const error::Crashed& e) {
   return fmt::format(
       "{} has crashed (exit code {}). read_shell_output still has its output. To go on with its state, call "
       "create_shell with from {}.{}",
-      e.shell_id, e.exit_code, base::in_quotes(e.shell_id),
+      e.shell_id, exit_code_text(e.exit_code, signal_name(e.exit_code, e.far)), base::in_quotes(e.shell_id),
       e.far ? "" : " Or leave shellId out to use the current shell.");
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "server/render/renderer.hpp"
 
 namespace server {
 namespace {
@@ -93,6 +94,14 @@ std::string note_for(const note::JobEnded& n) {
 std::string note_for(const note::FailedAt& f) {
   return fmt::format("set -e ended the command at line {}{}.", f.line,
                      f.file.empty() ? "" : " of " + base::visible(base::clip(f.file, 1000)));
+}
+std::string note_for(const note::Restarted& n) {
+  std::string words = "The shell restarted itself to outlive that error.";
+  if (n.lost_job_numbers)
+    words += " Its jobs run on, but %1, $! and wait no longer know them: use their pids.";
+  if (n.lost_functions)
+    words += " Functions from sourced files or eval are gone, and a failed function's locals stay set.";
+  return words;
 }
 std::string note_for(const note::OverwriteRefused&) {
   return "The shell's noclobber option refused to overwrite a file. To overwrite it, redirect with >|.";
@@ -189,7 +198,10 @@ struct Wording {
 };
 
 std::string what_happened(const shell_registry::Announcement& event) {
-  const auto code = event.exit_code ? fmt::format(" with exit code {}", *event.exit_code) : "";
+  // It may be from any machine.
+  const auto code = event.exit_code ? " with exit code " + exit_code_text(*event.exit_code,
+                                                                          signal_name(*event.exit_code, true))
+                                    : "";
   if (event.of_job) return "has ended";
   if (event.status == CommandStatus::waiting_for_input) return "is waiting for input";
   if (event.status == CommandStatus::timed_out) return "has timed out";

@@ -40,9 +40,7 @@ Notes ignored_arguments(const ExecuteRequest& request) {
 void start_command(Context context, ExecuteRequest request, const mcp::ToolCall& call, const Hazard& hazard) {
   if (const auto& refusal = context.workspace.refusal(); refusal && !request.shell)
     return call.fail(*refusal);
-  Remarks remarks{.shell = request.shell ? Remarks::Shell::named : Remarks::Shell::current,
-                  .started_in_background = request.background,
-                  .notes = hazard_notes(hazard)};
+  Remarks remarks{.started_in_background = request.background, .notes = hazard_notes(hazard)};
   std::ranges::move(ignored_arguments(request), std::back_inserter(remarks.notes));
   auto forwarded = forward_command(context, call, std::move(remarks));
   allow_task(context, call, forwarded, request.timeout, context.registry.config().max_wait);

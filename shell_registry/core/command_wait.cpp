@@ -57,7 +57,9 @@ bool CommandWait::is_over(Time now, Time& wake) {
   }
   if (command_->end || has_happened()) return true;
 
-  if (options_.max_time && (command_->submitted || *options_.max_time == Duration::zero())) {
+  // A command that is being stopped is not being left to run.
+  const bool awaits_stop = options_.on_max_time && shell_->stopping();
+  if (options_.max_time && !awaits_stop && (command_->submitted || *options_.max_time == Duration::zero())) {
     const Time deadline = std::max(began_, command_->submitted.value_or(began_)) + *options_.max_time;
     if (now >= deadline) {
       if (options_.on_max_time) options_.notes.push_back(*options_.on_max_time);

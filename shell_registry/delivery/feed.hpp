@@ -19,6 +19,7 @@ class Feed {
   /// A wait for input, by its number, or the command's end. The ends of its jobs count on from there.
   using Event = std::uint64_t;
   static constexpr Event end = Event{1} << 63;
+  static constexpr std::size_t max_notes = 300;
 
   struct Cursor {
     /// The latest events that a result has reported, and that an announcement has pointed to.
@@ -33,7 +34,10 @@ class Feed {
 
   explicit Feed(Output& output) : output_(output) {}
 
-  void add(Note note) { notes_.push_back(std::move(note)); }
+  /// Past `max_notes` it is dropped. A far shell could add any number.
+  void add(Note note) {
+    if (notes_.size() < max_notes) notes_.push_back(std::move(note));
+  }
   [[nodiscard]] std::vector<Note> unsent_notes() const;
   std::vector<Note> take_notes();
 

@@ -350,6 +350,10 @@ void ShellDriver::on_mark(std::string_view payload) {
     exiting_ = {take_number(payload), loop_.now()};
     if (payload.starts_with('/')) directory_ = payload;
   }
+  if (kind == "R" && step_.kind == Step::Kind::command) {
+    const auto has = [&](char flag) { return payload.find(flag) != std::string_view::npos; };
+    events_.emplace_back(event::Noted{note::Restarted{has('j'), has('f')}});
+  }
   if (kind == "F" && step_.kind == Step::Kind::command) {
     const int line = take_number(payload);
     events_.emplace_back(event::Noted{note::FailedAt{line, std::string(payload)}});

@@ -22,7 +22,7 @@ std::string started_as(const Process& process) {
 
 /// nohup becomes the program that it starts, so only its traces are left, and no one of them always is.
 /// That HUP is ignored proves nothing either way: `trap` does that too, and Node undoes it.
-bool bears_trace_of_nohup(const Process& process) {
+bool bears_trace_of_nohup(const Process& process, bool parent_ignores_hangup) {
   // A shell that nohup starts overwrites this, and so does a program that sets its title, as redis does.
   const std::string started = started_as(process);
   if (started == "nohup" || process.name == "nohup") return true;
@@ -32,8 +32,8 @@ bool bears_trace_of_nohup(const Process& process) {
   // Neither is left by `nohup server &` in a script for sh, nor by `nohup bash -c server </dev/null &`. So a
   // process also counts if it is as nohup leaves one, unless a subshell has started it directly.
   const bool is_shells_job = process.pid == process.group || process.parent == process.session;
-  return process.ignores(SIGHUP) && !process.ignores(SIGTERM) && !process.only_forked &&
-         !os::uses_terminal(process.pid).value_or(true) &&
+  return process.ignores(SIGHUP) && !parent_ignores_hangup && !process.ignores(SIGTERM) &&
+         !process.only_forked && !os::uses_terminal(process.pid).value_or(true) &&
          (is_shells_job || !started.starts_with(process.name));
 }
 
@@ -45,11 +45,16 @@ bool is_in_background(const Process& process) {
 }  // namespace
 
 std::set<int> nohup_jobs(const std::vector<Process>& members) {
+  std::set<int> ignoring_hangup;
+  for (const Process& process : members) {
+    if (process.ignores(SIGHUP) && process.pid != process.session) ignoring_hangup.insert(process.pid);
+  }
   std::vector<int> found;
   std::multimap<int, int> followers;
   for (const Process& process : members) {
     if (process.pid == process.session) continue;
-    if (is_in_background(process) && bears_trace_of_nohup(process)) found.push_back(process.pid);
+    if (is_in_background(process) && bears_trace_of_nohup(process, ignoring_hangup.contains(process.parent)))
+      found.push_back(process.pid);
     followers.emplace(process.parent, process.pid);
     // The rest of `nohup server | tee log &`, without which the server would die of SIGPIPE.
     followers.emplace(process.group, process.pid);

@@ -9,7 +9,7 @@ import { eventually, Scratch } from './scratch.js';
 
 for (const agent of [claudeCode, codex, gemini]) {
   test(`${agent.name} runs a command, its model gets the brief text, and nothing is left`, async (t) => {
-    const command = 'nohup sleep 600 >/dev/null 2>&1 & ls "$TMPDIR" >~/seen; echo "answer \\"$((6 * 7))\\""';
+    const command = 'sleep 600 >/dev/null 2>&1 & ls "$TMPDIR" >~/seen; echo "answer \\"$((6 * 7))\\""';
     const scratch = await Scratch.create(t, agent, { command });
     assert.match(await scratch.setup(), /already in/);
 

@@ -18,7 +18,8 @@ TEST_CASE("When the connection drops, the command has crashed and those behind i
   says(has(t.server.finish(running), {{"status", "crashed"}, {"exitCode", 255}})["notes"], {"has ended"});
   says(t.server.failure(waiting), {"nothing ran"});
   says(refusal(t.server, "touch stray"), {"no shell"});
-  has(t.server.run("ls"), {{"output", ""}, {"inside", nullptr}});
+  says(refusal(t.server, "touch stray", Json::object()), {"inside: false"});
+  has(t.server.run("ls", {{"inside", false}}), {{"output", ""}, {"inside", nullptr}});
 }
 
 TEST_CASE("A silent connection is reported, and works again when it is back") {
@@ -117,8 +118,8 @@ TEST_CASE("Between far commands nothing is typed or interrupted, and other comma
        {"nothing was typed"});
   says(server.call("interrupt_shell", {{"shellId", "shell-1"}})["notes"], {"nothing was interrupted"});
   says(refusal(server, "true", {{"shellId", "shell-1"}}), {"busy", "inside"});
-  says(refusal(server, "true", {{"inside", true}}), {"shellId"});
-  has(server.run("echo ${where-unset}"), {{"shellId", "shell-2"}, {"output", "unset\n"}, {"cwd", t.work}});
+  has(server.run("echo ${where-unset}", {{"inside", false}}),
+      {{"shellId", "shell-2"}, {"output", "unset\n"}, {"cwd", t.work}});
   has(server.run("echo $where", inside()), {{"output", "there\n"}, {"cwd", "/usr"}});
 }
 

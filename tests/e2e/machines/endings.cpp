@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 /// Fills the current shell with processes that are hard to end, and its folder with output.
 void make_a_mess(const Machine& machine, Client& server) {
   has(server.run(R"(echo $$ >pids
-                    nohup sleep 600 >/dev/null 2>&1 & echo $! >>pids
+                    sleep 600 >/dev/null 2>&1 & echo $! >>pids
                     (trap '' HUP TERM; sleep 600 & echo $! >>pids)
                     sleep 600 & echo $! >>pids; kill -STOP $!
                     sh -c 'trap "" HUP TERM; while :; do sleep 600 & sleep 0.05; done' & echo $! >>pids
@@ -64,7 +64,7 @@ TEST_CASE("Nothing outlives the server") {
   }));
   CAPTURE(how);
   Machine t;
-  auto& server = t.start();
+  auto& server = t.start({"--grace", "0.3"});
   make_a_mess(t, server);
   end(server.process());
   CHECK(server.process().wait() == status);
@@ -75,7 +75,7 @@ TEST_CASE("When close_shell answers, the shell's processes, descriptors and file
   const std::string shell = GENERATE("bash", "zsh", "sh");
   CAPTURE(shell);
   Machine t;
-  auto& server = t.start({"--shell", shell});
+  auto& server = t.start({"--shell", shell, "--grace", "0.3"});
   const pid_t pid = server.process().pid();
   server.call("close_shell", {{"shellId", server.run("true")["shellId"]}});
   const auto descriptors = leftovers::descriptors(pid);
@@ -89,10 +89,10 @@ TEST_CASE("When close_shell answers, the shell's processes, descriptors and file
   CHECK(leftovers::files(t.tmp) == files);
 }
 
-TEST_CASE("A shell that is killed takes its jobs along, and leaves no zombie") {
+TEST_CASE("A shell that is killed and has no earlier jobs takes its command along, and leaves no zombie") {
   Machine t;
   auto& server = t.start();
-  make_a_mess(t, server);
+  server.run(R"(echo $$ >pids; sh -c 'trap "" HUP; echo up; sleep 600')", {{"waitFor", "^up"}});
   kill(t.pids().at(0), SIGKILL);
   has(server.read({{"timeoutSeconds", 30}}), {{"status", "crashed"}, {"exitCode", 128 + SIGKILL}});
   eventually("only the guardian remains", [&] {
@@ -100,9 +100,22 @@ TEST_CASE("A shell that is killed takes its jobs along, and leaves no zombie") {
   });
 }
 
+TEST_CASE("The jobs of a shell that is killed can still print, and end when it is closed") {
+  Machine t;
+  auto& server = t.start({"--max-shells", "1"});
+  server.run("echo $$ >pids; mkfifo gate; (cat gate; seq 30000; sleep 600) & echo $! >>pids");
+  kill(t.pids().at(0), SIGKILL);
+  eventually("it has crashed", [&] { return server.shells()["shell-1"]["status"] == "crashed"; });
+  says(server.refused("execute_shell_command", {{"command", "true"}}), {"maximum", "close_shell"});
+  write_file(t.work / "gate", "");
+  eventually("the job has printed", [&] { return server.read({{"fromLine", -1}})["output"] == "30000\n"; });
+  server.call("close_shell", {{"shellId", "shell-1"}});
+  CHECK(leftovers::process_names(t) == Words{"shell-guardian", "shell-registry"});
+}
+
 TEST_CASE("A job that keeps changing its pid is ended too") {
   Machine t;
-  auto& server = t.start();
+  auto& server = t.start({"--grace", "0.3"});
   // Each process starts the next and exits. The lock shows that one lives; the file lets it stop regardless.
   write_file(t.work / "hopping", "");
   const std::string hop = "hop() { [ -e hopping ] && hop & }";

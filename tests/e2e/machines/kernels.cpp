@@ -155,7 +155,7 @@ TEST_CASE("Nothing outlives the server without Linux's extras") {
   Machine t;
   auto& server = t.connect(on_kernel(kernel, t.launch({"sh", "-c", supervisor, "sh", harness::built()})));
   has(server.run(R"(echo $$ >pids
-                    nohup sleep 600 >/dev/null 2>&1 & echo $! >>pids
+                    sleep 600 >/dev/null 2>&1 & echo $! >>pids
                     (trap '' HUP TERM; sleep 600 & echo $! >>pids)
                     sleep 600 & echo $! >>pids; kill -STOP $!
                     seq 20000)"),

@@ -51,7 +51,7 @@ class SshMachine : public GuestMachine {
 
 /// Leaves a job that ignores hang-ups, and a call in flight.
 void start_work(const Machine& machine, Client& server) {
-  server.run("nohup sleep 600 >/dev/null 2>&1 & echo $! >../work/pids; seq 20000");
+  server.run("sleep 600 >/dev/null 2>&1 & echo $! >../work/pids; seq 20000");
   server.begin("execute_shell_command",
                {{"command", "echo $$ >>../work/pids; sleep 600"}, {"timeoutSeconds", 600}});
   eventually("the command runs", [&] { return machine.pids().size() == 2; });

@@ -214,6 +214,16 @@ TEST_CASE("A confined command can't list, attach or touch the recordings, and th
   Person(t, {first_shell_of(server)}).sees("no proof");
 }
 
+TEST_CASE("Under a sandbox, a nohup job ends with its shell") {
+  if (!has_landlock(1)) return;
+  Fixture t;
+  auto& server = t.start({"--no-rc", "--sandbox"});
+  const Json started =
+      server.run("mkfifo up; nohup sh -c ': >up; exec sleep 600' >log 2>&1 & cat up; echo $!");
+  has(server.call("close_shell", {{"shellId", "shell-1"}}), {{"notes", nullptr}});
+  CHECK_FALSE(alive(std::stoi(started.at("output").get<std::string>())));
+}
+
 TEST_CASE("Without Landlock, a sandboxed server refuses to start") {
   Fixture t;
   guide::Launch launch = t.server({GENERATE("--sandbox", "--isolate")});

@@ -53,7 +53,7 @@ TEST_CASE("When the background process dies, calls in flight fail, and the next 
   server.respond_to("roots/list",
                     [&](const Json&) { return Json{{"roots", {{{"uri", "file://" + t.home.string()}}}}}; });
   const pid_t job =
-      std::stoi(server.run("K=lost; nohup sleep 600 >/dev/null 2>&1 & echo $!")["output"].get<std::string>());
+      std::stoi(server.run("K=lost; sleep 600 >/dev/null 2>&1 & echo $!")["output"].get<std::string>());
   const int in_flight = server.begin("execute_shell_command", {{"command", "echo >>runs; sleep 600"}});
   eventually("the command begins", [&] { return exists(t.home / "runs"); });
 

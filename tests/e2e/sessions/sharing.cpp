@@ -123,7 +123,7 @@ TEST_CASE("stop returns once nothing is left, and ends the servers that had join
   says(t.stop().errors, {"no session \"work\""});
   CHECK(leftovers::files(t.home).empty());
   auto& server = t.join();
-  const Json started = server.run("nohup sleep 600 >/dev/null 2>&1 & echo $!");
+  const Json started = server.run("sleep 600 >/dev/null 2>&1 & echo $!");
   server.run("seq 100000; sleep 600", {{"background", true}, {"waitFor", "^100000"}});
 
   CHECK(t.stop().status == 0);

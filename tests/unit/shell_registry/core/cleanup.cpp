@@ -40,6 +40,52 @@ TEST_CASE("A running command or a live job keeps a shell") {
   CHECK(t.ids() == std::vector<std::string>{"shell-1"});
 }
 
+TEST_CASE("An EXIT trap keeps a shell if a command has set it, but not if a start-up file has") {
+  FakeRegistry t;
+  t.host.prepare = [](FakeShell& shell) { shell.sets_exit_trap = true; };
+  t.open();
+  t.open();
+  t.shell(2).sets_exit_trap = true;
+  t.complete({.shell = "shell-2"});
+  t.pass(1h);
+  CHECK(t.ids() == std::vector<std::string>{"shell-2"});
+}
+
+TEST_CASE("A shell that has exited stays for as long as its jobs run") {
+  FakeRegistry t;
+  t.open();
+  t.shell(1).jobs = t.shell(1).starts_job = true;
+  t.complete({.shell = "shell-1"});
+  t.shell(1).exit(1);
+  t.pass(1h);
+  CHECK_FALSE(t.shell(1).ended);
+  CHECK(t.read({.shell = "shell-1"}).notes<note::JobsRunOn>());
+
+  t.shell(1).jobs = false;
+  t.pass(10min);
+  CHECK(t.shell(1).ended);
+}
+
+TEST_CASE("A job's end is news once, and is looked for only while somebody could hear of it") {
+  FakeRegistry t({.idle_timeout = {}});
+  t.open();
+  t.shell(1).jobs = t.shell(1).starts_job = true;
+  CHECK(t.complete({.shell = "shell-1"}).notes<note::JobsLeft>()->jobs.at(0) == "server (pid 2)");
+  t.host.wake_ups = 0;
+  t.pass(1h);
+  CHECK(t.host.wake_ups <= 1);
+  CHECK(t.registry.take_announcements().empty());
+
+  t.shell(1).jobs = false;
+  t.pass(1s);
+  CHECK(t.registry.take_announcements().at(0).of_job);
+  CHECK(t.registry.take_announcements().empty());
+  auto& read = t.read({});
+  CHECK(read.notes<note::JobEnded>());
+  CHECK_FALSE(read.notes<note::JobsLeft>());
+  CHECK_FALSE(t.read({}).notes<note::JobEnded>());
+}
+
 TEST_CASE("Output outlives its shell") {
   FakeRegistry t;
   t.execute({.command = "make", .background = true});

@@ -52,7 +52,7 @@ struct Guest {
 TEST_CASE("A client that leaves stops no command, and its queued calls never run") {
   FakeRegistry t;
   Guest guest(t);
-  auto& running = guest.execute({.command = "build"});
+  auto& running = guest.execute({.command = "build", .on_timeout = OnTimeout::interrupt});
   auto& queued = guest.execute({.command = "next", .shell = "shell-1"});
   Pending<ShellInfo> opening;
   guest.registry->open({}, opening.call());
@@ -116,7 +116,7 @@ TEST_CASE("News goes to the client that ran the command, and to anybody once tha
 TEST_CASE("Lost results come back with their output, errors, notes and end, in any order") {
   FakeRegistry t;
   Guest guest(t);
-  guest.execute({.command = "build", .timeout = 10s});
+  guest.execute({.command = "build", .timeout = 10s, .on_timeout = OnTimeout::interrupt});
   std::string filler;
   for (int line = 0; line < 300; ++line) filler += "line " + std::to_string(line) + "\r\n";
   t.shell(1).print("first\r\n" + filler + "error: in the middle\r\n" + filler);
@@ -159,7 +159,7 @@ TEST_CASE("A lost question or announcement is news again, and wakes a client tha
 TEST_CASE("A lost result brings back nothing that a confirmed one had told") {
   FakeRegistry t;
   Guest guest(t);
-  guest.execute({.command = "build", .timeout = 10s});
+  guest.execute({.command = "build", .timeout = 10s, .on_timeout = OnTimeout::interrupt});
   t.shell(1).print("first\r\n");
   t.pass(11s);
   REQUIRE(guest.results.back().notes<note::TimedOut>());

@@ -59,7 +59,7 @@ TEST_CASE("With nothing running, such a read returns the current shell's latest 
 TEST_CASE("An end or a question is announced once, which consumes nothing and lifts no timeout") {
   FakeRegistry t({.max_wait = 1s});
   start_jobs(t, 1);
-  t.execute({.command = "ask"});
+  t.execute({.command = "ask", .on_timeout = OnTimeout::interrupt});
   t.pass(2s);
   t.shell(1).print("broke\r\n");
   t.shell(1).finish(7);

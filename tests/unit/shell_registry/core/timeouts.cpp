@@ -4,8 +4,69 @@ namespace shell_registry::testing {
 
 using Signals = std::vector<std::string>;
 
-TEST_CASE("A command is stopped at 15 s, and its output so far is returned") {
+namespace {
+
+const Config stopping{.on_timeout = OnTimeout::interrupt};
+
+}  // namespace
+
+TEST_CASE("A timeout ends the wait at 15 s, and the command goes on to its end") {
   FakeRegistry t;
+  auto& call = t.execute({.command = "migrate"});
+  t.pass(15s - 1ms);
+  CHECK_FALSE(call.answered());
+  t.pass(1ms);
+  CHECK(call->status == CommandStatus::running);
+  CHECK(call.notes<note::LeftRunning>());
+
+  t.pass(1h);
+  CHECK(t.shell(1).signals.empty());
+  t.shell(1).finish();
+  t.pass();
+  CHECK(t.registry.list().at(0).status == ShellStatus::idle);
+}
+
+TEST_CASE("A stop sends TERM at half of the grace, and KILL at its end") {
+  FakeRegistry t;
+  t.execute({.command = "serve", .background = true});
+  t.shell(1).yields_to = "KILL";
+  t.interrupt("shell-1");
+  t.pass(4900ms);
+  CHECK(t.shell(1).signals == Signals{"INT"});
+  t.pass(200ms);
+  CHECK(t.shell(1).signals == Signals{"INT", "TERM"});
+  t.pass(4800ms);
+  CHECK(t.shell(1).signals == Signals{"INT", "TERM"});
+  t.pass(200ms);
+  CHECK(t.shell(1).signals == Signals{"INT", "TERM", "KILL"});
+}
+
+TEST_CASE("A stop hurries only a program that asks for input again") {
+  using enum Activity::Input;
+  const auto [activity, answer, hurried] = GENERATE(table<Activity, std::string, bool>({
+      {{.input = reading}, "\r\n> ", true},
+      {{.input = polling}, "\r\n> ", true},
+      {{.input = polling}, "\r\nSaving... ", false},
+      {{.input = reading, .ticking = true}, "\r\nSaving...\r\n", false},
+  }));
+  CAPTURE(answer);
+  FakeRegistry t;
+  auto& call = t.execute({.command = "repl"});
+  t.shell(1).yields_to = "KILL";
+  t.shell(1).activity = activity;
+  t.shell(1).print("> ");
+  t.pass(2s);
+  REQUIRE(call->status == CommandStatus::waiting_for_input);
+
+  auto& stop = t.interrupt("shell-1");
+  t.shell(1).print(answer);
+  t.pass(3s);
+  CHECK(stop.answered() == hurried);
+  CHECK(t.shell(1).signals.size() == (hurried ? 3 : 1));
+}
+
+TEST_CASE("If asked to, a timeout stops the command, and its output so far is returned") {
+  FakeRegistry t(stopping);
   auto& call = t.execute({.command = "make"});
   t.shell(1).print("partial\r\n");
   t.pass(15s - 1ms);
@@ -21,25 +82,25 @@ TEST_CASE("A command is stopped at 15 s, and its output so far is returned") {
 
 TEST_CASE("Force rises only as far as it must") {
   const Signals expected = GENERATE(Signals{"INT"}, Signals{"INT", "TERM"}, Signals{"INT", "TERM", "KILL"});
-  FakeRegistry t;
+  FakeRegistry t(stopping);
   auto& call = t.execute({.command = "stubborn"});
   t.shell(1).yields_to = expected.back();
-  t.pass(20s);
+  t.pass(30s);
   CHECK(t.shell(1).signals == expected);
   CHECK(call->status == CommandStatus::timed_out);
 }
 
 TEST_CASE("A process that can't be signalled is named, and may end later") {
-  FakeRegistry t;
+  FakeRegistry t(stopping);
   auto& call = t.execute({.command = "sudo apt"});
   t.shell(1).yields_to = "nothing";
   t.shell(1).owned_by_root = true;
-  t.pass(20s);
+  t.pass(30s);
   CHECK(call->status == CommandStatus::running);
   CHECK(call.notes<note::Unstoppable>());
 
   auto& again = t.interrupt("shell-1");
-  t.pass(5s);
+  t.pass(13s);
   CHECK(again.notes<note::Unstoppable>());
   auto& later = t.read({.shell = "shell-1", .timeout = 10s});
   CHECK_FALSE(later.answered());
@@ -49,16 +110,16 @@ TEST_CASE("A process that can't be signalled is named, and may end later") {
 }
 
 TEST_CASE("A shell that will not come back is killed") {
-  FakeRegistry t;
+  FakeRegistry t(stopping);
   auto& call = t.execute({.command = "wedge"});
   t.shell(1).yields_to = "nothing";
-  t.pass(20s);
+  t.pass(30s);
   CHECK(call->status == CommandStatus::crashed);
   CHECK(call.notes<note::ShellKilled>());
 }
 
 TEST_CASE("An interactive command has 45 s, and is then left running") {
-  FakeRegistry t;
+  FakeRegistry t(stopping);
   auto& call = t.execute({.command = "npm init", .interactive = true});
   t.pass(45s - 1ms);
   CHECK_FALSE(call.answered());
@@ -69,7 +130,7 @@ TEST_CASE("An interactive command has 45 s, and is then left running") {
 }
 
 TEST_CASE("No call waits over 50 s, and the command's timeout still stands") {
-  FakeRegistry t;
+  FakeRegistry t(stopping);
   auto& call = t.execute({.command = "make", .timeout = 600s});
   t.pass(50s);
   CHECK(call->status == CommandStatus::running);
@@ -79,7 +140,7 @@ TEST_CASE("No call waits over 50 s, and the command's timeout still stands") {
 }
 
 TEST_CASE("A background command, or one whose pattern matched, has no timeout") {
-  FakeRegistry t;
+  FakeRegistry t(stopping);
   CHECK(t.execute({.command = "serve", .background = true})->status == CommandStatus::running);
   auto& call = t.execute({.command = "serve", .wait_for = pattern("ready")});
   t.shell(2).print("ready on 3000\r\n");
@@ -90,7 +151,7 @@ TEST_CASE("A background command, or one whose pattern matched, has no timeout") 
 }
 
 TEST_CASE("Cancelling an execute call interrupts, and cancelling a read does not") {
-  FakeRegistry t;
+  FakeRegistry t(stopping);
   auto& execute = t.execute({.command = "make"});
   execute.canceller.request_stop();
   t.pass(1s);

@@ -102,7 +102,7 @@ TEST_CASE("A change of directory does not outlive the call that it was for") {
   auto& call = t.execute({.command = "make", .shell = "shell-1", .directory = "/usr"});
   t.interrupt("shell-1");
   CHECK(t.registry.list().front().status == ShellStatus::busy);
-  t.pass(2s);
+  t.pass(6s);
   CHECK(call->status == CommandStatus::interrupted);
   CHECK_FALSE(t.shell(1).command);
 }
@@ -135,11 +135,11 @@ TEST_CASE("A stall of the server does not count against a shell that is being st
   CHECK(call->shell_status == ShellStatus::idle);
 }
 
-TEST_CASE("The EXIT trap of a stopped command gets five seconds") {
-  FakeRegistry t;
+TEST_CASE("The EXIT trap of a stopped command gets the grace") {
+  FakeRegistry t({.on_timeout = OnTimeout::interrupt});
   auto& call = t.execute({.command = "make"});
   t.shell(1).sets_exit_trap = true;
-  t.pass(15s + 5s - 1ms);
+  t.pass(15s + 10s - 1ms);
   CHECK(t.shell(1).command == "exit trap");
   t.shell(1).print("tidying\r\n");
   t.pass(100ms);
