@@ -11,6 +11,8 @@ class ControlChannel {
  public:
   /// Queues a line. The shell reads it when it has finished with those before.
   virtual void send(std::string_view line) = 0;
+  /// Has the shell find the end of its input, where the channel has one. Nothing may be sent afterwards.
+  virtual void close() {}
   /// Whether the shell waits for a line. Nothing if that can't be known; a line can then be sent at any time,
   /// at no cost.
   [[nodiscard]] virtual std::optional<bool> awaits_line() const { return std::nullopt; }

@@ -40,7 +40,7 @@ LocalControlChannel::LocalControlChannel(AsioLoop& loop, const Launch& launch, P
       files_(files),
       pty_(pty),
       confinement_(confinement),
-      our_end_(loop, open_channel(launch)) {}
+      our_end_(std::in_place, loop, open_channel(launch)) {}
 
 void LocalControlChannel::send(std::string_view line) {
   if (!confinement_.renew()) return;
@@ -51,11 +51,11 @@ void LocalControlChannel::send(std::string_view line) {
 }
 
 void LocalControlChannel::flush() {
-  const ssize_t sent = spare_reader_ ? ::write(our_end_.get(), unsent_.data(), unsent_.size())
-                                     : base::send_now(our_end_.get(), unsent_);
+  const ssize_t sent = spare_reader_ ? ::write(our_end_->get(), unsent_.data(), unsent_.size())
+                                     : base::send_now(our_end_->get(), unsent_);
   if (sent < 0 && errno != EAGAIN) unsent_.clear();
   if (sent > 0) unsent_.erase(0, sent);
-  if (!unsent_.empty()) our_end_.when_writable([this] { flush(); });
+  if (!unsent_.empty()) our_end_->when_writable([this] { flush(); });
 }
 
 std::optional<std::string> LocalControlChannel::write_command_file(std::string_view text) {

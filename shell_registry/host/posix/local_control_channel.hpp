@@ -18,6 +18,7 @@ class LocalControlChannel final : public ControlChannel {
                       Confinement& confinement);
 
   void send(std::string_view line) override;
+  void close() override { our_end_.reset(); }
   std::optional<std::string> write_command_file(std::string_view text) override;
   std::optional<std::string> state_file() override;
   std::optional<std::string> take_state_file(std::size_t max_bytes) override;
@@ -41,7 +42,7 @@ class LocalControlChannel final : public ControlChannel {
   base::Descriptor shell_end_;
   /// A copy of the shell's end of a pipe, so that a write to a dead shell raises no SIGPIPE.
   base::Descriptor spare_reader_;
-  WatchedDescriptor our_end_;
+  std::optional<WatchedDescriptor> our_end_;
   std::string unsent_;
 };
 

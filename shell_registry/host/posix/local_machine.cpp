@@ -145,6 +145,8 @@ class LocalMachine final : public Machine {
     const SessionKiller::Orders& orders = ending.killer.orders();
     if (orders.stage != guardian_.orders(session).stage) guardian_.set_orders(orders);
     if (ending.shell) discard_output(*ending.shell);
+    // While sh waits for a line, it does not act on HUP.
+    if (orders.stage == exiting) ending.shell->control().close();
     // Its descriptors are then free for looking at processes, should no others be left.
     if (ending.shell && orders.stage >= killing) {
       for (const auto outlet : {Guardian::Outlet::terminal, Guardian::Outlet::pipe})
