@@ -14,10 +14,8 @@ namespace server {
 /// What the tool knows about a call and the registry does not.
 struct Remarks {
   enum class Shell {
-    /// The caller named it.
+    /// The caller named it, or meant the current one.
     named,
-    /// The caller left it to the registry to find a shell for a command.
-    current,
     /// The caller asked for news from any shell.
     any,
   };
