@@ -118,7 +118,9 @@ Declarations BourneState::split_functions(const ShellState& state, std::string_v
     if (is_first_line) current = found.emplace(name, from_line).first;
     if (current != found.end()) current->second = {current->second.begin(), line.end()};
   }
-  std::erase_if(found, [](const auto& function) { return function.first.starts_with("__sr"); });
+  // The script's own, some of which stand in for builtins.
+  std::erase_if(found,
+                [](const auto& function) { return function.second.find("__sr_") != std::string_view::npos; });
   return found;
 }
 

@@ -10,7 +10,9 @@ __sr_save() {
   elif [[ $1 && -O ${1%/*} ]]; then
     # Under `ulimit -f`, a large file would end the shell.
     builtin trap '' XFSZ
-    __sr_print_state "${2-}" "$1.traps" >|"$1${3-}"
+    # ext4 writes a file to the disk once it has been emptied, so those that the server has made are appended to.
+    [[ ${3-} ]] && builtin : >|"$1$3" >|"$1.traps"
+    __sr_print_state "${2-}" "$1.traps" >>"$1${3-}"
     builtin trap - XFSZ
   fi
 }
@@ -66,7 +68,7 @@ __sr_print_origins() {
   builtin local -a __sr_names
   builtin local __sr_undo='builtin shopt -u extdebug'
   if [[ $1 ]]; then
-    builtin compgen -A function -X '__sr_*' >|"$1" && builtin mapfile -t __sr_names <"$1"
+    builtin compgen -A function -X '__sr_*' >>"$1" && builtin mapfile -t __sr_names <"$1"
   else
     builtin mapfile -t __sr_names < <(builtin compgen -A function -X '__sr_*')
   fi

@@ -9,7 +9,8 @@ __sr_save() {
   if [[ $1 == /terminal ]]; then
     __sr_print_state "${2-}" | __sr_send_state
   elif __sr_owns_folder; then
-    __sr_print_state "${2-}" >|"$1${3-}"
+    [[ -z ${3-} ]] || builtin : >|"$1$3"
+    __sr_print_state "${2-}" >>|"$1${3-}"
   fi
 }
 
@@ -32,13 +33,14 @@ __sr_print_state() {
   builtin local __sr_name
   builtin local -A __sr_options
   __sr_options=("${(@kv)options[@]}")
+  # Under `ulimit -f`, a large file would end the shell.
+  builtin setopt local_options local_traps
+  builtin trap '' XFSZ
   __sr_print_variables
   # Each line starts with a name, and a restore runs them in the order of those.
   builtin printf '\0emulation \\builtin emulate '
   builtin emulate
   builtin emulate -L zsh
-  # Under `ulimit -f`, a large file would end the shell.
-  builtin trap '' XFSZ
   builtin printf 'option:%s \\builtin setopt %1$s\n' ${(k)__sr_options[(R)on]}
   builtin printf 'option:%s \\builtin unsetopt %1$s\n' ${(k)__sr_options[(R)off]}
   builtin print -r -- 'OLDPWD \__sr_set_directories' "${(qqqq)OLDPWD}" ${(qqqq)dirstack}
@@ -75,7 +77,6 @@ __sr_print_state() {
 
 __sr_print_variables() {
   builtin emulate -L zsh
-  builtin trap '' XFSZ
   # Of zsh's own parameters, only the exported ones and those that people set.
   builtin local -a __sr_names __sr_own
   __sr_names=(${(k)parameters[(R)(scalar|array|association|integer|float)*]})
@@ -89,39 +90,38 @@ __sr_print_variables() {
   done
 }
 
-# Fills that array with the name and the file of each function.
+# Fills that array with the name and the file of each function, but for the thousand completions.
 __sr_list_origins() {
-  builtin emulate -L zsh
+  builtin emulate -L zsh -o extended_glob
   builtin typeset -ga $1
-  builtin printf -v $1 '%s %s' "${(@kv)functions_source}"
+  builtin printf -v $1 '%s %s' "${(@kv)functions_source[(I)[^_]*]}" "${(@kv)functions_source[(R)?*~*/share/zsh/*]}"
 }
 
 # For each function that a command has defined: its name, and the arguments for `__sr_define`.
 __sr_print_origins() {
+  builtin emulate -L zsh
   builtin local -a __sr_origins
   __sr_list_origins __sr_origins
-  __sr_origins=(${${${__sr_origins:|__sr_first_origins}%% *}:#(__sr_|TRAP)*})
+  __sr_origins=(${${${(u)__sr_origins:|__sr_first_origins}%% *}:#(__sr_|TRAP)*})
   (( $#__sr_origins )) || builtin return 0
 
   # A sticky emulation shows only within its function. So each is called, and left before its first command.
   # `err_exit` has a DEBUG trap skip that command: with `return` alone, an assignment or definition would run.
-  (
-    builtin local __sr_depth=$#funcstack __sr_seen __sr_plain
-    builtin local -A __sr_emulations
-    # Even a sticky `emulate zsh` switches this off.
-    builtin setopt csh_junkie_loops
-    builtin trap '(( ${#funcstack[@]} > __sr_depth )) &&
-      { __sr_note_emulation; builtin setopt err_exit; builtin return 0; }' DEBUG
-    () { : }
-    __sr_plain=$__sr_seen
-    for __sr_name in $__sr_origins; do
-      __sr_seen=$__sr_plain
-      # Within another trap ours does not run, and the function would. Nor is one called that has yet to be
-      # loaded, or whose redirections the call would make.
-      [[ -n $__sr_plain && ${functions[$__sr_name]} == $'\t'* ]] && $__sr_name
-      builtin print -r -- $__sr_name ${(qqqq)functions_source[$__sr_name]} ${__sr_emulations[$__sr_seen]}
-    done
-  ) </dev/null
+  builtin local __sr_depth=$#funcstack __sr_seen __sr_plain
+  builtin local -A __sr_emulations
+  # Even a sticky `emulate zsh` switches this off.
+  builtin setopt csh_junkie_loops
+  builtin trap '(( ${#funcstack[@]} > __sr_depth )) &&
+    { __sr_note_emulation; builtin setopt err_exit; builtin return 0; }' DEBUG
+  () { : }
+  __sr_plain=$__sr_seen
+  for __sr_name in $__sr_origins; do
+    __sr_seen=$__sr_plain
+    # Within another trap ours does not run, and the function would. Nor is one called that has yet to be
+    # loaded, or whose redirections the call would make.
+    [[ -n $__sr_plain && ${functions[$__sr_name]} == $'\t'* ]] && $__sr_name
+    builtin print -r -- $__sr_name ${(qqqq)functions_source[$__sr_name]} ${__sr_emulations[$__sr_seen]}
+  done
 }
 
 # Leaves the options in `__sr_seen`, and in `__sr_emulations` the arguments of `emulate` that lead to them.

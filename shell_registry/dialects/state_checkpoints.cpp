@@ -30,6 +30,8 @@ constexpr std::string_view defining_builtins =
     "unhash "
     "unlimit unset zmodload zstyle";
 constexpr std::string_view code_running_builtins = ". coproc emulate eval fc foreach repeat source";
+/// The scripts put functions in their place.
+constexpr std::string_view wrapped_builtins = "set setopt trap unsetopt";
 
 /// What a piece of a script may do.
 struct Effects {
@@ -217,8 +219,8 @@ class CheckpointPlanner {
       // They are functions of ours, and leave nothing for a checkpoint to save.
       change_ = std::max(change_, Change::variables);
       effects.waits |= program == "wait";
-    } else if (!is_path && (is_computed || base::among(program, code_running_builtins) ||
-                            (program != "trap" && is_defined(program)))) {
+    } else if (!is_path &&
+               (is_computed || base::among(program, code_running_builtins) || is_defined(program))) {
       change = Change::anything;
       effects.waits = effects.unsteady = true;
       state_ = nullptr;
@@ -247,7 +249,7 @@ class CheckpointPlanner {
   }
 
   bool is_defined(std::string_view name) {
-    if (first_state_ == nullptr) return false;
+    if (first_state_ == nullptr || base::among(name, wrapped_builtins)) return false;
     // A long script names few programs, and each search takes time.
     const auto [known, is_new] = defined_.try_emplace(name);
     if (is_new) known->second = first_state_->defines(name);

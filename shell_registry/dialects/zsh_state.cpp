@@ -33,8 +33,10 @@ class ZshState final : public BourneState {
   }
 
   [[nodiscard]] bool is_own_option(std::string_view name) const override {
+    // The script keeps `errexit` in `csh_junkie_history`.
     return base::among(name,
-                       "option:errexit option:errreturn option:localoptions option:monitor option:pipefail "
+                       "option:cshjunkiehistory option:errexit option:errreturn option:localoptions "
+                       "option:monitor option:pipefail "
                        "option:unset option:verbose option:xtrace");
   }
 

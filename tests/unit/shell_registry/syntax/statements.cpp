@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "shell_registry/dialects/bash_groups.hpp"
 #include "shell_registry/dialects/dialect.hpp"
 #include "tests/support/catch.hpp"
 
@@ -64,13 +63,12 @@ TEST_CASE("Deep nesting is refused before it uses up the stack") {
   CHECK(split(script).second == Remainder::Kind::unreadable);
 }
 
-TEST_CASE("Grouping leaves one statement alone, and every line at its number") {
-  for (const char* single : {"a; b\n", "cat <<E\nalias\nE\n", "if a; then\nb\nfi", "a 'open\nb"})
-    CHECK(group_statements(single) == single);
-  CHECK(group_statements("a # x\nb") == "{ a # x\nb\n\n}");
-  const std::string grouped = group_statements("a\n. lib <<E\nx\nE\nlast");
-  CHECK(grouped.starts_with("{ a\n. lib <<E; };"));
-  CHECK(std::ranges::count(grouped, '\n') == 4);
+TEST_CASE("A statement lists its outermost function definitions") {
+  Texts found;
+  read_statements(
+      "f() { g() { :; }; } >o; (h() { :; }); if a; then function i\n{ :; }; fi",
+      [&](const Statement& statement) { found = {statement.functions.begin(), statement.functions.end()}; });
+  CHECK(found == Texts{"f() { g() { :; }; } >o", "function i\n{ :; }"});
 }
 
 TEST_CASE("Only a command that surely changes no state goes without saving it") {
