@@ -96,7 +96,8 @@ std::string try_cleanup(Trial& trial, const TrialFolder& folder) {
     char byte = 0;
     return ::read(fifo.get(), &byte, 1) < 0;
   };
-  trial.run(R"(trap "" HUP; exec >"$SHELL_DOCTOR/job" 2>&1; sleep 30 &)");
+  // Its stderr stays on the terminal, or it would look like a job of nohup's, which may outlive the shell.
+  trial.run(R"(trap "" HUP; exec >"$SHELL_DOCTOR/job"; sleep 30 &)");
   require_that(job_lives(), "A background job did not start");
   trial.close();
   require_that(!job_lives(), "A background job outlived its shell");
