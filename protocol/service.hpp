@@ -74,6 +74,8 @@ struct Service {
   std::vector<ResourceTemplate> resources;
   /// If set, a client that has roots is asked for them, and calls wait briefly for the answer.
   std::function<void(std::vector<std::filesystem::path>)> on_roots;
+  /// If set, is called when the tools have been listed, which is the first sign that one may be wanted.
+  std::function<void()> on_tools_listed;
   /// If set, gets a line about each request and reply. It never holds arguments or results.
   std::function<void(const std::string&)> trace;
   /// If set, gets true when the client has left too many replies unread, and false when it has caught up.

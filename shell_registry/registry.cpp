@@ -96,6 +96,7 @@ struct Registry::Impl {
     Replies replies;
     Time wake = queue.start_calls(now);
     for (const ShellTable::Entry& entry : table.entries()) {
+      entry.shell->introduce();
       const bool was_stopping = entry.shell->stopping();
       wake = std::min(wake, entry.shell->advance(now, queue.attends(*entry.shell)));
       if (was_stopping && !entry.shell->stopping()) wake = now;
@@ -105,6 +106,7 @@ struct Registry::Impl {
     wake = std::min(wake, finish_openings(now, replies));
     wake = std::min(wake, finish_closings(now, replies));
     wake = std::min(wake, queue.finish_calls(now, replies));
+    wake = std::min(wake, table.tend_spare(now, scheduled_turn));
     wake = std::min(wake, table.expire(now));
     if (wake <= now) {
       schedule();
@@ -194,7 +196,16 @@ std::optional<Error> Registry::set_workspace(std::vector<std::filesystem::path> 
     if (auto* error = std::get_if<Error>(&writable)) return std::move(*error);
   }
   client_->workspace = std::move(folders);
+  if (impl_->table.has_spare_for(*client_)) start_ahead();
   return std::nullopt;
+}
+
+void Registry::start_ahead() {
+  // Later, so that whatever the caller is about to send does not wait for a fork.
+  impl_->loop.post([impl = impl_.get(), client = client_] {
+    if (client->presence && impl->router.needs_first_shell(*client)) impl->table.start_spare(*client);
+    impl->schedule();
+  });
 }
 
 void Registry::open(OpenRequest request, Call<ShellInfo> call) {

@@ -67,6 +67,10 @@ class Registry {
   /// until this is called. Refuses folders that would open a hole in the sandbox.
   [[nodiscard]] std::optional<Error> set_workspace(std::vector<std::filesystem::path> folders);
 
+  /// Starts the shell that the first command is likely to get, so that it need not wait for start-up files.
+  /// That shell is neither listed nor counted until then. It follows the workspace, and goes if it is idle
+  /// too long.
+  void start_ahead();
   void open(OpenRequest request, Call<ShellInfo> call);
   void execute(ExecuteRequest request, Call<CommandResult> call);
   void send_input(InputRequest request, Call<CommandResult> call);

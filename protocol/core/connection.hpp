@@ -59,6 +59,7 @@ class Connection {
   void discover(Incoming incoming);
   template <Json (*Listing)(const Service&, Revision)>
   void list(Incoming incoming);
+  void list_tools(Incoming incoming);
   void call_tool(Incoming incoming);
   void read_resource(Incoming incoming);
   void get_task(Incoming incoming);

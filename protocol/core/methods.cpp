@@ -73,10 +73,15 @@ void Connection::list(Incoming incoming) {
   incoming.request.answer(Listing(service_, incoming.request.profile.revision));
 }
 
+void Connection::list_tools(Incoming incoming) {
+  list<tools_list>(std::move(incoming));
+  if (service_.on_tools_listed) service_.on_tools_listed();
+}
+
 const Connection::Method* Connection::method_named(std::string_view name) {
   static constexpr auto methods = std::to_array<Method>({
       {"tools/call", Method::always, &Connection::call_tool},
-      {"tools/list", Method::always, &Connection::list<tools_list>},
+      {"tools/list", Method::always, &Connection::list_tools},
       {"resources/read", Method::always, &Connection::read_resource},
       {"resources/list", Method::always, &Connection::list<resources_list>},
       {"resources/templates/list", Method::always, &Connection::list<resource_templates_list>},

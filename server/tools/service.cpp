@@ -51,6 +51,9 @@ mcp::Service make_service(Context context, Log& log) {
   }
   if (context.restart_note) service.instructions += session_instructions;
   service.resources.push_back(output_resource(context));
+  service.on_tools_listed = [context] {
+    if (!context.workspace.refusal()) context.registry.start_ahead();
+  };
   if (context.workspace.follows_roots()) {
     service.on_roots = [context](const auto& roots) { context.workspace.adopt(roots); };
   }

@@ -121,7 +121,10 @@ Outcome<std::shared_ptr<Shell>> Router::copy_of_current(std::optional<std::strin
       shell->root().copy_state({route.current->id(), route.current->root().saved_state(), followed});
     return shell;
   }
-  auto opened = table_.open({.directory = from != nullptr ? directory : std::nullopt}, client, route.current);
+  const auto spare = route.current ? nullptr : table_.take_spare(client);
+  auto opened =
+      spare ? spare
+            : table_.open({.directory = from != nullptr ? directory : std::nullopt}, client, route.current);
   if (const auto* shell = std::get_if<0>(&opened)) {
     route.auto_opened.push_back(*shell);
     client.route = std::move(route);

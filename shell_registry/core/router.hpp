@@ -36,6 +36,11 @@ class Router {
   /// Where a command that names no shell would start. Null for the client's workspace.
   [[nodiscard]] static const ShellDriver* origin(const ClientScope& client);
 
+  /// Whether a command that names no shell would have to start one from nothing.
+  [[nodiscard]] bool needs_first_shell(const ClientScope& client) const {
+    return !client.route && departed_.empty();
+  }
+
   void on_departure(ClientScope& client);
   /// If `heir` has never needed a shell, gives it the route of the latest client to leave. One with the same
   /// workspace is preferred, and under a sandbox no other will do, since its shells may write elsewhere.

@@ -69,8 +69,7 @@ Outcome<std::shared_ptr<Shell>> ShellTable::open(OpenRequest request, const Clie
     if (!request.directory) request.directory = followed ? followed : source->root().spec().via->directory;
   }
   if (auto error = request.name ? check_name(*request.name) : std::nullopt) return std::move(*error);
-  const std::string id = std::string(id_prefix) + std::to_string(last_number_ + 1);
-  auto made = make_shell_spec(id, request, client);
+  auto made = make_shell_spec(next_id(), request, client);
   if (auto* error = std::get_if<Error>(&made)) return std::move(*error);
   ShellSpec& spec = std::get<ShellSpec>(made);
   if (source) {
@@ -85,24 +84,74 @@ Outcome<std::shared_ptr<Shell>> ShellTable::open(OpenRequest request, const Clie
   }
   if (!make_room()) return error::TooManyShells{list()};
 
-  try {
-    if (spec.writable) {
-      const auto scratch = host_.files().folder(id + "/tmp");
-      spec.writable->push_back(scratch);
-      spec.variables["TMPDIR"] = scratch.string();
-      spec.variables["TMPPREFIX"] =
-          (scratch / "zsh").string();  // zsh puts here-documents there, not in TMPDIR.
-    }
-    entries_.push_back({.shell = std::make_shared<Shell>(host_, spec, config_, observers_, pool_),
-                        .workspace = client.folders()});
-  } catch (const std::system_error& failure) {
-    host_.files().remove_folder(id, {});
-    return error::NotStarted{failure.what()};
+  auto launched = launch(std::move(spec), client);
+  if (auto* error = std::get_if<Error>(&launched)) return std::move(*error);
+  auto shell = admit(std::get<Entry>(std::move(launched)));
+  if (source) shell->root().copy_state({source->id(), source->root().saved_state(), followed});
+  return shell;
+}
+
+std::string ShellTable::next_id() const {
+  return std::string(id_prefix) + std::to_string(last_number_ + 1);
+}
+
+Outcome<ShellTable::Entry> ShellTable::launch(ShellSpec spec, const ClientScope& client) try {
+  spare_.reset();
+  if (spec.writable) {
+    const auto scratch = host_.files().folder(spec.id + "/tmp");
+    spec.writable->push_back(scratch);
+    spec.variables["TMPDIR"] = scratch.string();
+    spec.variables["TMPPREFIX"] =
+        (scratch / "zsh").string();  // zsh puts here-documents there, not in TMPDIR.
   }
+  return Entry{.shell = std::make_shared<Shell>(host_, spec, config_, observers_, pool_),
+               .workspace = client.folders()};
+} catch (const std::system_error& failure) {
+  host_.files().remove_folder(spec.id, {});
+  return error::NotStarted{failure.what()};
+}
+
+std::shared_ptr<Shell> ShellTable::admit(Entry entry) {
   ++last_number_;
-  if (source)
-    entries_.back().shell->root().copy_state({source->id(), source->root().saved_state(), followed});
-  return entries_.back().shell;
+  return entries_.emplace_back(std::move(entry)).shell;
+}
+
+void ShellTable::start_spare(const ClientScope& client) {
+  const bool has_one = has_spare_for(client) && spare_->workspace == client.folders();
+  if (has_one || config_.via || std::cmp_greater_equal(entries_.size(), config_.max_shells)) return;
+  auto made = make_shell_spec(next_id(), {}, client);
+  auto* spec = std::get_if<ShellSpec>(&made);
+  auto launched = spec != nullptr ? launch(std::move(*spec), client) : std::get<Error>(made);
+  if (auto* entry = std::get_if<Entry>(&launched)) spare_ = std::move(*entry);
+}
+
+bool ShellTable::has_spare_for(const ClientScope& client) const {
+  return spare_ && spare_->shell->root().spec().client.lock() == client.presence;
+}
+
+std::shared_ptr<Shell> ShellTable::take_spare(const ClientScope& client) {
+  if (!has_spare_for(client) || spare_->workspace != client.folders()) return nullptr;
+  Level& root = spare_->shell->root();
+  // Its folder may have been moved or replaced while it waited.
+  const std::string& folder = root.spec().directory;
+  if (root.state() != Level::State::starting && root.driver().process()->tree().directory(folder) != folder)
+    return nullptr;
+  return admit(*std::exchange(spare_, std::nullopt));
+}
+
+Time ShellTable::tend_spare(Time now, bool scheduled_turn) {
+  if (!spare_) return Time::max();
+  Shell& shell = *spare_->shell;
+  shell.receive(scheduled_turn);
+  const Time wake = shell.advance(now, false);
+  // The start-up files may have changed since it read them.
+  const Time stale = config_.idle_timeout == Duration::zero()
+                         ? Time::max()
+                         : shell.commons().last_used + config_.idle_timeout;
+  const bool is_wanted = now < stale && !shell.root().spec().client.expired();
+  if (is_wanted && !shell.root().exit_code() && !shell.root().failure()) return std::min(wake, stale);
+  spare_.reset();
+  return Time::max();
 }
 
 bool ShellTable::make_room() {

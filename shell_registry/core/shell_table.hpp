@@ -33,6 +33,16 @@ class ShellTable {
   /// Clears away shells that failed to start or have been idle too long. Returns when to call it again.
   Time expire(Time now);
 
+  // The spare is a shell that is started before it is asked for. It has the next id, so opening another ends
+  // it.
+  /// Does nothing if it fails, or if a launcher would connect.
+  void start_spare(const ClientScope& client);
+  [[nodiscard]] bool has_spare_for(const ClientScope& client) const;
+  /// Makes it an open shell. Null unless it is what opening one would give now.
+  std::shared_ptr<Shell> take_spare(const ClientScope& client);
+  /// Lets it start, and ends it once it is of no use. Returns when to call it again.
+  Time tend_spare(Time now, bool scheduled_turn);
+
   [[nodiscard]] Outcome<std::shared_ptr<Shell>> find(std::string_view id_or_name) const;
   /// As `find`, but also a cleaned-up shell whose output and state are still kept.
   [[nodiscard]] Outcome<std::shared_ptr<Shell>> find_readable(std::string_view id_or_name) const;
@@ -50,6 +60,9 @@ class ShellTable {
   };
 
   [[nodiscard]] std::optional<Error> check_name(const std::string& name) const;
+  [[nodiscard]] std::string next_id() const;
+  Outcome<Entry> launch(ShellSpec spec, const ClientScope& client);
+  std::shared_ptr<Shell> admit(Entry entry);
   bool make_room();
   [[nodiscard]] bool archive_is_full() const;
   void archive(const std::shared_ptr<Shell>& shell);
@@ -59,6 +72,7 @@ class ShellTable {
   const Observers& observers_;
   TextPool pool_;
   std::vector<Entry> entries_;
+  std::optional<Entry> spare_;
   /// Oldest first.
   std::deque<CleanedUpShell> cleaned_up_;
   /// The latest of those, with their output and state.

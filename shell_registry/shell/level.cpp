@@ -75,7 +75,7 @@ bool Level::has_jobs() {
 }
 
 bool Level::holds_work() {
-  return (command_left_exit_trap_ && !exit_code_) || has_jobs();
+  return driver_.plan().saved()->has_exit_trap || has_jobs();
 }
 
 Time Level::look_at_jobs(Time now) {
@@ -151,7 +151,6 @@ void Level::handle(const event::Refused& refused) {
 }
 
 void Level::handle(const event::Noted& noted) {
-  command_left_exit_trap_ |= std::holds_alternative<note::ExitTrapLeft>(noted.note);
   const auto& command = innermost().command_;
   command ? command->feed->add(noted.note) : commons_.notes.push_back(noted.note);
 }

@@ -158,7 +158,6 @@ class Level {
   std::optional<int> exit_code_;
   std::optional<Error> failure_;
   JobWatch jobs_;
-  bool command_left_exit_trap_ = false;
 
   PromptSearch search_;
   /// From when it probes.

@@ -108,14 +108,14 @@ bool Shell::receive_up_to(std::size_t limit) {
     if (bytes.empty()) return true;
     const std::size_t count = piped ? bytes.size() : commons_.console.terminal().affordable(bytes);
     root_.consume(count);
-    if (state_ == State::starting && root_.state() != Level::State::starting && !root_.failure())
-      on_started();
     total += count;
   }
   return false;
 }
 
-void Shell::on_started() {
+void Shell::introduce() {
+  if (state_ != State::starting || root_.state() == Level::State::starting) return;
+  if (root_.driver().process() == nullptr || root_.failure()) return;
   state_ = State::open;
   pid_ = root_.driver().process()->tree().pid();
   commons_.console.end_command(root_.tty());
@@ -138,7 +138,7 @@ Time Shell::attend_console(Time now, bool asked) {
   Console& console = commons_.console;
   // Nobody can answer a start-up file or a hook that asks on the terminal.
   const auto unseen = [&] {
-    return state_ == State::starting ||
+    return root_.state() == Level::State::starting ||
            now - level().driver().held_up_since().value_or(now) >= internal_step_time;
   };
   if (level().driver().process() == nullptr || !(unseen() || level().takes_input())) return Time::max();

@@ -15,6 +15,7 @@ namespace shell_registry {
 class Shell {
  public:
   enum class State {
+    /// It loads its start-up files, or is a spare that no command has taken yet.
     starting,
     /// The observers know of it. Its process may have ended since.
     open,
@@ -38,6 +39,8 @@ class Shell {
   /// Takes in the output that has woken the loop, or as much of it as a turn has time for. Leftover output is
   /// read only on `scheduled` turns, so that one shell's wake-up does not pay for every shell's backlog.
   void receive(bool scheduled);
+  /// Tells the observers of it, once it has started. Call this before each `advance`, unless it is a spare.
+  void introduce();
   /// `asked`: somebody wants to know whether the command waits for input, or a job has ended. Returns when to
   /// call it again.
   Time advance(Time now, bool asked);
@@ -67,7 +70,6 @@ class Shell {
  private:
   /// True if nothing was left to read.
   bool receive_up_to(std::size_t limit);
-  void on_started();
   Time attend_console(Time now, bool asked);
   void sample(Time now);
 

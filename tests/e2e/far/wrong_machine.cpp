@@ -119,7 +119,7 @@ TEST_CASE("Between far commands nothing is typed or interrupted, and other comma
   says(server.call("interrupt_shell", {{"shellId", "shell-1"}})["notes"], {"nothing was interrupted"});
   says(refusal(server, "true", {{"shellId", "shell-1"}}), {"busy", "inside"});
   has(server.run("echo ${where-unset}", {{"inside", false}}),
-      {{"shellId", "shell-2"}, {"output", "unset\n"}, {"cwd", t.work}});
+      {{"shellId", "shell-2"}, {"output", "here\n"}, {"cwd", t.work}});
   has(server.run("echo $where", inside()), {{"output", "there\n"}, {"cwd", "/usr"}});
 }
 

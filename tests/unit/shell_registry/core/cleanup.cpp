@@ -86,6 +86,19 @@ TEST_CASE("A job's end is news once, and is looked for only while somebody could
   CHECK_FALSE(t.read({}).notes<note::JobEnded>());
 }
 
+TEST_CASE("A shell that starts ahead follows the workspace, and goes when it has been idle") {
+  FakeRegistry t;
+  t.registry.start_ahead();
+  t.pass();
+  REQUIRE_FALSE(t.registry.set_workspace({"/usr"}));
+  t.pass();
+  CHECK(t.shell(1).ended);
+  CHECK(t.shell(2).launched.directory == "/usr");
+  t.pass(5min);
+  CHECK(t.shell(2).ended);
+  CHECK(t.complete({})->shell_id == "shell-1");
+}
+
 TEST_CASE("Output outlives its shell") {
   FakeRegistry t;
   t.execute({.command = "make", .background = true});
