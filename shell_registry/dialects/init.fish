@@ -62,10 +62,16 @@ while begin
 
         set -l __sr_streams '</dev/fd/0'
         set -l __sr_jobs
-        builtin test -n "$__sr_pipe"; and begin
-            set __sr_streams '</dev/null >>$__sr_pipe 2>&1'
+        # A job outlives the shell only in a process group of its own. Other commands do without job control,
+        # under which a line would go on after Ctrl-C had ended a function in it.
+        if builtin test -n "$__sr_pipe"; or string match -qr '(?<![&>|])&(?![&>|])' -- $__sr_text
+            set __sr_jobs none
             builtin status is-full-job-control; and set __sr_jobs full
             builtin status is-interactive-job-control; and set __sr_jobs interactive
+            builtin status job-control full
+        end
+        builtin test -n "$__sr_pipe"; and begin
+            set __sr_streams '</dev/null >>$__sr_pipe 2>&1'
             builtin status job-control none
         end
 
@@ -93,6 +99,9 @@ while begin
             string match -qr '[[:cntrl:]]' -- $PWD; and set __sr_directory
             builtin echo -n \e"]NONCE;X;$__sr_step;;$__sr_directory"\a
             eval $__sr_at_exit
+            # At our exit the kernel hangs up on the foreground group, so a group that is gone takes that place.
+            builtin status job-control none
+            builtin jobs -q; and /bin/sh -mc 'kill -PIPE $$' 2>/dev/null
             builtin exit $__sr_status
         end
         set -eg __sr_abandoned fish_trace

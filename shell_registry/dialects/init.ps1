@@ -2,9 +2,9 @@
 # command runs at top level, and has been formatted and printed by the time of the next call.
 #
 # Descriptor 3 brings the nonce, and then lines of `STEP file PATH`, `STEP text COMMAND`, `STEP settle` after an
-# interrupt, `STEP state PATH` for where to save the state at `exit`, `STEP pipe PATH TERMINAL` before a step that
-# has no terminal, or `STEP end` for the end mark again. The script is a module, out of reach of commands' variables,
-# functions and strict mode, and DebuggerHidden keeps it out of their traces.
+# interrupt, `STEP state PATH STATUS` for where to save the state at `exit` and how the last command ended,
+# `STEP pipe PATH TERMINAL` before a step that has no terminal, or `STEP end` for the end mark again. The script is a
+# module, out of reach of commands' variables, functions and strict mode, and DebuggerHidden keeps it out of their traces.
 
 using namespace System.Diagnostics
 using namespace System.Management.Automation
@@ -131,6 +131,10 @@ function Enter-Step {
     # Ctrl-C is ignored for as long as the console remembers a thread that died handling one.
     if ($BreakThread.GetValue($ConsoleHost).ThreadState -eq 'Stopped') { $BreakThread.SetValue($ConsoleHost, $null) }
     if ($Pipe) { Enter-Pipe }
+    # Only a failure can make $? false, and nothing may stand before `using` or `param`.
+    if ($HasFailed -and $Text.Contains('$?') -and $Text -notmatch '(?m)^\s*(using|param)\b') {
+        $Text = "Write-Error '' -ErrorAction Ignore; $Text"
+    }
     $script:SyntaxErrors = $null
     $script:Syntax = [Language.Parser]::ParseInput($Text, [ref] $null, [ref] $script:SyntaxErrors)
     $script:Before = @{ ExitCode = $global:LASTEXITCODE; Error = $global:Error[0] }
@@ -194,6 +198,9 @@ function Exit-Step {
     if ($Phase -ne 'running') { return }
     Send-Mark "X;$Step;;$($ExecutionContext.SessionState.Path.CurrentFileSystemLocation.ProviderPath -replace '(?s).*\p{Cc}.*')"
     if ($StateFile) { Save-State $StateFile }
+    # At our exit the kernel hangs up on the foreground group, which the jobs are in. So a group that is gone
+    # takes that place.
+    [Process]::Start('/bin/sh', [string[]] ('-mc', 'kill -KILL $$')).WaitForExit()
 }
 
 # Importing PSReadLine replaces even a constant function.
@@ -230,7 +237,7 @@ function Read-Line {
             text { return Enter-Step ([uri]::UnescapeDataString($value)) }
             pipe { $script:Pipe, $script:TerminalPath = [uri]::UnescapeDataString($value), [uri]::UnescapeDataString($second) }
             settle { Wait-Interrupt }
-            state { $script:StateFile = [uri]::UnescapeDataString($value) }
+            state { $script:StateFile, $script:HasFailed = [uri]::UnescapeDataString($value), ($second -ne '0') }
             end { Send-EndMark }
         }
     }

@@ -12,9 +12,18 @@ __sr_save() {
 
 # state_checkpoints.hpp has the arguments.
 __sr_checkpoint() {
-  __sr_code=$? __sr_number=$1 __sr_saved=''
-  case $2${__sr_called-} in nothing) ;; *) __sr_saved=s && \__sr_save "$__sr_state" '' ".$1" ;; esac
-  \shift 2
+  \set -- "$?" "$-" "$@"
+  # Otherwise the next program would find our variables in its environment.
+  \set +a
+  \__sr_pass_checkpoint "$@"
+  case $2 in *a*) \set -a ;; esac
+  \return "$1"
+}
+
+__sr_pass_checkpoint() {
+  __sr_number=$3 __sr_saved=''
+  case $4${__sr_called-} in nothing) ;; *) __sr_saved=s && \__sr_save "$__sr_state" '' ".$3" ;; esac
+  \shift 4
   while \command test "$#" -gt 1; do
     \__sr_is_function "$1" && __sr_called=f
     \shift
@@ -22,7 +31,6 @@ __sr_checkpoint() {
   __sr_directory=${PWD-}
   case $__sr_directory in *[[:cntrl:]]*) __sr_directory= ;; esac
   \__sr_mark "C;$__sr_step;$__sr_number;$__sr_saved${__sr_called-};$__sr_directory"
-  \return "$__sr_code"
 }
 
 # Or an alias. The first test spares a program the fork, and the second tells a builtin from a function.

@@ -35,7 +35,7 @@ class Pwsh final : public Dialect, StateFormat {
     const std::string step = std::to_string(run.step);
     return (run.after_stop ? step + " settle\n" : "") +
            (run.pipe ? step + " pipe " + escape(*run.pipe) + " " + escape(run.terminal) + "\n" : "") + step +
-           " state " + escape(run.state_file.value_or("")) + "\n" + step +
+           " state " + escape(run.state_file.value_or("")) + " " + std::to_string(run.status) + "\n" + step +
            (run.file ? " file " + escape(*run.file) : " text " + escape(run.text)) + "\n";
   }
 

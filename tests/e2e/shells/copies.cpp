@@ -49,6 +49,7 @@ FOR_EACH_ROW("A command does not notice its checkpoints", is_bourne(row), __COUN
         "1\nword\n1\n1\n");
   const std::string trace = shell.run("set -x; A=1; /bin/true; set +x")["output"];
   CHECK(std::ranges::count(trace, '\n') == 3);
+  CHECK(shell.run("set -a; A=1; env | grep -c '^__sr_[cn][ou]'; set +a")["output"] == "0\n");
   if (!saves_all(row)) return;
   harness::write_file(shell.work / "lib", "show() { echo ${PIPESTATUS[@]}${pipestatus[@]}; }\n");
   CHECK(shell.run(". ./lib; false | /bin/true; show; A=1\n/bin/echo $LINENO")["output"] == "1 0\n2\n");
@@ -61,6 +62,25 @@ FOR_EACH_ROW("A copy of a busy shell that has no checkpoints says that its state
   shell.run("set -gx DB test; sleep 600", in_background);
   says(has(shell.client.run("echo $DB; popd"), {{"output", "prod\n"}, {"cwd", shell.work}})["notes"],
        {"from before the latest command"});
+}
+
+FOR_EACH_VERSION_OF("pwsh", "pwsh's location stack comes along, and $? lasts to the next command") {
+  ShellFixture shell(row);
+  shell.run("Push-Location /usr; Push-Location /etc; /bin/false");
+  CHECK(shell.run("$?")["output"] == "False\n");
+  CHECK(shell.run("$?")["output"] == "True\n");
+  has(in_copy(shell.client, "Pop-Location; $PWD.Path; Pop-Location"),
+      {{"output", "/usr\n"}, {"cwd", shell.work}});
+}
+
+FOR_EACH_ROW("A job outlives the exit of a shell that has no job control", !is_bourne(row), __COUNTER__) {
+  ShellFixture shell(row);
+  shell.run("mkfifo in out");
+  harness::write_file(shell.work / "relay", "exec 3<>in 4>out; exec cat <&3 >&4\n");
+  if (row.type == "fish") shell.run("function start; sh relay &; end");
+  shell.run(row.type == "fish" ? "start" : "Start-Process sh relay");
+  shell.run("exit");
+  has(shell.client.run("sh -c 'exec 3<out; echo alive >in; head -n 1 <&3'"), {{"output", "alive\n"}});
 }
 
 FOR_EACH_ROW("The directory stack and a function's source file come along, to a copy of a copy too",
