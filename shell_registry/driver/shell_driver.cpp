@@ -192,6 +192,7 @@ void ShellDriver::send(Step step) {
   ControlChannel& control = process_->control();
   process_->tty().reset();
   process_->tree().begin_command();
+  if (!step_.internal() && step_.text.find("nohup ") != std::string::npos) process_->tree().expect_nohup();
   control.send(
       spec_.dialect->run({.step = step_.number,
                           .terminal = process_->tty().path(),

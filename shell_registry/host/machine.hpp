@@ -31,8 +31,6 @@ struct ShellProgram {
 struct Launch {
   /// The private folder in which the shell can write. A confined one can only in its own TMPDIR.
   [[nodiscard]] std::string writable_folder() const { return writable ? shell_id + "/tmp" : shell_id; }
-  /// Nothing that a confined shell has started outlives it.
-  [[nodiscard]] bool spares_nohup() const { return !writable; }
 
   /// Names the shell's private folder.
   std::string shell_id;

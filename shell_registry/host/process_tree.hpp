@@ -46,6 +46,8 @@ class ProcessTree {
   /// What runs now was started by start-up files, and is no job.
   virtual void finish_startup() = 0;
   [[nodiscard]] virtual bool has_jobs() = 0;
+  /// A command has named nohup, so a job that is as nohup would leave it is probably its work.
+  virtual void expect_nohup() {}
   /// "name (pid N)" of each process that is going to outlive the shell, because nohup has started it.
   [[nodiscard]] virtual std::vector<std::string> lasting_jobs() { return {}; }
 

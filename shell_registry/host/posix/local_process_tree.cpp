@@ -27,12 +27,13 @@ bool has_member(const std::vector<Process>& processes, const Process& process) {
 
 }  // namespace
 
-LocalProcessTree::LocalProcessTree(int pid, Pty& pty, const Confinement& confinement, const Launch& launch)
+LocalProcessTree::LocalProcessTree(int pid, Pty& pty, const Confinement& confinement, Guardian& guardian,
+                                   bool heeds_alerts)
     : pid_(pid),
       pty_(pty),
       confinement_(confinement),
-      heeds_alerts_(launch.heeds_alerts),
-      spares_nohup_(launch.spares_nohup()),
+      guardian_(guardian),
+      heeds_alerts_(heeds_alerts),
       session_(pid) {
   pty.on_signal_key([this](int signal) { signal_likely_foreground(signal); });
 }
@@ -285,9 +286,16 @@ void LocalProcessTree::end_shell(Force force) {
   ::kill(pid_, force == Force::kill ? SIGKILL : SIGHUP);
 }
 
+void LocalProcessTree::expect_nohup() {
+  SessionKiller::Orders orders = guardian_.orders(pid_);
+  if (orders.nohup_jobs != NohupJobs::spared) return;
+  orders.nohup_jobs = NohupJobs::expected;
+  guardian_.set_orders(orders);
+}
+
 std::vector<std::string> LocalProcessTree::lasting_jobs() {
-  const auto members = spares_nohup_ ? session_.members_except_shell() : std::vector<Process>();
-  const auto lasting = nohup_jobs(members);
+  const auto members = session_.members_except_shell();
+  const auto lasting = nohup_jobs(members, guardian_.orders(pid_).nohup_jobs);
   std::vector<std::string> labels;
   for (const Process& process : members) {
     if (lasting.contains(process.pid)) labels.push_back(process.label());

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "shell_registry/host/posix/guardian.hpp"
 #include "shell_registry/host/posix/pty.hpp"
 #include "shell_registry/host/posix/session_tracker.hpp"
 #include "shell_registry/host/process_tree.hpp"
@@ -14,7 +15,7 @@ namespace shell_registry {
 /// The Unix session that a shell leads.
 class LocalProcessTree final : public ProcessTree {
  public:
-  LocalProcessTree(int pid, Pty& pty, const Confinement& confinement, const Launch& launch);
+  LocalProcessTree(int pid, Pty& pty, const Confinement& confinement, Guardian& guardian, bool heeds_alerts);
   LocalProcessTree(const LocalProcessTree&) = delete;
 
   [[nodiscard]] int pid() const override { return pid_; }
@@ -23,6 +24,7 @@ class LocalProcessTree final : public ProcessTree {
   std::vector<std::string> take_suspended() override;
   void finish_startup() override { started_ = session_.snapshot(); }
   [[nodiscard]] bool has_jobs() override;
+  void expect_nohup() override;
   [[nodiscard]] std::vector<std::string> lasting_jobs() override;
   void begin_command() override;
   [[nodiscard]] std::vector<Job> jobs_left() override;
@@ -48,8 +50,8 @@ class LocalProcessTree final : public ProcessTree {
   int pid_;
   const Pty& pty_;
   const Confinement& confinement_;
+  Guardian& guardian_;
   bool heeds_alerts_;
-  bool spares_nohup_;
   SessionTracker session_;
   Snapshot started_;
   Snapshot command_began_;

@@ -31,7 +31,7 @@ class LocalShell final : public ShellProcess {
               [this, &guardian](int fifo) { guardian.hold(tree_.pid(), Guardian::Outlet::pipe, fifo); }),
         control_(loop, launch, files, pty_, *confinement_),
         tree_(spawn_on_terminal(launch, pty_.slave(), control_.take_shell_end().get(), *confinement_), pty_,
-              *confinement_, launch) {
+              *confinement_, guardian, launch.heeds_alerts) {
     try {
       confinement_->supervise(tree_.pid());
       exit_.emplace(loop, watch_exit(tree_.pid()));
@@ -41,7 +41,7 @@ class LocalShell final : public ShellProcess {
     }
     guardian.set_orders({.session = tree_.pid(),
                          .shell_name = os::read_process(tree_.pid()).value_or(Process()).name,
-                         .spares_nohup = launch.spares_nohup(),
+                         .nohup_jobs = launch.writable ? NohupJobs::ended : NohupJobs::spared,
                          .grace = launch.grace});
     guardian.hold(tree_.pid(), Guardian::Outlet::terminal, pty_.master());
     await_exit();

@@ -22,19 +22,21 @@ std::string started_as(const Process& process) {
 
 /// nohup becomes the program that it starts, so only its traces are left, and no one of them always is.
 /// That HUP is ignored proves nothing either way: `trap` does that too, and Node undoes it.
-bool bears_trace_of_nohup(const Process& process, bool parent_ignores_hangup) {
+bool bears_trace_of_nohup(const Process& process, bool parent_ignores_hangup, NohupJobs policy) {
   // A shell that nohup starts overwrites this, and so does a program that sets its title, as redis does.
   const std::string started = started_as(process);
   if (started == "nohup" || process.name == "nohup") return true;
   // GNU's nohup puts /dev/null, opened for writing, in the place of a terminal.
   if (os::has_unreadable_stdin(process.pid)) return true;
 
-  // Neither is left by `nohup server &` in a script for sh, nor by `nohup bash -c server </dev/null &`. So a
-  // process also counts if it is as nohup leaves one, unless a subshell has started it directly.
-  const bool is_shells_job = process.pid == process.group || process.parent == process.session;
-  return process.ignores(SIGHUP) && !parent_ignores_hangup && !process.ignores(SIGTERM) &&
-         !process.only_forked && !os::uses_terminal(process.pid).value_or(true) &&
-         (is_shells_job || !started.starts_with(process.name));
+  // Otherwise it must be as nohup leaves a process, with something to suggest that nohup has done that.
+  if (!process.ignores(SIGHUP) || parent_ignores_hangup || process.ignores(SIGTERM) || process.only_forked ||
+      os::uses_terminal(process.pid).value_or(true))
+    return false;
+  // As after `nohup bash -c server </dev/null &`.
+  if (process.pid == process.group || process.parent == process.session) return policy == NohupJobs::expected;
+  // As after `nohup server &` in a script for sh, which leaves `_` as it was.
+  return started.empty() ? policy == NohupJobs::expected : !started.starts_with(process.name);
 }
 
 /// Without job control a job stays in the foreground, but it starts out ignoring Ctrl-C.
@@ -44,7 +46,8 @@ bool is_in_background(const Process& process) {
 
 }  // namespace
 
-std::set<int> nohup_jobs(const std::vector<Process>& members) {
+std::set<int> nohup_jobs(const std::vector<Process>& members, NohupJobs policy) {
+  if (policy == NohupJobs::ended) return {};
   std::set<int> ignoring_hangup;
   for (const Process& process : members) {
     if (process.ignores(SIGHUP) && process.pid != process.session) ignoring_hangup.insert(process.pid);
@@ -53,7 +56,8 @@ std::set<int> nohup_jobs(const std::vector<Process>& members) {
   std::multimap<int, int> followers;
   for (const Process& process : members) {
     if (process.pid == process.session) continue;
-    if (is_in_background(process) && bears_trace_of_nohup(process, ignoring_hangup.contains(process.parent)))
+    if (is_in_background(process) &&
+        bears_trace_of_nohup(process, ignoring_hangup.contains(process.parent), policy))
       found.push_back(process.pid);
     followers.emplace(process.parent, process.pid);
     // The rest of `nohup server | tee log &`, without which the server would die of SIGPIPE.

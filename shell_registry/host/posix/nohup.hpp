@@ -7,7 +7,15 @@
 
 namespace shell_registry {
 
+enum class NohupJobs {
+  /// Nothing that a confined shell has started outlives it.
+  ended,
+  spared,
+  /// And one of the shell's commands has named nohup.
+  expected,
+};
+
 /// Of a session's members, the pids of the background jobs that nohup has started, and of their descendants.
-std::set<int> nohup_jobs(const std::vector<Process>& members);
+std::set<int> nohup_jobs(const std::vector<Process>& members, NohupJobs policy);
 
 }  // namespace shell_registry

@@ -4,8 +4,6 @@
 #include <csignal>
 #include <sstream>
 
-#include "shell_registry/host/posix/nohup.hpp"
-
 namespace shell_registry {
 namespace {
 
@@ -30,8 +28,8 @@ void kill_all(const std::vector<Process>& processes, const std::set<int>& shared
 
 std::string SessionKiller::Orders::encode() const {
   std::ostringstream text;
-  text << session << ' ' << spares_nohup << ' ' << patience.count() << ' ' << grace.count() << ' '
-       << static_cast<int>(stage) << ' ' << shell_name;
+  text << session << ' ' << static_cast<int>(nohup_jobs) << ' ' << patience.count() << ' ' << grace.count()
+       << ' ' << static_cast<int>(stage) << ' ' << shell_name;
   return text.str();
 }
 
@@ -39,10 +37,12 @@ SessionKiller::Orders SessionKiller::Orders::decode(const std::string& text) {
   Orders orders;
   Duration::rep patience = 0;
   Duration::rep grace = 0;
+  int nohup_jobs = 0;
   int stage = 0;
   std::istringstream fields(text);
-  fields >> orders.session >> orders.spares_nohup >> patience >> grace >> stage;
+  fields >> orders.session >> nohup_jobs >> patience >> grace >> stage;
   std::getline(fields.ignore(), orders.shell_name, '\0');
+  orders.nohup_jobs = static_cast<NohupJobs>(nohup_jobs);
   orders.patience = Duration(patience);
   orders.grace = Duration(grace);
   orders.stage = static_cast<Stage>(stage);
@@ -71,7 +71,7 @@ Duration SessionKiller::step(std::vector<Process> members, Time now) {
 SessionKiller::Targets SessionKiller::sort_out(std::vector<Process> members) {
   std::erase_if(members, [&](const Process& process) { return process.session != orders_.session; });
   // They are remembered, because a process can be known by an ancestor that has ended since.
-  if (orders_.spares_nohup) spared_.merge(nohup_jobs(members));
+  spared_.merge(nohup_jobs(members, orders_.nohup_jobs));
   Targets targets;
   for (Process& process : members) {
     if (spared_.contains(process.pid)) {

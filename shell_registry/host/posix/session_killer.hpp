@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "shell_registry/config.hpp"
-#include "shell_registry/host/posix/processes.hpp"
+#include "shell_registry/host/posix/nohup.hpp"
 
 namespace shell_registry {
 
@@ -36,7 +36,7 @@ class SessionKiller {
     int session = 0;
     /// If the session's leader has another name, `exec` has made a program of it.
     std::string shell_name;
-    bool spares_nohup = true;
+    NohupJobs nohup_jobs = NohupJobs::spared;
     /// The limit of `Stage::waiting`.
     Duration patience{};
     /// That of each of the next two stages.

@@ -69,6 +69,19 @@ TEST_CASE("A nohup job outlives a server that is killed, and the job beside it d
   CHECK_FALSE(alive(t.pids().at(1)));
 }
 
+TEST_CASE("A job that ignores HUP by itself ends with its shell, even if it has let go of the terminal") {
+  const std::string shell = GENERATE("bash", "zsh", "sh");
+  const bool tty = GENERATE(true, false);
+  CAPTURE(shell, tty);
+  JobMachine t;
+  auto& server = t.start({"--no-rc", "--shell", shell});
+  server.run("exec </dev/null >/dev/null 2>&1; (trap '' HUP; exec ./job) & (trap '' HUP; ./job &)",
+             {{"tty", tty}});
+  t.await_jobs(2);
+  has(server.call("close_shell", {{"shellId", "shell-1"}}), {{"notes", nullptr}});
+  CHECK(t.live_jobs() == 0);
+}
+
 TEST_CASE("Ignoring HUP is not enough, and nor is nohup in the foreground or in a command that is stopped") {
   JobMachine t;
   auto& server = t.start({"--no-rc"});
