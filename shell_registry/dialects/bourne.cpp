@@ -1,8 +1,31 @@
 #include "shell_registry/dialects/bourne.hpp"
 
+#include <algorithm>
+#include <utility>
+#include <vector>
+
 #include "base/quoting.hpp"
+#include "shell_registry/syntax/statements.hpp"
 
 namespace shell_registry {
+namespace {
+
+/// Adds the text of each list that `&` ends, without that sign.
+// NOLINTNEXTLINE(misc-no-recursion): the reader of statements bounds the depth
+void find_jobs(const std::vector<Pipeline>& list, std::vector<std::string_view>& jobs) {
+  for (const Pipeline& pipeline : list) {
+    if (!pipeline.background) {
+      if (pipeline.piped) continue;
+      for (const auto& inner : pipeline.lists) find_jobs(inner, jobs);
+    } else if (pipeline.condition == Pipeline::Condition::none) {
+      jobs.push_back(pipeline.text);
+    } else {
+      jobs.back() = {jobs.back().begin(), pipeline.text.end()};
+    }
+  }
+}
+
+}  // namespace
 
 std::string BourneDialect::start(const Start& start) const {
   // The mark has a line of its own, since an error in a start-up file can abort the line that loads it.
@@ -24,6 +47,26 @@ std::string BourneDialect::source(const Run& run) const {
 std::string_view BourneDialect::redirections(const Run& run) {
   if (run.internal) return "</dev/null >/dev/null 2>&1";
   return run.pipe ? R"(</dev/null >>"$__sr_pipe" 2>&1)" : R"(<>"$__sr_tty")";
+}
+
+std::string BourneDialect::shield_jobs(std::string_view command) const {
+  std::vector<std::string_view> jobs;
+  if (command.find('&') != std::string_view::npos)
+    read_statements(command, [&](const Statement& statement) { find_jobs(statement.pipelines, jobs); });
+
+  std::string text;
+  std::string_view::iterator copied = command.begin();
+  for (const std::string_view job : jobs) {
+    const std::string_view::iterator end = std::find(job.end(), command.end(), '&') + 1;
+    // zsh's `&!` is one word.
+    if (end != command.end() && *end == '!') continue;
+    // It is job control that gives a job the terminal as its stdin.
+    text.append(std::exchange(copied, end), job.begin())
+        .append(R"({ { \__sr_before_job "${_-}" && \:; } 2>/dev/null; )")
+        .append(job.begin(), end)
+        .append(R"( { \__sr_after_job; } 2>/dev/null; } </dev/null; )");
+  }
+  return text.append(copied, command.end());
 }
 
 std::string BourneDialect::command_file(std::string_view command, std::string_view options) const {

@@ -18,10 +18,13 @@ namespace shell_registry {
 ///   O;VERSION                         the shell is too old, and exits
 ///   S;PATH                            the start-up files have loaded
 ///   B;STEP                            a step begins
+///   C;STEP;NUMBER;FLAGS;PWD           it has reached a checkpoint. See state_checkpoints.hpp
 ///   F;STEP;LINE;FILE                  `set -e` ends it there. FILE is empty for the step's own text
 ///   A                                 it is being abandoned: the line break that follows is the shell's
-///   X;STEP;STATUS;PWD                 the shell is exiting. One that can never be far may leave STATUS empty
-///   E;STEP;STATUS;OPTIONS;FLAGS;PWD   it has ended. May be repeated. OPTIONS comes back in `command_file`
+///   R;STEP;LOST                       the shell restarts, and loses job numbers (`j`) or functions (`f`)
+///   X;STEP;STATUS;PWD                 the step has run `exit`. One that can never be far may leave STATUS
+///   empty E;STEP;STATUS;OPTIONS;FLAGS;PWD   it has ended. May be repeated. OPTIONS comes back in
+///   `command_file`
 ///
 /// FLAGS has `h` if there are prompt hooks, and `t` if the step has set an EXIT trap; then also `c` if an
 /// error has cut the step short.
@@ -72,7 +75,8 @@ class Dialect {
   /// Go before the other arguments, for a shell that loads its start-up files itself.
   [[nodiscard]] virtual std::vector<std::string> startup_arguments(bool /*load_rc*/) const { return {}; }
   [[nodiscard]] virtual std::string_view script() const = 0;
-  /// Its stdin must be the terminal, so its script finds the control channel at descriptor 3.
+  /// Its stdin can't be the control channel, so it is the terminal, and its script finds the channel at
+  /// descriptor 3.
   [[nodiscard]] virtual bool needs_terminal_input() const { return false; }
   /// Its script abandons a step on SIGURG. Otherwise the shell needs Ctrl-C's signal.
   [[nodiscard]] virtual bool heeds_alerts() const { return true; }
@@ -95,6 +99,12 @@ class Dialect {
   [[nodiscard]] virtual std::string leave() const { return {}; }
 
   // The text of steps.
+  /// For a command that runs without job control: gives its `&` jobs process groups of their own all the
+  /// same. In the shell's group they would get the Ctrl-C of a later command, and a hang-up when the shell
+  /// exits.
+  [[nodiscard]] virtual std::string shield_jobs(std::string_view command) const {
+    return std::string(command);
+  }
   /// `options` were switched off at the end of the previous command, and are due to be switched on again.
   [[nodiscard]] virtual std::string command_file(std::string_view command,
                                                  std::string_view /*options*/) const {

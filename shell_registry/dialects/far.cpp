@@ -49,16 +49,22 @@ std::string word(std::string_view nonce, std::string_view text) {
   return std::string("\n : ").append(nonce).append(" ").append(text).append("\n");
 }
 
+std::string list_of(std::span<const int> pids) {
+  std::string list;
+  for (const int pid : pids) list += std::to_string(pid) + ' ';
+  return "'" + list + "'";
+}
+
 }  // namespace
 
 std::string probe(std::string_view nonce) {
   const std::string mark = R"(printf "\033]%s;%s\a" )" + std::string(nonce);
   // Ctrl-U clears the line, and many shells keep one that starts with a space out of their history. fish
-  // and csh fail on the part in quotes alone. The script leaves in the variable what an eval can't do.
+  // and csh fail on the part in quotes alone.
   return "\025 eval '\\test -t 0 && (\\stty -echo) && \\" + mark +
          R"( "H;$-;${BASH_VERSION:+bash $BASH_VERSION}${ZSH_VERSION:+zsh}${KSH_VERSION:+ksh}")"
          R"( && \read -r __sr_line && \eval "$__sr_line"'; )" +
-         mark + " Z; $__sr_last\n";
+         mark + " Z\n";
 }
 
 const Dialect* dialect_for(std::string_view hello) {
@@ -76,20 +82,24 @@ std::string dismissal() {
 }
 
 std::string installation(std::string_view nonce, const Dialect& dialect, int cols, int rows) {
-  constexpr std::string_view script =
+  constexpr std::string_view definitions =
+#include "init.far.jobs.sh.inc"
 #include "init.far.sh.inc"
       ;
   constexpr std::string_view for_bash =
 #include "init.far.bash.inc"
       ;
-  const std::string more =
-      dialect.name() == "bash" ? "__sr_more=" + base::single_quoted(for_bash) + "\n" : "";
+  constexpr std::string_view start =
+#include "init.far.start.sh.inc"
+      ;
+  const std::string script =
+      std::string(decoder).append("\n").append(definitions).append(dialect.name() == "bash" ? for_bash : "");
   const std::string settings = "__sr_far=" + std::string(nonce) +
                                (dialect.name() == "sh" ? " __sr_builtin=command" : " __sr_builtin=builtin") +
                                " __sr_kind=" + std::string(dialect.name()) +
                                " __sr_cols=" + std::to_string(cols) + " __sr_rows=" + std::to_string(rows);
   return settings + "; " + std::string(decoder) + R"sh(; \eval "$(\__sr_decode)")sh" + "\n" +
-         encode(more + std::string(script));
+         encode("__sr_far_script=" + base::single_quoted(script) + "\n" + std::string(start));
 }
 
 std::string script_assignment(std::string_view script) {
@@ -100,20 +110,25 @@ std::string gate_check(std::string_view nonce) {
   return word(nonce, "again");
 }
 
+std::string job_check(std::string_view nonce, std::span<const int> watched, std::string_view signal,
+                      std::span<const int> targets) {
+  return word(nonce, "jobs " + std::string(targets.empty() ? "0" : signal) + " " + list_of(targets) + " " +
+                         list_of(watched));
+}
+
 std::string delivery(std::string_view nonce, const Dialect& dialect, std::string_view line,
-                     const std::optional<Pipe>& pipe) {
+                     const std::optional<Pipe>& pipe, std::span<const int> watched) {
   const std::string arguments =
       pipe ? " " + base::single_quoted(pipe->path) + " " + std::to_string(pipe->number) : "";
   // In one compound command, so that a part of it is a syntax error and runs nothing.
-  const std::string text =
-      "if \\__sr_far_begin" + arguments + "; then " + std::string(line) + "\\__sr_far_end; fi";
+  const std::string text = "__sr_watched=" + list_of(watched) + "; if \\__sr_far_begin" + arguments +
+                           "; then " + std::string(line) + "\\__sr_far_end; fi";
   return word(nonce, "go") + (dialect.name() == "sh" ? " \\eval" : " \\builtin eval") + " \"${__sr_" +
          std::string(nonce) + "-}\"\n" + encode(text);
 }
 
-std::string_view stop_keys(const Dialect& dialect, bool by_force) {
-  if (by_force) return "\034";
-  return dialect.name() == "bash" ? "\032\003" : "\003";
+std::string_view stop_keys(bool by_force) {
+  return by_force ? "\034" : "\003";
 }
 
 std::string answer(std::string_view nonce, bool stop) {

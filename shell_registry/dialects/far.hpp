@@ -6,8 +6,10 @@
 //   H;OPTIONS;KIND   a shell has read the probe, and waits for the script
 //   Z                the probe's line has ended: without H before it, the shell is of no use
 //   I;NAME;VALUE     one fact about the far side
-//   G;JOB            input is discarded until the server's word. JOB is empty unless the latest job lives
-//   R                a line has arrived and runs
+//   G                input is discarded until the server's word
+//   R;PID;TIME       a line has arrived and runs. Its processes are younger than that one
+//   J;PID;PARENT;TIME;PIPED;NAME   one process in a list of those on the shell's terminal
+//   L;WHOLE          the end of that list. WHOLE is empty if there was no cause to make one
 //   Q                a signal has come: is the command to stop?
 //   P;NUMBER         all that was written to that pipe has been printed
 //   D;HEX            a piece of the shell's state
@@ -15,6 +17,7 @@
 // After the probe, no line and no tail of one does anything in another shell, should it get there.
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -41,11 +44,16 @@ std::string script_assignment(std::string_view script);
 
 /// Asks for another G.
 std::string gate_check(std::string_view nonce);
-/// Opens the gate, and has the shell run `line`.
+/// At the gate: sends `signal` to the `targets`, and asks for an L. There is a list if there are targets, or
+/// if one of the `watched` has ended.
+std::string job_check(std::string_view nonce, std::span<const int> watched, std::string_view signal = {},
+                      std::span<const int> targets = {});
+/// Opens the gate, and has the shell run `line`. An L comes before its end mark, with a list if the line has
+/// left a process, or if one of the `watched` has ended.
 std::string delivery(std::string_view nonce, const Dialect& dialect, std::string_view line,
-                     const std::optional<Pipe>& pipe);
+                     const std::optional<Pipe>& pipe, std::span<const int> watched = {});
 /// What to type to stop a command: gently, or `by_force`.
-std::string_view stop_keys(const Dialect& dialect, bool by_force);
+std::string_view stop_keys(bool by_force);
 std::string answer(std::string_view nonce, bool stop);
 
 }  // namespace shell_registry::far

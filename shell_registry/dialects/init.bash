@@ -1,10 +1,17 @@
-# shellcheck shell=bash disable=SC2059,SC2154,SC2016,SC2034,SC2086
-# Drives an interactive bash whose stdin is the control channel. Each step is one line:
+# shellcheck shell=bash disable=SC2059,SC2154,SC2016,SC2064,SC2034,SC2086
+# Drives a bash whose script is the control channel. Each step is one line:
 #
-#   __sr_begin STEP STATUS FILE; source FILE <&TERMINAL; { __sr_end $?; } &>/dev/null
+#   __sr_begin STEP STATUS FILE; eval 'source FILE <&TERMINAL; { __sr_end $?; } &>/dev/null'
 #
-# When an interrupt abandons that line, PROMPT_COMMAND ends it instead. State lives in an array because
-# `set -a` exports no arrays, and everything else is read-only, so that commands can't take it away.
+# When a stop or an error abandons that line, the recovery line ends it instead. The channel is not stdin, since
+# `exec 3<&0` in a sourced file crashes a bash 5.2 that reads its script from there.
+#
+# The shell is not interactive, although it has job control and `i` in `$-`. An interactive bash skips only the
+# statement in which `${DIR:?}` or `set -u` fails, and would run the `rm` on the next line. This one exits, and
+# init.restart.bash turns that into the end of the command.
+#
+# State lives in an array because `set -a` exports no arrays, and everything else is read-only, so that
+# commands can't take it away.
 # bash copies a function's body on every call, so the functions that every command needs are kept small,
 # and all that can wait is done after the end mark. Options are tested with -o, since patterns obey nocasematch.
 #
@@ -16,20 +23,34 @@ if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 404)); then
   exit
 fi
 
+# It has started in POSIX mode only so as not to load $BASH_ENV.
+[[ ${__sr_far-} ]] || { set +o posix; shopt -u inherit_errexit shift_verbose; }
+
 unset -v __sr_script
 declare -A __sr=([status]=0)
-# Prints nothing, but is not empty: start-up files return early if it is. init.far.sh has its own.
-: "${__sr_prompt=\\[\\]}"
-__sr_hook='{ \__sr_end "$?"; } >/dev/null 2>&1'
+[[ ${__sr_far-} || $- == *s* ]] || __sr[unsettled]=3
+__sr_on_alert='{ \__sr_alerted; } 2>/dev/null'
 __sr_mark=$'\033]'"$__sr_nonce;%.12000s"$'\a'
 
-# bash keeps the terminal at 255, or as high as it may. To redirect stdin from there, it saves the control
-# channel above that, where it would otherwise take descriptor 10 from the command.
+readonly __sr_on_alert __sr_mark __sr_tty
+
+# bash keeps the terminal at 255, or as high as it may, and its script below that. To redirect stdin from there,
+# it saves the old one above, where it would otherwise take descriptor 10 from the command.
 # It is never quoted after >&, since bash 4.4 would list such a function with &> instead.
-for ((__sr_in = 255; __sr_in > 2; --__sr_in)); do
-  [[ -t $__sr_in ]] && break
-done
-readonly __sr_mark __sr_tty __sr_hook __sr_in
+__sr_find_terminal() {
+  for ((__sr_in = 255; __sr_in > 2; --__sr_in)); do
+    [[ -t $__sr_in ]] && builtin break
+  done
+  builtin readonly __sr_in
+}
+
+# For a new process, once it has opened its script. __sr[unsettled] is the descriptor by which that came.
+__sr_settle() {
+  builtin eval "exec ${__sr[unsettled]}<&-"
+  exec </dev/null
+  # Prompt hooks look at its length to see whether they run at top level, and a script has a frame "main".
+  builtin unset -v 'FUNCNAME[-1]' '__sr[unsettled]'
+}
 
 __sr_started() {
   {
@@ -43,8 +64,9 @@ __sr_started() {
 # Arguments: the step, the status that it starts with, its file, and where to save the state at `exit`.
 __sr_begin() {
   __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[phase]=running __sr[deferred]=''
-  builtin declare -g +x PROMPT_COMMAND="$__sr_hook" __sr_file="$3" ${3:+"BASH_ARGV0=$3"} 2>&-
-  [[ -t 1 && -t 2 && -t $__sr_in && ! ${!-} && ${PIPESTATUS-} ]] || __sr_prepare
+  [[ ${4-} ]] && __sr[scratch]=$4.traps
+  builtin declare -g +x __sr_file="$3" ${3:+"BASH_ARGV0=$3"} 2>&-
+  [[ -t 1 && -t 2 && -t $__sr_in && ! ${!-} ]] || __sr_prepare
   # A stop can interrupt this write, and bash's complaint would pass for an earlier command's output.
   builtin printf "$__sr_mark" "B;$1" >&$__sr_in 2>&-
   builtin return "$2"
@@ -55,7 +77,23 @@ __sr_use_pipe() {
   builtin declare -g +x __sr_pipe="$1"
   __sr[redirections]='</dev/null >>"$__sr_pipe" 2>&1'
   { builtin true 253</dev/null; } 2>&- && __sr[redirections]='252</dev/null 253>>"$__sr_pipe" <&252 >&253 2>&253'
-  [[ -o monitor ]] && __sr[monitor]=1 __sr[usual]='' && builtin set +m
+  __sr_quieten_aliases
+  __sr[usual]=''
+  [[ -o monitor ]] && __sr[monitor]=1 && builtin set +m
+}
+
+__sr_set_monitor() {
+  builtin set "$1"
+}
+
+# These two are for init.aliases.sh.
+__sr_each_alias() {
+  builtin local name
+  for name in "${!BASH_ALIASES[@]}"; do "$1" "$name" "${BASH_ALIASES[$name]}"; done
+}
+
+__sr_replace_alias() {
+  [[ ${BASH_ALIASES[$1]-} == "$2" ]] && BASH_ALIASES[$1]=$3
 }
 
 # Reopens what a command has closed, and drops the news of jobs that ended between commands.
@@ -64,15 +102,15 @@ __sr_prepare() {
   [[ -e /dev/fd/2 ]] || exec 2>|"$__sr_tty"
   [[ -t $__sr_in ]] || builtin eval "exec $__sr_in>&-; exec $__sr_in"'<>"$__sr_tty"'
   builtin jobs -n >/dev/null 2>&1
-  # It stays empty for good in a bash 5.2 whose first act was to run PROMPT_COMMAND.
-  builtin unset -v PIPESTATUS
 }
 
 # Arguments: the status, and the step if this is the recovery line.
 __sr_end() {
-  if [[ $#${__sr[new_trap]-} == 1 && ${__sr[phase]-} == running && ${PWD-} != *[[:cntrl:]]* && ${PROMPT_COMMAND[*]-} == "$__sr_hook" ]]; then
-    builtin printf "$__sr_mark" "E;${__sr[step]};$1;$-;${__sr[hooks]:+h};${PWD-}" >|"$__sr_tty"
+  if [[ $#${__sr[new_trap]-} == 1 && ${__sr[phase]-} == running && ${PWD-} != *[[:cntrl:]]* ]]; then
     __sr[status]=$1 __sr[options]=$- __sr[phase]=ended
+    __sr_note_hooks
+    [[ ${__sr_far-} ]] && __sr_report_jobs
+    builtin printf "$__sr_mark" "E;${__sr[step]};$1;$-;${__sr[hooked]};${PWD-}" >|"$__sr_tty"
   else
     __sr_end_with_care "$@"
   fi
@@ -81,29 +119,28 @@ __sr_end() {
 
 # A quicker end for a command that has changed nothing, if it has succeeded and there are no jobs.
 __sr_done() {
-  if [[ $1$-${!-} == "${__sr[plain]-}" ]]; then
-    builtin printf "$__sr_mark" "E;${__sr[step]};0;$-;${__sr[hooks]:+h};" >&$__sr_in
+  if [[ $1$-${!-}${__sr_far-}${__sr[phase]} == "${__sr[plain]-}" ]]; then
     __sr[status]=0 __sr[options]=$- __sr[phase]=resting
-    builtin unset -v PROMPT_COMMAND 2>&-
+    builtin printf "$__sr_mark" "E;${__sr[step]};0;$-;${__sr[hooked]};" >&$__sr_in
   else
     __sr_end "$1" &>/dev/null
   fi
 }
 
 __sr_end_with_care() {
-  [[ ${__sr[phase]-} == abandoned ]] && builtin eval "${__sr[on_interrupt]:+builtin ${__sr[on_interrupt]}}"
-  if [[ ${__sr[phase]-} == running ]]; then
-    __sr[status]=$1 __sr[options]=$- __sr[phase]=ended
-    [[ ${__sr[new_trap]-} && ! ${__sr[at_end]-} && $(__sr_print_script "$__sr_file") == *__sr_reached_end* ]] && __sr[new_trap]=tc
-  fi
+  [[ ${__sr[phase]-} == running ]] && __sr[status]=$1 __sr[options]=$- __sr[phase]=ended
   __sr_repair
-  __sr_take_hooks
+  __sr_note_hooks
   if [[ ${__sr[phase]-} == abandoned ]]; then
     __sr[phase]=ended __sr[in_action]=''
+    __sr_restore_traps
     __sr_try_err_trap
     __sr[err_lost]=${__sr[err_busy]}
+    # bash 4.4 takes a trap for running until another has ended.
+    ((BASH_VERSINFO[0] > 4)) || builtin kill -URG "$$"
   fi
-  builtin local directory="${PWD-}" flags="${__sr[hooks]:+h}${__sr[new_trap]-}"
+  [[ ${__sr_far-} ]] && __sr_report_jobs
+  builtin local directory="${PWD-}" flags="${__sr[hooked]}${__sr[new_trap]-}"
   [[ $directory == *[[:cntrl:]]* ]] && directory=
   builtin printf "$__sr_mark" "E;${2-${__sr[step]-}};${__sr[status]-$1};${__sr[options]-};$flags;$directory" >|"$__sr_tty"
 }
@@ -111,50 +148,45 @@ __sr_end_with_care() {
 # Gets ready for the next step.
 __sr_rest() {
   [[ $-$SHELLOPTS${__sr[status]-} == "${__sr[usual]-}" ]] || __sr_repair
-  [[ ${PROMPT_COMMAND[*]-} == "$__sr_hook" ]] || __sr_take_hooks
   __sr[phase]=resting
-  [[ ${PS1-} == "$__sr_prompt" ]] || builtin declare -g +x PS1="$__sr_prompt"
   [[ ${!-} ]] && builtin jobs -n
   unset -f builtin exec
   builtin enable . declare printf return trap
   [[ ${__sr[trapped]-} ]] && __sr_forget_traps
   builtin trap - DEBUG RETURN
   builtin trap '{ \__sr_failed "$?" "$LINENO"; } 2>/dev/null' ERR
-  builtin trap '{ \__sr_alerted; } 2>/dev/null' URG
-  builtin unset -v PS0 PROMPT_COMMAND TMOUT
+  builtin trap "$__sr_on_alert" URG
+  # It would be the time limit of every `read`.
+  builtin unset -v TMOUT
 }
 
-# Switches off what would disturb the functions here, or end the shell.
+# Switches off what lasts for one command, and what would disturb the functions here or end the shell.
 __sr_repair() {
   unset -f builtin exec
-  builtin enable . cd declare eval exec export jobs kill local printf return set trap unset
-  builtin set -E +evxtH +o history
-  [[ -o emacs || -o vi ]] && builtin set +o emacs +o vi
+  builtin enable . cd command declare eval exec export jobs kill local printf return set shift trap unset
+  builtin set -E +euvxtH +o history +o pipefail + -i
   builtin trap - DEBUG RETURN
   builtin declare -gA __sr
-  builtin declare -g HISTFILE='' PS2=''
+  [[ ${__sr[unsettled]-} ]] && __sr_settle
+  __sr_restore_aliases
+  builtin declare -g HISTFILE=''
   # Interrupted just after a fork, bash 5.2 would put its next job in that one's process group.
   [[ -o monitor || ${__sr[monitor]-} ]] && builtin set +m -m
-  # Under `set -u`, bash 4.4 fails even on ${!-} until it has started something in the background.
-  [[ -o nounset && ${BASH_VERSINFO[0]} == 4 ]] && ! (builtin : "$!") && builtin : <(builtin :)
   # An unclosed $( leaves the parser of bash 5.2 about to corrupt the heap. Any other syntax error resets it.
-  builtin eval ')'
-  __sr[usual]=$-${SHELLOPTS}0 __sr[plain]=0$- __sr[passed]='' __sr[monitor]=''
+  ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 502)) || builtin command eval ')'
+  __sr[usual]=$-${SHELLOPTS}0 __sr[plain]=0$-running __sr[monitor]=''
 }
 
-# Whatever was put in PROMPT_COMMAND is the user's. Our own text in it stands for their earlier hooks.
+__sr_note_hooks() {
+  __sr[hooked]=${PROMPT_COMMAND[*]:+h}
+  [[ ${PROMPT_COMMAND[*]-} == "${__sr[dropped]-}" ]] && __sr[hooked]=''
+}
+
+# Leaves their text in __sr[action], to be run at top level.
 __sr_take_hooks() {
-  [[ ${__sr[phase]-} == resting ]] && builtin return 0
   builtin local IFS=$'\n'
-  builtin local current="${PROMPT_COMMAND[*]-}" earlier="{ :; ${__sr[hooks]-}$IFS}"
-  [[ $current == "$__sr_hook" ]] || __sr[hooks]=${current//"$__sr_hook"/"$earlier"}
-  builtin unset -v PROMPT_COMMAND && PROMPT_COMMAND=$__sr_hook
-}
-
-# Hooks find themselves in PROMPT_COMMAND, which bash-preexec rewrites as it runs.
-__sr_show_hooks() {
-  builtin declare -g HISTFILE='' PROMPT_COMMAND="${__sr[hooks]}"
-  __sr[usual]=''
+  builtin declare -g HISTFILE=''
+  __sr[action]="${PROMPT_COMMAND[*]-}" __sr[usual]=''
   __sr_status
 }
 
@@ -162,45 +194,26 @@ __sr_status() {
   builtin return "${__sr[status]-0}"
 }
 
-# Unwinds to the prompt, as Ctrl-C does when nothing traps it.
+# Unwinds to the next line of the control channel.
 __sr_abandon() {
   [[ $BASHPID == "$$" && ( ${__sr[phase]-} == running || ${__sr[phase]-} == abandoned ) ]] || builtin return 0
-  builtin set +e
-  if [[ ${__sr[phase]} == running ]]; then
-    __sr_take_hooks
-    # Printing fails only if there is a trap. That saves a fork, which may be what the command is stuck on.
-    __sr[on_interrupt]=${__sr_ignore_keys-}
-    [[ ${__sr[on_interrupt]} ]] || builtin trap -p INT >&- 2>&- || __sr[on_interrupt]=$(builtin trap -p INT)
-    __sr[status]=$1 __sr[options]=$- __sr[phase]=abandoned
-  fi
+  builtin set +eu
+  [[ ${__sr[phase]} == running ]] && __sr[status]=$1 __sr[options]=$- __sr[phase]=abandoned
   builtin printf "$__sr_mark" A >|"$__sr_tty"
-  # bash 4.4 would die of the signal below. There, a builtin that is given too many arguments unwinds as far.
-  ((BASH_VERSINFO[0] > 4)) || builtin shift 0 0 2>/dev/null
-  builtin trap - INT
-  builtin kill -INT "$$"
-  # bash acts on the signal when it starts a command, and forgets it when a trap ends.
-  builtin return
-}
-
-# These two stand between the groups into which a command's statements are put.
-__sr_passed() {
-  __sr[passed]=$?
-}
-
-__sr_next() {
-  builtin set -- "${__sr[passed]-}"
-  __sr[passed]=''
-  [[ $1 ]] || __sr_abandon 1
-  builtin return "$1"
-}
-
-__sr_reached_end() {
-  __sr[at_end]=$? __sr[trapped]=1
-  builtin return "${__sr[at_end]}"
-}
+  # bash 5 unwinds when a job dies of Ctrl-C. Unlike the way below, that tells it that no trap is running any
+  # more. Otherwise $BASH_COMMAND would freeze, and a bare `return` would give this trap's status for good.
+  if ((BASH_VERSINFO[0] > 4)); then
+    builtin trap "$__sr_on_alert" INT
+    builtin set +m -m
+    (builtin kill -INT "$BASHPID"; builtin exit)
+  fi
+  # A builtin that is given too many arguments unwinds as far.
+  builtin shift 0 0
+} 2>/dev/null
 
 # Without job control, it prints no notices. `local -` puts the options back.
 wait() {
   { builtin local -; builtin set +mx; } 2>/dev/null
-  builtin wait "$@" || builtin return
+  # Through `builtin` alone, no alert would end it in bash 4.4.
+  builtin command wait "$@" || builtin return
 }

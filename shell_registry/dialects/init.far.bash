@@ -1,26 +1,35 @@
-# shellcheck shell=bash disable=SC2154,SC2034,SC2064
+# shellcheck shell=bash disable=SC2154,SC2034,SC2016
 # What a far bash has in place of some of init.far.sh.
 #
-# An interactive bash forgets a Ctrl-C, trap and all, if the program that it was waiting for has handled it. The
-# rest of a stopped command would then run. So it is sent Ctrl-Z first, and a second process resumes whatever
-# that suspends. That process ends with the shell, whose pipe it reads.
+# It hands over to a bash that is not interactive, as a local one is. That has no prompt to be its gate, and would
+# run unread input if it took its lines from the terminal. So its script comes from a second process, which prints
+# the state and then repeats one line until the shell has gone.
 
-__sr_suspend_key=^Z __sr_ignore_keys="trap '' INT QUIT TSTP"
+# Arguments: the positional parameters.
+__sr_far_hand_over() {
+  [[ -e /dev/fd/0 ]] && __sr[unsettled]=0
+  coproc __sr_feeder { __sr_feed; }
+  exec <&"${__sr_feeder[0]}"
+  [[ ${__sr[unsettled]-} ]] && BASH_ENV='' __sr_become_bash /dev/fd/0 "$@"
+  BASH_ENV='' __sr_become_bash -s "$@"
+}
 
-__sr_arm() {
-  if ! builtin kill -0 "${__sr_resumer_PID-}"; then
-    coproc __sr_resumer { __sr_resume_suspended; }
-    builtin disown "$__sr_resumer_PID"
-  fi
-  builtin trap '{ \__sr_alerted; } 2>/dev/null' INT QUIT TSTP
-  # A trap that was due when an earlier command unwound would wait for the next signal. Now it does nothing.
-  builtin kill -URG "$$"
-} 2>/dev/null
-
-__sr_resume_suspended() {
+__sr_feed() {
+  __sr_own=$BASHPID
+  builtin printf 'eval %q\n' "$(__sr_dump :)"
   builtin cd / || builtin return
-  builtin trap '' INT QUIT
-  # Not at once, since CONT would cancel a Ctrl-Z that the shell has not taken yet.
-  builtin trap 'builtin read -r -t 0.1 _; builtin kill -CONT 0' TSTP
-  while builtin read -r _ || (($? > 128)); do :; done
+  builtin trap '' INT QUIT TERM
+  exec <&- 2>&-
+  while builtin echo '\builtin eval "$__sr_turn"'; do :; done
+}
+
+# The end of a line that was abandoned, the gate, and what is typed there for the sake of other shells.
+__sr_turn='{ \__sr_come_to_gate "$?"; } >/dev/null 2>&1; \builtin eval "$__sr_as_file"'
+
+__sr_come_to_gate() {
+  [[ ${__sr[phase]-} == resting ]] || __sr_end "$1"
+  [[ ${__sr[unsettled]-} ]] && __sr_settle
+  builtin set +m
+  __sr_far_end
+  (__sr_gate && builtin read -r _ <"$__sr_far_tty") || builtin exit 129
 }

@@ -8,28 +8,6 @@
 #
 # Job control is off, so that the shell gets Ctrl-C too. That stands in for the alert.
 
-case $__sr_kind in
-  bash)
-    __sr_gate_option='shopt -s promptvars'
-    \builtin shopt -q expand_aliases && __sr_aliases='shopt -s expand_aliases'
-    \builtin shopt -u expand_aliases
-    \builtin set +eHo posix +o history
-    # Within an eval, bash would go on to read the rest of the eval's text from the terminal.
-    __sr_last='builtin set +o emacs +o vi'
-    ;;
-  zsh)
-    # Only under posix_traps does the gate's subshell ignore Ctrl-C from its very start.
-    __sr_gate_option='setopt prompt_subst
-      [[ -o posix_traps ]] || { __sr_undo_option="unsetopt posix_traps"; setopt posix_traps; }'
-    [[ -o aliases ]] && __sr_aliases='setopt aliases'
-    \builtin setopt no_aliases no_zle no_local_traps no_local_options rm_star_silent
-    \builtin ttyctl -u
-    ;;
-  *) __sr_gate_option=: __sr_env=${ENV-} ;;
-esac
-
-# Nothing could resume what Ctrl-Z suspends.
-__sr_suspend_key=undef
 # From the end of a line to the gate, which a late key would otherwise cut short.
 __sr_ignore_keys="trap '' INT QUIT"
 
@@ -46,9 +24,6 @@ __sr_signalled() {
   fi
 }
 
-# init.far.bash, for bash.
-\eval "${__sr_more-}"
-
 __sr_far_mark() {
   "$__sr_builtin" printf '\033]%s;%.4000s\a' "$__sr_far" "$1" >|"$__sr_far_tty"
 }
@@ -62,6 +37,7 @@ __sr_await() {
     case $__sr_line in
       *"$__sr_far $1") \return 0 ;;
       *"$__sr_far $2") \return 1 ;;
+      *"$__sr_far jobs "*) \eval "\\__sr_tend_jobs ${__sr_line##*"$__sr_far jobs "}" ;;
     esac
   done
 }
@@ -70,12 +46,13 @@ __sr_await() {
 __sr_gate() {
   "$__sr_builtin" trap '' INT QUIT TSTP
   PATH=$__sr_path LC_ALL=C \command stty "$__sr_closed_modes"
-  __sr_job=
-  case ${!:-0} in 0 | "${__sr_resumer_PID-}") ;; *) "$__sr_builtin" kill -0 "$!" && __sr_job=$! ;; esac
-  until \__sr_far_mark "G;$__sr_job" && \__sr_await go again; do "$__sr_builtin" test -t 0 || \return; done
+  until \__sr_far_mark G && \__sr_await go again; do "$__sr_builtin" test -t 0 || \return; done
 } <>"$__sr_far_tty" >/dev/null 2>&1
 
 __sr_receive() {
+  IFS=' ' __sr_pid='' __sr_start=''
+  \__sr_inspect self
+  "$__sr_builtin" printf '__sr_since=${__sr_since:-%s} __sr_birth="%s;%s"; ' "$__sr_pid" "$__sr_pid" "$__sr_start"
   \__sr_decode
   PATH=$__sr_path LC_ALL=C \exec stty "$__sr_open_modes" rows "$__sr_rows" cols "$__sr_cols"
 } <>"$__sr_far_tty" 2>/dev/null
@@ -102,6 +79,7 @@ __sr_make_pipe() {
     { \command rm -f "$1" && \command cat; } <"$1"
     \__sr_far_mark "P;$2"
   ) >|"$__sr_far_tty" &
+  "$__sr_builtin" printf %s "$!"
 } 2>/dev/null
 
 # In marks, between which a job's output can fall without harm.
@@ -115,50 +93,12 @@ __sr_send_state() (
 
 # These two surround each line. Arguments: the path and the number of a pipe, if it needs one.
 __sr_far_begin() {
-  case $# in 2) __sr_line=$(\__sr_make_pipe "$@") || \return ;; esac
+  case $# in 2) __sr_reader=$(\__sr_make_pipe "$@") || \return ;; esac
   \set +m
   \__sr_arm
-  \__sr_far_mark 'R'
+  \__sr_far_mark "R;$__sr_birth"
 }
 
 __sr_far_end() {
   "$__sr_builtin" eval "$__sr_builtin $__sr_ignore_keys; $__sr_gate_option"
 }
-
-__sr_introduce() {
-  \__sr_far_mark "I;place;$(\command id -un || \echo "${USER-unknown}")@$(\command uname -n || \echo unknown)"
-  \__sr_far_mark "I;terminal;$__sr_far_tty"
-  \__sr_far_mark "I;home;${HOME-}"
-  \__sr_far_mark "I;directory;${PWD-}"
-  \command -v mkfifo >/dev/null || \return 0
-  for __sr_folder in "${TMPDIR-}" /tmp /dev/shm "${HOME-}"; do
-    \test -d "$__sr_folder" && \test -w "$__sr_folder" && \__sr_far_mark "I;scratch;$__sr_folder" && \return
-  done
-} 2>/dev/null
-
-# After su or chroot, the terminal can't be opened by its own name.
-__sr_far_tty=$(\command tty 2>/dev/null)
-\test -c "$__sr_far_tty" && (\: <>"$__sr_far_tty") 2>/dev/null || __sr_far_tty=/dev/tty
-
-__sr_path=$PATH __sr_prompt='$(__sr_gate)'
-# Without noflsh, Ctrl-C would drop output.
-__sr_open_modes=$(\stty icanon echo isig noflsh icrnl opost onlcr -ixon susp "$__sr_suspend_key" && \stty -g)
-__sr_closed_modes=$(\stty -echo -isig && \stty -g)
-\unset PS1
-\export AI_AGENT="${AI_AGENT:-shell-registry}"
-
-# What the prompt is told to run. bash is the same as for a script only within a file, so it gets one if it can.
-__sr_fetch='"$__sr_builtin" eval "$(\__sr_receive)"'
-__sr_as_file='{ \builtin . "/dev/fd/$__sr_fd"; } {__sr_fd}<<<"\exec {__sr_fd}<&-; $__sr_fetch"'
-case $__sr_kind in
-  bash) (__sr_fetch=: && \eval "$__sr_as_file") 2>/dev/null || __sr_as_file=$__sr_fetch ;;
-  *) __sr_as_file=$__sr_fetch ;;
-esac
-\eval "__sr_$__sr_far=\$__sr_as_file"
-
-# The first line loads the dialect's script, and must come before the user's prompt and hooks are back.
-\__sr_introduce
-(\__sr_gate)
-IFS='' \read -r __sr_line
-\eval "$__sr_line"
-\eval "${__sr_aliases-}"

@@ -4,16 +4,23 @@
 __sr_protect() {
   # Only a function with the trace attribute can remove its caller's DEBUG trap.
   declare -ft __sr_done __sr_end __sr_end_with_care __sr_repair __sr_rest __sr_started
-  # shellcheck disable=SC2046
-  readonly -f $(compgen -A function __sr_)
+  readonly -f "${__sr_functions[@]}"
 }
+# shellcheck disable=SC2207
+__sr_functions=($(compgen -A function __sr_))
 __sr_protect
-__sr_set_exit_trap ''
+__sr_find_terminal
+__sr_restore_traps
+if [[ ! ${__sr_far-} ]]; then
+  [[ ${__sr[unsettled]-} ]] && __sr_settle
+  # Start-up files return early unless the shell seems interactive. `set` takes -i only after a lone +.
+  set + -i
+  shopt -s execfail expand_aliases
+  declare +x PS1='\s-\v\$ ' PS2='> '
+fi
 
 # At top level, where `declare` makes globals. The DEBUG trap notices whether a profile loads ~/.bashrc.
 if [[ $__sr_rc ]]; then
-  # bash has made it 500 by now, and `set -o history` would cut the user's file to that.
-  unset -v HISTFILESIZE
   set -T
   builtin trap '[[ ${BASH_SOURCE[0]-} -ef ~/.bashrc ]] && { __sr_rc=; builtin set +T; builtin trap - DEBUG; }; ((1))' DEBUG
   [[ -r /etc/profile ]] && . /etc/profile
@@ -26,6 +33,4 @@ if [[ $__sr_rc ]]; then
     builtin trap - DEBUG
     [[ -r ~/.bashrc ]] && builtin . ~/.bashrc
   fi
-  # Before the first prompt, whose hooks would have the control channel and the history file.
-  \__sr_started
 fi <&"$__sr_in"

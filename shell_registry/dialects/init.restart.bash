@@ -1,47 +1,134 @@
 # shellcheck shell=bash disable=SC2059,SC2154,SC2016
-# Handing the shell over to a new bash in the same process.
+# What happens when bash is about to exit. If an error is the cause, only the command ends.
 
-# An exit can't be called off, so the process becomes a new bash with the same state.
-__sr_restart() {
-  __sr[status]=$1 __sr[options]=$- __sr[phase]=ended
-  # A stop that comes now must reach neither this shell nor the subshell that writes the state.
-  builtin trap - URG
-  builtin trap '' INT
-  builtin set +e
+# The EXIT trap. Arguments: the status, and that of the latest pipeline. Fails if the shell is to restart.
+__sr_exiting() {
+  [[ ${__sr[phase]-} == abandoned ]] || __sr[status]=$1
+  [[ $BASHPID == "$$" ]] || builtin return 0
+  if [[ ${__sr[phase]-} == resting ]] || __sr_exit_was_asked "$1" "$2"; then
+    [[ ${__sr[phase]-} == running ]] && __sr_leave "$1"
+  elif __sr_is_within_step; then
+    # Under `set -e` bash exits from the very place of an error, so there is still a line to go back to.
+    # Otherwise a signal is the cause.
+    [[ -o errexit && -t $__sr_in ]] && __sr_abandon "$1"
+  elif [[ -t $__sr_in || -t 1 ]]; then
+    # That is the status of a fork that has failed.
+    __sr[can_fork]=$(($1 != 254))
+    __sr_prepare_restart
+    builtin return 1
+  fi
+  [[ ${__sr_far-} ]] && __sr_hang_up_jobs
+  builtin return 0
+}
+
+# `builtin exit` gets past our function, as does any `exit` in POSIX mode. Unlike an error, it sets no $PIPESTATUS.
+__sr_exit_was_asked() {
+  [[ ${__sr[exiting]+asked} ]] || { ! __sr_is_within_step && [[ $1 == 0 || ( ! -o errexit && $1 != "$2" ) ]]; }
+}
+
+# Whether the step's redirections are in force. bash then keeps the old stdin just above the terminal.
+__sr_is_within_step() {
+  [[ -t 0 ]] || builtin true >&$((__sr_in + 1))
+}
+
+__sr_leave() {
+  builtin local - directory="${PWD-}"
+  builtin set +euvx +o pipefail
+  [[ $directory == *[[:cntrl:]]* ]] && directory=
+  builtin printf "$__sr_mark" "X;${__sr[step]};$1;$directory" >|"$__sr_tty"
+  __sr_restore_aliases
+  [[ ${__sr[state]} ]] && __sr_save "${__sr[state]}"
+}
+
+__sr_prepare_restart() {
+  [[ ${__sr[phase]-} == running ]] && __sr[options]=$- __sr[phase]=abandoned
   __sr_repair
-  __sr_take_hooks
-  builtin printf "$__sr_mark" A >|"$__sr_tty"
-  builtin local __sr_fd __sr_state
-  # While stdin is redirected, bash keeps the control channel above the terminal, or else from 10 up.
-  # A far shell has only the terminal.
-  for __sr_fd in $((__sr_in + 1)) 0 {254..10} "$__sr_in"; do
-    [[ ! ${__sr_far-} && -S /dev/fd/$__sr_fd ]] && builtin break
-  done
-  exec <&"$__sr_fd" >|"$__sr_tty" 252<&- 253>&- {__sr_state}<<<"$(__sr_dump)"
-  builtin trap - INT
-  PS1='' PROMPT_COMMAND="{ . /dev/fd/$__sr_state; __sr_resume $__sr_state; } >/dev/null 2>&1" \
-    exec "$BASH" --noprofile --norc --noediting +H +o history -i 2<>"$__sr_tty"
+  # Start-up files have left no step to end.
+  [[ ${__sr[phase]-} ]] && builtin printf "$__sr_mark" A >|"$__sr_tty"
+  builtin jobs -n
+  builtin jobs %% && builtin printf "$__sr_mark" "R;${__sr[step]-};j" >|"$__sr_tty"
+  builtin return 0
+} >/dev/null
+
+# The exit can't be called off, so the process becomes a new bash. That loads the state as its $BASH_ENV, and
+# reads on in the control channel. Arguments: the positional parameters.
+__sr_hand_over() {
+  builtin local __sr_stderr __sr_channel __sr_script=-s __sr_state=${__sr[scratch]-}
+  # bash finds the terminal by its stderr.
+  exec {__sr_stderr}>&2 2<>"$__sr_tty" 252<&- 253>&-
+  [[ ${__sr_far-} ]] && __sr_far_hand_over "$@"
+
+  if [[ $- != *s* ]]; then
+    for ((__sr_channel = __sr_in - 1; __sr_channel > 3; --__sr_channel)); do
+      [[ -p /dev/fd/$__sr_channel ]] && builtin break
+    done
+    exec {__sr_channel}<"/dev/fd/$__sr_channel"
+    __sr[unsettled]=$__sr_channel __sr_script=/dev/fd/$__sr_channel
+  fi
+  builtin trap '' XFSZ
+  # A file needs no fork, which may be what has failed.
+  if ! { [[ -O ${__sr_state%/*} ]] && __sr_dump ": >|${__sr_state@Q}" >|"$__sr_state" && [[ -r $__sr_state ]]; } 2>/dev/null; then
+    exec {__sr_state}< <(__sr_dump 'eval "exec ${BASH_ENV##*/}<&-"')
+    __sr_state=/dev/fd/$__sr_state
+  fi
+  builtin trap - XFSZ
+  BASH_ENV=$__sr_state __sr_become_bash "$__sr_script" "$@"
 }
 
+# Arguments: the script or -s, and the positional parameters.
+__sr_become_bash() {
+  [[ $1 == -s ]] && builtin set -- -s -- "${@:2}"
+  builtin local login=''
+  builtin shopt -q login_shell && login=--login
+  # Otherwise `exec` would end the jobs that are suspended.
+  builtin disown -a
+  # The new shell could not trap a signal that it found ignored.
+  builtin trap : INT QUIT
+  builtin export -n POSIXLY_CORRECT SHELLOPTS BASHOPTS
+  exec -a bash "$BASH" $login --noprofile --norc -m "$@"
+}
+
+# Prints a script that brings the state back. Argument: what it does first.
 __sr_dump() {
-  builtin local __sr_name IFS=$'\n'
-  builtin echo 'unset PROMPT_COMMAND; export -n PS1; shopt -s extglob'
-  for __sr_name in $(builtin compgen -v); do
-    case $__sr_name in
-      BASH* | DIRSTACK | EPOCH* | FUNCNAME | GROUPS | HISTCMD | IFS | LINENO | PIPESTATUS | *RANDOM | _) ;;
-      *) builtin declare -p "$__sr_name" ;;
-    esac
+  builtin local __sr_index
+  builtin echo "trap : INT; $1; exec {__sr_stdout}>&1 &>/dev/null; unset -v BASH_ENV; shopt -s extglob"
+  builtin declare -f "${__sr_functions[@]}"
+  builtin echo __sr_find_terminal
+  for ((__sr_index = ${#DIRSTACK[@]} - 1; __sr_index > 0; --__sr_index)); do
+    builtin printf 'pushd -n -- %q\n' "${DIRSTACK[__sr_index]}"
   done
+  # These describe the process or the place in the code. The rest of bash's own can't be assigned.
+  builtin unset -v BASHPID BASH_CMDS BASH_COMMAND BASH_SUBSHELL DIRSTACK EPOCHREALTIME EPOCHSECONDS FUNCNAME GROUPS \
+    HISTCMD LINENO RANDOM SRANDOM
+  builtin declare -p
+  builtin trap -p {1..64}
+  builtin complete -p
+  builtin printf '%s\n' 'trap - XFSZ; __sr_restore_traps; __sr_protect' \
+    'exec >&$__sr_stdout 2>&$__sr_stderr {__sr_stdout}>&- {__sr_stderr}>&-; unset -v __sr_stdout __sr_stderr' '{'
   builtin declare -f
-  builtin shopt -p
+  ((${__sr[can_fork]-1})) && __sr_dump_origins
   builtin set +o
-  builtin echo 'set -m; __sr_protect'
+  builtin shopt -p
+  # A subshell may have switched it off.
+  [[ $BASHOPTS == *expand_aliases* ]] && builtin echo 'shopt -s expand_aliases'
   builtin alias -p
-}
+  builtin echo '} &>/dev/null'
+} 2>/dev/null
 
-__sr_resume() {
-  builtin eval "exec $1<&-"
-  __sr_set_exit_trap "${__sr[EXIT]-}"
-  builtin declare -g PROMPT_COMMAND="$__sr_hook"
-  __sr_end 0
-}
+# A function that looks for its own file would find the dump. So it is defined again, with a variable of its own
+# in place of BASH_SOURCE. Not if it has a here-document, where that name may be mere text.
+__sr_dump_origins() (
+  builtin local name code origin variable IFS=$'\1'
+  builtin shopt -s extdebug
+  builtin set -f
+  for code in $(IFS=$'\n' && for name in $(builtin compgen -A function -X '__sr_*'); do
+    builtin declare -F -- "$name" && builtin declare -f -- "$name" && builtin printf '\1'
+  done); do
+    [[ $code == *BASH_SOURCE[!_]* && $code != *[!\<]'<<'[!\<]* ]] || builtin continue
+    origin=${code%%$'\n'*} code=${code#*$'\n'} variable=BASH_SOURCE_${BASHPID}_$((++__sr_index))
+    for name in '$BASH_SOURCE' '${BASH_SOURCE[0]' '${BASH_SOURCE'{\},%,\#,/,:,-}; do
+      code=${code//"$name"/"${name/BASH_SOURCE/$variable}"}
+    done
+    builtin printf '%s=%q\n%s\n' "$variable" "${origin#* * }" "$code"
+  done
+)

@@ -17,13 +17,14 @@ __sr_started() {
 
 # Arguments: the step, the status that it starts with, its file, and where to save the state at `exit`.
 __sr_begin() {
-  __sr_status=$2 __sr_file=$3 __sr_state=${4-} __sr_flags='' __sr_passed=''
-  __sr_step=$1 __sr_options='' __sr_running=1 __sr_abandoned=''
+  __sr_status=$2 __sr_file=$3 __sr_state=${4-} __sr_passed=''
+  __sr_step=$1 __sr_options='' __sr_running=1 __sr_abandoned='' __sr_asked=''
   # Left to itself, BusyBox 1.35 jumps out of its handler for INT, and may then hold stdout's lock for ever.
   \trap '{ \__sr_abandon; } 2>/dev/null' INT URG
   case ${__sr_on_interrupt-} in ?*) \trap "$__sr_on_interrupt" INT ;; esac
-  \command alias exit='\__sr_exit'
+  \command alias exit='\__sr_exit' trap='\__sr_trap'
   \command jobs >/dev/null 2>&1
+  case ${__sr_muted-} in 1) __sr_muted='' && \exec >|"$__sr_tty" ;; esac
   \__sr_mark "B;$1"
   \return "$2"
 }
@@ -31,7 +32,36 @@ __sr_begin() {
 # For the next step, which has no terminal.
 __sr_use_pipe() {
   __sr_pipe=$1
+  case $(\command alias) in *' -'*[iI]*) \__sr_quieten_aliases ;; esac
   case $- in *m*) __sr_monitor=1 && \set +m ;; esac
+}
+
+__sr_set_monitor() {
+  \command set "$1"
+}
+
+# Prints their names. A line of a value may look like the start of another alias.
+__sr_list_aliases() {
+  \command alias | while IFS='=' \command read -r __sr_name __sr_rest; do
+    \command alias "$__sr_name" >/dev/null 2>&1 && \command printf '%s\n' "$__sr_name"
+  done
+}
+
+# These two are for init.aliases.sh.
+__sr_each_alias() {
+  while \command read -r __sr_name; do
+    \__sr_get_alias "$__sr_name" && "$1" "$__sr_name" "$__sr_value"
+  done <<END
+$(\__sr_list_aliases)
+END
+}
+
+__sr_replace_alias() {
+  \__sr_get_alias "$1" && \command test "$__sr_value" = "$2" && \command alias "$1=$3"
+}
+
+__sr_get_alias() {
+  __sr_value=$(\command alias "$1" 2>/dev/null) && \eval "__sr_value=${__sr_value#*=}"
 }
 
 __sr_eval() {
@@ -48,14 +78,19 @@ __sr_status() {
   \return "$__sr_status"
 }
 
-# Switches off what would disturb the functions here, print between commands, or end the shell.
+# Switches off what lasts for one command, and what would disturb the functions here, print between commands, or
+# end the shell.
 __sr_disarm() {
   \unset -f command
   # BusyBox takes a trapped signal at its prompt for the end of its input.
-  \set +evx -o ignoreeof
+  \set +euvx -o ignoreeof
+  \command set +o pipefail
   case ${__sr_monitor-} in 1) __sr_monitor='' && \set -m ;; esac
   \trap '' INT URG
   case ${BASH_VERSION-} in ?*) \__sr_disarm_bash ;; esac
+  # bash and newer BusyBoxes have this trap.
+  \__sr_set_err_trap '' && \command set -o errtrace
+  \__sr_restore_aliases
   \command export HISTFILE=
   \command eval 'PS1=${__sr_prompt-}'
   \command jobs
@@ -66,37 +101,54 @@ __sr_disarm() {
 __sr_disarm_bash() {
   __sr_bash=1
   \unset -f builtin
-  \set -E +H +o history +o emacs +o vi
+  \set +H +o history +o emacs +o vi
   \command unset PROMPT_COMMAND TMOUT
-  \trap '{ \__sr_failed "$?"; } 2>/dev/null' ERR
+  case ${__sr_abandoned-} in ?*) \__sr_set_exit_trap "$__sr_exit_trap" ;; esac
 }
 
-# Under `set -e`, bash would exit.
-# shellcheck disable=SC3028
+# Under `set -e`, the shell is about to exit.
 __sr_failed() {
-  case $-:${BASH_SUBSHELL-} in *e*:0) \__sr_abandon "$1" ;; esac
+  case $- in *e*) \__sr_is_subshell && \return 0 ;; *) \return 0 ;; esac
+  case ${BASH_VERSION-} in ?*) \__sr_abandon "$1" ;; esac
+  # In this trap BusyBox goes on after an error, but not after a Ctrl-C that has no trap.
+  __sr_abandoned=$1 __sr_options=$-
+  \set +euvx
+  \__sr_mark A
+  \trap - INT
+  \command kill -INT "$$"
 }
+
+# sh has no variable that tells.
+__sr_is_subshell() {
+  IFS=' ' \command read -r __sr_pid __sr_rest </proc/self/stat && \command test "$__sr_pid" = "$$" && \return 1
+  # /proc may be missing, or be that of another namespace.
+  \command test "$(PATH=$__sr_path && \exec sh -c 'echo "$PPID"')" != "$$"
+} 2>/dev/null
 
 # Arguments: the status, and the step if the shell may never have seen it begin.
 __sr_end() {
-  case ${__sr_running-} in 1) __sr_options=$- __sr_status=${__sr_abandoned:-${__sr_passed:-$1}} __sr_running='' ;; esac
+  case ${__sr_running-} in 1) __sr_options=${__sr_options:-$-} __sr_status=${__sr_abandoned:-${__sr_passed:-$1}} __sr_running='' ;; esac
   \__sr_disarm
   # Now that it is ignored, drop an alert that is still pending.
   case ${__sr_abandoned-} in ?*) \__sr_take_signals ;; esac
-  \__sr_note_exit_trap
+  case ${__sr_flags-}:${__sr_passed-} in t:) __sr_flags=tc ;; esac
+  case ${__sr_far-} in ?*) \__sr_report_jobs ;; esac
   __sr_directory=${PWD-}
   case $__sr_directory in *[[:cntrl:]]*) __sr_directory= ;; esac
   \__sr_mark "E;${2-${__sr_step-}};${__sr_status-$1};${__sr_options-};${__sr_flags-};$__sr_directory"
+  __sr_flags=''
 }
 
 # An expansion error unwinds the whole file.
 __sr_abandon() {
   case ${__sr_running-} in '') \return 0 ;; esac
-  __sr_abandoned=${1-130}
+  __sr_abandoned=${1-130} __sr_options=${__sr_options:-$-}
+  # Under -e the error below would end the shell, and a far shell's gate comes before the step's end.
+  \set +euvx
   \command eval 'PS1=${__sr_prompt-}'
   \__sr_mark A
   # In bash it would end only the trap. A builtin that is given too many arguments unwinds everything.
-  case ${BASH_VERSION-} in ?*) \set +e && \command shift 0 0 ;; esac
+  case ${BASH_VERSION-} in ?*) \command shift 0 0 ;; esac
   \: "${__sr_never_set?}"
 }
 
@@ -109,7 +161,7 @@ __sr_take_signals() {
 
 # A command's trap on INT runs before ours on URG, and often exits.
 __sr_exit() {
-  { __sr_was=$? && \__sr_take_signals; } 2>/dev/null
+  { __sr_was=$? && \__sr_take_signals && __sr_asked=1; } 2>/dev/null
   \exit "${1-$__sr_was}"
 }
 
@@ -128,34 +180,61 @@ __sr_append() {
   \return "$1"
 }
 
+# The EXIT trap. Argument: the status. Fails if the shell is to restart.
 __sr_exiting() {
-  case ${__sr_running-} in '') \return "$1" ;; esac
-  case ${PWD-} in *[[:cntrl:]]*) ;; *) \__sr_mark "X;$__sr_step;$1;${PWD-}" ;; esac
-  \__sr_save "$__sr_state" || \:
-  \return "$1"
+  __sr_status=$1
+  case ${__sr_running-}:$-:${__sr_asked-}:${BASH_VERSION-} in
+    1:*e*::) \__sr_prepare_restart "$1"; \return 1 ;;
+    # bash exits from the very place of an error, so there is still a line to go back to.
+    1:*e*::*) \__sr_abandon "$1" ;;
+  esac
+  \set +eu
+  case ${__sr_far-} in ?*) \__sr_hang_up_jobs ;; esac
+  case ${__sr_running-} in '') \return 0 ;; esac
+  __sr_directory=${PWD-}
+  case $__sr_directory in *[[:cntrl:]]*) __sr_directory= ;; esac
+  case $__sr_asked in hang-up) ;; *) \__sr_mark "X;$__sr_step;$1;$__sr_directory" ;; esac
+  \__sr_save "$__sr_state"
+  \return 0
 }
 
 __sr_set_exit_trap() {
-  \trap '{ \__sr_exiting "$?" && \:; } 2>/dev/null; '"$1" EXIT
+  __sr_exit_trap=$1
+  # The restart stands outside the redirection, since the new shell keeps this one's stderr.
+  \trap '{ \__sr_exiting "$?"; } 2>/dev/null || \__sr_restart "$@"
+    { \__sr_status && \:; } 2>/dev/null; '"$1" EXIT
 }
 
-# `trap` lists the traps as commands, and a subshell would list none. So they go through a file.
-__sr_note_exit_trap() {
-  \__sr_owns_folder && \__sr_append "$__sr_state.traps" trap || \return 0
-  __sr_found=
-  \command alias trap='\__sr_note_trap'
-  \command . "$__sr_state.traps"
-  \command unalias trap
-  case $__sr_found in
-    *__sr_exiting*) \return 0 ;;
-    ?*) __sr_flags=t && \command test -z "${__sr_passed-}" && __sr_flags=tc ;;
-  esac
-  __sr_exit_trap=$__sr_found
-  \__sr_set_exit_trap "$__sr_found"
+__sr_note_failure() {
+  __sr_failure=$?
+  \return "$__sr_failure"
 }
 
-__sr_note_trap() {
-  case $3 in EXIT) __sr_found=$2 ;; esac
+__sr_set_err_trap() {
+  \trap '{ \__sr_note_failure && \:; } 2>/dev/null; '"$1"'
+    { \__sr_failed "$__sr_failure"; } 2>/dev/null' ERR
+}
+
+# Stands for `trap`. It keeps our EXIT and ERR traps beside the command's, and notes the others for a restart.
+__sr_trap() {
+  \command trap "$@" || \return
+  {
+    case ${1-} in --) \shift ;; esac
+    case $#:${1-} in 0: | *:-?*) \return 0 ;; 1:* | *:[0-9] | *:[0-9][0-9]) __sr_action=- ;; *) __sr_action=$1 && \shift ;; esac
+    for __sr_name; do
+      case $__sr_name in
+        0 | EXIT | exit) \__sr_is_subshell || \__sr_join_exit_trap "${__sr_action#-}" ;;
+        ERR) \__sr_set_err_trap "${__sr_action#-}" ;;
+        *[!A-Za-z0-9]*) ;;
+        *) \eval "__sr_trap_$__sr_name=\$__sr_action" && \__sr_enlist __sr_traps "$__sr_name" ;;
+      esac
+    done
+  } 2>/dev/null
+}
+
+__sr_join_exit_trap() {
+  \__sr_set_exit_trap "$1"
+  __sr_flags=${1:+t}
 }
 
 # A job starts out ignoring TERM, as an interactive shell does, and would lose a signal that came at once.
@@ -182,8 +261,10 @@ case ${__sr_loaded-} in '')
   readonly __sr_script="$__sr_loaded" __sr_loaded=1 __sr_nonce __sr_tty
   \__sr_set_exit_trap ''
   # Otherwise a hang-up would end the shell without its EXIT trap.
-  trap 'exit 129' HUP
+  __sr_trap '__sr_asked=hang-up; \exit 129' HUP
+  : "${__sr_path=$PATH}"
   if [ -n "$__sr_rc" ]; then
+    alias trap='\__sr_trap'
     [ -r /etc/profile ] && command . /etc/profile
     [ -r ~/.profile ] && command . ~/.profile
     [ -r "${ENV-}" ] && command . "$ENV"

@@ -1,12 +1,14 @@
 # shellcheck shell=bash disable=SC2004,SC2059,SC2154,SC2016,SC2064,SC2004
 # `set -e` ends the command instead of the shell, which takes our own ERR and EXIT traps. So `trap` is a
-# function that puts a command's traps beside ours, and that shows only the command's.
+# function that puts a command's traps beside ours, and that shows only the command's. So it is with
+# INT and TERM, which would end a shell that had no trap for them.
 
 # A program that Ctrl-C ends sets off the ERR trap, and the alert then runs within that. bash would never run
 # the trap again if the alert unwound from there, so that is left to the trap itself.
 __sr_alerted() {
   # Unwinding from the EXIT trap would end the shell before it can restart.
-  [[ ${FUNCNAME[1]-} == __sr_exiting || ${FUNCNAME[1]-} == __sr_restart ]] && builtin return 0
+  [[ " ${FUNCNAME[*]} " == *' __sr_exiting '* ]] && builtin return 0
+  [[ ${FUNCNAME[*]} == *source ]] || __sr_is_within_step || builtin return 0
   if [[ ${__sr[phase]-} == running && ! ${__sr[err_lost]-}${__sr[in_action]-} ]]; then
     __sr_try_err_trap
     __sr[deferred]=${__sr[err_busy]}
@@ -25,7 +27,8 @@ __sr_try_err_trap() {
 
 __sr_failed() {
   __sr[in_action]=''
-  [[ ${__sr[deferred]-} ]] && __sr_abandon 130
+  # bash 4.4 goes on after a job has died of Ctrl-C.
+  [[ ${__sr[deferred]-} || ${BASH_VERSINFO[0]}:$1 == 4:130 ]] && __sr_abandon 130
   [[ -o errexit && ${__sr[phase]-} == running && $BASHPID == "$$" ]] || builtin return 0
   builtin local file="${BASH_SOURCE[1]-}"
   [[ $file == "$__sr_file" || $file == /dev/fd/* || $file == *[[:cntrl:]]* ]] && file=
@@ -40,7 +43,16 @@ __sr_print_script() {
 
 __sr_set_exit_trap() {
   __sr[EXIT]=$1
-  builtin trap '{ \__sr_exiting "$?" && ((1)); } 2>/dev/null; '"$1" EXIT
+  # The hand-over stands outside the redirection, since the new shell keeps this one's stderr.
+  builtin trap '{ \__sr_exiting "$?" "${PIPESTATUS-}"; } 2>/dev/null || \__sr_hand_over "$@"
+    { \__sr_status && ((1)); } 2>/dev/null; '"$1" EXIT
+}
+
+__sr_restore_traps() {
+  __sr_set_exit_trap "${__sr[EXIT]-}"
+  builtin trap -- "${__sr[INT]-$__sr_on_alert}" INT
+  # Before bash 5.2, a job that is killed at once would take the signal for its parent's trap.
+  ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 502)) || builtin trap -- "${__sr[TERM]-#}" TERM
 }
 
 __sr_set_err_trap() {
@@ -58,15 +70,25 @@ __sr_list_traps() {
   builtin local name urg
   urg=$(builtin kill -l URG)
   (($#)) || builtin set -- EXIT {1..64} DEBUG ERR RETURN
-  for name in "${@^^}"; do
-    case ${name/#0/EXIT} in
-      EXIT | DEBUG | ERR | RETURN)
-        name=${name/#0/EXIT}
-        [[ ${__sr[$name]-} ]] && builtin printf 'trap -- %s %s\n' "${__sr[$name]@Q}" "$name" ;;
+  for name; do
+    __sr_name_trap
+    case $name in
+      EXIT | DEBUG | ERR | RETURN) [[ ${__sr[$name]-} ]] && builtin printf 'trap -- %s %s\n' "${__sr[$name]@Q}" "$name" ;;
+      INT | TERM) [[ ${__sr[$name]+set} ]] && builtin trap -p "$name" ;;
       *) [[ $name == "$urg" ]] || builtin trap -p "$name" ;;
     esac
   done
   builtin return 0
+}
+
+# Puts the caller's `name` in the form that the functions here look for.
+__sr_name_trap() {
+  name=${name^^}
+  case $name in
+    0 | SIGEXIT) name=EXIT ;;
+    2 | SIGINT) name=INT ;;
+    15 | SIGTERM) name=TERM ;;
+  esac
 }
 
 # Does what `trap` was asked to. What a function can't do for its caller is left in __sr[action].
@@ -81,13 +103,13 @@ __sr_trap() {
   if (($# > 1)) && [[ ! $1 || $1 == *[!0-9]* ]]; then action=$1 && builtin shift; fi
 
   for name; do
-    [[ $name == 0 || ${name^^} == SIGEXIT ]] && name=EXIT
-    name=${name^^}
+    __sr_name_trap
     if [[ $name != EXIT && $name != ERR && $name != DEBUG && $name != RETURN ]]; then
       builtin trap -- "$action" "$name" 2>&3 || status=1
-      # Once a command has reset INT, bash 4.4 would die of it.
-      [[ ${BASH_VERSINFO[0]}$action == 4- && $BASHPID == "$$" && ( ${name#SIG} == INT || $name == 2 ) ]] &&
-        builtin trap '{ \__sr_abandon 130; } 2>/dev/null' INT
+      if [[ $name == INT || $name == TERM ]]; then
+        __sr[$name]=$action
+        [[ $action == - ]] && builtin unset -v "__sr[$name]" && ((BASHPID == $$)) && __sr_restore_traps
+      fi
       builtin continue
     fi
     # A trap that a function removes comes back when it returns. An empty one stays.
@@ -98,7 +120,7 @@ __sr_trap() {
     elif [[ $name == RETURN ]]; then
       # It would run as soon as `trap` returns, so that return only sets it.
       # Nor must it run when the command's own file returns.
-      __sr[on_return]='case ${BASH_SOURCE-} in ?*) '${__sr[RETURN]}$'\nesac'
+      __sr[on_return]='case ${BASH_SOURCE[1]-} in ?*) '${__sr[RETURN]}$'\nesac'
       __sr[action]+='builtin trap '\''builtin trap -- "${__sr[on_return]}" RETURN'\'' RETURN;'
     elif [[ $name == EXIT && $BASHPID != "$$" ]]; then
       builtin trap -- "${__sr[EXIT]}" EXIT
@@ -120,7 +142,7 @@ trap() {
 
 # These three traps last for one command.
 __sr_forget_traps() {
-  builtin unset -v '__sr[DEBUG]' '__sr[ERR]' '__sr[RETURN]' '__sr[new_trap]' '__sr[at_end]' '__sr[trapped]' '__sr[cleaning]' '__sr[exiting]' '__sr[text]'
+  builtin unset -v '__sr[DEBUG]' '__sr[ERR]' '__sr[RETURN]' '__sr[new_trap]' '__sr[trapped]' '__sr[cleaning]' '__sr[exiting]' '__sr[text]'
 }
 
 # For a command that was cut short: leaves its EXIT trap in __sr[action], to be run at top level.
@@ -130,7 +152,7 @@ __sr_take_exit_trap() {
   __sr_status
 }
 
-# Tells a deliberate exit from that of `set -e`. The expansions leave $? for `exit` to use.
+# Tells a deliberate exit from an error's. The expansions leave $? for `exit` to use.
 exit() {
   # shellcheck disable=SC2086,SC2241
   ${__sr[cleaning]:+__sr_leave_trap} builtin exit "$@" ${__sr[exiting]=}
@@ -139,16 +161,4 @@ exit() {
 __sr_leave_trap() {
   __sr_abandon "${3-${__sr[status]}}"
   "$@"
-}
-
-# Under `set -e` bash exits without running our ERR trap on an unset variable, or in a function if -E is off.
-__sr_exiting() {
-  if [[ ${__sr[phase]-} == running && $BASHPID == "$$" ]]; then
-    [[ -o errexit && ! ${__sr[exiting]+asked} ]] && __sr_restart "$1"
-    builtin local -
-    builtin set +evx
-    [[ ${PWD-} == *[[:cntrl:]]* ]] || builtin printf "$__sr_mark" "X;${__sr[step]};$1;${PWD-}" >|"$__sr_tty"
-    [[ ${__sr[state]} ]] && __sr_save "${__sr[state]}"
-  fi
-  builtin return "$1"
 }

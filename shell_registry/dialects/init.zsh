@@ -22,7 +22,7 @@ fi
 # that `break` ends with the inner function. It is text, so that a command can't remove it from the trap.
 typeset -g +x __sr_interrupt='{ () {
   (( ${+functions[builtin]} )) && \unfunction builtin
-  \builtin setopt no_local_options no_local_traps no_err_exit local_loops >/dev/null
+  \builtin setopt no_local_options no_local_traps no_err_exit no_csh_junkie_history local_loops >/dev/null
   \builtin enable kill trap typeset
   \builtin trap - INT
   \builtin typeset -gA __sr
@@ -53,9 +53,9 @@ __sr_begin() {
   builtin typeset -gA __sr
   builtin typeset -g +x __sr_file="$3"
   __sr[depth]=${#functrace[@]} __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[options]='' __sr[passed]=''
-  __sr[new_trap]='' __sr[abandoned]=''
-  # As a function, since only then does it leave $pipestatus alone.
-  TRAPZERR() { { builtin set -- $?; builtin setopt no_local_options; __sr_failed $1; } 2>/dev/null; }
+  __sr[abandoned]='' __sr[errexit]=''
+  __sr_trap_errors
+  [[ -z ${4-} ]] || builtin enable -f set trap 2>/dev/null
   builtin trap '{ __sr_abandon 130; } 2>/dev/null' URG
   [[ -n ${__sr[traps_int]-} ]] || __sr_trap_interrupt
   [[ -z ${__sr[hidden]-} ]] || builtin eval __sr_show_hooks >/dev/null 2>&1
@@ -68,7 +68,23 @@ __sr_begin() {
 # For the next step, which has no terminal.
 __sr_use_pipe() {
   builtin typeset -g +x __sr_pipe="$1"
+  () { builtin emulate -L zsh; __sr_quieten_aliases; }
   [[ -o monitor ]] && __sr[monitor]=1 && builtin setopt no_local_options no_monitor
+}
+
+__sr_set_monitor() {
+  builtin set +o local_options "$1"
+}
+
+# These two are for init.aliases.sh.
+__sr_each_alias() {
+  builtin local name value
+  for name value in "${(@kv)aliases}" "${(@kv)galiases}"; do $1 "$name" "$value"; done
+}
+
+__sr_replace_alias() {
+  [[ ${aliases[$1]-} == "$2" ]] && builtin alias -- "$1=$3"
+  [[ ${galiases[$1]-} == "$2" ]] && builtin alias -g -- "$1=$3"
 }
 
 # The last line of a command's file.
@@ -80,10 +96,13 @@ __sr_status() {
   builtin return "${__sr[status]-0}"
 }
 
-# Switches off what would disturb the functions here, print between commands, or end the shell.
+# Switches off what lasts for one command, and what would disturb the functions here, print between commands, end
+# the shell, or end its jobs with it.
 __sr_disarm() {
-  builtin setopt no_local_options no_local_traps no_err_exit no_err_return no_zle no_notify no_check_jobs \
-    no_prompt_cr no_prompt_sp no_bang_hist no_correct no_correct_all
+  builtin setopt no_local_options no_local_traps no_err_exit no_err_return unset no_pipe_fail no_csh_junkie_history \
+    no_zle no_notify no_check_jobs no_hup no_prompt_cr no_prompt_sp no_bang_hist no_correct no_correct_all
+  builtin disable -f set setopt unsetopt trap
+  [[ ${__sr_quietened:-0} == 0 ]] || __sr_restore_aliases
   [[ -z ${functions[exec]+1} ]] || builtin unfunction exec
   builtin enable . cd eval exec export jobs kill printf return set trap unset
   builtin trap - DEBUG
@@ -101,7 +120,7 @@ __sr_forget_jobs() {
 # Arguments: the status and the options.
 __sr_end() {
   (( ${+functions[builtin]} )) && unfunction builtin
-  builtin setopt no_local_options no_local_traps no_err_exit no_err_return
+  builtin setopt no_local_options no_local_traps no_err_exit no_err_return no_csh_junkie_history
   # The rest of an abandoned line is skipped.
   [[ -z ${__sr_far-} ]] || __sr_far_end
   [[ ${__sr[phase]-} == running ]] || builtin return 0
@@ -112,13 +131,16 @@ __sr_end() {
 __sr_report() {
   builtin local directory="${PWD-}" flags="${__sr[new_trap]-}"
   [[ $directory == *[[:cntrl:]]* ]] && directory=
+  [[ -n $flags && -z ${__sr[passed]-} ]] && flags+=c
+  __sr[new_trap]=''
+  [[ -z ${__sr_far-} ]] || __sr_report_jobs
   [[ -n ${functions[precmd]+1}${precmd_functions[*]-} ]] && flags+=h
   builtin printf "$__sr_format" "E;${1-${__sr[step]-}};${__sr[status]-1};${__sr[options]-};$flags;$directory" >|"$__sr_tty"
 }
 
 # A quicker end for a command that has changed nothing, if it has succeeded and there are no hooks or jobs.
 __sr_done() {
-  if [[ ${__sr[passed]-}${__sr[abandoned]-}${__sr[hidden]-}$! == 00 ]]; then
+  if [[ ${__sr[passed]-}${__sr[abandoned]-}${__sr[hidden]-}${__sr_far-}$! == 00 ]]; then
     # Before the mark, so that a late alert finds nothing to abandon.
     __sr[status]=0 __sr[options]=$- __sr[phase]=resting
     builtin printf "$__sr_format" "E;${__sr[step]};0;$-;;" >|"$__sr_tty"
@@ -175,42 +197,15 @@ __sr_abandon() {
   # zsh runs a trap even in the middle of a builtin's write, and the next builtin writes that text again.
   builtin setopt no_local_options no_local_traps >/dev/null
   [[ $ZSH_SUBSHELL == 0 && ${__sr[phase]-} == running ]] || builtin return 0
-  builtin setopt no_err_exit
+  builtin setopt no_err_exit no_csh_junkie_history
   __sr[abandoned]=$1
   __sr_mark A
   builtin eval "$__sr_interrupt"
 }
 
-# `set -e` ends the command instead of the shell.
-__sr_failed() {
-  [[ -o err_exit && $ZSH_SUBSHELL == 0 && ${__sr[phase]-} == running ]] || builtin return 0
-  builtin setopt no_local_options no_local_traps
-  builtin local place="${funcfiletrace[@]:1:1}"
-  [[ ${funcstack[@]:2:1} == wait ]] && place=${funcfiletrace[@]:2:1}
-  builtin local file="${place%:*}"
-  # A command without a file is an eval, whose lines zsh counts only in the other trace.
-  [[ -n $__sr_file || -f $file ]] || place=${functrace[@]: -${__sr[depth]}-1:1} file=
-  [[ $file == "$__sr_file" || $file == *[[:cntrl:]]* ]] && file=
-  __sr_mark "F;${__sr[step]};${place##*:};$file"
-  __sr_abandon "$1"
-}
-
 # The state file's folder may have been deleted, and another user's may have taken its name.
 __sr_owns_folder() {
   [[ -n ${__sr[state]-} && -O ${__sr[state]%/*} ]]
-}
-
-# A function can neither see nor set its caller's EXIT trap. So the caller lists its traps in a file and, if
-# this finds a new one there, sets it again from __sr[marked], with a line that marks it as seen.
-__sr_note_exit_trap() {
-  builtin emulate -L zsh
-  builtin local traps="$(<${__sr[state]}.traps)" line action
-  [[ -n ${${(f)traps}[(r)trap -- * INT]}${functions[TRAPINT]+1} ]] || __sr[traps_int]=''
-  line=${${(f)traps}[(r)trap -- * EXIT]}
-  action=${(Q)${${line#trap -- }% EXIT}}
-  [[ -n $action && $action != *__sr_seen ]] || builtin return 1
-  __sr[EXIT]=$action __sr[marked]=$action$'\n: __sr_seen' __sr[new_trap]=t
-  [[ -n ${__sr[passed]} ]] || __sr[new_trap]=tc
 }
 
 # For a command that was cut short: leaves its EXIT trap in __sr[action], to be run at top level.
@@ -226,12 +221,18 @@ __sr_take_exit_trap() {
 __sr_exiting() {
   builtin local __sr_code=$?
   # A subshell's `exit` runs this hook too.
-  [[ $ZSH_SUBSHELL == 0 && ${__sr[phase]-} == running && -n ${__sr[state]-} ]] || builtin return 0
-  builtin setopt no_local_options no_err_exit no_xtrace
-  [[ ${PWD-} == *[[:cntrl:]]* ]] || __sr_mark "X;${__sr[step]};$__sr_code;${PWD-}" 2>/dev/null
-  __sr_save "${__sr[state]}" 2>/dev/null
+  [[ $ZSH_SUBSHELL == 0 && -n ${__sr_far-} ]] && __sr_hang_up_jobs 2>/dev/null
+  [[ $ZSH_SUBSHELL == 0 && ${__sr[phase]-} == running ]] || builtin return 0
+  builtin setopt no_local_options no_err_exit no_err_return unset no_pipe_fail no_csh_junkie_history no_xtrace
+  builtin disable -f set setopt unsetopt trap 2>/dev/null
+  [[ -n ${__sr[hung_up]-} ]] || __sr_mark "X;${__sr[step]};$__sr_code;${PWD:#*[[:cntrl:]]*}" 2>/dev/null
+  __sr_restore_aliases
+  [[ -z ${__sr[state]-} ]] || __sr_save "${__sr[state]}" 2>/dev/null
 }
 zshexit_functions=(__sr_exiting ${zshexit_functions[@]:#__sr_exiting})
+
+# A hang-up runs that hook too.
+[[ -n ${__sr[phase]-} ]] || builtin trap '__sr[hung_up]=1; builtin exit 129' HUP
 
 # Without job control, it prints no notices.
 wait() {
@@ -246,6 +247,7 @@ if [[ -n ${__sr_rc-} ]]; then
   __sr_rc=
   setopt rcs
   __sr_trap_interrupt
+  enable -f trap
   [[ -r ${ZDOTDIR-$HOME}/.zshenv ]] && builtin source "${ZDOTDIR-$HOME}/.zshenv"
   for __sr_name in zprofile zshrc zlogin; do
     for __sr_file in "/etc/zsh/$__sr_name" "/etc/$__sr_name"; do

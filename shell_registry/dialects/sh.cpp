@@ -1,10 +1,35 @@
+#include <utility>
+
+#include <re2/re2.h>
+
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "shell_registry/dialects/bourne.hpp"
 #include "shell_registry/dialects/bourne_state.hpp"
 #include "shell_registry/syntax/statements.hpp"
 
 namespace shell_registry {
 namespace {
+
+/// sh can't list a function, so each definition hands its text to init.restart.sh. Every line keeps its
+/// number.
+std::string record_functions(std::string_view command) {
+  std::string text;
+  std::string_view::iterator copied = command.begin();
+  read_statements(command, [&](const Statement& statement) {
+    for (const std::string_view function : statement.functions) {
+      // The body of a here-document may lie beyond the function's end.
+      const auto last_line = function.substr(function.rfind('\n') + 1);
+      if (last_line.find("<<") != std::string_view::npos) continue;
+      text.append(std::exchange(copied, function.end()), function.begin()).append("{ ").append(function);
+      text += "; { \\__sr_record";
+      for (std::string_view lines = function; !lines.empty();)
+        text += ' ' + base::single_quoted(base::take_until(lines, '\n'));
+      text += "; } 2>/dev/null; }";
+    }
+  });
+  return text.append(copied, command.end());
+}
 
 class Sh final : public BourneDialect {
  public:
@@ -25,8 +50,12 @@ class Sh final : public BourneDialect {
 
   [[nodiscard]] std::string_view script() const override {
     return
-#include "init.sh.inc"
+#include "init.aliases.sh.inc"
+#include "init.jobs.sh.inc"
+#include "init.restart.sh.inc"
 #include "init.state.sh.inc"
+    // Last, since it calls the others.
+#include "init.sh.inc"
         ;
   }
 
@@ -49,14 +78,18 @@ class Sh final : public BourneDialect {
 
   /// sh prints job notices between the statements of a file, but not between those of an `eval`.
   [[nodiscard]] std::string command_file(std::string_view command, std::string_view options) const override {
-    std::string text = BourneDialect::command_file(command, options);
+    std::string text = BourneDialect::command_file(record_functions(command), options);
     if (read_statements(command, [](const Statement&) {}).kind != Remainder::Kind::none) return text;
-    return "\\eval " + base::single_quoted(text + "\n\n{ \\__sr_passed; } 2>/dev/null");
+    text = base::single_quoted(text + "\n\n{ \\__sr_passed; } 2>/dev/null");
+    // After a guard has failed, a bash that is named sh skips only that statement, so there the text is one.
+    static const RE2 guard(R"(\$\{[^}]*\?|\bset .*(-\w*u|nounset))");
+    if (RE2::PartialMatch(command, guard)) text = R"(${__sr_bash+"{"} )" + text + R"( ${__sr_bash+";}"})";
+    return "\\eval " + text;
   }
 
   /// In a subshell, since no function can take the place of `exit`.
   [[nodiscard]] std::string run_exit_trap() const override {
-    return R"(\__sr_set_exit_trap ''; (\__sr_status && \:; \eval "$__sr_exit_trap"; \exit "$__sr_status"))";
+    return R"(__sr_action=$__sr_exit_trap; \__sr_set_exit_trap ''; (\__sr_status && \:; \eval "$__sr_action"; \exit "$__sr_status"))";
   }
 
   [[nodiscard]] const StateFormat& state() const override { return sh_state(); }

@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include "base/quoting.hpp"
 #include "shell_registry/dialects/bourne.hpp"
 #include "shell_registry/dialects/bourne_state.hpp"
@@ -5,6 +7,16 @@
 
 namespace shell_registry {
 namespace {
+
+/// Says which builtins init.errexit.zsh is to stand in for, if that is not just `set` and `trap`.
+std::string choose_errexit(std::string_view command) {
+  static const RE2 needs_real_option(R"(\$\{?-[^\w]|\$-$|\bTRAPZ?ERR\b)");
+  static const RE2 names_option("(?i)setopt.*err_?exit");
+  if (RE2::PartialMatch(command, needs_real_option))
+    return R"({ \builtin disable -f set && ((1)); } 2>/dev/null; )";
+  return RE2::PartialMatch(command, names_option) ? R"({ \builtin enable -f setopt unsetopt; } 2>/dev/null; )"
+                                                  : "";
+}
 
 class Zsh final : public BourneDialect {
  public:
@@ -21,14 +33,16 @@ class Zsh final : public BourneDialect {
 
   [[nodiscard]] std::string_view script() const override {
     return
+#include "init.aliases.sh.inc"
+#include "init.errexit.zsh.inc"
+#include "init.jobs.sh.inc"
 #include "init.state.zsh.inc"
 #include "init.zsh.inc"
         ;
   }
 
   [[nodiscard]] std::string run(const Run& run) const override {
-    const std::string ending =
-        run.leaves_shell_unchanged ? "\\__sr_done $?" : end("$?", run.state_file ? note_exit_trap : "", "");
+    const std::string ending = run.leaves_shell_unchanged ? "\\__sr_done $?" : end("$?", "");
     return begin(run) + "&&((1));{ " + source(run).append(redirections(run)) + ";} always { " + ending +
            ";}\n";
   }
@@ -37,13 +51,13 @@ class Zsh final : public BourneDialect {
   [[nodiscard]] std::string recover(int step) const override {
     return "\n{ __sr_was=$?; \\unfunction builtin; () { \\builtin setopt local_options no_aliases; "
            "\\builtin eval \"$__sr_script\"; }; \\__sr_disarm; } >/dev/null 2>&1; " +
-           end("$__sr_was", "", std::to_string(step)) + "\n";
+           end("$__sr_was", std::to_string(step)) + "\n";
   }
 
   /// After an error of zsh's own, `source` returns 126, where a script exits with 1. A last line that notes
   /// the status tells that from a program's 126.
   [[nodiscard]] std::string command_file(std::string_view command, std::string_view options) const override {
-    const std::string text = BourneDialect::command_file(command, options);
+    const std::string text = choose_errexit(command) + BourneDialect::command_file(command, options);
     const bool would_take_it =
         command.find("<<") != std::string_view::npos &&
         read_statements(command, [](const Statement&) {}).kind == Remainder::Kind::in_here_document;
@@ -64,15 +78,9 @@ class Zsh final : public BourneDialect {
   [[nodiscard]] const StateFormat& state() const override { return zsh_state(); }
 
  private:
-  /// Under `ulimit -f`, writing the file would end the shell.
-  static constexpr const char* note_exit_trap =
-      R"(\__sr_owns_folder && { \builtin trap '' XFSZ; \builtin trap >>|"${__sr[state]}.traps"; )"
-      R"(\builtin trap - XFSZ; } && \__sr_note_exit_trap && )"
-      R"(\builtin trap -- "${__sr[marked]}" EXIT; )";
-
   /// `set` stands outside the functions, since zsh restores tracing when one returns.
-  static std::string end(const std::string& status, const std::string& before_mark, const std::string& step) {
-    return "{ \\__sr_end " + status + " \"$-\"; " + before_mark + "\\__sr_report " + step +
+  static std::string end(const std::string& status, const std::string& step) {
+    return "{ \\__sr_end " + status + " \"$-\"; \\__sr_report " + step +
            "; \\builtin set +evx; \\__sr_rest; } &>/dev/null; [[ -t 1 && -t 2 ]] || \\__sr_reopen";
   }
 };

@@ -15,6 +15,7 @@ constexpr std::string_view signal_keys = "\003\034";
 
 /// A long line may take this much more time for each byte, since the connection may be slow.
 constexpr Duration travel_time_per_byte = std::chrono::milliseconds(1);
+constexpr Duration job_check_interval = std::chrono::milliseconds(500);
 constexpr Duration shortest_typing_pause = std::chrono::microseconds(200);
 constexpr Duration longest_typing_pause = std::chrono::milliseconds(50);
 
@@ -38,6 +39,11 @@ std::string_view FarLink::read() {
 }
 
 Time FarLink::advance(Time now) {
+  if (jobs_wanted_ && now >= next_job_check_) {
+    jobs_wanted_ = false;
+    next_job_check_ = now + job_check_interval;
+    check_jobs();
+  }
   const std::size_t waiting = outgoing_.size() - typed_;
   flush();
   if (outgoing_.size() - typed_ != waiting || waiting == 0) typed_at_ = now;
@@ -88,7 +94,7 @@ void FarLink::deliver() {
   abandoned_ = false;
   signal_handled_.reset();
   open_pipe_ = line.pipe ? std::optional(line.pipe->number) : std::nullopt;
-  outgoing_ += far::delivery(nonce_, *facts_.dialect, line.text, line.pipe);
+  outgoing_ += far::delivery(nonce_, *facts_.dialect, line.text, line.pipe, jobs_.watched());
   await_answer(State::delivering, outgoing_.size());
   lines_.pop_front();
   flush();
@@ -103,11 +109,19 @@ std::size_t FarLink::type(std::string_view bytes) {
 }
 
 bool FarLink::press_stop_keys(bool by_force) {
-  const std::string_view keys = far::stop_keys(*facts_.dialect, by_force);
+  const std::string_view keys = far::stop_keys(by_force);
   if (type(keys) < keys.size()) return false;
   unwanted_echo_.clear();
   for (const char key : keys) unwanted_echo_ += {'^', static_cast<char>(key + '@')};
   return true;
+}
+
+void FarLink::check_jobs(ProcessTree::Force force) {
+  if (state_ != State::at_gate || !jobs_.has_jobs() || std::exchange(checking_jobs_, true)) return;
+  const auto targets = jobs_.take_targets(force);
+  outgoing_ +=
+      far::job_check(nonce_, jobs_.watched(), force == ProcessTree::Force::kill ? "KILL" : "TERM", targets);
+  flush();
 }
 
 void FarLink::abandon() {
@@ -116,8 +130,7 @@ void FarLink::abandon() {
 }
 
 void FarLink::hang_up() {
-  if (state_ == State::running)
-    outgoing_.append(far::stop_keys(*facts_.dialect, false)).append(far::answer(nonce_, true));
+  if (state_ == State::running) outgoing_.append(far::stop_keys(false)).append(far::answer(nonce_, true));
   if (installed_ && state_ != State::lost)
     outgoing_ += far::delivery(nonce_, *facts_.dialect, facts_.dialect->leave(), std::nullopt);
   flush();
@@ -163,8 +176,16 @@ void FarLink::on_mark(std::string_view payload) {
     return;
   }
   if (kind == "I" && state_ == State::installing) on_fact(payload);
-  if (kind == "G") on_gate(payload);
-  if (kind == "R" && state_ == State::delivering) state_ = State::running;
+  if (kind == "G") on_gate();
+  if (kind == "R" && state_ == State::delivering) {
+    state_ = State::running;
+    jobs_.on_line_begun(payload);
+  }
+  if (kind == "J") jobs_.on_process(payload);
+  if (kind == "L") {
+    checking_jobs_ = false;
+    jobs_.on_list_end(payload);
+  }
   if (kind == "P" && base::parse_number<int>(payload) == open_pipe_) open_pipe_.reset();
   if (kind == "D" && state_ == State::running) on_state(payload);
   if (kind == "Q" && outgoing_.empty()) {
@@ -195,8 +216,8 @@ void FarLink::on_fact(std::string_view fields) {
   if (name == "scratch") facts_.scratch = fields;
 }
 
-void FarLink::on_gate(std::string_view fields) {
-  had_job_ = !fields.empty();
+void FarLink::on_gate() {
+  checking_jobs_ = false;
   if (!std::exchange(installed_, true)) {
     incoming_.clear();
     // The gate reads whole lines, whereas a relay keeps our terminal raw.

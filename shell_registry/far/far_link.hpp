@@ -8,6 +8,7 @@
 #include "shell_registry/config.hpp"
 #include "shell_registry/dialects/far.hpp"
 #include "shell_registry/errors.hpp"
+#include "shell_registry/far/far_jobs.hpp"
 #include "shell_registry/host/tty.hpp"
 #include "shell_registry/terminal/marks.hpp"
 #include "shell_registry/terminal/size.hpp"
@@ -67,6 +68,11 @@ class FarLink final : MarkScanner::Listener {
   std::size_t type(std::string_view bytes);
   /// Types the keys that stop it, whose echo is then no part of the output. False if it must be tried again.
   bool press_stop_keys(bool by_force);
+  /// Brings `jobs` up to date soon, if the shell is at the gate. That happens at most twice a second.
+  void refresh_jobs() { jobs_wanted_ = true; }
+  /// Does so at once, unless an answer is still due. With any `force`, the command's processes get that
+  /// signal.
+  void check_jobs(ProcessTree::Force force = ProcessTree::Force::none);
   /// Drops the lines that have not been typed, and has any signal stop the command.
   void abandon();
   /// Stops the command and has the shell exit, without waiting for an answer.
@@ -87,8 +93,7 @@ class FarLink final : MarkScanner::Listener {
   [[nodiscard]] bool has_queued_line() const { return !lines_.empty(); }
   /// Whether the latest line's pipe is still open on the far side.
   [[nodiscard]] bool pipe_open() const { return open_pipe_.has_value(); }
-  /// Whether its latest job was still alive when it last came to the gate.
-  [[nodiscard]] bool had_job() const { return had_job_; }
+  [[nodiscard]] FarJobs& jobs() { return jobs_; }
   /// There is no relay in between, so this machine's kernel sees what runs.
   [[nodiscard]] bool shares_terminal() const { return shares_terminal_; }
   [[nodiscard]] Tty& outer() const { return outer_; }
@@ -103,7 +108,7 @@ class FarLink final : MarkScanner::Listener {
   void on_mark(std::string_view payload) override;
   void on_hello(std::string_view fields);
   void on_fact(std::string_view fields);
-  void on_gate(std::string_view fields);
+  void on_gate();
   void on_state(std::string_view hex);
   [[nodiscard]] bool answer_is_due() const;
   void await_answer(State state, std::size_t line_bytes = 0);
@@ -122,7 +127,11 @@ class FarLink final : MarkScanner::Listener {
   FarFacts facts_;
   bool installed_ = false;
   bool shares_terminal_ = false;
-  bool had_job_ = false;
+
+  FarJobs jobs_;
+  bool jobs_wanted_ = false;
+  bool checking_jobs_ = false;
+  Time next_job_check_;
 
   std::deque<Line> lines_;
   /// The terminal has taken the first `typed_` bytes of this.

@@ -107,12 +107,30 @@ class FarProcessTree final : public ProcessTree {
 
   std::vector<std::string> take_suspended() override { return {}; }
 
-  void finish_startup() override {}
-  [[nodiscard]] bool has_jobs() override { return link_.had_job(); }
-  void begin_command() override { pressed_.reset(); }
-  [[nodiscard]] std::vector<Job> jobs_left() override { return {}; }
-  [[nodiscard]] bool still_runs(const Job& /*job*/) override { return link_.had_job(); }
-  [[nodiscard]] bool has_pending_output() override { return link_.pipe_open(); }
+  void finish_startup() override { link_.jobs().finish_startup(); }
+
+  [[nodiscard]] bool has_jobs() override {
+    link_.refresh_jobs();
+    return link_.jobs().has_jobs();
+  }
+
+  void begin_command() override {
+    pressed_.reset();
+    link_.jobs().begin_command();
+  }
+
+  [[nodiscard]] std::vector<Job> jobs_left() override { return link_.jobs().jobs_of_command(); }
+
+  [[nodiscard]] bool still_runs(const Job& job) override {
+    link_.refresh_jobs();
+    return link_.jobs().still_runs(job);
+  }
+
+  [[nodiscard]] bool has_pending_output() override {
+    if (!link_.jobs().has_substitution()) return link_.pipe_open();
+    link_.check_jobs();
+    return true;
+  }
 
   void interrupt(int /*attempt*/) override {
     link_.abandon();
@@ -120,9 +138,15 @@ class FarProcessTree final : public ProcessTree {
   }
 
   Survivors stop(Force force) override {
-    if (link_.state() == FarLink::State::at_gate) return {};
-    press(force);
-    return {1, {link_.facts().place}};
+    if (link_.state() != FarLink::State::at_gate) {
+      press(force);
+      return {1, {link_.facts().place}};
+    }
+    // A job ignores the keys, but the shell can signal it once it is back.
+    Survivors survivors{.count = link_.jobs().processes_of_command(), .missed_interrupt = true};
+    if (survivors.count > 0) link_.check_jobs(force);
+    if (survivors.count > 0 && force == Force::kill) survivors.beyond_reach = {link_.facts().place};
+    return survivors;
   }
 
   void end_shell(Force force) override {

@@ -23,12 +23,9 @@ constexpr std::size_t max_disagreements = 10;
 std::string comparable(const std::string& output) {
   static const RE2 prefix_of_an_error_message("(?m)^.*: ");
   static const RE2 job_number_from_zsh(R"((?m)^\[\d+\]( \d+)+\n)");
-  // bash quotes the line that has a syntax error, with any text that the server has put before it.
-  static const RE2 quoted_line("(?m)^error: `.*'\n");
   std::string text = output;
   RE2::GlobalReplace(&text, prefix_of_an_error_message, "error: ");
   RE2::GlobalReplace(&text, job_number_from_zsh, "");
-  RE2::GlobalReplace(&text, quoted_line, "");
   return text;
 }
 
@@ -71,11 +68,9 @@ class Comparison {
                  {"exitCode", result.value("exitCode", Json())},
                  {"files", files()}};
 
-    // In sh, a fatal error or `set -e` may end the shell. Otherwise it must take the next command.
-    const bool excused = shell_ == "sh" && result.at("status") == "crashed" && outcome["exitCode"] != 0;
-    if (!excused && result.at("status") != "completed") {
+    if (result.at("status") != "completed") {
       outcome["status"] = result.at("status");
-    } else if (!excused && server_.run("true", shell).value("exitCode", Json()) != 0) {
+    } else if (server_.run("true", shell).value("exitCode", Json()) != 0) {
       outcome["next command"] = server_.text();
     }
     server_.call("close_shell", shell);

@@ -4,9 +4,6 @@
 //
 // These are left out, because a command is known to differ from a script in them:
 //   - An EXIT trap of a command that is not cut short. It waits for the shell's end.
-//   - Arithmetic and substitution errors in bash. They end the command, and in a script only their line.
-//   - A guard inside `eval` or a sourced file in bash. It ends only its line.
-//   - A job that ends during a foreground program. bash prints a `Done` notice for it.
 //   - `$0` in sh, which has no way to set it.
 
 #include <string_view>
@@ -74,6 +71,12 @@ inline constexpr Form simple_forms[] = {
     {any, ": \"${v@N:?}\""},
     {any, "echo \"${v@N:?is needed}\"; echo same line"},
     {any, "guard@U() { : \"${1:?}\"; echo passed; }\nguard@U \"${v@N-}\""},
+    {any, "eval 'echo before\n: \"${v@N:?}\"\necho evaluated'"},
+    {any, "eval 'echo $v@N\necho evaluated' || echo rescued"},
+    {any, "printf '%s\\n' ': \"${v@N:?}\"' 'echo sourced' >|library\n. ./library || echo rescued"},
+    {any, "printf '%s\\n' 'set -u' 'echo $v@N' 'echo sourced' >|library\n. ./library"},
+    {bash, "echo $((1 / 0))\necho next line"},
+    {bash, "echo ${bad substitution}\necho next line"},
     {bash | zsh, "empty=()\necho \"${empty[1]:?}\""},
 
     // Options.
@@ -122,6 +125,7 @@ inline constexpr Form simple_forms[] = {
     // Jobs. The pipe holds the script until the job is past its start.
     {any, "sleep 0.0@N &\nsleep 0.01 &\nwait"},
     {any, "(exit @N) &\nwait $!"},
+    {bash, "true &\nsleep 0.01"},
     {any,
      "mkfifo up@U\nsh -c 'read x <up@U; exec sleep 5' &\necho >>up@U\nkill $!\nwait $! 2>/dev/null || echo "
      "ended $?\nrm up@U"},
@@ -158,18 +162,13 @@ inline constexpr Clash clashes[] = {
     // A script that fails inside `{ ...; } >file` runs its EXIT trap with that redirection still in force.
     {any, "tidied", ">>out"},
     // After a fatal error, the EXIT trap waits for the shell's end.
-    {any, "tidied", fatal_error},
-    // bash reads on after a fatal error, and so reports a later syntax error too.
-    {bash, fatal_error, syntax_error},
+    {zsh | sh, "tidied", fatal_error},
     // `wait` and `trap` are functions in bash, so -T gives them the RETURN trap.
     {bash, "set -T", "RETURN"},
     // If a command sets an ERR trap, -E is on from there, and not only from where the command sets it.
     {bash, "' ERR", "set -E\\b"},
-    // In these two cases, `set -e` ends zsh itself.
-    {zsh, "set -e", fatal_error},
-    {zsh, "set -e", " ERR"},
-    // Under `set -e`, a syntax error gives 126 instead of 1.
-    {zsh, "set -e", syntax_error},
+    // Under `set -e`, an error of zsh's own in a sourced file gives 126 instead of 1.
+    {zsh, "set -e", "'set -u'"},
     // zsh also runs an ERR trap after an error of its own.
     {zsh, "' ERR", fatal_error},
     {zsh, "' ERR", syntax_error},

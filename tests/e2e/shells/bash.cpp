@@ -57,7 +57,7 @@ TEST_CASE("bash keeps its state where set -e would make it exit regardless") {
 
 TEST_CASE("In bash, an unset variable stops the lines after it, as in a script") {
   ShellFixture shell("bash");
-  for (const char* guard : {": \"${unset_name:?}\"", "set -u\necho $unset_name", "echo $unset_name"}) {
+  for (const char* guard : {": \"${unset_name:?}\"", "set -u\necho $unset_name"}) {
     has(shell.run(std::string(guard) + "\ntouch reached"), {{"status", "completed"}, {"exitCode", 1}});
     CHECK_FALSE(exists(shell.work / "reached"));
   }

@@ -22,7 +22,7 @@ FOR_EACH_SHELL("The line stops even if its program survives Ctrl-C, or makes lig
     sh -c 'echo $$ >child; echo begun; exec sleep 600' &
     wait)");
   shell.interrupt_when_begun("sh ../home/script; touch late");
-  CHECK(harness::alive(std::stoi(harness::read_file(shell.work / "child"))) == row.far);
+  CHECK_FALSE(harness::alive(std::stoi(harness::read_file(shell.work / "child"))));
   shell.interrupt_when_begun("sh -c 'trap \"\" INT; echo begun; sleep 600'; touch late");
   CHECK(shell.run("/bin/ls")["output"] == "child\n");
 }

@@ -1,0 +1,96 @@
+# shellcheck shell=sh disable=SC1001,SC2154,SC2086,SC2030,SC2031
+# Tells the server which processes share a far shell's terminal, and signals those that it names. far/far_jobs.hpp
+# works out whose they are. Without Linux's /proc, only each command's latest job is known.
+
+# Just before a step's end mark, so that the server knows by then what the step has left running.
+__sr_report_jobs() {
+  (\__sr_survey "${__sr_since-}" "${__sr_watched-}")
+  __sr_since=
+}
+
+# At the gate. Arguments: a signal or 0, the pids that get it, and those that the server takes to be alive.
+__sr_tend_jobs() {
+  case $1 in 0) \__sr_survey '' "$3" && \return ;; esac
+  \eval "$__sr_builtin kill -s $1 $2; $__sr_builtin kill -s CONT $2"
+  \__sr_survey 0 "$3"
+}
+
+# For a job that has a process group of its own. Argument: one of its pids.
+__sr_note_group() {
+  __sr_groups="${__sr_groups-} $(IFS=' ' && \__sr_inspect "$1" && "$__sr_builtin" printf %s "$__sr_group")"
+}
+
+# At the shell's end, when the kernel does this for the shell's own group.
+__sr_hang_up_jobs() (
+  case ${__sr_groups-} in '') \return 0 ;; esac
+  \__sr_start_afresh
+  \__sr_inspect self && __sr_our_session=$__sr_session || \return 0
+  for __sr_entry in /proc/[0-9]*; do
+    \__sr_is_member "${__sr_entry#/proc/}" || \continue
+    case "$__sr_groups " in *" $__sr_group "*) \eval "$__sr_builtin kill -s HUP $__sr_pid; $__sr_builtin kill -s CONT $__sr_pid" ;; esac
+  done
+)
+
+# The rest runs in a subshell.
+
+# Undoes what a command may have set.
+__sr_start_afresh() {
+  case $__sr_kind in zsh) \builtin emulate -R sh ;; esac
+  IFS=' ' __sr_own=${__sr_own-}
+  \set +efuvx
+}
+
+# Lists all processes if one has started since that pid or a watched one has ended, since a list takes a while.
+__sr_survey() {
+  \__sr_start_afresh
+  __sr_list=
+  if ! \__sr_inspect self; then
+    for __sr_pid in $2 ${!:+$!}; do
+      case " 0 ${__sr_own-} $__sr_list " in *" $__sr_pid "*) \continue ;; esac
+      __sr_list="$__sr_list $__sr_pid"
+      "$__sr_builtin" kill -0 "$__sr_pid" && \__sr_far_mark "J;$__sr_pid;0;0;;"
+    done
+    \__sr_far_mark 'L;all'
+    \return 0
+  fi
+  __sr_self=$__sr_pid __sr_our_session=$__sr_session __sr_own="${__sr_own-} ${__sr_reader-} $__sr_pid"
+  case $__sr_parent in "$$") ;; *) __sr_own="$__sr_own $__sr_parent" ;; esac
+  \__sr_has_changed "$@" || { \__sr_far_mark 'L;'; \return 0; }
+
+  for __sr_entry in /proc/[0-9]*; do
+    \__sr_is_member "${__sr_entry#/proc/}" || \continue
+    case $__sr_parent in 1 | "$$") __sr_parent=0 ;; esac
+    case $__sr_name in *[!A-Za-z0-9._+-]*) __sr_name='' ;; esac
+    __sr_piped=''
+    "$__sr_builtin" test -p "$__sr_entry/fd/0" && __sr_piped=p
+    \__sr_far_mark "J;$__sr_pid;$__sr_parent;$__sr_start;$__sr_piped;$__sr_name"
+  done
+  \__sr_far_mark 'L;all'
+} 2>/dev/null
+
+__sr_has_changed() {
+  for __sr_next in $2; do \__sr_is_member "$__sr_next" || \return 0; done
+  __sr_next=${1:-$__sr_self}
+  # After 0, a wrap or a long run of pids, a list is the quicker way.
+  case $((__sr_next == 0 || __sr_next > __sr_self || __sr_self - __sr_next > 300)) in 1) \return 0 ;; esac
+  while "$__sr_builtin" test "$((__sr_next += 1))" -lt "$__sr_self"; do
+    \__sr_is_member "$__sr_next" && \return 0
+  done
+  \return 1
+}
+
+# Whether that process lives in the shell's session, and is neither the shell nor one of its helpers.
+__sr_is_member() {
+  \__sr_inspect "$1" || \return
+  case $__sr_run_state:$__sr_session in Z:*) \return 1 ;; *:"$__sr_our_session") ;; *) \return 1 ;; esac
+  case " $$ $__sr_own " in *" $__sr_pid "*) \return 1 ;; esac
+  case " $__sr_own " in *" $__sr_parent "*) \return 1 ;; esac
+}
+
+__sr_inspect() {
+  case ${__sr_has_proc-} in '') \return 1 ;; esac
+  "$__sr_builtin" read -r __sr_pid __sr_name <"/proc/$1/stat" || \return
+  \eval "\\set -- ${__sr_name##*[!A-Za-z0-9 -]}"
+  __sr_name=${__sr_name#?} __sr_run_state=$1 __sr_parent=$2 __sr_group=$3 __sr_session=$4 __sr_start=${20}
+  __sr_name=${__sr_name%\)*}
+}
