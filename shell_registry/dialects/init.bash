@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2059,SC2154,SC2016,SC2064,SC2034,SC2086
+# shellcheck shell=bash disable=SC2059,SC2154,SC2015,SC2016,SC2064,SC2034,SC2086
 # Drives a bash whose script is the control channel. Each step is one line:
 #
 #   __sr_begin STEP STATUS FILE; eval 'source FILE <&TERMINAL; { __sr_end $?; } &>/dev/null'
@@ -216,4 +216,19 @@ wait() {
   { builtin local -; builtin set +mx; } 2>/dev/null
   # Through `builtin` alone, no alert would end it in bash 4.4.
   builtin command wait "$@" || builtin return
+}
+
+# A job starts out with the shell's handlers, and would lose a signal that came at once. It has dropped them when it
+# no longer catches URG.
+__sr_await_job() {
+  builtin local fields try IFS=' '
+  for try in 1 2 3 4 5 6 7 8 9; do
+    [[ /proc/${!-}/exe -ef /proc/$$/exe ]] && builtin read -ra fields <"/proc/$!/stat" && ((fields[33] >> 22 & 1)) || builtin break
+    builtin command -p sleep "0.00$try"
+  done
+}
+
+kill() {
+  { builtin local -; builtin set +ux; __sr_await_job || builtin true; } 2>/dev/null
+  builtin kill "$@" || builtin return
 }
