@@ -54,7 +54,6 @@ __sr_begin() {
   builtin typeset -g +x __sr_file="$3"
   __sr[depth]=${#functrace[@]} __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[options]='' __sr[passed]=''
   __sr[abandoned]='' __sr[errexit]=''
-  __sr_trap_errors
   [[ -z ${4-} ]] || builtin enable -f set trap 2>/dev/null
   builtin trap '{ __sr_abandon 130; } 2>/dev/null' URG
   [[ -n ${__sr[traps_int]-} ]] || __sr_trap_interrupt
@@ -106,6 +105,7 @@ __sr_disarm() {
   [[ -z ${functions[exec]+1} ]] || builtin unfunction exec
   builtin enable . cd eval exec export jobs kill printf return set trap unset
   builtin trap - DEBUG
+  __sr_trap_errors
   builtin typeset -gA __sr
   [[ -z ${HISTFILE+1}${TMOUT+1} ]] || builtin eval 'builtin unset HISTFILE TMOUT'
   [[ $! == 0 ]] || __sr_forget_jobs
