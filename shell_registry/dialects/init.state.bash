@@ -46,12 +46,19 @@ __sr_print_state() {
   done
   builtin printf '\n\0'
   [[ $1 == variables ]] && builtin printf '=' && builtin return
-  builtin declare -F
-  builtin printf '%s\n' "${!BASH_ALIASES[@]}"
+  builtin local -a __sr_names
+  if [[ $2 ]]; then
+    builtin compgen -A function >>"$2" && builtin mapfile -t __sr_names <"$2"
+  else
+    builtin mapfile -t __sr_names < <(builtin compgen -A function)
+  fi
+  # A bash that was built without readline has no compgen.
+  [[ ${__sr_names-} ]] || builtin declare -F
+  builtin printf '%s\n' "${__sr_names[@]}" "${!BASH_ALIASES[@]}"
   builtin printf '\0'
   builtin declare -f
   builtin printf '\0'
-  __sr_print_origins "$2"
+  [[ ${__sr_names-} ]] && __sr_print_origins
   builtin printf '\0'
   builtin alias -p
   builtin printf '\0#traps\n'
@@ -63,19 +70,13 @@ __sr_print_state() {
   builtin printf '\0'
 }
 
-# bash tells a function's file only if it is asked by name, and under `extdebug`, which also sets -E and -T.
+# For the caller's `__sr_names`. bash tells a function's file only under `extdebug`, which also sets -E and -T.
 __sr_print_origins() {
-  builtin local -a __sr_names
   builtin local __sr_undo='builtin shopt -u extdebug'
-  if [[ $1 ]]; then
-    builtin compgen -A function -X '__sr_*' >>"$1" && builtin mapfile -t __sr_names <"$1"
-  else
-    builtin mapfile -t __sr_names < <(builtin compgen -A function -X '__sr_*')
-  fi
   builtin shopt -q extdebug && __sr_undo='builtin set +ET'
   [[ -o errtrace ]] && __sr_undo+='; builtin set -E'
   [[ -o functrace ]] && __sr_undo+='; builtin set -T'
   builtin shopt -s extdebug
-  [[ ${__sr_names-} ]] && builtin declare -F -- "${__sr_names[@]}"
+  builtin declare -F -- "${__sr_names[@]}"
   builtin eval "$__sr_undo"
 }

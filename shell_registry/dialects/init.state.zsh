@@ -107,19 +107,22 @@ __sr_print_origins() {
 
   # A sticky emulation shows only within its function. So each is called, and left before its first command.
   # `err_exit` has a DEBUG trap skip that command: with `return` alone, an assignment or definition would run.
-  builtin local __sr_depth=$#funcstack __sr_seen __sr_plain
+  builtin local __sr_depth=$#funcstack __sr_count=0 __sr_seen
   builtin local -A __sr_emulations
-  # Even a sticky `emulate zsh` switches this off.
-  builtin setopt csh_junkie_loops
-  builtin trap '(( ${#funcstack[@]} > __sr_depth )) &&
-    { __sr_note_emulation; builtin setopt err_exit; builtin return 0; }' DEBUG
+  # No emulation has both.
+  builtin setopt csh_nullcmd sh_nullcmd
+  builtin trap '(( ${#funcstack[@]} > __sr_depth )) && {
+    if [[ -o csh_nullcmd && -o sh_nullcmd ]]; then __sr_seen=plain; else __sr_note_emulation; fi
+    builtin setopt err_exit
+    builtin return 0
+  }' DEBUG
+  # Within another trap ours does not run, and the functions would.
   () { : }
-  __sr_plain=$__sr_seen
+  [[ -n $__sr_seen ]] || builtin return 0
   for __sr_name in $__sr_origins; do
-    __sr_seen=$__sr_plain
-    # Within another trap ours does not run, and the function would. Nor is one called that has yet to be
-    # loaded, or whose redirections the call would make.
-    [[ -n $__sr_plain && ${functions[$__sr_name]} == $'\t'* ]] && $__sr_name
+    __sr_seen=plain
+    # Not one that has yet to be loaded, or whose redirections the call would make. A thousand take 0.1 s.
+    [[ $((++__sr_count)) -le 1000 && ${functions[$__sr_name]} == $'\t'* ]] && $__sr_name
     builtin print -r -- $__sr_name ${(qqqq)functions_source[$__sr_name]} ${__sr_emulations[$__sr_seen]}
   done
 }
@@ -127,7 +130,7 @@ __sr_print_origins() {
 # Leaves the options in `__sr_seen`, and in `__sr_emulations` the arguments of `emulate` that lead to them.
 __sr_note_emulation() {
   __sr_seen="${options[*]}"
-  [[ -z $__sr_plain || $__sr_seen == "$__sr_plain" || -n ${__sr_emulations[$__sr_seen]} ]] && builtin return
+  [[ -n ${__sr_emulations[$__sr_seen]} ]] && builtin return
   builtin local __sr_mode="$(builtin emulate)" __sr_option
   builtin local -A __sr_found __sr_usual
   __sr_found=("${(@kv)options[@]}")
