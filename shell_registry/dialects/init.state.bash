@@ -11,7 +11,7 @@ __sr_save() {
     # Under `ulimit -f`, a large file would end the shell.
     builtin trap '' XFSZ
     # ext4 writes a file to the disk once it has been emptied, so those that the server has made are appended to.
-    [[ ${3-} ]] && builtin : >|"$1$3" >|"$1.traps"
+    [[ ${3-} ]] && builtin : >|"$1$3" 2>|"$1.traps"
     __sr_print_state "${2-}" "$1.traps" >>"$1${3-}"
     builtin trap - XFSZ
   fi

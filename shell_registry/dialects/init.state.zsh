@@ -143,7 +143,7 @@ __sr_note_emulation() {
   __sr_emulations[$__sr_seen]=$__sr_mode
 }
 
-# Arguments: the text of a function, its source file, and the arguments of its sticky emulation if it has one.
+# Arguments: code that defines functions, their source file, and the arguments of their sticky emulation if any.
 __sr_define() {
   builtin local __sr_code="builtin eval ${(q)1}" __sr_depth=$#funcstack
   (( $# > 2 )) && __sr_code="builtin emulate ${(j: :)${(@q)argv[3,-1]}} -c ${(q)1}"

@@ -84,7 +84,7 @@ class StateFormat {
     return std::nullopt;
   }
 
-  /// Code that defines a function as it was defined at `origin`, the rest of its line in `origins`.
+  /// What `restore_state` needs to define a function as at `origin`, the rest of its line in `origins`.
   [[nodiscard]] virtual std::string define_at(std::string_view /*origin*/, std::string_view function) const {
     return std::string(function);
   }

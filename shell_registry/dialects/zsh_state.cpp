@@ -1,3 +1,5 @@
+#include <map>
+
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/dialects/bourne_state.hpp"
@@ -21,7 +23,17 @@ class ZshState final : public BourneState {
       text += guarded("builtin unset " + base::single_quoted(name));
     for (const auto& [name, statement] : change.variables.set) text += guarded(statement);
     for (const std::string& name : change.functions.remove) text += "builtin unfunction -- " + name + "\n";
-    for (const auto& [name, code] : change.functions.set) text += guarded(code);
+    // Together, since zsh parses the start of the file each time, and that may be all of it.
+    std::map<std::string_view, std::string> by_origin;
+    for (const auto& [name, code] : change.functions.set) {
+      std::string_view function = code;
+      const std::string_view origin = base::take_until(function, '\n');
+      by_origin[origin] += guarded(function);
+    }
+    for (const auto& [origin, code] : by_origin)
+      text += origin.empty()
+                  ? code
+                  : guarded("__sr_define " + base::single_quoted(code) + " " + std::string(origin));
     return text + guarded(lines_of(change.aliases) + lines_of(change.options));
   }
 
@@ -40,10 +52,9 @@ class ZshState final : public BourneState {
                        "option:unset option:verbose option:xtrace");
   }
 
-  /// `origin` is the quoted arguments of `__sr_define`.
+  /// `origin` is the quoted arguments of `__sr_define`, and gets a first line that `restore_state` takes off.
   [[nodiscard]] std::string define_at(std::string_view origin, std::string_view function) const override {
-    if (origin.empty()) return std::string(function);
-    return "__sr_define " + base::single_quoted(function) + " " + std::string(origin);
+    return std::string(origin).append("\n").append(function);
   }
 
   [[nodiscard]] bool needs_origin(std::string_view function) const override {

@@ -107,7 +107,9 @@ bool StepPlan::prepare_command(Step& step, ShellProcess& process, Time now) {
   step.may_change_state = command.change != Change::nothing;
   // Tracing is switched on for each command, and off after it.
   step.leaves_shell_unchanged = !step.may_change_state && step.tty && !spec_.dialect->traces(saved_.options);
-  step.text = spec_.dialect->command_file(command.text, saved_.options);
+  const bool has_job_control = step.tty && !spec_.place;
+  step.text = spec_.dialect->command_file(
+      has_job_control ? command.text : spec_.dialect->shield_jobs(command.text), saved_.options);
   return true;
 }
 

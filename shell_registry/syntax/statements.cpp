@@ -57,9 +57,8 @@ class StatementReader final : Lexer {
   void statement() {
     found_ = {};
     const Place begin = rest_.begin();
-    do {
-      found_.terminated = and_or(found_.pipelines);
-    } while (found_.terminated && !at_line_end());
+    while (and_or(found_.pipelines) && !at_line_end()) {
+    }
     require(at_line_end());
     found_.text = {begin, last_end_};
     if (!line_break() && !pending_.empty()) throw GiveUp{Remainder::Kind::in_here_document};

@@ -32,8 +32,6 @@ struct Pipeline {
 struct Statement {
   /// From its first word to its last. The bodies of here-documents may follow.
   std::string_view text;
-  /// It ends with `;` or `&`.
-  bool terminated = false;
   /// The first word of each simple command as written, but for those in substitutions.
   std::vector<std::string_view> programs;
   std::vector<Pipeline> pipelines;
