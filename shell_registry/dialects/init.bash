@@ -156,6 +156,8 @@ __sr_rest() {
   builtin trap - DEBUG RETURN
   builtin trap '{ \__sr_failed "$?" "$LINENO"; } 2>/dev/null' ERR
   builtin trap "$__sr_on_alert" URG
+  # In bash 4.4, any `local -` switches this off.
+  ((BASH_VERSINFO[0] > 4)) || builtin shopt -s expand_aliases
   # It would be the time limit of every `read`.
   builtin unset -v TMOUT
 }
@@ -222,6 +224,8 @@ wait() {
 # no longer catches URG.
 __sr_await_job() {
   builtin local fields try IFS=' '
+  # Under `set -u`, bash 4.4 fails even on ${!-} until it has started a job.
+  builtin jobs -p %% >/dev/null || builtin return
   for try in 1 2 3 4 5 6 7 8 9; do
     [[ /proc/${!-}/exe -ef /proc/$$/exe ]] && builtin read -ra fields <"/proc/$!/stat" && ((fields[33] >> 22 & 1)) || builtin break
     builtin command -p sleep "0.00$try"
@@ -229,6 +233,6 @@ __sr_await_job() {
 }
 
 kill() {
-  { builtin local -; builtin set +ux; __sr_await_job || builtin true; } 2>/dev/null
+  { __sr_await_job || builtin true; } 2>/dev/null
   builtin kill "$@" || builtin return
 }
