@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC1001,SC2154,SC2086,SC2030,SC2031
+# shellcheck shell=sh disable=SC1001,SC2034,SC2154,SC2086,SC2030,SC2031
 # Tells the server which processes share a far shell's terminal, and signals those that it names. far/far_jobs.hpp
 # works out whose they are. Without Linux's /proc, only each command's latest job is known.
 
@@ -36,7 +36,8 @@ __sr_hang_up_jobs() (
 # Undoes what a command may have set.
 __sr_start_afresh() {
   case $__sr_kind in zsh) \builtin emulate -R sh ;; esac
-  IFS=' ' __sr_own=${__sr_own-}
+  IFS=' ' LC_ALL=C __sr_own=${__sr_own-}
+  "$__sr_builtin" trap '' INT QUIT
   \set +efuvx
 }
 
@@ -60,6 +61,8 @@ __sr_survey() {
   for __sr_entry in /proc/[0-9]*; do
     \__sr_is_member "${__sr_entry#/proc/}" || \continue
     case $__sr_parent in 1 | "$$") __sr_parent=0 ;; esac
+    __sr_name=${__sr_name#?}
+    __sr_name=${__sr_name%\)}
     case $__sr_name in *[!A-Za-z0-9._+-]*) __sr_name='' ;; esac
     __sr_piped=''
     "$__sr_builtin" test -p "$__sr_entry/fd/0" && __sr_piped=p
@@ -89,8 +92,10 @@ __sr_is_member() {
 
 __sr_inspect() {
   case ${__sr_has_proc-} in '') \return 1 ;; esac
-  "$__sr_builtin" read -r __sr_pid __sr_name <"/proc/$1/stat" || \return
-  \eval "\\set -- ${__sr_name##*[!A-Za-z0-9 -]}"
-  __sr_name=${__sr_name#?} __sr_run_state=$1 __sr_parent=$2 __sr_group=$3 __sr_session=$4 __sr_start=${20}
-  __sr_name=${__sr_name%\)*}
+  "$__sr_builtin" read -r __sr_pid __sr_name __sr_fields <"/proc/$1/stat" || \return
+  # A name may hold anything, but only numbers follow its last parenthesis.
+  while case $__sr_fields in *\)*) ;; *) \break ;; esac; do __sr_fields=${__sr_fields#*\)}; done
+  case $__sr_fields in *[!A-Za-z0-9\ -]*) \return 1 ;; esac
+  \eval "\\set -- $__sr_fields"
+  __sr_run_state=$1 __sr_parent=$2 __sr_group=$3 __sr_session=$4 __sr_start=${20}
 }

@@ -261,7 +261,8 @@ case ${__sr_loaded-} in '')
   readonly __sr_script="$__sr_loaded" __sr_loaded=1 __sr_nonce __sr_tty
   \__sr_set_exit_trap ''
   # Otherwise a hang-up would end the shell without its EXIT trap.
-  __sr_trap '__sr_asked=hang-up; \exit 129' HUP
+  # If it comes as the shell exits, it cuts the EXIT trap short.
+  __sr_trap '__sr_asked=hang-up; ${__sr_far+__sr_hang_up_jobs}; \exit 129' HUP
   : "${__sr_path=$PATH}"
   if [ -n "$__sr_rc" ]; then
     alias trap='\__sr_trap'
