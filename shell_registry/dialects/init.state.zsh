@@ -143,19 +143,20 @@ __sr_note_emulation() {
   __sr_emulations[$__sr_seen]=$__sr_mode
 }
 
-# Arguments: code that defines functions, their source file, and the arguments of their sticky emulation if any.
+# Defines the functions in `__sr_definitions`. Arguments: their source file, and those of their sticky emulation.
 __sr_define() {
-  builtin local __sr_code="builtin eval ${(q)1}" __sr_depth=$#funcstack
-  (( $# > 2 )) && __sr_code="builtin emulate ${(j: :)${(@q)argv[3,-1]}} -c ${(q)1}"
+  builtin local __sr_depth=$#funcstack __sr_each='builtin eval'
+  (( $# > 1 )) && __sr_each="builtin emulate ${(j: :)argv[2,-1]} -c"
+  __sr_each="for __sr_code in \$__sr_definitions; do $__sr_each \$__sr_code; done; builtin unset __sr_definitions __sr_code"
   # zsh names the file that it is reading. So the file is sourced, and left before its first command.
-  if [[ -f $2 && $2 != /(dev|proc)/* ]]; then
+  if [[ -f $1 && $1 != /(dev|proc)/* ]]; then
     builtin setopt local_options local_traps debug_before_cmd
     builtin trap '(( $#funcstack > __sr_depth )) &&
-      { builtin eval $__sr_code; __sr_code=; builtin setopt err_exit; builtin return 0; }' DEBUG
-    builtin source $2
+      { builtin eval $__sr_each; builtin setopt err_exit; builtin return 0; }' DEBUG
+    builtin source $1
     builtin trap - DEBUG
   fi
-  builtin eval $__sr_code
+  builtin eval $__sr_each
 }
 
 # Arguments: OLDPWD and the directory stack. `cd -` takes no notice of an assignment to OLDPWD.

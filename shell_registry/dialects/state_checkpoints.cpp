@@ -31,7 +31,7 @@ constexpr std::string_view defining_builtins =
     "unlimit unset zmodload zstyle";
 constexpr std::string_view code_running_builtins = ". coproc emulate eval fc foreach repeat source";
 /// The scripts put functions in their place.
-constexpr std::string_view wrapped_builtins = "set setopt trap unsetopt";
+constexpr std::string_view wrapped_builtins = "kill set setopt trap unsetopt";
 
 /// What a piece of a script may do.
 struct Effects {

@@ -28,12 +28,10 @@ class ZshState final : public BourneState {
     for (const auto& [name, code] : change.functions.set) {
       std::string_view function = code;
       const std::string_view origin = base::take_until(function, '\n');
-      by_origin[origin] += guarded(function);
+      by_origin[origin] += base::single_quoted(function) + '\n';
     }
-    for (const auto& [origin, code] : by_origin)
-      text += origin.empty()
-                  ? code
-                  : guarded("__sr_define " + base::single_quoted(code) + " " + std::string(origin));
+    for (const auto& [origin, words] : by_origin)
+      text += "__sr_definitions=(\n" + words + ")\n" + guarded("__sr_define " + std::string(origin));
     return text + guarded(lines_of(change.aliases) + lines_of(change.options));
   }
 
