@@ -216,8 +216,8 @@ __sr_abandon() {
 # Without job control, it prints no notices. `local -` puts the options back.
 wait() {
   { builtin local -; builtin set +mx; } 2>/dev/null
-  # Through `builtin` alone, no alert would end it in bash 4.4.
-  builtin command wait "$@" || builtin return
+  # Through `builtin`, no alert would end it in bash 4.4.
+  if ((BASH_VERSINFO[0] > 4)); then builtin wait "$@" || builtin return; else command wait "$@" || builtin return; fi
 }
 
 # A job starts out with the shell's handlers, and would lose a signal that came at once. It has dropped them when it

@@ -67,25 +67,15 @@ __sr_is_in_wary_function() {
   builtin emulate -L zsh
   builtin local name
   for name in ${funcstack:#__sr_*}; do
-    [[ ${functions[$name]-} == *('$-'|'${-'|err(_|)exit)* ]] && builtin return 0
+    [[ ${functions[$name]-} == *(('$-'|'${-'|errexit)*'set +e'|(unsetopt*|no(_|))err(_|)exit)* ]] && builtin return 0
   done
   builtin return 1
 }
 
-# zsh runs no second ERR trap for a function whose last command has failed, although `set -e` may hold for its caller.
-__sr_look_again() {
-  builtin setopt local_options no_local_traps
-  TRAPDEBUG() { { builtin set -- $?; builtin setopt no_local_options
-    () { builtin setopt local_options no_local_traps; builtin unfunction TRAPDEBUG; }
-    (( $1 == 0 )) || __sr_failed $1 again; } 2>/dev/null; }
-}
-
-# Arguments: the status, and `again` if __sr_look_again calls.
 __sr_failed() {
-  [[ -o err_exit || -n ${__sr[errexit]-} ]] || builtin return 0
-  if [[ ! -o err_exit ]] && { [[ ! -o csh_junkie_history ]] || __sr_is_in_wary_function; }; then
-    [[ -n ${2-} ]] || __sr_look_again
-    builtin return 0
+  if [[ ! -o err_exit ]]; then
+    [[ -n ${__sr[errexit]-} && -o csh_junkie_history ]] || builtin return 0
+    __sr_is_in_wary_function && builtin return 0
   fi
   builtin setopt no_local_options no_local_traps
   [[ $ZSH_SUBSHELL == 0 ]] || builtin exit "$1"
@@ -98,6 +88,6 @@ __sr_failed() {
   # A command without a file is an eval, whose lines zsh counts only in the other trace.
   [[ -n $__sr_file || -f $file ]] || place=${functrace[@]: -${__sr[depth]}-1:1} file=
   [[ $file == "$__sr_file" || $file == *[[:cntrl:]]* ]] && file=
-  [[ -n ${2-} ]] || __sr_mark "F;${__sr[step]};${place##*:};$file"
+  __sr_mark "F;${__sr[step]};${place##*:};$file"
   __sr_abandon "$1"
 }

@@ -125,6 +125,7 @@ __sr_end() {
   [[ -z ${__sr_far-} ]] || __sr_far_end
   [[ ${__sr[phase]-} == running ]] || builtin return 0
   __sr[status]=${__sr[abandoned]:-${__sr[passed]:-${1/#126/1}}} __sr[options]=$2 __sr[phase]=ended __sr[abandoned]=''
+  __sr[errexit]=''
 }
 
 # Argument: the step, if the shell may never have seen it begin.

@@ -23,7 +23,10 @@ constexpr std::size_t max_disagreements = 10;
 std::string comparable(const std::string& output) {
   static const RE2 prefix_of_an_error_message("(?m)^.*: ");
   static const RE2 job_number_from_zsh(R"((?m)^\[\d+\]( \d+)+\n)");
+  // With job control, bash tells of a job that TERM has ended, if it notices that before a `wait`.
+  static const RE2 notice_from_bash(R"((?m)^\[\d+\][-+ ] +Terminated .*\n)");
   std::string text = output;
+  RE2::GlobalReplace(&text, notice_from_bash, "");
   RE2::GlobalReplace(&text, prefix_of_an_error_message, "error: ");
   RE2::GlobalReplace(&text, job_number_from_zsh, "");
   return text;

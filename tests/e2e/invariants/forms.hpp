@@ -163,6 +163,8 @@ inline constexpr Clash clashes[] = {
     {any, "tidied", ">>out"},
     // After a fatal error, the EXIT trap waits for the shell's end.
     {zsh | sh, "tidied", fatal_error},
+    // The same goes for a subshell that a guard ends within a sourced file, as a command is.
+    {bash, "(?s)echo left.*>>out", fatal_error},
     // `wait` and `trap` are functions in bash, so -T gives them the RETURN trap.
     {bash, "set -T", "RETURN"},
     // If a command sets an ERR trap, -E is on from there, and not only from where the command sets it.

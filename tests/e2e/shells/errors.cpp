@@ -121,15 +121,11 @@ FOR_EACH_VERSION_OF("bash", "bash goes on where a script would, and knows where 
       {{"output", "3 echo $? \"$BASH_COMMAND\"\n"}});
 }
 
-TEST_CASE("In zsh, set -e holds for the caller of a function that goes without it") {
+TEST_CASE("In zsh, a function can go without set -e, and setopt can ask for it") {
   ShellFixture shell("zsh");
-  shell.run(
-      "plain() { emulate -L zsh; false; return $1; }; wary() { [[ $- == *e* ]] && set +e; false; return $1; "
-      "}");
-  for (const char* function : {"plain", "wary"}) {
-    has(shell.run(std::string("set -e; f=") + function + "; $f 0; echo passed; $f 3; echo late"),
-        {{"output", "passed\n"}, {"exitCode", 3}, {"status", "completed"}});
-  }
+  shell.run("plain() { emulate -L zsh; false; true; }; wary() { [[ $- == *e* ]] && set +e; false; true; }");
+  has(shell.run("trap 'echo tidied' EXIT; set -e; plain; wary; sleep 0.05; echo passed; (exit 3); echo late"),
+      {{"output", "passed\ntidied\n"}, {"exitCode", 3}, {"status", "completed"}});
   has(shell.run("setopt err_exit; echo absent*; echo late"), {{"exitCode", 1}, {"status", "completed"}});
 }
 
