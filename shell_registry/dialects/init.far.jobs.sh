@@ -12,6 +12,8 @@ __sr_report_jobs() {
 __sr_tend_jobs() {
   case $1 in 0) \__sr_survey '' "$3" && \return ;; esac
   \eval "$__sr_builtin kill -s $1 $2; $__sr_builtin kill -s CONT $2"
+  # `kill -0` can't tell a zombie, and sh collects none while it is at the gate.
+  case $1:${__sr_has_proc-} in KILL:) __sr_own="${__sr_own-} $2" ;; esac
   \__sr_survey 0 "$3"
 }
 

@@ -167,4 +167,12 @@ FOR_EACH_BOURNE_SHELL(
   CHECK(harness::alive(pid_in("earlier")));
 }
 
+TEST_CASE("A job that was started without a terminal outlives its shell's exit") {
+  ShellFixture shell(GENERATE("bash", "zsh", "dash"));
+  shell.run("mkfifo go; (cat go; touch done) &", {{"tty", false}});
+  has(shell.run("exit 1"), {{"status", "crashed"}});
+  shell.client.run("echo >go; until [ -e done ]; do sleep 0.01; done");
+  CHECK(exists(shell.work / "done"));
+}
+
 }  // namespace shells
