@@ -59,6 +59,8 @@ class Bash final : public BourneDialect {
   }
 
   [[nodiscard]] std::string run(const Run& run) const override {
+    // bash reads its script a byte at a time, so the commonest line is kept short.
+    if (run.leaves_shell_unchanged && run.file) return begin(run) + "&&((1));\\builtin eval \"$__sr_go\"\n";
     std::string step =
         source(run).append(run.pipe ? "" : "<&$__sr_in ").append(run.internal ? redirections(run) : "");
     if (run.pipe) step = evaluated(step) + "\"${__sr[redirections]}\"";

@@ -32,7 +32,8 @@ declare -A __sr=([status]=0)
 __sr_on_alert='{ \__sr_alerted; } 2>/dev/null'
 __sr_mark=$'\033]'"$__sr_nonce;%.12000s"$'\a'
 
-readonly __sr_on_alert __sr_mark __sr_tty
+__sr_go='! \builtin . "$__sr_file" <&$__sr_in;\__sr_done "$PIPESTATUS"'
+readonly __sr_go __sr_on_alert __sr_mark __sr_tty
 
 # bash keeps the terminal at 255, or as high as it may, and its script below that. To redirect stdin from there,
 # it saves the old one above, where it would otherwise take descriptor 10 from the command.
