@@ -42,6 +42,8 @@ struct StateCopied {
 };
 /// The start-up files kept the shell from starting, so it runs without them.
 struct StartedWithoutRc {};
+/// A failed `${X:?}` or `set -u` in a start-up file kept the rest of those files from loading.
+struct StartupCutShort {};
 /// A prompt or directory hook hung before the command, and was stopped. A prompt hook is then dropped.
 struct HookStopped {};
 /// The shell has been cleaned up; only its output and its state remain.
@@ -151,14 +153,14 @@ struct MatchedEarlier {
 }  // namespace note
 
 using Note =
-    std::variant<note::SwitchedShell, note::StateCopied, note::StartedWithoutRc, note::HookStopped,
-                 note::ShellCleanedUp, note::ShellExited, note::JobsRunOn, note::InnerShellEnded,
-                 note::ExitTrapLeft, note::JobsLeft, note::JobEnded, note::FailedAt, note::Restarted,
-                 note::OverwriteRefused, note::Suspended, note::Liveness, note::WaitLimit, note::LeftRunning,
-                 note::TimedOut, note::Unstoppable, note::ShellKilled, note::NothingToInterrupt,
-                 note::MayBeWorking, note::InputPending, note::InputDiscarded, note::NotPasted,
-                 note::TabTyped, note::JobOutput, note::OutputPending, note::RecordsOverwritten,
-                 note::OlderOutputDropped, note::MatchedEarlier>;
+    std::variant<note::SwitchedShell, note::StateCopied, note::StartedWithoutRc, note::StartupCutShort,
+                 note::HookStopped, note::ShellCleanedUp, note::ShellExited, note::JobsRunOn,
+                 note::InnerShellEnded, note::ExitTrapLeft, note::JobsLeft, note::JobEnded, note::FailedAt,
+                 note::Restarted, note::OverwriteRefused, note::Suspended, note::Liveness, note::WaitLimit,
+                 note::LeftRunning, note::TimedOut, note::Unstoppable, note::ShellKilled,
+                 note::NothingToInterrupt, note::MayBeWorking, note::InputPending, note::InputDiscarded,
+                 note::NotPasted, note::TabTyped, note::JobOutput, note::OutputPending,
+                 note::RecordsOverwritten, note::OlderOutputDropped, note::MatchedEarlier>;
 
 /// The first of that kind, or null.
 template <class Kind>

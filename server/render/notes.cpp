@@ -30,6 +30,9 @@ std::string rounded_seconds(shell_registry::Duration duration) {
 std::string note_for(const note::StartedWithoutRc&) {
   return "The start-up files kept the shell from starting, so it runs without its profile and rc files.";
 }
+std::string note_for(const note::StartupCutShort&) {
+  return "An error in a start-up file, such as an unset variable under set -u, kept the rest from loading.";
+}
 std::string note_for(const note::JobOutput& n) {
   return fmt::format("A background job printed more output: call read_shell_output with commandId {}.",
                      n.command_id);

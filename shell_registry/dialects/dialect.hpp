@@ -22,9 +22,9 @@ namespace shell_registry {
 ///   F;STEP;LINE;FILE                  `set -e` ends it there. FILE is empty for the step's own text
 ///   A                                 it is being abandoned: the line break that follows is the shell's
 ///   R;STEP;LOST                       the shell restarts, and loses job numbers (`j`) or functions (`f`)
-///   X;STEP;STATUS;PWD                 the step has run `exit`. One that can never be far may leave STATUS
-///   empty E;STEP;STATUS;OPTIONS;FLAGS;PWD   it has ended. May be repeated. OPTIONS comes back in
-///   `command_file`
+///   U                                 an error has ended the start-up files early
+///   X;STEP;STATUS;PWD                 the step has run `exit`. One that is never far may leave STATUS empty
+///   E;STEP;STATUS;OPTIONS;FLAGS;PWD   it has ended. May be repeated. OPTIONS comes back in `command_file`
 ///
 /// FLAGS has `h` if there are prompt hooks, and `t` if the step has set an EXIT trap; then also `c` if an
 /// error has cut the step short.

@@ -13,6 +13,7 @@
 //   Q                a signal has come: is the command to stop?
 //   P;NUMBER         all that was written to that pipe has been printed
 //   D;HEX            a piece of the shell's state
+//   W;HEX            its directory, if that has control characters in its name
 //
 // After the probe, no line and no tail of one does anything in another shell, should it get there.
 

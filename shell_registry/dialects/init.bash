@@ -110,7 +110,7 @@ __sr_end() {
   if [[ $#${__sr[new_trap]-} == 1 && ${__sr[phase]-} == running && ${PWD-} != *[[:cntrl:]]* ]]; then
     __sr[status]=$1 __sr[options]=$- __sr[phase]=ended
     __sr_note_hooks
-    [[ ${__sr_far-} ]] && __sr_report_jobs
+    [[ ${__sr_far-} ]] && __sr_report_from_afar
     builtin printf "$__sr_mark" "E;${__sr[step]};$1;$-;${__sr[hooked]};${PWD-}" >|"$__sr_tty"
   else
     __sr_end_with_care "$@"
@@ -140,7 +140,7 @@ __sr_end_with_care() {
     # bash 4.4 takes a trap for running until another has ended.
     ((BASH_VERSINFO[0] > 4)) || builtin kill -URG "$$"
   fi
-  [[ ${__sr_far-} ]] && __sr_report_jobs
+  [[ ${__sr_far-} ]] && __sr_report_from_afar
   builtin local directory="${PWD-}" flags="${__sr[hooked]}${__sr[new_trap]-}"
   [[ $directory == *[[:cntrl:]]* ]] && directory=
   builtin printf "$__sr_mark" "E;${2-${__sr[step]-}};${__sr[status]-$1};${__sr[options]-};$flags;$directory" >|"$__sr_tty"

@@ -2,8 +2,9 @@
 # Tells the server which processes share a far shell's terminal, and signals those that it names. far/far_jobs.hpp
 # works out whose they are. Without Linux's /proc, only each command's latest job is known.
 
-# Just before a step's end mark, so that the server knows by then what the step has left running.
-__sr_report_jobs() {
+# Just before a step's end mark, so that the server knows by then where the step has led and what it has left running.
+__sr_report_from_afar() {
+  case ${PWD-} in *[[:cntrl:]]*) \__sr_send_directory ;; esac
   (\__sr_survey "${__sr_since-}" "${__sr_watched-}")
   __sr_since=
 }

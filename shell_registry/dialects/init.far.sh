@@ -91,6 +91,12 @@ __sr_send_state() (
   done
 )
 
+# For a name that no mark could hold as it is.
+__sr_send_directory() (
+  PATH=$__sr_path
+  \__sr_far_mark "W;$("$__sr_builtin" printf %s "$PWD" | \command od -An -v -tx1 | \command tr -d ' \n')"
+)
+
 # These two surround each line. Arguments: the path and the number of a pipe, if it needs one.
 __sr_far_begin() {
   case $# in 2) __sr_reader=$(\__sr_make_pipe "$@") || \return ;; esac

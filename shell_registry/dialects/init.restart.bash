@@ -44,7 +44,8 @@ __sr_prepare_restart() {
   [[ ${__sr[phase]-} == running ]] && __sr[options]=$- __sr[phase]=abandoned
   __sr_repair
   # Start-up files have left no step to end.
-  [[ ${__sr[phase]-} ]] && builtin printf "$__sr_mark" A >|"$__sr_tty"
+  builtin local kind=${__sr[phase]:+A}
+  builtin printf "$__sr_mark" "${kind:-U}" >|"$__sr_tty"
   builtin jobs -n
   builtin jobs %% && builtin printf "$__sr_mark" "R;${__sr[step]-};j" >|"$__sr_tty"
   builtin return 0

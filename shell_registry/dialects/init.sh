@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC1090,SC1091,SC2154,SC1001,SC2016,SC2064
+# shellcheck shell=sh disable=SC1090,SC1091,SC2154,SC1001,SC2016,SC2030,SC2031,SC2064,SC3047
 # Drives an interactive POSIX sh whose stdin is the control channel. Each step is one line:
 #
 #   __sr_begin STEP STATUS FILE; . FILE <>TERMINAL; __sr_end $?
@@ -97,7 +97,7 @@ __sr_disarm() {
 }
 
 # For a bash that goes by the name of sh, as on macOS. It may be as old as 3.2.
-# shellcheck disable=SC3040,SC3041,SC3047
+# shellcheck disable=SC3040,SC3041
 __sr_disarm_bash() {
   __sr_bash=1
   \unset -f builtin
@@ -132,7 +132,7 @@ __sr_end() {
   # Now that it is ignored, drop an alert that is still pending.
   case ${__sr_abandoned-} in ?*) \__sr_take_signals ;; esac
   case ${__sr_flags-}:${__sr_passed-} in t:) __sr_flags=tc ;; esac
-  case ${__sr_far-} in ?*) \__sr_report_jobs ;; esac
+  case ${__sr_far-} in ?*) \__sr_report_from_afar ;; esac
   __sr_directory=${PWD-}
   case $__sr_directory in *[[:cntrl:]]*) __sr_directory= ;; esac
   \__sr_mark "E;${2-${__sr_step-}};${__sr_status-$1};${__sr_options-};${__sr_flags-};$__sr_directory"

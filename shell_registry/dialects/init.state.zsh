@@ -107,18 +107,19 @@ __sr_print_origins() {
 
   # A sticky emulation shows only within its function. So each is called, and left before its first command.
   # `err_exit` has a DEBUG trap skip that command: with `return` alone, an assignment or definition would run.
-  builtin local __sr_depth=$#funcstack __sr_count=0 __sr_seen
+  builtin local __sr_depth=$#funcstack __sr_count=0 __sr_seen __sr_ran
   builtin local -A __sr_emulations
   # No emulation has both.
   builtin setopt csh_nullcmd sh_nullcmd
+  builtin setopt debug_before_cmd
   builtin trap '(( ${#funcstack[@]} > __sr_depth )) && {
     if [[ -o csh_nullcmd && -o sh_nullcmd ]]; then __sr_seen=plain; else __sr_note_emulation; fi
     builtin setopt err_exit
     builtin return 0
   }' DEBUG
-  # Within another trap ours does not run, and the functions would.
-  () { : }
-  [[ -n $__sr_seen ]] || builtin return 0
+  # None is called unless the trap is seen to stop one. Within another trap, for one, it does not run.
+  () { __sr_ran=1 }
+  [[ -n $__sr_seen && -z $__sr_ran ]] || builtin return 0
   for __sr_name in $__sr_origins; do
     __sr_seen=plain
     # Not one that has yet to be loaded, or whose redirections the call would make. A thousand take 0.1 s.

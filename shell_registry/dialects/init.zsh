@@ -134,7 +134,7 @@ __sr_report() {
   [[ $directory == *[[:cntrl:]]* ]] && directory=
   [[ -n $flags && -z ${__sr[passed]-} ]] && flags+=c
   __sr[new_trap]=''
-  [[ -z ${__sr_far-} ]] || __sr_report_jobs
+  [[ -z ${__sr_far-} ]] || __sr_report_from_afar
   [[ -n ${functions[precmd]+1}${precmd_functions[*]-} ]] && flags+=h
   builtin printf "$__sr_format" "E;${1-${__sr[step]-}};${__sr[status]-1};${__sr[options]-};$flags;$directory" >|"$__sr_tty"
 }

@@ -335,6 +335,7 @@ void ShellDriver::on_text(std::string_view bytes) {
 void ShellDriver::on_mark(std::string_view payload) {
   const std::string_view kind = base::take_until(payload, ';');
   if (kind == "O" && state_ == State::loading) old_version_ = payload;
+  if (kind == "U" && state_ == State::loading) events_.emplace_back(event::Noted{note::StartupCutShort{}});
   if (kind == "S" && state_ == State::loading)
     return send({.text = setup_text(spec_, payload), .may_change_state = true});
   if (!has_step() || (state_ == State::stopping && !escalation_->awaits_answer())) return;

@@ -19,6 +19,16 @@ constexpr Duration job_check_interval = std::chrono::milliseconds(500);
 constexpr Duration shortest_typing_pause = std::chrono::microseconds(200);
 constexpr Duration longest_typing_pause = std::chrono::milliseconds(50);
 
+std::optional<std::string> from_hex(std::string_view hex) {
+  std::string bytes;
+  for (std::size_t at = 0; at < hex.size(); at += 2) {
+    const auto byte = base::parse_number<unsigned char>(hex.substr(at, 2), 16);
+    if (!byte) return std::nullopt;
+    bytes += static_cast<char>(*byte);
+  }
+  return bytes;
+}
+
 }  // namespace
 
 FarLink::FarLink(Tty& outer, Size size, Time now, Duration answer_limit)
@@ -177,7 +187,9 @@ void FarLink::on_mark(std::string_view payload) {
   }
   if (kind == "I" && state_ == State::installing) on_fact(payload);
   if (kind == "G") on_gate();
+  if (kind == "W") directory_ = payload.starts_with("2f") ? from_hex(payload) : std::nullopt;
   if (kind == "R" && state_ == State::delivering) {
+    directory_.reset();
     state_ = State::running;
     jobs_.on_line_begun(payload);
   }
@@ -233,11 +245,9 @@ void FarLink::on_gate() {
 }
 
 void FarLink::on_state(std::string_view hex) {
-  for (; state_text_ && !hex.empty(); hex.remove_prefix(std::min<std::size_t>(hex.size(), 2))) {
-    const auto byte = base::parse_number<unsigned char>(hex.substr(0, 2), 16);
-    *state_text_ += static_cast<char>(byte.value_or(0));
-    if (!byte || state_text_->size() > ShellState::max_bytes) state_text_.reset();
-  }
+  const auto bytes = state_text_ ? from_hex(hex) : std::nullopt;
+  if (bytes) *state_text_ += *bytes;
+  if (!bytes || state_text_->size() > ShellState::max_bytes) state_text_.reset();
 }
 
 }  // namespace shell_registry

@@ -94,6 +94,8 @@ class FarLink final : MarkScanner::Listener {
   /// Whether the latest line's pipe is still open on the far side.
   [[nodiscard]] bool pipe_open() const { return open_pipe_.has_value(); }
   [[nodiscard]] FarJobs& jobs() { return jobs_; }
+  /// Where the latest line has left the shell, if its end mark could not say that.
+  [[nodiscard]] const std::optional<std::string>& directory() const { return directory_; }
   /// There is no relay in between, so this machine's kernel sees what runs.
   [[nodiscard]] bool shares_terminal() const { return shares_terminal_; }
   [[nodiscard]] Tty& outer() const { return outer_; }
@@ -125,6 +127,7 @@ class FarLink final : MarkScanner::Listener {
   Duration allowance_ = probe_limit;
   std::optional<Time> deadline_;
   FarFacts facts_;
+  std::optional<std::string> directory_;
   bool installed_ = false;
   bool shares_terminal_ = false;
 

@@ -96,7 +96,7 @@ class FarProcessTree final : public ProcessTree {
 
   [[nodiscard]] int pid() const override { return outer_.pid(); }
   [[nodiscard]] std::optional<std::string> directory(const std::string& /*claimed*/) const override {
-    return std::nullopt;
+    return link_.directory();
   }
 
   [[nodiscard]] Activity inspect() override {

@@ -52,6 +52,7 @@ TEST_CASE("a model works the scenarios from their prose and the server's tools")
   says(run.markdown,
        {t.provider, "mock/1", "model-judged", "echo product=", "saw product=42", "The person declined"});
 
+  t.use_defaults();
   auto& server = t.start();
   const std::string sent = t.mock.requests("1.1").at(0).body.dump();
   const auto was_sent = [&](const Json& text) {

@@ -140,6 +140,14 @@ TEST_CASE("A shell that its rc file keeps from starting starts without it, and s
   eventually("what the rc file started ends", [&] { return !alive(t.pids().at(0)); });
 }
 
+TEST_CASE("A failed guard in bash's rc file keeps what came before it, and is noted") {
+  Machine t;
+  write_file(t.home / ".bashrc", "before=yes\nset -u\necho $absent\n");
+  auto& server = t.start();
+  says(has(server.run("echo $before"), {{"output", "yes\n"}})["notes"], {"start-up file", "set -u"});
+  require_working(server);
+}
+
 TEST_CASE("A helper that an rc file starts outlives a timeout, but does not keep an idle shell open") {
   const RcFile rc = GENERATE(from_range(rc_files));
   CAPTURE(rc.shell);

@@ -52,6 +52,8 @@ FOR_EACH_SHELL("Directories are tracked, whatever their names") {
     CHECK(shell.run("/bin/pwd -P")["output"].get<std::string>().starts_with(shell.work.string() + "/" +
                                                                             name[0]));
   }
+  shell.run("cd ..");
+  if (row.far) has(shell.run("cd bell*"), {{"cwd", shell.work / "bell\aand\nnewline"}});
   has(shell.run("echo home", {{"cwd", "~"}}), {{"cwd", shell.home}});
 
   create_directory_symlink("/usr", shell.work / "link");

@@ -72,4 +72,14 @@ TEST_CASE("zsh takes commands after a stop at any point of a loop") {
   }
 }
 
+TEST_CASE("Saving and copying zsh's functions runs neither them nor their file") {
+  const std::string option = GENERATE("", "unsetopt debug_before_cmd; ", "emulate sh; ");
+  CAPTURE(option);
+  ShellFixture shell("zsh");
+  harness::write_file(shell.home / "lib", "echo sourced >>log\nf() { echo f >>log; }\ng() (echo g >>log)\n");
+  shell.run(option + ". ~/lib");
+  shell.client.call("create_shell", {{"from", "shell-1"}});
+  has(shell.client.run("cat log", {{"shellId", "shell-2"}}), {{"output", "sourced\n"}});
+}
+
 }  // namespace shells
