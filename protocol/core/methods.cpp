@@ -74,7 +74,7 @@ void Connection::list(Incoming incoming) {
 }
 
 void Connection::list_tools(Incoming incoming) {
-  list<tools_list>(std::move(incoming));
+  list<tools_list>(incoming);
   if (service_.on_tools_listed) service_.on_tools_listed();
 }
 

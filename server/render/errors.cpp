@@ -36,8 +36,7 @@ std::string words_for(const error::BadRequest& e) {
             "The env entry " + e.variable + " contains a NUL byte",
             "The env entry \"" + e.variable + "\" is not NAME=value, with a name of letters, digits and _",
             fmt::format("A terminal has 1 to {} cols and 1 to {} rows", cols, rows),
-            "No shell on another machine has been used yet, so inside needs the shellId of the shell in "
-            "which one runs",
+            "No far shell has been used yet, so inside needs the shellId of the shell in which one runs",
             "The input contains the sequence that ends a paste, so the rest would be taken for keys",
             "This server opens every shell by its own launcher (--via), so via can't name another",
             "The launcher decides which shell runs, so shell can't be given with one"}));

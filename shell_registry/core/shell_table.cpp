@@ -187,14 +187,14 @@ void ShellTable::archive(const std::shared_ptr<Shell>& shell) {
 
 bool ShellTable::archive_is_full() const {
   std::uint64_t disk_bytes = 0;
-  std::set<const std::string*> state_parts;
+  std::set<const std::string*> texts;
   for (const auto& shell : archived_) {
     disk_bytes += shell->commons().history.disk_bytes();
     if (const auto saved = shell->root().saved_state(); saved->state)
-      std::ranges::copy(saved->state->parts(), std::inserter(state_parts, state_parts.end()));
+      std::ranges::copy(saved->state->parts(), std::inserter(texts, texts.end()));
   }
   std::size_t state_bytes = 0;
-  for (const std::string* part : state_parts) state_bytes += part->size();
+  for (const std::string* part : texts) state_bytes += part->size();
   return archived_.size() > max_archived || disk_bytes > config_.max_total_spool_bytes ||
          state_bytes > max_archived_state_bytes;
 }

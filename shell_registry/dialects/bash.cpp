@@ -38,9 +38,10 @@ class Bash final : public BourneDialect {
 
   [[nodiscard]] std::vector<std::string> arguments(const std::filesystem::path& /*program*/) const override {
     // POSIX mode keeps it from loading $BASH_ENV. Without /dev/fd, only stdin can be its script.
-    return {"--noprofile", "--norc", "--posix", "-c",
-            R"(set -- "$BASH" --noprofile --norc --posix -m; test -e /dev/fd/3 && exec "$@" /dev/fd/3; )"
-            R"(exec "$@" -s <&3 3<&-)"};
+    const std::string start =
+        R"(set -- "$BASH" --noprofile --norc --posix -m; test -e /dev/fd/3 && exec "$@" /dev/fd/3; )"
+        R"(exec "$@" -s <&3 3<&-)";
+    return {"--noprofile", "--norc", "--posix", "-c", start};
   }
   [[nodiscard]] bool needs_terminal_input() const override { return true; }
 

@@ -5,7 +5,7 @@
 namespace far_shells {
 namespace {
 
-constexpr const char* launcher = "where=there bash --norc";
+constexpr const char* way_there = "where=there bash --norc";
 constexpr const char* ask_where = "echo ${where-here}";
 
 void require_doubt(Client& server) {
@@ -20,8 +20,8 @@ TEST_CASE("After a far result, inside alone says where a command runs") {
   harness::Fixture t;
   auto& server = t.start({"--no-rc"});
   says(refusal(server, "touch stray", {{"inside", true}}), {"shellId"});
-  if (via) server.call("create_shell", {{"via", launcher}});
-  if (!via) enter(server, launcher);
+  if (via) server.call("create_shell", {{"via", way_there}});
+  if (!via) enter(server, way_there);
   require_doubt(server);
   require_doubt(server);
   has(server.run(ask_where, {{"inside", true}}), {{"output", "there\n"}, {"shellId", "shell-1"}});
@@ -53,7 +53,7 @@ TEST_CASE("A REPL of this machine raises no doubt") {
 
 TEST_CASE("Under --via there is no doubt") {
   harness::Fixture t;
-  auto& server = t.start({"--no-rc", "--via", launcher});
+  auto& server = t.start({"--no-rc", "--via", way_there});
   for (const Json& arguments : {Json::object(), Json::object(), Json{{"inside", true}}})
     has(server.run(ask_where, arguments), {{"output", "there\n"}, {"shellId", "shell-1"}});
 }
@@ -61,7 +61,7 @@ TEST_CASE("Under --via there is no doubt") {
 TEST_CASE("No advice for a far shell leads to this machine, and its program is sent no probe") {
   harness::Fixture t;
   auto& server = t.start({"--no-rc"});
-  server.call("create_shell", {{"via", launcher}});
+  server.call("create_shell", {{"via", way_there}});
   enter(server, "cat >typed", {{"inside", true}});
   for (const Json& arguments : {Json{{"shellId", "shell-1"}}, Json{{"inside", true}}})
     CHECK_THAT(refusal(server, "true", arguments),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
 #include "tests/e2e/shells/table.hpp"
 
 namespace shells {
@@ -133,7 +134,7 @@ TEST_CASE("What start-up files set, and no command changed, comes from the copy'
   for (const std::string start : {"2", "3"}) {
     const std::string show = "echo $OWN $(own) $(own_alias) $CHANGED $(changed) $(changed_alias) $BY_CHANCE";
     has(in_copy(client, show + "; echo $PATH | cut -d: -f1,2"),
-        {{"output", start + " " + start + " " + start + " new new new 2\n/venv:/rc" + start + "\n"}});
+        {{"output", base::replace_all("N N N new new new 2\n/venv:/rcN\n", "N", start)}});
   }
 }
 
