@@ -53,7 +53,8 @@ void Escalation::hurry_on() {
 
 Escalation::Progress Escalation::alert(ProcessTree& tree) {
   tree.interrupt(alerts_);
-  next_alert_ = watched_ + alert_interval;
+  // Each alert queues a recovery line, so they thin out during a long grace.
+  next_alert_ = watched_ + std::max(alert_interval, watched_ / 16);
   return alerts_++ == 0 ? Progress::alerted : Progress::alerted_again;
 }
 

@@ -12,6 +12,7 @@ namespace {
 /// A step that takes longer has the recovery line queued behind it, in case its end mark never comes.
 constexpr Duration recover_after = std::chrono::milliseconds(20);
 constexpr Duration first_recovery_repeat = std::chrono::milliseconds(200);
+constexpr Duration last_recovery_repeat = std::chrono::minutes(1);
 /// How long a result waits for the command's process substitutions, and how often they are looked at.
 constexpr Duration substitution_wait = std::chrono::milliseconds(200);
 constexpr Duration substitution_poll = std::chrono::microseconds(500);
@@ -212,7 +213,7 @@ Time ShellDriver::recover(Time now) {
     process_->control().send(spec_.dialect->recover(step_.number));
     // zsh discards pending input when a late SIGINT arrives, so repeat the line until the step has begun.
     step_.recover_at = step_.begun ? Time::max() : now + step_.recover_again_after;
-    step_.recover_again_after *= 2;
+    step_.recover_again_after = std::min(2 * step_.recover_again_after, last_recovery_repeat);
   }
   return step_.recover_at;
 }

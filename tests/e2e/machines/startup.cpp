@@ -124,6 +124,9 @@ TEST_CASE("An rc file with a mistake loads as far as it goes") {
   Machine t;
   write_file(t.home / rc.name, "LOADED=yes\n" + mistake);
   auto& server = t.start({"--shell", rc.shell});
+  // bash is not interactive, so there a failed guard ends all the files.
+  if (std::string(rc.shell) == "bash" && mistake.find('?') != std::string::npos)
+    says(server.run("true")["notes"], {"start-up file"});
   require_loaded(server, "yes");
   require_working(server);
 }
@@ -138,14 +141,6 @@ TEST_CASE("A shell that its rc file keeps from starting starts without it, and s
   says(has(server.run("echo ${LOADED-no}"), {{"output", "no\n"}})["notes"], {"start-up files"});
   require_working(server);
   eventually("what the rc file started ends", [&] { return !alive(t.pids().at(0)); });
-}
-
-TEST_CASE("A failed guard in bash's rc file keeps what came before it, and is noted") {
-  Machine t;
-  write_file(t.home / ".bashrc", "before=yes\nset -u\necho $absent\n");
-  auto& server = t.start();
-  says(has(server.run("echo $before"), {{"output", "yes\n"}})["notes"], {"start-up file", "set -u"});
-  require_working(server);
 }
 
 TEST_CASE("A helper that an rc file starts outlives a timeout, but does not keep an idle shell open") {
