@@ -22,7 +22,7 @@ namespace shell_registry {
 ///   F;STEP;LINE;FILE                  `set -e` ends it there. FILE is empty for the step's own text
 ///   A                                 it is being abandoned: the line break that follows is the shell's
 ///   R;STEP;LOST                       the shell restarts, and loses job numbers (`j`) or functions (`f`)
-///   U                                 an error has ended the start-up files early
+///   U                                 an error in a start-up file ends the shell. See `Start::interactive`
 ///   X;STEP;STATUS;PWD                 the step has run `exit`. One that is never far may leave STATUS empty
 ///   E;STEP;STATUS;OPTIONS;FLAGS;PWD   it has ended. May be repeated. OPTIONS comes back in `command_file`
 ///
@@ -37,11 +37,14 @@ class Dialect {
     std::string nonce;
     std::string terminal;
     bool load_rc = true;
+    /// The previous attempt has printed the mark U. So the start-up files are to be loaded by an interactive
+    /// shell, which skips only the statement that fails.
+    bool interactive = false;
   };
   struct Run {
     int step = 0;
     std::string terminal;
-    /// Holds `text`, if a file was written.
+    /// Holds `file_for(text)`, if a file was written.
     std::optional<std::string> file;
     std::string_view text;
     /// What `$?` is at its start.
@@ -99,6 +102,8 @@ class Dialect {
   [[nodiscard]] virtual std::string leave() const { return {}; }
 
   // The text of steps.
+  /// What a file must hold to run `text`.
+  [[nodiscard]] virtual std::string file_for(std::string_view text) const { return std::string(text); }
   /// For a command that runs without job control: gives its `&` jobs process groups of their own all the
   /// same. In the shell's group they would get the Ctrl-C of a later command, and a hang-up when the shell
   /// exits.
