@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include <re2/re2.h>
+
 #include "base/quoting.hpp"
 #include "shell_registry/syntax/statements.hpp"
 
@@ -50,6 +52,7 @@ std::string_view BourneDialect::redirections(const Run& run) {
 }
 
 std::string BourneDialect::shield_jobs(std::string_view command) const {
+  static const RE2 nohup(R"((^|[\s/({;&|])nohup\s)");
   std::vector<std::string_view> jobs;
   if (command.find('&') != std::string_view::npos)
     read_statements(command, [&](const Statement& statement) { find_jobs(statement.pipelines, jobs); });
@@ -64,7 +67,9 @@ std::string BourneDialect::shield_jobs(std::string_view command) const {
     text.append(std::exchange(copied, end), job.begin())
         .append(R"({ { \__sr_before_job "${_-}" && \:; } 2>/dev/null; )")
         .append(job.begin(), end)
-        .append(R"( { \__sr_after_job; } 2>/dev/null; } </dev/null; )");
+        .append(R"( { \__sr_after_job)")
+        .append(RE2::PartialMatch(job, nohup) ? " nohup" : "")
+        .append("; } 2>/dev/null; } </dev/null; ");
   }
   return text.append(copied, command.end());
 }

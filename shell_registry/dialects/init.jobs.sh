@@ -11,10 +11,11 @@ __sr_before_job() {
   \return "$__sr_was"
 }
 
+# Argument: `nohup` if the job names that program.
 __sr_after_job() {
   case ${__sr_shielding-} in '') \return 0 ;; esac
   __sr_shielding=
   \__sr_set_monitor +m
-  case ${__sr_far-} in ?*) \__sr_note_group "$!" ;; esac
+  case ${__sr_far-} in ?*) \__sr_note_group "$!" "${1-}" ;; esac
   \return 0
 }

@@ -22,6 +22,8 @@ class JobWatch {
   Time look(ProcessTree& tree, Time now);
   /// The shell has been ended, and its jobs with it.
   void forget_all();
+  /// Looks now, however recent the latest look was.
+  void drop_ended(ProcessTree& tree, Time now);
   [[nodiscard]] bool empty() const { return watched_.empty(); }
 
  private:
@@ -30,8 +32,6 @@ class JobWatch {
     /// Weak, since the history drops old commands.
     std::weak_ptr<Command> command;
   };
-
-  void drop_ended(ProcessTree& tree, Time now);
 
   std::vector<Watched> watched_;
   Time next_look_;
