@@ -4,6 +4,8 @@
 #
 # A command can erase any function or variable, but not this loop, which makes what it needs on each turn.
 # Steps run within a `source`, because that is where `exit` stops.
+#
+# A signal would make a builtin's own write of a mark fail, with a message. After `>&1`, a thread writes for it.
 
 set -e __sr_script
 builtin printf '\e]NONCE;S;%.12000s\a' "$PATH"
@@ -24,7 +26,7 @@ while begin
         # handlers, and goes at the very moment that our `source` ends. This one is exported anyway.
         function __sr_abandon --on-signal INT --on-signal URG --on-event __sr_abandon
             set -ql SHELL_REGISTRY; or return
-            set -g __sr_abandoned
+            set -g __sr_abandoned 130
             if string match -qr '^(3|4\.0)\.' $version
                 builtin commandline >/dev/null
             else
@@ -52,10 +54,15 @@ while begin
             return $__sr_sourced
         end
 
-        # Tells `exit`, which is to end the shell, from `return`.
+        # Tells `exit`, which is to end the shell, from `return`. In a handler of Ctrl-C, it ends only the command.
         function exit
-            set -g __sr_exiting
-            builtin exit $argv
+            set -l __sr_code $argv $status
+            if builtin status stack-trace | string match -q "*'SIGINT'*"
+                set -g __sr_abandoned $__sr_code[1]
+            else
+                set -g __sr_exiting
+            end
+            builtin exit $__sr_code[1]
         end
 
         builtin block -e 2>/dev/null
@@ -75,12 +82,16 @@ while begin
             builtin status job-control none
         end
 
-        # `eval` keeps local variables within reach, to be made global, but only `source` finds every syntax
-        # error in advance. `set` passes a status on, so the last one comes back only if it is asked for.
+        # `eval` keeps local variables within reach, to be made global, but does not find every syntax error in
+        # advance. `commandline` does, and another fish words it. `set` passes a status on, so the last one comes back only if it is asked for.
         builtin echo '
             set -lx SHELL_REGISTRY $SHELL_REGISTRY
-            builtin echo -n \e"]NONCE;B;$__sr_step"\a
-            builtin echo "return 0; $__sr_text" | builtin source; or return 127
+            builtin echo -n \e"]NONCE;B;$__sr_step"\a >&1
+            builtin commandline --input "$__sr_text" --is-valid
+            or not builtin printf %s $__sr_text |
+                __sr_fish=(builtin status fish-path) $__sr_fish --no-config --no-execute /dev/stdin 2>&1 |
+                string replace -r "^/dev/stdin" - | string match -rv "^warning: .*/dev/stdin|^\$"
+            or return 127
             for __sr_catches_break in 1
                 not string match -q "*\$status*" -- $__sr_text; or builtin echo return $__sr_status | builtin source
                 eval $__sr_text '$__sr_streams'
@@ -94,10 +105,11 @@ while begin
                 return $__sr_status
             end' | builtin source 3<&-
         set -g __sr_status $status
+        set -q __sr_abandoned[1]; and set -g __sr_status $__sr_abandoned
         set -q __sr_exiting; and begin
             set -l __sr_directory $PWD
             string match -qr '[[:cntrl:]]' -- $PWD; and set __sr_directory
-            builtin echo -n \e"]NONCE;X;$__sr_step;;$__sr_directory"\a
+            builtin echo -n \e"]NONCE;X;$__sr_step;;$__sr_directory"\a >&1
             eval $__sr_at_exit
             # At our exit the kernel hangs up on the foreground group, so a group that is gone takes that place.
             builtin status job-control none
@@ -115,7 +127,7 @@ while begin
     set -g __sr_hooks (builtin functions -t generic | string replace -rf '^fish_prompt\s+(?!__fish_)' '')
     set -l __sr_flags ''
     set -q __sr_hooks[1]; and set __sr_flags h
-    builtin echo -n \e"]NONCE;E;$__sr_step;$__sr_status;;$__sr_flags;$__sr_directory"\a
+    builtin echo -n \e"]NONCE;E;$__sr_step;$__sr_status;;$__sr_flags;$__sr_directory"\a >&1
 
     # direnv leaves this for a preexec event to erase. It would make our own `cd` print.
     builtin functions -e __direnv_cd_hook

@@ -16,7 +16,7 @@ __sr_save() {
 
 # state_checkpoints.hpp has the arguments.
 __sr_checkpoint() {
-  builtin local __sr_code=$? __sr_number="$1" __sr_change="$2" __sr_flags='' __sr_name
+  builtin local __sr_code="$?" __sr_number="$1" __sr_change="$2" __sr_flags='' __sr_name
   builtin setopt local_options no_err_return
   [[ $ZSH_SUBSHELL == 0 ]] || builtin return "$__sr_code"
   [[ -z ${__sr[called]-} ]] || __sr_change=anything
@@ -69,6 +69,8 @@ __sr_print_state() {
   builtin alias -sL
   builtin printf '\0#traps\n'
   builtin trap
+  # That has our text in it, and so would pass for ours.
+  [[ $__sr[traps_int] == command ]] && builtin print 'trap -- action INT'
   builtin print -rl -- ${functions[zshexit]+zshexit} $zshexit_functions '#limits'
   builtin ulimit -a
   builtin zmodload -e zsh/zutil && builtin print '#styles' && builtin zstyle -L

@@ -1,6 +1,6 @@
 # Drives an interactive zsh whose stdin is the control channel. Each step is one line:
 #
-#   __sr_begin STEP STATUS FILE; { source FILE <>TERMINAL } always { __sr_end $?; __sr_report; __sr_rest }
+#   __sr_begin STEP STATUS FILE; { source FILE <>TERMINAL } always { __sr_end "$?"; __sr_report; __sr_rest }
 #
 # State lives in an array because `set -a` exports no arrays. The recovery line evaluates this script
 # again, in case a command has removed its functions. `eval` guards each assignment that `readonly`
@@ -18,23 +18,22 @@ if [[ -z ${__sr_prompt-} && -e /proc/self/stat && ! -e /proc/self/syscall ]]; th
 fi
 
 # What Ctrl-C does when nothing traps it, without two faults: under `set -e` it would end the shell, and a
-# loop can end without taking the `break` that it causes, after which zsh skips every line. With local_loops
-# that `break` ends with the inner function. It is text, so that a command can't remove it from the trap.
-typeset -g +x __sr_interrupt='{ () {
+# loop can end without taking the `break` that it causes, after which zsh skips every line. It is text, so that
+# a command can't remove it from the trap. The first assignment is for a command's own `always` block, at whose end
+# zsh would forget the interrupt.
+typeset -g +x __sr_interrupt='{ { () {
   (( ${+functions[builtin]} )) && \unfunction builtin
-  \builtin setopt no_local_options no_local_traps no_err_exit no_csh_junkie_history local_loops >/dev/null
-  \builtin enable kill trap typeset
-  \builtin trap - INT
+  \builtin setopt no_local_options no_err_exit no_csh_junkie_history >/dev/null
+  \builtin enable typeset
   \builtin typeset -gA __sr
-  __sr[traps_int]= __sr[abandoned]=${__sr[abandoned]:-130}
-  () { \builtin kill -INT $$; }
-}; } 2>/dev/null'
+  __sr[abandoned]=${__sr[abandoned]:-130}
+  (( TRY_BLOCK_INTERRUPT < 0 )) || TRY_BLOCK_INTERRUPT=1
+}; } always { TRY_BLOCK_INTERRUPT=1; }; } 2>/dev/null'
 
-# A command or start-up file may put its own trap in place of this one. A far shell has another.
-__sr_trap_interrupt() {
-  [[ -n ${__sr_far-} ]] || builtin trap -- "$__sr_interrupt" INT
-  __sr[traps_int]=1
-}
+# A command or start-up file may put its own trap in place of this one. A far shell has another. This runs at top
+# level, since zsh does not bring back a trap that a function has set when another's local trap ends.
+typeset -g +x __sr_trap_interrupt='[[ -n ${__sr_far-} ]] || \builtin trap -- "$__sr_interrupt" INT; __sr[traps_int]=1'
+[[ -n ${__sr[traps_int]-} ]] || builtin eval "$__sr_trap_interrupt"
 
 __sr_mark() {
   builtin printf "$__sr_format" "$1" >|"$__sr_tty"
@@ -53,10 +52,9 @@ __sr_begin() {
   builtin typeset -gA __sr
   builtin typeset -g +x __sr_file="$3"
   __sr[depth]=${#functrace[@]} __sr[step]=$1 __sr[status]=$2 __sr[state]=${4-} __sr[options]='' __sr[passed]=''
-  __sr[abandoned]='' __sr[errexit]=''
+  __sr[abandoned]='' __sr[errexit]='' __sr[DEBUG]=''
   [[ -z ${4-} ]] || builtin enable -f set trap 2>/dev/null
   builtin trap '{ __sr_abandon 130; } 2>/dev/null' URG
-  [[ -n ${__sr[traps_int]-} ]] || __sr_trap_interrupt
   [[ -z ${__sr[hidden]-} ]] || builtin eval __sr_show_hooks >/dev/null 2>&1
   [[ $! == 0 ]] || __sr_forget_jobs >/dev/null 2>&1
   __sr[phase]=running
@@ -78,7 +76,7 @@ __sr_set_monitor() {
 # These two are for init.aliases.sh.
 __sr_each_alias() {
   builtin local name value
-  for name value in "${(@kv)aliases}" "${(@kv)galiases}"; do $1 "$name" "$value"; done
+  for name value in "${(@kv)aliases}" "${(@kv)galiases}"; do "$1" "$name" "$value"; done
 }
 
 __sr_replace_alias() {
@@ -103,9 +101,11 @@ __sr_disarm() {
   builtin disable -f set setopt unsetopt trap
   [[ ${__sr_quietened:-0} == 0 ]] || __sr_restore_aliases
   [[ -z ${functions[exec]+1} ]] || builtin unfunction exec
+  [[ ${functions[exit]-} != *__sr_* ]] || builtin unfunction exit
   builtin enable . cd eval exec export jobs kill printf return set trap unset
   builtin trap - DEBUG
   __sr_trap_errors
+  [[ -z ${functions[TRAPINT]+1} ]] || __sr_join_trap_functions
   builtin typeset -gA __sr
   [[ -z ${HISTFILE+1}${TMOUT+1} ]] || builtin eval 'builtin unset HISTFILE TMOUT'
   [[ $! == 0 ]] || __sr_forget_jobs
@@ -156,9 +156,8 @@ __sr_rest() {
   __sr_disarm
   [[ ${__sr[phase]-} == resting ]] && builtin return 0
   __sr[phase]=resting
-  [[ -n ${__sr[action]-} ]] && builtin unfunction exit
   [[ -n ${__sr[monitor]-} ]] && builtin setopt monitor
-  __sr[action]='' __sr[monitor]=''
+  __sr[monitor]=''
   [[ ${PS1-} == "${__sr_prompt-}" ]] || builtin eval 'PS1=${__sr_prompt-}'
   builtin local hooks="${precmd_functions[*]-}${preexec_functions[*]-}${zshaddhistory_functions[*]-}"
   __sr[hidden]=$hooks${functions[precmd]+1}${functions[preexec]+1}${functions[zshaddhistory]+1}
@@ -212,15 +211,12 @@ __sr_owns_folder() {
 # For a command that was cut short: leaves its EXIT trap in __sr[action], to be run at top level.
 __sr_take_exit_trap() {
   __sr[action]=${__sr[EXIT]}
-  exit() {
-    __sr_abandon "${1-${__sr[status]}}"
-    ((ZSH_SUBSHELL)) && builtin exit "$@"
-  }
   __sr_status
+  __sr_catch_exit
 }
 
 __sr_exiting() {
-  builtin local __sr_code=$?
+  builtin local __sr_code="$?"
   # A subshell's `exit` runs this hook too.
   [[ $ZSH_SUBSHELL == 0 && -n ${__sr_far-} ]] && __sr_hang_up_jobs 2>/dev/null
   [[ $ZSH_SUBSHELL == 0 && ${__sr[phase]-} == running ]] || builtin return 0
@@ -237,7 +233,7 @@ zshexit_functions=(__sr_exiting ${zshexit_functions[@]:#__sr_exiting})
 
 # Without job control, it prints no notices.
 wait() {
-  { builtin local __sr_monitor=${options[monitor]}; builtin setopt no_monitor } 2>/dev/null
+  { builtin local __sr_monitor="${options[monitor]}"; builtin setopt no_monitor } 2>/dev/null
   { builtin wait "$@" } always {
     { [[ $__sr_monitor == off ]] || builtin setopt monitor } 2>/dev/null
   }
@@ -247,7 +243,6 @@ wait() {
 if [[ -n ${__sr_rc-} ]]; then
   __sr_rc=
   setopt rcs
-  __sr_trap_interrupt
   enable -f trap
   [[ -r ${ZDOTDIR-$HOME}/.zshenv ]] && builtin source "${ZDOTDIR-$HOME}/.zshenv"
   for __sr_name in zprofile zshrc zlogin; do

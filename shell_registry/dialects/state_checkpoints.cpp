@@ -10,7 +10,6 @@
 #include "base/ascii.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
-#include "shell_registry/syntax/statements.hpp"
 
 namespace shell_registry {
 namespace {
@@ -296,17 +295,11 @@ class CheckpointPlanner {
     return prepared;
   }
 
-  /// It runs under the same condition as the pipeline after it, and passes the status on. The `:` keeps a
-  /// failure from `set -e`, and the redirection keeps it all out of a trace.
   static std::string call(const Checkpoint& checkpoint, std::size_t number) {
-    // In the order of `Condition`. After a success, it succeeds even if a command has removed the function.
-    constexpr std::array endings{R"( "${_-}" && \: "${_-}"; } 2>/dev/null; )",
-                                 R"( "${_-}" || \: "${_-}"; } 2>/dev/null && )",
-                                 R"( "${_-}" && \: "${_-}"; } 2>/dev/null || )"};
-    std::string text = "{ \\__sr_checkpoint " + std::to_string(number) + " ";
-    text += name_of(checkpoint.stage.unsaved);
-    for (const std::string_view name : checkpoint.unknown) text += " " + base::single_quoted(name);
-    return text + endings.at(static_cast<std::size_t>(checkpoint.condition));
+    std::string words = "__sr_checkpoint " + std::to_string(number) + " ";
+    words += name_of(checkpoint.stage.unsaved);
+    for (const std::string_view name : checkpoint.unknown) words += " " + base::single_quoted(name);
+    return call_before(checkpoint.condition, words);
   }
 
   /// Null from where the command may have defined functions of its own.
@@ -332,6 +325,15 @@ class CheckpointPlanner {
 
 std::string_view name_of(Change change) {
   return std::array{"nothing", "variables", "anything"}.at(static_cast<std::size_t>(change));
+}
+
+std::string call_before(Pipeline::Condition condition, std::string_view words) {
+  // In the order of `Condition`. The `:` keeps a failure from `set -e`, and the redirection keeps it all out
+  // of a trace. After a success, it succeeds even if a command has removed the function.
+  constexpr std::array endings{R"( "${_-}" && \: "${_-}"; } 2>/dev/null; )",
+                               R"( "${_-}" || \: "${_-}"; } 2>/dev/null && )",
+                               R"( "${_-}" && \: "${_-}"; } 2>/dev/null || )"};
+  return "{ \\" + std::string(words) + endings.at(static_cast<std::size_t>(condition));
 }
 
 PreparedCommand with_checkpoints(std::string_view command, const ShellState* state, bool watched) {

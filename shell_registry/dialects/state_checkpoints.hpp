@@ -13,11 +13,16 @@
 #include <string_view>
 
 #include "shell_registry/dialects/state_format.hpp"
+#include "shell_registry/syntax/statements.hpp"
 
 namespace shell_registry {
 
 /// As the scripts know it.
 std::string_view name_of(Change change);
+
+/// The text to insert before a pipeline, to call a function that passes the status on. The call is made under
+/// the same condition, and gets `$_` as its last argument.
+std::string call_before(Pipeline::Condition condition, std::string_view words);
 
 /// For bash, zsh and sh. `state` is null if the shell can't list its functions, so that any word may name
 /// one. `watched`: the shell would show the checkpoints, as under `set -v`, so there are none.

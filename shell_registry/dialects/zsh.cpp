@@ -1,21 +1,114 @@
+#include <algorithm>
+#include <set>
+#include <utility>
+
 #include <re2/re2.h>
 
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "shell_registry/dialects/bourne.hpp"
 #include "shell_registry/dialects/bourne_state.hpp"
+#include "shell_registry/dialects/state_checkpoints.hpp"
 #include "shell_registry/syntax/statements.hpp"
 
 namespace shell_registry {
 namespace {
 
-/// Says which builtins init.errexit.zsh is to stand in for, if that is not just `set` and `trap`.
-std::string choose_errexit(std::string_view command) {
-  static const RE2 needs_real_option(R"(\$\{?-[^\w]|\$-$|\bTRAPZ?ERR\b)");
+// NOLINTBEGIN(misc-no-recursion): the reader of statements bounds the depth
+/// init.errexit.zsh hides `set -e` from zsh. This shows it to the pipelines that look at it, and to no
+/// others.
+class ErrexitSwitches {
+ public:
+  explicit ErrexitSwitches(std::string_view command) : command_(command) {}
+
+  std::string insert() && {
+    if (!looks(command_) && !defines_trap(command_)) return std::string(command_);
+    const Remainder remainder = read_statements(command_, [this](const Statement& statement) {
+      for (const std::string_view function : statement.functions) {
+        if (looks(function)) lookers_.insert(function_name(function));
+      }
+      visit(statement.pipelines);
+    });
+    // What can't be taken apart has the real option throughout.
+    if (looks(remainder.text)) {
+      insert_before(remainder.text, R"({ \builtin disable -f set && ((1)); } 2>/dev/null; )" +
+                                        call_before(Pipeline::Condition::none, "__sr_switch_errexit show"));
+    }
+    return text_.append(copied_, command_.end());
+  }
+
+ private:
+  static bool looks(std::string_view text) {
+    static const RE2 option(R"((?i)(^|[^$])\$\{?-|(\[ +(! +)?-o +|options\[)(no)?_?err_?exit)");
+    return RE2::PartialMatch(text, option);
+  }
+  /// The script adds its own part to these at the next switch.
+  static bool defines_trap(std::string_view text) {
+    static const RE2 name(R"(\bTRAP(Z?ERR|INT)\b)");
+    return RE2::PartialMatch(text, name);
+  }
+  static std::string_view function_name(std::string_view definition) {
+    if (definition.starts_with("function ")) definition = base::trim(definition.substr(definition.find(' ')));
+    return definition.substr(0, definition.find_first_of(" \t\n({"));
+  }
+
+  /// Leaves out the lists in it, and the bodies of functions.
+  [[nodiscard]] bool looks_itself(const Pipeline& pipeline) const {
+    if (pipeline.defines_function) return false;
+    std::string_view own = pipeline.text;
+    if (!pipeline.piped && !pipeline.lists.empty() && !pipeline.lists.front().empty())
+      own = {own.begin(), pipeline.lists.front().front().text.begin()};
+    return looks(own) || std::ranges::any_of(pipeline.programs,
+                                             [this](auto program) { return lookers_.contains(program); });
+  }
+
+  void visit(const std::vector<Pipeline>& list) {
+    for (const Pipeline& pipeline : list) {
+      const bool shows = looks_itself(pipeline);
+      // A call would overwrite the statuses that it asks for.
+      if ((shows || is_due_) && pipeline.text.find("pipestatus") == std::string_view::npos) {
+        insert_before(pipeline.text, call_before(pipeline.condition, shows ? "__sr_switch_errexit show"
+                                                                           : "__sr_switch_errexit hide"));
+        is_due_ = shows || pipeline.condition != Pipeline::Condition::none;
+      }
+      // Any of its lists may be the next to run, or none.
+      const bool is_due_after = is_due_ || looks(pipeline.text) || defines_trap(pipeline.text);
+      for (const auto& inner : pipeline.lists) {
+        is_due_ |= is_due_after;
+        visit(inner);
+      }
+      is_due_ |= is_due_after;
+    }
+  }
+
+  void insert_before(std::string_view place, const std::string& call) {
+    text_.append(std::exchange(copied_, place.begin()), place.begin()) += call;
+  }
+
+  std::string_view command_;
+  std::string_view::iterator copied_ = command_.begin();
+  std::string text_;
+  /// The functions of the command that look at the option.
+  std::set<std::string_view> lookers_;
+  /// The option may be showing, or a trap may be new.
+  bool is_due_ = false;
+};
+// NOLINTEND(misc-no-recursion)
+
+/// The script always stands in for `set`, and for these only where they may be needed.
+std::string_view enable_setopt(std::string_view command) {
   static const RE2 names_option("(?i)setopt.*err_?exit");
-  if (RE2::PartialMatch(command, needs_real_option))
-    return R"({ \builtin disable -f set && ((1)); } 2>/dev/null; )";
   return RE2::PartialMatch(command, names_option) ? R"({ \builtin enable -f setopt unsetopt; } 2>/dev/null; )"
                                                   : "";
+}
+
+/// Such a command would take in a line after it, and zsh would run or quote that.
+bool is_unfinished(std::string_view command) {
+  // Unlike bash, zsh needs no semicolon before a closing brace.
+  static const RE2 closes_brace(R"([^;&\s] +\})");
+  const Remainder remainder = read_statements(command, [](const Statement&) {});
+  return remainder.kind == Remainder::Kind::in_here_document ||
+         (remainder.kind == Remainder::Kind::unfinished && !RE2::PartialMatch(remainder.text, closes_brace));
 }
 
 class Zsh final : public BourneDialect {
@@ -42,7 +135,7 @@ class Zsh final : public BourneDialect {
   }
 
   [[nodiscard]] std::string run(const Run& run) const override {
-    const std::string ending = run.leaves_shell_unchanged ? "\\__sr_done $?" : end("$?", "");
+    const std::string ending = run.leaves_shell_unchanged ? R"(\__sr_done "$?")" : end("$?", "");
     return begin(run) + "&&((1));{ " + source(run).append(redirections(run)) + ";} always { " + ending +
            ";}\n";
   }
@@ -57,11 +150,9 @@ class Zsh final : public BourneDialect {
   /// After an error of zsh's own, `source` returns 126, where a script exits with 1. A last line that notes
   /// the status tells that from a program's 126.
   [[nodiscard]] std::string command_file(std::string_view command, std::string_view options) const override {
-    const std::string text = choose_errexit(command) + BourneDialect::command_file(command, options);
-    const bool would_take_it =
-        command.find("<<") != std::string_view::npos &&
-        read_statements(command, [](const Statement&) {}).kind == Remainder::Kind::in_here_document;
-    return would_take_it ? text : text + "\n\n;{ \\__sr_passed; } 2>/dev/null";
+    const std::string text = std::string(enable_setopt(command)) +
+                             BourneDialect::command_file(ErrexitSwitches(command).insert(), options);
+    return is_unfinished(command) ? text : text + "\n\n;{ \\__sr_passed; } 2>/dev/null";
   }
 
   [[nodiscard]] std::string take_bash_habits() const override {
@@ -80,8 +171,10 @@ class Zsh final : public BourneDialect {
  private:
   /// `set` stands outside the functions, since zsh restores tracing when one returns.
   static std::string end(const std::string& status, const std::string& step) {
-    return "{ \\__sr_end " + status + " \"$-\"; \\__sr_report " + step +
-           "; \\builtin set +evx; \\__sr_rest; } &>/dev/null; [[ -t 1 && -t 2 ]] || \\__sr_reopen";
+    return "{ \\__sr_end \"" + status + "\" \"$-\"; \\__sr_report " + step +
+           "; \\builtin set +evx; \\__sr_rest; "
+           R"([[ -n ${__sr[traps_int]-} ]] || \builtin eval "$__sr_trap_interrupt")"
+           "; } &>/dev/null; [[ -t 1 && -t 2 ]] || \\__sr_reopen";
   }
 };
 
