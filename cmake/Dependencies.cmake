@@ -7,12 +7,13 @@ find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 pkg_check_modules(tsm REQUIRED IMPORTED_TARGET GLOBAL libtsm)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET GLOBAL re2)
+# The headers alone, since the shared library is built for TOML 1.0.
+find_path(toml_headers toml++/toml.h REQUIRED)
+add_library(tomlplusplus::tomlplusplus INTERFACE IMPORTED)
+target_include_directories(tomlplusplus::tomlplusplus INTERFACE ${toml_headers})
 
 if(SHELL_REGISTRY_STATIC AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT SHELL_REGISTRY_SANITIZE)
   include(${CMAKE_CURRENT_LIST_DIR}/Static.cmake)
-endif()
-if(NOT TARGET tomlplusplus::tomlplusplus)
-  find_package(tomlplusplus REQUIRED)
 endif()
 
 set(boost_components filesystem)

@@ -29,14 +29,11 @@ set(Boost_USE_STATIC_LIBS ON)
 set_property(TARGET PkgConfig::tsm PROPERTY INTERFACE_LINK_LIBRARIES ${tsm_archives})
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_LINK_LIBRARIES ${re2_archives})
 
-# Distributions build fmt and toml++ as shared libraries only, but both work as headers alone.
+# Distributions build fmt as a shared library only, but it works as headers alone.
 if(TARGET fmt::fmt-header-only)
   set_property(TARGET spdlog::spdlog_header_only
                PROPERTY INTERFACE_LINK_LIBRARIES Threads::Threads fmt::fmt-header-only)
 endif()
-find_path(toml_headers toml++/toml.h REQUIRED)
-add_library(tomlplusplus::tomlplusplus INTERFACE IMPORTED)
-target_include_directories(tomlplusplus::tomlplusplus INTERFACE ${toml_headers})
 
 set(linked_in ${tsm_archives} ${re2_archives} ${toml_headers}/toml++/toml.h
               ${CLI11_CONFIG} ${fmt_CONFIG} ${nlohmann_json_CONFIG} ${spdlog_CONFIG})

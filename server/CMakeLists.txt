@@ -1,4 +1,6 @@
 add_compile_definitions(SHELL_REGISTRY_VERSION="${PROJECT_VERSION}")
+# toml++ counts TOML 1.1 as unreleased, but Cargo takes it.
+add_compile_definitions(TOML_ENABLE_UNRELEASED_FEATURES=1)
 
 # spdlog brings fmt, which the server's wording uses.
 set(libraries limits protocol shell_registry spdlog::spdlog_header_only)

@@ -56,6 +56,8 @@ TEST_CASE("Adding an entry and removing it leaves every byte as it was") {
     check_round_trip(toml_format, from_windows(text));
   }
   check_round_trip(toml_format, "");
+  // TOML 1.1.
+  check_round_trip(toml_format, "env = {\n  a = 1, # }\n}\n");
 }
 
 TEST_CASE("An entry that is there keeps its other fields") {

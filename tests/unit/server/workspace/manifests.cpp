@@ -23,6 +23,7 @@ TEST_CASE("Manifests give their name and version, however they were saved") {
       {"Cargo.toml", "[lib]\nname = 'no'\n[package]\nname = 'pear'\nversion = '0.3'\n", "pear", "0.3"},
       {"Cargo.toml", "[package]\nname = 'a'\nversion.workspace = true\n[workspace.package]\nversion = '4'\n",
        "a", "4"},
+      {"Cargo.toml", "package = {\n  name = 'a',\n  version = \"\\x31\",\n}\n", "a", "1"},
       {"pyproject.toml", "[project]\nname = \"fig\"\ndynamic = ['version']\n", "fig", ""},
       {"pyproject.toml", "[tool.poetry]\nname = 'fig'\nversion = '2'\n", "fig", "2"},
       {"go.mod", "// module no\n\nmodule example.org/a/v2 // why\n\ngo 1.22\n", "example.org/a/v2", ""},
