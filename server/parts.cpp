@@ -17,7 +17,7 @@ void WatchedShells::watch(const Options& options, attach::AttachServer::Workspac
 }
 
 ClientService::ClientService(shell_registry::Registry& registry, const Options& options, Log& log,
-                             const std::filesystem::path& directory, std::optional<std::string>* restart_note)
+                             const std::filesystem::path& directory, Membership* membership)
     : workspace(registry, options.workspace, log, directory),
       renderer(options.brief ? make_brief_renderer() : make_full_renderer()),
       rules(options.allow, options.deny),
@@ -26,7 +26,7 @@ ClientService::ClientService(shell_registry::Registry& registry, const Options& 
                             .renderer = *renderer,
                             .confirm = options.confirm,
                             .rules = rules,
-                            .restart_note = restart_note},
+                            .membership = membership},
                            log)) {}
 
 }  // namespace server

@@ -5,8 +5,6 @@
 
 #include <filesystem>
 #include <memory>
-#include <optional>
-#include <string>
 
 #include <boost/asio/io_context.hpp>
 
@@ -17,6 +15,7 @@
 #include "server/record/recorder.hpp"
 #include "server/render/renderer.hpp"
 #include "server/safety/rules.hpp"
+#include "server/tools/membership.hpp"
 #include "server/workspace/workspace.hpp"
 #include "shell_registry/registry.hpp"
 
@@ -37,11 +36,10 @@ struct WatchedShells {
 
 /// One client's tools, and what they work with.
 struct ClientService {
-  /// `directory` is the client's, if that is not the current one. For `restart_note`, see Context.
+  /// `directory` is the client's, if that is not the current one.
   /// Throws if the workspace is refused.
   ClientService(shell_registry::Registry& registry, const Options& options, Log& log,
-                const std::filesystem::path& directory = {},
-                std::optional<std::string>* restart_note = nullptr);
+                const std::filesystem::path& directory = {}, Membership* membership = nullptr);
 
   Workspace workspace;
   std::unique_ptr<Renderer> renderer;

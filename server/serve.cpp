@@ -9,6 +9,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/signal_set.hpp>
 
+#include "base/posix/open_descriptors.hpp"
 #include "base/posix/signals.hpp"
 #include "protocol/stdio_transport.hpp"
 #include "server/commands.hpp"
@@ -28,6 +29,7 @@ void prepare_process() {
     open("/dev/null", O_RDWR);
   }
   base::survive_failed_writes();
+  base::raise_descriptor_limit();
 }
 
 void explain_to_person() {

@@ -17,11 +17,14 @@ namespace error {
 
 /// The request could be met in no state of the shells.
 struct BadRequest {
+  /// For NAME=value. With a longer one in its environment, Linux starts no program.
+  static constexpr std::size_t max_variable_bytes = (128 << 10) - 1;
   enum class Fault {
     nul_in_command,
     nul_in_launcher,
     nul_in_variable,
     malformed_variable,
+    long_variable,
     terminal_size,
     /// No far shell has been used either.
     inside_without_shell,
@@ -142,7 +145,8 @@ struct CommandLost {};
 
 /// The command does not say where it is to run, and the latest result came from another machine.
 struct PlaceInDoubt {
-  /// Its `inside` is empty if only a launcher's prompt has been seen.
+  /// Its `inside` is empty if only a launcher's prompt has been seen, and its `id` if it was lost with an
+  /// earlier registry.
   ShellInfo shell;
 };
 /// A command was meant for `inside`, but none runs that could lead to a shell.

@@ -50,13 +50,15 @@ struct Registry::Impl {
     std::shared_ptr<ClientScope> client;
     std::shared_ptr<Shell> shell;
     Call<ShellInfo> call;
+    /// By the real clock, as is `Closing::limit`.
     Time limit;
   };
   struct Closing {
     std::string shell_id;
     Call<std::string> call;
-    /// The grace may be longer than a call can wait. This is brought forward when the shell is gone.
-    std::shared_ptr<Time> reply_at;
+    /// The grace may be longer than a call can wait.
+    Time limit;
+    std::shared_ptr<bool> is_gone = std::make_shared<bool>();
   };
 
   Impl(std::unique_ptr<Host> system, Config settings) : host(std::move(system)), config(std::move(settings)) {
@@ -77,10 +79,10 @@ struct Registry::Impl {
     // The reply owns the callback, so that it lasts as long as the call.
     auto on_cancel = std::make_shared<OnCancel>(call.cancel, [this] { schedule(); });
     call.reply = [reply = std::move(call.reply), on_cancel](auto outcome) { reply(std::move(outcome)); };
+    schedule();
     queue.submit(*client, std::move(request), while_present(client, std::move(call)));
     // Now, so that calls of every kind take effect in the order in which they were made.
     queue.start_calls(loop.now());
-    schedule();
   }
 
   template <class T>
@@ -95,10 +97,12 @@ struct Registry::Impl {
     const Time now = loop.now();
     Replies replies;
     Time wake = queue.start_calls(now);
+    const auto attended = queue.attended();
+    const std::size_t crowd = std::max<std::size_t>(attended.size() + openings.size(), 1) - 1;
     for (const ShellTable::Entry& entry : table.entries()) {
       entry.shell->introduce();
       const bool was_stopping = entry.shell->stopping();
-      wake = std::min(wake, entry.shell->advance(now, queue.attends(*entry.shell)));
+      wake = std::min(wake, entry.shell->advance(now, attended.contains(entry.shell.get()), crowd));
       if (was_stopping && !entry.shell->stopping()) wake = now;
     }
     // A read of any shell may have been waiting for what the shells have just found.
@@ -106,7 +110,7 @@ struct Registry::Impl {
     wake = std::min(wake, finish_openings(now, replies));
     wake = std::min(wake, finish_closings(now, replies));
     wake = std::min(wake, queue.finish_calls(now, replies));
-    wake = std::min(wake, table.tend_spare(now, scheduled_turn));
+    wake = loop.halfway_to(std::min(wake, table.start_up_spare(now, scheduled_turn)));
     wake = std::min(wake, table.expire(now));
     if (wake <= now) {
       schedule();
@@ -121,8 +125,8 @@ struct Registry::Impl {
     openings.remove_if([&](Opening& opening) {
       Shell& shell = *opening.shell;
       if (opening.call.cancel.stop_requested()) return true;
-      if (is_opening(shell) && now < opening.limit) {
-        wake = std::min(wake, opening.limit);
+      if (const Time limit = loop.from_real(opening.limit); is_opening(shell) && now < limit) {
+        wake = std::min(wake, limit);
         return false;
       }
       if (!shell.root().failure()) Router::on_result(*opening.client, shell, nullptr);
@@ -139,8 +143,8 @@ struct Registry::Impl {
     Time wake = Time::max();
     closings.remove_if([&](Closing& closing) {
       if (closing.call.cancel.stop_requested()) return true;
-      if (now < *closing.reply_at) {
-        wake = std::min(wake, *closing.reply_at);
+      if (const Time limit = loop.from_real(closing.limit); !*closing.is_gone && now < limit) {
+        wake = std::min(wake, limit);
         return false;
       }
       replies.emplace_back([reply = std::move(closing.call.reply), id = closing.shell_id] { reply(id); });
@@ -151,10 +155,10 @@ struct Registry::Impl {
 
   std::unique_ptr<Host> host;
   Config config;
-  EventLoop& loop = host->loop();
+  StallFreeLoop loop{host->loop()};
   Machine& machine = host->machine();
   Observers observers;
-  ShellTable table{*host, config, observers};
+  ShellTable table{*host, loop, config, observers};
   Router router{table};
   Queue queue{loop, table, router};
   std::list<Opening> openings;
@@ -181,6 +185,8 @@ Registry::Registry(Registry& other, ClientSettings client)
   client_->config.idle_timeout = impl_->config.idle_timeout;
   client_->config.max_spool_bytes = impl_->config.max_spool_bytes;
   client_->config.max_total_spool_bytes = impl_->config.max_total_spool_bytes;
+  impl_->table.number_after(client.legacy.last_shell_number);
+  if (client.legacy.place_in_doubt) client_->bearings = {.in_doubt = true};
 }
 
 Registry::~Registry() {
@@ -210,11 +216,12 @@ void Registry::start_ahead() {
 
 void Registry::open(OpenRequest request, Call<ShellInfo> call) {
   call = while_present(client_, std::move(call));
+  // First, so that a stall from here on is seen as one.
+  impl_->schedule();
   auto opened = impl_->table.open(std::move(request), *client_);
   if (auto* error = std::get_if<Error>(&opened)) return impl_->reply_soon<ShellInfo>(std::move(call), *error);
-  const Time limit = call.arrived.value_or(impl_->loop.now()) + config().max_wait;
+  const Time limit = call.arrived.value_or(impl_->loop.real_now()) + config().max_wait;
   impl_->openings.push_back({client_, std::get<0>(opened), std::move(call), limit});
-  impl_->schedule();
 }
 
 void Registry::execute(ExecuteRequest request, Call<CommandResult> call) {
@@ -249,10 +256,10 @@ void Registry::close(std::string_view shell, Call<std::string> call) {
   impl_->schedule();
   const auto closing = std::get<0>(found);
   if (client_->bearings && client_->bearings->far_shell == closing->id()) client_->bearings->in_doubt = false;
-  const auto reply_at = std::make_shared<Time>(call.arrived.value_or(impl_->loop.now()) + config().max_wait);
-  impl_->closings.push_back({closing->id(), std::move(call), reply_at});
-  impl_->table.close(closing, [impl = impl_.get(), reply_at] {
-    *reply_at = Time();
+  const Time limit = call.arrived.value_or(impl_->loop.real_now()) + config().max_wait;
+  impl_->closings.push_back({closing->id(), std::move(call), limit});
+  impl_->table.close(closing, [impl = impl_.get(), is_gone = impl_->closings.back().is_gone] {
+    *is_gone = true;
     impl->schedule();
   });
 }
@@ -283,12 +290,12 @@ std::vector<ShellInfo> Registry::peek() {
 std::vector<Announcement> Registry::take_announcements() {
   std::vector<Announcement> all;
   for (const auto& shell : impl_->table.readable()) {
-    if (!client_->follows(*shell)) continue;
     if (shell->running()) impl_->schedule();
     shell->root().look_at_jobs(impl_->loop.now());
     if (impl_->loop.now() - shell->commons().console.looked() >= announcement_look_gap) shell->refresh();
     for (const auto& [command, event, since] : news_of(*shell)) {
-      auto cursor = impl_->queue.awaits(*command) ? nullptr : command->feed->announce(event);
+      if (!client_->follows(*command) || impl_->queue.awaits(*command)) continue;
+      auto cursor = command->feed->announce(event);
       if (!cursor) continue;
       all.push_back({shell->id(), command->id,
                      command->end ? command->end->status : CommandStatus::waiting_for_input,
@@ -369,6 +376,14 @@ void Registry::remove_at_exit(const std::filesystem::path& path) {
 
 const Config& Registry::config() const {
   return client_->config;
+}
+
+Legacy Registry::legacy() const {
+  return {impl_->table.last_number(), client_->bearings && client_->bearings->in_doubt};
+}
+
+std::optional<int> Registry::shell_number(std::string_view id) {
+  return ShellTable::number_of(id);
 }
 
 std::vector<std::string> Registry::supported_shells() {

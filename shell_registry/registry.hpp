@@ -35,6 +35,14 @@ struct Destination {
   std::optional<std::string> inside;
 };
 
+/// What a client must still be held to if the registry is lost, and another takes its place.
+struct Legacy {
+  /// N of the latest `shell-N`. No later shell may have an id that the client could remember.
+  int last_shell_number = 0;
+  /// Its latest result came from another machine, so a command must say where it is to run.
+  bool place_in_doubt = false;
+};
+
 /// A further client of a registry's shells, which stands for another process.
 struct ClientSettings {
   /// `max_shells`, `grace`, `idle_timeout` and the spool limits are not the client's to choose, and are
@@ -44,6 +52,7 @@ struct ClientSettings {
   std::map<std::string, std::string, std::less<>> environment;
   /// Its workspace, until `Registry::set_workspace` is called.
   std::filesystem::path directory;
+  Legacy legacy;
 };
 
 /// The shells, as one client sees them. Use it on the thread that runs the `io_context`; nothing here blocks.
@@ -56,8 +65,8 @@ class Registry {
   /// On a stand-in for the operating system.
   Registry(std::unique_ptr<Host> host, Config config);
   /// Shares the shells of `other`, but has its own settings, workspace and current shell. If it needs a
-  /// current shell and has had none, it takes over that of a Registry that has been destroyed. The ends and
-  /// questions in a shell are news only to the client that ran its latest command, until that one has gone.
+  /// current shell and has had none, it takes over that of a Registry that has been destroyed. A command's
+  /// end and its questions are news only to the client that ran it, until that one has gone.
   Registry(Registry& other, ClientSettings client);
   Registry(const Registry&) = delete;
   Registry& operator=(const Registry&) = delete;
@@ -116,6 +125,9 @@ class Registry {
   void remove_at_exit(const std::filesystem::path& path);
 
   [[nodiscard]] const Config& config() const;
+  [[nodiscard]] Legacy legacy() const;
+  /// N, if this is `shell-N`.
+  [[nodiscard]] static std::optional<int> shell_number(std::string_view id);
   /// The supported shells that are in this client's PATH.
   [[nodiscard]] std::vector<std::string> available_shells() const;
   [[nodiscard]] static std::vector<std::string> supported_shells();

@@ -31,6 +31,7 @@ struct Journal::Layout {
   };
 
   std::uint64_t takeovers;
+  std::array<std::int32_t, 2> keepsakes;
   bool initialized;
   bool line_open;
   std::size_t handshake_size;
@@ -126,6 +127,10 @@ void Journal::keep_last_input(std::size_t bytes) {
 std::string Journal::input() const {
   if (layout_.input_begin >= layout_.input_end) return {};
   return {layout_.input.data() + layout_.input_begin, layout_.input_end - layout_.input_begin};
+}
+
+std::span<std::int32_t, 2> Journal::keepsakes() {
+  return layout_.keepsakes;
 }
 
 void Journal::set_line_open(bool open) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,6 +47,9 @@ class Journal {
   void add_input(std::string_view bytes);
   void keep_last_input(std::size_t bytes);
   [[nodiscard]] std::string input() const;
+
+  /// The service's own, for whatever it must still know then. Zeros at first.
+  [[nodiscard]] std::span<std::int32_t, 2> keepsakes();
 
   /// Whether only part of a line of output has been written.
   void set_line_open(bool open);

@@ -29,17 +29,20 @@ std::string pick(auto cause, const std::vector<std::string>& choices) {
 
 std::string words_for(const error::BadRequest& e) {
   const auto [cols, rows] = shell_registry::max_terminal_size;
-  return as_sentence(
-      pick(e.fault,
-           {"The command contains a NUL byte, which no shell can take",
-            "The launcher contains a NUL byte, which no shell can take",
-            "The env entry " + e.variable + " contains a NUL byte",
-            "The env entry \"" + e.variable + "\" is not NAME=value, with a name of letters, digits and _",
-            fmt::format("A terminal has 1 to {} cols and 1 to {} rows", cols, rows),
-            "No far shell has been used yet, so inside needs the shellId of the shell in which one runs",
-            "The input contains the sequence that ends a paste, so the rest would be taken for keys",
-            "This server opens every shell by its own launcher (--via), so via can't name another",
-            "The launcher decides which shell runs, so shell can't be given with one"}));
+  return as_sentence(pick(
+      e.fault,
+      {"The command contains a NUL byte, which no shell can take",
+       "The launcher contains a NUL byte, which no shell can take",
+       "The env entry " + e.variable + " contains a NUL byte",
+       "The env entry \"" + e.variable + "\" is not NAME=value, with a name of letters, digits and _",
+       fmt::format("The env entry {} is too long: no program can start with one of over {} bytes. Put the "
+                   "value in a file",
+                   e.variable, error::BadRequest::max_variable_bytes),
+       fmt::format("A terminal has 1 to {} cols and 1 to {} rows", cols, rows),
+       "No far shell is in use, so inside needs the shellId of the shell in which one runs",
+       "The input contains the sequence that ends a paste, so the rest would be taken for keys",
+       "This server opens every shell by its own launcher (--via), so via can't name another",
+       "The launcher decides which shell runs, so shell can't be given with one"}));
 }
 
 std::string words_for(const error::BadName& e) {
@@ -123,6 +126,11 @@ std::string words_for(const error::Crashed& e) {
 }
 
 std::string words_for(const error::PlaceInDoubt& e) {
+  if (e.shell.id.empty()) {
+    return "Nothing ran: the last result came from another machine, and that shell is gone. Open another "
+           "with "
+           "create_shell and via, or set inside: false for this machine.";
+  }
   const bool named = !e.shell.name.empty() && e.shell.name != e.shell.id;
   return fmt::format(
       "Nothing ran: the last result came from another machine or a launcher, in {}{}{}, and this command "
@@ -189,19 +197,22 @@ std::string words_for(const error::NotEntered& e) {
       fmt::format(" ended with exit code {} and led to no shell, so nothing ran.", e.exit_code);
   const std::string waited = base::seconds_text(e.waited);
   // NOLINTBEGIN(bugprone-suspicious-missing-comma): the sentences are longer than a line
-  const std::string words =
-      pick(e.cause,
-           {not_probed("it has no terminal"), not_probed("it asks for hidden input"),
-            not_probed("it draws on the screen"), not_probed("it is busy"),
-            "The launcher led to no shell: it showed no prompt, and was silent for " + waited +
-                " s. It must give the shell a terminal, as ssh -t and docker exec -it do.",
-            "The launcher" + ended, "The running command" + ended,
-            "There was no shell that answered within " + waited +
-                " s, so nothing ran. The program may have taken a line of probe as input. If it is a shell "
-                "other than bash, zsh or a POSIX sh, start sh in it.",
-            "There is no shell there that can be driven, so nothing ran. It must be bash 4.4 or later, zsh "
-            "or a POSIX sh, and have a terminal and stty. From a shell of another kind, start sh.",
-            "A shell answered there, but could not be set up, so nothing ran. Try again after starting sh."});
+  const std::string words = pick(
+      e.cause,
+      {not_probed("it has no terminal"), not_probed("it asks for hidden input"),
+       not_probed("it draws on the screen") +
+           " Commands can't run through a multiplexer such as tmux or screen. If a far "
+           "start-up file starts one, connect without that file, as in: ssh -t HOST bash --noprofile --norc",
+       not_probed("it is busy"),
+       "The launcher led to no shell: it showed no prompt, and was silent for " + waited +
+           " s. It must give the shell a terminal, as ssh -t and docker exec -it do.",
+       "The launcher" + ended, "The running command" + ended,
+       "There was no shell that answered within " + waited +
+           " s, so nothing ran. The program may have taken a line of probe as input. If it is a shell "
+           "other than bash, zsh or a POSIX sh, start sh in it.",
+       "There is no shell there that can be driven, so nothing ran. It must be bash 4.4 or later, zsh "
+       "or a POSIX sh, and have a terminal and stty. From a shell of another kind, start sh.",
+       "A shell answered there, but could not be set up, so nothing ran. Try again after starting sh."});
   // NOLINTEND(bugprone-suspicious-missing-comma)
   std::string_view screen = base::trim(e.screen);
   while (screen.size() > quoted_screen_bytes) base::take_until(screen, '\n');

@@ -5,7 +5,6 @@
 #include <csignal>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <stdexcept>
 #include <utility>
 
@@ -71,7 +70,7 @@ class Background final : public shell_registry::Observer {
   /// Until a client has joined and left, this is the time that the first one has to join.
   Lifetime lifetime_{.linger = join_timeout, .client_left = Clock::now()};
   bool has_had_client_ = false;
-  std::optional<std::string> restart_note_;
+  Succession succession_;
   WatchedShells shells_{io_, options_, log_};
   Gate gate_{
       io_,
@@ -84,13 +83,15 @@ class Background final : public shell_registry::Observer {
 };
 
 Background::Background(BackgroundSetup& setup)
-    : name_(setup.name), options_(setup.options), log_pipe_(io_, setup.log_pipe.release()) {
+    : name_(setup.name),
+      options_(setup.options),
+      log_pipe_(io_, setup.log_pipe.release()),
+      succession_(setup.claim.number_file(), setup.claim.last_session_died) {
   shell_registry::Registry& registry = shells_.registry;
   shells_.watch(options_, [&registry](std::string_view shell_id) { return registry.workspace_of(shell_id); });
   shells_.attach_server.serve_session(name_, [this] { return count_clients(); });
   registry.watch(*this);
   registry.remove_at_exit(setup.claim.socket_file);
-  if (setup.claim.last_session_died) restart_note_ = restart_note(name_);
   gate_.listener().start(std::move(setup.claim.listener));
   gate_.admit(base::Descriptor(std::exchange(setup.first_client, -1)));
 }
@@ -138,7 +139,7 @@ void Background::join(const PeerPtr& peer, const Greeting& greeting) {
     });
   };
   peer->state = std::make_unique<Client>(io_, shells_, greeting, joining.options,
-                                         peer->wire.take_descriptors(), restart_note_, on_end);
+                                         peer->wire.take_descriptors(), succession_, on_end);
   peer->send({Kind::welcome});
   if (!joining.overruled.empty()) {
     peer->send(

@@ -3,15 +3,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "base/quoting.hpp"
-
 namespace server::session {
 namespace {
-
-std::string death_of(const std::string& session) {
-  return "The background process of the session " + base::in_quotes(session) +
-         " died, and its shells were cleaned up.";
-}
 
 mcp::StdioStreams streams_of(const std::vector<base::Descriptor>& descriptors, const Greeting& greeting) {
   if (descriptors.size() != 3)
@@ -29,22 +22,16 @@ mcp::StdioStreams streams_of(const std::vector<base::Descriptor>& descriptors, c
 
 }  // namespace
 
-std::string restart_note(const std::string& session) {
-  return death_of(session) + " The session has started afresh: earlier shell ids, state and output are gone.";
-}
-
 Client::Client(boost::asio::io_context& io, WatchedShells& shells, const Greeting& greeting,
-               const Options& options, std::vector<base::Descriptor> descriptors,
-               std::optional<std::string>& shared_note, const std::function<void()>& on_end)
+               const Options& options, std::vector<base::Descriptor> descriptors, Succession& succession,
+               const std::function<void()>& on_end)
     : descriptors_(std::move(descriptors)),
       linger_(options.linger),
-      own_note_(greeting.rejoining ? std::optional(restart_note(greeting.session)) : std::nullopt),
-      registry_(shells.registry, {options.registry, greeting.environment, greeting.directory}),
-      tools_(registry_, options, shells.log, greeting.directory,
-             greeting.rejoining ? &own_note_ : &shared_note),
-      transport_(
-          io, tools_.service, [on_end](auto /*ending*/) { on_end(); }, streams_of(descriptors_, greeting)) {
-  if (greeting.rejoining) shared_note.reset();
-}
+      streams_(streams_of(descriptors_, greeting)),
+      continuity_(greeting, streams_.journal, succession, [this] { return registry_.legacy(); }),
+      registry_(shells.registry,
+                {options.registry, greeting.environment, greeting.directory, continuity_.inherited()}),
+      tools_(registry_, options, shells.log, greeting.directory, &continuity_),
+      transport_(io, tools_.service, [on_end](auto /*ending*/) { on_end(); }, streams_) {}
 
 }  // namespace server::session

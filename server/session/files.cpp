@@ -45,7 +45,9 @@ std::string session_name(const std::string& given, const std::vector<std::filesy
 void Claim::remove_files() const {
   unlink(socket_file.c_str());
   // If somebody has deleted ours, the file that is there now is another session's.
-  if (is_still_at(lock, lock_file)) unlink(lock_file.c_str());
+  if (!is_still_at(lock, lock_file)) return;
+  unlink(number_file().c_str());
+  unlink(lock_file.c_str());
 }
 
 SessionFiles::SessionFiles(const std::string& name)

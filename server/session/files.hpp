@@ -20,8 +20,12 @@ std::string session_name(const std::string& given, const std::vector<std::filesy
 
 /// The right to be a session's background process. It lasts while any process has `lock` open.
 struct Claim {
-  /// Removes both files. A lock file that stays tells the next server that the session did not end in order.
+  /// A lock file that stays tells the next server that the session did not end in order.
   void remove_files() const;
+  /// Where the number of the latest shell is kept for that server.
+  [[nodiscard]] std::filesystem::path number_file() const {
+    return std::filesystem::path(lock_file).replace_extension("number");
+  }
 
   base::Descriptor lock;
   base::Descriptor listener;

@@ -17,7 +17,7 @@ using ipc::Kind;
 using ipc::Message;
 
 /// It covers the greeting and the layout of the journal. Builds that have the same one can share a session.
-inline constexpr std::string_view session_version = "2";
+inline constexpr std::string_view session_version = "3";
 /// Room for the largest environment that Linux gives a program by default, twice.
 inline constexpr std::size_t max_session_message_bytes = std::size_t{4} << 20;
 /// How long joining may take, which includes waiting for a session that is ending to be gone.

@@ -9,8 +9,8 @@ namespace server {
 namespace {
 
 void add_news(const Context& context, const mcp::ToolCall& call, Reply& reply) {
-  if (context.restart_note && *context.restart_note)
-    reply.add_notes({*std::exchange(*context.restart_note, std::nullopt)});
+  if (auto note = context.membership != nullptr ? context.membership->before_reply() : std::nullopt)
+    reply.add_notes({std::move(*note)});
   reply.add_notes(notes_for(context.registry.take_announcements()));
   redact(context.registry.config(), reply);
   context.keep_unread_if_lost(call);

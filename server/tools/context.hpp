@@ -1,11 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "protocol/call.hpp"
 #include "server/options/options.hpp"
 #include "server/render/renderer.hpp"
+#include "server/tools/membership.hpp"
 #include "server/workspace/workspace.hpp"
 #include "shell_registry/registry.hpp"
 
@@ -20,9 +20,8 @@ struct Context {
   Renderer& renderer;
   Confirm confirm;
   const Rules& rules;
-  /// Only in a session. It holds a note from the death of the background process until a result has told of
-  /// it.
-  std::optional<std::string>* restart_note = nullptr;
+  /// Null outside a session.
+  Membership* membership = nullptr;
 
   /// These three answer a call, and add a note on each command that has ended or asked unseen.
   void reply(const mcp::ToolCall& call, Reply reply) const;

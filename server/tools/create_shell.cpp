@@ -19,6 +19,7 @@ struct CreateArguments : OpenRequest, shell_registry::Size {};
 
 void open_shell(Context context, OpenRequest request, const mcp::ToolCall& call) {
   if (const auto& refusal = context.workspace.refusal()) return call.fail(*refusal);
+  if (request.name && context.membership != nullptr) context.membership->on_named(*request.name);
   const auto render = [&renderer = context.renderer](const auto& shell) { return renderer.created(shell); };
   context.registry.open(std::move(request), forward<shell_registry::ShellInfo>(context, call, render));
 }

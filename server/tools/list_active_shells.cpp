@@ -14,6 +14,7 @@ mcp::Tool list_active_shells(Context context) {
            R"({"type": "object", "required": ["shells"], "properties": {)" + shells_properties() + "}}",
        .needs_roots = false},
       {}, [context](NoArguments, const mcp::ToolCall& call) {
+        if (context.membership != nullptr) context.membership->on_listed();
         Reply reply;
         add_shells(reply, context.registry.list(), context.registry.config().max_shells);
         context.reply(call, std::move(reply));

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/strings.hpp"
+
 namespace server {
 namespace {
 
@@ -16,14 +18,16 @@ constexpr const char* session_instructions =
     " The shells outlive this connection, so there may be some already, with their own directories and "
     "running commands: list_active_shells shows them.";
 
-/// Once a session has started afresh, an id that the client remembers may be that of another client's shell.
-/// So a call that names a shell is refused, if it is the first to tell of the restart.
-void refuse_stale_ids(mcp::Tool& tool, Context context) {
+/// Once a session has started afresh, what the client remembers of a shell may fit another client's.
+void refuse_stale_shells(mcp::Tool& tool, Context context) {
   for (std::size_t index = 0; index < tool.parameters.size(); ++index) {
-    if (tool.parameters[index].name != "shellId" && tool.parameters[index].name != "from") continue;
+    if (!base::among(tool.parameters[index].name, "shellId from")) continue;
     tool.run = [context, index, run = std::move(tool.run)](auto values, const mcp::ToolCall& call) {
-      if (!*context.restart_note || !values[index]) return run(std::move(values), call);
-      context.fail(call, "That shell was not found, and nothing was done.");
+      if (!values[index] || !context.membership->may_be_stale(std::get<std::string>(*values[index])))
+        return run(std::move(values), call);
+      context.fail(call,
+                   "That shell was not found, and nothing was done. It ended with the session's earlier "
+                   "process. list_active_shells shows those that there are now.");
     };
   }
 }
@@ -47,9 +51,9 @@ mcp::Service make_service(Context context, Log& log) {
                           create_shell, close_shell, list_active_shells, get_workspace_context}) {
     mcp::Tool& tool = service.tools.emplace_back(make(context));
     tool.output_schema = context.renderer.sends_fields() ? with_notes(tool.output_schema) : "";
-    if (context.restart_note && *context.restart_note) refuse_stale_ids(tool, context);
+    if (context.membership != nullptr) refuse_stale_shells(tool, context);
   }
-  if (context.restart_note) service.instructions += session_instructions;
+  if (context.membership != nullptr) service.instructions += session_instructions;
   service.resources.push_back(output_resource(context));
   service.on_tools_listed = [context] {
     if (!context.workspace.refusal()) context.registry.start_ahead();

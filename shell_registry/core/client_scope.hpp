@@ -15,13 +15,16 @@ namespace shell_registry {
 struct Route {
   /// It is kept after it has ended, for its directory and its state.
   std::shared_ptr<Shell> current;
+  /// It has ended, and a command has been refused because its directory has gone too.
+  bool has_lost_directory = false;
   /// All that were opened for such commands, oldest first.
   std::vector<std::weak_ptr<Shell>> auto_opened;
 };
 
 /// What a client may take a command that names no shell to mean.
 struct Bearings {
-  /// The id of the shell that its latest result from another machine came from. Empty if there has been none.
+  /// The id of the shell that its latest result from another machine came from. Empty if there has been none,
+  /// or it was lost with an earlier registry.
   std::string far_shell;
   /// No result from this machine has come since.
   bool in_doubt = false;
@@ -43,11 +46,10 @@ struct ClientScope {
   /// Never empty. Its new shells start in the first, and a sandbox lets them write in all.
   [[nodiscard]] Folders folders() const { return workspace.empty() ? Folders{directory()} : workspace; }
 
-  /// Whether the shell's ends and questions are this client's to hear of. They are not while another client
-  /// is here that ran the shell's latest command.
-  [[nodiscard]] bool follows(Shell& shell) const {
-    const auto latest = shell.commons().history.latest();
-    const auto owner = latest ? latest->client.lock() : nullptr;
+  /// Whether the command's end and questions are this client's to hear of. They are not while another client
+  /// is here that ran it.
+  [[nodiscard]] bool follows(const Command& command) const {
+    const auto owner = command.client.lock();
     return !owner || owner == presence;
   }
 

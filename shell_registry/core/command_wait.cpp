@@ -26,11 +26,11 @@ std::optional<Outcome<CommandResult>> CommandWait::poll(Time now, Time& wake, De
     if (!reader_ && !is_over(now, wake)) return std::nullopt;
     if (!reader_ && options_.selection) {
       reader_ = command_->output->select(*options_.selection);
-      options_.limit = std::max(options_.limit, now);
+      search_began_ = now;
     }
     if (reader_) selected = reader_->step();
     if (reader_ && !selected) {
-      if (now >= options_.limit + search_time)
+      if (now >= std::max(limit(), search_began_) + search_time)
         return error::OverLimit{error::OverLimit::What::search_seconds, search_time.count()};
       wake = now;
       return std::nullopt;
@@ -52,8 +52,9 @@ bool CommandWait::is_over(Time now, Time& wake) {
     // No match is reported only once all has been searched, unless a running command prints faster than that.
     const bool outrun =
         !command_->end && options_.max_time && now >= began_ + *options_.max_time + catch_up_time;
-    if (behind && now < options_.limit && !outrun) return false;
-    if (matched_ && !command_->end) shell_->level().lift_timeout();
+    if (behind && now < limit() && !outrun) return false;
+    // The command may be a launcher, and the timeout another's.
+    if (matched_ && command_ == shell_->level().command()) shell_->level().lift_timeout();
   }
   if (command_->end || has_happened()) return true;
 
@@ -67,11 +68,11 @@ bool CommandWait::is_over(Time now, Time& wake) {
     }
     wake = std::min(wake, deadline);
   }
-  if (now >= options_.limit) {
+  if (now >= limit()) {
     options_.notes.emplace_back(note::WaitLimit{});
     return true;
   }
-  wake = std::min(wake, options_.limit);
+  wake = std::min(wake, limit());
   return false;
 }
 

@@ -29,7 +29,7 @@ class CommandWait {
     std::optional<Duration> max_time;
     /// Added to the result if `max_time` runs out.
     std::optional<Note> on_max_time;
-    /// When the call reaches `Config::max_wait`.
+    /// When the call reaches `Config::max_wait`, by the real clock.
     Time limit;
 
     /// Without one, the result has what is unread.
@@ -63,6 +63,7 @@ class CommandWait {
   [[nodiscard]] const std::shared_ptr<Command>& command() const { return command_; }
 
  private:
+  [[nodiscard]] Time limit() const { return shell_->commons().loop.from_real(options_.limit); }
   bool is_over(Time now, Time& wake);
   [[nodiscard]] bool has_happened() const;
   void add_notes(CommandResult& result) const;
@@ -74,6 +75,7 @@ class CommandWait {
   Time began_;
   std::unique_ptr<Output::Watch> watch_;
   std::unique_ptr<Output::Reader> reader_;
+  Time search_began_;
   bool matched_ = false;
 };
 

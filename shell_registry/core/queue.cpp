@@ -17,9 +17,9 @@ constexpr std::ptrdiff_t max_greps = 4;
 }  // namespace
 
 void Queue::submit(ClientScope& client, Request request, Call<CommandResult> call) {
-  const Time arrived = call.arrived.value_or(loop_.now());
+  const Time arrived = call.arrived.value_or(loop_.real_now());
   const Turn::Caller caller{.client = client,
-                            .arrived = arrived,
+                            .arrived = loop_.now() - (loop_.real_now() - arrived),
                             .limit = arrived + client.config.max_wait,
                             .command_limit = arrived + call.max_wait.value_or(client.config.max_wait)};
   calls_.push_back({caller, std::move(request), std::move(call), loop_.now() + progress_interval});
@@ -40,7 +40,8 @@ Time Queue::start_calls(Time now) {
     return true;
   });
 
-  Turn turn{.now = now, .is_awaited = [this](const Command& command) { return awaits(command); }};
+  Turn turn{
+      .loop = loop_, .now = now, .is_awaited = [this](const Command& command) { return awaits(command); }};
   // A client that is behind with its reading must keep no other client from a shell.
   for (const bool held : {false, true}) {
     for (PendingCall& pending : calls_) {
@@ -51,14 +52,16 @@ Time Queue::start_calls(Time now) {
 }
 
 void Queue::give_turn(PendingCall& pending, Turn& turn) {
+  turn.caller = &pending.caller;
   if (std::holds_alternative<Later>(pending.stage)) {
-    turn.caller = &pending.caller;
     pending.stage = start(pending.request, turn, table_, router_);
     pending.caller.has_had_turn = true;
   }
   // Nothing waits behind a read: it may be waiting for what the next call will cause.
-  if (pending.wait() != nullptr && !std::holds_alternative<ReadRequest>(pending.request))
-    turn.taken.insert(pending.wait()->shell().get());
+  if (pending.wait() == nullptr || std::holds_alternative<ReadRequest>(pending.request)) return;
+  // A call that outlasts the usual limit has become a task, and its command is like one in the background.
+  const bool is_task = pending.caller.command_limit > pending.caller.limit && !turn.can_wait_until();
+  if (!is_task) turn.taken.insert(pending.wait()->shell().get());
 }
 
 /// Of the calls that have searching to do and may do it, the one that has waited longest.
@@ -134,12 +137,17 @@ void Queue::report_progress(PendingCall& pending, Time now, Time& wake, Replies&
   wake = std::min(wake, pending.next_progress);
 }
 
-bool Queue::attends(const Shell& shell) const {
-  return std::ranges::any_of(calls_, [&](const PendingCall& pending) {
+std::set<const Shell*> Queue::attended() const {
+  std::set<const Shell*> shells;
+  for (const PendingCall& pending : calls_) {
     const auto* read = std::get_if<ReadRequest>(&pending.request);
-    return pending.wait() != nullptr ? pending.wait()->shell().get() == &shell
-                                     : read != nullptr && read->shell.empty();
-  });
+    if (pending.wait() != nullptr) {
+      shells.insert(pending.wait()->shell().get());
+    } else if (read != nullptr && read->shell.empty()) {
+      for (const ShellTable::Entry& entry : table_.entries()) shells.insert(entry.shell.get());
+    }
+  }
+  return shells;
 }
 
 bool Queue::awaits(const Command& command) const {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <list>
+#include <set>
 #include <vector>
 
 #include "shell_registry/call.hpp"
@@ -14,7 +15,7 @@ class Queue {
  public:
   using Replies = std::vector<std::function<void()>>;
 
-  Queue(const EventLoop& loop, const ShellTable& table, Router& router)
+  Queue(const StallFreeLoop& loop, const ShellTable& table, Router& router)
       : loop_(loop), table_(table), router_(router) {}
 
   /// `client` must outlive the call.
@@ -26,8 +27,8 @@ class Queue {
   /// Replies to those that are over, by way of `replies`. Returns when to call it again.
   Time finish_calls(Time now, Replies& replies);
 
-  /// Whether a call is waiting on this shell, or on whichever shell has news first.
-  [[nodiscard]] bool attends(const Shell& shell) const;
+  /// The shells that calls are waiting on. That is all of them while one waits for whichever has news first.
+  [[nodiscard]] std::set<const Shell*> attended() const;
   /// Whether a call in flight is going to report this command.
   [[nodiscard]] bool awaits(const Command& command) const;
 
@@ -49,7 +50,7 @@ class Queue {
   [[nodiscard]] bool may_search(const PendingCall& pending) const;
   static void report_progress(PendingCall& pending, Time now, Time& wake, Replies& replies);
 
-  const EventLoop& loop_;
+  const StallFreeLoop& loop_;
   const ShellTable& table_;
   Router& router_;
   std::list<PendingCall> calls_;

@@ -1,6 +1,7 @@
 #include "shell_registry/core/router.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "shell_registry/shell/reports.hpp"
@@ -24,15 +25,59 @@ bool is_free(Shell& shell, const Turn& turn) {
   return !shell.root().exit_code() && !shell.root().failure() && !shell.running() && !turn.is_occupied(shell);
 }
 
-/// A client that follows no command is an onlooker, and gets all shells.
-std::vector<std::shared_ptr<Shell>> followed_by(const ClientScope& client,
-                                                std::vector<std::shared_ptr<Shell>> shells) {
-  if (std::ranges::any_of(shells, [&](const auto& shell) {
-        return shell->commons().history.latest() && client.follows(*shell);
-      }))
-    std::erase_if(shells, [&](const auto& shell) { return !client.follows(*shell); });
-  return shells;
+bool has_workspace(const ClientScope& client) {
+  return client.machine.resolve_directory(".", client.folders().front().string()).index() == 0;
 }
+
+/// Makes it absolute, for a shell that is to take over from the current one.
+std::optional<Error> resolve_directory(std::optional<std::string>& directory, ClientScope& client) {
+  const ShellDriver* from = Router::origin(client);
+  // Until a launcher has led somewhere, nobody knows what a path means there.
+  if (from == nullptr && client.config.via) return std::nullopt;
+  const bool uses_workspace = from == nullptr || (client.route->has_lost_directory && !directory);
+  auto resolved =
+      (from != nullptr ? from->machine() : client.machine)
+          .resolve_directory(directory.value_or("."),
+                             uses_workspace ? client.folders().front().string() : from->directory());
+  if (auto* error = std::get_if<Error>(&resolved)) {
+    // This command was meant for there. The next starts in the workspace, and still gets the state.
+    if (from != nullptr && !directory && client.route->current->root().exit_code())
+      client.route->has_lost_directory = true;
+    return std::move(*error);
+  }
+  directory = std::get<std::string>(std::move(resolved));
+  return std::nullopt;
+}
+
+/// Which commands a read that names no shell may be about.
+class Interest {
+ public:
+  Interest(const ClientScope& client, const std::vector<std::shared_ptr<Shell>>& shells) : client_(client) {
+    is_onlooker_ = std::ranges::none_of(shells, [this](const auto& shell) { return !!latest_in(*shell); });
+  }
+
+  bool operator()(const std::shared_ptr<Command>& command) const {
+    return command && (is_onlooker_ || client_.follows(*command));
+  }
+  /// Null if there is none.
+  [[nodiscard]] std::shared_ptr<Command> latest_in(Shell& shell) const {
+    if ((*this)(shell.level().command())) return shell.level().command();
+    const auto newest_first = shell.commons().history.commands() | std::views::reverse;
+    const auto found = std::ranges::find_if(newest_first, *this);
+    return found != newest_first.end() ? *found : nullptr;
+  }
+  /// Whether one of them runs there, or has a job whose end is still to come.
+  [[nodiscard]] bool expects_news_of(Shell& shell) const {
+    const auto has_jobs = [this](const auto& command) { return !command->jobs.empty() && (*this)(command); };
+    return (*this)(shell.level().command()) ||
+           (shell.root().watches_jobs() && std::ranges::any_of(shell.commons().history.commands(), has_jobs));
+  }
+
+ private:
+  const ClientScope& client_;
+  /// It follows no command, and so gets all.
+  bool is_onlooker_ = false;
+};
 
 }  // namespace
 
@@ -84,7 +129,10 @@ Router::Routing Router::shell_for_command(std::optional<std::string>& directory,
   const auto shell = std::get<0>(copy);
   if (current)
     shell->commons().notes.emplace_back(note::SwitchedShell{current->id(), cause_of_switch(*current)});
-  if (!stays_current) route->current = shell;
+  if (!stays_current) {
+    route->current = shell;
+    route->has_lost_directory = false;
+  }
   return Choice{shell};
 }
 
@@ -95,22 +143,9 @@ Outcome<std::shared_ptr<Shell>> Router::copy_of_current(std::optional<std::strin
   // A copy, since a client has no route until a shell has been opened for it.
   Route route = client.route.value_or(Route());
   if (route.current) route.current->refresh();
-  // Until a launcher has led somewhere, nobody knows what a path means there.
   const ShellDriver* from = origin(client);
-  const bool follows_source = from != nullptr && !directory;
-  if (from != nullptr || !client.config.via) {
-    auto resolved =
-        from != nullptr
-            ? from->machine().resolve_directory(directory.value_or("."), from->directory())
-            : client.machine.resolve_directory(directory.value_or("."), client.folders().front().string());
-    if (auto* error = std::get_if<Error>(&resolved)) {
-      // The ended shell's directory is gone. Refuse this command, and let the next start in the workspace.
-      if (!directory && route.current && route.current->root().exit_code()) client.route->current.reset();
-      return std::move(*error);
-    }
-    directory = std::get<std::string>(std::move(resolved));
-  }
-
+  const bool follows_source = from != nullptr && !directory && !route.has_lost_directory;
+  if (auto error = resolve_directory(directory, client)) return std::move(*error);
   // The directory then comes with the state, since the running command may be about to change both.
   const auto followed = follows_source ? std::exchange(directory, std::nullopt) : std::nullopt;
 
@@ -121,10 +156,11 @@ Outcome<std::shared_ptr<Shell>> Router::copy_of_current(std::optional<std::strin
       shell->root().copy_state({route.current->id(), route.current->root().saved_state(), followed});
     return shell;
   }
-  const auto spare = route.current ? nullptr : table_.take_spare(client);
-  auto opened =
-      spare ? spare
-            : table_.open({.directory = from != nullptr ? directory : std::nullopt}, client, route.current);
+  const bool starts_in_workspace = from == nullptr && (client.config.via || has_workspace(client));
+  const auto spare = !route.current && starts_in_workspace ? table_.take_spare(client) : nullptr;
+  auto opened = spare ? spare
+                      : table_.open({.directory = starts_in_workspace ? std::nullopt : directory}, client,
+                                    route.current);
   if (const auto* shell = std::get_if<0>(&opened)) {
     route.auto_opened.push_back(*shell);
     client.route = std::move(route);
@@ -138,15 +174,16 @@ Router::Routing Router::command_to_read(Time deadline, Turn& turn) {
   std::shared_ptr<Shell> chosen;
   std::optional<News> oldest;
   std::shared_ptr<Shell> working;
-  const auto shells = followed_by(client, table_.readable());
+  const auto shells = table_.readable();
+  const Interest interest(client, shells);
   for (const auto& shell : shells) {
     if (!turn.caller->has_had_turn) shell->refresh();
-    if ((shell->level().command() || shell->root().watches_jobs()) && (!working || shell == current))
-      working = shell;
+    if (interest.expects_news_of(*shell) && (!working || shell == current)) working = shell;
     const auto news = news_of(*shell);
-    if (news.empty() || turn.is_awaited(*news[0].command) || (oldest && oldest->since <= news[0].since))
-      continue;
-    oldest = news[0];
+    const auto first = std::ranges::find_if(
+        news, [&](const News& each) { return interest(each.command) && !turn.is_awaited(*each.command); });
+    if (first == news.end() || (oldest && oldest->since <= first->since)) continue;
+    oldest = *first;
     chosen = shell;
   }
   if (oldest) return Choice{chosen, oldest->command};
@@ -155,9 +192,12 @@ Router::Routing Router::command_to_read(Time deadline, Turn& turn) {
     return Later{};
   }
   chosen = working ? working : current;
-  if (!chosen && !shells.empty() && shells.back()->state() != Shell::State::archived) chosen = shells.back();
+  for (const auto& shell : shells | std::views::reverse) {
+    const bool is_others = shell->latest_command() && !interest.latest_in(*shell);
+    if (!chosen && !is_others && shell->state() != Shell::State::archived) chosen = shell;
+  }
   if (!chosen) return error::NothingToRead{};
-  return Choice{chosen, chosen->latest_command()};
+  return Choice{chosen, interest.latest_in(*chosen)};
 }
 
 void Router::on_departure(ClientScope& client) {

@@ -62,6 +62,8 @@ std::optional<Error> add_variable(const std::string& entry, Variables& variables
   const std::string name = entry.substr(0, entry.find('='));
   if (name == entry || !is_variable_name(name)) return error::BadRequest{Fault::malformed_variable, name};
   if (entry.find('\0') != std::string::npos) return error::BadRequest{Fault::nul_in_variable, name};
+  if (entry.size() > error::BadRequest::max_variable_bytes)
+    return error::BadRequest{Fault::long_variable, name};
   variables[name] = entry.substr(name.size() + 1);
   return std::nullopt;
 }
@@ -101,7 +103,8 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
                  .size = request.size,
                  .load_rc = !request.no_rc.value_or(config.no_rc),
                  .saves_after_hooks = config.secrets != nullptr,
-                 .startup_timeout = config.startup_timeout};
+                 .startup_timeout = config.startup_timeout,
+                 .grace = config.grace};
   if (!is_terminal_size(spec.size)) return error::BadRequest{Fault::terminal_size};
 
   const FindShell find = [&](const std::string& name) {

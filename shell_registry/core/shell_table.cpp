@@ -6,6 +6,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/strings.hpp"
 #include "shell_registry/core/shell_spec.hpp"
 #include "shell_registry/shell/reports.hpp"
 
@@ -15,6 +16,8 @@ namespace {
 constexpr std::size_t max_cleaned_up = 1000;
 constexpr std::size_t max_archived = 100;
 constexpr std::size_t max_archived_state_bytes = std::size_t{128} << 20;
+/// `Config::startup_timeout` is for this many at once.
+constexpr int usual_start_ups = 8;
 constexpr std::string_view id_prefix = "shell-";
 
 bool answers_to(Shell& shell, std::string_view id_or_name) {
@@ -91,6 +94,16 @@ Outcome<std::shared_ptr<Shell>> ShellTable::open(OpenRequest request, const Clie
   return shell;
 }
 
+std::optional<int> ShellTable::number_of(std::string_view id) {
+  return id.starts_with(id_prefix) ? base::parse_number<int>(id.substr(id_prefix.size())) : std::nullopt;
+}
+
+void ShellTable::number_after(int number) {
+  if (number <= last_number_) return;
+  last_number_ = number;
+  spare_.reset();
+}
+
 std::string ShellTable::next_id() const {
   return std::string(id_prefix) + std::to_string(last_number_ + 1);
 }
@@ -104,7 +117,7 @@ Outcome<ShellTable::Entry> ShellTable::launch(ShellSpec spec, const ClientScope&
     spec.variables["TMPPREFIX"] =
         (scratch / "zsh").string();  // zsh puts here-documents there, not in TMPDIR.
   }
-  return Entry{.shell = std::make_shared<Shell>(host_, spec, config_, observers_, pool_),
+  return Entry{.shell = std::make_shared<Shell>(host_, loop_, spec, config_, observers_, pool_),
                .workspace = client.folders()};
 } catch (const std::system_error& failure) {
   host_.files().remove_folder(spec.id, {});
@@ -113,7 +126,23 @@ Outcome<ShellTable::Entry> ShellTable::launch(ShellSpec spec, const ClientScope&
 
 std::shared_ptr<Shell> ShellTable::admit(Entry entry) {
   ++last_number_;
-  return entries_.emplace_back(std::move(entry)).shell;
+  entries_.push_back(std::move(entry));
+  share_start_up_time();
+  return entries_.back().shell;
+}
+
+/// Shells that start together share the processors, so each one past the usual number gives all more time.
+void ShellTable::share_start_up_time() {
+  std::vector<Level*> starting;
+  for (const Entry& entry : entries_) {
+    if (entry.shell->root().state() == Level::State::starting) starting.push_back(&entry.shell->root());
+  }
+  const int further = static_cast<int>(starting.size()) - usual_start_ups;
+  if (further <= 0) return;
+  for (Level* level : starting) {
+    const int shares = level == starting.back() ? further : 1;
+    level->driver().extend_start_up(level->spec().startup_timeout * shares / usual_start_ups);
+  }
 }
 
 void ShellTable::start_spare(const ClientScope& client) {
@@ -139,17 +168,21 @@ std::shared_ptr<Shell> ShellTable::take_spare(const ClientScope& client) {
   return admit(*std::exchange(spare_, std::nullopt));
 }
 
-Time ShellTable::tend_spare(Time now, bool scheduled_turn) {
+Time ShellTable::start_up_spare(Time now, bool scheduled_turn) {
+  if (!spare_) return Time::max();
+  spare_->shell->receive(scheduled_turn);
+  return spare_->shell->advance(now, false);
+}
+
+Time ShellTable::expire_spare(Time now) {
   if (!spare_) return Time::max();
   Shell& shell = *spare_->shell;
-  shell.receive(scheduled_turn);
-  const Time wake = shell.advance(now, false);
   // The start-up files may have changed since it read them.
   const Time stale = config_.idle_timeout == Duration::zero()
                          ? Time::max()
                          : shell.commons().last_used + config_.idle_timeout;
   const bool is_wanted = now < stale && !shell.root().spec().client.expired();
-  if (is_wanted && !shell.root().exit_code() && !shell.root().failure()) return std::min(wake, stale);
+  if (is_wanted && !shell.root().exit_code() && !shell.root().failure()) return stale;
   spare_.reset();
   return Time::max();
 }
@@ -200,7 +233,7 @@ bool ShellTable::archive_is_full() const {
 }
 
 Time ShellTable::expire(Time now) {
-  Time wake = Time::max();
+  Time wake = expire_spare(now);
   const auto overdue = [&](Time since) {
     if (config_.idle_timeout == Duration::zero()) return false;
     if (now >= since + config_.idle_timeout) return true;

@@ -22,16 +22,22 @@ class ShellTable {
     Folders workspace;
   };
 
-  ShellTable(Host& host, const Config& config, const Observers& observers)
-      : host_(host), config_(config), observers_(observers) {}
+  ShellTable(Host& host, const StallFreeLoop& loop, const Config& config, const Observers& observers)
+      : host_(host), loop_(loop), config_(config), observers_(observers) {}
 
   /// `source` is a shell of which it is to be a copy, unless the request names one.
   Outcome<std::shared_ptr<Shell>> open(OpenRequest request, const ClientScope& client,
                                        std::shared_ptr<Shell> source = nullptr);
   /// `done` runs when its processes and files are gone.
   void close(const std::shared_ptr<Shell>& shell, const std::function<void()>& done);
-  /// Clears away shells that failed to start or have been idle too long. Returns when to call it again.
+  /// Clears away shells that failed to start or have been idle too long, and a spare that is of no use.
+  /// Returns when to call it again.
   Time expire(Time now);
+
+  [[nodiscard]] static std::optional<int> number_of(std::string_view id);
+  [[nodiscard]] int last_number() const { return last_number_; }
+  /// Later shells get higher numbers than this.
+  void number_after(int number);
 
   // The spare is a shell that is started before it is asked for. It has the next id, so opening another ends
   // it.
@@ -40,8 +46,8 @@ class ShellTable {
   [[nodiscard]] bool has_spare_for(const ClientScope& client) const;
   /// Makes it an open shell. Null unless it is what opening one would give now.
   std::shared_ptr<Shell> take_spare(const ClientScope& client);
-  /// Lets it start, and ends it once it is of no use. Returns when to call it again.
-  Time tend_spare(Time now, bool scheduled_turn);
+  /// Returns when to call it again.
+  Time start_up_spare(Time now, bool scheduled_turn);
 
   [[nodiscard]] Outcome<std::shared_ptr<Shell>> find(std::string_view id_or_name) const;
   /// As `find`, but also a cleaned-up shell whose output and state are still kept.
@@ -63,11 +69,14 @@ class ShellTable {
   [[nodiscard]] std::string next_id() const;
   Outcome<Entry> launch(ShellSpec spec, const ClientScope& client);
   std::shared_ptr<Shell> admit(Entry entry);
+  void share_start_up_time();
+  Time expire_spare(Time now);
   bool make_room();
   [[nodiscard]] bool archive_is_full() const;
   void archive(const std::shared_ptr<Shell>& shell);
 
   Host& host_;
+  const StallFreeLoop& loop_;
   const Config& config_;
   const Observers& observers_;
   TextPool pool_;

@@ -96,7 +96,7 @@ Start start_on(const ShellPtr& shell, ExecuteRequest& request, Turn& turn) {
 Start start_on(const ShellPtr& shell, InputRequest& request, Turn& turn) {
   shell->touch();
   const auto command = shell->running();
-  if (turn.is_occupied(*shell) || (command && !command->begun) || (shell->level().entering_unaided()))
+  if (turn.is_occupied(*shell) || (command && !command->begun) || shell->level().entering_unaided())
     return turn.can_wait_until() ? Start(Later{}) : busy(*shell);
   if (auto error = why_gone(*shell)) return std::move(*error);
   if (!shell->level().command()) return error::NotRunning{shell->id(), command != nullptr};
@@ -162,7 +162,7 @@ Start run_anywhere(ExecuteRequest& request, Turn& turn, Router& router) {
 Start read_anywhere(ReadRequest& request, Turn& turn, Router& router) {
   const Time deadline =
       std::min(turn.caller->arrived + request.timeout.value_or(turn.config().interactive_timeout),
-               turn.caller->command_limit);
+               turn.loop.from_real(turn.caller->command_limit));
   return follow(router.command_to_read(deadline, turn), [&](const Router::Choice& chosen) {
     request.timeout = Duration();
     return read(chosen, request, turn);

@@ -18,7 +18,8 @@ struct Turn {
   struct Caller {
     ClientScope& client;
     Time arrived;
-    /// Until when it can wait for its turn, and then for its command.
+    /// Until when it can wait for its turn, and then for its command. These are by the real clock, since a
+    /// client that gave up on the call would cancel its command.
     Time limit;
     Time command_limit;
     bool has_had_turn = false;
@@ -28,7 +29,7 @@ struct Turn {
 
   /// Whether the call may wait on, which it does until `time` at most.
   bool can_wait_until(Time time = Time::max()) {
-    time = std::min(time, caller->limit);
+    time = std::min(time, loop.from_real(caller->limit));
     if (now < time) wake = std::min(wake, time);
     return now < time;
   }
@@ -36,10 +37,11 @@ struct Turn {
   [[nodiscard]] bool is_occupied(Shell& shell) const { return taken.contains(&shell) || shell.stopping(); }
   [[nodiscard]] const Config& config() const { return caller->client.config; }
 
+  const StallFreeLoop& loop;
   Time now;
   Caller* caller = nullptr;
   Time wake = Time::max();
-  /// Shells on which an earlier call is in flight that is no read.
+  /// Shells that an earlier call holds.
   std::set<const Shell*> taken;
   /// The commands that calls in flight are going to report.
   std::function<bool(const Command&)> is_awaited;

@@ -1,7 +1,6 @@
 #include "shell_registry/driver/escalation.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace shell_registry {
 namespace {
@@ -27,26 +26,26 @@ constexpr Duration longest_poll = 25ms;
 }  // namespace
 
 void Escalation::on_abandoning() {
-  next_alert_ = watched_ + abandoning_grace;
+  next_alert_ = elapsed_ + abandoning_grace;
 }
 
 void Escalation::on_answer(Time now) {
-  answered_at_ = watched_;
+  answered_at_ = elapsed_;
   due_ = now;
 }
 
 void Escalation::set_asking(bool asks) {
-  asking_since_ = asks ? std::optional(asking_since_.value_or(watched_)) : std::nullopt;
+  asking_since_ = asks ? std::optional(asking_since_.value_or(elapsed_)) : std::nullopt;
 }
 
 /// Grace is for saving, so it is cut short for what is not doing that.
 void Escalation::hurry_on() {
-  const Duration asking_for = watched_ - asking_since_.value_or(watched_);
-  if (watched_ >= terminate_at_) {
-    if (asking_for >= asking_before_kill) kill_at_ = std::min(kill_at_, watched_);
+  const Duration asking_for = elapsed_ - asking_since_.value_or(elapsed_);
+  if (elapsed_ >= terminate_at_) {
+    if (asking_for >= asking_before_kill) kill_at_ = std::min(kill_at_, elapsed_);
   } else if (asking_for >= asking_before_terminate ||
-             (survivors_.missed_interrupt && watched_ - answered_at_.value_or(watched_) >= job_grace)) {
-    terminate_at_ = watched_;
+             (survivors_.missed_interrupt && elapsed_ - answered_at_.value_or(elapsed_) >= job_grace)) {
+    terminate_at_ = elapsed_;
     asking_since_.reset();
   }
 }
@@ -54,27 +53,27 @@ void Escalation::hurry_on() {
 Escalation::Progress Escalation::alert(ProcessTree& tree) {
   tree.interrupt(alerts_);
   // Each alert queues a recovery line, so they thin out during a long grace.
-  next_alert_ = watched_ + std::max(alert_interval, watched_ / 16);
+  next_alert_ = elapsed_ + std::max(alert_interval, elapsed_ / 16);
   return alerts_++ == 0 ? Progress::alerted : Progress::alerted_again;
 }
 
 Escalation::Progress Escalation::advance(ProcessTree& tree, Time now, bool caught_up) {
   if (now < due_) return Progress::working;
-  watched_ += std::min(now - std::exchange(looked_, now), 2 * longest_poll);
-  due_ = now + std::clamp(watched_ / 8, shortest_poll, longest_poll);
+  elapsed_ = now - start_;
+  due_ = now + std::clamp(elapsed_ / 8, shortest_poll, longest_poll);
 
-  const bool alert_due = !answered_at_ && watched_ >= next_alert_ && (caught_up || alerts_ == 0);
+  const bool alert_due = !answered_at_ && elapsed_ >= next_alert_ && (caught_up || alerts_ == 0);
   const Progress progress = alert_due ? alert(tree) : Progress::working;
 
   hurry_on();
   using enum ProcessTree::Force;
-  survivors_ = tree.stop(watched_ >= kill_at_ ? kill : watched_ >= terminate_at_ ? terminate : none);
+  survivors_ = tree.stop(elapsed_ >= kill_at_ ? kill : elapsed_ >= terminate_at_ ? terminate : none);
 
-  const bool time_is_up = watched_ >= std::max(kill_at_ + shell_limit, least_shell_limit);
+  const bool time_is_up = elapsed_ >= std::max(kill_at_ + shell_limit, least_shell_limit);
   if (answered_at_ && (survivors_.count == 0 || time_is_up)) return Progress::done;
   if (!time_is_up || !caught_up) return progress;
   if (!beyond_reach().empty()) return Progress::stuck;
-  tree.end_shell(kill);
+  tree.kill_shell();
   due_ = Time::max();
   return Progress::shell_killed;
 }

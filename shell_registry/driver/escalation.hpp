@@ -11,9 +11,6 @@ namespace shell_registry {
 
 /// Stops a step with rising force: Ctrl-C, TERM at half of the grace, KILL at its end, and at last the shell
 /// itself.
-///
-/// It goes by the time for which it has watched, not by the clock. While the server is stalled or overloaded,
-/// a shell may have answered long ago, or may be unable to because nobody reads its terminal.
 class Escalation {
  public:
   enum class Progress {
@@ -27,7 +24,7 @@ class Escalation {
     shell_killed,
   };
 
-  Escalation(Time start, Duration grace) : looked_(start), terminate_at_(grace / 2), kill_at_(grace) {}
+  Escalation(Time start, Duration grace) : start_(start), terminate_at_(grace / 2), kill_at_(grace) {}
 
   /// The shell is abandoning the step, and must not be disturbed while it does.
   void on_abandoning();
@@ -48,14 +45,14 @@ class Escalation {
   Progress alert(ProcessTree& tree);
   void hurry_on();
 
-  Time looked_;
-  Time due_ = looked_;
+  Time start_;
+  Time due_ = start_;
   int alerts_ = 0;
 
-  /// These are in watched time.
+  /// These count from the start.
   Duration terminate_at_;
   Duration kill_at_;
-  Duration watched_{};
+  Duration elapsed_{};
   std::optional<Duration> asking_since_;
   Duration next_alert_{};
   std::optional<Duration> answered_at_;

@@ -28,11 +28,9 @@ int take_number(std::string_view& fields) {
 
 }  // namespace
 
-ShellDriver::ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec, TextPool& pool,
-                         Duration grace)
+ShellDriver::ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec, TextPool& pool)
     : machine_(machine),
       loop_(loop),
-      grace_(grace),
       spec_(std::move(spec)),
       plan_(spec_, pool, events_),
       directory_(spec_.directory) {
@@ -55,9 +53,7 @@ bool ShellDriver::starting() const {
 void ShellDriver::launch() {
   const std::string nonce = make_nonce();
   scanner_ = MarkScanner(nonce);
-  Launch launch = launch_for(spec_, load_rc_);
-  launch.grace = grace_;
-  process_ = machine_.spawn(launch);
+  process_ = machine_.spawn(launch_for(spec_, load_rc_));
   process_->control().send(spec_.dialect->start({nonce, process_->tty().path(), load_rc_}));
   start_deadline_ = loop_.now() + spec_.startup_timeout;
   become(State::loading);
@@ -102,7 +98,7 @@ void ShellDriver::end(const std::function<void()>& done, std::optional<Duration>
   if (state_ != State::ended && (patience || may_have_trap)) {
     // A signal that finds zsh inside one of our functions would end it without its trap.
     process_->control().send(spec_.dialect->leave());
-    if (!patience && !runs_command) patience = grace_;
+    if (!patience && !runs_command) patience = spec_.grace;
   }
   if (state_ != State::ended) plan_.on_shell_ended(nullptr, nullptr);
   become(State::ended);
@@ -231,13 +227,13 @@ Time ShellDriver::limit_step(Time now) {
   // Another shell may be waiting for the state.
   if (step_.kind == Step::Kind::save_state) limit = step_.sent + spec_.startup_timeout;
   if (step_.kind == Step::Kind::exit_trap && stop_asked_)
-    limit = step_.sent + std::max(grace_, stopped_trap_limit);
+    limit = step_.sent + std::max(spec_.grace, stopped_trap_limit);
   if (now >= limit) begin_stopping();
   return limit;
 }
 
 void ShellDriver::begin_stopping() {
-  escalation_.emplace(loop_.now(), grace_);
+  escalation_.emplace(loop_.now(), spec_.grace);
   become(State::stopping);
   // zsh prints a line break when its child dies of Ctrl-C, and may do so before it heeds the alert.
   drop_line_break_ |= at_line_start_;
@@ -336,10 +332,17 @@ void ShellDriver::on_text(std::string_view bytes) {
 void ShellDriver::on_mark(std::string_view payload) {
   const std::string_view kind = base::take_until(payload, ';');
   if (kind == "O" && state_ == State::loading) old_version_ = payload;
-  if (kind == "U" && state_ == State::loading) events_.emplace_back(event::Noted{note::StartupCutShort{}});
+  // A far shell loads no start-up files for us, and could repeat the mark without end.
+  if (kind == "U" && state_ == State::loading && !spec_.place)
+    events_.emplace_back(event::Noted{note::StartupCutShort{}});
   if (kind == "S" && state_ == State::loading)
     return send({.text = setup_text(spec_, payload), .may_change_state = true});
   if (!has_step() || (state_ == State::stopping && !escalation_->awaits_answer())) return;
+  // A stop that could not be carried out, as on a silent connection, goes on once the shell answers.
+  if (state_ == State::running && step_.was_stuck && (kind == "A" || kind == "B")) {
+    stop_asked_ |= !step_.internal();
+    begin_stopping();
+  }
   if (kind == "A") {
     step_.abandoned = drop_line_break_ = true;
     step_.recover_at = loop_.now() + recover_after;
@@ -365,11 +368,12 @@ void ShellDriver::on_mark(std::string_view payload) {
 
 void ShellDriver::on_begin_mark() {
   step_.begun = true;
+  process_->tree().on_step_begun();
   if (state_ == State::sent) {
     become(State::running);
   } else {
     // The alerts so far came too early to be heeded.
-    escalation_.emplace(loop_.now(), grace_);
+    escalation_.emplace(loop_.now(), spec_.grace);
   }
   if (!step_.internal()) drop_line_break_ = false;
   if (step_.kind != Step::Kind::command) return;

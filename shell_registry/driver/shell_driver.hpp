@@ -30,10 +30,11 @@ class ShellDriver final : MarkScanner::Listener {
   };
 
   /// Throws std::system_error.
-  ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec, TextPool& pool, Duration grace);
+  ShellDriver(Machine& machine, const EventLoop& loop, ShellSpec spec, TextPool& pool);
   ShellDriver(const ShellDriver&) = delete;
   ~ShellDriver() { end({}); }
 
+  void extend_start_up(Duration time) { start_deadline_ += time; }
   void restore(CopySource source) { plan_.restore(std::move(source)); }
   void adopt_environment(ClientEnvironment environment) { plan_.adopt_environment(std::move(environment)); }
   /// One command at a time. A hook that holds it up for longer than `hook_timeout` is stopped.
@@ -104,7 +105,6 @@ class ShellDriver final : MarkScanner::Listener {
 
   Machine& machine_;
   const EventLoop& loop_;
-  Duration grace_;
   /// Only its program and dialect change, and only before the shell has started.
   ShellSpec spec_;
   std::unique_ptr<ShellProcess> process_;

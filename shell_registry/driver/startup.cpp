@@ -73,7 +73,8 @@ Launch launch_for(const ShellSpec& spec, bool load_rc) {
                 .writable = spec.writable,
                 .isolation = spec.isolation,
                 .terminal_input = spec.dialect->needs_terminal_input(),
-                .heeds_alerts = spec.dialect->heeds_alerts()};
+                .heeds_alerts = spec.dialect->heeds_alerts(),
+                .grace = spec.grace};
   std::ranges::move(spec.dialect->arguments(spec.program), std::back_inserter(launch.arguments));
   launch.environment.insert(spec.inherited.begin(), spec.inherited.end());
   launch.environment["PWD"] = spec.directory;

@@ -48,6 +48,7 @@ struct ShellSpec {
   /// Hooks such as direnv's set variables, and redaction must know those before the next command.
   bool saves_after_hooks = false;
   Duration startup_timeout{};
+  Duration grace{};
   std::optional<Folders> writable;
   std::optional<Isolation> isolation;
   /// If set, this shell only runs the launcher.

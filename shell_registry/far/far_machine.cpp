@@ -22,6 +22,7 @@ Outcome<ShellSpec> FarMachine::spec_within(const ShellSpec& outer) const {
                  .bash_habits = true,
                  .saves_after_hooks = outer.saves_after_hooks,
                  .startup_timeout = outer.startup_timeout,
+                 .grace = outer.grace,
                  .place = facts.place};
   // The launcher has chosen one that the far side knows.
   spec.variables.erase("TERM");
@@ -40,7 +41,7 @@ Outcome<ShellSpec> FarMachine::spec_within(const ShellSpec& outer) const {
 
 Outcome<std::string> FarMachine::resolve_directory(const std::string& asked, const std::string& base) const {
   using enum error::BadDirectory::Cause;
-  if (asked.find('\0') != std::string::npos) return error::BadDirectory{asked, nul_byte};
+  if (auto bad = check_directory_name(asked)) return std::move(*bad);
   const bool from_home = asked == "~" || asked.starts_with("~/");
   if (from_home && link_.facts().home.empty()) return error::BadDirectory{asked, no_home};
   return absolute_directory(from_home ? link_.facts().home + asked.substr(1) : asked, base);

@@ -149,9 +149,7 @@ class FarProcessTree final : public ProcessTree {
     return survivors;
   }
 
-  void end_shell(Force force) override {
-    if (force == Force::kill) link_.hang_up();
-  }
+  void kill_shell() override { link_.hang_up(); }
 
  private:
   /// Ctrl-C, then Ctrl-C again, and at last Ctrl-\, each once.

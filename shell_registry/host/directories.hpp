@@ -1,9 +1,24 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
+#include "shell_registry/errors.hpp"
+
 namespace shell_registry {
+
+/// Four times what Linux takes. A longer one is not even parsed, which costs a hundred times its size.
+inline constexpr std::size_t max_path_bytes = 16 << 10;
+
+/// Why no machine can have such a directory.
+inline std::optional<error::BadDirectory> check_directory_name(const std::string& asked) {
+  using enum error::BadDirectory::Cause;
+  if (asked.size() > max_path_bytes)
+    return error::BadDirectory{asked, system, make_error_code(std::errc::filename_too_long)};
+  if (asked.find('\0') != std::string::npos) return error::BadDirectory{asked, nul_byte};
+  return std::nullopt;
+}
 
 /// Where `cd asked` leads from `base`, by the names alone.
 inline std::string absolute_directory(const std::filesystem::path& asked, const std::filesystem::path& base) {

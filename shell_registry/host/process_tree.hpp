@@ -53,6 +53,8 @@ class ProcessTree {
 
   /// Processes that start from now on belong to a new command.
   virtual void begin_command() = 0;
+  /// The shell has printed the step's begin mark, and heeds alerts from now on.
+  virtual void on_step_begun() {}
   /// Those of the command that has just ended.
   [[nodiscard]] virtual std::vector<Job> jobs_left() = 0;
   /// Where finding out takes a round trip, this starts one and answers from the one before.
@@ -67,7 +69,7 @@ class ProcessTree {
   /// them.
   virtual Survivors stop(Force force) = 0;
   /// For a shell that will not abandon its command.
-  virtual void end_shell(Force force) = 0;
+  virtual void kill_shell() = 0;
 
  protected:
   ~ProcessTree() = default;

@@ -18,6 +18,7 @@ struct Command {
     CommandStatus status;
     int exit_code = 0;
     Time at;
+    Duration duration{};
   };
 
   /// Nothing unless it has ended by itself, or with its shell.
@@ -26,6 +27,7 @@ struct Command {
     const bool has_code = end->status == CommandStatus::completed || end->status == CommandStatus::crashed;
     return has_code ? std::optional(end->exit_code) : std::nullopt;
   }
+  [[nodiscard]] Duration age(Time real_now) const { return real_now - really_submitted.value_or(real_now); }
   /// Once it has ended.
   [[nodiscard]] Feed::Event latest_end() const { return Feed::end + ended_jobs; }
   [[nodiscard]] bool has_unreported_end() const { return end && end_is_news && feed->is_news(latest_end()); }
@@ -44,8 +46,9 @@ struct Command {
   std::shared_ptr<Feed> feed = std::make_shared<Feed>(*output);
   PrintTimes print_times;
 
-  /// When its shell was ready for it: its duration and its timeout count from here.
+  /// When its shell was ready for it. Its timeout counts from here, and its duration by the real clock.
   std::optional<Time> submitted;
+  std::optional<Time> really_submitted;
   bool begun = false;
   /// The prompt at which it was last reported as waiting for input, if it has been.
   std::optional<std::string> asked_at;

@@ -7,10 +7,8 @@
 namespace shell_registry {
 
 Level::Level(Machine& machine, ShellSpec shell, Commons& commons, std::size_t depth)
-    : commons_(commons),
-      depth_(depth),
-      driver_(machine, commons.loop, std::move(shell), commons.pool, commons.grace) {
-  if (spec().via) run({spec().via->launcher}, std::nullopt, spec().startup_timeout);
+    : commons_(commons), depth_(depth), driver_(machine, commons.loop, std::move(shell), commons.pool) {
+  if (spec().via) run({spec().via->launcher}, std::nullopt, spec().startup_timeout)->client = spec().client;
 }
 
 std::shared_ptr<Command> Level::run(CommandOrder order, std::optional<Duration> timeout,
@@ -117,6 +115,7 @@ void Level::handle(const event::Started& started) {
 
 void Level::handle(const event::Submitted& /*submitted*/) {
   command_->submitted = commons_.loop.now();
+  command_->really_submitted = commons_.loop.real_now();
 }
 
 void Level::handle(const event::Began& /*began*/) {
@@ -173,7 +172,8 @@ void Level::finish(CommandStatus status, int exit_code) {
   lift_timeout();
   const auto command = std::exchange(command_, nullptr);
   commons_.last_used = commons_.loop.now();
-  commons_.history.finish(*command, {status, exit_code, commons_.last_used});
+  commons_.history.finish(*command,
+                          {status, exit_code, commons_.last_used, command->age(commons_.loop.real_now())});
   if (!command->begun) return;
 
   if (command->showed_prompt) commons_.inner_exit_reported_at.reset();

@@ -11,15 +11,14 @@
 #include "shell_registry/shell/intake.hpp"
 #include "shell_registry/shell/job_watch.hpp"
 #include "shell_registry/shell/prompt_search.hpp"
+#include "shell_registry/shell/stall_free_loop.hpp"
 
 namespace shell_registry {
 
 /// What all levels of one shell share.
 struct Commons {
-  const EventLoop& loop;
+  const StallFreeLoop& loop;
   TextPool& pool;
-  /// See `Config::grace`.
-  Duration grace;
   Console console;
   History history;
   Intake intake;

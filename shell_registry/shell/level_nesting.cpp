@@ -183,7 +183,7 @@ std::optional<Duration> Level::time_to_leave() {
   if (state_ != State::hosting) return std::nullopt;
   const Level& last = innermost();
   const bool may_save = last.command_ ? !last.asks() : last.driver_.plan().has_exit_trap();
-  return may_save ? std::max(commons_.grace, leaving_time) : leaving_time;
+  return may_save ? std::max(spec().grace, leaving_time) : leaving_time;
 }
 
 /// Tells the innermost shell to exit. One in a container outlives a client that is merely killed.

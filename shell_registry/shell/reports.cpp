@@ -94,10 +94,9 @@ CommandResult report(Shell& shell, Command* command, bool with_screen) {
                        .status = shell.root().exit_code() ? CommandStatus::crashed : CommandStatus::completed,
                        .notes = std::exchange(commons.notes, {})};
   if (command != nullptr) {
-    const Time until = command->end ? command->end->at : now;
     result.command_id = command->id;
     result.status = command->end ? command->end->status : CommandStatus::running;
-    result.duration = until - command->submitted.value_or(until);
+    result.duration = command->end ? command->end->duration : command->age(commons.loop.real_now());
     result.exit_code = command->exit_code();
     result.has_asked = command->asked_at.has_value();
     std::ranges::move(command->feed->take_notes(), std::back_inserter(result.notes));

@@ -16,6 +16,9 @@ constexpr std::string_view paste_end = "\033[201~";
 constexpr Duration turn_time = std::chrono::milliseconds(2);
 /// An internal step that takes longer may be asking a question.
 constexpr Duration internal_step_time = std::chrono::milliseconds(20);
+/// Several times what a look at a shell's processes takes. With that long between looks for each shell that
+/// is being looked at, they take only a share of our time, however many there are.
+constexpr Duration rest_for_each_look = std::chrono::milliseconds(1);
 
 bool types_tab(const InputRequest& request, bool pastes) {
   const auto has_tab = [](const std::string& text) { return text.find('\t') != std::string::npos; };
@@ -26,17 +29,15 @@ bool types_tab(const InputRequest& request, bool pastes) {
 
 }  // namespace
 
-Shell::Shell(Host& host, const ShellSpec& spec, const Config& config, const Observers& observers,
-             TextPool& pool)
+Shell::Shell(Host& host, const StallFreeLoop& loop, const ShellSpec& spec, const Config& config,
+             const Observers& observers, TextPool& pool)
     : observers_(observers),
-      commons_{
-          .loop = host.loop(),
-          .pool = pool,
-          .grace = config.grace,
-          .console = Console(spec.size),
-          .history = History([&files = host.files(), id = spec.id] { return files.folder(id); },
-                             config.max_spool_bytes, spec.size),
-          .intake = Intake(spec, config.secrets, host.loop(), commons_.console, commons_.history, observers)},
+      commons_{.loop = loop,
+               .pool = pool,
+               .console = Console(spec.size),
+               .history = History([&files = host.files(), id = spec.id] { return files.folder(id); },
+                                  config.max_spool_bytes, spec.size),
+               .intake = Intake(spec, config.secrets, loop, commons_.console, commons_.history, observers)},
       root_(host.machine(), spec, commons_) {
   commons_.console.begin_command(commons_.loop.now());
 }
@@ -124,8 +125,8 @@ void Shell::introduce() {
   for (Observer* observer : observers_) observer->on_opened(describe(*this));
 }
 
-Time Shell::advance(Time now, bool asked) {
-  Time wake = attend_console(now, asked || level().entering());
+Time Shell::advance(Time now, bool asked, std::size_t crowd) {
+  Time wake = attend_console(now, asked || level().entering(), crowd);
   wake = std::min(wake, commons_.intake.advance(now));
   wake = std::min(wake, root_.advance(now));
   if (asked) wake = std::min(wake, root_.look_at_jobs(now));
@@ -134,7 +135,7 @@ Time Shell::advance(Time now, bool asked) {
                                                         : wake;
 }
 
-Time Shell::attend_console(Time now, bool asked) {
+Time Shell::attend_console(Time now, bool asked, std::size_t crowd) {
   Console& console = commons_.console;
   // Nobody can answer a start-up file or a hook that asks on the terminal.
   const auto unseen = [&] {
@@ -144,12 +145,16 @@ Time Shell::attend_console(Time now, bool asked) {
   if (level().driver().process() == nullptr || !(unseen() || level().takes_input())) return Time::max();
   const Time wake = console.advance(level().tty(), now);
   asked = asked || unseen() || stopping();
-  if (now >= console.next_sample(asked)) sample(now);
+  const auto next_sample = [&] {
+    return std::max(console.next_sample(asked), sampled_ + static_cast<int>(crowd) * rest_for_each_look);
+  };
+  if (now >= next_sample()) sample(now);
   if (unseen() && console.wait()) console.decline(now);
-  return std::min(wake, console.next_sample(asked));
+  return std::min(wake, next_sample());
 }
 
 void Shell::sample(Time now) {
+  sampled_ = now;
   auto seen = commons_.console.sample(*level().driver().process(), now);
   // A program prints its prompt before it blocks. If output keeps coming, it is not blocked.
   if (seen && !receive_up_to(OutputReader::all_output)) seen.reset();

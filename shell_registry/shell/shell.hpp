@@ -26,7 +26,8 @@ class Shell {
   };
 
   /// Throws std::system_error.
-  Shell(Host& host, const ShellSpec& spec, const Config& config, const Observers& observers, TextPool& pool);
+  Shell(Host& host, const StallFreeLoop& loop, const ShellSpec& spec, const Config& config,
+        const Observers& observers, TextPool& pool);
 
   /// A command must have begun.
   std::optional<Error> send(const InputRequest& request);
@@ -41,9 +42,9 @@ class Shell {
   void receive(bool scheduled);
   /// Tells the observers of it, once it has started. Call this before each `advance`, unless it is a spare.
   void introduce();
-  /// `asked`: somebody wants to know whether the command waits for input, or a job has ended. Returns when to
-  /// call it again.
-  Time advance(Time now, bool asked);
+  /// `asked`: somebody wants to know whether the command waits for input, or a job has ended. `crowd`: how
+  /// many others may be looked at for that. Returns when to call it again.
+  Time advance(Time now, bool asked, std::size_t crowd = 0);
   /// Brings the directory, the jobs and the wait for input up to date, when nobody has been following them.
   void refresh();
 
@@ -70,13 +71,14 @@ class Shell {
  private:
   /// True if nothing was left to read.
   bool receive_up_to(std::size_t limit);
-  Time attend_console(Time now, bool asked);
+  Time attend_console(Time now, bool asked, std::size_t crowd);
   void sample(Time now);
 
   const Observers& observers_;
   Commons commons_;
   Level root_;
   State state_ = State::starting;
+  Time sampled_ = commons_.loop.now();
   int pid_ = root_.driver().process()->tree().pid();
 };
 

@@ -31,6 +31,8 @@ class Guardian {
   /// Adds a session, or replaces its orders.
   void set_orders(const SessionKiller::Orders& orders);
   [[nodiscard]] const SessionKiller::Orders& orders(int session) const { return sessions_.at(session); }
+  [[nodiscard]] bool has_session(int session) const { return sessions_.contains(session); }
+  [[nodiscard]] std::size_t session_count() const { return sessions_.size(); }
   /// Has it keep that open too, and read it once we are gone. Pass -1 before you close the descriptor.
   void hold(int session, Outlet outlet, int descriptor);
   /// Call this before reaping the session's leader: until then its id can't be reused.

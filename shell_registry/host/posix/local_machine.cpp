@@ -72,6 +72,7 @@ class LocalMachine final : public Machine {
 
   [[nodiscard]] std::optional<ShellProgram> find_shell(const std::string& name, const Variables& environment,
                                                        const std::string& directory) const override {
+    if (name.size() > max_path_bytes) return std::nullopt;
     const auto folders = environment.find("PATH");
     const auto path = base::find_program(
         name.find('/') == std::string::npos ? name : (std::filesystem::path(directory) / name).string(),
@@ -86,7 +87,7 @@ class LocalMachine final : public Machine {
   [[nodiscard]] Outcome<std::string> resolve_directory(const std::string& asked,
                                                        const std::string& base) const override {
     using Bad = error::BadDirectory;
-    if (asked.find('\0') != std::string::npos) return Bad{asked, Bad::Cause::nul_byte};
+    if (auto bad = check_directory_name(asked)) return std::move(*bad);
     std::string path = absolute_directory(base::expand_home(asked), base);
     if (confiner_->can_enter(path)) return path;
     if (::access((path + "/.").c_str(), X_OK) != 0)

@@ -11,8 +11,10 @@
 namespace shell_registry {
 namespace {
 
-/// Searching other sessions may take a listing of all processes, so it is done only this often.
-constexpr std::uint64_t outside_search_ticks = 20;
+/// Searching other sessions may take a listing of all processes, so it is done only this often, and so
+/// seldom that all shells together spend a tenth of the time on it.
+constexpr Duration outside_search_gap = std::chrono::milliseconds(200);
+constexpr int outside_search_rests = 10;
 /// Interrupts come four a second until the shell answers, and it is killed after sixteen.
 constexpr int interrupts_before_blaming_job = 9;
 constexpr int interrupts_for_each_job = 2;
@@ -34,7 +36,9 @@ LocalProcessTree::LocalProcessTree(int pid, Pty& pty, const Confinement& confine
       confinement_(confinement),
       guardian_(guardian),
       heeds_alerts_(heeds_alerts),
-      session_(pid) {
+      session_(pid),
+      command_began_{{.last_pid = pid}},
+      next_outside_search_(Clock::now() + outside_search_gap) {
   pty.on_signal_key([this](int signal) { signal_likely_foreground(signal); });
 }
 
@@ -55,16 +59,19 @@ std::vector<Process> LocalProcessTree::of_command(const std::vector<Process>& me
 /// The processes of other sessions that are younger than the command and have this terminal open, as gpg's
 /// dialog has.
 std::vector<Process> LocalProcessTree::started_outside() {
+  const Time began = Clock::now();
+  if (began < next_outside_search_) return outside_;
   const Epoch now = session_.now();
-  if (now.tick < searched_outside_.tick + outside_search_ticks) return outside_;
-  searched_outside_ = now;
   outside_.clear();
   for (const int pid : pids_between(command_began_.epoch, now)) {
     const int session = ::getsid(pid);
-    if (session <= 0 || session == pid_ || !handed_out_between(pid, command_began_.epoch, now)) continue;
+    if (session <= 0 || guardian_.has_session(session) || !handed_out_between(pid, command_began_.epoch, now))
+      continue;
     if (auto process = os::has_open(pid, pty_.device()) ? os::read_process(pid) : std::nullopt)
       outside_.push_back(std::move(*process));
   }
+  const int rests = outside_search_rests * static_cast<int>(guardian_.session_count());
+  next_outside_search_ = began + std::max(outside_search_gap, rests * (Clock::now() - began));
   return outside_;
 }
 
@@ -123,7 +130,7 @@ std::vector<std::string> LocalProcessTree::take_suspended() {
 
 void LocalProcessTree::begin_command() {
   command_began_ = session_.snapshot_after_idling();
-  searched_outside_ = command_began_.epoch;
+  next_outside_search_ = Clock::now() + outside_search_gap;
   fruitless_interrupts_ = presumed_foreground_ = 0;
   outside_.clear();
   interrupted_.clear();
@@ -282,8 +289,8 @@ Survivors LocalProcessTree::stop(Force force) {
   return survivors;
 }
 
-void LocalProcessTree::end_shell(Force force) {
-  ::kill(pid_, force == Force::kill ? SIGKILL : SIGHUP);
+void LocalProcessTree::kill_shell() {
+  ::kill(pid_, SIGKILL);
 }
 
 void LocalProcessTree::expect_nohup() {

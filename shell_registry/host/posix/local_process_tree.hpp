@@ -32,7 +32,7 @@ class LocalProcessTree final : public ProcessTree {
   [[nodiscard]] bool has_pending_output() override;
   void interrupt(int attempt) override;
   Survivors stop(Force force) override;
-  void end_shell(Force force) override;
+  void kill_shell() override;
 
  private:
   [[nodiscard]] std::vector<Process> of_command(const std::vector<Process>& members) const;
@@ -55,7 +55,7 @@ class LocalProcessTree final : public ProcessTree {
   SessionTracker session_;
   Snapshot started_;
   Snapshot command_began_;
-  Epoch searched_outside_;
+  Time next_outside_search_;
   std::vector<Process> outside_;
   std::set<std::pair<int, bool>> interrupted_;
   /// The processes that were in the foreground when the stop began, and were not ignoring Ctrl-C's signal.

@@ -27,7 +27,7 @@ class LocalShell final : public ShellProcess {
       : loop_(loop),
         confinement_(std::move(confinement)),
         pty_(loop, launch.size, last_addressed, confinement_->root_path()),
-        pipe_(loop, files, launch.writable_folder(),
+        pipe_(loop, files, *confinement_, launch.writable_folder(),
               [this, &guardian](int fifo) { guardian.hold(tree_.pid(), Guardian::Outlet::pipe, fifo); }),
         control_(loop, launch, files, pty_, *confinement_),
         tree_(spawn_on_terminal(launch, pty_.slave(), control_.take_shell_end().get(), *confinement_), pty_,

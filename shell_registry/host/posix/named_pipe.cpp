@@ -30,8 +30,9 @@ std::optional<std::string> NamedPipe::open() {
     // For writing too, so that it does not read as ended between commands.
     fifo_.emplace(loop_, base::Descriptor(::open(path.c_str(), O_RDWR | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC),
                                           "opening a pipe"));
-    // A confined job may have put something else there meanwhile.
-    if (!is_ours(path)) throw std::system_error(EEXIST, std::generic_category());
+    // A confined job may have put something else there meanwhile. And if a cleaner of /tmp has deleted the
+    // folder, an isolated shell does not see the new one.
+    if (!is_ours(path) || !confinement_.shows(path)) throw std::system_error(EEXIST, std::generic_category());
 #ifdef F_SETPIPE_SZ
     ::fcntl(fifo_->get(), F_SETPIPE_SZ, capacity);
 #endif

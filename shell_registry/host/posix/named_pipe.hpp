@@ -8,6 +8,7 @@
 #include "shell_registry/host/output_pipe.hpp"
 #include "shell_registry/host/posix/asio_loop.hpp"
 #include "shell_registry/host/private_files.hpp"
+#include "shell_registry/sandbox/confinement.hpp"
 
 namespace shell_registry {
 
@@ -15,8 +16,13 @@ namespace shell_registry {
 class NamedPipe final : public OutputPipe {
  public:
   /// `on_change` gets the descriptor whenever `open` has changed it, and -1 for none.
-  NamedPipe(AsioLoop& loop, PrivateFiles& files, std::string folder, std::function<void(int)> on_change)
-      : loop_(loop), files_(files), folder_(std::move(folder)), on_change_(std::move(on_change)) {}
+  NamedPipe(AsioLoop& loop, PrivateFiles& files, const Confinement& confinement, std::string folder,
+            std::function<void(int)> on_change)
+      : loop_(loop),
+        files_(files),
+        confinement_(confinement),
+        folder_(std::move(folder)),
+        on_change_(std::move(on_change)) {}
 
   std::optional<std::string> open() override;
   bool take_turn() override { return std::exchange(woke_, false); }
@@ -28,6 +34,7 @@ class NamedPipe final : public OutputPipe {
 
   AsioLoop& loop_;
   PrivateFiles& files_;
+  const Confinement& confinement_;
   std::string folder_;
   std::function<void(int)> on_change_;
   std::optional<WatchedDescriptor> fifo_;

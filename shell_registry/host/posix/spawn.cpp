@@ -50,6 +50,7 @@ struct OnTerminal {
     // none.
     base::close_from(STDERR_FILENO + 1, base::Closing::on_exec);
     ::fcntl(control_place, F_SETFD, 0);
+    base::restore_descriptor_limit();
     return {};
   }
 

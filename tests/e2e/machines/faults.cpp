@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "tests/e2e/machines/machine.hpp"
+#include "tests/support/harness/leftovers.hpp"
 
 namespace machines {
 
@@ -21,6 +22,28 @@ TEST_CASE("No pseudo-terminal is left") {
   has(server.run("echo again"), {{"shellId", "shell-3"}, {"output", "again\n"}});
   server.process().stop();
   t.require_nothing_left();
+}
+
+TEST_CASE("A path or a variable that no system would take is refused for its length") {
+  Machine t;
+  auto& server = t.start();
+  std::string deep;
+  while (deep.size() < 2'000'000) deep += "a/";
+  says(server.refused("execute_shell_command", {{"command", "true"}, {"cwd", deep}}), {"too long"});
+  says(server.refused("create_shell", {{"shell", deep}}), {"no such program"});
+  if (SANITIZED == 0) CHECK(leftovers::kilobytes(server.process().pid(), "VmHWM") < 60'000);
+  says(server.refused("create_shell", {{"env", {"BIG=" + deep.substr(0, 200'000)}}}), {"BIG is too long"});
+}
+
+TEST_CASE("A hundred shells open at once, past the soft limit on descriptors, which they still get") {
+  Machine t;
+  guide::Launch launch = t.server({"--max-shells", "100", "--shell", "sh", "--no-rc"});
+  launch.command.insert(launch.command.begin(), {"prlimit", "--nofile=256:"});
+  auto& server = t.connect(launch);
+  std::vector<int> calls(100);
+  for (int& call : calls) call = server.begin("create_shell");
+  for (const int call : calls) has(server.finish(call), {{"status", "idle"}});
+  has(server.run("ulimit -n", {{"shellId", "shell-100"}}), {{"output", "256\n"}});
 }
 
 // The sanitizers need descriptors of their own, so only the other builds have these tests.

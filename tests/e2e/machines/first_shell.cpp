@@ -34,6 +34,14 @@ TEST_CASE("The first command takes the shell that started ahead, which was not l
   CHECK(t.pids().size() == 1);
 }
 
+TEST_CASE("A command that names its directory needs no workspace") {
+  NotingMachine t;
+  auto& server = t.start_and_list();
+  fs::rename(t.work, t.root / "renamed");
+  says(server.refused("execute_shell_command", {{"command", "true"}}), {"Cannot use the directory"});
+  has(server.run("true", {{"cwd", t.root / "renamed"}}), {{"cwd", t.root / "renamed"}});
+}
+
 TEST_CASE("create_shell starts afresh, with the first id") {
   NotingMachine t;
   auto& server = t.start_and_list({"--max-shells", "1"});

@@ -159,6 +159,7 @@ TEST_CASE("An isolated shell goes on after a cleaner has deleted the server's fo
     return !failed;
   }));
   REQUIRE(output_of(server, "echo $kept") == "yes\n");
+  says(server.refused("execute_shell_command", {{"command", "true"}, {"tty", false}}), {"No pipe"});
 }
 
 TEST_CASE("The server refuses to start where isolation can't be had") {

@@ -80,11 +80,42 @@ TEST_CASE("After such a death, an old id never leads to another client's shell")
   eventually("no process is started before one is needed",
              [&] { return leftovers::processes(t).size() == 2; });
 
-  has(second.run("true"), {{"shellId", "shell-1"}});
-  says(first.refused("execute_shell_command", {{"command", "touch ran"}, {"shellId", "shell-1"}}),
-       {"not found", "afresh"});
+  has(second.run("true"), {{"shellId", "shell-2"}});
+  const Json stray{{"command", "touch ran"}, {"shellId", "shell-1"}};
+  says(first.refused("execute_shell_command", stray), {"not found", "afresh"});
+  says(first.refused("execute_shell_command", stray), {"not found"});
   CHECK_FALSE(exists(t.work / "ran"));
-  has(first.run("true"), {{"shellId", "shell-2"}, {"notes", nullptr}});
+  has(first.run("true"), {{"shellId", "shell-3"}, {"notes", nullptr}});
+  has(first.run("true", {{"shellId", "shell-2"}}), {{"exitCode", 0}});
+}
+
+TEST_CASE("A client that outlives a whole later session is still kept from its ids and names") {
+  SessionFixture t;
+  auto& old = t.join();
+  old.call("create_shell", {{"name", "box"}});
+  // This ends it in order, so that it passes nothing on.
+  kill_background(t, SIGTERM);
+  has(t.join().call("create_shell", {{"name", "box"}}), {{"shellId", "shell-1"}});
+
+  for (const char* shell : {"shell-1", "box", "shell-1", "box"})
+    says(old.refused("execute_shell_command", {{"command", "touch ran"}, {"shellId", shell}}), {"not found"});
+  CHECK_FALSE(exists(t.work / "ran"));
+  old.call("create_shell", {{"name", "mine"}});
+  has(old.run("true", {{"shellId", "mine"}}), {{"shellId", "shell-2"}});
+  old.shells();
+  has(old.run("true", {{"shellId", "box"}}), {{"shellId", "shell-1"}});
+}
+
+TEST_CASE(
+    "A command that may be meant for a far shell does not run here after that has died with the session") {
+  SessionFixture t;
+  auto& server = t.join();
+  server.call("create_shell", {{"via", "sh"}});
+  kill_background(t);
+  says(server.refused("execute_shell_command", {{"command", "touch ran"}}), {"that shell is gone"});
+  server.refused("execute_shell_command", {{"command", "touch ran"}, {"inside", true}});
+  CHECK_FALSE(exists(t.work / "ran"));
+  has(server.run("true", {{"inside", false}}), {{"exitCode", 0}});
 }
 
 TEST_CASE("A death in the middle of a request and of a reply loses neither call") {

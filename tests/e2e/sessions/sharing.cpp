@@ -107,7 +107,7 @@ TEST_CASE("A name is any text, and auto is the workspace") {
   const std::vector<std::string> names{"../../up", "-x \x1b[2J\n\xff", std::string(5000, 'n'), t.work};
   for (const std::string& name : names)
     has(t.connect(t.session_server({}, name)).run("K=1"), {{"shellId", "shell-1"}});
-  CHECK(leftovers::files(t.home).size() == 3 + 3 * names.size());
+  CHECK(leftovers::files(t.home).size() == 3 + 4 * names.size());
   says(guide::run_program(t.server({"list"})).output, {"../../up,", R"('-x \x1b[2J\n\xff')"});
 
   has(t.connect(t.session_server({}, "auto")).run("true"), {{"shellId", "shell-2"}});

@@ -19,6 +19,19 @@ TEST_CASE("A shell is cleaned up after five idle minutes, and listing is no touc
   CHECK(t.complete({})->directory == "/usr");
 }
 
+TEST_CASE("State outlives its directory, but no command is moved elsewhere unawares") {
+  FakeRegistry t;
+  t.complete({.directory = "/usr"});
+  t.pass(5min);
+  t.host.directories.erase("/usr");
+  CHECK(t.execute({.command = "rm -r *"}).error<error::BadDirectory>());
+
+  const auto directory = GENERATE(std::optional<std::string>(), "/etc");
+  auto& next = t.complete({.directory = directory});
+  CHECK(next->directory == directory.value_or("/"));
+  CHECK(next.notes<note::StateCopied>());
+}
+
 TEST_CASE("Idle shells need no wake-up but the one that cleans them up") {
   FakeRegistry t;
   for (int count = 0; count < 8; ++count) t.open();

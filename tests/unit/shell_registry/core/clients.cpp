@@ -187,4 +187,19 @@ TEST_CASE("A client whose results are held keeps no other from a shell") {
   CHECK(held->exit_code == 1);
 }
 
+TEST_CASE("A command's end is news to the client that ran it, whoever has used the shell since") {
+  FakeRegistry t;
+  Guest first(t);
+  Guest second(t);
+  first.execute({.command = "build", .background = true});
+  t.shell(1).finish(37);
+  t.pass();
+  second.execute({.command = "serve", .shell = "shell-1", .background = true});
+
+  CHECK(second.registry->take_announcements().empty());
+  CHECK(first.read()->exit_code == 37);
+  // It does not wait for the other's command either.
+  CHECK(first.read()->command_id == 1);
+}
+
 }  // namespace shell_registry::testing

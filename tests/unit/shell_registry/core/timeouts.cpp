@@ -166,4 +166,82 @@ TEST_CASE("Cancelling an execute call interrupts, and cancelling a read does not
   CHECK(t.shell(1).signals.empty());
 }
 
+TEST_CASE("A stall of the server counts against no command, whenever it ends") {
+  const Duration stall = GENERATE(Duration(14s + 1ms), 1h);
+  FakeRegistry t({.on_timeout = OnTimeout::interrupt, .max_wait = 2h});
+  auto& call = t.execute({.command = "migrate"});
+  t.pass(1s);
+  t.host.stall(stall);
+  t.pass(13s);
+  CHECK(t.shell(1).signals.empty());
+  t.shell(1).finish(3);
+  t.pass();
+  CHECK(call->exit_code == 3);
+  CHECK(call->duration == 14s + stall);
+}
+
+TEST_CASE("A timeout still comes after a stall") {
+  FakeRegistry t(stopping);
+  auto& call = t.execute({.command = "migrate"});
+  t.host.stall(20s);
+  t.pass(16s);
+  CHECK(call->status == CommandStatus::timed_out);
+}
+
+TEST_CASE("A stall does not keep a call past the limit at which its client would cancel it") {
+  FakeRegistry t;
+  auto& call = t.execute({.command = "migrate", .timeout = 1h});
+  t.host.stall(40s);
+  t.pass(10s);
+  CHECK(call.notes<note::WaitLimit>());
+
+  auto& read = t.read({.shell = "shell-1", .timeout = 1h});
+  t.host.stall(1min);
+  t.pass(100ms);
+  t.shell(1).finish();
+  t.pass();
+  CHECK(read->status == CommandStatus::completed);
+}
+
+TEST_CASE("A stall costs a shell neither its start-up files nor its life") {
+  FakeRegistry t;
+  t.complete({});
+  t.host.prepare = [](FakeShell& shell) { shell.hangs_in_rc = true; };
+  t.open();
+  t.host.stall(1h);
+  t.pass(5s);
+  CHECK(t.host.shells.size() == 2);
+  CHECK_FALSE(t.shell(1).ended);
+}
+
+TEST_CASE("Twice the usual number of shells have twice the time to start") {
+  FakeRegistry t({.max_shells = 16});
+  t.host.prepare = [](FakeShell& shell) { shell.hangs_in_rc = true; };
+  for (int count = 0; count < 16; ++count) t.open();
+  t.pass(2 * Config().startup_timeout - 1ms);
+  CHECK(t.host.shells.size() == 16);
+  t.pass(1ms);
+  CHECK(t.host.shells.size() == 32);
+}
+
+TEST_CASE("Once a call has become a task, its shell is busy and holds nobody up") {
+  FakeRegistry t;
+  Pending<CommandResult> task;
+  Call<CommandResult> call = task.call();
+  call.max_wait = 1h;
+  t.registry.execute({.command = "train", .timeout = 1h}, std::move(call));
+  t.pass(49s);
+  auto& early = t.read({.shell = "shell-1"});
+  CHECK_FALSE(early.answered());
+  t.pass(1s);
+  CHECK(early->status == CommandStatus::running);
+  CHECK(t.execute({.command = "next", .shell = "shell-1"}).error<error::Busy>());
+
+  CHECK(t.complete({.directory = "/usr"})->shell_id == "shell-2");
+  CHECK(t.complete({})->directory == "/usr");
+  t.shell(1).finish(7);
+  t.pass();
+  CHECK(task->exit_code == 7);
+}
+
 }  // namespace shell_registry::testing

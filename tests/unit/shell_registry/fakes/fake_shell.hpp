@@ -95,7 +95,7 @@ class FakeShell final : public Tty, public ControlChannel, public ProcessTree {
   [[nodiscard]] bool has_pending_output() override { return has_substitution; }
   void interrupt(int /*attempt*/) override { signal("INT"); }
   Survivors stop(Force force) override;
-  void end_shell(Force force) override { force == Force::kill ? exit(137) : signal("HUP"); }
+  void kill_shell() override { exit(137); }
 
   void take_lines();
   void run_line(std::string_view line);

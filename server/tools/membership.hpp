@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace server {
+
+/// A client's place in a session. The background process that the client knew may have died, and another
+/// taken its place.
+class Membership {
+ public:
+  /// Called before each reply. Returns a note of such a death, once.
+  virtual std::optional<std::string> before_reply() = 0;
+  /// Whether the client may mean a shell of the dead process by this, and not the one that has it now.
+  [[nodiscard]] virtual bool may_be_stale(std::string_view id_or_name) const = 0;
+  /// The client has asked for a new shell of this name.
+  virtual void on_named(const std::string& name) = 0;
+  virtual void on_listed() = 0;
+
+ protected:
+  ~Membership() = default;
+};
+
+}  // namespace server
