@@ -38,6 +38,7 @@ __sr_leave() {
   builtin printf "$__sr_mark" "X;${__sr[step]};$1;$directory" >|"$__sr_tty"
   __sr_restore_aliases
   [[ ${__sr[state]} ]] && __sr_save "${__sr[state]}"
+  [[ ${__sr_far-} ]] && __sr_linger "$1" "${__sr[EXIT]-}"
 }
 
 __sr_prepare_restart() {

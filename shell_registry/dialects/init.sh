@@ -189,13 +189,17 @@ __sr_exiting() {
     1:*e*::*) \__sr_abandon "$1" ;;
   esac
   \set +eu
+  case ${__sr_running-} in 1) \__sr_leave "$1" ;; esac
   case ${__sr_far-} in ?*) \__sr_hang_up_jobs ;; esac
-  case ${__sr_running-} in '') \return 0 ;; esac
+  \return 0
+}
+
+__sr_leave() {
   __sr_directory=${PWD-}
   case $__sr_directory in *[[:cntrl:]]*) __sr_directory= ;; esac
   case $__sr_asked in hang-up) ;; *) \__sr_mark "X;$__sr_step;$1;$__sr_directory" ;; esac
   \__sr_save "$__sr_state"
-  \return 0
+  case ${__sr_far+far}:$__sr_asked in far: | far:1) \__sr_linger "$1" "$__sr_exit_trap" ;; esac
 }
 
 __sr_set_exit_trap() {
