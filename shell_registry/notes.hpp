@@ -30,7 +30,8 @@ struct StateCopied {
   };
 
   /// How much it has of what the latest command of `from` has changed.
-  enum class Age { current, earlier_in_command, before_command };
+  /// `unsaved`: the latest save has failed, so there may be more commands of which it has nothing.
+  enum class Age { current, earlier_in_command, before_command, unsaved };
 
   std::string from;
   Extent extent = Extent::all;
@@ -42,8 +43,6 @@ struct StateCopied {
 };
 /// The start-up files kept the shell from starting, so it runs without them.
 struct StartedWithoutRc {};
-/// A failed `${X:?}` or `set -u` in a start-up file kept the rest of those files from loading.
-struct StartupCutShort {};
 /// A prompt or directory hook hung before the command, and was stopped. A prompt hook is then dropped.
 struct HookStopped {};
 /// The shell has been cleaned up; only its output and its state remain.
@@ -67,6 +66,8 @@ struct JobsLeft {
 /// One of those has ended.
 struct JobEnded {
   std::string job;
+  /// Unset if the system does not tell.
+  std::optional<int> exit_code;
 };
 /// `set -e` ended the command.
 struct FailedAt {
@@ -153,14 +154,14 @@ struct MatchedEarlier {
 }  // namespace note
 
 using Note =
-    std::variant<note::SwitchedShell, note::StateCopied, note::StartedWithoutRc, note::StartupCutShort,
-                 note::HookStopped, note::ShellCleanedUp, note::ShellExited, note::JobsRunOn,
-                 note::InnerShellEnded, note::ExitTrapLeft, note::JobsLeft, note::JobEnded, note::FailedAt,
-                 note::Restarted, note::OverwriteRefused, note::Suspended, note::Liveness, note::WaitLimit,
-                 note::LeftRunning, note::TimedOut, note::Unstoppable, note::ShellKilled,
-                 note::NothingToInterrupt, note::MayBeWorking, note::InputPending, note::InputDiscarded,
-                 note::NotPasted, note::TabTyped, note::JobOutput, note::OutputPending,
-                 note::RecordsOverwritten, note::OlderOutputDropped, note::MatchedEarlier>;
+    std::variant<note::SwitchedShell, note::StateCopied, note::StartedWithoutRc, note::HookStopped,
+                 note::ShellCleanedUp, note::ShellExited, note::JobsRunOn, note::InnerShellEnded,
+                 note::ExitTrapLeft, note::JobsLeft, note::JobEnded, note::FailedAt, note::Restarted,
+                 note::OverwriteRefused, note::Suspended, note::Liveness, note::WaitLimit, note::LeftRunning,
+                 note::TimedOut, note::Unstoppable, note::ShellKilled, note::NothingToInterrupt,
+                 note::MayBeWorking, note::InputPending, note::InputDiscarded, note::NotPasted,
+                 note::TabTyped, note::JobOutput, note::OutputPending, note::RecordsOverwritten,
+                 note::OlderOutputDropped, note::MatchedEarlier>;
 
 /// The first of that kind, or null.
 template <class Kind>

@@ -30,9 +30,6 @@ std::string rounded_seconds(shell_registry::Duration duration) {
 std::string note_for(const note::StartedWithoutRc&) {
   return "The start-up files kept the shell from starting, so it runs without its profile and rc files.";
 }
-std::string note_for(const note::StartupCutShort&) {
-  return "An error in a start-up file, such as an unset variable under set -u, kept the rest from loading.";
-}
 std::string note_for(const note::JobOutput& n) {
   return fmt::format("A background job printed more output: call read_shell_output with commandId {}.",
                      n.command_id);
@@ -92,7 +89,9 @@ std::string note_for(const note::JobsLeft& n) {
          ". read_shell_output without shellId waits for a job's end.";
 }
 std::string note_for(const note::JobEnded& n) {
-  return "Its job " + name_list({n.job}) + " has ended. The exit code is the command's, not the job's.";
+  const std::string ended = "Its job " + name_list({n.job}) + " has ended";
+  if (!n.exit_code) return ended + ". The exit code is the command's, not the job's.";
+  return ended + " with exit code " + exit_code_text(*n.exit_code, signal_name(*n.exit_code, false)) + ".";
 }
 std::string note_for(const note::FailedAt& f) {
   return fmt::format("set -e ended the command at line {}{}.", f.line,
@@ -152,6 +151,13 @@ std::string note_for(const note::StateCopied& f) {
                 "Nor did it get that shell's {}jobs or open descriptors.",
                 f.age == note::StateCopied::Age::before_command ? "the" : "the last part of the", f.from,
                 not_copied);
+  if (f.age == note::StateCopied::Age::unsaved) {
+    words = fmt::format(
+        "Its state is an earlier one of {}, whose latest is too large or could not be saved. The limit is 32 "
+        "MB, and in "
+        "bash about 15,000 variables or functions. Nor did it get that shell's {}jobs or open descriptors.",
+        f.from, not_copied);
+  }
   if (!f.missing.empty()) words += " Could not restore: " + name_list(f.missing) + ".";
   return words;
 }

@@ -53,8 +53,10 @@ bool ShellDriver::starting() const {
 void ShellDriver::launch() {
   const std::string nonce = make_nonce();
   scanner_ = MarkScanner(nonce);
-  process_ = machine_.spawn(launch_for(spec_, load_rc_));
-  process_->control().send(spec_.dialect->start({nonce, process_->tty().path(), load_rc_}));
+  const bool load_rc = rc_ != Rc::skipped;
+  process_ = machine_.spawn(launch_for(spec_, load_rc));
+  process_->control().send(
+      spec_.dialect->start({nonce, process_->tty().path(), load_rc, rc_ == Rc::interactive}));
   start_deadline_ = loop_.now() + spec_.startup_timeout;
   become(State::loading);
 }
@@ -74,7 +76,8 @@ void ShellDriver::fail_to_start(error::NoIntegration cause) {
 
 /// False if there is nothing left to try.
 bool ShellDriver::choose_next_attempt(bool too_old) {
-  if (!too_old) return std::exchange(load_rc_, false);
+  if (!too_old)
+    return std::exchange(rc_, rc_ == Rc::cut_short ? Rc::interactive : Rc::skipped) != Rc::skipped;
   if (spec_.fallbacks.empty()) return false;
   spec_.program = spec_.fallbacks.front().path;
   spec_.dialect = spec_.fallbacks.front().dialect;
@@ -190,17 +193,18 @@ void ShellDriver::send(Step step) {
   process_->tty().reset();
   process_->tree().begin_command();
   if (!step_.internal() && step_.text.find("nohup ") != std::string::npos) process_->tree().expect_nohup();
-  control.send(
-      spec_.dialect->run({.step = step_.number,
-                          .terminal = process_->tty().path(),
-                          .file = step_.by_file() ? control.write_command_file(step_.text) : std::nullopt,
-                          .text = step_.text,
-                          .status = plan_.status(),
-                          .internal = step_.internal(),
-                          .leaves_shell_unchanged = step_.leaves_shell_unchanged,
-                          .pipe = step_.pipe,
-                          .state_file = step_.may_change_state ? control.state_file() : std::nullopt,
-                          .after_stop = std::exchange(escalation_, std::nullopt).has_value()}));
+  const auto file =
+      step_.by_file() ? control.write_command_file(spec_.dialect->file_for(step_.text)) : std::nullopt;
+  control.send(spec_.dialect->run({.step = step_.number,
+                                   .terminal = process_->tty().path(),
+                                   .file = file,
+                                   .text = step_.text,
+                                   .status = plan_.status(),
+                                   .internal = step_.internal(),
+                                   .leaves_shell_unchanged = step_.leaves_shell_unchanged,
+                                   .pipe = step_.pipe,
+                                   .state_file = step_.may_change_state ? control.state_file() : std::nullopt,
+                                   .after_stop = std::exchange(escalation_, std::nullopt).has_value()}));
 }
 
 Time ShellDriver::recover(Time now) {
@@ -301,8 +305,8 @@ void ShellDriver::finish_step() {
 
   if (step_.kind == Step::Kind::setup) {
     process_->tree().finish_startup();
-    events_.emplace_back(
-        event::Started{.without_rc = load_rc_ != spec_.load_rc, .in_directory = step_.exit_code == 0});
+    events_.emplace_back(event::Started{.without_rc = spec_.load_rc && rc_ == Rc::skipped,
+                                        .in_directory = step_.exit_code == 0});
   }
   if (step_.kind == Step::Kind::command && !step_.begun && !stopped) {
     events_.emplace_back(event::Refused{step_.pipe ? Error(error::NoPipe{}) : error::CommandLost{}});
@@ -332,9 +336,7 @@ void ShellDriver::on_text(std::string_view bytes) {
 void ShellDriver::on_mark(std::string_view payload) {
   const std::string_view kind = base::take_until(payload, ';');
   if (kind == "O" && state_ == State::loading) old_version_ = payload;
-  // A far shell loads no start-up files for us, and could repeat the mark without end.
-  if (kind == "U" && state_ == State::loading && !spec_.place)
-    events_.emplace_back(event::Noted{note::StartupCutShort{}});
+  if (kind == "U" && state_ == State::loading && rc_ == Rc::usual) rc_ = Rc::cut_short;
   if (kind == "S" && state_ == State::loading)
     return send({.text = setup_text(spec_, payload), .may_change_state = true});
   if (!has_step() || (state_ == State::stopping && !escalation_->awaits_answer())) return;

@@ -78,6 +78,8 @@ class ShellDriver final : MarkScanner::Listener {
 
  private:
   using State = DriverState;
+  /// How the start-up files are loaded. After `cut_short`, the next attempt is `Dialect::Start::interactive`.
+  enum class Rc { usual, cut_short, interactive, skipped };
 
   void become(State next);
   [[nodiscard]] bool has_step() const;
@@ -118,7 +120,7 @@ class ShellDriver final : MarkScanner::Listener {
   bool at_line_start_ = true;
 
   State state_ = State::ended;
-  bool load_rc_ = spec_.load_rc;
+  Rc rc_ = spec_.load_rc ? Rc::usual : Rc::skipped;
   Time start_deadline_;
   /// The version of a shell that has said that it is too old.
   std::optional<std::string> old_version_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,7 +29,12 @@ struct Job {
   int pid = 0;
   /// Empty if it is not known.
   std::string program;
+  /// The process whose exit code is the job's, as the last of a pipeline is. 0 if it is not known.
+  int last_pid = 0;
 };
+
+/// To be asked once a job has ended. It may hold a descriptor.
+using ExitCodeSource = std::function<std::optional<int>()>;
 
 /// A shell's process and all that it has started.
 class ProcessTree {
@@ -59,6 +65,8 @@ class ProcessTree {
   [[nodiscard]] virtual std::vector<Job> jobs_left() = 0;
   /// Where finding out takes a round trip, this starts one and answers from the one before.
   [[nodiscard]] virtual bool still_runs(const Job& job) = 0;
+  /// For a job that still runs. Null if its exit code can't be had.
+  [[nodiscard]] virtual ExitCodeSource follow(const Job& /*job*/) { return {}; }
   /// Whether a process substitution such as `>(tee log)` may be about to print: one of this command that
   /// still runs, or an earlier one that is at work.
   [[nodiscard]] virtual bool has_pending_output() = 0;

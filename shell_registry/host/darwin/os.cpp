@@ -90,6 +90,10 @@ base::Descriptor open_process(int /*pid*/) {
   return {};
 }
 
+std::optional<int> exit_code(const base::Descriptor& /*process*/, int /*pid*/, int /*session*/) {
+  return std::nullopt;
+}
+
 bool signal_process(const base::Descriptor& /*process*/, int /*signal*/) {
   errno = ENOSYS;
   return false;

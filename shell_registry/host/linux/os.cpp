@@ -11,12 +11,15 @@
 #include <utility>
 
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/posix/folder.hpp"
 #include "base/posix/signals.hpp"
+#include "base/strings.hpp"
 #include "shell_registry/host/linux/proc.hpp"
 
 namespace shell_registry::os {
@@ -62,6 +65,36 @@ std::optional<struct stat> stat_entry(int pid, const std::string& entry) {
   struct stat file{};
   if (!has_own_proc() || ::stat(proc_path(pid, entry).c_str(), &file) != 0) return std::nullopt;
   return file;
+}
+
+/// The wait status of a process that its parent has yet to collect.
+std::optional<int> status_of_zombie(int pid, int session) {
+  // The field is 0 on gVisor, and for a process that we may not inspect.
+  std::error_code refusal;
+  static_cast<void>(std::filesystem::read_symlink(proc_path(pid, "exe"), refusal));
+  if (!shows_system_calls() || refusal != std::errc::no_such_file_or_directory) return std::nullopt;
+
+  const std::string stat = base::read_proc(proc_path(pid, "stat"));
+  std::string_view rest = std::string_view(stat).substr(stat.rfind(')') + 1);
+  rest = base::take_until(rest, '\n');
+  // They have the numbers that proc_pid_stat(5) gives them.
+  std::array<std::string_view, 53> fields;
+  for (std::string_view& field : std::span(fields).subspan(2)) field = base::take_until(rest, ' ');
+  if (fields[3] != "Z" || fields[6] != std::to_string(session)) return std::nullopt;
+  return base::parse_number<int>(fields[52]);
+}
+
+/// That of one that has been collected. Linux keeps it since 6.15, and older headers lack PIDFD_GET_INFO.
+std::optional<int> status_of_collected(const base::Descriptor& process) {
+  constexpr std::uint64_t exit_wanted = 1U << 3U;
+  struct Info {
+    std::uint64_t mask = exit_wanted;
+    std::array<std::uint32_t, 13> identities{};
+    std::int32_t status = 0;
+  } info;
+  if (::ioctl(process.get(), _IOWR(0xFF, 11, Info), &info) != 0 || (info.mask & exit_wanted) == 0)
+    return std::nullopt;
+  return info.status;
 }
 
 }  // namespace
@@ -127,6 +160,13 @@ base::Descriptor open_process(int pid) {
 
 bool signal_process(const base::Descriptor& process, int signal) {
   return ::syscall(SYS_pidfd_send_signal, process.get(), signal, nullptr, 0) == 0;
+}
+
+std::optional<int> exit_code(const base::Descriptor& process, int pid, int session) {
+  auto status = status_of_zombie(pid, session);
+  if (!status) status = status_of_collected(process);
+  if (!status) return std::nullopt;
+  return WIFSIGNALED(*status) ? 128 + WTERMSIG(*status) : WEXITSTATUS(*status);
 }
 
 std::optional<struct stat> stat_directory(int pid) {

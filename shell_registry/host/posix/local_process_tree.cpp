@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <memory>
 
 #include <unistd.h>
 
@@ -148,7 +149,9 @@ std::vector<Job> LocalProcessTree::jobs_left() {
     const bool in_shells_group = process.group == pid_;
     if (in_shells_group && has_member(started, {.pid = process.parent})) continue;
     const int first = in_shells_group ? process.pid : process.group;
-    if (std::ranges::count(jobs, first, &Job::pid) == 0) jobs.push_back({first, process.name});
+    auto job = std::ranges::find(jobs, first, &Job::pid);
+    if (job == jobs.end()) job = jobs.insert(job, {first, process.name});
+    if (!has_member(started, {.pid = process.parent})) job->last_pid = process.pid;
   }
   return jobs;
 }
@@ -158,6 +161,11 @@ bool LocalProcessTree::still_runs(const Job& job) {
   if (const auto first = os::read_process(job.pid); first && first->session == pid_) return true;
   return std::ranges::any_of(session_.members_except_shell(),
                              [&](const Process& process) { return process.group == job.pid; });
+}
+
+ExitCodeSource LocalProcessTree::follow(const Job& job) {
+  const auto handle = std::make_shared<base::Descriptor>(os::open_process(job.last_pid));
+  return [handle, pid = job.last_pid, session = pid_] { return os::exit_code(*handle, pid, session); };
 }
 
 bool LocalProcessTree::has_pending_output() {

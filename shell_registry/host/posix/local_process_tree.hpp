@@ -29,6 +29,7 @@ class LocalProcessTree final : public ProcessTree {
   void begin_command() override;
   [[nodiscard]] std::vector<Job> jobs_left() override;
   [[nodiscard]] bool still_runs(const Job& job) override;
+  [[nodiscard]] ExitCodeSource follow(const Job& job) override;
   [[nodiscard]] bool has_pending_output() override;
   void interrupt(int attempt) override;
   Survivors stop(Force force) override;

@@ -33,6 +33,9 @@ bool dates_processes();
 base::Descriptor open_process(int pid);
 /// If that fails, `errno` says why.
 bool signal_process(const base::Descriptor& process, int signal);
+/// As a shell would give it, for a member of that session that has ended and is not our child. `process` was
+/// opened while it ran, if that was possible.
+std::optional<int> exit_code(const base::Descriptor& process, int pid, int session);
 
 std::optional<struct stat> stat_directory(int pid);
 /// Empty if it is not known.
