@@ -1,6 +1,7 @@
 // Calls that should be over at once.
 
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -35,9 +36,10 @@ Trial launch_of(const Setup& setup) {
 }
 
 template <class Stateless>
-Trial first_echo_of(const Setup& setup) {
-  return [&setup] {
+Trial first_echo_of(const Setup& setup, Seconds pause = {}) {
+  return [&setup, pause] {
     Stateless server(setup);
+    std::this_thread::sleep_for(pause);
     return echo_through(server)();
   };
 }
@@ -89,8 +91,37 @@ Rows measure_first_command(const Setup& setup) {
   const auto samples = interleave({first_echo_of<Ours>(setup), on_bare_pty, first_echo_of<Commands>(setup),
                                    setup.terminalcp ? on_terminalcp : Trial()},
                                   launches);
-  return {compare("The first `echo hi`, which starts the shell", medians(samples),
-                  samples[ours].median() / samples[commands].median(), 1.5, "mcp-server-commands")};
+  Rows rows{{"The first `echo hi`, straight after the tools were listed", medians(samples)}};
+
+  // No model makes its first call sooner than this.
+  constexpr Seconds pause{1};
+  const Setup slow{.server = setup.server};
+  guide::write_file(slow.scratch.home / ".bashrc", "sleep 0.8\n");
+  for (const auto& [measure, home] : {std::pair("The same a second later", &setup),
+                                      std::pair("The same under an rc file of 0.8 s", &slow)}) {
+    const auto later = interleave(
+        {first_echo_of<Ours>(*home, pause), Trial(), first_echo_of<Commands>(setup, pause)}, {.rounds = 7});
+    rows.push_back(compare(measure, medians(later), later[ours].median() / later[commands].median(), 0.5,
+                           "mcp-server-commands"));
+  }
+  return rows;
+}
+
+Rows measure_crowd(const Setup& setup) {
+  const auto opening = [&](int count) -> Trial {
+    return [&setup, count] {
+      Ours server(setup.scratch.launch({setup.server, "--max-shells", std::to_string(count)}));
+      const Stopwatch watch;
+      std::vector<int> calls(count);
+      for (int& call : calls) call = server.begin("create_shell");
+      for (const int call : calls) expect_text(server.finish(call).at("status").get<std::string>(), "idle");
+      return watch.elapsed();
+    };
+  };
+  const auto samples = interleave({opening(200), opening(20)}, {.rounds = 3});
+  return {compare("Opening 200 shells at once", {time_text(samples[0].median())},
+                  samples[0].median() / samples[1].median(), 12,
+                  "20 (" + time_text(samples[1].median()) + ")")};
 }
 
 Rows measure_isolation(const Setup& setup) {

@@ -12,6 +12,7 @@ Rows measure_echo(const Setup& setup);
 Rows measure_zsh(const Setup& setup);
 Rows measure_launch(const Setup& setup);
 Rows measure_first_command(const Setup& setup);
+Rows measure_crowd(const Setup& setup);
 Rows measure_isolation(const Setup& setup);
 Rows measure_ssh(const Setup& setup);
 Rows measure_repl(const Setup& setup);

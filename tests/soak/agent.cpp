@@ -16,11 +16,9 @@ constexpr std::size_t trail_lines = 6;
 constexpr std::size_t max_findings = 10;
 
 /// A process that is just being started can miss Ctrl-C. TERM follows, and shells tell of that.
-/// bash and fish also tell of a signal that comes in the middle of a builtin's write.
 bool reports_a_signal(const std::string& line) {
   return line.starts_with("Terminated") || line.starts_with("zsh: terminated") ||
-         line.starts_with("zsh: interrupt") || line.ends_with(": write error: Interrupted system call") ||
-         line == "write: Interrupted system call";
+         line.starts_with("zsh: interrupt");
 }
 
 struct Announcement {
@@ -40,6 +38,10 @@ std::optional<Announcement> as_announcement(const std::string& note) {
 }
 
 }  // namespace
+
+void require(bool holds, const std::string& claim) {
+  if (!holds) throw std::runtime_error("expected that " + claim);
+}
 
 void Agent::play_until(long operations) {
   play(episodes, [&] { return stage_.board.operations() < operations; });

@@ -6,16 +6,26 @@
 #include <map>
 #include <random>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "tests/soak/shared_client.hpp"
 
 namespace soak {
 
+inline constexpr std::string_view far_prefix = "far-";
+/// For calls whose timeout is not the point.
+inline constexpr int ample_seconds = 40;
+
+void require(bool holds, const std::string& claim);
+
 /// What the agents share.
 struct Stage {
   SharedClient& board;
-  /// The shell programs to draw from.
+  /// The session's background process, and how a further client joins it.
+  pid_t server;
+  guide::Launch joining;
+  /// The shell programs to draw from. "far-bash" is a bash that a launcher leads to.
   std::vector<std::string> programs;
   /// Folders to move between.
   std::vector<std::string> folders;
@@ -44,6 +54,7 @@ class Agent {
   struct Model {
     std::string id;
     std::string program;
+    /// The local process.
     pid_t pid = 0;
     std::string directory;
     /// The value of $KEPT.
@@ -83,6 +94,13 @@ class Agent {
   void exit();
   void kill();
 
+  // In company.cpp: episodes with another client of the session, or that all others feel.
+  void task();
+  void state_during_task();
+  void departure();
+  void stall();
+  void long_stall();
+
   /// A short command that shows the shell's state and changes it. Updates the model.
   Script quick_script();
   /// Prints its output and then never ends.
@@ -92,6 +110,7 @@ class Agent {
   void close();
   /// Closes the shell, which is alive or has crashed. Sometimes goes on in a copy of it.
   void close_or_copy();
+  [[nodiscard]] bool is_far() const { return shell_.program.starts_with(far_prefix); }
   [[nodiscard]] bool in_fish() const { return shell_.program == "fish"; }
 
   int begin(const std::string& tool, Json arguments = {});

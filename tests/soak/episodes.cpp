@@ -13,12 +13,6 @@ using namespace std::chrono_literals;
 
 /// Far longer than any wait in the test, so that only a stop ends it.
 const std::string long_sleep = "sleep 600";
-/// For calls whose timeout is not the point.
-constexpr int ample_seconds = 40;
-
-void require(bool holds, const std::string& claim) {
-  if (!holds) throw std::runtime_error("expected that " + claim);
-}
 
 std::string numbers(int first, int last) {
   std::string text;
@@ -46,6 +40,11 @@ const std::vector<Agent::Episode> Agent::episodes{
     {"close busy", 0.7, &Agent::close_busy},
     {"exit", 0.3, &Agent::exit},
     {"kill", 0.7, &Agent::kill},
+    {"task", 1.5, &Agent::task},
+    {"state during task", 0.3, &Agent::state_during_task},
+    {"departure", 1, &Agent::departure},
+    {"stall", 0.5, &Agent::stall},
+    {"long stall", 0.05, &Agent::long_stall},
 };
 
 Agent::Script Agent::quick_script() {
@@ -92,12 +91,16 @@ void Agent::open() {
   shell_ = {.program = stage_.programs[between(0, static_cast<int>(stage_.programs.size()) - 1)],
             .directory = stage_.folders[0],
             .kept = word()};
-  const int call =
-      begin("create_shell",
-            {{"shell", shell_.program}, {"cwd", shell_.directory}, {"env", {"KEPT=" + shell_.kept}}});
+  Json arguments{{"cwd", shell_.directory}, {"env", {"KEPT=" + shell_.kept}}};
+  // script relays to a terminal of its own, as ssh does.
+  if (is_far()) arguments["via"] = "script -qec " + shell_.program.substr(far_prefix.size()) + " /dev/null";
+  if (!is_far()) arguments["shell"] = shell_.program;
+  const int call = begin("create_shell", std::move(arguments));
   const Json opened = expect(call, {{"status", "idle"}, {"cwd", shell_.directory}, {"notes", nullptr}});
   shell_.id = opened.at("shellId");
   shell_.pid = opened.at("pid");
+  // The launcher counts as one.
+  shell_.commands = is_far() ? 1 : 0;
 }
 
 void Agent::close() {
@@ -210,16 +213,16 @@ void Agent::timeout_race() {
 /// The state is of kinds that only this very process can have: its id, a function and an unexported variable.
 void Agent::timeout_keeps_state() {
   const std::string own = word();
-  const Script learn{in_fish() ? "set -g own " + own + "; function recall; echo $own $fish_pid; end"
-                               : "own=" + own + "; recall() { echo $own $$; }"};
-  const int learning = begin_command(learn.text);
-  expect_completed(learning, learn, shell_);
+  const int learning =
+      begin_command(in_fish() ? "set -g own " + own + "; function recall; echo $own $fish_pid; end; recall"
+                              : "own=" + own + "; recall() { echo $own $$; }; recall");
+  const Script recall{"recall", expect(learning, {{"exitCode", 0}})["output"]};
+  require(recall.output.starts_with(own + " "), "the function runs");
   if (between(0, 2) == 0) {
     timeout_race();
   } else {
     timeout();
   }
-  const Script recall{"recall", own + " " + std::to_string(shell_.pid) + "\n"};
   const int recalling = begin_command(recall.text);
   expect_completed(recalling, recall, shell_);
 }
@@ -287,7 +290,7 @@ void Agent::copy() {
       expect(begin("create_shell", {{"from", shell_.id}}), {{"status", "idle"}, {"cwd", shell_.directory}});
   copied.id = opened.at("shellId");
   copied.pid = opened.at("pid");
-  copied.commands = 0;
+  copied.commands = is_far() ? 1 : 0;
   close();
   shell_ = copied;
   plain();

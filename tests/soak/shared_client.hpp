@@ -33,6 +33,8 @@ class SharedClient {
   void withdraw(int id);
   void pause(Seconds span);
 
+  /// For a call on another client.
+  void count_operation() { ++operations_; }
   /// Tool calls and cancellations so far.
   [[nodiscard]] long operations() const { return operations_; }
 

@@ -9,8 +9,8 @@
 
 #include "tests/soak/agent.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/harness/fixture.hpp"
 #include "tests/support/harness/leftovers.hpp"
+#include "tests/support/harness/session.hpp"
 
 namespace {
 
@@ -49,10 +49,13 @@ std::ostream& operator<<(std::ostream& out, const Holdings& held) {
              << held.files.size() << " paths, " << held.memory_kb << " kB resident";
 }
 
-/// A server, and agents that share one connection to it.
+/// A session, and agents that share one connection to it.
 struct Troupe {
   Troupe() {
     std::filesystem::create_directory(t.work / "two words");
+    guide::write_file(t.home / "dawdle", "[ $(($$ % 4)) != 0 ] || sleep 0.3\n");
+    for (const char* file : {".bashrc", ".zshrc", ".profile", ".config/fish/config.fish"})
+      guide::write_file(t.home / file, "sh ~/dawdle\n");
     for (long index = 0; index < shells; ++index) {
       std::seed_seq own{seed, index};
       agents.emplace_back(stage, own);
@@ -77,15 +80,18 @@ struct Troupe {
   const long seed = std::stol(setting("SOAK_SEED", "1"));
   const long shells = std::stol(setting("SOAK_SHELLS", "8"));
   const guide::Clock::time_point began = guide::Clock::now();
-  harness::Fixture t;
-  /// An agent has two shells while it copies one.
-  harness::Client& server =
-      t.start({"--max-shells", std::to_string(2 * shells), "--timeout", "40", "--startup-timeout", "40"},
-              {.remember = false});
+  harness::SessionFixture t;
+  /// An agent has two shells while it copies one, and its visitor may have two more.
+  const guide::Launch joining = t.session_server(
+      {"--max-shells", std::to_string(3 * shells), "--timeout", "40", "--startup-timeout", "40"});
+  harness::Client& server = t.connect(joining, {.remember = false});
   soak::SharedClient board{server};
-  soak::Stage stage{.board = board,
-                    .programs = words_of(setting("SOAK_PROGRAMS", "bash zsh sh fish")),
-                    .folders = {t.work, t.work / "two words", t.home}};
+  soak::Stage stage{
+      .board = board,
+      .server = t.background(),
+      .joining = joining,
+      .programs = words_of(setting("SOAK_PROGRAMS", "bash zsh sh fish far-bash far-zsh far-sh")),
+      .folders = {t.work, t.work / "two words", t.home}};
   std::list<soak::Agent> agents;
 };
 
@@ -93,7 +99,7 @@ struct Troupe {
 
 TEST_CASE_METHOD(Troupe, "Random concurrent use matches the model, and leaves the server as it was") {
   const long operations = std::stol(setting("SOAK_OPERATIONS", "3000"));
-  const pid_t pid = server.process().pid();
+  const pid_t pid = stage.server;
   server.call("close_shell", {{"shellId", server.run("true")["shellId"]}});
   const Holdings at_start(t, pid);
   perform(&soak::Agent::play_until, operations / 4);
@@ -117,6 +123,8 @@ TEST_CASE_METHOD(Troupe, "Random concurrent use matches the model, and leaves th
   server.process().close_input();
   CHECK(server.process().read_to_end().empty());
   CHECK(server.process().wait() == 0);
+  CHECK(t.stop().status == 0);
+  harness::require_no_session_left(t);
 }
 
 TEST_CASE_METHOD(Troupe, "Timeouts cost no shell and lose no state") {
