@@ -76,7 +76,9 @@ class StdioTransport::Impl final : public Link {
     timer->async_wait(
         [this, wanted = std::weak_ptr(timer), action = std::move(action)](boost::system::error_code) {
           if (wanted.expired()) return;
-          action();
+          // If we have been stalled, the answer that the alarm is about may have been waiting all along.
+          read();
+          if (!wanted.expired()) action();
           schedule_turn();
         });
     return timer;

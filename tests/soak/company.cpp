@@ -101,8 +101,9 @@ void Agent::state_during_task() {
   Visitor visitor(stage_);
   const std::string first = word();
   const std::string second = word();
-  // It may have taken over an earlier visitor's closed shell, and so its directory.
-  const Json began = visitor.outcome(visitor.run("K=" + first, {{"cwd", stage_.folders[0]}}));
+  // It may have taken over an earlier visitor's closed shell, or its last result from a far one.
+  const Json began =
+      visitor.outcome(visitor.run("K=" + first, {{"cwd", stage_.folders[0]}, {"inside", false}}));
   const Json task = visitor.run("sleep 600");
   require_match(task, {{"resultType", "task"}});
   const Json copied = visitor.outcome(visitor.run("echo $K; K=" + second));

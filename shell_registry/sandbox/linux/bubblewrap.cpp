@@ -116,10 +116,12 @@ class BwrapRun {
   std::optional<int> await_placeholder(std::string& said) const {
     using std::chrono::steady_clock;
     const auto deadline = steady_clock::now() + bwrap_timeout;
-    while (said.size() < max_bwrap_message && steady_clock::now() < deadline) {
+    while (said.size() < max_bwrap_message) {
       pollfd readable{.fd = socket_.get(), .events = POLLIN};
       const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - steady_clock::now());
-      if (::poll(&readable, 1, std::max(static_cast<int>(left.count()), 0)) <= 0) continue;
+      const int ready = ::poll(&readable, 1, std::max(static_cast<int>(left.count()), 0));
+      if (ready < 0 && errno == EINTR) continue;
+      if (ready <= 0) break;
       std::array<char, 512> buffer{};
       const ssize_t size = ::read(socket_.get(), buffer.data(), buffer.size());
       if (size <= 0) break;
