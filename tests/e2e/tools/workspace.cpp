@@ -1,3 +1,6 @@
+#include <csignal>
+#include <thread>
+
 #include "tests/support/catch.hpp"
 #include "tests/support/harness/fixture.hpp"
 
@@ -44,6 +47,19 @@ TEST_CASE("The workspace follows the client's roots") {
   server.notify("notifications/roots/list_changed");
   give_roots(server, {});
   has(server.call("create_shell"), {{"cwd", t.work}});
+}
+
+TEST_CASE("Roots that came during a stall of the server are not given up on") {
+  Fixture t;
+  auto& server = t.start({}, with_roots());
+  const int first = server.begin("execute_shell_command", {{"command", "true"}});
+  const Json question = server.asked("roots/list");
+  server.process().signal(SIGSTOP);
+  // The stall must outlast the wait for the roots.
+  std::this_thread::sleep_for(Seconds(2.1));
+  server.answer(question, {{"roots", {{{"uri", "file://" + t.home.string()}}}}});
+  server.process().signal(SIGCONT);
+  has(server.finish(first), {{"cwd", t.home}});
 }
 
 TEST_CASE("A client that never names its roots gets the current directory") {
