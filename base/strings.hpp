@@ -54,4 +54,10 @@ std::optional<Number> parse_number(std::string_view text, auto... radix) {
   return number;
 }
 
+/// `take_until`, for a field that holds a number.
+template <class Number>
+std::optional<Number> take_number(std::string_view& text, char separator) {
+  return parse_number<Number>(take_until(text, separator));
+}
+
 }  // namespace base

@@ -70,8 +70,8 @@ std::string probe(std::string_view nonce) {
 const Dialect* dialect_for(std::string_view hello) {
   const bool interactive = base::take_until(hello, ';').find('i') != std::string_view::npos;
   const std::string_view kind = base::take_until(hello, ' ');
-  const int major = base::parse_number<int>(base::take_until(hello, '.')).value_or(0);
-  const int minor = base::parse_number<int>(base::take_until(hello, '.')).value_or(0);
+  const int major = base::take_number<int>(hello, '.').value_or(0);
+  const int minor = base::take_number<int>(hello, '.').value_or(0);
   const bool known =
       kind.empty() || kind == "zsh" || (kind == "bash" && std::pair(major, minor) >= oldest_bash);
   return interactive && known ? dialect_named(kind.empty() ? "sh" : kind) : nullptr;

@@ -11,23 +11,18 @@ namespace {
 
 constexpr std::size_t max_name_bytes = 32;
 
-template <class Number>
-Number take_field(std::string_view& fields) {
-  return base::parse_number<Number>(base::take_until(fields, ';')).value_or(0);
-}
-
 }  // namespace
 
 void FarJobs::on_line_begun(std::string_view fields) {
-  const int pid = take_field<int>(fields);
-  if (!command_began_) command_began_ = Birth{take_field<std::uint64_t>(fields), pid};
+  const int pid = base::take_number<int>(fields, ';').value_or(0);
+  if (!command_began_) command_began_ = Birth{base::take_number<std::uint64_t>(fields, ';').value_or(0), pid};
   arriving_.clear();
 }
 
 void FarJobs::on_process(std::string_view fields) {
-  const int pid = take_field<int>(fields);
-  Process process{.parent = take_field<int>(fields)};
-  const Birth birth{take_field<std::uint64_t>(fields), pid};
+  const int pid = base::take_number<int>(fields, ';').value_or(0);
+  Process process{.parent = base::take_number<int>(fields, ';').value_or(0)};
+  const Birth birth{base::take_number<std::uint64_t>(fields, ';').value_or(0), pid};
   process.reads_pipe = !base::take_until(fields, ';').empty();
   process.name = base::clip(fields, max_name_bytes);
   // To `kill`, 0 and negative numbers mean whole groups.
