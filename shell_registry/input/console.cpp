@@ -88,10 +88,18 @@ Time Console::next_sample(bool asked) const {
 std::optional<WaitDetector::Sample> Console::sample(ShellProcess& process, Time now) {
   // In this order: a thread that is blocked after the input was read has begun its next wait.
   const bool has_input = pending_input(process.tty()) > 0;
-  const Activity activity = process.tree().inspect();
+  Activity activity = process.tree().inspect();
   liveness_.on_look(activity, now);
-  if (has_input || activity.input == Activity::Input::none) return std::nullopt;
-  return {{activity, process.tty().modes().value_or(TerminalModes{})}};
+  const bool unwatched = activity.input == Activity::Input::none;
+  if (has_input || (unwatched && (activity.running || activity.ticking))) return std::nullopt;
+  const TerminalModes modes = process.tty().modes().value_or(TerminalModes{});
+  if (unwatched) {
+    // The clients of tmux and screen, and an ssh that shares a connection, hand the terminal to a process
+    // outside the session. All that shows here is a terminal that is set up for keys.
+    if (modes.canonical || !(modes.relayed || terminal_.full_screen())) return std::nullopt;
+    activity.input = Activity::Input::unknown;
+  }
+  return {{activity, modes}};
 }
 
 void Console::judge(std::optional<WaitDetector::Sample> sample, Tty& tty, Time now) {

@@ -32,6 +32,18 @@ TEST_CASE("A program that polls is busy while it prints, and perhaps waiting onc
   CHECK(call.notes<note::MayBeWorking>());
 }
 
+TEST_CASE("A program that has handed a raw terminal to another waits, unless it has work of its own") {
+  const bool ticking = GENERATE(false, true);
+  FakeRegistry t;
+  auto& call = t.execute({.command = "tmux attach"});
+  t.shell(1).print("$ ");
+  t.shell(1).activity = {.ticking = ticking};
+  t.shell(1).terminal = {.canonical = false, .echo = false, .relayed = true};
+  t.pass(2s);
+  REQUIRE(call.answered() == !ticking);
+  if (!ticking) CHECK(call.notes<note::MayBeWorking>());
+}
+
 TEST_CASE("With a pattern, only a certain wait ends the call") {
   FakeRegistry t;
   auto& call = t.execute({.command = "ssh", .wait_for = pattern("done")});
