@@ -54,6 +54,8 @@ struct JobsRunOn {};
 /// The shell at `place` (user@host), in which commands ran `inside`, has ended or can no longer be reached.
 struct InnerShellEnded {
   std::string place;
+  /// Its launcher runs on for as long as it has jobs.
+  bool has_jobs = false;
 };
 
 // About how the command ran.

@@ -266,8 +266,7 @@ void Registry::close(std::string_view shell, Call<std::string> call) {
 
 std::vector<std::string> Registry::lasting_jobs(std::string_view shell) {
   const auto found = impl_->table.find(shell);
-  ShellProcess* process = found.index() == 0 ? std::get<0>(found)->root().driver().process() : nullptr;
-  return process != nullptr ? process->tree().lasting_jobs() : std::vector<std::string>();
+  return found.index() == 0 ? std::get<0>(found)->root().lasting_jobs() : std::vector<std::string>();
 }
 
 std::vector<ShellInfo> Registry::list() {

@@ -131,7 +131,9 @@ std::string note_for(const note::TabTyped&) {
 }
 
 std::string note_for(const note::InnerShellEnded& f) {
-  return "The shell at " + base::visible(f.place) + " has ended, and commands no longer run there.";
+  return "The shell at " + base::visible(f.place) + " has ended, and commands no longer run there." +
+         (f.has_jobs ? " Its jobs hold the connection and keep this shell busy. interrupt_shell ends them."
+                     : "");
 }
 
 std::string note_for(const note::StateCopied& f) {

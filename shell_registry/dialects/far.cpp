@@ -15,9 +15,9 @@ constexpr std::pair oldest_bash{4, 4};
 
 /// Undoes `encode`. It stops at a line that is out of order, as when a job has stolen one.
 constexpr std::string_view decoder =
-    R"(__sr_decode() { __sr_count=0; while IFS=' ' "$__sr_builtin" read -r __sr_colon __sr_number __sr_data && )"
-    R"("$__sr_builtin" test "$__sr_number" -eq $((__sr_count += 1)) && "$__sr_builtin" test -n "$__sr_data"; do )"
-    R"("$__sr_builtin" printf -- "${__sr_data%?}"; done; })";
+    R"sh(__sr_decode() { __sr_count=0; while "$__sr_builtin" read -r __sr_line; do )sh"
+    R"sh(case $__sr_line in ": $((__sr_count += 1)) "?*) __sr_line=${__sr_line##* } ;; *) \break ;; esac; )sh"
+    R"sh("$__sr_builtin" printf -- "${__sr_line%\%}"; done; })sh";
 
 /// Numbered lines of `: NUMBER FORMAT%`, for printf. Control characters and ssh's ~ would be acted on, and
 /// whatever a shell could act on is escaped as well.
@@ -44,9 +44,9 @@ std::string encode(std::string_view text) {
   return lines + ": " + std::to_string(++number) + "\n";
 }
 
-/// The line break ends whatever was typed before.
+/// The line break ends whatever was typed before. Under some IFS, `read` drops a line's last character.
 std::string word(std::string_view nonce, std::string_view text) {
-  return std::string("\n : ").append(nonce).append(" ").append(text).append("\n");
+  return std::string("\n : ").append(nonce).append(" ").append(text).append(" %\n");
 }
 
 std::string list_of(std::span<const int> pids) {
@@ -81,8 +81,10 @@ std::string dismissal() {
   return "\\stty echo\n";
 }
 
-std::string installation(std::string_view nonce, const Dialect& dialect, int cols, int rows) {
+std::string installation(std::string_view nonce, const Dialect& dialect, int cols, int rows,
+                         std::chrono::nanoseconds grace) {
   constexpr std::string_view definitions =
+#include "init.far.exit.sh.inc"
 #include "init.far.jobs.sh.inc"
 #include "init.far.sh.inc"
       ;
@@ -97,9 +99,11 @@ std::string installation(std::string_view nonce, const Dialect& dialect, int col
   const std::string settings = "__sr_far=" + std::string(nonce) +
                                (dialect.name() == "sh" ? " __sr_builtin=command" : " __sr_builtin=builtin") +
                                " __sr_kind=" + std::string(dialect.name()) +
-                               " __sr_cols=" + std::to_string(cols) + " __sr_rows=" + std::to_string(rows);
+                               " __sr_cols=" + std::to_string(cols) + " __sr_rows=" + std::to_string(rows) +
+                               " __sr_grace=" + std::to_string(grace / std::chrono::milliseconds(100));
   return settings + "; " + std::string(decoder) + R"sh(; \eval "$(\__sr_decode)")sh" + "\n" +
-         encode("__sr_far_script=" + base::single_quoted(script) + "\n" + std::string(start));
+         encode("__sr_far_script=" + base::single_quoted(script) + "\n" + std::string(start)) +
+         std::string(tildes) + "\n";
 }
 
 std::string script_assignment(std::string_view script) {

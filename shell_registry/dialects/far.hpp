@@ -8,15 +8,18 @@
 //   I;NAME;VALUE     one fact about the far side
 //   G                input is discarded until the server's word
 //   R;PID;TIME       a line has arrived and runs. Its processes are younger than that one
-//   J;PID;PARENT;TIME;PIPED;NAME   one process in a list of those on the shell's terminal
+//   J;PID;PARENT;TIME;TRAITS;NAME   one process in a list of those on the shell's terminal. TRAITS has `p` if
+//                    it reads a pipe, and `n` if nohup has started it
 //   L;WHOLE          the end of that list. WHOLE is empty if there was no cause to make one
 //   Q                a signal has come: is the command to stop?
 //   P;NUMBER         all that was written to that pipe has been printed
 //   D;HEX            a piece of the shell's state
 //   W;HEX            its directory, if that has control characters in its name
+//   Y                the shell has exited, but its process stays until its jobs have ended or Ctrl-C is typed
 //
 // After the probe, no line and no tail of one does anything in another shell, should it get there.
 
+#include <chrono>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,6 +32,9 @@ namespace shell_registry::far {
 /// The dialects' scripts take this name of a state file to mean D marks.
 constexpr std::string_view state_file = "/terminal";
 
+/// Follows the installation, and comes back as the fact `tildes`, shorter by one for each ssh on the way.
+constexpr std::string_view tildes = "~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~";
+
 struct Pipe {
   std::string path;
   int number = 0;
@@ -39,7 +45,8 @@ std::string probe(std::string_view nonce);
 const Dialect* dialect_for(std::string_view hello);
 /// The answer to H: this sends the shell back to its prompt, and the next has it load the script.
 std::string dismissal();
-std::string installation(std::string_view nonce, const Dialect& dialect, int cols, int rows);
+std::string installation(std::string_view nonce, const Dialect& dialect, int cols, int rows,
+                         std::chrono::nanoseconds grace);
 /// Gives the shell its dialect's script, which a local one would find in its environment.
 std::string script_assignment(std::string_view script);
 

@@ -8,7 +8,8 @@
 # Arguments: the positional parameters.
 __sr_far_hand_over() {
   [[ -e /dev/fd/0 ]] && __sr[unsettled]=0
-  coproc __sr_feeder { __sr_feed; }
+  # An interactive bash announces it like a job.
+  { coproc __sr_feeder { __sr_feed; }; } 2>/dev/null
   exec <&"${__sr_feeder[0]}"
   [[ ${__sr[unsettled]-} ]] && BASH_ENV='' __sr_become_bash /dev/fd/0 "$@"
   BASH_ENV='' __sr_become_bash -s "$@"
@@ -29,7 +30,11 @@ __sr_turn='{ \__sr_come_to_gate "$?"; } >/dev/null 2>&1; \builtin eval "$__sr_as
 __sr_come_to_gate() {
   [[ ${__sr[phase]-} == resting ]] || __sr_end "$1"
   [[ ${__sr[unsettled]-} ]] && __sr_settle
-  builtin set +m
   __sr_far_end
-  (__sr_gate && builtin read -r _ <"$__sr_far_tty") || builtin exit 129
+  # Without job control, bash catches Ctrl-C while it waits for a child, even if it ignores that signal. A key that
+  # comes just as it installs that handler makes it signal itself for ever.
+  builtin set -m
+  (__sr_start_afresh; __sr_close_gate)
+  builtin set +m
+  (__sr_start_afresh; __sr_keep_gate && builtin read -r _ <"$__sr_far_tty") || builtin exit 129
 }

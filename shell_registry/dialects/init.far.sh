@@ -7,6 +7,8 @@
 # only fetches the real one, which neither a line editor nor the history sees.
 #
 # Job control is off, so that the shell gets Ctrl-C too. That stands in for the alert.
+#
+# IFS may be anything, and read-only. So `read` takes whole lines, and lists are split by `eval`.
 
 # From the end of a line to the gate, which a late key would otherwise cut short.
 __sr_ignore_keys="trap '' INT QUIT"
@@ -33,35 +35,60 @@ __sr_await() {
   __sr_failures=0
   while "$__sr_builtin" test "$__sr_failures" -lt 1000; do
     # A Ctrl-D is discarded like the rest, but a terminal that has gone fails for ever.
-    IFS='' "$__sr_builtin" read -r __sr_line || __sr_failures=$((__sr_failures + 1))
+    "$__sr_builtin" read -r __sr_line || __sr_failures=$((__sr_failures + 1))
     case $__sr_line in
-      *"$__sr_far $1") \return 0 ;;
-      *"$__sr_far $2") \return 1 ;;
+      *"$__sr_far $1 "*) \return 0 ;;
+      *"$__sr_far $2 "*) \return 1 ;;
       *"$__sr_far jobs "*) \eval "\\__sr_tend_jobs ${__sr_line##*"$__sr_far jobs "}" ;;
     esac
   done
 }
 
-# These four run in a subshell.
-__sr_gate() {
+# These run in a subshell.
+
+# Undoes what a command may have set.
+__sr_start_afresh() {
   "$__sr_builtin" trap '' INT QUIT TSTP
-  PATH=$__sr_path LC_ALL=C \command stty "$__sr_closed_modes"
+  case $__sr_kind in zsh) \builtin emulate -R sh ;; esac
+  \set +efuvx
+  # Either may be read-only.
+  "$__sr_builtin" eval '\export PATH="$__sr_path" LC_ALL=C'
+} 2>/dev/null
+
+__sr_gate() {
+  \__sr_start_afresh
+  (\__sr_close_gate)
+  \__sr_keep_gate
+}
+
+__sr_close_gate() {
+  \exec stty "$__sr_closed_modes"
+} <>"$__sr_far_tty" >/dev/null 2>&1
+
+__sr_keep_gate() {
+  # The line was stopped before it had opened its pipe, so the reader still waits for that.
+  "$__sr_builtin" test -p "${__sr_fifo-}" && \command rm -f "$__sr_fifo" <>"$__sr_fifo"
   until \__sr_far_mark G && \__sr_await go again; do "$__sr_builtin" test -t 0 || \return; done
 } <>"$__sr_far_tty" >/dev/null 2>&1
 
 __sr_receive() {
-  IFS=' ' __sr_pid='' __sr_start=''
+  \__sr_start_afresh
+  __sr_pid='' __sr_start=''
   \__sr_inspect self
   "$__sr_builtin" printf '__sr_since=${__sr_since:-%s} __sr_birth="%s;%s"; ' "$__sr_pid" "$__sr_pid" "$__sr_start"
   \__sr_decode
-  PATH=$__sr_path LC_ALL=C \exec stty "$__sr_open_modes" rows "$__sr_rows" cols "$__sr_cols"
+  \exec stty "$__sr_open_modes" rows "$__sr_rows" cols "$__sr_cols"
 } <>"$__sr_far_tty" 2>/dev/null
 
 # A REPL takes Ctrl-C for itself, but the shell learns of it only when the REPL ends. The server knows which it was.
 # No answer means stop, since a further key can end this subshell.
 __sr_ask_whether_to_go_on() {
-  "$__sr_builtin" trap '' INT QUIT
-  PATH=$__sr_path
+  \__sr_start_afresh
+  # A child that zsh forks while the key's signal is queued runs the trap too. It should have died of that signal.
+  if \__sr_inspect self && "$__sr_builtin" test "$__sr_parent" != "$$"; then
+    "$__sr_builtin" kill -s KILL "$__sr_parent"
+    \return 0
+  fi
   __sr_modes=$(\command stty -g)
   \command stty "$__sr_closed_modes"
   \__sr_far_mark 'Q'
@@ -69,37 +96,40 @@ __sr_ask_whether_to_go_on() {
   \command stty "$__sr_modes"
 } <>"$__sr_far_tty"
 
-# Its name goes as soon as the command has opened it.
+# Its name goes as soon as the command has opened it. Prints the pids of all readers, since a job may keep one going.
 __sr_make_pipe() {
-  PATH=$__sr_path
+  \__sr_start_afresh
   \command mkfifo -m 600 "$1" || \return
   (
-    __sr_fifo=$1
     "$__sr_builtin" trap '\command rm -f "$__sr_fifo"' HUP TERM
     { \command rm -f "$1" && \command cat; } <"$1"
     \__sr_far_mark "P;$2"
   ) >|"$__sr_far_tty" &
-  "$__sr_builtin" printf %s "$!"
+  \eval "\\set -- ${__sr_readers-} $!"
+  for __sr_pid; do
+    "$__sr_builtin" kill -0 "$__sr_pid" && "$__sr_builtin" printf '%s ' "$__sr_pid"
+  done
 } 2>/dev/null
 
 # In marks, between which a job's output can fall without harm.
 __sr_send_state() (
-  PATH=$__sr_path IFS='
-'
-  for __sr_part in $(\command od -An -v -tx1 | \command tr -d ' \n' | \command fold -w 960); do
+  \__sr_start_afresh
+  \eval "\\set -- $(\command od -An -v -tx1 | \command tr -d ' \n' | \command fold -w 960 | \command tr '\n' ' ')"
+  for __sr_part; do
     \__sr_far_mark "D;$__sr_part"
   done
 )
 
 # For a name that no mark could hold as it is.
 __sr_send_directory() (
-  PATH=$__sr_path
+  \__sr_start_afresh
   \__sr_far_mark "W;$("$__sr_builtin" printf %s "$PWD" | \command od -An -v -tx1 | \command tr -d ' \n')"
 )
 
 # These two surround each line. Arguments: the path and the number of a pipe, if it needs one.
 __sr_far_begin() {
-  case $# in 2) __sr_reader=$(\__sr_make_pipe "$@") || \return ;; esac
+  __sr_fifo=${1-}
+  case $# in 2) __sr_readers=$(\__sr_make_pipe "$@") || \return ;; esac
   \set +m
   \__sr_arm
   \__sr_far_mark "R;$__sr_birth"

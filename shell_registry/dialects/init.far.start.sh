@@ -21,7 +21,28 @@ esac
 
 \eval "$__sr_far_script"
 
+# A line of tildes follows the script. Each ssh on the way has taken one of them for its escape character.
+\read -r __sr_tildes
+
+# Otherwise programs such as ls escape all that is not ASCII. ssh may have passed on a locale that is missing here.
+__sr_choose_utf8() {
+  __sr_locale=${LC_ALL:-${LC_CTYPE:-${LANG:-C}}}
+  if ! \command -v locale >/dev/null; then
+    case $__sr_locale:${LANG-} in C:) \export LANG=C.UTF-8 ;; esac
+    \return 0
+  fi
+  case $(\command locale charmap 2>&1) in UTF-8) \return 0 ;; esac
+  for __sr_name in LANG LC_ALL; do
+    for __sr_value in "${__sr_locale%%[.@]*}" C en_US; do
+      case $(\export "$__sr_name=$__sr_value.UTF-8" && \command locale charmap 2>&1) in
+        UTF-8) \export "$__sr_name=$__sr_value.UTF-8" && \return 0 ;;
+      esac
+    done
+  done
+} 2>/dev/null
+
 __sr_introduce() {
+  \__sr_far_mark "I;tildes;$__sr_tildes"
   \__sr_far_mark "I;place;$(\command id -un || \echo "${USER-unknown}")@$(\command uname -n || \echo unknown)"
   \__sr_far_mark "I;terminal;$__sr_far_tty"
   \__sr_far_mark "I;home;${HOME-}"
@@ -37,9 +58,11 @@ __sr_far_tty=$(\command tty 2>/dev/null)
 \test -c "$__sr_far_tty" && (\: <>"$__sr_far_tty") 2>/dev/null || __sr_far_tty=/dev/tty
 
 # /proc may be that of another namespace, whose pids would mean other processes here.
-{ IFS=' ' \read -r __sr_pid __sr_line </proc/self/stat; } 2>/dev/null && \test "$__sr_pid" = "$$" && __sr_has_proc=1
+{ \read -r __sr_line </proc/self/stat; } 2>/dev/null && \test "${__sr_line%%" "*}" = "$$" && __sr_has_proc=1
+__sr_taken_over=$(\__sr_inspect self && \printf %s "$__sr_start")
 
 __sr_path=$PATH __sr_prompt='$(__sr_gate)'
+\__sr_choose_utf8
 # Without noflsh, Ctrl-C would drop output. Nothing could resume what Ctrl-Z suspends.
 __sr_open_modes=$(\stty icanon echo isig noflsh icrnl opost onlcr -ixon susp undef && \stty -g)
 __sr_closed_modes=$(\stty -echo -isig && \stty -g)
@@ -58,7 +81,7 @@ esac
 # The first line loads the dialect's script, and must come before the user's prompt and hooks are back.
 \__sr_introduce
 (\__sr_gate)
-IFS='' \read -r __sr_line
+\read -r __sr_line
 \eval "$__sr_line"
 \eval "${__sr_aliases-}"
 case $__sr_kind in bash) \builtin shopt -s execfail && \__sr_hand_over "$@" ;; esac

@@ -23,7 +23,9 @@ void FarJobs::on_process(std::string_view fields) {
   const int pid = base::take_number<int>(fields, ';').value_or(0);
   Process process{.parent = base::take_number<int>(fields, ';').value_or(0)};
   const Birth birth{base::take_number<std::uint64_t>(fields, ';').value_or(0), pid};
-  process.reads_pipe = !base::take_until(fields, ';').empty();
+  const std::string_view traits = base::take_until(fields, ';');
+  process.reads_pipe = traits.find('p') != std::string_view::npos;
+  process.lasting = traits.find('n') != std::string_view::npos;
   process.name = base::clip(fields, max_name_bytes);
   // To `kill`, 0 and negative numbers mean whole groups.
   if (pid > 1 && arriving_.size() <= max_processes) arriving_.emplace(birth, std::move(process));
@@ -81,6 +83,14 @@ std::vector<Job> FarJobs::jobs_of_command() const {
     if (process.of_command && jobs.size() < max_pids_in_line &&
         std::ranges::count(jobs, process.job, &Job::pid) == 0)
       jobs.push_back({process.job, process.name});
+  }
+  return jobs;
+}
+
+std::vector<Job> FarJobs::lasting() const {
+  std::vector<Job> jobs;
+  for (const auto& [birth, process] : processes_) {
+    if (process.lasting && process.job != 0) jobs.push_back({birth.pid, process.name});
   }
   return jobs;
 }

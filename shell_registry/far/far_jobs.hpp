@@ -34,7 +34,9 @@ class FarJobs {
   [[nodiscard]] bool has_jobs() const;
   [[nodiscard]] bool still_runs(const Job& job) const;
   [[nodiscard]] std::vector<Job> jobs_of_command() const;
-  /// Whether one of those reads a pipe and follows no other, as a process substitution does.
+  /// The processes that nohup has started, which are going to outlive the shell.
+  [[nodiscard]] std::vector<Job> lasting() const;
+  /// Whether one of the command's jobs reads a pipe and follows no other, as a process substitution does.
   [[nodiscard]] bool has_substitution() const;
   [[nodiscard]] std::size_t processes_of_command() const;
   /// The command's processes that are due that signal. Each gets TERM only once.
@@ -55,6 +57,7 @@ class FarJobs {
     /// 0 for a child of the shell, and for an orphan.
     int parent = 0;
     bool reads_pipe = false;
+    bool lasting = false;
     std::string name;
     /// The pid of its job's first process. 0 if it is no job's.
     int job = 0;

@@ -15,6 +15,7 @@ constexpr std::string_view signal_keys = "\003\034";
 
 /// A long line may take this much more time for each byte, since the connection may be slow.
 constexpr Duration travel_time_per_byte = std::chrono::milliseconds(1);
+constexpr Duration program_start_time = std::chrono::milliseconds(100);
 constexpr Duration job_check_interval = std::chrono::milliseconds(500);
 constexpr Duration shortest_typing_pause = std::chrono::microseconds(200);
 constexpr Duration longest_typing_pause = std::chrono::milliseconds(50);
@@ -31,8 +32,8 @@ std::optional<std::string> from_hex(std::string_view hex) {
 
 }  // namespace
 
-FarLink::FarLink(Tty& outer, Size size, Time now, Duration answer_limit)
-    : outer_(outer), size_(size), answer_limit_(answer_limit), outgoing_(far::probe(nonce_)), typed_at_(now) {
+FarLink::FarLink(Tty& outer, const EventLoop& loop, Size size, Limits limits)
+    : outer_(outer), loop_(loop), size_(size), limits_(limits), outgoing_(far::probe(nonce_)) {
   flush();
 }
 
@@ -75,18 +76,44 @@ bool FarLink::answer_is_due() const {
 
 void FarLink::await_answer(State state, std::size_t line_bytes) {
   state_ = state;
-  allowance_ = answer_limit_ + travel_time_per_byte * static_cast<Duration::rep>(line_bytes);
+  allowance_ = limits_.answer + travel_time_per_byte * static_cast<Duration::rep>(line_bytes);
   deadline_.reset();
 }
 
 void FarLink::flush() {
-  if (!outgoing_.empty()) typed_ += outer_.type(std::string_view(outgoing_).substr(typed_));
+  if (!outgoing_.empty()) typed_ += put(std::string_view(outgoing_).substr(typed_));
   if (typed_ < outgoing_.size()) return;
   std::string().swap(outgoing_);
   typed_ = 0;
 }
 
+std::size_t FarLink::put(std::string_view bytes) {
+  const std::size_t count = outer_.type(bytes);
+  if (count > 0) at_line_start_ = bytes[count - 1] == '\n' || bytes[count - 1] == '\r';
+  return count;
+}
+
+/// ssh takes a tilde at the start of a line for its own, and passes on one for two.
+std::size_t FarLink::put_text(std::string_view bytes) {
+  if (facts_.escaping_relays == 0) return put(bytes);
+  std::size_t count = 0;
+  while (count < bytes.size() && outgoing_.empty()) {
+    const std::string_view run = bytes.substr(count, bytes.find('~', count + 1) - count);
+    if (at_line_start_ && run.starts_with('~')) {
+      outgoing_.assign(facts_.escaping_relays + 1, '~');
+      flush();
+      ++count;
+    } else {
+      const std::size_t taken = put(run);
+      count += taken;
+      if (taken < run.size()) break;
+    }
+  }
+  return count;
+}
+
 void FarLink::send(std::string line, std::optional<far::Pipe> pipe) {
+  if (lines_.size() == max_queued_lines) return lose();
   lines_.push_back({std::move(line), std::move(pipe)});
   // A line is sent only when the last one's work is done, so the shell must be on its way to the gate.
   if (state_ == State::running) await_answer(State::checking);
@@ -102,6 +129,7 @@ void FarLink::deliver() {
   }
   const Line& line = lines_.front();
   abandoned_ = false;
+  step_began_.reset();
   signal_handled_.reset();
   open_pipe_ = line.pipe ? std::optional(line.pipe->number) : std::nullopt;
   outgoing_ += far::delivery(nonce_, *facts_.dialect, line.text, line.pipe, jobs_.watched());
@@ -112,22 +140,28 @@ void FarLink::deliver() {
 
 std::size_t FarLink::type(std::string_view bytes) {
   if (state_ != State::running || !outgoing_.empty()) return 0;
-  const std::string_view typed = bytes.substr(0, outer_.type(bytes));
+  const std::string_view typed = bytes.substr(0, put_text(bytes));
   if (!typed.empty() && (signal_handled_ || typed.find_first_of(signal_keys) != std::string_view::npos))
     signal_handled_ = signal_keys.find(typed.back()) == std::string_view::npos;
   return typed.size();
 }
 
+bool FarLink::step_is_young() const {
+  return !step_began_ || loop_.now() - *step_began_ < program_start_time;
+}
+
 bool FarLink::press_stop_keys(bool by_force) {
   const std::string_view keys = far::stop_keys(by_force);
-  if (type(keys) < keys.size()) return false;
+  if (!step_began_ || type(keys) < keys.size()) return false;
   unwanted_echo_.clear();
   for (const char key : keys) unwanted_echo_ += {'^', static_cast<char>(key + '@')};
   return true;
 }
 
 void FarLink::check_jobs(ProcessTree::Force force) {
-  if (state_ != State::at_gate || !jobs_.has_jobs() || std::exchange(checking_jobs_, true)) return;
+  if (state_ != State::at_gate || !outgoing_.empty() || !jobs_.has_jobs() ||
+      std::exchange(checking_jobs_, true))
+    return;
   const auto targets = jobs_.take_targets(force);
   outgoing_ +=
       far::job_check(nonce_, jobs_.watched(), force == ProcessTree::Force::kill ? "KILL" : "TERM", targets);
@@ -140,8 +174,9 @@ void FarLink::abandon() {
 }
 
 void FarLink::hang_up() {
+  if (state_ == State::lingering) outgoing_ = far::stop_keys(false);
   if (state_ == State::running) outgoing_.append(far::stop_keys(false)).append(far::answer(nonce_, true));
-  if (installed_ && state_ != State::lost)
+  if (installed_ && state_ != State::lost && state_ != State::lingering)
     outgoing_ += far::delivery(nonce_, *facts_.dialect, facts_.dialect->leave(), std::nullopt);
   flush();
   lose();
@@ -158,7 +193,7 @@ void FarLink::lose() {
 error::NotEntered FarLink::failure() const {
   using enum error::NotEntered::Cause;
   if (state_ == State::unsuitable) return {unsuitable};
-  return {facts_.dialect != nullptr ? not_set_up : no_answer, probe_limit};
+  return {facts_.dialect != nullptr ? not_set_up : no_answer, limits_.probe};
 }
 
 std::optional<std::string> FarLink::take_state() {
@@ -185,6 +220,13 @@ void FarLink::on_mark(std::string_view payload) {
     if (kind == "Z") state_ = State::unsuitable;
     return;
   }
+  if (kind == "J") jobs_.on_process(payload);
+  if (kind == "L") {
+    checking_jobs_ = false;
+    jobs_.on_list_end(payload);
+  }
+  if (state_ == State::lingering) return;
+  if (kind == "Y" && state_ == State::running) state_ = State::lingering;
   if (kind == "I" && state_ == State::installing) on_fact(payload);
   if (kind == "G") on_gate();
   if (kind == "W") directory_ = payload.starts_with("2f") ? from_hex(payload) : std::nullopt;
@@ -192,11 +234,6 @@ void FarLink::on_mark(std::string_view payload) {
     directory_.reset();
     state_ = State::running;
     jobs_.on_line_begun(payload);
-  }
-  if (kind == "J") jobs_.on_process(payload);
-  if (kind == "L") {
-    checking_jobs_ = false;
-    jobs_.on_list_end(payload);
   }
   if (kind == "P" && base::parse_number<int>(payload) == open_pipe_) open_pipe_.reset();
   if (kind == "D" && state_ == State::running) on_state(payload);
@@ -214,7 +251,7 @@ void FarLink::on_hello(std::string_view fields) {
     outgoing_ += far::dismissal();
   } else {
     await_answer(State::installing);
-    outgoing_ += far::installation(nonce_, *facts_.dialect, size_.cols, size_.rows);
+    outgoing_ += far::installation(nonce_, *facts_.dialect, size_.cols, size_.rows, limits_.grace);
   }
   flush();
 }
@@ -226,6 +263,8 @@ void FarLink::on_fact(std::string_view fields) {
   if (name == "home") facts_.home = fields;
   if (name == "directory") facts_.directory = fields;
   if (name == "scratch") facts_.scratch = fields;
+  if (name == "tildes" && !fields.empty() && far::tildes.starts_with(fields))
+    facts_.escaping_relays = far::tildes.size() - fields.size();
 }
 
 void FarLink::on_gate() {

@@ -9,6 +9,7 @@
 #include "shell_registry/dialects/far.hpp"
 #include "shell_registry/errors.hpp"
 #include "shell_registry/far/far_jobs.hpp"
+#include "shell_registry/host/event_loop.hpp"
 #include "shell_registry/host/tty.hpp"
 #include "shell_registry/terminal/marks.hpp"
 #include "shell_registry/terminal/size.hpp"
@@ -25,6 +26,8 @@ struct FarFacts {
   std::string directory;
   /// A folder in which it can make a named pipe, if it has one.
   std::string scratch;
+  /// How many relays on the way take a tilde at the start of a line for their own, as ssh does.
+  std::size_t escaping_relays = 0;
 };
 
 /// The conversation with a shell over nothing but the terminal of the command that leads to it.
@@ -44,16 +47,27 @@ class FarLink final : MarkScanner::Listener {
     /// A line is on its way.
     delivering,
     running,
+    /// It has exited, but its process holds the connection for as long as it has jobs.
+    lingering,
     /// A shell has answered that can't be driven.
     unsuitable,
     /// No answer came, or the command that led there has ended.
     lost,
   };
 
-  static constexpr Duration probe_limit = std::chrono::seconds(3);
+  struct Limits {
+    /// For the answer to the probe, and for each later one.
+    Duration probe;
+    Duration answer;
+    /// See `Config::grace`.
+    Duration grace;
+  };
 
-  /// Types the probe. `answer_limit` is for the later answers.
-  FarLink(Tty& outer, Size size, Time now, Duration answer_limit);
+  /// Far more than a driver has outstanding, unless the shell ends steps that it was never given.
+  static constexpr std::size_t max_queued_lines = 16;
+
+  /// Types the probe.
+  FarLink(Tty& outer, const EventLoop& loop, Size size, Limits limits);
 
   /// Takes what the outer terminal has printed.
   void feed(std::string_view bytes) { scanner_.feed(bytes, *this); }
@@ -66,6 +80,10 @@ class FarLink final : MarkScanner::Listener {
   void send(std::string line, std::optional<far::Pipe> pipe);
   /// Types for the running command, if there is one, and says how much.
   std::size_t type(std::string_view bytes);
+  /// The line has reached its step. Before that, the shell would not heed the keys that stop it.
+  void on_step_begun() { step_began_ = loop_.now(); }
+  /// A key that is typed now may come just before the shell starts the command's program, and miss it.
+  [[nodiscard]] bool step_is_young() const;
   /// Types the keys that stop it, whose echo is then no part of the output. False if it must be tried again.
   bool press_stop_keys(bool by_force);
   /// Brings `jobs` up to date soon, if the shell is at the gate. That happens at most twice a second.
@@ -116,15 +134,18 @@ class FarLink final : MarkScanner::Listener {
   void await_answer(State state, std::size_t line_bytes = 0);
   void deliver();
   void flush();
+  std::size_t put(std::string_view bytes);
+  std::size_t put_text(std::string_view bytes);
 
   Tty& outer_;
+  const EventLoop& loop_;
   const Size size_;
-  const Duration answer_limit_;
+  const Limits limits_;
   const std::string nonce_ = make_nonce();
   MarkScanner scanner_{nonce_};
   State state_ = State::probing;
   /// For an answer. The first `advance` at which that is due sets the deadline.
-  Duration allowance_ = probe_limit;
+  Duration allowance_ = limits_.probe;
   std::optional<Time> deadline_;
   FarFacts facts_;
   std::optional<std::string> directory_;
@@ -140,11 +161,13 @@ class FarLink final : MarkScanner::Listener {
   /// The terminal has taken the first `typed_` bytes of this.
   std::string outgoing_;
   std::size_t typed_ = 0;
-  Time typed_at_;
+  Time typed_at_ = loop_.now();
+  bool at_line_start_ = false;
   /// Since the shell last answered at the gate.
   bool printed_ = false;
   /// More was typed after the latest Ctrl-C, so a program took that for itself.
   std::optional<bool> signal_handled_;
+  std::optional<Time> step_began_;
   bool abandoned_ = false;
   std::string unwanted_echo_;
   std::optional<int> open_pipe_;

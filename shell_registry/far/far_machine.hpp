@@ -10,8 +10,8 @@ namespace shell_registry {
 class FarMachine final : public Machine {
  public:
   /// Probes the program that runs in `outer`, which must outlive this.
-  FarMachine(ShellProcess& outer, Size size, Time now, Duration answer_limit)
-      : outer_(outer.tree()), link_(outer.tty(), size, now, answer_limit) {}
+  FarMachine(ShellProcess& outer, const EventLoop& loop, Size size, FarLink::Limits limits)
+      : outer_(outer.tree()), link_(outer.tty(), loop, size, limits) {}
 
   [[nodiscard]] FarLink& link() { return link_; }
   /// For the shell that has answered, to which a command of the shell `outer` has led.

@@ -111,13 +111,27 @@ class FarProcessTree final : public ProcessTree {
 
   [[nodiscard]] bool has_jobs() override {
     link_.refresh_jobs();
-    return link_.jobs().has_jobs();
+    return !link_.broken() && link_.jobs().has_jobs();
+  }
+
+  void expect_nohup() override {
+    if (link_.shares_terminal()) outer_.expect_nohup();
+  }
+
+  [[nodiscard]] std::vector<std::string> lasting_jobs() override {
+    // On our own terminal they are among the outer shell's.
+    if (link_.shares_terminal()) return {};
+    std::vector<std::string> names;
+    for (const Job& job : link_.jobs().lasting()) names.push_back(job.label() + " at " + link_.facts().place);
+    return names;
   }
 
   void begin_command() override {
     pressed_.reset();
     link_.jobs().begin_command();
   }
+
+  void on_step_begun() override { link_.on_step_begun(); }
 
   [[nodiscard]] std::vector<Job> jobs_left() override { return link_.jobs().jobs_of_command(); }
 
@@ -132,8 +146,11 @@ class FarProcessTree final : public ProcessTree {
     return true;
   }
 
-  void interrupt(int /*attempt*/) override {
+  void interrupt(int attempt) override {
     link_.abandon();
+    // A program that has only just started has nothing to save, so a second Ctrl-C does it no harm.
+    if (std::exchange(may_have_missed_, attempt == 0 && link_.step_is_young()) && pressed_ == Force::none)
+      pressed_.reset();
     press(Force::none);
   }
 
@@ -161,6 +178,7 @@ class FarProcessTree final : public ProcessTree {
   ProcessTree& outer_;
   /// The strongest key so far.
   std::optional<Force> pressed_;
+  bool may_have_missed_ = false;
 };
 
 class FarShell final : public ShellProcess {

@@ -51,7 +51,7 @@ void Level::note_suspended() {
 }
 
 bool Level::asks() const {
-  if (!takes_input() || driver_.stopping() || !commons_.console.wait()) return false;
+  if (!takes_input() || driver_.stopping() || lingers() || !commons_.console.wait()) return false;
   return state_ != State::seeking || search_.meets_question(commons_.console, tty());
 }
 
@@ -73,12 +73,12 @@ bool Level::has_jobs() {
 }
 
 bool Level::holds_work() {
-  return driver_.plan().saved()->has_exit_trap || has_jobs();
+  return driver_.plan().saved()->has_exit_trap || lingers() || has_jobs();
 }
 
 Time Level::look_at_jobs(Time now) {
   const Time wake = driver_.process() != nullptr ? jobs_.look(driver_.process()->tree(), now) : Time::max();
-  return state_ == State::hosting ? std::min(wake, inner_->look_at_jobs(now)) : wake;
+  return inner_ ? std::min(wake, inner_->look_at_jobs(now)) : wake;
 }
 
 void Level::consume(std::size_t count) {
@@ -192,13 +192,12 @@ void Level::exit(int exit_code) {
   fail_entry_by_exit(exit_code);
   if (driver_.exiting() && command_) {
     command_->exited_shell = true;
-    if (depth_ == 0) watch_jobs();
+    watch_jobs();
   }
-  // Nothing can be kept beyond a launcher that has ended.
-  const bool jobs_run_on = depth_ == 0 && !spec().via && !jobs_.empty() && has_jobs();
+  const bool jobs_run_on = !spec().via && !jobs_.empty() && has_jobs();
   if (jobs_run_on) commons_.notes.emplace_back(note::JobsRunOn{});
   finish(CommandStatus::crashed, exit_code);
-  jobs_run_on ? mark_ended(exit_code) : end(exit_code, {});
+  jobs_run_on || lingers() ? mark_ended(exit_code) : end(exit_code, {});
   commons_.last_used = commons_.loop.now();
 }
 

@@ -83,11 +83,11 @@ class Level {
   /// And it needs nobody's answer for that.
   [[nodiscard]] bool entering_unaided() const { return entering() && !asks(); }
   /// Whether the end of a job is still to be told of, here or within.
-  [[nodiscard]] bool watches_jobs() const {
-    return !jobs_.empty() || (state_ == State::hosting && inner_->watches_jobs());
-  }
+  [[nodiscard]] bool watches_jobs() const { return !jobs_.empty() || (inner_ && inner_->watches_jobs()); }
   /// Whether to end it would destroy something: a job, or what a command's EXIT trap is to remove.
   [[nodiscard]] bool holds_work();
+  /// The processes, here and within, that are going to outlive the shell because nohup has started them.
+  [[nodiscard]] std::vector<std::string> lasting_jobs();
   /// The command has begun, and keys would reach it.
   [[nodiscard]] bool takes_input() const { return command_ && command_->begun && state_ != State::probing; }
   [[nodiscard]] bool asks() const;
@@ -135,7 +135,11 @@ class Level {
   void end(int exit_code, const std::function<void()>& done, std::optional<Duration> patience = {});
 
   // In level_nesting.cpp.
-  [[nodiscard]] bool linked() const { return state_ == State::probing || state_ == State::hosting; }
+  /// The inner shell has exited, but holds the connection for its jobs.
+  [[nodiscard]] bool lingers() const { return far_ && far_->link().state() == FarLink::State::lingering; }
+  [[nodiscard]] bool linked() const {
+    return state_ == State::probing || state_ == State::hosting || lingers();
+  }
   Time seek_prompt(Time now);
   Time advance_inner(Time now);
   void tend_inner();
@@ -144,6 +148,7 @@ class Level {
   void fail_entry(Error error);
   void fail_entry_by_exit(int exit_code);
   int unwind(int exit_code);
+  int part_with_inner(int exit_code);
   [[nodiscard]] std::optional<Duration> time_to_leave();
   void hang_up_inner(int exit_code);
   void drop_inner();

@@ -1,6 +1,7 @@
 // The part of Level that follows its command into another shell and out again: `inside` and `via`.
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "shell_registry/shell/level.hpp"
@@ -11,6 +12,8 @@ namespace {
 /// How long a launcher may run on after its shell has said that it is exiting, before the shell counts as
 /// gone.
 constexpr Duration exit_wait = std::chrono::seconds(2);
+/// For a shell that is said to be at its prompt. What only looks like a prompt may be part of a slow login.
+constexpr Duration probe_limit = std::chrono::seconds(3);
 /// For an idle shell to be told to exit, and to do so.
 constexpr Duration leaving_time = std::chrono::seconds(1);
 /// As ssh has it.
@@ -44,7 +47,9 @@ std::shared_ptr<const SavedState> Level::saved_state() {
 void Level::seek_inner() {
   using enum error::NotEntered::Cause;
   auto& failure = commons_.entry_failure;
-  if (depth_ == max_depth) {
+  if (lingers()) {
+    failure = error::InnerShellGone{far_->link().facts().place};
+  } else if (depth_ == max_depth) {
     failure = error::OverLimit{error::OverLimit::What::nesting, max_depth};
   } else if (!command_->tty || state_ == State::starting) {
     failure = error::NotEntered{command_->tty ? busy : no_terminal};
@@ -62,7 +67,10 @@ Time Level::seek_prompt(Time now) {
   if (auto* failure = std::get_if<error::NotEntered>(&progress)) {
     fail_entry(std::move(*failure));
   } else {
-    far_ = std::make_unique<FarMachine>(*driver_.process(), spec().size, now, spec().startup_timeout);
+    const FarLink::Limits limits{.probe = search_.vouched_for ? probe_limit : spec().startup_timeout,
+                                 .answer = spec().startup_timeout,
+                                 .grace = spec().grace};
+    far_ = std::make_unique<FarMachine>(*driver_.process(), commons_.loop, spec().size, limits);
     state_ = State::probing;
   }
   return now;
@@ -70,9 +78,11 @@ Time Level::seek_prompt(Time now) {
 
 Time Level::advance_inner(Time now) {
   Time wake = inner_ ? inner_->advance(now) : Time::max();
-  if (const auto exiting = inner_ ? inner_->driver_.exiting() : std::nullopt) {
-    wake = std::min(wake, exiting->at + exit_wait);
-    if (now >= exiting->at + exit_wait) {
+  if (const auto exiting = inner_ && !lingers() ? inner_->driver_.exiting() : std::nullopt) {
+    // Its EXIT trap runs before it says that it lingers.
+    const Time gone = exiting->at + exit_wait + (far_->link().jobs().has_jobs() ? spec().grace : Duration());
+    wake = std::min(wake, gone);
+    if (now >= gone) {
       unwind(exiting->exit_code);
       return now;
     }
@@ -86,8 +96,8 @@ Time Level::advance_inner(Time now) {
 void Level::tend_inner() {
   FarLink& link = far_->link();
   if (link.broken() && state_ == State::hosting) return void(unwind(connection_lost_code));
-  if (link.broken()) return give_up(link.failure());
-  if (!link.installed()) return;
+  if (link.broken() && state_ == State::probing) return give_up(link.failure());
+  if (link.broken() || !link.installed()) return;
 
   if (!inner_) {
     auto inner_spec = far_->spec_within(spec());
@@ -95,7 +105,9 @@ void Level::tend_inner() {
     inner_ = std::make_unique<Level>(*far_, std::get<ShellSpec>(std::move(inner_spec)), commons_, depth_ + 1);
   }
   while (const std::size_t count = inner_->driver_.peek().bytes.size()) inner_->consume(count);
-  if (state_ == State::hosting || inner_->state_ == State::starting) return;
+  if (state_ == State::hosting && lingers())
+    return void(part_with_inner(inner_->unwind(connection_lost_code)));
+  if (state_ != State::probing || inner_->state_ == State::starting) return;
   if (!inner_->failure_) return host();
   give_up(std::holds_alternative<error::BadDirectory>(*inner_->failure_) ? *inner_->failure_
                                                                          : link.failure());
@@ -155,33 +167,47 @@ int Level::unwind(int exit_code) {
     state_ = State::seeking;
     return exit_code;
   }
+  if (state_ == State::hosting) return part_with_inner(exit_code);
 
+  // It has lingered, and listed its jobs for the last time.
+  inner_->jobs_.drop_ended(inner_->driver_.process()->tree(), commons_.loop.now());
+  inner_->end(exit_code, {});
+  spec().via ? end(exit_code, {}) : drop_inner();
+  return exit_code;
+}
+
+/// The inner level takes no more commands, though it stays while its process lingers. Returns as `unwind`
+/// does.
+int Level::part_with_inner(int exit_code) {
+  const FarLink& link = far_->link();
   const std::string place = link.facts().place;
   const auto cut_short = inner_->command_;
   if (cut_short && !cut_short->begun && (inner_->driver_.plan().has_command() || link.has_queued_line()))
     cut_short->refusal = error::InnerShellGone{place};
   if (const auto& exiting = inner_->driver_.exiting()) exit_code = exiting->exit_code;
   inner_->driver_.on_exit(exit_code);
-  inner_->exit(exit_code);
+  inner_->handle_events();
   state_ = State::running;
   if (spec().via) {
     exit(exit_code);
     return exit_code;
   }
 
-  drop_inner();
-  commons_.notes.emplace_back(note::InnerShellEnded{place});
+  if (!lingers()) drop_inner();
+  commons_.notes.emplace_back(note::InnerShellEnded{place, lingers()});
   commons_.inner_exit_reported_at.reset();
   // The crash is the news, and the launcher's end would only repeat it.
-  command_->end_is_news = !cut_short;
+  command_->end_is_news = !cut_short || lingers();
   commons_.intake.resume(command_);
   return exit_code;
 }
 
 /// How long the innermost shell may need to exit, once it has been told to. Nothing if there is none within.
 std::optional<Duration> Level::time_to_leave() {
-  if (state_ != State::hosting) return std::nullopt;
-  const Level& last = innermost();
+  if (state_ != State::hosting && !lingers()) return std::nullopt;
+  Level& last = innermost();
+  // It gives its jobs the grace itself.
+  if (last.lingers() || last.has_jobs()) return spec().grace + leaving_time;
   const bool may_save = last.command_ ? !last.asks() : last.driver_.plan().has_exit_trap();
   return may_save ? std::max(spec().grace, leaving_time) : leaving_time;
 }
@@ -190,13 +216,21 @@ std::optional<Duration> Level::time_to_leave() {
 void Level::hang_up_inner(int exit_code) {
   if (!linked()) return;
   const bool hosts = state_ == State::hosting;
-  if (hosts && inner_->state_ != State::hosting) far_->link().hang_up();
+  const bool probes = state_ == State::probing;
+  if (!probes && inner_->state_ != State::hosting) far_->link().hang_up();
   // The levels within type through this link, so it must outlast their last words.
   if (hosts) inner_->hang_up_inner(exit_code);
   far_->link().lose();
   if (inner_) inner_->end(exit_code, {});
-  if (!hosts || !spec().via) drop_inner();
+  if (probes || !spec().via) drop_inner();
   state_ = State::running;
+}
+
+std::vector<std::string> Level::lasting_jobs() {
+  auto names = inner_ ? inner_->lasting_jobs() : std::vector<std::string>();
+  if (driver_.process() != nullptr)
+    std::ranges::move(driver_.process()->tree().lasting_jobs(), std::back_inserter(names));
+  return names;
 }
 
 void Level::drop_inner() {

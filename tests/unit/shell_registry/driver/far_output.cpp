@@ -50,6 +50,17 @@ TEST_CASE("Whatever a far side prints, calls are answered and no local shell hea
   }
 }
 
+TEST_CASE("A far side that ends steps without taking their lines is dropped") {
+  std::string script = "\5";
+  for (int step = 2; step < 100; ++step) {
+    const std::string number = std::to_string(step);
+    script.append("\4x\2B;").append(number).append("\a\2E;").append(number).append(";0;;;/far\a\4w");
+  }
+  const int completed = play_hostile_far_side(script);
+  CHECK(completed > 0);
+  CHECK(completed <= 17);
+}
+
 TEST_CASE("A launcher's question or progress is not taken for a shell's prompt") {
   for (const char* prompt : {"me@host:~$ ", "/ # ", "bash-5.2#", "host% ", "$", "box> ", "❯ "}) {
     CAPTURE(prompt);
