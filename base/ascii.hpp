@@ -2,6 +2,9 @@
 
 // Kinds of bytes. Unlike those of <cctype>, these take any `char`, and ignore an embedding program's locale.
 
+#include <algorithm>
+#include <string_view>
+
 namespace base {
 
 constexpr bool is_digit(char byte) {
@@ -19,6 +22,11 @@ constexpr bool is_letter_or_digit(char byte) {
 /// One that a variable's name may have.
 constexpr bool is_name_part(char byte) {
   return is_letter_or_digit(byte) || byte == '_';
+}
+
+/// One that every shell can assign to.
+constexpr bool is_variable_name(std::string_view name) {
+  return !name.empty() && !is_digit(name.front()) && std::ranges::all_of(name, is_name_part);
 }
 
 }  // namespace base

@@ -54,11 +54,11 @@ class BashState final : public BourneState {
   [[nodiscard]] std::string restore_state(const StateChange& change) const override {
     // Functions are listed with their aliases expanded, and may hold extended patterns.
     std::string text = "\\builtin unalias -a\nbuiltin set +ak +o posix; builtin shopt -s extglob\n";
-    for (const std::string& name : change.variables.remove)
+    for (const std::string_view name : change.variables.remove)
       text += "builtin unset -n " + base::single_quoted(name) + "; builtin unset -v " +
               base::single_quoted(name) + "\n";
     text += lines_of(change.variables.set);
-    for (const std::string& name : change.functions.remove)
+    for (const std::string_view name : change.functions.remove)
       text += "builtin unset -f " + base::single_quoted(name) + "\n";
     for (const auto& [name, code] : change.functions.set)
       text += "builtin eval " + base::single_quoted(code) + "\n";
@@ -66,18 +66,19 @@ class BashState final : public BourneState {
     std::string shopts;
     text += "{ :\n";
     for (const auto& [name, line] : change.options)
-      (line.starts_with("shopt") ? shopts : text) += line + '\n';
-    return text + shopts + lines_of(change.aliases) + "}\n";
+      (line.starts_with("shopt") ? shopts : text).append(line) += '\n';
+    // Not within the braces: a list of some 20,000 commands overflows bash's stack.
+    return text.append(shopts).append("}\n").append(lines_of(change.aliases, "\\builtin "));
   }
 
   [[nodiscard]] Declarations options(std::string_view options) const override {
-    Declarations found;
+    std::vector<Declaration> found;
     while (!options.empty()) {
       const std::string_view line = base::take_until(options, '\n');
       const bool is_switch = line.starts_with("set ") || line.starts_with("shopt ");
-      found[is_switch ? line.substr(line.rfind(' ') + 1) : line.substr(0, line.find(' '))] = line;
+      found.emplace_back(is_switch ? line.substr(line.rfind(' ') + 1) : line.substr(0, line.find(' ')), line);
     }
-    return found;
+    return Declarations(std::move(found));
   }
 
   [[nodiscard]] Declarations functions(const ShellState& state) const override {

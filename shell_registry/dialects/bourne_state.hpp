@@ -10,7 +10,6 @@ class BourneState : public StateFormat {
   [[nodiscard]] PreparedCommand prepare(std::string_view command, const ShellState& state,
                                         std::string_view options) const override;
   [[nodiscard]] std::string save_state(std::string_view file, Change change) const override;
-  [[nodiscard]] Declarations declarations(std::string_view variables) const override;
   [[nodiscard]] Declarations aliases(std::string_view aliases) const override;
   [[nodiscard]] bool is_own_variable(std::string_view name) const override;
   [[nodiscard]] std::optional<std::string> exported_value(std::string_view statement) const override;
@@ -23,9 +22,11 @@ class BourneState : public StateFormat {
   /// Cuts the listing of all functions before each line that is a function's name followed by `opening`.
   static Declarations split_functions(const ShellState& state, std::string_view opening);
   /// Each on a line, in the order of their names.
-  static std::string lines_of(const Definitions& definitions);
+  static std::string lines_of(const Declarations& declarations, std::string_view prefix = {});
 
  private:
+  Declaration take_variable(std::string_view& variables) const override;
+
   std::string_view own_variables_;
 };
 

@@ -72,16 +72,18 @@ class Fish final : public Dialect, StateFormat {
            "builtin echo $__sr_name set -gx $__sr_name (string escape -- $$__sr_name); end; "
            "for __sr_name in dirstack dirprev dirnext; set -q $__sr_name; "
            "and builtin echo $__sr_name set -g $__sr_name (string escape -- $$__sr_name); end; "
-           R"(builtin printf '\0umask set umask %s\n\0\0\0\0\0#limits\n' $umask; builtin ulimit -a; )"
+           R"(builtin printf '\0umask set umask %s\n\0\0\0\0\0#traps\n' $umask; builtin functions -t signal | )"
+           R"(string replace -rf '^(SIG\S+)\s+(?!__sr_|__fish_|fish_sigtrap)(.*)' 'trap -- $2 $1'; )"
+           R"(builtin echo '#limits'; builtin ulimit -a; )"
            R"(builtin echo '#completions'; builtin complete; builtin printf '\0'; end >>)" +
            quote(file) + " 2>/dev/null";
   }
 
   [[nodiscard]] std::string restore_state(const StateChange& change) const override {
     std::string text;
-    for (const std::string& name : change.variables.remove) text += "set -eg " + quote(name) + "\n";
-    for (const Definitions* definitions : {&change.variables.set, &change.options}) {
-      for (const auto& [name, statement] : *definitions) text += statement + '\n';
+    for (const std::string_view name : change.variables.remove) text += "set -eg " + quote(name) + "\n";
+    for (const Declarations* declarations : {&change.variables.set, &change.options}) {
+      for (const auto& [name, statement] : *declarations) text.append(statement) += '\n';
     }
     return text;
   }

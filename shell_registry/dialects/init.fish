@@ -90,7 +90,7 @@ while begin
             builtin commandline --input "$__sr_text" --is-valid
             or not builtin printf %s $__sr_text |
                 __sr_fish=(builtin status fish-path) $__sr_fish --no-config --no-execute /dev/stdin 2>&1 |
-                string replace -r "^/dev/stdin" - | string match -rv "^warning: .*/dev/stdin|^\$"
+                string replace -r "^~?/dev/stdin" - | string match -rv "^warning: .*/dev/stdin|^\$"
             or return 127
             for __sr_catches_break in 1
                 not string match -q "*\$status*" -- $__sr_text; or builtin echo return $__sr_status | builtin source

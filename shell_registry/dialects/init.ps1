@@ -183,14 +183,24 @@ function Save-State {
         'for ($i = $args.Count - 1; $i -ge 0; --$i) { Set-Location -LiteralPath ([uri]::UnescapeDataString($args[$i])); Push-Location }; ' +
         'Set-Location -LiteralPath $here } ' + ($paths -join ' ')
     $lines = foreach ($entry in [Environment]::GetEnvironmentVariables().GetEnumerator()) {
-        $name, $value = [uri]::EscapeDataString($entry.Key), [uri]::EscapeDataString($entry.Value)
-        "$name [Environment]::SetEnvironmentVariable([uri]::UnescapeDataString('$name'), [uri]::UnescapeDataString('$value'))`n"
+        "$([uri]::EscapeDataString($entry.Key)) env $([uri]::EscapeDataString($entry.Value))`n"
     }
     try {
         # Another user's folder may have taken the name of ours. We could not write in one that is private.
         if ([IO.File]::GetUnixFileMode([IO.Path]::GetDirectoryName($File)) -ne 'UserRead, UserWrite, UserExecute') { return }
         [IO.File]::WriteAllText($File, (-join $lines) + "`0$locations`n" + "`0" * 6)
     } catch { $global:Error.RemoveAt(0) }
+}
+
+# Each word is `NAME=VALUE`, or the name of a variable to remove.
+function Set-Environment {
+    [DebuggerHidden()] param([string] $Words)
+    foreach ($word in $Words.Split(' ', [StringSplitOptions]::RemoveEmptyEntries)) {
+        $name, $value = $word.Split('=')
+        $name = [uri]::UnescapeDataString($name)
+        if ($null -eq $value) { [Environment]::SetEnvironmentVariable($name, [NullString]::Value) }
+        else { [Environment]::SetEnvironmentVariable($name, [uri]::UnescapeDataString($value)) }
+    }
 }
 
 function Exit-Step {

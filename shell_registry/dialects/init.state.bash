@@ -33,7 +33,46 @@ __sr_checkpoint() {
 }
 
 # Arguments: `variables` if no more can have changed, and a scratch file if there is one.
+#
+# bash takes quadratic time to list its variables or functions, and heeds no signal meanwhile. So that is left to a
+# child with two seconds of processor time, unless the shell has worked too little to have made thousands of them.
 __sr_print_state() {
+  builtin local __sr_since=${__sr[small_at]:-0} __sr_now=''
+  __sr[small_at]=''
+  if __sr_has_worked_little; then
+    __sr_print_names "$@"
+  else
+    (
+      builtin ulimit -t 2
+      __sr_print_names "$@"
+      __sr_since=0
+      __sr_has_worked_little
+    ) || {
+      # The child was killed, or else there is so much that the next save needs one too.
+      (($? == 1)) || builtin return 0
+      __sr_now=''
+    }
+  fi
+  __sr[small_at]=$__sr_now
+  [[ $1 == variables ]] && builtin printf '=' && builtin return
+  builtin alias -p
+  builtin printf '\0#traps\n'
+  builtin trap -p {1..31}
+  builtin printf '#limits\n'
+  builtin ulimit -a
+  builtin printf '#completions\n'
+  builtin complete -p
+  builtin printf '\0'
+}
+
+# Leaves the process's processor time in `__sr_now`, and succeeds if that is within 10 ms of `__sr_since`.
+__sr_has_worked_little() {
+  builtin local REPLY
+  builtin read -rd ' ' </proc/self/schedstat && ((__sr_now = REPLY)) && ((__sr_now - __sr_since < 10000000))
+} 2>/dev/null
+
+# The parts up to the aliases, with the same arguments.
+__sr_print_names() {
   builtin declare -p
   builtin printf '\0'
   builtin set +o
@@ -45,7 +84,7 @@ __sr_print_state() {
     builtin printf '; builtin pushd -n -- %q' "${DIRSTACK[__sr_index]}"
   done
   builtin printf '\n\0'
-  [[ $1 == variables ]] && builtin printf '=' && builtin return
+  [[ $1 == variables ]] && builtin return
   builtin local -a __sr_names
   if [[ $2 ]]; then
     builtin compgen -A function >>"$2" && builtin mapfile -t __sr_names <"$2"
@@ -59,14 +98,6 @@ __sr_print_state() {
   builtin declare -f
   builtin printf '\0'
   [[ ${__sr_names-} ]] && __sr_print_origins
-  builtin printf '\0'
-  builtin alias -p
-  builtin printf '\0#traps\n'
-  builtin trap -p {1..31}
-  builtin printf '#limits\n'
-  builtin ulimit -a
-  builtin printf '#completions\n'
-  builtin complete -p
   builtin printf '\0'
 }
 

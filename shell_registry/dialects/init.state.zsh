@@ -36,6 +36,8 @@ __sr_print_state() {
   # Under `ulimit -f`, a large file would end the shell.
   builtin setopt local_options local_traps
   builtin trap '' XFSZ
+  # Otherwise zsh lists some bytes and characters in forms that it reads back as others.
+  builtin setopt print_eight_bit
   __sr_print_variables
   # Each line starts with a name, and a restore runs them in the order of those.
   builtin printf '\0emulation \\builtin emulate '
@@ -106,29 +108,38 @@ __sr_print_origins() {
   __sr_list_origins __sr_origins
   __sr_origins=(${${${(u)__sr_origins:|__sr_first_origins}%% *}:#(__sr_|TRAP)*})
   (( $#__sr_origins )) || builtin return 0
+  for __sr_name in $__sr_origins; do builtin print -r -- $__sr_name ${(qqqq)functions_source[$__sr_name]}; done
+  # These lines take the place of those above. A thousand functions take 0.1 s.
+  builtin print -r -- "$(__sr_print_emulations $__sr_origins[1,1000])"
+}
 
-  # A sticky emulation shows only within its function. So each is called, and left before its first command.
-  # `err_exit` has a DEBUG trap skip that command: with `return` alone, an assignment or definition would run.
-  builtin local __sr_depth=$#funcstack __sr_count=0 __sr_seen __sr_ran
+# A sticky emulation shows only within its function. So each is called, and a DEBUG trap leaves it before its first
+# command. An emulation can switch that off with `+o debug_before_cmd`. So this runs in a subshell that can't start a
+# program, write a file or send a signal.
+__sr_print_emulations() {
+  builtin local __sr_depth=$#funcstack __sr_seen __sr_ran
   builtin local -A __sr_emulations
-  # No emulation has both.
-  builtin setopt csh_nullcmd sh_nullcmd
-  builtin setopt debug_before_cmd
+  path=(/dev/null) || builtin return
+  # No emulation has both of the first two.
+  builtin setopt csh_nullcmd sh_nullcmd debug_before_cmd restricted || builtin return
+  builtin disable -- ${(k)builtins:#(builtin|emulate|local|print|return|setopt|trap)} || builtin return
+  # `err_exit` has the trap skip that command: with `return` alone, an assignment or definition would run.
   builtin trap '(( ${#funcstack[@]} > __sr_depth )) && {
-    if [[ -o csh_nullcmd && -o sh_nullcmd ]]; then __sr_seen=plain; else __sr_note_emulation; fi
+    if [[ -o csh_nullcmd && -o sh_nullcmd ]]; then __sr_seen=; else __sr_note_emulation; fi
     builtin setopt err_exit
     builtin return 0
   }' DEBUG
   # None is called unless the trap is seen to stop one. Within another trap, for one, it does not run.
   () { __sr_ran=1 }
-  [[ -n $__sr_seen && -z $__sr_ran ]] || builtin return 0
-  for __sr_name in $__sr_origins; do
-    __sr_seen=plain
-    # Not one that has yet to be loaded, or whose redirections the call would make. A thousand take 0.1 s.
-    [[ $((++__sr_count)) -le 1000 && ${functions[$__sr_name]} == $'\t'* ]] && $__sr_name
-    builtin print -r -- $__sr_name ${(qqqq)functions_source[$__sr_name]} ${__sr_emulations[$__sr_seen]}
+  [[ -z $__sr_ran ]] || builtin return 0
+  for __sr_name; do
+    __sr_seen=
+    # Not one that has yet to be loaded, or whose redirections the call would make.
+    [[ ${functions[$__sr_name]} == $'\t'* ]] && $__sr_name
+    [[ -z $__sr_seen ]] ||
+      builtin print -r -- $__sr_name ${(qqqq)functions_source[$__sr_name]} ${__sr_emulations[$__sr_seen]}
   done
-}
+} </dev/null
 
 # Leaves the options in `__sr_seen`, and in `__sr_emulations` the arguments of `emulate` that lead to them.
 __sr_note_emulation() {

@@ -218,13 +218,18 @@ __sr_take_exit_trap() {
 __sr_exiting() {
   builtin local __sr_code="$?"
   # A subshell's `exit` runs this hook too.
-  [[ $ZSH_SUBSHELL == 0 && -n ${__sr_far-} ]] && __sr_hang_up_jobs 2>/dev/null
-  [[ $ZSH_SUBSHELL == 0 && ${__sr[phase]-} == running ]] || builtin return 0
+  [[ $ZSH_SUBSHELL == 0 ]] || builtin return 0
+  [[ ${__sr[phase]-} == running ]] && __sr_leave
+  [[ -z ${__sr_far-} ]] || __sr_hang_up_jobs 2>/dev/null
+}
+
+__sr_leave() {
   builtin setopt no_local_options no_err_exit no_err_return unset no_pipe_fail no_csh_junkie_history no_xtrace
   builtin disable -f set setopt unsetopt trap 2>/dev/null
   [[ -n ${__sr[hung_up]-} ]] || __sr_mark "X;${__sr[step]};$__sr_code;${PWD:#*[[:cntrl:]]*}" 2>/dev/null
   __sr_restore_aliases
   [[ -z ${__sr[state]-} ]] || __sr_save "${__sr[state]}" 2>/dev/null
+  [[ -z ${__sr_far-} || -n ${__sr[hung_up]-} ]] || __sr_linger "$__sr_code" 2>/dev/null
 }
 zshexit_functions=(__sr_exiting ${zshexit_functions[@]:#__sr_exiting})
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/escapes.hpp"
 #include "shell_registry/dialects/dialect.hpp"
 
@@ -61,22 +63,33 @@ class Pwsh final : public Dialect, StateFormat {
   }
 
   [[nodiscard]] std::string restore_state(const StateChange& change) const override {
+    // As data, since PowerShell takes a millisecond to compile a statement.
+    std::string table;
+    for (const std::string_view name : change.variables.remove) table.append(name) += ' ';
     std::string text;
-    for (const std::string& name : change.variables.remove)
-      text += "[Environment]::SetEnvironmentVariable(" + quote(name) + ", [NullString]::Value)\n";
-    for (const Definitions* definitions : {&change.variables.set, &change.options}) {
-      for (const auto& [name, statement] : *definitions) text += statement + '\n';
+    for (const auto& [name, statement] : change.variables.set) {
+      if (statement.starts_with(save_prefix)) {
+        table.append(name).append("=").append(escaped_value(statement)) += ' ';
+      } else {
+        text += statement;
+      }
     }
-    return text + "$null = 0";
+    for (const auto& [name, statement] : change.options) text.append(statement) += '\n';
+    return in_script("Set-Environment '" + table + "'\n") + text + "$null = 0";
   }
 
-  /// It stands in the last quotes, escaped as in a URI.
   [[nodiscard]] std::optional<std::string> exported_value(std::string_view statement) const override {
-    statement = statement.substr(0, statement.rfind('\''));
-    return base::percent_decoded(statement.substr(statement.rfind('\'') + 1));
+    return base::percent_decoded(escaped_value(statement));
   }
 
  private:
+  /// The script lists a variable as `NAME env VALUE`, both escaped as in a URI.
+  static constexpr std::string_view save_prefix = "env ";
+
+  static std::string_view escaped_value(std::string_view statement) {
+    return statement.substr(std::min(save_prefix.size(), statement.size()));
+  }
+
   static std::string in_script(const std::string& call) { return "& $function:__sr_read.Module " + call; }
 
   /// As in a URI, which leaves one word of ASCII.

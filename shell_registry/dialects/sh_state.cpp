@@ -10,7 +10,7 @@ class ShState final : public BourneState {
 
   [[nodiscard]] std::string restore_state(const StateChange& change) const override {
     std::string text;
-    for (const std::string& name : change.variables.remove)
+    for (const std::string_view name : change.variables.remove)
       text += "\\command unset " + base::single_quoted(name) + "\n";
     for (const auto& [name, statement] : change.variables.set)
       text += "\\command eval " + base::single_quoted(statement) + "\n";

@@ -1,5 +1,6 @@
 #include "shell_registry/dialects/shell_state.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "base/strings.hpp"
@@ -47,6 +48,28 @@ bool ShellState::defines(std::string_view name) const {
   return false;
 }
 
+bool ShellState::traps_signals() const {
+  std::string_view lines = *attachments;
+  if (base::take_until(lines, '\n') != "#traps") return false;
+  while (!lines.empty() && !lines.starts_with("#limits\n")) {
+    const std::string_view line = base::take_until(lines, '\n');
+    const bool is_function = line.starts_with("TRAP");
+    if ((!is_function && !line.starts_with("trap -- ")) || line.find("__sr") != std::string_view::npos)
+      continue;
+    const std::string_view event =
+        (is_function ? line.substr(0, line.find(' ')) : line).substr(is_function ? 4 : line.rfind(' ') + 1);
+    const bool does_nothing = line.starts_with("trap -- '' ") || line.starts_with("trap -- '#' ");
+    if (!does_nothing && !base::among(event, "DEBUG ERR EXIT ZERR")) return true;
+  }
+  return false;
+}
+
+std::size_t ShellState::bytes() const {
+  std::size_t sum = 0;
+  for (const auto part : state_parts) sum += (this->*part)->size();
+  return sum;
+}
+
 std::vector<const std::string*> ShellState::parts() const {
   std::vector<const std::string*> texts;
   texts.reserve(part_count);
@@ -54,14 +77,30 @@ std::vector<const std::string*> ShellState::parts() const {
   return texts;
 }
 
+Declarations::Declarations(std::vector<Declaration> all) : sorted_(std::move(all)) {
+  if (!std::ranges::is_sorted(sorted_, {}, &Declaration::first))
+    std::ranges::stable_sort(sorted_, {}, &Declaration::first);
+  const auto same_name = [](const Declaration& one, const Declaration& other) {
+    return one.first == other.first;
+  };
+  sorted_.erase(sorted_.begin(), std::unique(sorted_.rbegin(), sorted_.rend(), same_name).base());
+}
+
+std::optional<std::string_view> Declarations::find(std::string_view name) const {
+  const auto found = std::ranges::lower_bound(sorted_, name, {}, &Declaration::first);
+  return found != sorted_.end() && found->first == name ? std::optional(found->second) : std::nullopt;
+}
+
+Declaration take_named_line(std::string_view& lines) {
+  std::string_view line = base::take_until(lines, '\n');
+  const std::string_view name = base::take_until(line, ' ');
+  return {name, line};
+}
+
 Declarations lines_by_name(std::string_view lines) {
-  Declarations found;
-  while (!lines.empty()) {
-    std::string_view line = base::take_until(lines, '\n');
-    const std::string_view name = base::take_until(line, ' ');
-    found[name] = line;
-  }
-  return found;
+  std::vector<Declaration> found;
+  while (!lines.empty()) found.push_back(take_named_line(lines));
+  return Declarations(std::move(found));
 }
 
 }  // namespace shell_registry

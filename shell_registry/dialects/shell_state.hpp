@@ -1,10 +1,10 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace shell_registry {
@@ -33,7 +33,10 @@ struct ShellState {
   static bool is_whole(std::string_view saved) { return saved.ends_with('\0'); }
 
   [[nodiscard]] bool defines(std::string_view name) const;
+  /// Whether a signal can change the state, even while the shell is idle.
+  [[nodiscard]] bool traps_signals() const;
   [[nodiscard]] std::vector<const std::string*> parts() const;
+  [[nodiscard]] std::size_t bytes() const;
 
   SharedText variables = nothing();
   /// A line for each option, and for the umask, the directory stack and each module.
@@ -51,13 +54,28 @@ struct ShellState {
   static SharedText nothing();
 };
 
-/// By a variable's name, the statement that sets it.
-using Declarations = std::map<std::string_view, std::string_view>;
+/// A name, and the code that defines the thing of that name.
+using Declaration = std::pair<std::string_view, std::string_view>;
 
-/// By name, the code that defines each thing of one kind.
-using Definitions = std::map<std::string, std::string, std::less<>>;
+/// Those of one kind, in the order of their names. There may be a million, so it is a flat list of views.
+class Declarations {
+ public:
+  Declarations() = default;
+  /// Of those with the same name, the last counts.
+  explicit Declarations(std::vector<Declaration> all);
 
-/// For lines that are a name, a space and the rest.
+  [[nodiscard]] std::optional<std::string_view> find(std::string_view name) const;
+  [[nodiscard]] bool contains(std::string_view name) const { return find(name).has_value(); }
+  [[nodiscard]] bool empty() const { return sorted_.empty(); }
+  [[nodiscard]] auto begin() const { return sorted_.begin(); }
+  [[nodiscard]] auto end() const { return sorted_.end(); }
+
+ private:
+  std::vector<Declaration> sorted_;
+};
+
+/// Takes a line that is a name, a space and the rest off the front of `lines`.
+Declaration take_named_line(std::string_view& lines);
 Declarations lines_by_name(std::string_view lines);
 
 }  // namespace shell_registry

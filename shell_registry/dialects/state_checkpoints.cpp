@@ -81,8 +81,8 @@ class CheckpointPlanner {
  public:
   CheckpointPlanner(const ShellState* state, bool watched) : state_(state), ruled_out_(watched) {}
 
-  PreparedCommand plan(std::string_view command) {
-    Change unsaved = Change::nothing;
+  PreparedCommand plan(std::string_view command, Change unsaved) {
+    change_ = unsaved;
     const Remainder remainder = read_statements(command, [&](const Statement& statement) {
       // If `extglob` is off, bash quotes the line in its error message.
       line_may_be_quoted_ = statement.has_pattern_list;
@@ -336,8 +336,9 @@ std::string call_before(Pipeline::Condition condition, std::string_view words) {
   return "{ \\" + std::string(words) + endings.at(static_cast<std::size_t>(condition));
 }
 
-PreparedCommand with_checkpoints(std::string_view command, const ShellState* state, bool watched) {
-  return CheckpointPlanner(state, watched).plan(command);
+PreparedCommand with_checkpoints(std::string_view command, const ShellState* state, bool watched,
+                                 Change unsaved) {
+  return CheckpointPlanner(state, watched).plan(command, unsaved);
 }
 
 }  // namespace shell_registry

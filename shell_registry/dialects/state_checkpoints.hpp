@@ -25,7 +25,9 @@ std::string_view name_of(Change change);
 std::string call_before(Pipeline::Condition condition, std::string_view words);
 
 /// For bash, zsh and sh. `state` is null if the shell can't list its functions, so that any word may name
-/// one. `watched`: the shell would show the checkpoints, as under `set -v`, so there are none.
-PreparedCommand with_checkpoints(std::string_view command, const ShellState* state, bool watched);
+/// one. `watched`: the shell would show the checkpoints, as under `set -v`, so there are none. `unsaved` is
+/// what may have changed before the command.
+PreparedCommand with_checkpoints(std::string_view command, const ShellState* state, bool watched,
+                                 Change unsaved = Change::nothing);
 
 }  // namespace shell_registry

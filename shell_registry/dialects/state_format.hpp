@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -35,19 +36,29 @@ struct PreparedCommand {
   std::vector<Stage> stages{1};
 };
 
-/// What turns one state into another.
+/// What turns one state into another. It refers to the texts of both.
 struct StateChange {
   struct Edits {
     /// What goes or changes, and then what comes or changes.
-    std::vector<std::string> remove;
-    Definitions set;
+    std::vector<std::string_view> remove;
+    Declarations set;
   };
+
+  StateChange() = default;
+  StateChange(StateChange&&) = default;
+  StateChange& operator=(StateChange&&) = default;
+
+  /// For code that is in neither state.
+  std::string_view keep(std::string code) { return written_.emplace_back(std::move(code)); }
 
   Edits variables;
   Edits functions;
   /// All that the shell is to have, since a restore starts by putting these out of its way.
-  Definitions aliases;
-  Definitions options;
+  Declarations aliases;
+  Declarations options;
+
+ private:
+  std::deque<std::string> written_;
 };
 
 /// How one kind of shell saves its state, and takes on another's.
@@ -65,9 +76,16 @@ class StateFormat {
   [[nodiscard]] virtual std::string restore_state(const StateChange& change) const = 0;
 
   // Each of these takes one part of a ShellState apart.
-  /// Without the shell's own variables.
-  [[nodiscard]] virtual Declarations declarations(std::string_view variables) const {
-    return lines_by_name(variables);
+  /// Without the shell's own variables, and those that are not `wanted`.
+  [[nodiscard]] Declarations declarations(std::string_view variables,
+                                          bool (*wanted)(std::string_view name) = nullptr) const {
+    std::vector<Declaration> found;
+    while (!variables.empty()) {
+      const auto [name, statement] = take_variable(variables);
+      if (!name.empty() && (wanted == nullptr || wanted(name)) && !is_own_variable(name))
+        found.emplace_back(name, statement);
+    }
+    return Declarations(std::move(found));
   }
   [[nodiscard]] virtual Declarations options(std::string_view options) const {
     return lines_by_name(options);
@@ -93,6 +111,10 @@ class StateFormat {
 
  protected:
   ~StateFormat() = default;
+
+ private:
+  /// Takes one off the front of the listing. Its name is empty if it can't be restored.
+  virtual Declaration take_variable(std::string_view& variables) const { return take_named_line(variables); }
 };
 
 }  // namespace shell_registry

@@ -14,59 +14,65 @@ namespace {
 constexpr std::array attachment_kinds{"traps", "limits", "completions", "styles"};
 /// `cd` sets it, so where a shell has started says nothing about it. It may be a variable or an option.
 constexpr std::string_view previous_directory = "OLDPWD";
+/// It names a terminal, and a copy has its own.
+constexpr std::string_view terminal_variable = "GPG_TTY";
 
-template <class Map>
-std::optional<std::string_view> look_up(const Map& map, std::string_view name) {
-  const auto found = map.find(name);
-  return found != map.end() ? std::optional<std::string_view>(found->second) : std::nullopt;
+/// More than a note can name.
+constexpr std::size_t max_missing = 500;
+
+/// Declarations in which empty code stands for a thing that has gone.
+using Overlay = Declarations;
+
+/// Visits each name that either has, with its code in each. That is empty where the name is missing.
+void pair_up(const Declarations& left, const Declarations& right, const auto& visit) {
+  auto next = left.begin();
+  for (const auto& [name, code] : right) {
+    for (; next != left.end() && next->first < name; ++next)
+      visit(next->first, next->second, std::string_view());
+    visit(name, next != left.end() && next->first == name ? (next++)->second : std::string_view(), code);
+  }
+  for (; next != left.end(); ++next) visit(next->first, next->second, std::string_view());
 }
 
-Overlay differences(const Declarations& before, const Declarations& after) {
-  Overlay overlay;
-  for (const auto& [name, code] : after) {
-    if (look_up(before, name) != code) overlay.emplace(name, code);
-  }
-  for (const auto& [name, code] : before) {
-    if (!after.contains(name)) overlay.emplace(name, std::nullopt);
-  }
-  return overlay;
+std::vector<Declaration> differences(const Declarations& before, const Declarations& after) {
+  std::vector<Declaration> changed;
+  pair_up(before, after, [&](auto name, auto earlier, auto later) {
+    if (earlier != later) changed.emplace_back(name, later);
+  });
+  return changed;
 }
 
-/// The result refers to the overlay's texts.
-Declarations overlaid(Declarations all, const Overlay& overlay) {
-  for (const auto& [name, code] : overlay) {
-    all.erase(name);
-    if (code) all.emplace(name, *code);
-  }
-  return all;
+Declarations overlaid(const Declarations& below, const Overlay& overlay) {
+  std::vector<Declaration> all;
+  pair_up(below, overlay, [&](auto name, auto code, auto instead) {
+    if (!instead.empty() || !overlay.contains(name)) all.emplace_back(name, instead.empty() ? code : instead);
+  });
+  return Declarations(std::move(all));
 }
 
-void carry(std::string_view name, const Declarations& source, Overlay& overlay) {
-  overlay[std::string(name)] = look_up(source, name);
+/// For an overlay that leaves it as it is in `source`.
+Declaration as_in(const Declarations& source, std::string_view name) {
+  return {name, source.find(name).value_or("")};
 }
 
 StateChange::Edits edits_between(const Declarations& present, const Declarations& wanted) {
-  StateChange::Edits edits;
-  for (auto& [name, code] : differences(present, wanted)) {
-    if (present.contains(name)) edits.remove.push_back(name);
-    if (code) edits.set.emplace(name, std::move(*code));
-  }
-  return edits;
-}
-
-Definitions owned(const Declarations& declarations) {
-  Definitions definitions;
-  for (const auto& entry : declarations) definitions.emplace(entry);
-  return definitions;
+  std::vector<std::string_view> remove;
+  std::vector<Declaration> set;
+  pair_up(present, wanted, [&](auto name, auto earlier, auto later) {
+    if (earlier != later && !earlier.empty()) remove.push_back(name);
+    if (earlier != later && !later.empty()) set.emplace_back(name, later);
+  });
+  return {std::move(remove), Declarations(std::move(set))};
 }
 
 Declarations variables_at_start(const StateFormat& format, const Baseline& start) {
-  return overlaid(format.declarations(*start.state.variables), start.adopted);
+  return overlaid(format.declarations(*start.state.variables),
+                  Overlay({start.adopted.begin(), start.adopted.end()}));
 }
 
 std::optional<std::string> exported(const StateFormat& format, const Declarations& variables,
                                     std::string_view name) {
-  const auto statement = look_up(variables, name);
+  const auto statement = variables.find(name);
   return statement ? format.exported_value(*statement) : std::nullopt;
 }
 
@@ -82,64 +88,77 @@ std::optional<std::string> rebased(std::string_view name, const std::optional<st
 }
 
 void merge_variables(const Dialect& dialect, const StateHistory& source, const StateHistory& target,
-                     const Names& kept, Merge& merge) {
+                     const Names& kept, std::string_view terminal, Merge& merge) {
   const StateFormat& format = dialect.state();
   const Declarations source_start = variables_at_start(format, source.start);
   const Declarations source_now = format.declarations(*source.now.variables);
   const Declarations start = variables_at_start(format, target.start);
   const Declarations present = format.declarations(*target.now.variables);
 
-  Overlay overlay = differences(source_start, source_now);
-  for (const std::string& name : source.start.chosen) carry(name, source_now, overlay);
-  carry(previous_directory, source_now, overlay);
-  for (auto& [name, statement] : overlay) {
-    merge.chosen.insert(name);
-    if (!source_start.contains(name) || look_up(source_start, name) == statement) continue;
+  std::vector<Declaration> changed = differences(source_start, source_now);
+  for (const auto& [name, nothing] : lines_by_name(*source.start.chosen)) {
+    if (source_start.find(name) == source_now.find(name)) changed.push_back(as_in(source_now, name));
+  }
+  if (source_start.find(previous_directory) == source_now.find(previous_directory))
+    changed.push_back(as_in(source_now, previous_directory));
+  bool has_own_terminal = false;
+  for (auto& [name, statement] : changed) {
+    merge.chosen.append(name) += '\n';
+    has_own_terminal |= name == terminal_variable;
+    if (source_start.find(name).value_or(statement) == statement) continue;
     if (const auto list = rebased(name, exported(format, source_now, name),
                                   exported(format, source_start, name), exported(format, start, name)))
-      statement = dialect.set_variable(name, *list);
+      statement = merge.change.keep(dialect.set_variable(name, *list));
   }
-  for (const std::string& name : kept) carry(name, present, overlay);
-  merge.change.variables = edits_between(present, overlaid(start, overlay));
+  for (const std::string& name : kept) changed.push_back(as_in(present, name));
+  changed.push_back(has_own_terminal ? Declaration(terminal_variable, merge.change.keep(dialect.set_variable(
+                                                                          terminal_variable, terminal)))
+                                     : as_in(present, terminal_variable));
+  merge.change.variables = edits_between(present, overlaid(start, Overlay(std::move(changed))));
 }
 
-StateChange::Edits merge_functions(const StateFormat& format, const StateHistory& source,
-                                   const StateHistory& target) {
+void merge_functions(const StateFormat& format, const StateHistory& source, const StateHistory& target,
+                     StateChange& change) {
   if (source.now.functions == source.start.state.functions &&
       target.now.functions == target.start.state.functions)
-    return {};
-  const auto define_as_in = [&](const Declarations& origins, std::string_view name, std::string& code) {
-    code = format.define_at(look_up(origins, name).value_or(""), code);
-  };
-  Overlay overlay = differences(format.functions(source.start.state), format.functions(source.now));
+    return;
   const Declarations source_origins = lines_by_name(*source.now.origins);
-  for (auto& [name, code] : overlay) {
-    if (code) define_as_in(source_origins, name, *code);
-  }
-  auto edits =
-      edits_between(format.functions(target.now), overlaid(format.functions(target.start.state), overlay));
   const Declarations own_origins = lines_by_name(*target.start.state.origins);
-  for (auto& [name, code] : edits.set) {
-    if (!overlay.contains(name)) define_as_in(own_origins, name, code);
+  const auto define_as_in = [&](const Declarations& origins, Declaration& function) {
+    function.second =
+        change.keep(format.define_at(origins.find(function.first).value_or(""), function.second));
+  };
+  std::vector<Declaration> changed =
+      differences(format.functions(source.start.state), format.functions(source.now));
+  for (Declaration& function : changed) {
+    if (!function.second.empty()) define_as_in(source_origins, function);
   }
-  return edits;
+  const Overlay overlay(std::move(changed));
+  change.functions =
+      edits_between(format.functions(target.now), overlaid(format.functions(target.start.state), overlay));
+  std::vector<Declaration> defined(change.functions.set.begin(), change.functions.set.end());
+  for (Declaration& function : defined) {
+    if (!overlay.contains(function.first)) define_as_in(own_origins, function);
+  }
+  change.functions.set = Declarations(std::move(defined));
 }
 
-Definitions merge_aliases(const StateFormat& format, const StateHistory& source, const StateHistory& target) {
-  const Overlay overlay =
-      differences(format.aliases(*source.start.state.aliases), format.aliases(*source.now.aliases));
-  return owned(overlaid(format.aliases(*target.start.state.aliases), overlay));
+Declarations merge_aliases(const StateFormat& format, const StateHistory& source,
+                           const StateHistory& target) {
+  const Overlay overlay(
+      differences(format.aliases(*source.start.state.aliases), format.aliases(*source.now.aliases)));
+  return overlaid(format.aliases(*target.start.state.aliases), overlay);
 }
 
-Definitions merge_options(const StateFormat& format, const StateHistory& source, const StateHistory& target) {
+Declarations merge_options(const StateFormat& format, const StateHistory& source,
+                           const StateHistory& target) {
   const Declarations source_now = format.options(*source.now.options);
-  const Declarations present = format.options(*target.now.options);
-  Overlay overlay = differences(format.options(*source.start.state.options), source_now);
-  carry(previous_directory, source_now, overlay);
-  for (const auto& [name, statement] : present) {
-    if (format.is_own_option(name)) carry(name, present, overlay);
+  std::vector<Declaration> changed = differences(format.options(*source.start.state.options), source_now);
+  changed.push_back(as_in(source_now, previous_directory));
+  for (const Declaration& option : format.options(*target.now.options)) {
+    if (format.is_own_option(option.first)) changed.push_back(option);
   }
-  return owned(overlaid(format.options(*target.start.state.options), overlay));
+  return overlaid(format.options(*target.start.state.options), Overlay(std::move(changed)));
 }
 
 /// Each line of the listings, with the kind that it stands under. The script's own traps are left out.
@@ -175,20 +194,17 @@ bool have_same_bytes(std::string_view one, std::string_view other) {
   return std::ranges::count(surplus, 0) == std::ssize(surplus);
 }
 
-bool can_be_assigned(std::string_view name) {
-  return !name.empty() && !base::is_digit(name[0]) && std::ranges::all_of(name, base::is_name_part);
-}
-
 }  // namespace
 
 Merge merge_states(const Dialect& dialect, const StateHistory& source, const StateHistory& target,
-                   const Names& kept) {
+                   const Names& kept, std::string_view terminal) {
   const StateFormat& format = dialect.state();
-  Merge merge{.change = {.functions = merge_functions(format, source, target),
-                         .aliases = merge_aliases(format, source, target),
-                         .options = merge_options(format, source, target)},
-              .left_behind = kinds_left_behind(source, target)};
-  merge_variables(dialect, source, target, kept, merge);
+  Merge merge;
+  merge_variables(dialect, source, target, kept, terminal, merge);
+  merge_functions(format, source, target, merge.change);
+  merge.change.aliases = merge_aliases(format, source, target);
+  merge.change.options = merge_options(format, source, target);
+  merge.left_behind = kinds_left_behind(source, target);
   return merge;
 }
 
@@ -197,11 +213,11 @@ std::vector<std::string> not_restored(const StateFormat& format, const StateChan
   std::vector<std::string> names;
   const Declarations variables = format.declarations(*result.variables);
   for (const auto& [name, statement] : change.variables.set) {
-    const auto found = look_up(variables, name);
+    const auto found = variables.find(name);
     // One that ends its line was written here, and the shell would list it in other words.
     const bool alike =
         found && (*found == statement || statement.ends_with('\n') || have_same_bytes(statement, *found));
-    if (!alike && name != previous_directory) names.push_back(name);
+    if (!alike && name != previous_directory && names.size() < max_missing) names.emplace_back(name);
   }
   if (change.functions.set.empty()) return names;
 
@@ -209,11 +225,12 @@ std::vector<std::string> not_restored(const StateFormat& format, const StateChan
   const Declarations origins = lines_by_name(*result.origins);
   const Declarations source_origins = lines_by_name(*source.origins);
   for (const auto& [name, code] : change.functions.set) {
-    const auto found = look_up(functions, name);
+    if (names.size() == max_missing) break;
+    const auto found = functions.find(name);
     if (!found) {
-      names.push_back(name);
-    } else if (format.needs_origin(*found) && look_up(origins, name) != look_up(source_origins, name)) {
-      names.push_back("the source file of " + name);
+      names.emplace_back(name);
+    } else if (format.needs_origin(*found) && origins.find(name) != source_origins.find(name)) {
+      names.push_back("the source file of " + std::string(name));
     }
   }
   return names;
@@ -224,22 +241,32 @@ StateChange change_of_environment(const Dialect& dialect, const StateHistory& sh
   const StateFormat& format = dialect.state();
   const Declarations start = variables_at_start(format, shell.start);
   const Declarations present = format.declarations(*shell.now.variables);
-  StateChange change{.aliases = owned(format.aliases(*shell.now.aliases)),
-                     .options = owned(format.options(*shell.now.options))};
-  for (const auto& [name, value] :
-       differences({before.begin(), before.end()}, {after.begin(), after.end()})) {
-    if (!can_be_assigned(name) || kept.contains(name) || name == previous_directory ||
-        format.is_own_variable(name))
+  const Declarations chosen = lines_by_name(*shell.start.chosen);
+  StateChange change;
+  change.aliases = format.aliases(*shell.now.aliases);
+  change.options = format.options(*shell.now.options);
+
+  Environment both = before;
+  both.insert(after.begin(), after.end());
+  const auto value_in = [](const Environment& environment, std::string_view name) {
+    const auto found = environment.find(name);
+    return found != environment.end() ? std::optional(found->second) : std::nullopt;
+  };
+  std::vector<Declaration> set;
+  for (const auto& [name, either] : both) {
+    const auto inherited = value_in(before, name);
+    const auto value = value_in(after, name);
+    if (inherited == value || !base::is_variable_name(name) || kept.contains(name) ||
+        name == previous_directory || name == terminal_variable || format.is_own_variable(name))
       continue;
-    const auto inherited = look_up(before, name);
     const auto now = exported(format, present, name);
-    const bool is_untouched = !shell.start.chosen.contains(name) &&
-                              look_up(present, name) == look_up(start, name) &&
+    const bool is_untouched = !chosen.contains(name) && present.find(name) == start.find(name) &&
                               (inherited ? now == inherited : !present.contains(name));
     const auto wanted = is_untouched ? value : rebased(name, now, inherited, value);
-    if (wanted) change.variables.set.emplace(name, dialect.set_variable(name, *wanted));
-    if (is_untouched && !wanted) change.variables.remove.push_back(name);
+    if (wanted) set.emplace_back(change.keep(name), change.keep(dialect.set_variable(name, *wanted)));
+    if (is_untouched && !wanted) change.variables.remove.push_back(change.keep(name));
   }
+  change.variables.set = Declarations(std::move(set));
   return change;
 }
 
@@ -248,11 +275,12 @@ void record_adoption(const StateFormat& format, const StateChange& change, const
   const Declarations at_start = variables_at_start(format, start);
   const Declarations earlier = format.declarations(*before.variables);
   const Declarations present = format.declarations(*after.variables);
-  Overlay adopted = start.adopted;
-  const auto record = [&](const std::string& name) {
-    if (look_up(earlier, name) == look_up(at_start, name)) carry(name, present, adopted);
+  auto adopted = start.adopted;
+  const auto record = [&](std::string_view name) {
+    if (earlier.find(name) == at_start.find(name))
+      adopted[std::string(name)] = present.find(name).value_or("");
   };
-  for (const std::string& name : change.variables.remove) record(name);
+  for (const std::string_view name : change.variables.remove) record(name);
   for (const auto& [name, statement] : change.variables.set) record(name);
   start.adopted = std::move(adopted);
 }

@@ -15,16 +15,15 @@ namespace shell_registry {
 
 using Names = std::set<std::string, std::less<>>;
 using Environment = std::map<std::string, std::string, std::less<>>;
-/// By name, a new definition, or nothing for one that has gone.
-using Overlay = std::map<std::string, std::optional<std::string>, std::less<>>;
 
 /// What tells the work of a shell's commands from that of its start-up.
 struct Baseline {
   ShellState state;
-  /// The variables that it has since taken from a new client. They count as part of `state`.
-  Overlay adopted;
-  /// The variables that count as a command's work even if they are as in `state`.
-  Names chosen;
+  /// By name, the statements of the variables that it has since taken from a new client, or nothing for one
+  /// that has gone. They count as part of `state`.
+  std::map<std::string, std::string, std::less<>> adopted;
+  /// A line for each variable that counts as a command's work even if it is as in `state`.
+  SharedText chosen = std::make_shared<const std::string>();
 };
 
 struct StateHistory {
@@ -35,17 +34,17 @@ struct StateHistory {
 /// What gives one shell the state of another.
 struct Merge {
   StateChange change;
-  /// The variables that have come from the source.
-  Names chosen;
+  /// A line for each variable that has come from the source.
+  std::string chosen;
   /// The kinds of things that the source's commands have set up, and that the copy lacks.
   std::vector<std::string> left_behind;
 };
 
-/// `kept` are the variables that `target` keeps as they are.
+/// `kept` are the variables that `target` keeps as they are, and `terminal` is its terminal.
 Merge merge_states(const Dialect& dialect, const StateHistory& source, const StateHistory& target,
-                   const Names& kept);
+                   const Names& kept, std::string_view terminal);
 
-/// The names of what `change` has not brought about in `result`.
+/// The names of what `change` has not brought about in `result`, or the first few hundred.
 std::vector<std::string> not_restored(const StateFormat& format, const StateChange& change,
                                       const ShellState& source, const ShellState& result);
 

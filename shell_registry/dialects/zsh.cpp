@@ -107,7 +107,7 @@ bool is_unfinished(std::string_view command) {
   // Unlike bash, zsh needs no semicolon before a closing brace.
   static const RE2 closes_brace(R"([^;&\s] +\})");
   const Remainder remainder = read_statements(command, [](const Statement&) {});
-  return remainder.kind == Remainder::Kind::in_here_document ||
+  return remainder.kind == Remainder::Kind::in_here_document || base::trim(remainder.text).ends_with('(') ||
          (remainder.kind == Remainder::Kind::unfinished && !RE2::PartialMatch(remainder.text, closes_brace));
 }
 

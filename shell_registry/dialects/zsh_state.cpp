@@ -1,4 +1,7 @@
+#include <algorithm>
 #include <map>
+#include <span>
+#include <vector>
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
@@ -7,6 +10,77 @@
 namespace shell_registry {
 namespace {
 
+/// zsh takes quadratic time to parse a command of many words.
+constexpr std::size_t max_words = 500;
+
+/// Takes a word off the front of a listing, with the space after it. zsh lists the byte 28 as `\C-\`, which
+/// it can't read back, so that is mended.
+void copy_word(std::string_view& listing, std::string& text) {
+  constexpr std::string_view byte_28 = R"(\C-\)";
+  enum { outside, plain, escaping } quotes = outside;
+  while (!listing.empty()) {
+    std::string_view part = listing.substr(0, listing.front() == '\\' && quotes != plain ? 2 : 1);
+    if (quotes == escaping && listing.starts_with(byte_28)) {
+      part = byte_28;
+    } else if (quotes == outside && listing.starts_with("$'")) {
+      part = "$'";
+      quotes = escaping;
+    } else if (part == "'") {
+      quotes = quotes == outside ? plain : outside;
+    }
+    text += part == byte_28 ? R"(\034)" : part;
+    listing.remove_prefix(part.size());
+    if (quotes == outside && part == " ") return;
+  }
+}
+
+std::string take_words(std::string_view& listing, std::size_t count = std::string_view::npos) {
+  std::string text;
+  for (; count > 0 && !listing.empty(); --count) copy_word(listing, text);
+  return text;
+}
+
+/// An error such as a read-only variable would end the whole file, but for `eval`.
+std::string guarded(std::string_view code) {
+  return "builtin eval " + base::single_quoted(code) + "\n";
+}
+
+std::string define_variable(std::string_view statement) {
+  const std::size_t equals = statement.find('=');
+  if (statement.size() < max_words || !statement.substr(equals + 1).starts_with("( ") ||
+      !statement.ends_with(" )"))
+    return guarded(take_words(statement));
+
+  std::string_view items = statement.substr(equals + 3);
+  items.remove_suffix(1);
+  const bool has_keys = items.starts_with('[');
+  std::string text = has_keys ? "builtin typeset -gA __sr_items\n" : "";
+  while (!items.empty()) text += "__sr_items+=( " + take_words(items, max_words) + ")\n";
+  return text + guarded(std::string(statement.substr(0, equals)) + R"(=( "${(@kv)__sr_items}" ))") +
+         "builtin unset __sr_items\n";
+}
+
+std::string define_functions(const Declarations& functions) {
+  // Together, since zsh parses the start of the file each time, and that may be all of it.
+  std::map<std::string_view, std::vector<std::string_view>> by_origin;
+  for (auto [name, function] : functions) {
+    const std::string_view origin = base::take_until(function, '\n');
+    by_origin[origin].push_back(function);
+  }
+  std::string text;
+  for (const auto& [origin, definitions] : by_origin) {
+    for (std::span rest(definitions); !rest.empty();) {
+      const std::size_t count = std::min(rest.size(), max_words);
+      text += "__sr_definitions=(\n";
+      for (const std::string_view definition : rest.first(count))
+        text += base::single_quoted(definition) + '\n';
+      text += ")\n" + guarded("__sr_define " + std::string(origin));
+      rest = rest.subspan(count);
+    }
+  }
+  return text;
+}
+
 class ZshState final : public BourneState {
  public:
   ZshState() : BourneState("COLUMNS HISTFILE LINES PS1 PWD TTY _ zshexit_functions") {}
@@ -14,32 +88,21 @@ class ZshState final : public BourneState {
   [[nodiscard]] bool saves_all_state() const override { return true; }
 
   [[nodiscard]] std::string restore_state(const StateChange& change) const override {
-    // An error such as a read-only variable would end the whole file, but for `eval`.
-    const auto guarded = [](std::string_view code) {
-      return "builtin eval " + base::single_quoted(code) + "\n";
-    };
-    std::string text = "\\builtin emulate -R zsh; \\builtin unalias -m '*'; \\builtin unalias -sm '*'\n";
-    for (const std::string& name : change.variables.remove)
+    std::string text =
+        R"(\builtin emulate -R zsh +o aliases; \builtin unalias -m '*'; \builtin unalias -sm '*')"
+        "\n";
+    for (const std::string_view name : change.variables.remove)
       text += guarded("builtin unset " + base::single_quoted(name));
-    for (const auto& [name, statement] : change.variables.set) text += guarded(statement);
-    for (const std::string& name : change.functions.remove) text += "builtin unfunction -- " + name + "\n";
-    // Together, since zsh parses the start of the file each time, and that may be all of it.
-    std::map<std::string_view, std::string> by_origin;
-    for (const auto& [name, code] : change.functions.set) {
-      std::string_view function = code;
-      const std::string_view origin = base::take_until(function, '\n');
-      by_origin[origin] += base::single_quoted(function) + '\n';
-    }
-    for (const auto& [origin, words] : by_origin)
-      text += "__sr_definitions=(\n" + words + ")\n" + guarded("__sr_define " + std::string(origin));
-    return text + guarded(lines_of(change.aliases) + lines_of(change.options));
+    for (const auto& [name, statement] : change.variables.set) text += define_variable(statement);
+    for (const std::string_view name : change.functions.remove)
+      text.append("builtin unfunction -- ").append(name) += '\n';
+    text += define_functions(change.functions.set);
+    for (auto [name, statement] : change.aliases) text += guarded("builtin " + take_words(statement));
+    return text.append(guarded(lines_of(change.options)));
   }
 
   [[nodiscard]] Declarations functions(const ShellState& state) const override {
-    Declarations found = split_functions(state, " () {");
-    // They are EXIT traps by other names.
-    for (const char* name : {"TRAPEXIT", "zshexit"}) found.erase(name);
-    return found;
+    return split_functions(state, " () {");
   }
 
   [[nodiscard]] bool is_own_option(std::string_view name) const override {

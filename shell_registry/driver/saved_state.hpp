@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/errand.hpp"
 #include "shell_registry/dialects/state_merge.hpp"
 #include "shell_registry/driver/startup.hpp"
 #include "shell_registry/notes.hpp"
@@ -29,6 +31,10 @@ struct SavedState {
   bool pending = true;
   /// Until then, the running command is expected to reach a checkpoint or its end.
   Time unsettled_until;
+  /// The shell is idle, and a new save may show more, as after a trap has run.
+  bool may_be_stale = false;
+  /// One who wants to copy it has then asked for that save.
+  mutable bool is_wanted = false;
   /// How many states of other shells it has been told to take, and how many it has dealt with.
   int restores_asked = 0;
   int restores_done = 0;
@@ -60,27 +66,42 @@ class StateKeeper {
   /// What is left to save, now that it has ended.
   Change end_command(bool cut_short, ControlChannel& control);
 
-  /// The text of a step that gives the shell that state. Nothing if either shell has saved none.
-  std::optional<std::string> restore(const std::string& id, const SavedState& source,
-                                     const std::string& terminal);
-  /// The same for a step that changes what the shell has inherited. Nothing if that changes nothing.
-  std::optional<std::string> adopt(const Variables& inherited);
+  // Comparing large states takes seconds. So these three call `done` either at once or from `is_ready`, and
+  // until then nothing more may be asked.
+  /// Writes a step that gives the shell that state. Both shells must have saved one.
+  void restore(const std::string& id, const SavedState& source, const std::string& terminal,
+               const std::function<void(std::string)>& done);
+  /// Writes a step that changes what the shell has inherited. `done` is not called if that changes nothing.
+  void adopt(const Variables& inherited, const std::function<void(std::string)>& done);
+  /// Takes in what a step has saved. `done` gets the verdict on the restore before it, if there was one.
+  void collect(const std::optional<std::string>& text,
+               const std::function<void(std::optional<note::StateCopied>)>& done);
+  bool is_ready() { return errand_.finish(); }
+  void abandon_work() { errand_.abandon(); }
 
-  /// Takes in what a step has saved. Returns the verdict on the restore before it, if there was one.
-  std::optional<note::StateCopied> collect(const std::optional<std::string>& text);
+  /// A save has failed, and no whole one has worked since.
+  [[nodiscard]] bool is_outdated() const { return outdated_; }
+  /// Takes in what the shell has saved as it ended, if it could.
+  void collect_last(const std::optional<std::string>& text);
   /// The shell has ended before it could take or save the state of `source`, and so passes that one on.
   void pass_on(const SavedState& source);
   /// Null unless a restore has yet to be judged.
-  [[nodiscard]] const SavedState* being_restored() const { return restore_ ? &restore_->source : nullptr; }
+  [[nodiscard]] const SavedState* being_restored() const {
+    return edit_ && edit_->source ? &*edit_->source : nullptr;
+  }
 
  private:
-  struct Restore {
+  /// A step that changes the state. It keeps the states that `change` refers to.
+  struct Edit {
+    SavedState before;
+    /// Only for a restore.
+    std::optional<SavedState> source;
     note::StateCopied note;
     StateChange change;
-    SavedState source;
   };
 
   void enter_stage(std::size_t number, bool calls_function, Time now);
+  [[nodiscard]] bool may_change_unseen() const;
   void fall_behind();
   bool take_in(const std::optional<std::string>& text);
   [[nodiscard]] Names kept_variables() const;
@@ -89,7 +110,6 @@ class StateKeeper {
   TextPool& pool_;
   std::shared_ptr<SavedState> saved_ = std::make_shared<SavedState>();
   Variables inherited_ = spec_.inherited;
-  /// A save has failed, and no whole one has worked since.
   bool outdated_ = false;
   bool is_first_save_ = true;
 
@@ -99,9 +119,9 @@ class StateKeeper {
   Change change_ = Change::nothing;
   bool has_saved_everything_ = false;
 
-  /// These have run, and the next save shows what came of them.
-  std::optional<Restore> restore_;
-  std::optional<StateChange> adoption_;
+  /// It has run, and the next save shows what came of it.
+  std::shared_ptr<const Edit> edit_;
+  base::Errand errand_;
 };
 
 }  // namespace shell_registry

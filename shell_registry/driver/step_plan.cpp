@@ -11,6 +11,11 @@ using Kind = Step::Kind;
 
 /// The longest that a copy waits for its source's command, however many checkpoints that passes.
 constexpr Duration max_copy_wait = std::chrono::seconds(2);
+/// How often to look whether the work on a large state is done.
+constexpr Duration keeper_poll = std::chrono::milliseconds(5);
+/// A save that fails after this long is tried again only after a pause of so many times its length.
+constexpr Duration slow_save = std::chrono::milliseconds(200);
+constexpr int pause_per_slow_save = 10;
 
 }  // namespace
 
@@ -43,7 +48,10 @@ bool StepPlan::has_command() const {
 
 std::optional<Step> StepPlan::take(ShellProcess& process, Time now) {
   waits_until_ = Time::max();
-  while (!steps_.empty()) {
+  schedule_saves(now);
+  while (true) {
+    if (!keeper_.is_ready()) waits_until_ = now + keeper_poll;
+    if (waits_until_ != Time::max() || steps_.empty()) break;
     if (steps_.front().kind == Kind::restore_state && !copies_.front().has_begun) {
       if (awaits_source(copies_.front(), now)) break;
       begin(copies_.front());
@@ -55,14 +63,34 @@ std::optional<Step> StepPlan::take(ShellProcess& process, Time now) {
   return std::nullopt;
 }
 
+void StepPlan::schedule_saves(Time now) {
+  const Duration took = now - std::exchange(save_sent_, std::nullopt).value_or(now);
+  if (took > slow_save && keeper_.is_outdated()) next_save_ = now + pause_per_slow_save * took;
+  if (!saved_.is_wanted || !keeper_.is_ready() || !steps_.empty()) return;
+  next_save_ = {};
+  steps_.push_back({Kind::save_state});
+  saved_.pending = true;
+}
+
 /// It waits only for those restores of the source that were asked for before it was. Otherwise two shells
 /// could each wait for the other's state.
 bool StepPlan::awaits_source(Copy& copy, Time now) {
   const SavedState& source = *copy.source.saved;
-  if (source.pending || source.restores_done < copy.source.restores_asked) return true;
+  if (source.pending || source.restores_done < copy.source.restores_asked) {
+    copy.has_fresh_source |= source.pending;
+    return true;
+  }
   if (!source.state) return false;
   if (!copy.waits_since) copy.waits_since = now;
-  const Time settled = std::min(source.unsettled_until, *copy.waits_since + max_copy_wait);
+  if (source.may_be_stale && !std::exchange(copy.has_fresh_source, true)) {
+    source.is_wanted = true;
+    // The source may have had its turn already.
+    waits_until_ = now;
+    return true;
+  }
+  const Time settled =
+      std::min(source.is_wanted && source.may_be_stale ? Time::max() : source.unsettled_until,
+               *copy.waits_since + max_copy_wait);
   if (now < settled) waits_until_ = settled;
   return now < settled;
 }
@@ -79,21 +107,27 @@ void StepPlan::begin(Copy& copy) {
     steps_.push_front({.kind = Kind::change_directory, .target = *directory});
 }
 
-/// False if there turns out to be nothing to run.
+/// False if there turns out to be nothing to run, or nothing yet.
 bool StepPlan::prepare(Step& step, ShellProcess& process, Time now) {
   if (step.kind == Kind::command) return prepare_command(step, process, now);
-  if (step.kind == Kind::restore_state) return prepare_restore(step, process);
+  if (step.kind == Kind::restore_state) return prepare_restore(process);
+  if (step.kind == Kind::save_state) return prepare_save(step, process, now);
   if (step.kind == Kind::change_directory) step.text = spec_.dialect->change_directory(step.target);
-  if (step.kind == Kind::adopt_environment) {
-    step.text = keeper_.adopt(environment_.variables).value_or("");
-    return !step.text.empty();
+  if (step.kind != Kind::adopt_environment || !step.text.empty()) return true;
+  keeper_.adopt(environment_.variables,
+                [this](std::string text) { steps_.push_front({Kind::adopt_environment, std::move(text)}); });
+  return false;
+}
+
+bool StepPlan::prepare_save(Step& step, ShellProcess& process, Time now) {
+  const bool is_paused = now < next_save_ && !restoring();
+  const auto file = is_paused ? std::nullopt : process.control().state_file();
+  if (!file) {
+    collect_state(nullptr);
+    return false;
   }
-  if (step.kind == Kind::save_state) {
-    const auto file = process.control().state_file();
-    if (file) step.text = spec_.dialect->state().save_state(*file, step.unsaved);
-    if (!file) collect_state(nullptr);
-    return file.has_value();
-  }
+  step.text = spec_.dialect->state().save_state(*file, step.unsaved);
+  save_sent_ = now;
   return true;
 }
 
@@ -113,15 +147,22 @@ bool StepPlan::prepare_command(Step& step, ShellProcess& process, Time now) {
   return true;
 }
 
-bool StepPlan::prepare_restore(Step& step, ShellProcess& process) {
-  const CopySource source = std::move(copies_.front().source);
+bool StepPlan::prepare_restore(ShellProcess& process) {
+  const CopySource& source = copies_.front().source;
+  const bool is_written = copies_.front().is_written;
+  if (!is_written && source.saved->state && saved_.state) {
+    keeper_.restore(source.id, *source.saved, process.tty().path(), [this](std::string text) {
+      copies_.front().is_written = true;
+      steps_.push_front({Kind::restore_state, std::move(text)});
+    });
+    return false;
+  }
+  if (!is_written) {
+    ++saved_.restores_done;
+    events_.emplace_back(event::Noted{note::StateCopied{source.id, note::StateCopied::Extent::directory}});
+  }
   copies_.pop_front();
-  const auto text = keeper_.restore(source.id, *source.saved, process.tty().path());
-  step.text = text.value_or("");
-  if (text) return true;
-  ++saved_.restores_done;
-  events_.emplace_back(event::Noted{note::StateCopied{source.id, note::StateCopied::Extent::directory}});
-  return false;
+  return is_written;
 }
 
 void StepPlan::on_checkpoint(int number, std::string_view flags, const std::string& directory,
@@ -134,7 +175,7 @@ void StepPlan::on_end(const Step& step, bool stopped, const std::string& directo
   if ((step.kind == Kind::hooks || step.kind == Kind::change_directory) && stopped &&
       (has_command() || restoring()))
     events_.emplace_back(event::Noted{note::HookStopped{}});
-  has_exit_trap_ |= step.set_exit_trap;
+  may_have_exit_trap_ |= step.set_exit_trap;
   saved_.directory = directory;
 
   switch (step.kind) {
@@ -194,25 +235,28 @@ void StepPlan::follow_up(const Step& step, Change unsaved) {
 
 /// `control` is null if there is no file to read.
 void StepPlan::collect_state(ControlChannel* control) {
-  if (auto copied = keeper_.collect(control != nullptr ? control->take_state_file(ShellState::max_bytes)
-                                                       : std::nullopt)) {
+  const auto text = control != nullptr ? control->take_state_file(ShellState::max_bytes) : std::nullopt;
+  keeper_.collect(text, [this](std::optional<note::StateCopied> verdict) {
+    saved_.pending = saved_.is_wanted = false;
+    if (!verdict) return;
     ++saved_.restores_done;
-    events_.emplace_back(event::Noted{std::move(*copied)});
-  }
-  saved_.pending = false;
+    events_.emplace_back(event::Noted{std::move(*verdict)});
+  });
 }
 
 void StepPlan::on_shell_ended(const Step* unfinished, ControlChannel* control) {
+  const bool has_collected = !keeper_.is_ready();
+  keeper_.abandon_work();
   // A shell that never got its state passes on the one that it was meant to have.
   const SavedState* meant = !copies_.empty() ? copies_.back().source.saved.get() : keeper_.being_restored();
   if (meant != nullptr && meant->state) {
     keeper_.pass_on(*meant);
-  } else if (saved_.pending || (unfinished != nullptr && unfinished->may_change_state)) {
-    collect_state(control);
+  } else if (!has_collected && (saved_.pending || (unfinished != nullptr && unfinished->may_change_state))) {
+    keeper_.collect_last(control != nullptr ? control->take_state_file(ShellState::max_bytes) : std::nullopt);
   }
   steps_.clear();
   copies_.clear();
-  saved_.has_exit_trap = saved_.pending = false;
+  saved_.has_exit_trap = saved_.pending = saved_.may_be_stale = false;
   saved_.unsettled_until = {};
   saved_.restores_done = saved_.restores_asked;
 }

@@ -28,7 +28,7 @@ class StepPlan {
   /// Drops the command, unless it has been taken.
   void drop_command();
 
-  /// The next step, unless there is none or it waits for another shell's state.
+  /// The next step, unless there is none, or it waits for another shell's state or for work on a large one.
   std::optional<Step> take(ShellProcess& process, Time now);
   /// When to try `take` again, even if nothing has happened.
   [[nodiscard]] Time waits_until() const { return waits_until_; }
@@ -45,7 +45,9 @@ class StepPlan {
   [[nodiscard]] int status() const { return status_; }
   [[nodiscard]] bool has_command() const;
   [[nodiscard]] bool restoring() const { return saved_.restores_done < saved_.restores_asked; }
-  [[nodiscard]] bool has_exit_trap() const { return has_exit_trap_; }
+  /// Some step has set one, though it may have run or been removed since.
+  [[nodiscard]] bool may_have_exit_trap() const { return may_have_exit_trap_; }
+  [[nodiscard]] bool has_exit_trap() const { return may_have_exit_trap(); }
   [[nodiscard]] std::shared_ptr<const SavedState> saved() const { return keeper_.saved(); }
 
  private:
@@ -55,15 +57,21 @@ class StepPlan {
     /// This shell had run before, so it may be elsewhere, and hooks may have changed it since its last save.
     bool is_reused;
     std::optional<Time> waits_since;
+    /// The source has saved its state since the copy was asked for, or has been asked to.
+    bool has_fresh_source = false;
     /// From here on, `source.saved` is a snapshot.
     bool has_begun = false;
+    /// Its step has its text.
+    bool is_written = false;
   };
 
   bool awaits_source(Copy& copy, Time now);
   void begin(Copy& copy);
   bool prepare(Step& step, ShellProcess& process, Time now);
   bool prepare_command(Step& step, ShellProcess& process, Time now);
-  bool prepare_restore(Step& step, ShellProcess& process);
+  bool prepare_restore(ShellProcess& process);
+  bool prepare_save(Step& step, ShellProcess& process, Time now);
+  void schedule_saves(Time now);
   void follow_up(const Step& step, Change unsaved);
   void end_command(const Step& step, bool stopped, ControlChannel& control);
   void collect_state(ControlChannel* control);
@@ -77,7 +85,11 @@ class StepPlan {
   ClientEnvironment environment_{spec_.inherited, spec_.client};
   Time waits_until_ = Time::max();
   int status_ = 0;
-  bool has_exit_trap_ = false;
+  bool may_have_exit_trap_ = false;
+  /// When the latest save was sent, until it has been judged.
+  std::optional<Time> save_sent_;
+  /// After a save that was slow to fail, there is none until then, unless a copy asks for it.
+  Time next_save_;
 };
 
 }  // namespace shell_registry

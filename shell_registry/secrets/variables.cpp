@@ -11,9 +11,6 @@
 namespace shell_registry {
 namespace {
 
-constexpr std::string_view name_characters =
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
-
 char take_first(std::string_view& text) {
   const char first = text.front();
   text.remove_prefix(1);
@@ -63,9 +60,25 @@ std::string take_word(std::string_view& text, bool is_fish = false) {
   return value;
 }
 
+/// Rules most names out quickly, since a shell may have a million.
+bool may_name_secret(std::string_view name) {
+  constexpr auto last_three = [](unsigned earlier, char byte) {
+    return (earlier << 8 | (byte & 0xDF)) & 0xFFFFFF;
+  };
+  constexpr auto start = [=](std::string_view word) {
+    return last_three(last_three(last_three(0, word[0]), word[1]), word[2]);
+  };
+  unsigned seen = 0;
+  return std::ranges::any_of(name, [&](char byte) {
+    seen = last_three(seen, byte);
+    return seen == start("key") || seen == start("token") || seen == start("secret") || seen == start("pass");
+  });
+}
+
 }  // namespace
 
 bool names_secret(std::string_view name) {
+  if (!may_name_secret(name)) return false;
   std::string lower = '_' + base::lower_case(name) + '_';
   for (const char* harmless :
        {"keyboard", "keymap", "keyword", "keybind", "keyring_backend", "hotkey", "monkey", "tokenizer"})
@@ -75,11 +88,8 @@ bool names_secret(std::string_view name) {
 }
 
 std::string declared_value(std::string_view name, std::string_view statement) {
-  if (statement.starts_with("[Environment]")) {
-    // PowerShell's has the value, escaped as in a URI, in its last quotes.
-    statement = statement.substr(0, statement.rfind('\''));
-    return base::percent_decoded(statement.substr(statement.rfind('\'') + 1));
-  }
+  // PowerShell's is escaped as in a URI.
+  if (statement.starts_with("env ")) return base::percent_decoded(statement.substr(statement.find(' ') + 1));
   const bool is_fish = statement.starts_with("set ");
   const std::string before = ' ' + std::string(name) + (is_fish ? ' ' : '=');
   const auto at = statement.find(before);
@@ -93,13 +103,13 @@ std::vector<std::pair<std::string_view, std::string>> secret_assignments(std::st
     const std::string_view text = statement.text;
     for (auto equals = text.find('='); equals != std::string_view::npos;
          equals = text.find('=', equals + 1)) {
-      const std::string_view before =
-          text.substr(0, text.substr(0, equals).find_last_not_of(name_characters) + 1);
+      std::string_view before = text.substr(0, equals);
+      while (!before.empty() && base::is_name_part(before.back())) before.remove_suffix(1);
       const std::string_view name = text.substr(before.size(), equals - before.size());
       // Further on in a line, a name in small letters is more often code, as in `sorted(a, key=str.lower)`.
       const bool is_variable =
           before.empty() || before.ends_with("export ") || before.ends_with("; ") ||
-          (before.find_last_of(" \t\n;") == before.size() - 1 &&
+          (std::string_view(" \t\n;").find(before.back()) != std::string_view::npos &&
            std::ranges::none_of(name, [](unsigned char c) { return std::islower(c) != 0; }));
       if (!is_variable || !names_secret(name)) continue;
       std::string_view rest = text.substr(equals + 1);

@@ -69,6 +69,24 @@ FOR_EACH_VERSION_OF("fish", "fish runs nothing of a command that has a mistake f
   ShellFixture shell(row.program);
   says(shell.run("touch ran\necho $?")["output"], {"line 2", "$status"});
   CHECK_FALSE(exists(shell.work / "ran"));
+  has(shell.run("echo \"open"),
+      {{"output", "- (line 1): Unexpected end of string, quotes are not balanced\necho \"open\n     ^\n"}});
+}
+
+FOR_EACH_VERSION_OF("fish", "An exit in fish's handler of Ctrl+C ends only the command") {
+  ShellFixture shell(row.program);
+  shell.run("trap 'exit 2' INT");
+  shell.run("echo begun; " + row.spin, {{"background", true}, {"waitFor", "begun"}});
+  has(shell.client.call("send_input_to_shell", {{"shellId", "shell-1"}, {"keys", {"Ctrl+C"}}}),
+      {{"status", "completed"}, {"shellStatus", "idle"}});
+  has(shell.run("false; exit"), {{"status", "crashed"}, {"exitCode", 1}});
+}
+
+FOR_EACH_VERSION_OF("fish", "A stop that finds fish writing a mark adds nothing to the output") {
+  ShellFixture shell(row.program);
+  shell.run("true");
+  has(shell.run("python3 -c 'import termios; termios.tcflow(1, termios.TCOOFF)'", {{"timeoutSeconds", 0.3}}),
+      {{"output", ""}, {"shellStatus", "idle"}});
 }
 
 FOR_EACH_VERSION_OF("fish", "fish loads its configuration, whose hooks keep running") {

@@ -143,6 +143,53 @@ TEST_CASE("What start-up files set, and a command removed, stays removed") {
       {{"output", "gone 2\n"}, {"exitCode", 0}});
 }
 
+FOR_EACH_ROW("A value is copied byte for byte", row.type != "pwsh" && !row.far, __COUNTER__) {
+  ShellFixture shell(row);
+  std::string value = "\u0085\u00ad\u200b\ufeff";
+  for (int byte = 1; byte < 256; ++byte) value += static_cast<char>(byte);
+  value += "\x1c";
+  harness::write_file(shell.work / "value", value);
+  shell.run(row.type == "fish" ? "read -gxz V <value" : "export V=\"$(cat value)\" W=after");
+  shell.client.call("create_shell", {{"from", "shell-1"}});
+  shell.client.run("printenv V >copied", in_shell("shell-2"));
+  CHECK(harness::read_file(shell.work / "copied") == value + "\n");
+}
+
+FOR_EACH_ROW("A copy has what a trap has changed, also while the shell was idle",
+             row.type != "pwsh" && !row.far, __COUNTER__) {
+  ShellFixture shell(row);
+  const std::string pid = row.type == "fish" ? "$fish_pid" : "$$";
+  shell.run("trap 'export N=x$N; cd /usr' USR1; export N=");
+  shell.run("kill -USR1 " + pid);
+  has(shell.run("pwd"), {{"output", "/usr\n"}, {"cwd", "/usr"}});
+  const int process = std::stoi(shell.run("cd /; echo " + pid)["output"].get<std::string>());
+  shell.client.call("create_shell", {{"from", "shell-1"}});
+
+  REQUIRE(::kill(process, SIGUSR1) == 0);
+  shell.client.call("create_shell", {{"from", "shell-1"}});
+  has(shell.client.run("echo $N", in_shell("shell-3")), {{"output", "xx\n"}, {"cwd", "/usr"}});
+}
+
+TEST_CASE("A state that takes a thread to compare is copied like any other") {
+  ShellFixture shell(GENERATE("bash", "zsh"));
+  shell.run(
+      "big=$(head -c 1100000 /dev/zero | tr '\\0' x); seq -f 'alias a%g=:' 25000 >aliases; . ./aliases");
+  shell.run("sleep 600", {{"background", true}});
+  const Json result = shell.client.run("echo ${#big}; alias | grep -c 'a[0-9]'");
+  CHECK_THAT(has(result, {{"output", "1100000\n25000\n"}})["notes"].dump(), !mentions("restore"));
+}
+
+TEST_CASE("bash lives on with more names than it can list, and a copy gets an earlier state", SLOW) {
+  const std::string definition = GENERATE("V%g=1", "f%g() { :; }");
+  ShellFixture shell("bash");
+  shell.run("K=1");
+  has(shell.run("seq -f '" + definition + "' 100000 >many; . ./many; /bin/echo on", {{"timeoutSeconds", 40}}),
+      {{"output", "on\n"}});
+  has(shell.run("echo $K", {{"timeoutSeconds", 40}}), {{"output", "1\n"}});
+  shell.client.call("create_shell", {{"from", "shell-1"}});
+  has(shell.client.run("echo $K", in_shell("shell-2")), {{"output", "1\n"}});
+}
+
 TEST_CASE("State is copied only to the same kind of shell") {
   ShellFixture shell("bash");
   shell.run("true");

@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "tests/e2e/shells/table.hpp"
 
 namespace shells {
@@ -58,6 +60,69 @@ TEST_CASE("set -e spares zsh where options are local") {
   }
 }
 
+TEST_CASE("set -e in zsh sees a function fail that goes without it, and outlives zsh's own errors") {
+  ShellFixture shell("zsh");
+  shell.run(R"(
+    wary() { if [ "${-#*e}" != "$-" ]; then set +e; wary $1; local c=$?; set -e; return $c; fi; false; return $1; }
+    undoes() { local before=$-; set +e; false; if [[ $before == *e* ]]; then set -e; fi; }
+    plain() { emulate -L zsh; (exit 1) | (exit 2); echo $pipestatus; return $1; })");
+  for (const auto& [command, output, code] : std::vector<std::tuple<std::string, std::string, int>>{
+           {"wary 0; echo on; wary 3", "on\n", 3},
+           {"undoes; echo on; (exit 3)", "on\n", 3},
+           {"plain 0; plain 3 || echo or; plain 4", "1 2\n1 2\nor\n1 2\n", 4},
+           {"(plain 3; echo late)", "1 2\n", 3},
+           {"{ :; } always { false; }", "", 1},
+           {"[[ $- == *e* ]] && echo on; { echo absent*; } 2>/dev/null", "on\n", 1},
+           {"case $- in *e*) echo on; { : ${absent?}; } 2>/dev/null ;; esac", "on\n", 1},
+           {"f() { [[ -o errexit ]] && echo on; }; f; { : $((1 / 0)); } 2>/dev/null", "on\n", 1},
+           {"TRAPZERR() { echo caught $?; return 0; }; (exit 3)", "caught 3\n", 3},
+           {"TRAPZERR() { :; }; { echo absent*; } 2>/dev/null", "", 1}}) {
+    CAPTURE(command);
+    has(shell.run("set -e; " + command + "; echo late"),
+        {{"status", "completed"}, {"output", output}, {"exitCode", code}});
+  }
+}
+
+TEST_CASE("zsh keeps a trap on INT through a stop, and an exit in it ends only the command") {
+  const std::string trap =
+      GENERATE("trap 'echo tidied; exit 2; echo late' INT", "TRAPINT() { echo tidied; exit 2; }");
+  CAPTURE(trap);
+  ShellFixture shell("zsh");
+  shell.interrupt_when_begun(trap + "; sh -c 'echo begun; exec sleep 600'");
+  shell.run("f() { emulate -L zsh; trap 'echo local' INT; }; set -e; false");
+  has(shell.run("kill -INT $$; echo late"),
+      {{"output", "tidied\n"}, {"exitCode", 2}, {"shellStatus", "idle"}});
+  has(shell.run("exit 3"), {{"status", "crashed"}});
+}
+
+TEST_CASE("A function's local trap on INT ends with it in zsh") {
+  ShellFixture shell("zsh");
+  has(shell.run("f() { emulate -L zsh; trap 'echo local' INT; kill -INT $$; }; f; kill -INT $$; echo late"),
+      {{"output", "local\n"}, {"exitCode", 130}});
+}
+
+TEST_CASE("zsh reports a status whatever IFS splits") {
+  ShellFixture shell("zsh");
+  has(shell.run("setopt sh_word_split; IFS=0123456789; (exit 12)"), {{"exitCode", 12}});
+  has(shell.run("set -e; (exit 3); echo late"), {{"exitCode", 3}, {"output", ""}});
+}
+
+TEST_CASE("zsh finds an unfinished command as it was written") {
+  ShellFixture shell("zsh");
+  for (const auto& [command, near] : std::vector<std::pair<std::string, std::string>>{
+           {"if true; then", "then"}, {"echo a |", "|"}, {"case a in", "in"}})
+    says(shell.run(command)["output"], {":1: parse error near `" + near + "'"});
+}
+
+TEST_CASE("A copy of zsh gets long arrays whole") {
+  ShellFixture shell("zsh");
+  shell.run(
+      R"(typeset -ra list=('' '[a]=b' {1..1200}); typeset -A map; for k in "a 'b "{1..1200}; do map[$k]=$k; done)");
+  CHECK_THAT(shell.client.call("create_shell", {{"from", "shell-1"}})["notes"].dump(), !mentions("restore"));
+  has(shell.client.run("echo ${(t)list} $#list $list[2] $#map $map[$k]", {{"shellId", "shell-2"}}),
+      {{"output", "array-readonly 1202 [a]=b 1200 a 'b 1200\n"}});
+}
+
 TEST_CASE("zsh's trace of a failure shows only the command") {
   ShellFixture shell("zsh");
   has(shell.run("PS4='+ '; set -x; false"), {{"output", "+ false\n"}, {"exitCode", 1}});
@@ -80,6 +145,14 @@ TEST_CASE("Saving and copying zsh's functions runs neither them nor their file")
   shell.run(option + ". ~/lib");
   shell.client.call("create_shell", {{"from", "shell-1"}});
   has(shell.client.run("cat log", {{"shellId", "shell-2"}}), {{"output", "sourced\n"}});
+}
+
+TEST_CASE("Saving has no effect of a zsh function whose emulation defeats the DEBUG trap") {
+  ShellFixture shell("zsh");
+  shell.run(
+      "emulate zsh +o debug_before_cmd -c 'f() { touch ran; }; g() { echo >ran; }; h() { /bin/mkdir ran; }; "
+      "i() { ran=1; }; j() { kill -KILL $$; }'");
+  has(shell.run("echo ${ran-no}; ls"), {{"output", "no\n"}});
 }
 
 }  // namespace shells
