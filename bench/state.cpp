@@ -1,6 +1,9 @@
 // What it costs to keep a shell's state, and to copy it, when there is a lot of it.
 
+#include <algorithm>
+#include <fstream>
 #include <sstream>
+#include <utility>
 
 #include "bench/rows.hpp"
 
@@ -71,6 +74,58 @@ Trial fresh_shell_of(Ours& server) {
   };
 }
 
+/// That of its main thread, which is the one that a call waits for.
+Seconds loop_time(pid_t server) {
+  std::chrono::nanoseconds::rep used = 0;
+  if (!(std::ifstream("/proc/" + std::to_string(server) + "/schedstat") >> used))
+    throw std::runtime_error("cannot time the server's main thread");
+  return std::chrono::nanoseconds(used);
+}
+
+/// The most work between the replies to calls that follow one another, from before a state is saved until a
+/// copy has it.
+Seconds longest_stall_in_copy(const Setup& setup, const std::string& shell, const std::string& fill,
+                              const std::string& print_last) {
+  // zsh takes longer than the default to restore a million variables.
+  Ours server(setup.scratch.launch(
+      {setup.server, "--shell", shell, "--no-rc", "--redact", "--startup-timeout", "40"}));
+  const auto done = setup.scratch.work / "copied";
+  const auto filled = setup.scratch.work / "filled";
+  for (const auto& file : {filled, done}) std::filesystem::remove(file);
+  server.run("true");
+  server.begin("execute_shell_command", {{"command", fill + "; : >filled"}, {"timeoutSeconds", 45}});
+
+  Seconds longest{};
+  Seconds before = loop_time(server.process().pid());
+  const auto watch_until = [&](const std::filesystem::path& file) {
+    for (const guide::Deadline end = Seconds(120); !exists(file);) {
+      if (end.passed()) throw std::runtime_error("the copy of a large state has not ended");
+      server.shells();
+      const Seconds now = loop_time(server.process().pid());
+      longest = std::max(longest, now - std::exchange(before, now));
+    }
+  };
+  watch_until(filled);
+  server.begin("create_shell", {{"from", "shell-1"}});
+  server.begin(
+      "execute_shell_command",
+      {{"command", print_last + " >last; mv last copied"}, {"shellId", "shell-2"}, {"timeoutSeconds", 45}});
+  watch_until(done);
+  expect_text(guide::read_file(done), "1000000\n");
+  return longest;
+}
+
+Row large_copy_row(const Setup& setup) {
+  constexpr Seconds limit{0.1};
+  const Seconds array = longest_stall_in_copy(setup, "bash", "A=($(seq 1000000))", "echo ${A[-1]}");
+  const Seconds variables = longest_stall_in_copy(
+      setup, "zsh", "for ((i = 1; i <= 1000000; ++i)) typeset V$i=$i", "echo $V1000000");
+  return {"The most work that a call waits for, while a state of a million values is copied",
+          {time_text(variables) + " as zsh's variables, " + time_text(array) + " as an array in bash"},
+          "at most " + time_text(limit),
+          verdict(std::max(array, variables) <= limit)};
+}
+
 }  // namespace
 
 Rows measure_large_rc(const Setup& setup) {
@@ -91,8 +146,9 @@ Rows measure_large_rc(const Setup& setup) {
   const auto [changing, others_changing] = time_both("export N=$((N + 1)); echo hi");
   Rows rows{compare("`echo hi` under bash-completion and a large rc file", {time_text(plain)},
                     plain / others_plain, 1.1, other_name + " (" + time_text(others_plain) + ")"),
-            {"The same straight after a change to a variable",
-             {time_text(changing) + " (" + other_name + ": " + time_text(others_changing) + ")"}}};
+            compare("The same straight after a change to a variable",
+                    {time_text(changing) + " (" + other_name + ": " + time_text(others_changing) + ")"},
+                    changing / plain, 5, "a plain `echo hi` (" + time_text(plain) + ")")};
 
   const double peak = peak_with_eight_shells(furnished.launch({setup.server}));
   rows.push_back({"Peak memory with eight such shells", {megabytes_text(peak)}});
@@ -108,7 +164,7 @@ Rows measure_switch(const Setup& setup) {
              ")"}};
   };
   return {row("A command that switches shells, and takes the state along", setup.scratch),
-          row("The same under bash-completion and a large rc file", FurnishedHome())};
+          row("The same under bash-completion and a large rc file", FurnishedHome()), large_copy_row(setup)};
 }
 
 }  // namespace bench

@@ -37,16 +37,15 @@ __sr_checkpoint() {
 # bash takes quadratic time to list its variables or functions, and heeds no signal meanwhile. So that is left to a
 # child with two seconds of processor time, unless the shell has worked too little to have made thousands of them.
 __sr_print_state() {
-  builtin local __sr_since=${__sr[small_at]:-0} __sr_now=''
-  __sr[small_at]=''
-  if __sr_has_worked_little; then
+  builtin local __sr_now=''
+  if __sr_has_worked_little "${__sr[small_at]:-0}"; then
     __sr_print_names "$@"
   else
+    __sr[small_at]=''
     (
       builtin ulimit -t 2
       __sr_print_names "$@"
-      __sr_since=0
-      __sr_has_worked_little
+      __sr_has_worked_little 0
     ) || {
       # The child was killed, or else there is so much that the next save needs one too.
       (($? == 1)) || builtin return 0
@@ -65,10 +64,10 @@ __sr_print_state() {
   builtin printf '\0'
 }
 
-# Leaves the process's processor time in `__sr_now`, and succeeds if that is within 10 ms of `__sr_since`.
+# Leaves the process's processor time in `__sr_now`, and succeeds if that is within 10 ms of the argument.
 __sr_has_worked_little() {
   builtin local REPLY
-  builtin read -rd ' ' </proc/self/schedstat && ((__sr_now = REPLY)) && ((__sr_now - __sr_since < 10000000))
+  builtin read -rd ' ' </proc/self/schedstat && ((__sr_now = REPLY)) && ((__sr_now - $1 < 10000000))
 } 2>/dev/null
 
 # The parts up to the aliases, with the same arguments.

@@ -152,7 +152,7 @@ bool StateKeeper::take_in(const std::optional<std::string>& text) {
   auto state = text ? ShellState::parse(*text, pool_, saved_->state) : std::nullopt;
   outdated_ = !state || (outdated_ && !ShellState::is_whole(*text));
   if (state) saved_->state = std::move(state);
-  if (outdated_) fall_behind();
+  if (outdated_) saved_->age = Age::unsaved;
   return !outdated_;
 }
 

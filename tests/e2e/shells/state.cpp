@@ -179,14 +179,17 @@ TEST_CASE("A state that takes a thread to compare is copied like any other") {
   CHECK_THAT(has(result, {{"output", "1100000\n25000\n"}})["notes"].dump(), !mentions("restore"));
 }
 
-TEST_CASE("bash lives on with more names than it can list, and a copy gets an earlier state", SLOW) {
-  const std::string definition = GENERATE("V%g=1", "f%g() { :; }");
-  ShellFixture shell("bash");
+TEST_CASE("A shell lives on with a state that is too large, and a copy says that it has an earlier one") {
+  const auto [program, command] = GENERATE(table<std::string, std::string>({
+      {"bash", "seq -f V%g=1 100000 >many; . ./many"},
+      {"zsh", "big=${(l:34000000::x:)}"},
+  }));
+  CAPTURE(program);
+  ShellFixture shell(program);
   shell.run("K=1");
-  has(shell.run("seq -f '" + definition + "' 100000 >many; . ./many; /bin/echo on", {{"timeoutSeconds", 40}}),
-      {{"output", "on\n"}});
+  shell.run(command);
   has(shell.run("echo $K", {{"timeoutSeconds", 40}}), {{"output", "1\n"}});
-  shell.client.call("create_shell", {{"from", "shell-1"}});
+  says(shell.client.call("create_shell", {{"from", "shell-1"}})["notes"], {"earlier", "too large"});
   has(shell.client.run("echo $K", in_shell("shell-2")), {{"output", "1\n"}});
 }
 

@@ -172,6 +172,13 @@ TEST_CASE("Variables are secrets by their names and lengths") {
         "ééééééé [redacted B_KEY] [redacted c_key] third-one fourth-one fifth-one sixth_one");
 }
 
+TEST_CASE("An assignment is found after a word of very many equals signs") {
+  Secrets secrets;
+  // A search that is quadratic takes minutes.
+  secrets.learn_assignments("echo " + std::string(400'000, '=') + " A_KEY=first-one");
+  CHECK(redacted(secrets, "first-one") == "[redacted A_KEY]");
+}
+
 TEST_CASE("Past the limit, the oldest secret is forgotten") {
   Secrets secrets;
   for (std::size_t count = 0; count <= Secrets::max_values; ++count)
