@@ -12,10 +12,6 @@ namespace {
 
 using Fault = error::BadRequest::Fault;
 
-bool is_variable_name(std::string_view name) {
-  return !name.empty() && !base::is_digit(name[0]) && std::ranges::all_of(name, base::is_name_part);
-}
-
 /// `locale` is LANGUAGE_TERRITORY.ENCODING@MODIFIER, or a part of that.
 std::string utf8_locale(const std::string& locale, const Machine& machine) {
   const std::string lower = base::lower_case(locale);
@@ -60,7 +56,7 @@ bool is_terminal_size(Size size) {
 
 std::optional<Error> add_variable(const std::string& entry, Variables& variables) {
   const std::string name = entry.substr(0, entry.find('='));
-  if (name == entry || !is_variable_name(name)) return error::BadRequest{Fault::malformed_variable, name};
+  if (name == entry || !base::is_variable_name(name)) return error::BadRequest{Fault::malformed_variable, name};
   if (entry.find('\0') != std::string::npos) return error::BadRequest{Fault::nul_in_variable, name};
   if (entry.size() > error::BadRequest::max_variable_bytes)
     return error::BadRequest{Fault::long_variable, name};
