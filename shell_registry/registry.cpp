@@ -293,7 +293,7 @@ std::vector<Announcement> Registry::take_announcements() {
     shell->root().look_at_jobs(impl_->loop.now());
     if (impl_->loop.now() - shell->commons().console.looked() >= announcement_look_gap) shell->refresh();
     for (const auto& [command, event, since] : news_of(*shell)) {
-      if (!client_->follows(*command) || impl_->queue.awaits(*command)) continue;
+      if (!command->concerns(client_->presence) || impl_->queue.awaits(*command)) continue;
       auto cursor = command->feed->announce(event);
       if (!cursor) continue;
       all.push_back({shell->id(), command->id,

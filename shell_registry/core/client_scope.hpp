@@ -46,13 +46,6 @@ struct ClientScope {
   /// Never empty. Its new shells start in the first, and a sandbox lets them write in all.
   [[nodiscard]] Folders folders() const { return workspace.empty() ? Folders{directory()} : workspace; }
 
-  /// Whether the command's end and questions are this client's to hear of. They are not while another client
-  /// is here that ran it.
-  [[nodiscard]] bool follows(const Command& command) const {
-    const auto owner = command.client.lock();
-    return !owner || owner == presence;
-  }
-
   /// Where its shells run.
   Machine& machine;
   Config config;

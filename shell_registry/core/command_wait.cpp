@@ -105,7 +105,7 @@ void CommandWait::add_notes(CommandResult& result) const {
 }
 
 CommandResult CommandWait::conclude(std::optional<Excerpt> selected) {
-  CommandResult result = report(*shell_, command_.get(), options_.screen);
+  CommandResult result = report(*shell_, command_.get(), options_.reader, options_.screen);
   if (selected) {
     result.output = std::move(*selected);
   } else if (options_.silence) {

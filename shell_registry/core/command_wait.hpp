@@ -23,6 +23,7 @@ class CommandWait {
   };
 
   struct Options {
+    Presence reader;
     Until until = Until::input;
     std::optional<Pattern> pattern;
     /// How long to wait, from when the shell was ready for the command, or from now if that is later.

@@ -57,7 +57,7 @@ class Interest {
   }
 
   bool operator()(const std::shared_ptr<Command>& command) const {
-    return command && (is_onlooker_ || client_.follows(*command));
+    return command && (is_onlooker_ || command->concerns(client_.presence));
   }
   /// Null if there is none.
   [[nodiscard]] std::shared_ptr<Command> latest_in(Shell& shell) const {
@@ -75,7 +75,7 @@ class Interest {
 
  private:
   const ClientScope& client_;
-  /// It follows no command, and so gets all.
+  /// No command concerns it, and so gets all.
   bool is_onlooker_ = false;
 };
 

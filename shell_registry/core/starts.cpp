@@ -12,7 +12,8 @@ namespace {
 using ShellPtr = std::shared_ptr<Shell>;
 
 CommandWait::Options wait_options(const Turn& turn, std::optional<std::size_t> max_chars = {}) {
-  return {.limit = turn.caller->command_limit,
+  return {.reader = turn.caller->client.presence,
+          .limit = turn.caller->command_limit,
           .max_chars = max_chars.value_or(turn.config().max_output_chars),
           .cut_style = max_chars ? CutStyle() : turn.config().cut_style};
 }

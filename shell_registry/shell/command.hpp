@@ -12,6 +12,9 @@
 
 namespace shell_registry {
 
+/// Stands for a client, and expires when that has left.
+using Presence = std::weak_ptr<const void>;
+
 /// What is known of one command, running or ended.
 struct Command {
   struct End {
@@ -28,6 +31,11 @@ struct Command {
     return has_code ? std::optional(end->exit_code) : std::nullopt;
   }
   [[nodiscard]] Duration age(Time real_now) const { return real_now - really_submitted.value_or(real_now); }
+  /// Whether its end and its questions are that client's to hear of. They are not while another is here that
+  /// ran it.
+  [[nodiscard]] bool concerns(const Presence& reader) const {
+    return client.expired() || client.lock() == reader.lock();
+  }
   /// Once it has ended.
   [[nodiscard]] Feed::Event latest_end() const { return Feed::end + ended_jobs; }
   [[nodiscard]] bool has_unreported_end() const { return end && end_is_news && feed->is_news(latest_end()); }
@@ -39,8 +47,8 @@ struct Command {
   bool tty = true;
   /// It runs in a shell that a launcher has led to.
   bool far = false;
-  /// The `ClientScope::presence` of the client that ran it.
-  std::weak_ptr<const void> client;
+  /// The one that ran it.
+  Presence client;
 
   std::shared_ptr<Output> output;
   std::shared_ptr<Feed> feed = std::make_shared<Feed>(*output);

@@ -79,13 +79,15 @@ error::Busy busy(Shell& shell) {
   return {describe(shell), leads_on ? inside : shell.root().spec().via ? via : here};
 }
 
-CommandResult report(Shell& shell, Command* command, bool with_screen) {
+CommandResult report(Shell& shell, Command* command, const Presence& reader, bool with_screen) {
   Commons& commons = shell.commons();
   Level& level = shell.level();
   const Time now = commons.last_used = commons.loop.now();
   if (level.command()) level.driver().look_up_directory();
   level.note_suspended();
-  if (!commons.inner_exit_reported_at) commons.inner_exit_reported_at = now;
+  const auto latest = commons.history.latest();
+  if (!commons.inner_exit_reported_at && (!latest || latest->concerns(reader)))
+    commons.inner_exit_reported_at = now;
   CommandResult result{.shell_id = shell.id(),
                        .shell_type = std::string(shell.location().spec().dialect->name()),
                        .shell_status = status_of(shell),
@@ -100,7 +102,7 @@ CommandResult report(Shell& shell, Command* command, bool with_screen) {
     result.exit_code = command->exit_code();
     result.has_asked = command->asked_at.has_value();
     std::ranges::move(command->feed->take_notes(), std::back_inserter(result.notes));
-    if (command->end) command->feed->report(command->latest_end());
+    if (command->end && command->concerns(reader)) command->feed->report(command->latest_end());
     if (command->exited_shell) result.notes.emplace_back(note::ShellExited{});
     if (!command->jobs.empty()) result.notes.emplace_back(jobs_left_by(*command));
     if (command == level.command().get()) report_running(level, commons.console, now, result);

@@ -21,8 +21,8 @@ struct News {
 /// Whether a result for this command, which may be null, leaves its reader thinking of another machine.
 [[nodiscard]] bool is_elsewhere(Shell& shell, const Command* command);
 [[nodiscard]] error::Busy busy(Shell& shell);
-/// All of a result but its output. Counts as telling the caller. `command` is null if there has been none.
-CommandResult report(Shell& shell, Command* command, bool with_screen);
+/// All of a result but its output. Counts as telling the reader. `command` is null if there has been none.
+CommandResult report(Shell& shell, Command* command, const Presence& reader, bool with_screen);
 /// The ends, oldest first, and then the question.
 [[nodiscard]] std::vector<News> news_of(Shell& shell);
 

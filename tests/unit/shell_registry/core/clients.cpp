@@ -197,6 +197,8 @@ TEST_CASE("A command's end is news to the client that ran it, whoever has used t
   second.execute({.command = "serve", .shell = "shell-1", .background = true});
 
   CHECK(second.registry->take_announcements().empty());
+  CHECK(second.read({.shell = "shell-1", .command_id = 1})->exit_code == 37);
+  CHECK(first.registry->take_announcements().size() == 1);
   CHECK(first.read()->exit_code == 37);
   // It does not wait for the other's command either.
   CHECK(first.read()->command_id == 1);
