@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/quoting.hpp"
+#include "base/strings.hpp"
 #include "shell_registry/dialects/bourne.hpp"
 #include "shell_registry/dialects/bourne_state.hpp"
 #include "shell_registry/syntax/statements.hpp"
@@ -21,6 +22,27 @@ bool sets_noexec(std::string_view command) {
   return sets;
 }
 
+/// bash runs a list by recursion, and the usual stack of 8 MB is full after some 20,000 commands. Empty
+/// unless the step has a list of that order.
+std::string deepen_stack(std::string_view text) {
+  constexpr std::ptrdiff_t harmless = 8 << 10;
+  const auto commands_in = [](std::string_view list) {
+    return std::ranges::count_if(list, [](char c) { return c == ';' || c == '&' || c == '|' || c == '\n'; });
+  };
+  if (commands_in(text) < harmless) return {};
+  std::ptrdiff_t longest = 0;
+  const Remainder remainder = read_statements(
+      text, [&](const Statement& statement) { longest = std::max(longest, commands_in(statement.text)); });
+  longest = std::max(longest, commands_in(remainder.text));
+  // A kilobyte for each is ample.
+  return longest < harmless ? "" : "\\__sr_deepen_stack " + std::to_string(longest) + ";";
+}
+
+/// Quotes it without line breaks, which would add to the numbers of a command's lines.
+std::string on_one_line(std::string_view text) {
+  return base::replace_all(base::single_quoted(text), "\n", R"('$'\n'')");
+}
+
 class Bash final : public BourneDialect {
  public:
   Bash() : BourneDialect("\\builtin") {}
@@ -37,10 +59,12 @@ class Bash final : public BourneDialect {
   }
 
   [[nodiscard]] std::vector<std::string> arguments(const std::filesystem::path& /*program*/) const override {
-    // POSIX mode keeps it from loading $BASH_ENV. Without /dev/fd, only stdin can be its script.
+    // POSIX mode keeps it from loading $BASH_ENV. init.bash says what BASH_SOURCE is for. Without /dev/fd,
+    // only stdin can be its script.
     const std::string start =
-        R"(set -- "$BASH" --noprofile --norc --posix -m; test -e /dev/fd/3 && exec "$@" /dev/fd/3; )"
-        R"(exec "$@" -s <&3 3<&-)";
+        R"(set -- "$BASH" --noprofile --norc --posix -m; )"
+        R"([[ -x /usr/bin/env && $1 != *=* ]] && set -- /usr/bin/env BASH_SOURCE= "$@"; )"
+        R"(test -e /dev/fd/3 && exec "$@" /dev/fd/3; exec "$@" -s <&3 3<&-)";
     return {"--noprofile", "--norc", "--posix", "-c", start};
   }
   [[nodiscard]] bool needs_terminal_input() const override { return true; }
@@ -59,20 +83,37 @@ class Bash final : public BourneDialect {
         ;
   }
 
+  /// Only an interactive bash goes on after a failed `${X:?}`, and no bash can stop being one. So that one
+  /// hands over to another, which reads on in the control channel.
+  [[nodiscard]] std::string start(const Start& start) const override {
+    std::string lines = BourneDialect::start(start);
+    if (!start.interactive) return lines;
+    const std::size_t first_end = lines.find('\n');
+    return R"([[ $- == *s* ]] || exec <&3 3<&-; exec "$BASH" --noprofile --norc -isc )" +
+           base::single_quoted(lines.substr(0, first_end)) + lines.substr(first_end);
+  }
+
   [[nodiscard]] std::string run(const Run& run) const override {
+    std::string line = deepen_stack(run.text);
+    if (!run.file && !run.internal && may_set_exit_trap(run.text))
+      line += "__sr[text]=" + on_one_line(run.text) + " __sr[trapped]=1;";
+    line += begin(run) + ";";
     // bash reads its script a byte at a time, so the commonest line is kept short.
-    if (run.leaves_shell_unchanged && run.file) return begin(run) + "&&((1));\\builtin eval \"$__sr_go\"\n";
-    std::string step =
-        source(run).append(run.pipe ? "" : "<&$__sr_in ").append(run.internal ? redirections(run) : "");
-    if (run.pipe) step = evaluated(step) + "\"${__sr[redirections]}\"";
-    const bool keeps_text = !run.file && !run.internal && may_set_exit_trap(run.text);
-    const std::string text =
-        keeps_text ? "__sr[text]=" + base::single_quoted(run.text) + " __sr[trapped]=1;" : "";
-    // After `!` a failure sets off no ERR trap. Through `builtin`, that does not reach into the file.
-    step = "! " + step + ";" +
-           (run.leaves_shell_unchanged ? R"(\__sr_done "$PIPESTATUS")" : end(R"("$PIPESTATUS")"));
+    if (run.leaves_shell_unchanged && run.file) return line + "\\builtin eval \"$__sr_go\"\n";
+
+    // After `!` a failure sets off no ERR trap. Through `builtin`, that does not reach into the text.
+    std::string step = run.file ? R"(! \builtin . "${__sr[file]}")" : enter() + "! " + evaluated(run.text);
+    if (!run.pipe) step += run.internal ? " " + std::string(redirections(run)) : R"( <&"$__sr_in")";
+    step += ";" + (run.leaves_shell_unchanged ? R"(\__sr_done "$PIPESTATUS")" : end(R"("$PIPESTATUS")"));
     // On its way out after an error, bash undoes the redirections only within an `eval`.
-    return text + begin(run) + "&&((1));" + evaluated(step) + "\n";
+    if (!run.pipe) return line + evaluated(step) + "\n";
+    return line + evaluated("{ \\exec 252<&- 253>&-;" + step + ";} ") + "\"${__sr[redirections]}\"\n";
+  }
+
+  /// A syntax error in the file itself would name the file. The `return` keeps the ERR trap from running
+  /// twice.
+  [[nodiscard]] std::string file_for(std::string_view text) const override {
+    return enter() + evaluated(text) + R"(||{ \builtin return "$?";}&>/dev/null)";
   }
 
   [[nodiscard]] std::string recover(int step) const override {
@@ -88,7 +129,7 @@ class Bash final : public BourneDialect {
   [[nodiscard]] std::string run_hooks() const override {
     return R"(\__sr_take_hooks&&((1));\builtin eval "${__sr[action]}")";
   }
-  [[nodiscard]] std::string drop_hooks() const override { return "__sr[dropped]=${PROMPT_COMMAND[*]}"; }
+  [[nodiscard]] std::string drop_hooks() const override { return "__sr[dropped]=${PROMPT_COMMAND[@]}"; }
   [[nodiscard]] std::string run_exit_trap() const override {
     return R"(\__sr_take_exit_trap&&((1));\builtin eval "${__sr[action]}";\__sr_status)";
   }
@@ -96,10 +137,11 @@ class Bash final : public BourneDialect {
   [[nodiscard]] const StateFormat& state() const override { return bash_state(); }
 
  private:
+  static std::string enter() { return "\\__sr_enter&&((1));"; }
   static std::string end(const std::string& arguments) {
     return "{ \\__sr_end " + arguments + ";}&>/dev/null";
   }
-  static std::string evaluated(const std::string& text) {
+  static std::string evaluated(std::string_view text) {
     return "\\builtin eval " + base::single_quoted(text);
   }
 };

@@ -6,8 +6,7 @@ __sr_protect() {
   declare -ft __sr_done __sr_end __sr_end_with_care __sr_repair __sr_rest __sr_started
   readonly -f "${__sr_functions[@]}"
 }
-# shellcheck disable=SC2207
-__sr_functions=($(compgen -A function __sr_))
+eval "__sr_functions=($(compgen -A function __sr_))"
 __sr_protect
 __sr_find_terminal
 __sr_restore_traps
@@ -21,16 +20,24 @@ fi
 
 # At top level, where `declare` makes globals. The DEBUG trap notices whether a profile loads ~/.bashrc.
 if [[ $__sr_rc ]]; then
-  set -T
-  builtin trap '[[ ${BASH_SOURCE[0]-} -ef ~/.bashrc ]] && { __sr_rc=; builtin set +T; builtin trap - DEBUG; }; ((1))' DEBUG
-  [[ -r /etc/profile ]] && . /etc/profile
-  for __sr_profile in ~/.bash_profile ~/.bash_login ~/.profile; do
-    [[ -r $__sr_profile ]] && break
-  done
-  [[ -r $__sr_profile ]] && builtin . "$__sr_profile"
-  if [[ $__sr_rc ]]; then
-    builtin set +T
-    builtin trap - DEBUG
-    [[ -r ~/.bashrc ]] && builtin . ~/.bashrc
+  {
+    set -T
+    builtin trap '[[ ${BASH_SOURCE[0]-} -ef ~/.bashrc ]] && { __sr_rc=; builtin set +T; builtin trap - DEBUG; }; ((1))' DEBUG
+    [[ -r /etc/profile ]] && . /etc/profile
+    for __sr_profile in ~/.bash_profile ~/.bash_login ~/.profile; do
+      [[ -r $__sr_profile ]] && break
+    done
+    [[ -r $__sr_profile ]] && builtin . "$__sr_profile"
+    if [[ $__sr_rc ]]; then
+      builtin set +T
+      builtin trap - DEBUG
+      [[ -r ~/.bashrc ]] && builtin . ~/.bashrc
+    fi
+  } <&"$__sr_in"
+  # Only the interactive bash of a second attempt has this, and it must not stay.
+  if [[ ${BASH_EXECUTION_STRING-} ]]; then
+    __sr_repair &>/dev/null
+    builtin unset -v BASH_EXECUTION_STRING
+    __sr_hand_over "$@"
   fi
-fi <&"$__sr_in"
+fi

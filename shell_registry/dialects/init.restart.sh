@@ -7,21 +7,14 @@ __sr_enlist() {
   \eval "case \" \${$1-} \" in *\" \$2 \"*) ;; *) $1=\"\${$1-} \$2\" ;; esac"
 }
 
-# Arguments: the lines of a function that has just been defined.
-__sr_record() {
-  __sr_name=${1%%[!A-Za-z0-9_]*} __sr_text=''
-  for __sr_line; do
-    __sr_text="$__sr_text$__sr_line
-"
-  done
-  \eval "__sr_function_$__sr_name=\$__sr_text"
-  \__sr_enlist __sr_functions "$__sr_name"
-}
+# For the text of a function, which sh.cpp puts into `__sr_function_NAME` on one line.
+__sr_newline='
+'
 
 # Argument: the status.
 __sr_prepare_restart() {
   __sr_options=$- __sr_running='' __sr_status=$1 __sr_abandoned=$1 __sr_lost=f
-  \command jobs >/dev/null
+  \__sr_drop_job_news
   \command jobs %% && __sr_lost=fj
   \__sr_disarm
   \__sr_mark A
@@ -61,17 +54,19 @@ __sr_dump() {
   \export -p
   \command printf '%s\n' '\eval "${__sr_far_script-}"; \eval "$__sr_script"; \__sr_set_exit_trap "$__sr_exit_trap"'
   \readonly -p | PATH=$__sr_path \command sed 's/^readonly \([A-Za-z_0-9]*\).*/\\command readonly \1/p; d'
-  \unset IFS
-  for __sr_name in ${__sr_traps-}; do
+  \eval "\\set -- ${__sr_traps-}"
+  for __sr_name; do
     \command printf '\\command trap -- "$__sr_trap_%s" %s\n' "$__sr_name" "$__sr_name"
   done
-  for __sr_name in $(\__sr_list_aliases); do
+  \__sr_list_aliases | while \command read -r __sr_name; do
     \command printf '\\command alias '
-    \command alias "$__sr_name"
+    \command alias "${__sr_name%=}"
   done
-  for __sr_name in ${__sr_functions-}; do
-    case $(LC_ALL=C \command -V "$__sr_name") in *function*) \command printf '\\command eval "$__sr_function_%s"\n' "$__sr_name" ;; esac
+  \set | PATH=$__sr_path \command sed -n 's/^__sr_function_\([A-Za-z_0-9]*=\).*/\1/p' | while \command read -r __sr_name; do
+    case $(LC_ALL=C \command -V "${__sr_name%=}") in
+      *function*) \command printf '\\command eval "$__sr_function_%s"\n' "${__sr_name%=}" ;;
+    esac
   done
   \set +o
-  \command printf '%s\n' '\__sr_disarm; ${__sr_far+__sr_far_end}'
+  \command printf '%s\n' '\__sr_disarm; ${__sr_far+"__sr_far_end"}'
 }

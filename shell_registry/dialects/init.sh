@@ -4,11 +4,14 @@
 #   __sr_begin STEP STATUS FILE; . FILE <>TERMINAL; __sr_end $?
 #
 # sh has no prompt hook. When an interrupt abandons that line, the recovery line ends it instead, and
-# evaluates this script again; the backslashes keep a command's aliases out of it then.
+# evaluates this script again; the backslashes keep a command's aliases out of it then. A command may also set IFS
+# and make it read-only, so nothing here is split into words, and `read` is given only one name.
 
+# A signal can interrupt the write. That must neither lose the mark, nor be reported, nor count as a failure.
 __sr_mark() {
-  \command printf '\033]%s;%.12000s\a' "$__sr_nonce" "$1" >|"$__sr_tty"
-}
+  \set -- '\033]%s;%.12000s\a' "$__sr_nonce" "$1"
+  \command printf "$@" || \command printf "$@" || \:
+} 2>/dev/null >|"$__sr_tty"
 
 __sr_started() {
   \__sr_disarm >/dev/null 2>&1
@@ -23,7 +26,8 @@ __sr_begin() {
   \trap '{ \__sr_abandon; } 2>/dev/null' INT URG
   case ${__sr_on_interrupt-} in ?*) \trap "$__sr_on_interrupt" INT ;; esac
   \command alias exit='\__sr_exit' trap='\__sr_trap'
-  \command jobs >/dev/null 2>&1
+  case ${4-} in /*/*) __sr_scratch=$4.traps ;; esac
+  \__sr_drop_job_news
   case ${__sr_muted-} in 1) __sr_muted='' && \exec >|"$__sr_tty" ;; esac
   \__sr_mark "B;$1"
   \return "$2"
@@ -40,17 +44,17 @@ __sr_set_monitor() {
   \command set "$1"
 }
 
-# Prints their names. A line of a value may look like the start of another alias.
+# Prints their names, each with a `=` that keeps `read` off its last letter. A line of a value may look like the start of another alias.
 __sr_list_aliases() {
-  \command alias | while IFS='=' \command read -r __sr_name __sr_rest; do
-    \command alias "$__sr_name" >/dev/null 2>&1 && \command printf '%s\n' "$__sr_name"
+  \command alias | while \command read -r __sr_line; do
+    \command alias "${__sr_line%%=*}" >/dev/null 2>&1 && \command printf '%s=\n' "${__sr_line%%=*}"
   done
 }
 
 # These two are for init.aliases.sh.
 __sr_each_alias() {
   while \command read -r __sr_name; do
-    \__sr_get_alias "$__sr_name" && "$1" "$__sr_name" "$__sr_value"
+    \__sr_get_alias "${__sr_name%=}" && "$1" "${__sr_name%=}" "$__sr_value"
   done <<END
 $(\__sr_list_aliases)
 END
@@ -71,7 +75,7 @@ __sr_eval() {
 # The last line of a command. It also drops the news of jobs, which sh would print next.
 __sr_passed() {
   __sr_passed=$?
-  \command jobs >/dev/null
+  \__sr_drop_job_news
 }
 
 __sr_status() {
@@ -89,11 +93,11 @@ __sr_disarm() {
   \trap '' INT URG
   case ${BASH_VERSION-} in ?*) \__sr_disarm_bash ;; esac
   # bash and newer BusyBoxes have this trap.
-  \__sr_set_err_trap '' && \command set -o errtrace
+  \__sr_set_err_trap '' && __sr_has_err_trap=1 && \command set -o errtrace
   \__sr_restore_aliases
   \command export HISTFILE=
   \command eval 'PS1=${__sr_prompt-}'
-  \command jobs
+  \__sr_drop_job_news
 }
 
 # For a bash that goes by the name of sh, as on macOS. It may be as old as 3.2.
@@ -109,18 +113,12 @@ __sr_disarm_bash() {
 # Under `set -e`, the shell is about to exit.
 __sr_failed() {
   case $- in *e*) \__sr_is_subshell && \return 0 ;; *) \return 0 ;; esac
-  case ${BASH_VERSION-} in ?*) \__sr_abandon "$1" ;; esac
-  # In this trap BusyBox goes on after an error, but not after a Ctrl-C that has no trap.
-  __sr_abandoned=$1 __sr_options=$-
-  \set +euvx
-  \__sr_mark A
-  \trap - INT
-  \command kill -INT "$$"
+  \__sr_abandon "$1"
 }
 
 # sh has no variable that tells.
 __sr_is_subshell() {
-  IFS=' ' \command read -r __sr_pid __sr_rest </proc/self/stat && \command test "$__sr_pid" = "$$" && \return 1
+  \command read -r __sr_line </proc/self/stat && \command test "${__sr_line%% *}" = "$$" && \return 1
   # /proc may be missing, or be that of another namespace.
   \command test "$(PATH=$__sr_path && \exec sh -c 'echo "$PPID"')" != "$$"
 } 2>/dev/null
@@ -149,6 +147,9 @@ __sr_abandon() {
   \__sr_mark A
   # In bash it would end only the trap. A builtin that is given too many arguments unwinds everything.
   case ${BASH_VERSION-} in ?*) \command shift 0 0 ;; esac
+  # BusyBox goes on after an error within the ERR trap, but not after a Ctrl-C that has no trap. At its prompt it would
+  # take a further alert for the end of its input.
+  case ${__sr_has_err_trap-} in 1) \trap '' URG && \trap - INT && \command kill -INT "$$" ;; esac
   \: "${__sr_never_set?}"
 }
 
@@ -229,6 +230,7 @@ __sr_trap() {
       case $__sr_name in
         0 | EXIT | exit) \__sr_is_subshell || \__sr_join_exit_trap "${__sr_action#-}" ;;
         ERR) \__sr_set_err_trap "${__sr_action#-}" ;;
+        2 | INT | SIGINT | int) \__sr_join_interrupt_trap ;;
         *[!A-Za-z0-9]*) ;;
         *) \eval "__sr_trap_$__sr_name=\$__sr_action" && \__sr_enlist __sr_traps "$__sr_name" ;;
       esac
@@ -236,25 +238,16 @@ __sr_trap() {
   } 2>/dev/null
 }
 
+# A far shell learns of a stop by Ctrl-C, so its own trap runs before the command's, which may say `exit`.
+__sr_join_interrupt_trap() {
+  case ${__sr_on_interrupt:+far}:$__sr_action in
+    far:?*) \__sr_is_subshell || \trap "$__sr_on_interrupt; ${__sr_action#-}" INT ;;
+  esac
+}
+
 __sr_join_exit_trap() {
   \__sr_set_exit_trap "$1"
   __sr_flags=${1:+t}
-}
-
-# A job starts out ignoring TERM, as an interactive shell does, and would lose a signal that came at once.
-__sr_await_job() {
-  # Not in bash, whose old versions fail on ${!-} under `set -u`.
-  case ${__sr_bash-} in 1) \return 0 ;; esac
-  for __sr_try in 1 2 3 4 5 6 7 8 9 10; do
-    \command test -r "/proc/${!-}/status" || \return 0
-    while \command read -r __sr_field __sr_value && \command test "$__sr_field" != SigIgn:; do \:; done <"/proc/$!/status"
-    case $__sr_value in *[4-7c-f]???) \command sleep "0.0$__sr_try" ;; *) \return 0 ;; esac
-  done
-}
-
-kill() {
-  { IFS=' 	' \__sr_await_job || \:; } 2>/dev/null
-  \command kill "$@"
 }
 
 case ${__sr_loaded-} in '')
@@ -266,7 +259,7 @@ case ${__sr_loaded-} in '')
   \__sr_set_exit_trap ''
   # Otherwise a hang-up would end the shell without its EXIT trap.
   # If it comes as the shell exits, it cuts the EXIT trap short.
-  __sr_trap '__sr_asked=hang-up; ${__sr_far+__sr_hang_up_jobs}; \exit 129' HUP
+  __sr_trap '__sr_asked=hang-up; ${__sr_far+"__sr_hang_up_jobs"}; \exit 129' HUP
   : "${__sr_path=$PATH}"
   if [ -n "$__sr_rc" ]; then
     alias trap='\__sr_trap'

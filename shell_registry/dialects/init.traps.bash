@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2004,SC2059,SC2154,SC2016,SC2064,SC2004
+# shellcheck shell=bash disable=SC2004,SC2154,SC2016,SC2064,SC2086
 # `set -e` ends the command instead of the shell, which takes our own ERR and EXIT traps. So `trap` is a
 # function that puts a command's traps beside ours, and that shows only the command's. So it is with
 # INT and TERM, which would end a shell that had no trap for them.
@@ -6,19 +6,27 @@
 # A program that Ctrl-C ends sets off the ERR trap, and the alert then runs within that. bash would never run
 # the trap again if the alert unwound from there, so that is left to the trap itself.
 __sr_alerted() {
-  # Unwinding from the EXIT trap would end the shell before it can restart.
-  [[ " ${FUNCNAME[*]} " == *' __sr_exiting '* ]] && builtin return 0
   [[ ${FUNCNAME[*]} == *source ]] || __sr_is_within_step || builtin return 0
+  # Nor would it ever run the EXIT trap again. That one ends the step in any case.
+  __sr_is_within_exit_trap && builtin return 0
   if [[ ${__sr[phase]-} == running && ! ${__sr[err_lost]-}${__sr[in_action]-} ]]; then
     __sr_try_err_trap
     __sr[deferred]=${__sr[err_busy]}
-    [[ ${__sr[deferred]} ]] && builtin return 0
+    [[ ${__sr[deferred]} ]] && builtin trap "$__sr_on_failure" ERR && builtin return 0
   fi
   __sr_abandon 130
 }
 
+# Under `set -e` an alert can come before that trap has called our function. A subshell then can't run one of its own.
+__sr_is_within_exit_trap() {
+  [[ ${FUNCNAME[*]} == *__sr_exiting* ]] && builtin return 0
+  [[ -o errexit ]] && { (builtin trap 'builtin exit 0' EXIT; builtin exit 3); (($? == 3)); }
+}
+
 __sr_try_err_trap() {
   __sr[err_busy]=1
+  # The ERR trap may have yet to find that `set -e` is on.
+  builtin local -
   builtin set +e
   builtin trap '__sr[err_busy]=' ERR
   ((0))
@@ -31,13 +39,14 @@ __sr_failed() {
   [[ ${__sr[deferred]-} || ${BASH_VERSINFO[0]}:$1 == 4:130 ]] && __sr_abandon 130
   [[ -o errexit && ${__sr[phase]-} == running && $BASHPID == "$$" ]] || builtin return 0
   builtin local file="${BASH_SOURCE[1]-}"
-  [[ $file == "$__sr_file" || $file == /dev/fd/* || $file == *[[:cntrl:]]* ]] && file=
-  builtin printf "$__sr_mark" "F;${__sr[step]};$2;$file" >|"$__sr_tty"
+  [[ $file == bash || $file == "${__sr[file]}" || $file == /dev/fd/* || $file == *[[:cntrl:]]* ]] && file=
+  __sr_mark "F;${__sr[step]};$2;$file"
   __sr_abandon "$1"
 }
 
 # A command that has no file has its text in __sr[text], if it may set a trap.
 __sr_print_script() {
+  [[ $1 == bash ]] && builtin set -- "${__sr[file]}"
   if [[ -f $1 && $1 != /dev/fd/* ]]; then builtin printf %s "$(<"$1")"; else builtin printf %s "${__sr[text]-}"; fi
 }
 
@@ -50,7 +59,16 @@ __sr_set_exit_trap() {
 
 __sr_restore_traps() {
   __sr_set_exit_trap "${__sr[EXIT]-}"
-  builtin trap -- "${__sr[INT]-$__sr_on_alert}" INT
+  __sr_restore_signal_traps
+}
+
+__sr_restore_signal_traps() {
+  builtin local action="${__sr[INT]-$__sr_on_alert}"
+  # A stop can set off the command's trap, so an `exit` there ends only the command. A far shell learns of a stop by
+  # this very signal.
+  [[ ${__sr[INT]-} ]] && action='case $((__sr[cleaning] = __sr[trapped] = 1)) in *) '$action'
+    esac; __sr[cleaning]=; '${__sr_on_interrupt-}
+  builtin trap -- "$action" INT
   # Before bash 5.2, a job that is killed at once would take the signal for its parent's trap.
   ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 502)) || builtin trap -- "${__sr[TERM]-#}" TERM
 }
@@ -74,7 +92,7 @@ __sr_list_traps() {
     __sr_name_trap
     case $name in
       EXIT | DEBUG | ERR | RETURN) [[ ${__sr[$name]-} ]] && builtin printf 'trap -- %s %s\n' "${__sr[$name]@Q}" "$name" ;;
-      INT | TERM) [[ ${__sr[$name]+set} ]] && builtin trap -p "$name" ;;
+      INT | TERM) [[ ${__sr[$name]+set} ]] && builtin printf 'trap -- %s SIG%s\n' "${__sr[$name]@Q}" "$name" ;;
       *) [[ $name == "$urg" ]] || builtin trap -p "$name" ;;
     esac
   done
@@ -93,22 +111,23 @@ __sr_name_trap() {
 
 # Does what `trap` was asked to. What a function can't do for its caller is left in __sr[action].
 __sr_trap() {
-  builtin local action='-' name status=0
+  builtin local action='-' name status=0 line='LINENO = BASH_LINENO[1], 0'
   __sr[action]='' __sr[trapped]=1
   case $#:${1-} in
     0: | *:-p) __sr_list_traps "${@:2}"; builtin return ;;
     *:--) builtin shift ;;
-    *:-?*) builtin trap "$@" 2>&3; builtin return ;;
+    *:-?*) builtin trap "$@" ${__sr_tty:0:line} 2>&3; builtin return ;;
   esac
   if (($# > 1)) && [[ ! $1 || $1 == *[!0-9]* ]]; then action=$1 && builtin shift; fi
 
   for name; do
     __sr_name_trap
     if [[ $name != EXIT && $name != ERR && $name != DEBUG && $name != RETURN ]]; then
-      builtin trap -- "$action" "$name" 2>&3 || status=1
+      builtin trap -- "$action" "$name" ${__sr_tty:0:line} 2>&3 || status=1
       if [[ $name == INT || $name == TERM ]]; then
         __sr[$name]=$action
-        [[ $action == - ]] && builtin unset -v "__sr[$name]" && ((BASHPID == $$)) && __sr_restore_traps
+        [[ $action == - ]] && builtin unset -v "__sr[$name]"
+        [[ $BASHPID == "$$" && ( $name == INT || $action == - ) ]] && __sr_restore_signal_traps
       fi
       builtin continue
     fi
@@ -120,7 +139,7 @@ __sr_trap() {
     elif [[ $name == RETURN ]]; then
       # It would run as soon as `trap` returns, so that return only sets it.
       # Nor must it run when the command's own file returns.
-      __sr[on_return]='case ${BASH_SOURCE[1]-} in ?*) '${__sr[RETURN]}$'\nesac'
+      __sr[on_return]='case ${BASH_LINENO[1]-} in ?*) '${__sr[RETURN]}$'\nesac'
       __sr[action]+='builtin trap '\''builtin trap -- "${__sr[on_return]}" RETURN'\'' RETURN;'
     elif [[ $name == EXIT && $BASHPID != "$$" ]]; then
       builtin trap -- "${__sr[EXIT]}" EXIT
@@ -154,8 +173,8 @@ __sr_take_exit_trap() {
 
 # Tells a deliberate exit from an error's. The expansions leave $? for `exit` to use.
 exit() {
-  # shellcheck disable=SC2086,SC2241
-  ${__sr[cleaning]:+__sr_leave_trap} builtin exit "$@" ${__sr[exiting]=}
+  # shellcheck disable=SC2241,SC2242
+  ${__sr[cleaning]:+"__sr_leave_trap"} builtin exit "$@" ${__sr[exiting]=} ${__sr_tty:0:__sr_line_of_caller}
 }
 
 __sr_leave_trap() {

@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <utility>
 
 #include <re2/re2.h>
 
+#include "base/ascii.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/dialects/bourne.hpp"
@@ -22,10 +24,10 @@ std::string record_functions(std::string_view command) {
       const auto last_line = function.substr(function.rfind('\n') + 1);
       if (last_line.find("<<") != std::string_view::npos) continue;
       text.append(std::exchange(copied, function.end()), function.begin()).append("{ ").append(function);
-      text += "; { \\__sr_record";
-      for (std::string_view lines = function; !lines.empty();)
-        text += ' ' + base::single_quoted(base::take_until(lines, '\n'));
-      text += "; } 2>/dev/null; }";
+      text.append("; { __sr_function_")
+          .append(function.begin(), std::ranges::find_if_not(function, base::is_name_part));
+      text += '=' + base::replace_all(base::single_quoted(function), "\n", "'$__sr_newline'") +
+              "; } 2>/dev/null; }";
     }
   });
   return text.append(copied, command.end());
@@ -54,6 +56,7 @@ class Sh final : public BourneDialect {
 #include "init.jobs.sh.inc"
 #include "init.restart.sh.inc"
 #include "init.state.sh.inc"
+#include "init.wait.sh.inc"
     // Last, since it calls the others.
 #include "init.sh.inc"
         ;
@@ -79,7 +82,9 @@ class Sh final : public BourneDialect {
   /// sh prints job notices between the statements of a file, but not between those of an `eval`.
   [[nodiscard]] std::string command_file(std::string_view command, std::string_view options) const override {
     std::string text = BourneDialect::command_file(record_functions(command), options);
-    if (read_statements(command, [](const Statement&) {}).kind != Remainder::Kind::none) return text;
+    // A syntax error in the file itself would name the file.
+    if (read_statements(command, [](const Statement&) {}).kind != Remainder::Kind::none)
+      return "\\eval " + base::single_quoted(text);
     text = base::single_quoted(text + "\n\n{ \\__sr_passed; } 2>/dev/null");
     // After a guard has failed, a bash that is named sh skips only that statement, so there the text is one.
     static const RE2 guard(R"(\$\{[^}]*\?|\bset .*(-\w*u|nounset))");

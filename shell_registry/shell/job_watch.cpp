@@ -14,7 +14,8 @@ void JobWatch::add(const std::shared_ptr<Command>& command, ProcessTree& tree, T
   command->jobs = tree.jobs_left();
   if (watched_.size() + command->jobs.size() > max_jobs) drop_ended(tree, now);
   command->jobs.resize(std::min(command->jobs.size(), max_jobs - watched_.size()));
-  for (const Job& job : command->jobs) watched_.push_back({job, command});
+  for (const Job& job : command->jobs)
+    watched_.push_back({job, command, watched_.size() < max_exit_codes ? tree.follow(job) : nullptr});
 }
 
 Time JobWatch::look(ProcessTree& tree, Time now) {
@@ -29,7 +30,8 @@ void JobWatch::drop_ended(ProcessTree& tree, Time now) {
     if (tree.still_runs(watched.job)) return false;
     if (const auto command = watched.command.lock()) {
       std::erase_if(command->jobs, [&](const Job& job) { return job.pid == watched.job.pid; });
-      command->feed->add(note::JobEnded{watched.job.label()});
+      command->feed->add(
+          note::JobEnded{watched.job.label(), watched.exit_code ? watched.exit_code() : std::nullopt});
       ++command->ended_jobs;
       command->last_job_ended = now;
     }

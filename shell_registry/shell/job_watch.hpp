@@ -15,6 +15,8 @@ class JobWatch {
  public:
   /// At a time. Further ones are neither named nor followed.
   static constexpr std::size_t max_jobs = 256;
+  /// A job that starts while this many run has no exit code, since each takes a descriptor.
+  static constexpr std::size_t max_exit_codes = 16;
 
   /// For a command that has just ended.
   void add(const std::shared_ptr<Command>& command, ProcessTree& tree, Time now);
@@ -31,6 +33,7 @@ class JobWatch {
     Job job;
     /// Weak, since the history drops old commands.
     std::weak_ptr<Command> command;
+    ExitCodeSource exit_code;
   };
 
   std::vector<Watched> watched_;

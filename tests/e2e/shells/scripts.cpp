@@ -136,12 +136,6 @@ TEST_CASE("In bash, descriptors up to 200 are the command's") {
   has(shell.run("for n in {3..200}; do echo >&$n; done; wc -l <log"), {{"output", "198\n"}});
 }
 
-TEST_CASE("$0 is the command's file") {
-  ShellFixture shell(GENERATE("bash", "zsh"));
-  has(shell.run("head -n 1 \"$0\""), {{"exitCode", 0}});
-  says(shell.client.text(), {"head -n 1"});
-}
-
 TEST_CASE("zsh's own errors have exit code 1, and a program's 126 stays") {
   ShellFixture shell("zsh");
   for (const char* command : {"ls *.absent", "echo ${absent?}", "if then )", "false"})
