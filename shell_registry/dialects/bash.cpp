@@ -43,6 +43,20 @@ std::string on_one_line(std::string_view text) {
   return base::replace_all(base::single_quoted(text), "\n", R"('$'\n'')");
 }
 
+/// Whether it can take the way of init.plain.bash. bash reads a line a byte at a time, so a file is quicker
+/// for a long text. `return` needs one too.
+bool is_plain(const Dialect::Run& run) {
+  return run.leaves_shell_unchanged && run.text.size() <= 512 &&
+         run.text.find("return") == std::string_view::npos;
+}
+
+std::string plain_line(const Dialect::Run& run) {
+  std::string line =
+      "\\__sr_begin_plain " + std::to_string(run.step) + " " + base::single_quoted(run.text) + ";";
+  if (run.status != 0) line += "__sr[status]=" + std::to_string(run.status) + ";\\__sr_status&&((1));";
+  return line + "\\builtin eval \"$__sr_run_plain\"\n";
+}
+
 class Bash final : public BourneDialect {
  public:
   Bash() : BourneDialect("\\builtin") {}
@@ -75,6 +89,7 @@ class Bash final : public BourneDialect {
     // After the check of the version.
 #include "init.aliases.sh.inc"
 #include "init.jobs.sh.inc"
+#include "init.plain.bash.inc"
 #include "init.restart.bash.inc"
 #include "init.state.bash.inc"
 #include "init.traps.bash.inc"
@@ -93,18 +108,19 @@ class Bash final : public BourneDialect {
            base::single_quoted(lines.substr(0, first_end)) + lines.substr(first_end);
   }
 
+  [[nodiscard]] bool needs_file(const Run& run) const override { return !is_plain(run); }
+
   [[nodiscard]] std::string run(const Run& run) const override {
+    if (is_plain(run)) return plain_line(run);
     std::string line = deepen_stack(run.text);
     if (!run.file && !run.internal && may_set_exit_trap(run.text))
       line += "__sr[text]=" + on_one_line(run.text) + " __sr[trapped]=1;";
     line += begin(run) + ";";
-    // bash reads its script a byte at a time, so the commonest line is kept short.
-    if (run.leaves_shell_unchanged && run.file) return line + "\\builtin eval \"$__sr_go\"\n";
 
     // After `!` a failure sets off no ERR trap. Through `builtin`, that does not reach into the text.
     std::string step = run.file ? R"(! \builtin . "${__sr[file]}")" : enter() + "! " + evaluated(run.text);
     if (!run.pipe) step += run.internal ? " " + std::string(redirections(run)) : R"( <&"$__sr_in")";
-    step += ";" + (run.leaves_shell_unchanged ? R"(\__sr_done "$PIPESTATUS")" : end(R"("$PIPESTATUS")"));
+    step += ";" + end(R"("$PIPESTATUS")");
     // On its way out after an error, bash undoes the redirections only within an `eval`.
     if (!run.pipe) return line + evaluated(step) + "\n";
     return line + evaluated("{ \\exec 252<&- 253>&-;" + step + ";} ") + "\"${__sr[redirections]}\"\n";

@@ -102,6 +102,8 @@ class Dialect {
   [[nodiscard]] virtual std::string leave() const { return {}; }
 
   // The text of steps.
+  /// False if `run` had better come without one.
+  [[nodiscard]] virtual bool needs_file(const Run& /*run*/) const { return true; }
   /// What a file must hold to run `text`.
   [[nodiscard]] virtual std::string file_for(std::string_view text) const { return std::string(text); }
   /// For a command that runs without job control: gives its `&` jobs process groups of their own all the

@@ -35,7 +35,6 @@ __sr_on_alert='{ \__sr_alerted; } 2>/dev/null'
 __sr_on_failure='{ \__sr_failed "$?" "$LINENO"; } 2>/dev/null'
 __sr_mark=$'\033]'"$__sr_nonce;%.12000s"$'\a'
 
-__sr_go='! \builtin . "${__sr[file]}" <&"$__sr_in";\__sr_done "$PIPESTATUS"'
 # As the length of a substring it is 0, and has a builtin's error name the line from which its function was called.
 __sr_line_of_caller='LINENO = BASH_LINENO, 0'
 
@@ -44,11 +43,11 @@ __sr_line_of_caller='LINENO = BASH_LINENO, 0'
 # and to another while the step runs. They are read-only, since bash would crash if one were unset during a call.
 __sr_take_sources='unset -v BASH_SOURCE && declare -ra __sr_outer=(bash) __sr_inner=(bash) && declare -n BASH_SOURCE=__sr_inner'
 eval "$__sr_take_sources" 2>/dev/null
-readonly __sr_go __sr_line_of_caller __sr_take_sources __sr_on_alert __sr_on_failure __sr_mark __sr_tty
+readonly __sr_line_of_caller __sr_take_sources __sr_on_alert __sr_on_failure __sr_mark __sr_tty
 
 # Argument: an array. The second operand undoes `set -a`, which would pass the variable to every other bash.
 __sr_use_sources() {
-  [[ ! ${__sr_inner-} ]] || builtin declare -gn +x BASH_SOURCE="$1" BASH_SOURCE
+  [[ ! ${__sr_inner-} ]] || builtin declare -gn +x "BASH_SOURCE=$1" BASH_SOURCE
 }
 
 # Defines a function as if it had come from a file. Arguments: "LINE FILE", and the definition.
@@ -158,17 +157,6 @@ __sr_end() {
     __sr_end_with_care "$@"
   fi
   __sr_rest
-}
-
-# A quicker end for a command that has changed nothing, if it has succeeded and there are no jobs.
-__sr_done() {
-  if [[ $1$-${!-}${__sr_far-}${__sr[phase]} == "${__sr[plain]-}" ]]; then
-    __sr[status]=0 __sr[options]=$- __sr[phase]=resting __sr[deferred]=''
-    builtin printf "$__sr_mark" "E;${__sr[step]};0;$-;${__sr[hooked]};" 1<&"$__sr_in" 2>&- || __sr_end 0 &>/dev/null
-    __sr_use_sources __sr_outer
-  else
-    __sr_end "$1" &>/dev/null
-  fi
 }
 
 __sr_end_with_care() {

@@ -3,7 +3,7 @@
 
 __sr_protect() {
   # Only a function with the trace attribute can remove its caller's DEBUG trap.
-  declare -ft __sr_done __sr_end __sr_end_with_care __sr_repair __sr_rest __sr_started
+  declare -ft __sr_end_plain __sr_end __sr_end_with_care __sr_repair __sr_rest __sr_started
   readonly -f "${__sr_functions[@]}"
 }
 eval "__sr_functions=($(compgen -A function __sr_))"

@@ -89,7 +89,7 @@ __sr_become_bash() {
   builtin shopt -q login_shell && builtin set -- --login "$@"
   builtin set -- "$BASH" "$@"
   # See `__sr_take_sources`. bash exports no arrays.
-  [[ -x /usr/bin/env && $1 != *=* ]] && builtin set -- /usr/bin/env BASH_SOURCE= "$@"
+  [[ -x /usr/bin/env && $1 != *=* ]] && builtin set -- /usr/bin/env 'BASH_SOURCE=' "$@"
   # Otherwise `exec` would end the jobs that are suspended.
   builtin disown -a
   # The new shell could not trap a signal that it found ignored.

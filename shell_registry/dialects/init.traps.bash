@@ -12,7 +12,12 @@ __sr_alerted() {
   if [[ ${__sr[phase]-} == running && ! ${__sr[err_lost]-}${__sr[in_action]-} ]]; then
     __sr_try_err_trap
     __sr[deferred]=${__sr[err_busy]}
-    [[ ${__sr[deferred]} ]] && builtin trap "$__sr_on_failure" ERR && builtin return 0
+    if [[ ${__sr[deferred]} ]]; then
+      builtin trap "$__sr_on_failure" ERR
+      # Should the command end first, `__sr_rest` must forget this.
+      __sr[usual]='' __sr[plain]=''
+      builtin return 0
+    fi
   fi
   __sr_abandon 130
 }

@@ -3,6 +3,7 @@
 
 # Keeps sh from printing that a job has ended. It then forgets the job, so the status is kept for `wait`.
 __sr_drop_job_news() {
+  \unset -f command
   \command jobs -p %% || \return 0
   if \command test -n "${__sr_scratch-}" && \command test -O "${__sr_scratch%/*}" &&
     \command printf '' >|"$__sr_scratch"; then

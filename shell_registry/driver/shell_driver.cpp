@@ -193,18 +193,19 @@ void ShellDriver::send(Step step) {
   process_->tty().reset();
   process_->tree().begin_command();
   if (!step_.internal() && step_.text.find("nohup ") != std::string::npos) process_->tree().expect_nohup();
-  const auto file =
-      step_.by_file() ? control.write_command_file(spec_.dialect->file_for(step_.text)) : std::nullopt;
-  control.send(spec_.dialect->run({.step = step_.number,
-                                   .terminal = process_->tty().path(),
-                                   .file = file,
-                                   .text = step_.text,
-                                   .status = plan_.status(),
-                                   .internal = step_.internal(),
-                                   .leaves_shell_unchanged = step_.leaves_shell_unchanged,
-                                   .pipe = step_.pipe,
-                                   .state_file = step_.may_change_state ? control.state_file() : std::nullopt,
-                                   .after_stop = std::exchange(escalation_, std::nullopt).has_value()}));
+  const Dialect& dialect = *spec_.dialect;
+  Dialect::Run run{.step = step_.number,
+                   .terminal = process_->tty().path(),
+                   .text = step_.text,
+                   .status = plan_.status(),
+                   .internal = step_.internal(),
+                   .leaves_shell_unchanged = step_.leaves_shell_unchanged,
+                   .pipe = step_.pipe,
+                   .state_file = step_.may_change_state ? control.state_file() : std::nullopt,
+                   .after_stop = std::exchange(escalation_, std::nullopt).has_value()};
+  if (step_.by_file() && dialect.needs_file(run))
+    run.file = control.write_command_file(dialect.file_for(step_.text));
+  control.send(dialect.run(run));
 }
 
 Time ShellDriver::recover(Time now) {

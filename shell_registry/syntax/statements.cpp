@@ -312,7 +312,7 @@ class StatementReader final : Lexer {
       const char next = rest_[0];
       if (take("<(") || take(">(")) {
         substitution();
-      } else if (previous == '=' && is_assignment({begin, rest_.begin()}) && take("(")) {
+      } else if (previous == '=' && next == '(' && is_assignment({begin, rest_.begin()}) && take("(")) {
         array();
       } else if (std::string_view("?*+@!").find(previous) != std::string_view::npos && take("(")) {
         found_.has_pattern_list = true;

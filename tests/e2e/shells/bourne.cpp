@@ -30,7 +30,8 @@ FOR_EACH_ROW("bash's errors name the command's line, as under bash -c", row.type
 
 FOR_EACH_VERSION_OF("bash", "A function keeps its file and its text when bash restarts") {
   ShellFixture shell(row);
-  harness::write_file(shell.work / "library", "home() { cat <<'END'; echo $BASH_SOURCE; }\n$BASH_SOURCE\nEND\n");
+  harness::write_file(shell.work / "library",
+                      "home() { cat <<'END'; echo $BASH_SOURCE; }\n$BASH_SOURCE\nEND\n");
   shell.run(". ./library; shopt -s extdebug");
   CHECK_THAT(shell.run(": ${absent:?}")["output"], !mentions("debugger"));
   has(shell.run("home; shopt -q extdebug"), {{"output", "$BASH_SOURCE\n./library\n"}, {"exitCode", 0}});
@@ -47,7 +48,8 @@ FOR_EACH_BASH_AND_SH("No value of IFS disturbs the shell, even if it is read-onl
 
 FOR_EACH_BASH_AND_SH("A stop spares the shell although a trap on INT says exit") {
   ShellFixture shell(row);
-  for (const char* waits : {"sh -c 'echo begun; exec sleep 600'", "x=$(sh -c 'echo begun >&2; exec sleep 600')"})
+  for (const char* waits :
+       {"sh -c 'echo begun; exec sleep 600'", "x=$(sh -c 'echo begun >&2; exec sleep 600')"})
     shell.interrupt_when_begun(std::string("trap 'exit 2' INT; ") + waits + "; touch late");
   has(shell.run("/bin/ls"), {{"output", ""}});
 }
@@ -62,8 +64,10 @@ TEST_CASE("A stop that finds the shell in a write is silent, and spares it") {
   ShellFixture shell(GENERATE("bash", "dash", "busybox"));
   shell.run("kept=yes");
   // As Ctrl-S does, it holds back all that the shell writes next.
-  const std::string hold = "python3 -c 'import termios; termios.tcflow(1, termios.TCOOFF); open(\"held\", \"w\")'";
-  for (const std::string& command : {hold, "set -e; " + hold + "; false", "set -eu; " + hold + "; : $absent"}) {
+  const std::string hold =
+      "python3 -c 'import termios; termios.tcflow(1, termios.TCOOFF); open(\"held\", \"w\")'";
+  for (const std::string& command :
+       {hold, "set -e; " + hold + "; false", "set -eu; " + hold + "; : $absent"}) {
     CAPTURE(command);
     const int call = shell.client.begin("execute_shell_command", {{"command", command}});
     harness::eventually("the terminal is held", [&] { return remove(shell.work / "held"); });
