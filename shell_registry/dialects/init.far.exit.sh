@@ -5,7 +5,7 @@
 # The shell has been closed, or its connection has gone.
 __sr_hang_up_jobs() (
   \__sr_start_afresh
-  \__sr_find_jobs && \__sr_end_jobs
+  \__sr_end_jobs
   \return 0
 )
 
@@ -33,7 +33,26 @@ __sr_exit_after_jobs() {
   "$__sr_builtin" exit "$1"
 } 2>/dev/null
 
+# When the connection goes, only the session's leader gets a hang-up, and zsh and sh run no trap until the command's
+# program has ended. Nothing but reading could wait for that event, so a helper looks once a second.
+__sr_start_watcher() {
+  \__sr_inspect self && "$__sr_builtin" test "$__sr_session" = "$$" || \return 0
+  __sr_watcher=$( (\__sr_watch_terminal) >/dev/null 2>&1 & "$__sr_builtin" printf %s "$!")
+  __sr_own=$__sr_watcher
+}
+
 # The rest runs in a subshell.
+
+__sr_watch_terminal() {
+  \__sr_start_afresh
+  # zsh would run its hooks.
+  case $__sr_kind in zsh) \builtin cd -q / ;; *) \command cd / ;; esac || \return 0
+  while "$__sr_builtin" test -t 0; do \command sleep 1 || "$__sr_builtin" test "$?" -gt 128 || \return 0; done
+  \__sr_find_jobs && \__sr_terminate_jobs || \return 0
+  # No new search, which would find the shell's traps at work.
+  \eval "\\set -- $__sr_found"
+  for __sr_next; do \__sr_is_member "$__sr_next" && "$__sr_builtin" kill -s KILL "$__sr_next"; done
+} <"$__sr_far_tty"
 
 # Until they have ended. Ctrl-C or a hang-up ends them.
 __sr_outlast_jobs() {
@@ -50,7 +69,7 @@ __sr_outlast_jobs() {
     \__sr_list_processes
     \__sr_find_jobs || \break
   done
-  \__sr_find_jobs && \__sr_end_jobs
+  \__sr_end_jobs
   \command stty "$__sr_open_modes"
 }
 
@@ -70,8 +89,14 @@ __sr_find_jobs() {
   "$__sr_builtin" test -n "$__sr_found"
 } 2>/dev/null
 
-# Sends those TERM, and KILL after $__sr_grace tenths of a second.
 __sr_end_jobs() {
+  # The watcher would take this subshell for a job.
+  \__sr_inspect "${__sr_watcher:-none}" && "$__sr_builtin" test "$__sr_session" = "$$" && "$__sr_builtin" kill -s KILL "$__sr_watcher"
+  \__sr_find_jobs && \__sr_terminate_jobs && \__sr_find_jobs && \eval "$__sr_builtin kill -s KILL $__sr_found"
+} 2>/dev/null
+
+# Sends TERM to what was found, and waits for up to $__sr_grace tenths of a second.
+__sr_terminate_jobs() {
   "$__sr_builtin" trap '' INT QUIT HUP TERM
   __sr_tenths=0
   \eval "\\set -- $__sr_found"
@@ -82,5 +107,5 @@ __sr_end_jobs() {
       \command sleep 0.1 || { \command sleep 1; __sr_tenths=$((__sr_tenths + 9)); }
     done
   done
-  \__sr_find_jobs && \eval "$__sr_builtin kill -s KILL $__sr_found"
-} 2>/dev/null
+  \return 0
+}

@@ -43,8 +43,8 @@ __sr_survey() {
 
 __sr_find_self() {
   \__sr_inspect self || \return 1
-  __sr_self=$__sr_pid __sr_our_session=$__sr_session __sr_own="${__sr_own-} ${__sr_readers-} $__sr_pid"
-  case $__sr_parent in "$$") ;; *) __sr_own="$__sr_own $__sr_parent" ;; esac
+  __sr_self=$__sr_pid __sr_our_session=$__sr_session __sr_helpers="${__sr_own-} ${__sr_readers-} $__sr_pid"
+  case $__sr_parent in "$$") ;; *) __sr_helpers="$__sr_helpers $__sr_parent" ;; esac
 }
 
 __sr_list_processes() {
@@ -81,8 +81,8 @@ __sr_are_members() {
 __sr_is_member() {
   \__sr_inspect "$1" || \return 1
   case $__sr_run_state:$__sr_session in Z:*) \return 1 ;; *:"$__sr_our_session") ;; *) \return 1 ;; esac
-  case " $$ $__sr_own " in *" $__sr_pid "*) \return 1 ;; esac
-  case " $__sr_own " in *" $__sr_parent "*) \return 1 ;; esac
+  case " $$ $__sr_helpers " in *" $__sr_pid "*) \return 1 ;; esac
+  case " $__sr_helpers " in *" $__sr_parent "*) \return 1 ;; esac
 }
 
 # Whether nohup has started the process that was last inspected. If its job's text does not say so, as when a script
@@ -90,8 +90,9 @@ __sr_is_member() {
 __sr_is_lasting() {
   case "${__sr_groups-} " in *" nohup$__sr_group "*) \return 0 ;; esac
   case $__sr_ignores_hangup in 0) \return 1 ;; esac
-  ! "$__sr_builtin" test "/proc/$__sr_pid/fd/1" -ef "$__sr_far_tty" &&
-    ! (\__sr_inspect "$__sr_group" && "$__sr_builtin" test "$__sr_ignores_hangup" = 1)
+  # nohup takes its output off the terminal, which has no name after a hang-up.
+  "$__sr_builtin" test -c "/proc/$__sr_pid/fd/1" && ! "$__sr_builtin" test "/proc/$__sr_pid/fd/1" -ef /dev/null && \return 1
+  ! (\__sr_inspect "$__sr_group" && "$__sr_builtin" test "$__sr_ignores_hangup" = 1)
 }
 
 __sr_inspect() {
@@ -102,5 +103,6 @@ __sr_inspect() {
   while case $__sr_fields in *\)*) ;; *) \break ;; esac; do __sr_fields=${__sr_fields#*\)}; done
   case $__sr_fields in *[!A-Za-z0-9\ -]*) \return 1 ;; esac
   \eval "\\set -- $__sr_fields"
-  __sr_run_state=$1 __sr_parent=$2 __sr_group=$3 __sr_session=$4 __sr_start=${20} __sr_ignores_hangup=$((${31-0} % 2))
+  __sr_run_state=$1 __sr_parent=$2 __sr_group=$3 __sr_session=$4 __sr_foreground=$6
+  __sr_start=${20} __sr_ignores_hangup=$((${31-0} % 2))
 }

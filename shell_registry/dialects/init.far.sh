@@ -138,3 +138,10 @@ __sr_far_begin() {
 __sr_far_end() {
   "$__sr_builtin" eval "$__sr_builtin $__sr_ignore_keys; $__sr_gate_option"
 }
+
+# A zsh that we have driven keeps the terminal when it exits. zsh takes that back after each job, as bash does.
+__sr_take_terminal_back() {
+  if \__sr_inspect self && "$__sr_builtin" test "$__sr_foreground" != "$__sr_group"; then
+    \set -m; (\:); \set +m
+  fi
+}

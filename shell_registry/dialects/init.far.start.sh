@@ -10,7 +10,7 @@ case $__sr_kind in
     ;;
   zsh)
     # Only under posix_traps does the gate's subshell ignore Ctrl-C from its very start.
-    __sr_gate_option='setopt prompt_subst
+    __sr_gate_option='setopt prompt_subst; \__sr_take_terminal_back
       [[ -o posix_traps ]] || { __sr_undo_option="unsetopt posix_traps"; setopt posix_traps; }'
     [[ -o aliases ]] && __sr_aliases='setopt aliases'
     \builtin setopt no_aliases no_zle no_local_traps no_local_options rm_star_silent
@@ -84,4 +84,7 @@ esac
 \read -r __sr_line
 \eval "$__sr_line"
 \eval "${__sr_aliases-}"
-case $__sr_kind in bash) \builtin shopt -s execfail && \__sr_hand_over "$@" ;; esac
+case $__sr_kind in
+  bash) \builtin shopt -s execfail && \__sr_hand_over "$@" ;;
+  *) \__sr_start_watcher ;;
+esac

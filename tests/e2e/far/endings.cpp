@@ -98,6 +98,21 @@ TEST_CASE("The jobs of a via shell outlast its exit, and only nohup's outlast it
   kill(lasting, SIGKILL);
 }
 
+TEST_CASE("A lost connection ends the far command, its shell and the jobs") {
+  if (!SshFixture::possible()) return;
+  const std::string shell = GENERATE("bash", "zsh -f", "dash");
+  CAPTURE(shell);
+  SshFixture t({"--no-rc", "--grace", "0.3"});
+  SlowLink link(t.sshd.port, {});
+  enter(t.server, t.ssh(shell, {"-p", link.port}));
+  start_job(t.server, "sleep 600");
+  t.server.run(R"(trap 'touch cleaned' EXIT; sh -c 'trap "" HUP TERM; echo up; exec sleep 600')",
+               inside({{"waitFor", "^up"}}));
+  link.cut();
+  eventually("nothing is left", [&] { return leftovers::processes(t.sshd.far).empty(); });
+  CHECK(exists(t.far_home / "cleaned"));
+}
+
 TEST_CASE("After an exit inside, jobs hold the connection until they end or are stopped") {
   if (!SshFixture::possible()) return;
   SshFixture t;
@@ -127,7 +142,7 @@ TEST_CASE("Ctrl-C ends the jobs of a shell that has exited within a far shell") 
   CAPTURE(shell);
   harness::Fixture t;
   auto& server = t.start({"--no-rc"});
-  enter(server, "bash --norc");
+  enter(server, shell.starts_with("zsh") ? shell : "bash --norc");
   enter(server, shell, inside());
   const pid_t job = start_job(server, "sleep 600");
   has(server.run("exit", inside()), {{"status", "crashed"}, {"shellStatus", "busy"}});
