@@ -66,11 +66,14 @@ std::string in_quotes(std::string_view text) {
 
 std::string single_quoted(std::string_view text) {
   std::string quoted = "'";
-  for (const char c : text) {
+  quoted.reserve(text.size() + 2);
+  for (auto quote = text.find('\''); quote != std::string_view::npos; quote = text.find('\'')) {
     // Not '\'', whose two quotes in a row mean something else under zsh's RC_QUOTES.
-    quoted += c == '\'' ? std::string_view(R"('"'"')") : std::string_view(&c, 1);
+    quoted.append(text.substr(0, quote)) += R"('"'"')";
+    text.remove_prefix(quote + 1);
   }
-  return quoted + "'";
+  quoted.append(text) += '\'';
+  return quoted;
 }
 
 std::string shell_word(std::string_view text) {

@@ -56,7 +56,8 @@ bool is_terminal_size(Size size) {
 
 std::optional<Error> add_variable(const std::string& entry, Variables& variables) {
   const std::string name = entry.substr(0, entry.find('='));
-  if (name == entry || !base::is_variable_name(name)) return error::BadRequest{Fault::malformed_variable, name};
+  if (name == entry || !base::is_variable_name(name))
+    return error::BadRequest{Fault::malformed_variable, name};
   if (entry.find('\0') != std::string::npos) return error::BadRequest{Fault::nul_in_variable, name};
   if (entry.size() > error::BadRequest::max_variable_bytes)
     return error::BadRequest{Fault::long_variable, name};

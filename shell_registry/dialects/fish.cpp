@@ -66,10 +66,11 @@ class Fish final : public Dialect, StateFormat {
   [[nodiscard]] std::string save_state(std::string_view file, Change /*change*/) const override {
     // The folder may have been deleted, and another user's may have taken its name.
     // Under `ulimit -f`, a large file would end a shell that has no handler.
+    // fish 4 skips a space such as U+0085 at the start of a word, and yet does not escape it.
     return "function __sr_too_large --on-signal XFSZ; end; builtin test -O " +
            quote(file.substr(0, file.rfind('/'))) +
            "; and begin; for __sr_name in (set -xn); "
-           "builtin echo $__sr_name set -gx $__sr_name (string escape -- $$__sr_name); end; "
+           R"(builtin echo $__sr_name set -gx $__sr_name "''"(string escape -- $$__sr_name); end; )"
            "for __sr_name in dirstack dirprev dirnext; set -q $__sr_name; "
            "and builtin echo $__sr_name set -g $__sr_name (string escape -- $$__sr_name); end; "
            R"(builtin printf '\0umask set umask %s\n\0\0\0\0\0#traps\n' $umask; builtin functions -t signal | )"

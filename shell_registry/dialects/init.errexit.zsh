@@ -137,7 +137,7 @@ __sr_note_place() {
   builtin local file=${place%:*}
   # A command without a file is an eval, whose lines zsh counts only in the other trace.
   [[ -n $__sr_file || -f $file ]] || place=$functrace[-$__sr[depth]-1] file=
-  [[ $file == "$__sr_file" || $file == *[[:cntrl:]]* ]] && file=
+  [[ $file == "${__sr_stdin:-$__sr_file}" || $file == *[[:cntrl:]]* ]] && file=
   __sr[place]="${place##*:};$file"
 }
 

@@ -1,6 +1,6 @@
 # Drives an interactive zsh whose stdin is the control channel. Each step is one line:
 #
-#   __sr_begin STEP STATUS FILE; { source FILE <>TERMINAL } always { __sr_end "$?"; __sr_report; __sr_rest }
+#   __sr_begin STEP STATUS FILE; { source /dev/stdin <FILE } always { __sr_end "$?"; __sr_report; __sr_rest }
 #
 # State lives in an array because `set -a` exports no arrays. The recovery line evaluates this script
 # again, in case a command has removed its functions. `eval` guards each assignment that `readonly`
@@ -12,6 +12,8 @@ typeset -g +x __sr_script
 typeset -gr __sr_script __sr_nonce __sr_tty
 typeset -gA __sr
 typeset -g +x __sr_format="\\033]$__sr_nonce;%.12000s\\a"
+# Without /proc there is no such file.
+[[ -e /dev/stdin ]] && typeset -g +x __sr_stdin=/dev/stdin
 # In gVisor a write of no bytes to a terminal never returns, so there the prompt is a mark that means nothing.
 if [[ -z ${__sr_prompt-} && -e /proc/self/stat && ! -e /proc/self/syscall ]]; then
   typeset -g +x __sr_prompt=$'\e]'"$__sr_nonce;P"$'\a'

@@ -136,8 +136,12 @@ class Zsh final : public BourneDialect {
 
   [[nodiscard]] std::string run(const Run& run) const override {
     const std::string ending = run.leaves_shell_unchanged ? R"(\__sr_done "$?")" : end("$?", "");
-    return begin(run) + "&&((1));{ " + source(run).append(redirections(run)) + ";} always { " + ending +
-           ";}\n";
+    return begin(run) + "&&((1));{ " + (run.file ? source_file(run) : source(run).append(redirections(run))) +
+           ";} always { " + ending + ";}\n";
+  }
+
+  [[nodiscard]] std::string file_for(std::string_view text) const override {
+    return R"(\builtin exec <>"${__sr[input]}"; \__sr_status && ((1)); )" + std::string(text);
   }
 
   /// zsh drops the line that it is waiting for when it is interrupted, so an empty one goes first.
@@ -169,6 +173,15 @@ class Zsh final : public BourneDialect {
   [[nodiscard]] const StateFormat& state() const override { return zsh_state(); }
 
  private:
+  /// zsh starts each error with the name of the file that it reads. So that file is given as stdin, and its
+  /// first words put the step's own input there.
+  static std::string source_file(const Run& run) {
+    const std::string source = R"(\builtin . "${__sr_stdin:-$__sr_file}" <"$__sr_file")";
+    if (run.internal) return "__sr[input]=/dev/null; " + source + " >/dev/null 2>&1";
+    return run.pipe ? "__sr[input]=/dev/null; " + source + R"( >>"$__sr_pipe" 2>&1)"
+                    : "__sr[input]=$__sr_tty; " + source;
+  }
+
   /// `set` stands outside the functions, since zsh restores tracing when one returns.
   static std::string end(const std::string& status, const std::string& step) {
     return "{ \\__sr_end \"" + status + "\" \"$-\"; \\__sr_report " + step +

@@ -107,11 +107,12 @@ TEST_CASE("zsh reports a status whatever IFS splits") {
   has(shell.run("set -e; (exit 3); echo late"), {{"exitCode", 3}, {"output", ""}});
 }
 
-TEST_CASE("zsh finds an unfinished command as it was written") {
+TEST_CASE("zsh's errors name neither our file nor our text") {
   ShellFixture shell("zsh");
   for (const auto& [command, near] : std::vector<std::pair<std::string, std::string>>{
            {"if true; then", "then"}, {"echo a |", "|"}, {"case a in", "in"}})
-    says(shell.run(command)["output"], {":1: parse error near `" + near + "'"});
+    has(shell.run(command), {{"output", "/dev/stdin:1: parse error near `" + near + "'\n"}});
+  has(shell.run("true\nabsent"), {{"output", "/dev/stdin:2: command not found: absent\n"}});
 }
 
 TEST_CASE("A copy of zsh gets long arrays whole") {
