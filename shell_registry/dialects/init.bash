@@ -180,7 +180,7 @@ __sr_end_with_care() {
 # Gets ready for the next step.
 __sr_rest() {
   [[ $-$SHELLOPTS${__sr[status]-} == "${__sr[usual]-}" ]] || __sr_repair
-  __sr[phase]=resting __sr[deferred]=''
+  __sr[phase]=resting __sr[deferred]='' __sr[plain]=''
   [[ ${!-} ]] && builtin jobs -n
   unset -f builtin exec
   builtin enable . declare printf return trap
@@ -209,7 +209,7 @@ __sr_repair() {
   [[ -o monitor || ${__sr[monitor]-} ]] && builtin set +m -m
   # An unclosed $( leaves the parser of bash 5.2 about to corrupt the heap. Any other syntax error resets it.
   ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 502)) || builtin command eval ')'
-  __sr[usual]=$-${SHELLOPTS}0 __sr[plain]=0$-running __sr[monitor]=''
+  __sr[usual]=$-${SHELLOPTS}0 __sr[monitor]=''
 }
 
 __sr_note_hooks() {

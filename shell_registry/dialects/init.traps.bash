@@ -15,7 +15,7 @@ __sr_alerted() {
     if [[ ${__sr[deferred]} ]]; then
       builtin trap "$__sr_on_failure" ERR
       # Should the command end first, `__sr_rest` must forget this.
-      __sr[usual]='' __sr[plain]=''
+      __sr[plain]=''
       builtin return 0
     fi
   fi

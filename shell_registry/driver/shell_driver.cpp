@@ -97,7 +97,7 @@ error::NoIntegration ShellDriver::cause_of_early_exit(int exit_code) const {
 void ShellDriver::end(const std::function<void()>& done, std::optional<Duration> patience) {
   const bool runs_command = has_step() && !step_.internal();
   const bool may_have_trap =
-      plan_.has_exit_trap() || (runs_command && Dialect::may_set_exit_trap(step_.text));
+      plan_.may_have_exit_trap() || (runs_command && Dialect::may_set_exit_trap(step_.text));
   if (state_ != State::ended && (patience || may_have_trap)) {
     // A signal that finds zsh inside one of our functions would end it without its trap.
     process_->control().send(spec_.dialect->leave());

@@ -99,9 +99,8 @@ void Intake::show_piped(std::string_view bytes) {
 void Intake::learn_secrets(const Dialect& dialect, const SavedState& saved) {
   if (!secrets_ || !saved.state || saved.state->variables == learnt_variables_) return;
   learnt_variables_ = saved.state->variables;
-  for (const auto& [name, statement] : dialect.state().declarations(*learnt_variables_)) {
-    if (names_secret(name)) secrets_->learn(name, declared_value(name, statement));
-  }
+  for (const auto& [name, statement] : dialect.state().declarations(*learnt_variables_, names_secret))
+    secrets_->learn(name, declared_value(name, statement));
 }
 
 std::string Intake::redact(std::string_view text) {

@@ -4,7 +4,7 @@
 //
 // These are left out, because a command is known to differ from a script in them:
 //   - An EXIT trap of a command that is not cut short. It waits for the shell's end.
-//   - `$0`, which names no file.
+//   - `$0` in bash and sh, where it names no file.
 
 #include <string_view>
 
@@ -64,6 +64,7 @@ inline constexpr Form simple_forms[] = {
     {any, "eval 'echo evaluated; (exit @N)'"},
     {any, "echo 'echo sourced; return @N' >|library\n. ./library"},
     {bash | zsh, "echo line $LINENO"},
+    {zsh, "[[ -f $0 ]] && echo a file"},
     {bash, "if [[ ${BASH_SOURCE[0]} == \"$0\" ]]; then echo main; fi"},
 
     // Guards.
