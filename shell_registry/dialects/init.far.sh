@@ -132,6 +132,12 @@ __sr_far_begin() {
   case $# in 2) __sr_readers=$(\__sr_make_pipe "$@") || \return ;; esac
   \set +m
   \__sr_arm
+  # Under `set -a`, programs would inherit these. sh can't help that.
+  case $__sr_kind:$- in bash:*a* | zsh:*a*)
+    \builtin typeset -g +x __sr_birth __sr_fd __sr_fifo __sr_groups __sr_on_interrupt __sr_readers __sr_since \
+      __sr_undo_option __sr_watched
+    ;;
+  esac
   \__sr_far_mark "R;$__sr_birth"
 }
 
@@ -141,6 +147,7 @@ __sr_far_end() {
 
 # A zsh that we have driven keeps the terminal when it exits. zsh takes that back after each job, as bash does.
 __sr_take_terminal_back() {
+  \builtin setopt local_options no_all_export
   if \__sr_inspect self && "$__sr_builtin" test "$__sr_foreground" != "$__sr_group"; then
     \set -m; (\:); \set +m
   fi

@@ -153,8 +153,7 @@ bool FarLink::step_is_young() const {
 bool FarLink::press_stop_keys(bool by_force) {
   const std::string_view keys = far::stop_keys(by_force);
   if (!step_began_ || type(keys) < keys.size()) return false;
-  unwanted_echo_.clear();
-  for (const char key : keys) unwanted_echo_ += {'^', static_cast<char>(key + '@')};
+  unechoed_keys_ += keys;
   return true;
 }
 
@@ -201,11 +200,13 @@ std::optional<std::string> FarLink::take_state() {
 }
 
 void FarLink::on_text(std::string_view bytes) {
-  if (const auto echo = bytes.find(unwanted_echo_);
-      !unwanted_echo_.empty() && echo != std::string_view::npos) {
+  std::erase_if(unechoed_keys_, [&](char key) {
+    const auto echo = bytes.find(std::string{'^', static_cast<char>(key + '@')});
+    if (echo == std::string_view::npos) return false;
     incoming_.append(bytes.substr(0, echo));
-    bytes.remove_prefix(echo + std::exchange(unwanted_echo_, {}).size());
-  }
+    bytes.remove_prefix(echo + 2);
+    return true;
+  });
   const bool held = state_ == State::probing || state_ == State::installing;
   incoming_.append(held ? bytes.substr(0, max_held_bytes - std::min(max_held_bytes, incoming_.size()))
                         : bytes);
@@ -279,7 +280,7 @@ void FarLink::on_gate() {
   typed_ = 0;
   state_ = State::at_gate;
   printed_ = false;
-  unwanted_echo_.clear();
+  unechoed_keys_.clear();
   deliver();
 }
 

@@ -169,7 +169,8 @@ class FarLink final : MarkScanner::Listener {
   std::optional<bool> signal_handled_;
   std::optional<Time> step_began_;
   bool abandoned_ = false;
-  std::string unwanted_echo_;
+  /// The stop keys whose echo is still to be taken out of the output.
+  std::string unechoed_keys_;
   std::optional<int> open_pipe_;
 
   std::string incoming_;

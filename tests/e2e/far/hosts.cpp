@@ -10,12 +10,22 @@ TEST_CASE("A far shell works whatever its start-up file has made read-only") {
   harness::Fixture t;
   auto& server = t.start({"--no-rc"});
   for (const char* file : {"rc", ".zshrc"})
-    write_file(t.work / file, "readonly IFS='%o:' PATH PROMPT_COMMAND='history -a; echo audit'\n");
+    write_file(t.work / file, "readonly IFS='0123456789%o:' PATH PROMPT_COMMAND='history -a; echo audit'\n");
   enter(server, shell);
   has(server.run("kept=yes; echo hi", inside({{"tty", false}})), {{"output", "hi\n"}, {"notes", nullptr}});
   says(server.run("sleep 600 &", inside())["notes"], {"left a job"});
   has(server.run("sleep 600", inside({{"timeoutSeconds", 0.1}})), {{"status", "timed-out"}, {"output", ""}});
   has(server.run("echo \"$kept\"", inside()), {{"output", "yes\n"}});
+}
+
+TEST_CASE("Under set -a, a far shell's programs inherit none of the link's variables") {
+  const std::string shell = GENERATE("bash --norc", "zsh -f");
+  CAPTURE(shell);
+  harness::Fixture t;
+  auto& server = t.start({"--no-rc", "--via", shell});
+  server.run("set -a; sleep 600 &");
+  has(server.run("env | grep -E '^__sr_(birth|fifo|groups|on_|readers|since|watched)'", {{"tty", false}}),
+      {{"output", ""}});
 }
 
 TEST_CASE("A far shell gets a UTF-8 locale if it has none that works") {
