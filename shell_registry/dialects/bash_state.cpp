@@ -1,12 +1,8 @@
-#include <algorithm>
-#include <functional>
 #include <vector>
 
-#include "base/ascii.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/dialects/bourne_state.hpp"
-#include "shell_registry/syntax/statements.hpp"
 
 namespace shell_registry {
 namespace {
@@ -16,34 +12,6 @@ constexpr std::string_view bash_variables =
     "BASH_MONOSECONDS BASH_REMATCH BASH_SOURCE BASH_SUBSHELL BASH_VERSINFO BASH_VERSION BASH_XTRACEFD "
     "COLUMNS COMP_WORDBREAKS DIRSTACK EPOCHREALTIME EPOCHSECONDS EUID FUNCNAME GROUPS HISTCMD HISTFILE "
     "LINENO LINES PIPESTATUS PPID PS2 PWD RANDOM SECONDS SHELLOPTS SRANDOM UID";
-
-constexpr std::string_view source_variable = "BASH_SOURCE";
-
-/// Where `function` may expand `$BASH_SOURCE` or `${BASH_SOURCE[0]}`: the offsets just past those names.
-std::vector<std::size_t> uses_of_own_file(std::string_view function) {
-  std::vector<std::string_view> literals;
-  const Remainder remainder = read_statements(function, [&](const Statement& statement) {
-    literals.insert(literals.end(), statement.literals.begin(), statement.literals.end());
-  });
-  if (remainder.kind != Remainder::Kind::none) return {};
-
-  std::vector<std::size_t> uses;
-  auto literal = literals.begin();
-  for (auto at = function.find(source_variable); at != std::string_view::npos;
-       at = function.find(source_variable, at + 1)) {
-    while (literal != literals.end() && literal->end() <= function.begin() + at) ++literal;
-    if (literal != literals.end() && literal->begin() <= function.begin() + at) continue;
-    std::string_view before = function.substr(0, at);
-    const std::string_view after = function.substr(at + source_variable.size());
-    const bool in_braces = before.ends_with('{');
-    if (in_braces) before.remove_suffix(1);
-    const bool is_other_element = in_braces && after.starts_with('[') && !after.starts_with("[0]");
-    if (before.ends_with('$') && !before.ends_with("\\$") && !is_other_element &&
-        (after.empty() || !base::is_name_part(after.front())))
-      uses.push_back(at + source_variable.size());
-  }
-  return uses;
-}
 
 class BashState final : public BourneState {
  public:
@@ -89,29 +57,13 @@ class BashState final : public BourneState {
     return base::among(name, "errexit monitor noexec nounset onecmd pipefail verbose xtrace");
   }
 
-  /// bash gives a function the name of a file only by running that file, and BASH_SOURCE can't be assigned.
-  /// So the function gets the name from an ordinary variable, which later copies take along like any other.
   [[nodiscard]] std::string define_at(std::string_view origin, std::string_view function) const override {
-    const auto uses = needs_origin(function) ? uses_of_own_file(function) : std::vector<std::size_t>();
-    base::take_until(origin, ' ');  // The line.
-    if (uses.empty() || origin.empty()) return std::string(function);
-
-    const std::string suffix = '_' + std::to_string(std::hash<std::string_view>()(origin));
-    std::string code = std::string(source_variable) + suffix + '=' + base::single_quoted(origin) + '\n';
-    std::size_t copied = 0;
-    for (const std::size_t use : uses) {
-      code.append(function.substr(copied, use - copied)) += suffix;
-      copied = use;
-    }
-    return code.append(function.substr(copied));
+    if (origin.empty()) return std::string(function);
+    return "\\__sr_define_at " + base::single_quoted(origin) + " " + base::single_quoted(function);
   }
 
   [[nodiscard]] bool needs_origin(std::string_view function) const override {
-    for (auto at = function.find(source_variable); at != std::string_view::npos;
-         at = function.find(source_variable, at + 1)) {
-      if (!function.substr(at + source_variable.size()).starts_with('_')) return true;
-    }
-    return false;
+    return function.find("BASH_SOURCE") != std::string_view::npos;
   }
 };
 

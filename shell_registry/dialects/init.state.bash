@@ -19,7 +19,7 @@ __sr_save() {
 
 # state_checkpoints.hpp has the arguments.
 __sr_checkpoint() {
-  builtin local __sr_code=$? __sr_change=$2 __sr_flags='' __sr_name
+  builtin local __sr_code="$?" __sr_change="$2" __sr_flags='' __sr_name
   [[ $BASHPID == "$$" ]] || builtin return "$__sr_code"
   [[ ${__sr[called]-} ]] && __sr_change=anything
   [[ $__sr_change == nothing ]] || { __sr_flags=s; __sr_save "${__sr[state]}" "$__sr_change" ".$1"; }
@@ -28,7 +28,7 @@ __sr_checkpoint() {
   done
   __sr_name=${PWD-}
   [[ $__sr_name == *[[:cntrl:]]* ]] && __sr_name=
-  builtin printf "$__sr_mark" "C;${__sr[step]};$1;$__sr_flags${__sr[called]-};$__sr_name" >|"$__sr_tty"
+  __sr_mark "C;${__sr[step]};$1;$__sr_flags${__sr[called]-};$__sr_name"
   builtin return "$__sr_code"
 }
 
@@ -101,6 +101,7 @@ __sr_print_names() {
 }
 
 # For the caller's `__sr_names`. bash tells a function's file only under `extdebug`, which also sets -E and -T.
+# `__sr_abandon` evaluates `__sr_undo` if a stop cuts this short.
 __sr_print_origins() {
   builtin local __sr_undo='builtin shopt -u extdebug'
   builtin shopt -q extdebug && __sr_undo='builtin set +ET'
