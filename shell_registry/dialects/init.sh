@@ -29,6 +29,7 @@ __sr_begin() {
   case ${4-} in /*/*) __sr_scratch=$4.traps ;; esac
   \__sr_drop_job_news
   case ${__sr_muted-} in 1) __sr_muted='' && \exec >|"$__sr_tty" ;; esac
+  case ${__sr_hushed-} in 1) __sr_hushed='' && \exec 2>|"$__sr_tty" ;; esac
   \__sr_mark "B;$1"
   \return "$2"
 }
@@ -137,19 +138,29 @@ __sr_end() {
   __sr_flags=''
 }
 
+# Until the next step. At its prompt, BusyBox takes a job's end for the end of its input, and says how to leave.
+__sr_hush() {
+  case ${__sr_bash-}${__sr_far-}:${__sr_has_err_trap-} in :1) ;; *) \return 0 ;; esac
+  case ${!-} in ?*) \command test -t 2 && __sr_hushed=1 && \exec 2>/dev/null ;; esac
+  \return 0
+}
+
 # An expansion error unwinds the whole file.
 __sr_abandon() {
   case ${__sr_running-} in '') \return 0 ;; esac
+  # With the control channel as stdin again, a failure is already on its way to the restart. An error would end that.
+  case $- in *e*) \command test -S /dev/stdin && \return 0 ;; esac
   __sr_abandoned=${1-130} __sr_options=${__sr_options:-$-}
   # Under -e the error below would end the shell, and a far shell's gate comes before the step's end.
   \set +euvx
   \command eval 'PS1=${__sr_prompt-}'
   \__sr_mark A
-  # In bash it would end only the trap. A builtin that is given too many arguments unwinds everything.
+  # At the prompt, a further alert would corrupt bash's parser, and BusyBox would take it for the end of its input.
+  case ${__sr_has_err_trap-} in 1) \trap '' INT URG ;; esac
+  # In bash the error would end only the trap. A builtin that is given too many arguments unwinds everything.
   case ${BASH_VERSION-} in ?*) \command shift 0 0 ;; esac
-  # BusyBox goes on after an error within the ERR trap, but not after a Ctrl-C that has no trap. At its prompt it would
-  # take a further alert for the end of its input.
-  case ${__sr_has_err_trap-} in 1) \trap '' URG && \trap - INT && \command kill -INT "$$" ;; esac
+  # BusyBox goes on after an error within the ERR trap, but not after a Ctrl-C that has no trap.
+  case ${__sr_has_err_trap-} in 1) \trap - INT && \command kill -INT "$$" ;; esac
   \: "${__sr_never_set?}"
 }
 

@@ -70,13 +70,13 @@ class Sh final : public BourneDialect {
     if (run.file) step.insert(0, R"(${__sr_bash+"builtin"} )");
     // `set -e` is to act within the text, but not on its status. In an eval, a test would switch it off.
     step.append(redirections(run)).append(run.file ? " && { \\:; } 2>/dev/null" : "");
-    return begin(run) + " && \\:; " + step + "; { \\__sr_end \"$?\"; } >/dev/null 2>&1\n";
+    return begin(run) + " && \\:; " + step + "; { \\__sr_end \"$?\"; } >/dev/null 2>&1; \\__sr_hush\n";
   }
 
   [[nodiscard]] std::string recover(int step) const override {
     // eval is a special builtin: no function can take its name.
     return "{ \\eval \"__sr_was=$?; $__sr_script\"; \\__sr_end \"$__sr_was\" " + std::to_string(step) +
-           "; } >/dev/null 2>&1\n";
+           "; } >/dev/null 2>&1; \\__sr_hush\n";
   }
 
   /// sh prints job notices between the statements of a file, but not between those of an `eval`.

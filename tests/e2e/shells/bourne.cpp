@@ -83,6 +83,15 @@ TEST_CASE("A stop ends a loop of failures in BusyBox, which spends its time in t
   for (int round = 0; round < 5; ++round) shell.interrupt_when_begun("echo begun; while :; do false; done");
 }
 
+TEST_CASE("BusyBox prints nothing when a job ends between commands") {
+  ShellFixture shell("busybox");
+  shell.run("mkfifo go; cat go &");
+  const int read = shell.client.begin("read_shell_output", {{"timeoutSeconds", 30}});
+  harness::write_file(shell.work / "go", "");
+  says(shell.client.finish(read)["notes"], {"has ended"});
+  has(shell.run("echo next >&2"), {{"output", "next\n"}, {"notes", nullptr}});
+}
+
 TEST_CASE("bash runs a list that is too long for its usual stack") {
   ShellFixture shell("bash");
   std::string list;
