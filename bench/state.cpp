@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 #include <sstream>
+#include <thread>
 #include <utility>
 
 #include "bench/rows.hpp"
@@ -87,8 +88,7 @@ Seconds loop_time(pid_t server) {
 Seconds longest_stall_in_copy(const Setup& setup, const std::string& shell, const std::string& fill,
                               const std::string& print_last) {
   // zsh takes longer than the default to restore a million variables.
-  Ours server(setup.scratch.launch(
-      {setup.server, "--shell", shell, "--no-rc", "--redact", "--startup-timeout", "40"}));
+  Ours server(setup.scratch.launch({setup.server, "--shell", shell, "--no-rc", "--startup-timeout", "40"}));
   const auto done = setup.scratch.work / "copied";
   const auto filled = setup.scratch.work / "filled";
   for (const auto& file : {filled, done}) std::filesystem::remove(file);
@@ -101,6 +101,8 @@ Seconds longest_stall_in_copy(const Setup& setup, const std::string& shell, cons
     for (const guide::Deadline end = Seconds(120); !exists(file);) {
       if (end.passed()) throw std::runtime_error("the copy of a large state has not ended");
       server.shells();
+      // Calls without a pause would take the processors from the shells.
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
       const Seconds now = loop_time(server.process().pid());
       longest = std::max(longest, now - std::exchange(before, now));
     }

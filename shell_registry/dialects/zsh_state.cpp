@@ -45,12 +45,13 @@ std::string guarded(std::string_view code) {
   return "builtin eval " + base::single_quoted(code) + "\n";
 }
 
-std::string define_variable(std::string_view statement) {
-  const std::size_t equals = statement.find('=');
-  if (statement.size() < max_words || !statement.substr(equals + 1).starts_with("( ") ||
-      !statement.ends_with(" )"))
-    return guarded(take_words(statement));
+bool is_long_array(std::string_view statement) {
+  return statement.size() > max_words && statement.substr(statement.find('=') + 1).starts_with("( ") &&
+         statement.ends_with(" )");
+}
 
+std::string define_long_array(std::string_view statement) {
+  const std::size_t equals = statement.find('=');
   std::string_view items = statement.substr(equals + 3);
   items.remove_suffix(1);
   const bool has_keys = items.starts_with('[');
@@ -58,6 +59,25 @@ std::string define_variable(std::string_view statement) {
   while (!items.empty()) text += "__sr_items+=( " + take_words(items, max_words) + ")\n";
   return text + guarded(std::string(statement.substr(0, equals)) + R"(=( "${(@kv)__sr_items}" ))") +
          "builtin unset __sr_items\n";
+}
+
+/// A loop guards them, which makes the text a third shorter.
+std::string define_variables(const Declarations& variables) {
+  constexpr std::string_view begin = "for __sr_code in";
+  constexpr std::string_view end = "; do builtin eval $__sr_code; done\n";
+  std::string text(begin);
+  std::string arrays;
+  std::size_t count = 0;
+  for (auto [name, statement] : variables) {
+    if (is_long_array(statement)) {
+      arrays += define_long_array(statement);
+      continue;
+    }
+    text += ' ' + base::single_quoted(take_words(statement));
+    if (++count % max_words == 0) text.append(end).append(begin);
+  }
+  text.append(end).append(arrays);
+  return text;
 }
 
 std::string define_functions(const Declarations& functions) {
@@ -93,7 +113,7 @@ class ZshState final : public BourneState {
         "\n";
     for (const std::string_view name : change.variables.remove)
       text += guarded("builtin unset " + base::single_quoted(name));
-    for (const auto& [name, statement] : change.variables.set) text += define_variable(statement);
+    text += define_variables(change.variables.set);
     for (const std::string_view name : change.functions.remove)
       text.append("builtin unfunction -- ").append(name) += '\n';
     text += define_functions(change.functions.set);

@@ -47,7 +47,6 @@ class StepPlan {
   [[nodiscard]] bool restoring() const { return saved_.restores_done < saved_.restores_asked; }
   /// Some step has set one, though it may have run or been removed since.
   [[nodiscard]] bool may_have_exit_trap() const { return may_have_exit_trap_; }
-  [[nodiscard]] bool has_exit_trap() const { return may_have_exit_trap(); }
   [[nodiscard]] std::shared_ptr<const SavedState> saved() const { return keeper_.saved(); }
 
  private:

@@ -64,7 +64,7 @@ inline constexpr Form simple_forms[] = {
     {any, "eval 'echo evaluated; (exit @N)'"},
     {any, "echo 'echo sourced; return @N' >|library\n. ./library"},
     {bash | zsh, "echo line $LINENO"},
-    {zsh, "[[ -f $0 ]] && echo a file"},
+    {zsh, "[[ -e $0 ]] && echo a file"},
     {bash, "if [[ ${BASH_SOURCE[0]} == \"$0\" ]]; then echo main; fi"},
 
     // Guards.
