@@ -93,7 +93,9 @@ Seconds longest_stall_in_copy(const Setup& setup, const std::string& shell, cons
   const auto filled = setup.scratch.work / "filled";
   for (const auto& file : {filled, done}) std::filesystem::remove(file);
   server.run("true");
-  server.begin("execute_shell_command", {{"command", fill + "; : >filled"}, {"timeoutSeconds", 45}});
+  server.begin("execute_shell_command", {{"command", fill}, {"shellId", "shell-1"}, {"timeoutSeconds", 45}});
+  server.begin("execute_shell_command",
+               {{"command", ": >filled"}, {"shellId", "shell-1"}, {"timeoutSeconds", 45}});
 
   Seconds longest{};
   Seconds before = loop_time(server.process().pid());
