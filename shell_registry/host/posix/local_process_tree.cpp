@@ -40,7 +40,7 @@ LocalProcessTree::LocalProcessTree(int pid, Pty& pty, const Confinement& confine
       session_(pid),
       command_began_{{.last_pid = pid}},
       next_outside_search_(Clock::now() + outside_search_gap) {
-  pty.on_signal_key([this](int signal) { signal_likely_foreground(signal); });
+  pty.on_signal_key([this](int signal) { return send_key_signal(signal); });
 }
 
 std::optional<std::string> LocalProcessTree::directory(const std::string& claimed) const {
@@ -233,6 +233,24 @@ void LocalProcessTree::interrupt_unknown_foreground() {
     const bool may_be_in_front = has_member(started, process) || process.group == presumed_foreground_;
     if (may_be_in_front && is_first_interrupt(process)) send_signal(process, SIGINT);
   }
+}
+
+/// A kernel that names no foreground group makes no signals of keys. Any other would signal earlier jobs too,
+/// if they are in the shell's group, as all of PowerShell's are.
+bool LocalProcessTree::send_key_signal(int signal) {
+  const auto group = pty_.foreground_group();
+  if (!group) signal_likely_foreground(signal);
+  if (group != pid_) return !group;
+  const auto members = session_.members_except_shell();
+  const auto started = of_command(members);
+  if (std::ranges::count(started, pid_, &Process::group) ==
+      std::ranges::count(members, pid_, &Process::group))
+    return false;
+  ::kill(pid_, signal);
+  for (const Process& process : started) {
+    if (process.group == pid_) send_signal(process, signal);
+  }
+  return true;
 }
 
 /// That is the group of the command's newest process, or else the shell's.

@@ -46,6 +46,7 @@ class LocalProcessTree final : public ProcessTree {
   void interrupt_foreground();
   void interrupt_group(int group);
   void interrupt_unknown_foreground();
+  bool send_key_signal(int signal);
   void signal_likely_foreground(int signal);
 
   int pid_;

@@ -97,13 +97,10 @@ std::string_view Pty::read() {
 std::size_t Pty::type(std::string_view bytes) {
   prioritise();
   typed_ = true;
-  if (!names_foreground_ && send_key_signal_) {
-    const auto key = std::ranges::find_if(bytes, [&](char byte) { return signal_for(byte) != 0; });
-    if (key == bytes.begin() && key != bytes.end()) {
-      send_key_signal_(signal_for(*key));
-      return 1;
-    }
-    bytes = {bytes.begin(), key};
+  if (send_key_signal_ && !bytes.empty()) {
+    if (const int signal = signal_for(bytes.front()); signal != 0 && send_key_signal_(signal)) return 1;
+    bytes = {bytes.begin(),
+             std::find_if(bytes.begin() + 1, bytes.end(), [&](char key) { return signal_for(key) != 0; })};
   }
   return std::max<ssize_t>(::write(master_.get(), bytes.data(), bytes.size()), 0);
 }

@@ -43,9 +43,9 @@ class Pty final : public Tty {
   [[nodiscard]] std::optional<bool> has_blocked_reader() const;
   /// Sent by the terminal, so it reaches sudo's children too, whatever the terminal's modes.
   void interrupt_foreground() const;
-  /// A kernel that names no foreground group makes no signals of Ctrl-C and its like either. There, `send`
-  /// gets the signal for each such key.
-  void on_signal_key(std::function<void(int signal)> send) { send_key_signal_ = std::move(send); }
+  /// `send` gets the signal for Ctrl-C and each key like it, and says whether it has sent that in the
+  /// kernel's place.
+  void on_signal_key(std::function<bool(int signal)> send) { send_key_signal_ = std::move(send); }
   /// The shell has been given something to do, so its output goes before the others' for a moment.
   void prioritise();
 
@@ -53,7 +53,7 @@ class Pty final : public Tty {
   void await_output();
   void on_readable();
   [[nodiscard]] bool turns_readers_away() const;
-  /// The signal that we must send in the kernel's place when this is typed, or 0.
+  /// The signal that this key stands for, or 0.
   [[nodiscard]] int signal_for(char key) const;
   void discard_input();
 
@@ -66,7 +66,7 @@ class Pty final : public Tty {
   termios modes_{};
   winsize size_{};
   bool names_foreground_ = false;
-  std::function<void(int)> send_key_signal_;
+  std::function<bool(int)> send_key_signal_;
   bool shows_readers_ = false;
   /// Since the input was last discarded.
   bool typed_ = false;

@@ -72,6 +72,15 @@ FOR_EACH_VERSION_OF("pwsh", "PowerShell's output is complete, and all the comman
   CHECK(shell.run("'traced'")["output"] == "DEBUG:    1+  >>>> 'traced'\ntraced\n");
 }
 
+FOR_EACH_VERSION_OF("pwsh", "A typed Ctrl+C spares PowerShell's earlier jobs") {
+  ShellFixture shell(row.program);
+  const int job = std::stoi(shell.run("(Start-Process sleep 600 -PassThru).Id")["output"].get<std::string>());
+  shell.run("sh -c 'echo begun; exec sleep 600'", {{"background", true}, {"waitFor", "begun"}});
+  has(shell.client.call("send_input_to_shell", {{"shellId", "shell-1"}, {"keys", {"Ctrl+C"}}}),
+      {{"status", "completed"}, {"shellStatus", "idle"}});
+  CHECK(harness::alive(job));
+}
+
 FOR_EACH_VERSION_OF("pwsh", "PowerShell reads the terminal afresh for each command") {
   ShellFixture shell(row.program);
   for (const char* command : {"Read-Host", "[Console]::ReadLine()", "[Console]::ReadLine()"}) {
