@@ -73,7 +73,9 @@ bool Level::has_jobs() {
 }
 
 bool Level::holds_work() {
-  return driver_.plan().saved()->has_exit_trap || lingers() || has_jobs();
+  const SavedState& saved = *driver_.plan().saved();
+  const bool has_unsaved_state = saved.age == note::StateCopied::Age::unsaved && !exit_code_;
+  return saved.has_exit_trap || has_unsaved_state || lingers() || has_jobs();
 }
 
 Time Level::look_at_jobs(Time now) {

@@ -84,7 +84,8 @@ class Level {
   [[nodiscard]] bool entering_unaided() const { return entering() && !asks(); }
   /// Whether the end of a job is still to be told of, here or within.
   [[nodiscard]] bool watches_jobs() const { return !jobs_.empty() || (inner_ && inner_->watches_jobs()); }
-  /// Whether to end it would destroy something: a job, or what a command's EXIT trap is to remove.
+  /// Whether to end it would destroy something: a job, a state that could not be saved, or what a command's
+  /// EXIT trap is to remove.
   [[nodiscard]] bool holds_work();
   /// The processes, here and within, that are going to outlive the shell because nohup has started them.
   [[nodiscard]] std::vector<std::string> lasting_jobs();

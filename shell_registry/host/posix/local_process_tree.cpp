@@ -129,6 +129,14 @@ std::vector<std::string> LocalProcessTree::take_suspended() {
   return labels;
 }
 
+void LocalProcessTree::finish_startup() {
+  started_ = session_.snapshot();
+  // Just after the spawn, it may still have had our name, or that of a wrapper.
+  SessionKiller::Orders orders = guardian_.orders(pid_);
+  const auto shell = os::read_process(pid_);
+  if (shell && std::exchange(orders.shell_name, shell->name) != shell->name) guardian_.set_orders(orders);
+}
+
 void LocalProcessTree::begin_command() {
   command_began_ = session_.snapshot_after_idling();
   next_outside_search_ = Clock::now() + outside_search_gap;

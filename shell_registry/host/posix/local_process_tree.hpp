@@ -22,7 +22,7 @@ class LocalProcessTree final : public ProcessTree {
   [[nodiscard]] std::optional<std::string> directory(const std::string& claimed) const override;
   [[nodiscard]] Activity inspect() override;
   std::vector<std::string> take_suspended() override;
-  void finish_startup() override { started_ = session_.snapshot(); }
+  void finish_startup() override;
   [[nodiscard]] bool has_jobs() override;
   void expect_nohup() override;
   [[nodiscard]] std::vector<std::string> lasting_jobs() override;

@@ -53,6 +53,15 @@ TEST_CASE("A running command or a live job keeps a shell") {
   CHECK(t.ids() == std::vector<std::string>{"shell-1"});
 }
 
+TEST_CASE("A shell whose state could not be saved is not cleaned up") {
+  FakeRegistry t;
+  t.open();
+  t.shell(1).hangs_in_save = true;
+  t.complete({.shell = "shell-1"});
+  t.pass(1h);
+  CHECK(t.ids() == std::vector<std::string>{"shell-1"});
+}
+
 TEST_CASE("An EXIT trap keeps a shell if a command has set it, but not if a start-up file has") {
   FakeRegistry t;
   t.host.prepare = [](FakeShell& shell) { shell.sets_exit_trap = true; };
