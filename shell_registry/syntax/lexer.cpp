@@ -13,7 +13,6 @@ void Lexer::word_part(std::string* value) {
   if (take("'")) {
     const std::string_view quoted = rest_.substr(0, rest_.find('\''));
     if (value != nullptr) *value += quoted;
-    on_literal(quoted);
     skip(quoted.size());
     if (goes_on()) skip(1);
   } else if (take("$'")) {

@@ -17,8 +17,6 @@ class Lexer {
   virtual bool expansion() = 0;
   /// The text has ended within a quote or an escape.
   virtual void on_unfinished() {}
-  /// It is about to read this text between single quotes.
-  virtual void on_literal(std::string_view /*text*/) {}
 
   /// One character, expansion or quoted string. `value`, unless it is null, gets what that stands for, with
   /// "$" for an expansion.

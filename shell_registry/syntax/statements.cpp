@@ -278,17 +278,13 @@ class StatementReader final : Lexer {
   }
 
   void skip_body(const HereDocument& document) {
-    const Place begin = rest_.begin();
     for (bool continued = false;;) {
       if (rest_.empty()) throw GiveUp{Remainder::Kind::in_here_document};
       std::string_view line = rest_.substr(0, rest_.find('\n'));
       skip(line.size() + 1);
       if (document.indented) line.remove_prefix(std::min(line.find_first_not_of('\t'), line.size()));
       const bool like_end = line.starts_with(document.delimiter);
-      if (like_end && !continued && line.size() == document.delimiter.size()) {
-        if (document.quoted) on_literal({begin, line.begin()});
-        return;
-      }
+      if (like_end && !continued && line.size() == document.delimiter.size()) return;
       // Whether such a line ends the document depends on the version of bash.
       if (like_end && (continued || (substitutions_ > 0 && line.find(')') != std::string_view::npos)))
         throw GiveUp{Remainder::Kind::unreadable};
@@ -349,7 +345,6 @@ class StatementReader final : Lexer {
   }
 
   void on_unfinished() override { throw GiveUp{Remainder::Kind::unfinished}; }
-  void on_literal(std::string_view text) override { found_.literals.push_back(text); }
 
   void arithmetic() {
     pipeline_.assigns = true;

@@ -37,8 +37,6 @@ struct Statement {
   std::vector<Pipeline> pipelines;
   /// Each function definition that stands outside any other and outside subshells, with its redirections.
   std::vector<std::string_view> functions;
-  /// The texts in its single quotes and quoted here-documents, in which nothing is expanded.
-  std::vector<std::string_view> literals;
   /// It has a pattern such as `@(a|b)`, which parses only under `extglob`.
   bool has_pattern_list = false;
 };
