@@ -38,6 +38,18 @@ std::string deepen_stack(std::string_view text) {
   return longest < harmless ? "" : "\\__sr_deepen_stack " + std::to_string(longest) + ";";
 }
 
+/// bash takes quadratic time over a word of many quoted parts. Single quotes are safer otherwise, since in
+/// some encodings a backslash can be the second byte of a character.
+std::string as_one_word(std::string_view text) {
+  if (std::ranges::count(text, '\'') < 2000) return base::single_quoted(text);
+  std::string word = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '$' || c == '`' || c == '\\') word += '\\';
+    word += c;
+  }
+  return word + '"';
+}
+
 /// Quotes it without line breaks, which would add to the numbers of a command's lines.
 std::string on_one_line(std::string_view text) {
   return base::replace_all(base::single_quoted(text), "\n", R"('$'\n'')");
@@ -157,9 +169,7 @@ class Bash final : public BourneDialect {
   static std::string end(const std::string& arguments) {
     return "{ \\__sr_end " + arguments + ";}&>/dev/null";
   }
-  static std::string evaluated(std::string_view text) {
-    return "\\builtin eval " + base::single_quoted(text);
-  }
+  static std::string evaluated(std::string_view text) { return "\\builtin eval " + as_one_word(text); }
 };
 
 }  // namespace

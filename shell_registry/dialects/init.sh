@@ -138,8 +138,10 @@ __sr_end() {
   __sr_flags=''
 }
 
-# Until the next step. At its prompt, BusyBox takes a job's end for the end of its input, and says how to leave.
+# The last thing before the prompt, where sh would tell of jobs. BusyBox also takes a job's end there for the end of its
+# input and says how to leave, so its stderr is muted until the next step.
 __sr_hush() {
+  \__sr_drop_job_news
   case ${__sr_bash-}${__sr_far-}:${__sr_has_err_trap-} in :1) ;; *) \return 0 ;; esac
   case ${!-} in ?*) \command test -t 2 && __sr_hushed=1 && \exec 2>/dev/null ;; esac
   \return 0

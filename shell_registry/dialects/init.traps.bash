@@ -98,6 +98,8 @@ __sr_list_traps() {
     case $name in
       EXIT | DEBUG | ERR | RETURN) [[ ${__sr[$name]-} ]] && builtin printf 'trap -- %s %s\n' "${__sr[$name]@Q}" "$name" ;;
       INT | TERM) [[ ${__sr[$name]+set} ]] && builtin printf 'trap -- %s SIG%s\n' "${__sr[$name]@Q}" "$name" ;;
+      # A far shell has a trap of ours there.
+      3 | QUIT | SIGQUIT) [[ $(builtin trap -p QUIT) == *__sr_signalled* ]] || builtin trap -p QUIT ;;
       *) [[ $name == "$urg" ]] || builtin trap -p "$name" ;;
     esac
   done

@@ -9,8 +9,9 @@ __sr_drop_job_news() {
     \command printf '' >|"$__sr_scratch"; then
     \__sr_append "$__sr_scratch" 'command jobs -l'
     while \command read -r __sr_line; do \__sr_keep_status; done <"$__sr_scratch"
+  else
+    \command jobs
   fi
-  \command jobs
 } >/dev/null 2>&1
 
 # For a line such as "[1] + 123 Done(3) make |", or for one with a further pid of that job.

@@ -92,6 +92,14 @@ TEST_CASE("BusyBox prints nothing when a job ends between commands") {
   has(shell.run("echo next >&2"), {{"output", "next\n"}, {"notes", nullptr}});
 }
 
+FOR_EACH_VERSION_OF("bash", "A text with thousands of quotes reaches bash untouched") {
+  ShellFixture shell(row);
+  std::string body;
+  for (int count = 0; count < 3000; ++count) body += "it's \"$x\" `y` !z \\\n";
+  has(shell.run("cat >file <<'END'\n" + body + "END\necho $LINENO"), {{"output", "3003\n"}});
+  CHECK(harness::read_file(shell.work / "file") == body);
+}
+
 TEST_CASE("bash runs a list that is too long for its usual stack") {
   ShellFixture shell("bash");
   std::string list;
@@ -116,6 +124,11 @@ TEST_CASE("wait gives the exit code of a job whose end has been announced") {
   const std::string program = GENERATE("bash", "dash");
   ShellFixture shell(program);
   shell.run("mkfifo go; cat go | (cat; exit 7) & job=$!");
+  // dash forgets a job that ends just as it returns to its prompt.
+  const std::string stat =
+      "/proc/" + std::to_string(std::stoi(shell.run("echo $$").value("output", ""))) + "/stat";
+  harness::eventually("the shell sleeps",
+                      [&] { return harness::read_file(stat).find(") S ") != std::string::npos; });
   const int read = shell.client.begin("read_shell_output", {{"timeoutSeconds", 30}});
   harness::write_file(shell.work / "go", "");
   // bash collects a job at once, and only Linux 6.15 and later then keep its status for others.
