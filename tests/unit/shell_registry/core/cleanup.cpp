@@ -57,7 +57,8 @@ TEST_CASE("A shell whose state could not be saved is not cleaned up") {
   FakeRegistry t;
   t.open();
   t.shell(1).hangs_in_save = true;
-  t.complete({.shell = "shell-1"});
+  t.execute({.command = "set some", .shell = "shell-1"});
+  t.shell(1).finish();
   t.pass(1h);
   CHECK(t.ids() == std::vector<std::string>{"shell-1"});
 }
