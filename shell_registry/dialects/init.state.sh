@@ -31,6 +31,8 @@ __sr_pass_checkpoint() {
   __sr_directory=${PWD-}
   case $__sr_directory in *[[:cntrl:]]*) __sr_directory= ;; esac
   \__sr_mark "C;$__sr_step;$__sr_number;$__sr_saved${__sr_called-};$__sr_directory"
+  # A stop within `command eval` has ended only that.
+  case ${__sr_abandoned-} in ?*) \__sr_abandon "$__sr_abandoned" ;; esac
 }
 
 # Or an alias. The first test spares a program the fork, and the second tells a builtin from a function.
