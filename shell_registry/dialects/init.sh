@@ -21,9 +21,9 @@ __sr_started() {
 # Arguments: the step, the status that it starts with, its file, and where to save the state at `exit`.
 __sr_begin() {
   __sr_status=$2 __sr_file=$3 __sr_state=${4-} __sr_passed=''
-  __sr_step=$1 __sr_options='' __sr_running=1 __sr_abandoned='' __sr_asked=''
+  __sr_step=$1 __sr_options='' __sr_running=1 __sr_abandoned='' __sr_asked='' __sr_deferred=''
   # Left to itself, BusyBox 1.35 jumps out of its handler for INT, and may then hold stdout's lock for ever.
-  \trap '{ \__sr_abandon; } 2>/dev/null' INT URG
+  \trap '{ \__sr_alerted; } 2>/dev/null' INT URG
   case ${__sr_on_interrupt-} in ?*) \trap "$__sr_on_interrupt" INT ;; esac
   \command alias exit='\__sr_exit' trap='\__sr_trap'
   case ${4-} in /*/*) __sr_scratch=$4.traps ;; esac
@@ -111,10 +111,30 @@ __sr_disarm_bash() {
   case ${__sr_abandoned-} in ?*) \__sr_set_exit_trap "$__sr_exit_trap" ;; esac
 }
 
+# A program that Ctrl-C ends sets off bash's ERR trap, and the alert then runs within that. bash would never run the
+# trap again if the alert unwound from there. So if a failure now sets off no trap, the rest is left to `__sr_failed`.
+# Not for ever, since a command's own ERR trap may be what hangs.
+__sr_alerted() {
+  case ${BASH_VERSION:+bash}:${__sr_running-}:${__sr_deferred-} in bash:1: | bash:1:x | bash:1:xx)
+    __sr_deferred=${__sr_deferred}x __sr_options=${__sr_options:-$-}
+    \set +e
+    \trap '__sr_deferred=' ERR
+    \false
+    \__sr_set_err_trap ''
+    case $__sr_deferred in ?*) \return 0 ;; esac
+    ;;
+  esac
+  \__sr_abandon
+}
+
 # Under `set -e`, the shell is about to exit.
 __sr_failed() {
-  case $- in *e*) \__sr_is_subshell && \return 0 ;; *) \return 0 ;; esac
-  \__sr_abandon "$1"
+  # Before bash 5 it is too late to unwind from here as well, so that waits for the start of the next command.
+  case ${__sr_deferred:+deferred}:${BASH_VERSION-}:$- in
+    deferred:[34].*) \trap '{ \trap - DEBUG; \__sr_abandon; } 2>/dev/null' DEBUG ;;
+    deferred:*) \__sr_abandon ;;
+    *:*:*e*) \__sr_is_subshell || \__sr_abandon "$1" ;;
+  esac
 }
 
 # sh has no variable that tells.
