@@ -207,9 +207,17 @@ __sr_repair() {
   builtin declare -g HISTFILE=''
   # Interrupted just after a fork, bash 5.2 would put its next job in that one's process group.
   [[ -o monitor || ${__sr[monitor]-} ]] && builtin set +m -m
-  # An unclosed $( leaves the parser of bash 5.2 about to corrupt the heap. Any other syntax error resets it.
-  ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 502)) || builtin command eval ')'
+  __sr_reset_parser
   __sr[usual]=$-${SHELLOPTS}0 __sr[monitor]=''
+}
+
+# An unclosed $( leaves the parser of bash 5.2 about to corrupt the heap. Any other syntax error resets it.
+__sr_reset_parser() {
+  ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 502)) || builtin return 0
+  # Under `set -e` that error would end the shell.
+  builtin local -
+  builtin set +e
+  builtin command eval ')' || ((1))
 }
 
 __sr_note_hooks() {

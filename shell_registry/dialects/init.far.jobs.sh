@@ -4,8 +4,7 @@
 
 # Just before a step's end mark, so that the server knows by then where the step has led and what it has left running.
 __sr_report_from_afar() {
-  # After an unclosed $( the next `eval` would corrupt the heap of bash 5.2. Any other syntax error resets its parser.
-  case $__sr_kind:${BASH_VERSION-} in bash:5.[2-9]*) \builtin command eval ')' || \: ;; esac
+  case $__sr_kind in bash) \__sr_reset_parser ;; esac
   case ${PWD-} in *[[:cntrl:]]*) \__sr_send_directory ;; esac
   (\__sr_start_afresh; \__sr_survey "${__sr_since-}" "${__sr_watched-}")
   __sr_since=

@@ -45,8 +45,9 @@ struct StateChange {
   };
 
   StateChange() = default;
+  // NOLINTNEXTLINE(performance-noexcept-move-constructor): moving a deque may allocate
   StateChange(StateChange&&) = default;
-  StateChange& operator=(StateChange&&) = default;
+  StateChange& operator=(StateChange&&) noexcept = default;
 
   /// For code that is in neither state.
   std::string_view keep(std::string code) { return written_.emplace_back(std::move(code)); }

@@ -1,6 +1,7 @@
 #include "shell_registry/host/posix/local_process_tree.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
 #include <memory>
 
@@ -166,7 +167,11 @@ std::vector<Job> LocalProcessTree::jobs_left() {
 
 bool LocalProcessTree::still_runs(const Job& job) {
   // The usual answer costs one file, where the whole session might cost thousands.
-  if (const auto first = os::read_process(job.pid); first && first->session == pid_) return true;
+  errno = 0;
+  auto first = os::read_process(job.pid);
+  // Lack of a descriptor must not pass for its end.
+  if (!first && (errno == EMFILE || errno == ENFILE)) first = sketch_process(job.pid);
+  if (first && first->session == pid_) return true;
   return std::ranges::any_of(session_.members_except_shell(),
                              [&](const Process& process) { return process.group == job.pid; });
 }

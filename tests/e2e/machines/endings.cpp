@@ -185,8 +185,10 @@ TEST_CASE("Runtime files are private, whatever the umask") {
   launch.before_exec = [] { umask(0); };
   auto& client = t.connect(launch);
   has(client.run("seq 20000; umask"), {{"totalLines", 20001}});
-  // The files for the state exist only around a command that may change it.
-  has(client.run(R"(x=1; find "$TMPDIR" -mindepth 1 '(' -perm /077 -o -name .state ')' -printf '%f %m\n')"),
+  // The files for the state exist only around a command that may change it. A checkpoint's is made by the
+  // shell, and lasts until the server has read it. Only its folder protects that one.
+  has(client.run(
+          R"(x=1; find "$TMPDIR" -mindepth 1 ! -name .state.1 '(' -perm /077 -o -name .state ')' -printf '%f %m\n')"),
       {{"output", ".state 600\n"}});
   CHECK(leftovers::files(t.tmp).size() >= 4);
 }

@@ -123,6 +123,7 @@ TEST_CASE("With no descriptor to spare, a shell still runs commands, stops them 
   has(server.run("echo still"), {{"output", "still\n"}});
   has(server.run("sleep 600", {{"timeoutSeconds", 0.3}}), {{"status", "timed-out"}, {"shellStatus", "idle"}});
   says(has(server.run("seq 200000"), {{"exitCode", 0}})["notes"], {"too many open files"});
+  says(server.read({{"commandId", 1}})["notes"], {"running"});
   server.call("close_shell", {{"shellId", "shell-1"}});
   CHECK_FALSE(alive(t.pids().at(0)));
 

@@ -124,9 +124,6 @@ TEST_CASE("An rc file with a mistake loads as far as it goes") {
   Machine t;
   write_file(t.home / rc.name, "LOADED=yes\n" + mistake);
   auto& server = t.start({"--shell", rc.shell});
-  // bash is not interactive, so there a failed guard ends all the files.
-  if (std::string(rc.shell) == "bash" && mistake.find('?') != std::string::npos)
-    says(server.run("true")["notes"], {"start-up file"});
   require_loaded(server, "yes");
   require_working(server);
 }

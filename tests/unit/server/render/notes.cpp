@@ -96,7 +96,7 @@ TEST_CASE("Each cause of an error has its own words") {
   };
   check(error::BadRequest{.variable = "V"}, &error::BadRequest::fault,
         {"command contains a NUL", "launcher contains a NUL", "V contains a NUL", "\"V\" is not NAME=value",
-         "cols", "inside needs", "ends a paste", "(--via)", "launcher decides"});
+         "V is too long", "cols", "inside needs", "ends a paste", "(--via)", "launcher decides"});
   check(error::BadName{.shell_id = "shell-2"}, &error::BadName::cause,
         {"over 200 bytes", "like a shell's id", "shell-2 already"});
   const auto denied = std::make_error_code(std::errc::permission_denied);

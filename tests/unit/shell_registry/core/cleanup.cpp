@@ -56,7 +56,7 @@ TEST_CASE("A running command or a live job keeps a shell") {
 TEST_CASE("A shell whose state could not be saved is not cleaned up") {
   FakeRegistry t;
   t.open();
-  t.shell(1).hangs_in_save = true;
+  t.shell(1).has_disk = false;
   t.execute({.command = "set some", .shell = "shell-1"});
   t.shell(1).finish();
   t.pass(1h);
