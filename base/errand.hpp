@@ -16,7 +16,7 @@ class Errand {
   using Sequel = std::function<void()>;
 
   /// `work` must own all that it reads, since nothing waits for its thread.
-  void start(bool is_long, std::function<Sequel()> work) {
+  void start(bool is_long, const std::function<Sequel()>& work) {
     if (!is_long) return work()();
     std::promise<Sequel> promise;
     result_ = promise.get_future();

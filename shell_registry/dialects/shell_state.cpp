@@ -12,6 +12,18 @@ constexpr std::array<SharedText ShellState::*, ShellState::part_count> state_par
     &ShellState::variables, &ShellState::options, &ShellState::names,      &ShellState::functions,
     &ShellState::origins,   &ShellState::aliases, &ShellState::attachments};
 
+/// libstdc++ 12's `stable_sort` uses a function that it has deprecated, which clang refuses.
+std::vector<Declaration> stably_sorted(const std::vector<Declaration>& all) {
+  std::vector<std::pair<std::string_view, std::size_t>> places;
+  places.reserve(all.size());
+  for (const Declaration& each : all) places.emplace_back(each.first, places.size());
+  std::ranges::sort(places);
+  std::vector<Declaration> sorted;
+  sorted.reserve(all.size());
+  for (const auto& [name, place] : places) sorted.push_back(all[place]);
+  return sorted;
+}
+
 }  // namespace
 
 SharedText TextPool::share(std::string_view text) {
@@ -78,8 +90,7 @@ std::vector<const std::string*> ShellState::parts() const {
 }
 
 Declarations::Declarations(std::vector<Declaration> all) : sorted_(std::move(all)) {
-  if (!std::ranges::is_sorted(sorted_, {}, &Declaration::first))
-    std::ranges::stable_sort(sorted_, {}, &Declaration::first);
+  if (!std::ranges::is_sorted(sorted_, {}, &Declaration::first)) sorted_ = stably_sorted(sorted_);
   const auto same_name = [](const Declaration& one, const Declaration& other) {
     return one.first == other.first;
   };

@@ -11,7 +11,7 @@ namespace shell_registry {
 namespace {
 
 /// zsh takes quadratic time to parse a command of many words.
-constexpr std::size_t max_words = 500;
+constexpr std::size_t max_words_a_line = 500;
 
 /// Takes a word off the front of a listing, with the space after it. zsh lists the byte 28 as `\C-\`, which
 /// it can't read back, so that is mended.
@@ -46,7 +46,7 @@ std::string guarded(std::string_view code) {
 }
 
 bool is_long_array(std::string_view statement) {
-  return statement.size() > max_words && statement.substr(statement.find('=') + 1).starts_with("( ") &&
+  return statement.size() > max_words_a_line && statement.substr(statement.find('=') + 1).starts_with("( ") &&
          statement.ends_with(" )");
 }
 
@@ -56,7 +56,7 @@ std::string define_long_array(std::string_view statement) {
   items.remove_suffix(1);
   const bool has_keys = items.starts_with('[');
   std::string text = has_keys ? "builtin typeset -gA __sr_items\n" : "";
-  while (!items.empty()) text += "__sr_items+=( " + take_words(items, max_words) + ")\n";
+  while (!items.empty()) text += "__sr_items+=( " + take_words(items, max_words_a_line) + ")\n";
   return text + guarded(std::string(statement.substr(0, equals)) + R"(=( "${(@kv)__sr_items}" ))") +
          "builtin unset __sr_items\n";
 }
@@ -74,7 +74,7 @@ std::string define_variables(const Declarations& variables) {
       continue;
     }
     text += ' ' + base::single_quoted(take_words(statement));
-    if (++count % max_words == 0) text.append(end).append(begin);
+    if (++count % max_words_a_line == 0) text.append(end).append(begin);
   }
   text.append(end).append(arrays);
   return text;
@@ -90,7 +90,7 @@ std::string define_functions(const Declarations& functions) {
   std::string text;
   for (const auto& [origin, definitions] : by_origin) {
     for (std::span rest(definitions); !rest.empty();) {
-      const std::size_t count = std::min(rest.size(), max_words);
+      const std::size_t count = std::min(rest.size(), max_words_a_line);
       text += "__sr_definitions=(\n";
       for (const std::string_view definition : rest.first(count))
         text += base::single_quoted(definition) + '\n';

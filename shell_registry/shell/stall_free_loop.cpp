@@ -13,7 +13,7 @@ constexpr Duration max_lateness = 100ms;
 /// What a stall counts for, so that deadlines still come on a machine that stalls all the time.
 constexpr Duration stall_charge = 10ms;
 /// Enough to read what has been printed during a stall, and to see that a command has ended.
-constexpr Duration catch_up_time = 500ms;
+constexpr Duration time_after_stall = 500ms;
 
 }  // namespace
 
@@ -31,7 +31,7 @@ Time StallFreeLoop::now() const {
 
 Time StallFreeLoop::from_real(Time deadline) const {
   const Time own = deadline - readings_.lost;
-  return deadline < readings_.stall_began ? own : std::max(own, readings_.stall_ended + catch_up_time);
+  return deadline < readings_.stall_began ? own : std::max(own, readings_.stall_ended + time_after_stall);
 }
 
 Time StallFreeLoop::halfway_to(Time deadline) const {
