@@ -167,11 +167,13 @@ std::vector<Job> LocalProcessTree::jobs_left() {
 
 bool LocalProcessTree::still_runs(const Job& job) {
   // The usual answer costs one file, where the whole session might cost thousands.
-  errno = 0;
-  auto first = os::read_process(job.pid);
-  // Lack of a descriptor must not pass for its end.
-  if (!first && (errno == EMFILE || errno == ENFILE)) first = sketch_process(job.pid);
-  if (first && first->session == pid_) return true;
+  for (const int pid : {job.pid, job.last_pid}) {
+    errno = 0;
+    auto process = os::read_process(pid);
+    // Lack of a descriptor must not pass for its end.
+    if (!process && (errno == EMFILE || errno == ENFILE)) process = sketch_process(pid);
+    if (process && process->session == pid_) return true;
+  }
   return std::ranges::any_of(session_.members_except_shell(),
                              [&](const Process& process) { return process.group == job.pid; });
 }
