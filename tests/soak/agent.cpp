@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iostream>
 #include <optional>
 #include <sstream>
 
@@ -16,9 +17,11 @@ constexpr std::size_t trail_lines = 6;
 constexpr std::size_t max_findings = 10;
 
 /// A process that is just being started can miss Ctrl-C. TERM follows, and shells tell of that.
+/// bash also tells if the signal lands in the command's own `echo`. Our marks are written by `printf`.
 bool reports_a_signal(const std::string& line) {
   return line.starts_with("Terminated") || line.starts_with("zsh: terminated") ||
-         line.starts_with("zsh: interrupt");
+         line.starts_with("zsh: interrupt") ||
+         line == "bash: line 1: echo: write error: Interrupted system call";
 }
 
 struct Announcement {
@@ -67,6 +70,8 @@ void Agent::play(const std::vector<Episode>& repertoire, const std::function<boo
     } catch (const std::exception& failure) {
       std::string finding = shell_.program + ", " + episode.name + ": " + failure.what();
       for (const std::string& line : trail_) finding += "\n  " + line;
+      // At once, since a run may take an hour.
+      std::cout << "\n" << finding << '\n' << std::flush;
       stage_.findings.push_back(std::move(finding));
       // The model no longer holds for this shell.
       if (!shell_.id.empty()) outcome(begin("close_shell"));
@@ -147,7 +152,7 @@ void Agent::take_announcements(Json& result) {
       others.push_back(text);
     } else if (told->event != "is waiting for input") {
       const bool is_new = stage_.announced.try_emplace({told->shell, told->command}, told->event).second;
-      if (!is_new) stage_.findings.push_back("an end was announced twice: " + text.get<std::string>());
+      require(is_new, "an end is announced once: " + text.get<std::string>());
     }
   }
   result.erase("notes");

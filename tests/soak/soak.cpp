@@ -74,7 +74,6 @@ struct Troupe {
               << guide::Seconds(guide::Clock::now() - began).count() << " s, seed " << seed << "\nepisodes:";
     for (const auto& [name, times] : stage.played) std::cout << " " << name << " " << times << ";";
     std::cout << "\n";
-    for (const std::string& finding : stage.findings) std::cout << "\n" << finding << "\n";
   }
 
   const long seed = std::stol(setting("SOAK_SEED", "1"));
