@@ -27,6 +27,11 @@ std::vector<std::string> words_of(const std::string& text) {
   return {std::istream_iterator<std::string>(stream), {}};
 }
 
+guide::Launch with_rc(guide::Launch launch) {
+  std::erase(launch.command, "--no-rc");
+  return launch;
+}
+
 /// What a server without shells holds.
 struct Holdings {
   Holdings(const guide::Scratch& scratch, pid_t server)
@@ -81,8 +86,8 @@ struct Troupe {
   const guide::Clock::time_point began = guide::Clock::now();
   harness::SessionFixture t;
   /// An agent has two shells while it copies one, and its visitor may have two more.
-  const guide::Launch joining = t.session_server(
-      {"--max-shells", std::to_string(3 * shells), "--timeout", "40", "--startup-timeout", "40"});
+  const guide::Launch joining = with_rc(t.session_server(
+      {"--max-shells", std::to_string(3 * shells), "--timeout", "40", "--startup-timeout", "40"}));
   harness::Client& server = t.connect(joining, {.remember = false});
   soak::SharedClient board{server};
   soak::Stage stage{
