@@ -21,6 +21,8 @@ __sr_arm() {
 }
 
 __sr_signalled() {
+  # zsh runs a trap even in the middle of a builtin's write, and the next builtin writes that text again.
+  case $__sr_kind in zsh) \builtin true >/dev/null ;; esac
   if "$__sr_builtin" test "$1" -gt 128 || "$__sr_builtin" test -z "$(\__sr_ask_whether_to_go_on)"; then
     "$__sr_builtin" kill -URG "$$"
   fi
