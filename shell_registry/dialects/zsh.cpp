@@ -156,7 +156,8 @@ class Zsh final : public BourneDialect {
   [[nodiscard]] std::string command_file(std::string_view command, std::string_view options) const override {
     const std::string text = std::string(enable_setopt(command)) +
                              BourneDialect::command_file(ErrexitSwitches(command).insert(), options);
-    return is_unfinished(command) ? text : text + "\n\n;{ \\__sr_passed; } 2>/dev/null";
+    // Without the last line break, an error at the end would quote our last word.
+    return is_unfinished(command) ? text : text + "\n\n;{ \\__sr_passed; } 2>/dev/null\n";
   }
 
   [[nodiscard]] std::string take_bash_habits() const override {

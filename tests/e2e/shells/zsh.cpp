@@ -112,6 +112,9 @@ TEST_CASE("zsh's errors name neither our file nor our text") {
   for (const auto& [command, near] : std::vector<std::pair<std::string, std::string>>{
            {"if true; then", "then"}, {"echo a |", "|"}, {"case a in", "in"}})
     has(shell.run(command), {{"output", "/dev/stdin:1: parse error near `" + near + "'\n"}});
+  // zsh finds this error only after it has read our own last line.
+  const std::string late = shell.run("if then")["output"];
+  CHECK(late.ends_with(": parse error near `\\n'\n"));
   has(shell.run("true\nabsent"), {{"output", "/dev/stdin:2: command not found: absent\n"}});
 }
 
