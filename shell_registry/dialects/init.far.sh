@@ -14,8 +14,6 @@
 __sr_ignore_keys="trap '' INT QUIT"
 
 __sr_arm() {
-  "$__sr_builtin" eval "${__sr_undo_option-}"
-  __sr_undo_option=
   __sr_on_interrupt='{ \__sr_signalled "$?"; } 2>/dev/null'
   "$__sr_builtin" trap "$__sr_on_interrupt" INT QUIT
 }
@@ -145,6 +143,14 @@ __sr_far_begin() {
 
 __sr_far_end() {
   "$__sr_builtin" eval "$__sr_builtin $__sr_ignore_keys; $__sr_gate_option"
+}
+
+# Only under posix_traps does zsh's subshell for the gate ignore Ctrl-C from its very start. Any call of a function would
+# then erase the EXIT trap, so this is the last one before the gate, and the next line starts by undoing it.
+__sr_shield_gate() {
+  \builtin setopt no_local_options
+  [[ -o posix_traps ]] || __sr_undo_option='\builtin unsetopt posix_traps; __sr_undo_option='
+  \builtin setopt posix_traps
 }
 
 # A zsh that we have driven keeps the terminal when it exits. zsh takes that back after each job, as bash does.

@@ -1,6 +1,7 @@
 # shellcheck shell=sh disable=SC1001,SC2154,SC2016,SC2030,SC2031,SC2034,SC3010,SC3044
 # Takes a far shell over. `$__sr_far_script` has the definitions, which a shell that restarts needs again.
 
+__sr_prompt='$(__sr_gate)'
 case $__sr_kind in
   bash)
     __sr_gate_option=:
@@ -9,9 +10,10 @@ case $__sr_kind in
     \builtin set +eHo posix +o history
     ;;
   zsh)
-    # Only under posix_traps does the gate's subshell ignore Ctrl-C from its very start.
-    __sr_gate_option='setopt prompt_subst; \__sr_take_terminal_back
-      [[ -o posix_traps ]] || { __sr_undo_option="unsetopt posix_traps"; setopt posix_traps; }'
+    __sr_gate_option='setopt prompt_subst; \__sr_take_terminal_back'
+    # As a function of arithmetic, the prompt runs it in the shell itself.
+    \builtin functions -M __sr_shield_gate 0 0
+    __sr_prompt='${$((__sr_shield_gate()))+}'$__sr_prompt
     [[ -o aliases ]] && __sr_aliases='setopt aliases'
     \builtin setopt no_aliases no_zle no_local_traps no_local_options rm_star_silent
     \builtin ttyctl -u
@@ -61,7 +63,7 @@ __sr_far_tty=$(\command tty 2>/dev/null)
 { \read -r __sr_line </proc/self/stat; } 2>/dev/null && \test "${__sr_line%%" "*}" = "$$" && __sr_has_proc=1
 __sr_taken_over=$(\__sr_inspect self && \printf %s "$__sr_start")
 
-__sr_path=$PATH __sr_prompt='$(__sr_gate)'
+__sr_path=$PATH
 \__sr_choose_utf8
 # Without noflsh, Ctrl-C would drop output. Nothing could resume what Ctrl-Z suspends.
 __sr_open_modes=$(\stty icanon echo isig noflsh icrnl opost onlcr -ixon susp undef && \stty -g)
@@ -74,6 +76,7 @@ __sr_fetch='"$__sr_builtin" eval "$(\__sr_receive)"'
 __sr_as_file='{ \builtin . "/dev/fd/$__sr_fd"; } {__sr_fd}<<<"\exec {__sr_fd}<&-; $__sr_fetch"'
 case $__sr_kind in
   bash) (__sr_fetch=: && \eval "$__sr_as_file") 2>/dev/null || __sr_as_file=$__sr_fetch ;;
+  zsh) __sr_as_file='\builtin eval "${__sr_undo_option-}"; '$__sr_fetch ;;
   *) __sr_as_file=$__sr_fetch ;;
 esac
 \eval "__sr_$__sr_far=\$__sr_as_file"
