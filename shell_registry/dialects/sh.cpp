@@ -79,6 +79,9 @@ class Sh final : public BourneDialect {
            "; } >/dev/null 2>&1; \\__sr_hush\n";
   }
 
+  /// A step that was abandoned has yet to end, and `exit` would be taken for its own.
+  [[nodiscard]] std::string leave() const override { return "__sr_running=\n" + BourneDialect::leave(); }
+
   /// sh prints job notices between the statements of a file, but not between those of an `eval`.
   [[nodiscard]] std::string command_file(std::string_view command, std::string_view options) const override {
     std::string text = BourneDialect::command_file(record_functions(command), options);

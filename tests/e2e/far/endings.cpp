@@ -98,6 +98,24 @@ TEST_CASE("The jobs of a via shell outlast its exit, and only nohup's outlast it
   kill(lasting, SIGKILL);
 }
 
+TEST_CASE("Closing a via shell ends its jobs and runs its EXIT trap, whether it is busy or idle") {
+  if (!SshFixture::possible()) return;
+  const std::string shell = GENERATE("bash", "zsh -f", "dash", "busybox sh");
+  const bool busy = GENERATE(true, false);
+  CAPTURE(shell, busy);
+  if (shell.starts_with("busybox") && !machines::installed({"/usr/bin/busybox"})) return;
+  SshFixture t;
+  const Json first{{"shellId", "shell-1"}};
+  t.server.call("create_shell", {{"via", t.ssh(shell)}});
+  t.server.run("trap 'touch ~/cleaned' EXIT", first);
+  const pid_t job = start_job(t.server, "sleep 600", first);
+  if (busy) t.server.run("sh -c 'echo up; exec sleep 600'", {{"shellId", "shell-1"}, {"waitFor", "^up"}});
+
+  t.server.call("close_shell", first);
+  CHECK_FALSE(harness::alive(job));
+  CHECK(exists(t.far_home / "cleaned"));
+}
+
 TEST_CASE("A lost connection ends the far command, its shell and the jobs") {
   if (!SshFixture::possible()) return;
   const std::string shell = GENERATE("bash", "zsh -f", "dash");
