@@ -17,12 +17,10 @@ constexpr std::size_t trail_lines = 6;
 constexpr std::size_t max_findings = 10;
 
 /// A process that is just being started can miss Ctrl-C. TERM follows, and shells tell of that.
-/// bash also tells if the signal lands in the command's own `echo`, or between the forks of its pipeline. Our
-/// marks are written by `printf`.
+/// bash also tells if the signal lands between the forks of the command's pipeline.
 bool reports_a_signal(const std::string& line) {
   return line.starts_with("Terminated") || line.starts_with("zsh: terminated") ||
-         line.starts_with("zsh: interrupt") || line.starts_with("bash: child setpgid") ||
-         line == "bash: line 1: echo: write error: Interrupted system call";
+         line.starts_with("zsh: interrupt") || line.starts_with("bash: child setpgid");
 }
 
 struct Announcement {

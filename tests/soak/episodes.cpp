@@ -75,8 +75,10 @@ Agent::Script Agent::endless_script() {
       in_fish() ? "while true; sleep 0; end" : "while :; do sleep 0; done",
   };
   const std::string sign = word();
-  return {"echo " + sign + "; " + bodies[between(0, static_cast<int>(bodies.size()) - 1)] + "; echo late",
-          sign};
+  // The `echo` of bash and fish complains if a stop lands in it, which could not be told from a fault of
+  // ours.
+  const std::string echo = in_fish() || shell_.program.ends_with("bash") ? "env echo " : "echo ";
+  return {echo + sign + "; " + bodies[between(0, static_cast<int>(bodies.size()) - 1)] + "; echo late", sign};
 }
 
 void Agent::occupy() {
