@@ -19,6 +19,10 @@ class BashState final : public BourneState {
 
   [[nodiscard]] bool saves_all_state() const override { return true; }
 
+  [[nodiscard]] std::string save_names(std::string_view file, std::string_view names) const override {
+    return "\\__sr_save " + base::single_quoted(file) + " " + std::string(names);
+  }
+
   [[nodiscard]] std::string restore_state(const StateChange& change) const override {
     // Functions are listed with their aliases expanded, and may hold extended patterns.
     std::string text = "\\builtin unalias -a\nbuiltin set +ak +o posix; builtin shopt -s extglob\n";
@@ -64,6 +68,11 @@ class BashState final : public BourneState {
 
   [[nodiscard]] bool needs_origin(std::string_view function) const override {
     return function.find("BASH_SOURCE") != std::string_view::npos;
+  }
+
+ private:
+  [[nodiscard]] ChangedNames changed_names(const ShellState& state) const override {
+    return ChangedNames(state);
   }
 };
 

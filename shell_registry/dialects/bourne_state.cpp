@@ -71,8 +71,9 @@ PreparedCommand BourneState::prepare(std::string_view command, const ShellState&
                                      std::string_view options) const {
   const bool watched =
       options.find('v') != std::string_view::npos || state.variables->find("XTRACEFD=") != std::string::npos;
-  PreparedCommand prepared = with_checkpoints(command, saves_all_state() ? &state : nullptr, watched,
-                                              state.traps_signals() ? Change::variables : Change::nothing);
+  PreparedCommand prepared =
+      with_checkpoints(command, saves_all_state() ? &state : nullptr, watched,
+                       state.traps_signals() ? Change::variables : Change::nothing, changed_names(state));
   // Where functions can't be listed, even a builtin's name may be one.
   if (!saves_all_state()) prepared.change = Change::anything;
   return prepared;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "shell_registry/dialects/changed_names.hpp"
 #include "shell_registry/dialects/state_format.hpp"
 
 namespace shell_registry {
@@ -25,6 +26,7 @@ class BourneState : public StateFormat {
   static std::string lines_of(const Declarations& declarations, std::string_view prefix = {});
 
  private:
+  [[nodiscard]] virtual ChangedNames changed_names(const ShellState& /*state*/) const { return {}; }
   Declaration take_variable(std::string_view& variables) const override;
 
   std::string_view own_variables_;

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2059,SC2154,SC2016
 # Writing the shell's state out for the server. shell_state.hpp has its parts.
 
-# Arguments: the file, `variables` if no more can have changed, and a suffix for the file's name.
+# Arguments: the file, what may have changed, and a suffix for the file's name.
 __sr_save() {
   __sr[called]=''
   if [[ $1 == /terminal ]]; then
@@ -32,11 +32,18 @@ __sr_checkpoint() {
   builtin return "$__sr_code"
 }
 
-# Arguments: `variables` if no more can have changed, and a scratch file if there is one.
+# Arguments: what may have changed, and a scratch file if there is one. The first is `anything`, `variables`, or the
+# names of some, each after a comma.
 #
 # bash takes quadratic time to list its variables or functions, and heeds no signal meanwhile. So that is left to a
 # child with two seconds of processor time, unless the shell has worked too little to have made thousands of them.
 __sr_print_state() {
+  if [[ $1 == ,* ]]; then
+    builtin printf +
+    builtin eval "builtin declare -p -- ${1//,/ }"
+    builtin printf '\0='
+    builtin return
+  fi
   builtin local __sr_now=''
   if __sr_has_worked_little "${__sr[small_at]:-0}"; then
     __sr_print_names "$@"

@@ -12,6 +12,8 @@ constexpr std::array<SharedText ShellState::*, ShellState::part_count> state_par
     &ShellState::variables, &ShellState::options, &ShellState::names,      &ShellState::functions,
     &ShellState::origins,   &ShellState::aliases, &ShellState::attachments};
 
+constexpr std::size_t max_update_bytes = std::size_t{16} << 10;
+
 /// libstdc++ 12's `stable_sort` uses a function that it has deprecated, which clang refuses.
 std::vector<Declaration> stably_sorted(const std::vector<Declaration>& all) {
   std::vector<std::pair<std::string_view, std::size_t>> places;
@@ -44,6 +46,14 @@ SharedText ShellState::nothing() {
 std::optional<ShellState> ShellState::parse(std::string_view saved, TextPool& pool,
                                             const std::optional<ShellState>& earlier) {
   ShellState state = earlier.value_or(ShellState());
+  if (saved.starts_with('+')) {
+    const std::string_view update = base::take_until(saved, '\0').substr(1);
+    if (saved != "=" || !earlier) return std::nullopt;
+    state.variables = std::make_shared<const std::string>(*state.variables + std::string(update));
+    state.room_for_updates -= std::min(state.room_for_updates, update.size());
+    return state;
+  }
+  state.room_for_updates = max_update_bytes;
   for (const auto part : state_parts) {
     if (part == &ShellState::names && saved == "=" && earlier) return state;
     if (saved.find('\0') == std::string_view::npos) return std::nullopt;

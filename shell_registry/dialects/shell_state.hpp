@@ -26,7 +26,8 @@ struct ShellState {
   static constexpr std::size_t part_count = 7;
 
   /// `saved` has the parts in this order, each ended by a NUL. A `=` after the first two stands for the rest
-  /// of `earlier`. Nothing if it is incomplete.
+  /// of `earlier`. If it starts with `+`, it has only the first part, which adds to the earlier one. Nothing
+  /// if it is incomplete.
   static std::optional<ShellState> parse(std::string_view saved, TextPool& pool,
                                          const std::optional<ShellState>& earlier = std::nullopt);
   /// Whether `saved` has all the parts itself.
@@ -49,6 +50,8 @@ struct ShellState {
   SharedText aliases = nothing();
   /// What no copy gets. A line such as `#traps` stands before the listing of each kind.
   SharedText attachments = nothing();
+  /// How many more bytes may be added to `variables`, before all of them are to be listed again.
+  std::size_t room_for_updates = 0;
 
  private:
   static SharedText nothing();

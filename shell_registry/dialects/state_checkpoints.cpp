@@ -79,10 +79,12 @@ bool rules_out_checkpoints(std::string_view program, std::string_view text) {
 // NOLINTBEGIN(misc-no-recursion): the parser has bounded the depth of the lists
 class CheckpointPlanner {
  public:
-  CheckpointPlanner(const ShellState* state, bool watched) : state_(state), ruled_out_(watched) {}
+  CheckpointPlanner(const ShellState* state, bool watched, ChangedNames names)
+      : state_(state), names_(std::move(names)), ruled_out_(watched) {}
 
   PreparedCommand plan(std::string_view command, Change unsaved) {
     change_ = unsaved;
+    if (unsaved != Change::nothing) names_.give_up();
     const Remainder remainder = read_statements(command, [&](const Statement& statement) {
       // If `extglob` is off, bash quotes the line in its error message.
       line_may_be_quoted_ = statement.has_pattern_list;
@@ -194,6 +196,7 @@ class CheckpointPlanner {
 
   void add_effects(const Pipeline& pipeline, bool with_lists, Effects& effects) {
     effects.waits |= pipeline.forks || pipeline.loops;
+    if (pipeline.loops) names_.give_up();
     if (pipeline.assigns) effects.change = std::max(effects.change, variable_change(pipeline.text));
     if (pipeline.defines_function) effects.change = Change::anything;
     if (pipeline.defines_function) state_ = nullptr;
@@ -217,6 +220,7 @@ class CheckpointPlanner {
     if (program == "exit" || (program == "wait" && !has_option(text, 'p'))) {
       // They are functions of ours, and leave nothing for a checkpoint to save.
       change_ = std::max(change_, Change::variables);
+      names_.give_up();
       effects.waits |= program == "wait";
     } else if (!is_path &&
                (is_computed || base::among(program, code_running_builtins) || is_defined(program))) {
@@ -230,6 +234,7 @@ class CheckpointPlanner {
       change = variable_change(text);
     } else if (base::among(program, waiting_builtins)) {
       change = Change::variables;
+      names_.give_up();
       effects.waits = true;
     } else if (base::among(program, printing_builtins)) {
       effects.prints = true;
@@ -242,7 +247,8 @@ class CheckpointPlanner {
   }
 
   /// `export -f` and zsh's `aliases[a]=b` reach beyond the variables.
-  static Change variable_change(std::string_view text) {
+  Change variable_change(std::string_view text) {
+    names_.add(text);
     const bool reaches_beyond = has_option(text, 'f') || mentions(text, {"functions", "aliases", "ALIASES"});
     return reaches_beyond ? Change::anything : Change::variables;
   }
@@ -283,21 +289,24 @@ class CheckpointPlanner {
         has_dropped_ || std::ranges::any_of(checkpoints_, [](auto& each) { return !each.unknown.empty(); });
     PreparedCommand prepared{.change = calls_unknown ? Change::anything : change_,
                              .stages = {{.steady = starts_steady_ && !has_gap_ && !has_dropped_}}};
+    if (prepared.change == Change::variables) prepared.names = names_.list();
     std::string_view::iterator copied = command.begin();
     for (Checkpoint& checkpoint : checkpoints_) {
       if (has_dropped_) checkpoint.stage.unsaved = prepared.change;
       checkpoint.stage.final = &checkpoint == &checkpoints_.back() && checkpoint.index >= last_change_;
       prepared.text.append(std::exchange(copied, checkpoint.place), checkpoint.place);
-      prepared.text += call(checkpoint, prepared.stages.size());
+      prepared.text += call(checkpoint, prepared.stages.size(), prepared.names);
       prepared.stages.push_back(checkpoint.stage);
     }
     prepared.text.append(copied, command.end());
     return prepared;
   }
 
-  static std::string call(const Checkpoint& checkpoint, std::size_t number) {
+  static std::string call(const Checkpoint& checkpoint, std::size_t number, std::string_view names) {
     std::string words = "__sr_checkpoint " + std::to_string(number) + " ";
-    words += name_of(checkpoint.stage.unsaved);
+    words += checkpoint.stage.unsaved == Change::variables && !names.empty()
+                 ? names
+                 : name_of(checkpoint.stage.unsaved);
     for (const std::string_view name : checkpoint.unknown) words += " " + base::single_quoted(name);
     return call_before(checkpoint.condition, words);
   }
@@ -305,6 +314,7 @@ class CheckpointPlanner {
   /// Null from where the command may have defined functions of its own.
   const ShellState* state_;
   const ShellState* const first_state_ = state_;
+  ChangedNames names_;
   std::map<std::string_view, bool> defined_;
   std::deque<Checkpoint> checkpoints_;
   Change change_ = Change::nothing;
@@ -337,8 +347,8 @@ std::string call_before(Pipeline::Condition condition, std::string_view words) {
 }
 
 PreparedCommand with_checkpoints(std::string_view command, const ShellState* state, bool watched,
-                                 Change unsaved) {
-  return CheckpointPlanner(state, watched).plan(command, unsaved);
+                                 Change unsaved, ChangedNames names) {
+  return CheckpointPlanner(state, watched, std::move(names)).plan(command, unsaved);
 }
 
 }  // namespace shell_registry

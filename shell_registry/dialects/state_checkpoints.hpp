@@ -6,12 +6,13 @@
 //   . venv/bin/activate && CHECKPOINT && server
 //
 // A checkpoint is a call of `__sr_checkpoint NUMBER CHANGE [PROGRAM...] "$_"`, which returns the status that
-// it found. It saves as much as CHANGE says, and everything if the previous checkpoint's programs were
-// functions. It then prints the mark `C;STEP;NUMBER;FLAGS;PWD`. FLAGS has `s` if a save was due, and `f` if
-// one of the programs is a function or an alias.
+// it found. It saves as much as CHANGE says, which may be a list of `ChangedNames`, and everything if the
+// previous checkpoint's programs were functions. It then prints the mark `C;STEP;NUMBER;FLAGS;PWD`. FLAGS has
+// `s` if a save was due, and `f` if one of the programs is a function or an alias.
 
 #include <string_view>
 
+#include "shell_registry/dialects/changed_names.hpp"
 #include "shell_registry/dialects/state_format.hpp"
 #include "shell_registry/syntax/statements.hpp"
 
@@ -28,6 +29,6 @@ std::string call_before(Pipeline::Condition condition, std::string_view words);
 /// one. `watched`: the shell would show the checkpoints, as under `set -v`, so there are none. `unsaved` is
 /// what may have changed before the command.
 PreparedCommand with_checkpoints(std::string_view command, const ShellState* state, bool watched,
-                                 Change unsaved = Change::nothing);
+                                 Change unsaved = Change::nothing, ChangedNames names = {});
 
 }  // namespace shell_registry

@@ -34,6 +34,8 @@ struct PreparedCommand {
   Change change = Change::anything;
   /// By the number of the checkpoint. The command starts at 0.
   std::vector<Stage> stages{1};
+  /// If not empty, `Change::variables` means only these, as `ChangedNames` lists them.
+  std::string names;
 };
 
 /// What turns one state into another. It refers to the texts of both.
@@ -74,6 +76,10 @@ class StateFormat {
   }
   /// Writes what `ShellState::parse` reads.
   [[nodiscard]] virtual std::string save_state(std::string_view file, Change change) const = 0;
+  /// The same for the `names` of a PreparedCommand.
+  [[nodiscard]] virtual std::string save_names(std::string_view file, std::string_view /*names*/) const {
+    return save_state(file, Change::variables);
+  }
   [[nodiscard]] virtual std::string restore_state(const StateChange& change) const = 0;
 
   // Each of these takes one part of a ShellState apart.

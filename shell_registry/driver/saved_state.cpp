@@ -53,6 +53,7 @@ PreparedCommand StateKeeper::begin_command(std::string_view text, Time now) {
   saved_->may_be_stale = false;
   stages_ = command.stages;
   change_ = command.change;
+  names_ = command.names;
   if (change_ == Change::nothing) stages_.front().steady = true;
   if (!outdated_) saved_->age = Age::before_command;
   enter_stage(0, false, now);
@@ -104,6 +105,17 @@ Change StateKeeper::end_command(bool cut_short, ControlChannel& control) {
   if (is_saved) return Change::nothing;
   fall_behind();
   return outdated_ ? Change::anything : change_;
+}
+
+std::string StateKeeper::save(std::string_view file, Change unsaved) const {
+  const StateFormat& format = spec_.dialect->state();
+  return unsaved == Change::variables && !names_.empty() ? format.save_names(file, names_)
+                                                         : format.save_state(file, unsaved);
+}
+
+void StateKeeper::lose_track() {
+  names_.clear();
+  if (saved_->state) saved_->state->room_for_updates = 0;
 }
 
 void StateKeeper::restore(const std::string& id, const SavedState& source, const std::string& terminal,

@@ -65,6 +65,10 @@ class StateKeeper {
   void on_checkpoint(int number, std::string_view flags, ControlChannel& control, Time now);
   /// What is left to save, now that it has ended.
   Change end_command(bool cut_short, ControlChannel& control);
+  /// The text of a step that saves that much.
+  [[nodiscard]] std::string save(std::string_view file, Change unsaved) const;
+  /// A step other than a command may have changed variables, so the next save must not go by their names.
+  void lose_track();
 
   // Comparing large states takes seconds. So these three call `done` either at once or from `is_ready`, and
   // until then nothing more may be asked.
@@ -117,6 +121,7 @@ class StateKeeper {
   std::vector<PreparedCommand::Stage> stages_;
   std::size_t stage_ = 0;
   Change change_ = Change::nothing;
+  std::string names_;
   bool has_saved_everything_ = false;
 
   /// It has run, and the next save shows what came of it.

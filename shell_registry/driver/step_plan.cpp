@@ -126,7 +126,7 @@ bool StepPlan::prepare_save(Step& step, ShellProcess& process, Time now) {
     collect_state(nullptr);
     return false;
   }
-  step.text = spec_.dialect->state().save_state(*file, step.unsaved);
+  step.text = keeper_.save(*file, step.unsaved);
   save_sent_ = now;
   return true;
 }
@@ -177,6 +177,7 @@ void StepPlan::on_end(const Step& step, bool stopped, const std::string& directo
     events_.emplace_back(event::Noted{note::HookStopped{}});
   may_have_exit_trap_ |= step.set_exit_trap;
   saved_.directory = directory;
+  if (step.kind != Kind::command && step.kind != Kind::save_state) keeper_.lose_track();
 
   switch (step.kind) {
     case Kind::setup:
