@@ -64,7 +64,7 @@ void ShellDriver::launch() {
 void ShellDriver::fail_to_start(error::NoIntegration cause) {
   become(State::ended);
   output_ = {};
-  machine_.end(std::move(process_), {}, {});
+  machine_.end(std::move(process_), {}, [] {});
   try {
     if (choose_next_attempt(std::exchange(old_version_, std::nullopt).has_value())) return launch();
     events_.emplace_back(event::Refused{std::move(cause)});
@@ -107,8 +107,14 @@ void ShellDriver::end(const std::function<void()>& done, std::optional<Duration>
   become(State::ended);
   output_ = {};
   stop_asked_ = false;
-  if (process_) return machine_.end(std::move(process_), patience.value_or(Duration()), done);
-  if (done) done();
+  if (process_) {
+    const auto when_gone = std::make_shared<std::function<void()>>([] {});
+    when_gone_ = when_gone;
+    machine_.end(std::move(process_), patience.value_or(Duration()), [when_gone] { (*when_gone)(); });
+  }
+  if (!done) return;
+  if (when_gone_.expired()) return done();
+  *when_gone_.lock() = done;
 }
 
 void ShellDriver::run(CommandOrder order, Duration hook_timeout) {

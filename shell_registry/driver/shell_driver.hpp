@@ -110,6 +110,8 @@ class ShellDriver final : MarkScanner::Listener {
   /// Only its program and dialect change, and only before the shell has started.
   ShellSpec spec_;
   std::unique_ptr<ShellProcess> process_;
+  /// It lasts while the processes are being ended, which may have begun with a crash.
+  std::weak_ptr<std::function<void()>> when_gone_;
   std::vector<DriverEvent> events_;
   StepPlan plan_;
 

@@ -1,6 +1,5 @@
 #include "shell_registry/far/far_machine.hpp"
 
-#include <cassert>
 #include <utility>
 
 #include "shell_registry/host/directories.hpp"
@@ -48,10 +47,10 @@ Outcome<std::string> FarMachine::resolve_directory(const std::string& asked, con
 }
 
 void FarMachine::end(std::unique_ptr<ShellProcess> /*shell*/, Duration /*grace*/,
-                     [[maybe_unused]] std::function<void()> done) {
-  // What ends the launcher is what waits for the processes.
-  assert(!done);
+                     std::function<void()> done) {
   link_.hang_up();
+  // What ends the launcher is what waits for the processes.
+  done();
 }
 
 }  // namespace shell_registry

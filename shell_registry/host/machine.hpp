@@ -90,7 +90,7 @@ class Machine {
   /// Throws std::system_error.
   virtual std::unique_ptr<ShellProcess> spawn(const Launch& launch) = 0;
   /// Ends the shell and all that it has started, but for `ProcessTree::lasting_jobs`. First the shell has
-  /// `patience` to end by itself. `done`, if set, runs later, when they are gone.
+  /// `patience` to end by itself. `done` runs when they are gone.
   virtual void end(std::unique_ptr<ShellProcess> shell, Duration patience, std::function<void()> done) = 0;
 };
 

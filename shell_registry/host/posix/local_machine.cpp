@@ -166,7 +166,7 @@ class LocalMachine final : public Machine {
     std::erase_if(unreaped_, [](int pid) { return ::waitpid(pid, nullptr, WNOHANG) != 0; });
     // A screen is many small blocks, which the allocator would keep for good.
     base::release_free_memory();
-    if (ended.mapped().done) ended.mapped().done();
+    ended.mapped().done();
     loop_.wake();
   }
 

@@ -116,6 +116,16 @@ TEST_CASE("Closing a via shell ends its jobs and runs its EXIT trap, whether it 
   CHECK(exists(t.far_home / "cleaned"));
 }
 
+TEST_CASE("Closing a via shell that has just exited waits for what its launcher has left") {
+  harness::Fixture t;
+  auto& server = t.start({"--no-rc", "--grace", "1"});
+  write_file(t.work / "launch", "trap '' HUP TERM; sleep 600 & echo $! >pid; dash -i");
+  server.call("create_shell", {{"via", "sh launch"}});
+  has(server.run("exit 3", {{"shellId", "shell-1"}}), {{"status", "crashed"}});
+  server.call("close_shell", {{"shellId", "shell-1"}});
+  CHECK_FALSE(harness::alive(std::stoi(read_file(t.work / "pid"))));
+}
+
 TEST_CASE("A lost connection ends the far command, its shell and the jobs") {
   if (!SshFixture::possible()) return;
   const std::string shell = GENERATE("bash", "zsh -f", "dash");

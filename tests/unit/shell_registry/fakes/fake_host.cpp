@@ -67,7 +67,7 @@ std::unique_ptr<ShellProcess> FakeHost::spawn(const Launch& launch) {
 }
 
 void FakeHost::end(std::unique_ptr<ShellProcess> /*shell*/, Duration /*grace*/, std::function<void()> done) {
-  if (done) post(std::move(done));
+  post(std::move(done));
 }
 
 std::filesystem::path FakeHost::folder(const std::filesystem::path& name) {
