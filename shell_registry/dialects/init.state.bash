@@ -40,7 +40,8 @@ __sr_checkpoint() {
 __sr_print_state() {
   if [[ $1 == ,* ]]; then
     builtin printf +
-    builtin eval "builtin declare -p -- ${1//,/ }"
+    # Some may never have been set.
+    builtin eval "\\builtin declare -p -- ${1//,/ } || \\builtin :"
     builtin printf '\0='
     builtin return
   fi

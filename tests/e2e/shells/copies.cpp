@@ -43,6 +43,28 @@ FOR_EACH_ROW("A copy of a busy shell has what its command had set when it starte
   says(has(shell.client.run("echo $OUT ${IN-none}"), {{"output", "1 none\n"}})["notes"], {"from before"});
 }
 
+FOR_EACH_ROW("A copy has what a simple assignment has changed on the side", row.type == "bash", __COUNTER__) {
+  ShellFixture shell(row);
+  shell.run("declare -i I; declare -n R=TARGET; SUM='SIDE=2'");
+  for (const char* command :
+       {"I=HIDDEN=1", "A=$((SUM))", "R=3", "GLOBIGNORE=x", "export N=1", "N=$((N + 1))"})
+    shell.run(command);
+  has(shell.run("set -e"), {{"exitCode", 0}});
+  has(shell.run("false && NEVER=1; /bin/echo on"), {{"output", "on\n"}});
+  shell.run("cd /usr", {{"cwd", "/tmp"}});
+  shell.run("A=4", {{"cwd", "/"}});
+  has(in_copy(shell.client, "echo $HIDDEN $SIDE $TARGET $A $(printenv N) $OLDPWD; shopt -p dotglob"),
+      {{"output", "1 2 3 4 2 /usr\nshopt -s dotglob\n"}});
+}
+
+FOR_EACH_ROW("A copy has what a prompt hook has set before a simple assignment", row.type == "bash",
+             __COUNTER__) {
+  ShellFixture shell(row);
+  shell.run("PROMPT_COMMAND='HOOKED=${HOOKED:-$$}'");
+  const Json source = shell.run("A=1; echo $$");
+  has(in_copy(shell.client, "echo $HOOKED"), {{"output", source["output"]}});
+}
+
 FOR_EACH_ROW("A command does not notice its checkpoints", is_bourne(row), __COUNTER__) {
   ShellFixture shell(row);
   CHECK(shell.run("A=1; false; /bin/echo $?; A=2; : word; /bin/echo $_\n"

@@ -75,6 +75,36 @@ TEST_CASE("Functions are saved only after what can define one, and nothing is sa
   CHECK_FALSE(in_bash("cd x && a && cd ..").stages.at(1).final);
 }
 
+TEST_CASE("Variables are saved by name only if the text proves that no others change") {
+  const auto [command, wanted] = GENERATE(table<std::string, std::string>({
+      {"cd 'a b' && make", ",OLDPWD"},
+      {R"(A=1 B+="$A/${C}\"x"; export D E='${X:=1}'; a)", ",A,B,D,E"},
+      {"if a; then export N=$((N + UNSET)); fi; N=2", ",N"},
+      {"A=$((TEXT))", ""},
+      {"N=X=1; A=$((N))", ""},
+      {"while a; do A=$((N)); N=X=1; done", ""},
+      {"A=$((N++))", ""},
+      {"A=$((X=1))", ""},
+      {"A=${X:=1}", ""},
+      {"A=([X=1]=1)", ""},
+      {"A=1; a ${X:=1}", ""},
+      {"A=1; read X", ""},
+      {"A=1; set -f", ""},
+      {"A=1; nvm use", ""},
+      {"export $TEXT", ""},
+      {"export -n N", ""},
+      {"INTEGER=X=1", ""},
+      {"REFERENCE=1", ""},
+      {"GLOBIGNORE=x", ""},
+  }));
+  CAPTURE(command);
+  ShellState state{.room_for_updates = 1};
+  state.names = std::make_shared<const std::string>("nvm\n");
+  state.variables = std::make_shared<const std::string>(
+      "declare -i INTEGER\ndeclare -x N=\"7\"\ndeclare -n REFERENCE=\"X\"\ndeclare -- TEXT=\"X=1\"\n");
+  CHECK(with_checkpoints(command, &state, false, Change::nothing, ChangedNames(state)).names == wanted);
+}
+
 TEST_CASE("A long script keeps its last checkpoints") {
   std::string script = "first\n";
   for (int line = 0; line < 1000; ++line) script += "A=1; a\n";
