@@ -100,7 +100,7 @@ SecretMatch match_spelling(std::string_view bytes, std::size_t at, std::string_v
     if (at == bytes.size()) return {.hold = hold_for(matched, false)};
     const char character = wanted[matched];
     if (const std::size_t end = character == ' ' ? skip_white_space(bytes, at) : at; end > at) {
-      if (end == bytes.size()) return {.hold = hold_for(matched, matched <= chance_characters)};
+      if (end == bytes.size()) return {.hold = hold_for(matched, false)};
       at = end;
       ++matched;
     } else if (bytes[at] == character) {

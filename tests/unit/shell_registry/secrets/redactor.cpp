@@ -21,6 +21,8 @@ std::shared_ptr<Secrets> made_up_secrets() {
   secrets->learn("PGPASSWORD", "12345678");
   secrets->learn("apiKey", "aa$bb\"ccdd");
   secrets->learn("SECRET_FILE", "first line\n  0123456789abcdefghijklmn\n");
+  secrets->learn("PHRASE_KEY", "I horse staple");
+  secrets->learn("OTHER_PHRASE_KEY", "two\tlines\nof it");
   return secrets;
 }
 
@@ -94,6 +96,12 @@ TEST_CASE("A value of several lines is found whole, reflowed, and by its long li
   check_redacted("first line\r\n  0123456789abcdefghijklmn\r\n", "[redacted SECRET_FILE]\r\n");
   check_redacted("first line 0123456789abcdefghijklmn", "[redacted SECRET_FILE]");
   check_redacted("2: 0123456789abcdefghijklmn", "2: [redacted SECRET_FILE]");
+}
+
+TEST_CASE("A short first word is held with the white space after it") {
+  check_redacted("I horse staple.", "[redacted PHRASE_KEY].");
+  check_redacted("two\tlines\r\nof it.", "[redacted OTHER_PHRASE_KEY].");
+  check_redacted("two\r\nlines of it.", "[redacted OTHER_PHRASE_KEY].");
 }
 
 TEST_CASE("Tokens are told by their looks") {
