@@ -1,6 +1,7 @@
 #include "shell_registry/dialects/changed_names.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <re2/re2.h>
 
@@ -31,6 +32,7 @@ ChangedNames::ChangedNames(const ShellState& state) : listing_(*state.variables)
 }
 
 void ChangedNames::add(std::string_view pipeline) {
+  if (std::exchange(latest_, pipeline).data() == pipeline.data()) return;
   if (searches_left_ >= 0 && !take(pipeline)) give_up();
 }
 

@@ -17,7 +17,8 @@ class ChangedNames {
   /// `state` is bash's before the command.
   explicit ChangedNames(const ShellState& state);
 
-  /// Takes the pipelines that may change variables, in the order in which they run.
+  /// Takes the pipelines that may change variables, in the order in which they run. One that is given twice
+  /// in a row counts once.
   void add(std::string_view pipeline);
   void give_up() { searches_left_ = -1; }
   /// With a comma before each. Empty if any variable may change.
@@ -30,6 +31,7 @@ class ChangedNames {
   bool is_plain(std::string_view name, bool and_number);
 
   std::string_view listing_;
+  std::string_view latest_;
   std::vector<std::string_view> names_;
   int searches_left_ = -1;
 };
