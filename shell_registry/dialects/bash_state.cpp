@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <vector>
 
 #include "base/quoting.hpp"
@@ -12,6 +13,17 @@ constexpr std::string_view bash_variables =
     "BASH_MONOSECONDS BASH_REMATCH BASH_SOURCE BASH_SUBSHELL BASH_VERSINFO BASH_VERSION BASH_XTRACEFD "
     "COLUMNS COMP_WORDBREAKS DIRSTACK EPOCHREALTIME EPOCHSECONDS EUID FUNCNAME GROUPS HISTCMD HISTFILE "
     "LINENO LINES PIPESTATUS PPID PS2 PWD RANDOM SECONDS SHELLOPTS SRANDOM UID";
+
+/// `-i`, `-l` and `-u` act on each assignment, and a value may be older than they are. So they come after it.
+std::string declare(std::string_view name, std::string_view statement) {
+  constexpr std::string_view start = "declare -";
+  std::string_view assignment = statement.substr(std::min(start.size(), statement.size()));
+  const std::string flags(base::take_until(assignment, ' '));
+  if (flags.find_first_of("ilu") == std::string::npos) return std::string(statement) + "\n";
+  const char* kind = flags.starts_with('a') ? "a " : flags.starts_with('A') ? "A " : "- ";
+  return std::string(start) + kind + std::string(assignment) + "\n" + std::string(start) + flags + " " +
+         std::string(name) + "\n";
+}
 
 class BashState final : public BourneState {
  public:
@@ -29,7 +41,7 @@ class BashState final : public BourneState {
     for (const std::string_view name : change.variables.remove)
       text += "builtin unset -n " + base::single_quoted(name) + "; builtin unset -v " +
               base::single_quoted(name) + "\n";
-    text += lines_of(change.variables.set);
+    for (const auto& [name, statement] : change.variables.set) text += declare(name, statement);
     for (const std::string_view name : change.functions.remove)
       text += "builtin unset -f " + base::single_quoted(name) + "\n";
     for (const auto& [name, code] : change.functions.set)

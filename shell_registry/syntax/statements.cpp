@@ -203,7 +203,10 @@ class StatementReader final : Lexer {
 
   void condition() {
     for (skip_lines(); !keyword("]]"); skip_lines()) {
-      if (!word().empty()) continue;
+      const std::string_view next = word();
+      // Their operands are arithmetic, as in `i++ -lt 3`.
+      pipeline_.assigns |= !next.empty() && base::among(next, "-eq -ge -gt -le -lt -ne");
+      if (!next.empty()) continue;
       require(!rest_.empty());
       // A # straight after an operator is in a regular expression, and starts no comment.
       skip(rest_.substr(1).starts_with('#') ? 2 : 1);

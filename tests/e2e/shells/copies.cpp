@@ -57,6 +57,15 @@ FOR_EACH_ROW("A copy has what a simple assignment has changed on the side", row.
       {{"output", "1 2 3 4 2 /usr\nshopt -s dotglob\n"}});
 }
 
+FOR_EACH_ROW("A copy keeps a value that is older than its variable's attributes", row.type == "bash",
+             __COUNTER__) {
+  ShellFixture shell(row);
+  shell.run(
+      "A='a b' B=(1+1) C=low; declare -A D=([k]=UP); declare -ix A B; declare -ur C; declare -l D; Z=1");
+  const Json source = shell.run("declare -p A B C D Z");
+  has(in_copy(shell.client, "declare -p A B C D Z"), {{"output", source["output"]}});
+}
+
 FOR_EACH_ROW("A copy has what a prompt hook has set before a simple assignment", row.type == "bash",
              __COUNTER__) {
   ShellFixture shell(row);

@@ -82,9 +82,9 @@ TEST_CASE("Only a command that surely changes no state goes without saving it") 
     CAPTURE(pure);
     CHECK(bash.state().prepare(pure, *state, "").change == Change::nothing);
   }
-  for (const char* changing :
-       {"A=1", "ls; export A", "nvm use", "ll", "echo ${A:=1}", "echo $((++n))", "f() { :; }", "$cmd",
-        "\\cd /", "for a in b; do :; done", "if a; then . b; fi", "printf -v a b", "echo 'open"}) {
+  for (const char* changing : {"A=1", "ls; export A", "nvm use", "ll", "echo ${A:=1}", "echo $((++n))",
+                               "f() { :; }", "$cmd", "\\cd /", "for a in b; do :; done", "if a; then . b; fi",
+                               "printf -v a b", "[[ i++ -lt 3 ]]", "echo 'open"}) {
     CAPTURE(changing);
     CHECK(bash.state().prepare(changing, *state, "").change != Change::nothing);
   }
