@@ -73,7 +73,10 @@ TEST_CASE("After such a death, an old id never leads to another client's shell")
   auto& first = t.join();
   auto& second = t.join();
   auto& leaving = t.join();
+  // Unread input would call for a new process, and so would a reply that is yet to be struck off the journal.
+  for (Client* server : {&second, &leaving}) server->request("ping");
   first.run("true");
+  REQUIRE(guide::run_program(t.server({"list"})).status == 0);
   kill_background(t);
   leaving.process().close_input();
   CHECK(leaving.process().wait() == 0);
