@@ -16,7 +16,7 @@ __sr_far_hand_over() {
 }
 
 __sr_feed() {
-  __sr_own=$BASHPID
+  __sr_own="${__sr_watcher-} $BASHPID"
   builtin printf 'eval %q\n' "$(__sr_dump :)"
   builtin cd / || builtin return
   builtin trap '' INT QUIT TERM

@@ -33,8 +33,9 @@ __sr_exit_after_jobs() {
   "$__sr_builtin" exit "$1"
 } 2>/dev/null
 
-# When the connection goes, only the session's leader gets a hang-up, and zsh and sh run no trap until the command's
-# program has ended. Nothing but reading could wait for that event, so a helper looks once a second.
+# When the connection goes, only the session's leader gets a hang-up. zsh and sh run no trap until the command's program
+# has ended, and nor does a bash that has just forked one. Nothing but reading could wait for that event, so a helper
+# looks once a second.
 __sr_start_watcher() {
   \__sr_inspect self && "$__sr_builtin" test "$__sr_session" = "$$" || \return 0
   __sr_watcher=$( (\__sr_watch_terminal) >/dev/null 2>&1 & "$__sr_builtin" printf %s "$!")
@@ -48,11 +49,25 @@ __sr_watch_terminal() {
   # zsh would run its hooks.
   case $__sr_kind in zsh) \builtin cd -q / ;; *) \command cd / ;; esac || \return 0
   while "$__sr_builtin" test -t 0; do \command sleep 1 || "$__sr_builtin" test "$?" -gt 128 || \return 0; done
-  \__sr_find_jobs && \__sr_terminate_jobs || \return 0
+  \__sr_find_jobs && \__sr_terminate_jobs
   # No new search, which would find the shell's traps at work.
   \eval "\\set -- $__sr_found"
   for __sr_next; do \__sr_is_member "$__sr_next" && "$__sr_builtin" kill -s KILL "$__sr_next"; done
+  # The shell's trap ends this helper first of all. A shell that gets no further in a second is stuck, and may spin.
+  __sr_tenths=0
+  while "$__sr_builtin" test "/proc/$$/exe" -ef /proc/self/exe; do
+    \__sr_pause_within 10 || { \__sr_end_stuck_shell; \return 0; }
+  done
 } <"$__sr_far_tty"
+
+# Only the shell knows which of its jobs nohup has started, but a hang-up spares just those.
+__sr_end_stuck_shell() {
+  for __sr_entry in /proc/[0-9]*; do
+    \__sr_is_member "${__sr_entry#/proc/}" && "$__sr_builtin" test "$__sr_start" -ge "$__sr_taken_over" &&
+      "$__sr_builtin" kill -s HUP "$__sr_pid"
+  done
+  "$__sr_builtin" kill -s KILL "$$"
+}
 
 # Until they have ended. Ctrl-C or a hang-up ends them.
 __sr_outlast_jobs() {
@@ -103,9 +118,13 @@ __sr_terminate_jobs() {
   "$__sr_builtin" kill -s TERM "$@"
   "$__sr_builtin" kill -s CONT "$@"
   for __sr_next; do
-    while \__sr_is_member "$__sr_next" && "$__sr_builtin" test "$((__sr_tenths += 1))" -le "$__sr_grace"; do
-      \command sleep 0.1 || { \command sleep 1; __sr_tenths=$((__sr_tenths + 9)); }
-    done
+    while \__sr_is_member "$__sr_next" && \__sr_pause_within "$__sr_grace"; do \:; done
   done
   \return 0
+}
+
+# Fails instead once $__sr_tenths, which counts the pauses in tenths of a second, has reached the argument.
+__sr_pause_within() {
+  "$__sr_builtin" test "$((__sr_tenths += 1))" -le "$1" || \return 1
+  \command sleep 0.1 || { \command sleep 1; __sr_tenths=$((__sr_tenths + 9)); }
 }

@@ -87,7 +87,5 @@ esac
 \read -r __sr_line
 \eval "$__sr_line"
 \eval "${__sr_aliases-}"
-case $__sr_kind in
-  bash) \builtin shopt -s execfail && \__sr_hand_over "$@" ;;
-  *) \__sr_start_watcher ;;
-esac
+\__sr_start_watcher
+case $__sr_kind in bash) \builtin shopt -s execfail && \__sr_hand_over "$@" ;; esac

@@ -27,12 +27,13 @@ TEST_CASE("A stop on a silent link is carried out when the link is back") {
   t.server.run("true", inside());
 
   link.silent = true;
-  says(t.server.run("sleep 600 & sleep 600; touch late", inside({{"timeoutSeconds", 0.1}}))["notes"],
+  says(t.server.run("tail -f /dev/null & tail -f /dev/null; touch late",
+                    inside({{"timeoutSeconds", 0.1}}))["notes"],
        {"could not stop"});
   link.silent = false;
   has(t.server.read({{"waitFor", "no such line"}}), {{"status", "timed-out"}, {"output", ""}});
   CHECK_FALSE(exists(t.far_home / "late"));
-  CHECK(std::ranges::count(leftovers::process_names(t.sshd.far), "sleep") == 0);
+  CHECK(std::ranges::count(leftovers::process_names(t.sshd.far), "tail") == 0);
 }
 
 TEST_CASE("Far stops at any moment print nothing, and leave no pipe") {
@@ -139,6 +140,19 @@ TEST_CASE("A lost connection ends the far command, its shell and the jobs") {
   link.cut();
   eventually("nothing is left", [&] { return leftovers::processes(t.sshd.far).empty(); });
   CHECK(exists(t.far_home / "cleaned"));
+}
+
+TEST_CASE("A lost connection ends a far shell that never gets to its trap, and its jobs") {
+  if (!SshFixture::possible()) return;
+  const std::string shell = GENERATE("bash", "zsh -f", "dash");
+  CAPTURE(shell);
+  SshFixture t({"--no-rc", "--grace", "0.3"});
+  SlowLink link(t.sshd.port, {});
+  enter(t.server, t.ssh(shell, {"-p", link.port}));
+  start_job(t.server, "sleep 600");
+  t.server.run("trap '' HUP; echo up; while :; do :; done", inside({{"waitFor", "^up"}}));
+  link.cut();
+  eventually("nothing is left", [&] { return leftovers::processes(t.sshd.far).empty(); });
 }
 
 TEST_CASE("After an exit inside, jobs hold the connection until they end or are stopped") {
