@@ -11,7 +11,8 @@
 typeset -g +x __sr_script
 typeset -gr __sr_script __sr_nonce __sr_tty
 typeset -gA __sr
-typeset -g +x __sr_format="\\033]$__sr_nonce;%.12000s\\a"
+# Each mark is one argument of printf, which would put out its format by the character. A trap can run between two.
+typeset -g +x __sr_opening=$'\e]'"$__sr_nonce;"
 # Without /proc there is no such file.
 [[ -e /dev/stdin ]] && typeset -g +x __sr_stdin=/dev/stdin
 # In gVisor a write of no bytes to a terminal never returns, so there the prompt is a mark that means nothing.
@@ -38,7 +39,7 @@ typeset -g +x __sr_trap_interrupt='[[ -n ${__sr_far-} ]] || \builtin trap -- "$_
 [[ -n ${__sr[traps_int]-} ]] || builtin eval "$__sr_trap_interrupt"
 
 __sr_mark() {
-  builtin printf "$__sr_format" "$1" >|"$__sr_tty"
+  builtin printf %s "$__sr_opening${1:0:12000}"$'\a' >|"$__sr_tty"
 }
 
 __sr_started() {
@@ -60,7 +61,7 @@ __sr_begin() {
   [[ -z ${__sr[hidden]-} ]] || builtin eval __sr_show_hooks >/dev/null 2>&1
   [[ $! == 0 ]] || __sr_forget_jobs >/dev/null 2>&1
   __sr[phase]=running
-  builtin printf "$__sr_format" "B;$1" >|"$__sr_tty"
+  builtin printf %s "${__sr_opening}B;$1"$'\a' >|"$__sr_tty"
   builtin return "$2"
 }
 
@@ -138,7 +139,8 @@ __sr_report() {
   __sr[new_trap]=''
   [[ -z ${__sr_far-} ]] || __sr_report_from_afar
   [[ -n ${functions[precmd]+1}${precmd_functions[*]-} ]] && flags+=h
-  builtin printf "$__sr_format" "E;${1-${__sr[step]-}};${__sr[status]-1};${__sr[options]-};$flags;$directory" >|"$__sr_tty"
+  builtin printf %s "${__sr_opening}E;${1-${__sr[step]-}};${__sr[status]-1};${__sr[options]-};$flags;${directory:0:12000}"$'\a' \
+    >|"$__sr_tty"
 }
 
 # A quicker end for a command that has changed nothing, if it has succeeded and there are no hooks or jobs.
@@ -146,7 +148,7 @@ __sr_done() {
   if [[ ${__sr[passed]-}${__sr[abandoned]-}${__sr[hidden]-}${__sr_far-}$! == 00 ]]; then
     # Before the mark, so that a late alert finds nothing to abandon.
     __sr[status]=0 __sr[options]=$- __sr[phase]=resting
-    builtin printf "$__sr_format" "E;${__sr[step]};0;$-;;" >|"$__sr_tty"
+    builtin printf %s "${__sr_opening}E;${__sr[step]};0;$-;;"$'\a' >|"$__sr_tty"
   else
     { __sr_end "$1" "$-"; __sr_report; __sr_rest; } >/dev/null 2>&1
   fi
