@@ -84,9 +84,14 @@ Agent::Script Agent::endless_script() {
 void Agent::occupy() {
   const Script script = endless_script();
   const int call = begin_command(script.text, {{"background", true}, {"waitFor", script.output}});
-  expect(
-      call,
-      {{"status", "running"}, {"shellStatus", "busy"}, {"matched", true}, {"output", script.output + "\n"}});
+  std::string output =
+      expect(call, {{"status", "running"}, {"shellStatus", "busy"}, {"matched", true}})["output"];
+  // A terminal passes on a line's break after its text, and waitFor matches the text alone.
+  for (int reads = 0; reads < 1000 && output == script.output; ++reads) {
+    output += expect(begin("read_shell_output", {{"timeoutSeconds", ample_seconds / 1000.0}}),
+                     {{"status", "running"}})["output"];
+  }
+  require(output == script.output + "\n", "the line that it waited for is all the output");
 }
 
 void Agent::open() {
