@@ -124,6 +124,8 @@ __sr_forget_jobs() {
 __sr_end() {
   (( ${+functions[builtin]} )) && unfunction builtin
   builtin setopt no_local_options no_local_traps no_err_exit no_err_return no_csh_junkie_history
+  # A late alert would interrupt the write of the end mark, and zsh complains of that at its prompt.
+  builtin trap - URG
   # The rest of an abandoned line is skipped.
   [[ -z ${__sr_far-} ]] || __sr_far_end
   [[ ${__sr[phase]-} == running ]] || builtin return 0
@@ -146,7 +148,8 @@ __sr_report() {
 # A quicker end for a command that has changed nothing, if it has succeeded and there are no hooks or jobs.
 __sr_done() {
   if [[ ${__sr[passed]-}${__sr[abandoned]-}${__sr[hidden]-}${__sr_far-}$! == 00 ]]; then
-    # Before the mark, so that a late alert finds nothing to abandon.
+    # Before the mark, so that a late alert finds nothing to abandon or interrupt.
+    builtin trap - URG
     __sr[status]=0 __sr[options]=$- __sr[phase]=resting
     builtin printf %s "${__sr_opening}E;${__sr[step]};0;$-;;"$'\a' >|"$__sr_tty"
   else
