@@ -193,9 +193,14 @@ __sr_take_signals() {
   \trap - WINCH
 }
 
-# A command's trap on INT runs before ours on URG, and often exits.
+# A command's trap on INT runs before ours on URG, and often exits. If the alert has been left to `__sr_failed`, an
+# error ends just the trap's statement, and so leads there.
 __sr_exit() {
-  { __sr_was=$? && \__sr_take_signals && __sr_asked=1; } 2>/dev/null
+  {
+    __sr_was=$? && \__sr_take_signals
+    case ${__sr_deferred-} in ?*) \: "${__sr_never_set?}" ;; esac
+    __sr_asked=1
+  } 2>/dev/null
   \exit "${1-$__sr_was}"
 }
 
@@ -272,9 +277,11 @@ __sr_trap() {
 }
 
 # A far shell learns of a stop by Ctrl-C, so its own trap runs before the command's, which may say `exit`.
+# In bash, several lines become one statement, for `__sr_exit` to end.
 __sr_join_interrupt_trap() {
-  case ${__sr_on_interrupt:+far}:$__sr_action in
-    far:?*) \__sr_is_subshell || \trap "$__sr_on_interrupt; ${__sr_action#-}" INT ;;
+  case ${__sr_on_interrupt:+far}${__sr_bash:+bash}:$__sr_action in
+    far*:?*) \__sr_is_subshell || \trap "$__sr_on_interrupt; ${__sr_action#-}" INT ;;
+    bash:*"$__sr_newline"*) \trap "case 1 in 1) $__sr_action${__sr_newline}esac" INT ;;
   esac
 }
 

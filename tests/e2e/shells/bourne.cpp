@@ -54,6 +54,15 @@ FOR_EACH_BASH_AND_SH("A stop spares the shell although a trap on INT says exit")
   has(shell.run("/bin/ls"), {{"output", ""}});
 }
 
+FOR_EACH_ROW("A stop spares the shell although a trap on ERR says exit",
+             row.type == "bash" || (row.type == "sh" && row.program != "dash"), __COUNTER__) {
+  ShellFixture shell(row);
+  shell.interrupt_when_begun(
+      "kept=yes; trap 'sh -c \"echo begun; exec sleep 600\"; exit 2' ERR; false; kept=no");
+  has(shell.run("set -e; false; kept=no"), {{"status", "completed"}, {"exitCode", 1}});
+  has(shell.run("echo $kept"), {{"output", "yes\n"}});
+}
+
 FOR_EACH_BASH_AND_SH("A failure under set -e spares the shell after a stop too") {
   ShellFixture shell(row);
   shell.interrupt_when_begun("kept=yes; sh -c 'echo begun; exec sleep 600'; kept=no");
