@@ -15,6 +15,16 @@ pid_t start_job(Client& server, const std::string& job, const Json& arguments = 
   return std::stoi(server.run("cat ~/pid", arguments)["output"].get<std::string>());
 }
 
+/// Cuts the connection to a shell that has a job, once `command` has printed "up".
+void require_cut_leaves_nothing(SshFixture& t, const std::string& shell, const std::string& command) {
+  SlowLink link(t.sshd.port, {});
+  enter(t.server, t.ssh(shell, {"-p", link.port}));
+  start_job(t.server, "sleep 600");
+  t.server.run(command, inside({{"waitFor", "^up"}}));
+  link.cut();
+  eventually("nothing is left", [&] { return leftovers::processes(t.sshd.far).empty(); });
+}
+
 }  // namespace
 
 TEST_CASE("A stop on a silent link is carried out when the link is back") {
@@ -132,13 +142,8 @@ TEST_CASE("A lost connection ends the far command, its shell and the jobs") {
   const std::string shell = GENERATE("bash", "zsh -f", "dash");
   CAPTURE(shell);
   SshFixture t({"--no-rc", "--grace", "0.3"});
-  SlowLink link(t.sshd.port, {});
-  enter(t.server, t.ssh(shell, {"-p", link.port}));
-  start_job(t.server, "sleep 600");
-  t.server.run(R"(trap 'touch cleaned' EXIT; sh -c 'trap "" HUP TERM; echo up; exec sleep 600')",
-               inside({{"waitFor", "^up"}}));
-  link.cut();
-  eventually("nothing is left", [&] { return leftovers::processes(t.sshd.far).empty(); });
+  require_cut_leaves_nothing(
+      t, shell, R"(trap 'touch cleaned' EXIT; sh -c 'trap "" HUP TERM; echo up; exec sleep 600')");
   CHECK(exists(t.far_home / "cleaned"));
 }
 
@@ -147,12 +152,7 @@ TEST_CASE("A lost connection ends a far shell that never gets to its trap, and i
   const std::string shell = GENERATE("bash", "zsh -f", "dash");
   CAPTURE(shell);
   SshFixture t({"--no-rc", "--grace", "0.3"});
-  SlowLink link(t.sshd.port, {});
-  enter(t.server, t.ssh(shell, {"-p", link.port}));
-  start_job(t.server, "sleep 600");
-  t.server.run("trap '' HUP; echo up; while :; do :; done", inside({{"waitFor", "^up"}}));
-  link.cut();
-  eventually("nothing is left", [&] { return leftovers::processes(t.sshd.far).empty(); });
+  require_cut_leaves_nothing(t, shell, "trap '' HUP; echo up; while :; do :; done");
 }
 
 TEST_CASE("After an exit inside, jobs hold the connection until they end or are stopped") {
