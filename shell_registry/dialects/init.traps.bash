@@ -25,7 +25,13 @@ __sr_alerted() {
 # Under `set -e` an alert can come before that trap has called our function. A subshell then can't run one of its own.
 __sr_is_within_exit_trap() {
   [[ ${FUNCNAME[*]} == *__sr_exiting* ]] && builtin return 0
-  [[ -o errexit ]] && { (builtin trap 'builtin exit 0' EXIT; builtin exit 3); (($? == 3)); }
+  [[ -o errexit ]] || builtin return
+  # Ctrl-C follows the alert closely. If it ended the subshell, bash would unwind from here.
+  builtin trap '' INT
+  (builtin trap 'builtin exit 0' EXIT; builtin exit 3)
+  builtin set -- "$?"
+  __sr_restore_signal_traps
+  (($1 == 3))
 }
 
 __sr_try_err_trap() {
