@@ -11,8 +11,16 @@ constexpr bool is_digit(char byte) {
   return byte >= '0' && byte <= '9';
 }
 
+constexpr bool is_small(char byte) {
+  return byte >= 'a' && byte <= 'z';
+}
+
+constexpr bool is_capital(char byte) {
+  return byte >= 'A' && byte <= 'Z';
+}
+
 constexpr bool is_letter(char byte) {
-  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+  return is_small(byte) || is_capital(byte);
 }
 
 constexpr bool is_letter_or_digit(char byte) {

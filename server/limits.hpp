@@ -24,5 +24,7 @@ inline constexpr std::chrono::minutes task_margin{1};
 /// Past either, a command is not judged, and counts as destructive.
 inline constexpr int command_nesting = 32;
 inline constexpr std::size_t command_words = 100'000;
+/// How much the placeholders in one argument may stand for.
+inline constexpr std::size_t restored_bytes = std::size_t{16} << 20;
 
 }  // namespace server::limits

@@ -21,11 +21,13 @@ ClientService::ClientService(shell_registry::Registry& registry, const Options& 
     : workspace(registry, options.workspace, log, directory),
       renderer(options.brief ? make_brief_renderer() : make_full_renderer()),
       rules(options.allow, options.deny),
+      redaction(registry.config().secrets),
       service(make_service({.registry = registry,
                             .workspace = workspace,
                             .renderer = *renderer,
                             .confirm = options.confirm,
                             .rules = rules,
+                            .redaction = redaction,
                             .membership = membership},
                            log)) {}
 

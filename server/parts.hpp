@@ -16,6 +16,7 @@
 #include "server/render/renderer.hpp"
 #include "server/safety/rules.hpp"
 #include "server/tools/membership.hpp"
+#include "server/tools/redaction.hpp"
 #include "server/workspace/workspace.hpp"
 #include "shell_registry/registry.hpp"
 
@@ -44,6 +45,7 @@ struct ClientService {
   Workspace workspace;
   std::unique_ptr<Renderer> renderer;
   Rules rules;
+  Redaction redaction;
   mcp::Service service;
 };
 

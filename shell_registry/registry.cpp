@@ -331,8 +331,10 @@ Outcome<Destination> Registry::destination(const std::optional<std::string>& she
     Shell& named = *std::get<0>(found);
     driver = &named.location();
     if (const auto running = named.running()) destination.command = running->text;
-    destination.hides_input =
-        named.level().command() && named.commons().console.hides_input(named.level().tty());
+    if (named.level().command()) {
+      destination.hides_input = named.commons().console.hides_input(named.level().tty());
+      destination.at_prompt = named.commons().console.at_shell_prompt(named.level().tty());
+    }
   }
   if (driver == nullptr && client_->config.via) return Destination{directory.value_or("")};
   destination.directory = driver != nullptr ? driver->directory() : client_->folders().front().string();

@@ -31,6 +31,8 @@ struct Destination {
   /// The command that would receive input, if one runs.
   std::optional<std::string> command;
   bool hides_input = false;
+  /// That command shows the prompt of a shell, or of a REPL.
+  bool at_prompt = false;
   /// user@host, for a shell that a command has led to.
   std::optional<std::string> inside;
 };

@@ -161,6 +161,10 @@ void AttachServer::on_output(std::string_view shell_id, std::string_view bytes) 
   broadcast(shell_id, [&] { return Message{Kind::output, {std::string(bytes)}}; });
 }
 
+void AttachServer::on_echo(std::string_view shell_id, std::string_view /*mask*/, std::string_view echo) {
+  on_output(shell_id, echo);
+}
+
 void AttachServer::on_finished(std::string_view shell_id, shell_registry::CommandStatus status,
                                int exit_code) {
   broadcast(shell_id, [&] { return Message{Kind::finished, {ending_caption(status, exit_code)}}; });

@@ -26,6 +26,7 @@ class AttachServer final : public shell_registry::Observer {
   void on_opened(const shell_registry::ShellInfo& shell) override;
   void on_command(std::string_view shell_id, std::string_view command) override;
   void on_output(std::string_view shell_id, std::string_view bytes) override;
+  void on_echo(std::string_view shell_id, std::string_view mask, std::string_view echo) override;
   void on_finished(std::string_view shell_id, shell_registry::CommandStatus status, int exit_code) override;
   void on_closed(std::string_view shell_id) override;
 

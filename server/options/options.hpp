@@ -36,6 +36,8 @@ struct Options {
   /// The rules of --allow and --deny, as they were given.
   std::vector<std::string> allow;
   std::vector<std::string> deny;
+  bool no_redact = false;
+  /// Overrules `no_redact`.
   bool redact = false;
   Confinement confinement;
   std::optional<std::filesystem::path> record;

@@ -179,7 +179,9 @@ std::vector<Option> option_table(Options& options) {
            options.allow, a_rule, read_rule),
       text({"deny", must_match, "RULE", "Refuse commands that start with these words", '\n'}, options.deny,
            a_rule, read_rule),
-      flag("redact", must_match, "Keep secrets out of results, output files, recordings and logs",
+      flag("no-redact", must_match, "Show secrets in results, output files, recordings and logs",
+           options.no_redact),
+      flag("redact", client, "Replace them with placeholders, as by default, even with --no-redact",
            options.redact),
       flag("sandbox", must_match, "Let shells write only in the workspace and a private TMPDIR",
            confinement.sandbox),
@@ -214,6 +216,7 @@ Options make_options(const Settings& settings) {
     options.settings.emplace(name, option->store(*option, value));
   }
   if (options.confinement.isolate) options.settings.erase("sandbox");
+  if (options.redact) options.settings.erase("no-redact");
   options.registry.sandbox = make_sandbox(options);
   if (options.brief && !settings.contains("max-output-chars")) {
     options.registry.max_output_chars = limits::brief_output_chars;

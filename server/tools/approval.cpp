@@ -4,7 +4,6 @@
 
 #include "protocol/core/limits.hpp"
 #include "server/safety/rules.hpp"
-#include "server/tools/redaction.hpp"
 
 namespace server {
 namespace {
@@ -48,7 +47,7 @@ bool refuse_if_denied(Context context, const mcp::ToolCall& call, std::string_vi
 
 void after_approval(Context context, const mcp::ToolCall& call, Question question,
                     std::function<void()> proceed) {
-  redact(context.registry.config(), question);
+  context.redaction.apply(question);
   call.confirm(wording(question), context.registry.config().max_wait,
                [call, proceed = std::move(proceed)](mcp::Verdict verdict) {
                  if (verdict == mcp::Verdict::approved) return proceed();

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "server/render/errors.hpp"
-#include "server/tools/redaction.hpp"
 
 namespace server {
 namespace {
@@ -12,7 +11,7 @@ void add_news(const Context& context, const mcp::ToolCall& call, Reply& reply) {
   if (auto note = context.membership != nullptr ? context.membership->before_reply() : std::nullopt)
     reply.add_notes({std::move(*note)});
   reply.add_notes(notes_for(context.registry.take_announcements()));
-  redact(context.registry.config(), reply);
+  context.redaction.apply(reply);
   context.keep_unread_if_lost(call);
 }
 

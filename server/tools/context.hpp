@@ -6,6 +6,7 @@
 #include "server/options/options.hpp"
 #include "server/render/renderer.hpp"
 #include "server/tools/membership.hpp"
+#include "server/tools/redaction.hpp"
 #include "server/workspace/workspace.hpp"
 #include "shell_registry/registry.hpp"
 
@@ -20,6 +21,7 @@ struct Context {
   Renderer& renderer;
   Confirm confirm;
   const Rules& rules;
+  Redaction& redaction;
   /// Null outside a session.
   Membership* membership = nullptr;
 

@@ -6,6 +6,7 @@
 #include "server/render/shells.hpp"
 #include "server/safety/rules.hpp"
 #include "server/tools/approval.hpp"
+#include "server/tools/restoring.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 
@@ -17,17 +18,27 @@ using shell_registry::Registry;
 
 struct CreateArguments : OpenRequest, shell_registry::Size {};
 
-void open_shell(Context context, OpenRequest request, const mcp::ToolCall& call) {
-  if (const auto& refusal = context.workspace.refusal()) return call.fail(*refusal);
-  if (request.name && context.membership != nullptr) context.membership->on_named(*request.name);
-  const auto render = [&renderer = context.renderer](const auto& shell) { return renderer.created(shell); };
-  context.registry.open(std::move(request), forward<shell_registry::ShellInfo>(context, call, render));
-}
-
 /// Whether a shell may run the value of this `env` entry, as it does with PROMPT_COMMAND and `PS1=$(...)`.
 bool holds_commands(std::string_view entry) {
   return base::take_until(entry, '=').ends_with("COMMAND") || entry.find("$(") != std::string_view::npos ||
          entry.find('`') != std::string_view::npos;
+}
+
+void open_shell(Context context, OpenRequest request, const mcp::ToolCall& call) {
+  if (const auto& refusal = context.workspace.refusal()) return call.fail(*refusal);
+  Restoring restoring(context);
+  if (request.directory) restoring.in_data(*request.directory);
+  if (request.via) restoring.in_script(*request.via);
+  for (std::string& entry : request.environment)
+    holds_commands(entry) ? restoring.in_script(entry) : restoring.in_data(entry);
+  if (restoring.refuse(call)) return;
+  if (request.name && context.membership != nullptr) context.membership->on_named(*request.name);
+  const auto render = [&renderer = context.renderer, notes = restoring.notes()](const auto& shell) {
+    Reply reply = renderer.created(shell);
+    reply.add_notes(notes);
+    return reply;
+  };
+  context.registry.open(std::move(request), forward<shell_registry::ShellInfo>(context, call, render));
 }
 
 std::string_view value_of(std::string_view entry) {

@@ -4,6 +4,7 @@
 #include "base/strings.hpp"
 #include "server/safety/rules.hpp"
 #include "server/tools/approval.hpp"
+#include "server/tools/restoring.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 
@@ -40,7 +41,11 @@ Notes ignored_arguments(const ExecuteRequest& request) {
 void start_command(Context context, ExecuteRequest request, const mcp::ToolCall& call, const Hazard& hazard) {
   if (const auto& refusal = context.workspace.refusal(); refusal && !request.shell)
     return call.fail(*refusal);
+  Restoring restoring(context);
+  restoring.in_script(request.command);
+  if (restoring.refuse(call)) return;
   Remarks remarks{.started_in_background = request.background, .notes = hazard_notes(hazard)};
+  std::ranges::move(restoring.notes(), std::back_inserter(remarks.notes));
   std::ranges::move(ignored_arguments(request), std::back_inserter(remarks.notes));
   auto forwarded = forward_command(context, call, std::move(remarks));
   allow_task(context, call, forwarded, request.timeout, context.registry.config().max_wait);
@@ -84,6 +89,7 @@ void ask_and_start_inside(Context context, const ExecuteRequest& request, const 
 void execute(Context context, ExecuteRequest request, const mcp::ToolCall& call) {
   limit_output(request.max_chars);
   if (refuse_if_denied(context, call, request.command)) return;
+  if (!restore_directory(context, call, request.directory)) return;
   if (const auto error = context.registry.settle_place(request)) return context.fail(call, *error);
   const Hazard hazard = find_hazard(request.command);
   if (!needs_approval(context.confirm, hazard) || context.rules.allows(request.command))

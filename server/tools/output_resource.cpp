@@ -12,11 +12,13 @@ void reply_with_output(Context context, const mcp::ResourceCall& call,
                        shell_registry::Outcome<shell_registry::CommandResult> outcome) {
   context.keep_unread_if_lost(call);
   auto* result = std::get_if<shell_registry::CommandResult>(&outcome);
-  if (!result) return call.not_found(explain(std::get<shell_registry::Error>(outcome)));
   std::vector<std::string> parts;
-  parts.push_back(std::move(result->output.text));
+  parts.push_back(result ? std::move(result->output.text) : explain(std::get<shell_registry::Error>(outcome)));
+  context.redaction.apply(parts.front());
+  if (!result) return call.not_found(parts.front());
   if (result->output.loss) parts.push_back(loss_note(*result->output.loss));
   if (auto paging = paging_advice(*result)) parts.push_back(std::move(*paging));
+  if (auto note = context.redaction.take_introduction()) parts.push_back(std::move(*note));
   call.reply(std::move(parts));
 }
 

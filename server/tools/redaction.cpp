@@ -1,47 +1,30 @@
 #include "server/tools/redaction.hpp"
 
 #include <algorithm>
-#include <string>
-#include <string_view>
 
 #include <nlohmann/json.hpp>
-#include <re2/re2.h>
 
 #include "base/posix/environment.hpp"
-#include "server/safety/words.hpp"
+#include "base/strings.hpp"
 #include "shell_registry/secrets/redactor.hpp"
 
 namespace server {
 namespace {
 
+using shell_registry::find_placeholder;
 using shell_registry::Secrets;
 
-/// Leaves alone what has been redacted, whose name may have a weak password such as "password" in it.
-void redact_again(const Secrets& secrets, std::string& text) {
-  static const RE2 replaced(R"((\[redacted [\w ]+\]))");
+/// The placeholders that are there already stay as they are.
+std::string redacted_again(Secrets& secrets, std::string_view text) {
   std::string shown;
-  std::string_view rest = text;
-  for (re2::StringPiece found; RE2::PartialMatch(rest, replaced, &found);) {
-    const std::size_t start = found.data() - rest.data();
-    shown.append(shell_registry::redacted(secrets, rest.substr(0, start)))
-        .append(rest.substr(start, found.size()));
-    rest.remove_prefix(start + found.size());
+  for (auto label = find_placeholder(text); !label.empty(); label = find_placeholder(text)) {
+    shown.append(shell_registry::redacted(secrets, {text.begin(), label.begin()})).append(label);
+    text = {label.end(), text.end()};
   }
-  text = shown + shell_registry::redacted(secrets, rest);
+  return shown + shell_registry::redacted(secrets, text);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a reply's fields are three deep
-void redact_fields(const Secrets& secrets, mcp::Json& value) {
-  if (auto* text = value.get_ptr<std::string*>()) redact_again(secrets, *text);
-  if (!value.is_structured()) return;
-  for (const auto& field : value.items()) {
-    // The server's own words, which a client compares or passes back.
-    if (!among(field.key(), "status shellStatus shellId shellType outputFile"))
-      redact_fields(secrets, field.value());
-  }
-}
-
-void redact_words(const Secrets& secrets, std::string& text) {
+void redact_words(Secrets& secrets, std::string& text) {
   constexpr std::string_view word_ends = " \t\r\n\b\033;&|<>()`$'\"\\{}";
   std::string shown;
   for (std::string_view rest = text; !rest.empty();) {
@@ -60,19 +43,57 @@ std::shared_ptr<Secrets> secrets_of_this_process() {
   return secrets;
 }
 
-void redact(const shell_registry::Config& config, Reply& reply) {
-  if (!config.secrets) return;
-  redact_again(*config.secrets, reply.text);
-  redact_again(*config.secrets, reply.output);
-  redact_fields(*config.secrets, reply.fields);
+void Redaction::apply(std::string& text) {
+  if (!secrets_) return;
+  note_shown(text);
+  if (std::string again = redacted_again(*secrets_, text); again != text) note_shown(text = std::move(again));
 }
 
-void redact(const shell_registry::Config& config, Question& question) {
-  if (!config.secrets) return;
-  config.secrets->learn_assignments(question.subject);
-  redact_words(*config.secrets, question.subject);
-  for (std::string& fact : question.facts) redact_words(*config.secrets, fact);
-  if (question.hazard) redact_words(*config.secrets, question.hazard->command);
+void Redaction::apply(Reply& reply) {
+  if (!secrets_) return;
+  apply(reply.output);
+  apply(reply.text);
+  apply_to_fields(reply.fields);
+  if (auto note = take_introduction()) reply.add_notes({std::move(*note)});
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a reply's fields are three deep
+void Redaction::apply_to_fields(mcp::Json& value) {
+  if (auto* text = value.get_ptr<std::string*>()) apply(*text);
+  if (!value.is_structured()) return;
+  for (const auto& field : value.items()) {
+    // The server's own words, which a client compares or passes back.
+    if (!base::among(field.key(), "status shellStatus shellId shellType outputFile"))
+      apply_to_fields(field.value());
+  }
+}
+
+void Redaction::apply(Question& question) const {
+  if (!secrets_) return;
+  secrets_->learn_assignments(question.subject);
+  redact_words(*secrets_, question.subject);
+  for (std::string& fact : question.facts) redact_words(*secrets_, fact);
+  if (question.hazard) redact_words(*secrets_, question.hazard->command);
+}
+
+void Redaction::note_shown(std::string_view text) {
+  const auto& placeholders = secrets_->placeholders();
+  for (auto label = find_placeholder(text); !label.empty(); label = find_placeholder(text)) {
+    text = {label.end(), text.end()};
+    const auto* entry = placeholders.find(label);
+    if (entry == nullptr || !shown_.insert(entry->serial).second || entry->is_plain_text()) continue;
+    if (first_shown_.empty()) first_shown_ = label;
+    // The next command may print it without its name. A flood that nobody reads teaches nothing.
+    if (entry->needs_lead && entry->text.size() >= Secrets::min_characters) secrets_->watch_for(*entry);
+  }
+  shown_.erase(shown_.begin(), shown_.lower_bound(placeholders.oldest_serial()));
+}
+
+std::optional<std::string> Redaction::take_introduction() {
+  if (first_shown_.empty() || std::exchange(is_introduced_, true)) return std::nullopt;
+  return first_shown_ +
+         " is a placeholder. In a command or input here it turns back into its value. Other tools can't turn "
+         "it back, so don't write it with them.";
 }
 
 }  // namespace server

@@ -1,22 +1,53 @@
 #pragma once
 
-// --redact, for text that did not come through a shell's output: the library has redacted that.
-
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "server/render/reply.hpp"
 #include "server/safety/question.hpp"
-#include "shell_registry/config.hpp"
+#include "shell_registry/secrets/secrets.hpp"
 
 namespace server {
 
 /// Knows the secrets in this process's environment.
 std::shared_ptr<shell_registry::Secrets> secrets_of_this_process();
 
-/// Covers directories, names and errors, and output from before its secret was known.
-void redact(const shell_registry::Config& config, Reply& reply);
+/// The last step before text goes to one client. The library has redacted the shells' output as it came. This
+/// covers directories, names, errors and output from before its secret was known, and remembers which
+/// placeholders the client has been shown.
+class Redaction {
+ public:
+  /// Without `secrets`, it does nothing.
+  explicit Redaction(std::shared_ptr<shell_registry::Secrets> secrets) : secrets_(std::move(secrets)) {}
 
-/// Only within words. The model can make any text a secret, and must not hide a command from the person so.
-void redact(const shell_registry::Config& config, Question& question);
+  void apply(std::string& text);
+  /// Also adds `take_introduction`.
+  void apply(Reply& reply);
+  /// For the person, and only within words. The model can make any text a secret, and must not hide a command so.
+  void apply(Question& question) const;
+
+  /// A note on what placeholders are, once the first has been shown.
+  std::optional<std::string> take_introduction();
+
+  [[nodiscard]] shell_registry::Secrets* secrets() const { return secrets_.get(); }
+  [[nodiscard]] bool has_shown(const shell_registry::Placeholders::Entry& entry) const {
+    return shown_.contains(entry.serial);
+  }
+
+ private:
+  void apply_to_fields(mcp::Json& value);
+  void note_shown(std::string_view text);
+
+  std::shared_ptr<shell_registry::Secrets> secrets_;
+  /// The placeholders' serial numbers.
+  std::set<std::uint64_t> shown_;
+  std::string first_shown_;
+  bool is_introduced_ = false;
+};
 
 }  // namespace server

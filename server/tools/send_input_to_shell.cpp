@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <iterator>
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/tools/approval.hpp"
+#include "server/tools/restoring.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
 
@@ -97,6 +99,18 @@ std::string input_for_a_person(const InputArguments& arguments, bool hidden) {
   return base::join(lines, "\n");
 }
 
+void restore_input(Context context, Restoring& restoring, InputRequest& request) {
+  const auto target = context.registry.destination(request.shell, std::nullopt);
+  const auto* found = std::get_if<shell_registry::Destination>(&target);
+  const bool at_prompt = found != nullptr && found->at_prompt;
+  restoring.in_input(request.text, request.paste, at_prompt);
+  for (Key& key : request.keys) {
+    if (key.normal != key.application) continue;
+    restoring.in_input(key.normal, false, at_prompt);
+    key.application = key.normal;
+  }
+}
+
 void send_input(Context context, InputArguments arguments, const mcp::ToolCall& call) {
   const Notes ignored = spell_out(arguments);
   // No --allow rule applies: there is no telling which program reads the text, or what is on its line
@@ -107,7 +121,11 @@ void send_input(Context context, InputArguments arguments, const mcp::ToolCall& 
     if (!hazard) hazard = find_hazard(script);
   }
   const auto type = [context, call, ignored](InputRequest request, const Hazard& shown) {
+    Restoring restoring(context);
+    restore_input(context, restoring, request);
+    if (restoring.refuse(call)) return;
     Remarks remarks{.notes = hazard_notes(shown)};
+    std::ranges::move(restoring.notes(), std::back_inserter(remarks.notes));
     remarks.notes.insert(remarks.notes.end(), ignored.begin(), ignored.end());
     auto forwarded = forward_command(context, call, std::move(remarks));
     allow_task(context, call, forwarded, request.timeout, context.registry.config().max_wait);

@@ -41,7 +41,11 @@ shell_registry::Call<T> forward(Context context, const mcp::ToolCall& call, Rend
     if (T* result = std::get_if<T>(&outcome)) return context.reply(call, render(std::move(*result)));
     context.fail(call, std::get<shell_registry::Error>(outcome));
   };
-  if (call.wants_progress()) forwarded.progress = [call](const std::string& line) { call.progress(line); };
+  if (!call.wants_progress()) return forwarded;
+  forwarded.progress = [context, call](std::string line) {
+    context.redaction.apply(line);
+    call.progress(line);
+  };
   return forwarded;
 }
 

@@ -8,6 +8,8 @@ namespace shell_registry {
 namespace {
 
 constexpr Duration catch_up_time = std::chrono::seconds(1);
+/// How long a result waits for its shell to save the variables.
+constexpr Duration secrets_time = std::chrono::seconds(5);
 /// How long a page or a grep may take, beyond the call's own limit.
 constexpr std::chrono::seconds search_time{5};
 
@@ -56,7 +58,8 @@ bool CommandWait::is_over(Time now, Time& wake) {
     // The command may be a launcher, and the timeout another's.
     if (matched_ && command_ == shell_->level().command()) shell_->level().lift_timeout();
   }
-  if (command_->end || has_happened()) return true;
+  if (command_->end) return !awaits_secrets(now, wake);
+  if (has_happened()) return true;
 
   // A command that is being stopped is not being left to run.
   const bool awaits_stop = options_.on_max_time && shell_->stopping();
@@ -74,6 +77,16 @@ bool CommandWait::is_over(Time now, Time& wake) {
   }
   wake = std::min(wake, limit());
   return false;
+}
+
+/// A command may have printed a secret that it has put into a variable. The shell is about to save those.
+bool CommandWait::awaits_secrets(Time now, Time& wake) const {
+  const Time until = std::min(command_->end->at + secrets_time, limit());
+  if (now >= until || command_->output->size() < Secrets::min_characters ||
+      !shell_->commons().intake.has_more_to_learn(*shell_->level().driver().plan().saved()))
+    return false;
+  wake = std::min(wake, until);
+  return true;
 }
 
 bool CommandWait::has_happened() const {

@@ -66,6 +66,7 @@ class CommandWait {
  private:
   [[nodiscard]] Time limit() const { return shell_->commons().loop.from_real(options_.limit); }
   bool is_over(Time now, Time& wake);
+  bool awaits_secrets(Time now, Time& wake) const;
   [[nodiscard]] bool has_happened() const;
   void add_notes(CommandResult& result) const;
   CommandResult conclude(std::optional<Excerpt> selected);

@@ -4,7 +4,9 @@
 #include <array>
 
 #include "base/ascii.hpp"
+#include "base/strings.hpp"
 #include "shell_registry/secrets/private_key.hpp"
+#include "shell_registry/secrets/token_formats.hpp"
 
 namespace shell_registry {
 namespace {
@@ -12,44 +14,25 @@ namespace {
 /// A longer run of a token's characters is data of another kind.
 constexpr std::size_t max_token_bytes = 16 << 10;
 
-/// A prefix, and then letters, digits and `punctuation`.
-struct TokenFormat {
-  std::string_view name;
-  std::string_view prefix;
-  std::size_t min_length;
-  std::string_view punctuation;
-  /// The prefix is so ordinary that it counts only at the start of a word.
-  bool starts_word = false;
-  /// Must come somewhere after the prefix.
-  std::string_view infix;
+struct Prefix {
+  std::string_view text;
+  const TokenFormat* format;
 };
 
-constexpr std::array token_formats{
-    TokenFormat{"GitHub token", "ghp_", 36},
-    TokenFormat{"GitHub token", "gho_", 36},
-    TokenFormat{"GitHub token", "ghu_", 36},
-    TokenFormat{"GitHub token", "ghs_", 36},
-    TokenFormat{"GitHub token", "ghr_", 36},
-    TokenFormat{"GitHub token", "github_pat_", 36, "_"},
-    TokenFormat{"GitLab token", "glpat-", 20, "_-"},
-    TokenFormat{"AWS access key", "AKIA", 16, "", true},
-    TokenFormat{"AWS access key", "ASIA", 16, "", true},
-    TokenFormat{"Google API key", "AIza", 35, "_-", true},
-    TokenFormat{"Google access token", "ya29.", 30, "_-", true},
-    TokenFormat{"Slack token", "xoxb-", 10, "-"},
-    TokenFormat{"Slack token", "xoxp-", 10, "-"},
-    TokenFormat{"Slack token", "xoxa-", 10, "-"},
-    TokenFormat{"Slack token", "xapp-1-", 10, "-"},
-    TokenFormat{"Stripe key", "sk_live_", 16},
-    TokenFormat{"Stripe key", "sk_test_", 16},
-    TokenFormat{"Stripe key", "rk_live_", 16},
-    TokenFormat{"API key", "sk-", 20, "_-", true},
-    TokenFormat{"npm token", "npm_", 36, "", true},
-    TokenFormat{"PyPI token", "pypi-AgE", 50, "_-"},
-    TokenFormat{"Hugging Face token", "hf_", 34, "", true},
-    TokenFormat{"age key", "AGE-SECRET-KEY-1", 58},
-    TokenFormat{"JSON Web Token", "eyJ", 30, "_-.", true, ".ey"},
-};
+/// By their first byte.
+const std::array<std::vector<Prefix>, 256>& token_prefixes() {
+  static const auto prefixes = [] {
+    std::array<std::vector<Prefix>, 256> all;
+    for (const TokenFormat& format : token_formats) {
+      for (std::string_view rest = format.prefixes; !rest.empty();) {
+        const std::string_view prefix = base::take_until(rest, ' ');
+        all[static_cast<unsigned char>(prefix.front())].push_back({prefix, &format});
+      }
+    }
+    return all;
+  }();
+  return prefixes;
+}
 
 bool is_word_start(std::string_view bytes, std::size_t at) {
   if (at == 0 || !base::is_letter_or_digit(bytes[at - 1]) || is_in_sequence(bytes, at - 1)) return true;
@@ -59,14 +42,19 @@ bool is_word_start(std::string_view bytes, std::size_t at) {
 /// Follows the characters after a token's prefix.
 class TokenBody {
  public:
-  explicit TokenBody(const TokenFormat& format) : format_(format) {}
+  explicit TokenBody(const Prefix& prefix) : prefix_(prefix.text), format_(*prefix.format) {}
 
   SecretMatch match(std::string_view bytes, std::size_t at) {
     const std::size_t limit = at + max_token_bytes;
     for (end_ = at; at < limit;) {
       if (at == bytes.size()) return so_far(whole() ? hold::briefly : hold::longest);
+      // The next search starts there, and so no byte is read for many.
+      if (!whole() && !base::is_letter_or_digit(bytes[at - 1]) && infix_length_ == 0 &&
+          bytes.substr(at).starts_with(prefix_))
+        break;
       if (take(bytes[at])) {
-        end_ = ++at;
+        // A full stop may be the sentence's.
+        if (bytes[at++] != '.') end_ = at;
         continue;
       }
       // Once it is long enough, the next row is more likely other text than more of it.
@@ -81,35 +69,45 @@ class TokenBody {
 
  private:
   static constexpr std::size_t min_row = 16;
+  static constexpr std::size_t min_random_run = 16;
+
+  [[nodiscard]] bool allows(char letter) const {
+    using enum TokenFormat::Letters;
+    return format_.letters == capitals ? base::is_capital(letter) : format_.letters == any || (letter | 0x20) <= 'f';
+  }
 
   bool take(char byte) {
-    if (!base::is_letter_or_digit(byte) && format_.punctuation.find(byte) == std::string_view::npos)
+    if (base::is_letter(byte) ? !allows(byte) : !base::is_digit(byte) && format_.punctuation.find(byte) == std::string_view::npos)
       return false;
     ++length_;
-    looks_random_ |= (byte >= '0' && byte <= '9') || (byte >= 'A' && byte <= 'Z');
+    run_ = base::is_letter_or_digit(byte) ? run_ + 1 : 0;
+    looks_random_ |= base::is_capital(byte) || run_ >= min_random_run || (base::is_digit(byte) && prefix_.size() > 3);
     if (infix_length_ < format_.infix.size())
       infix_length_ = byte == format_.infix[infix_length_] ? infix_length_ + 1 : 0;
     return true;
   }
 
-  /// Not `sk-learn-tutorial-notebooks`.
+  /// Not `sk-learn-tutorial-notebooks`, nor ssh's `sk-ecdsa-sha2-nistp256`.
   [[nodiscard]] bool whole() const {
-    const bool may_be_words = format_.prefix == "sk-" && !looks_random_;
-    return length_ >= format_.min_length && infix_length_ == format_.infix.size() && !may_be_words;
+    return length_ >= format_.min_length && infix_length_ == format_.infix.size() && looks_random_;
   }
 
   /// A word such as `sk-learn` is no token for having other lines after it.
   [[nodiscard]] bool may_wrap() const {
-    return (looks_random_ || !format_.starts_word) && (!wrapped_at_ || length_ >= *wrapped_at_ + min_row);
+    return (looks_random_ || format_.place == TokenFormat::Place::anywhere) &&
+           (!wrapped_at_ || length_ >= *wrapped_at_ + min_row);
   }
 
   [[nodiscard]] SecretMatch so_far(std::optional<Duration> hold) const {
     return {whole() ? end_ : 0, format_.name, hold};
   }
 
+  std::string_view prefix_;
   const TokenFormat& format_;
   std::size_t end_ = 0;
   std::size_t length_ = 0;
+  /// Of letters and digits.
+  std::size_t run_ = 0;
   std::size_t infix_length_ = 0;
   std::optional<std::size_t> wrapped_at_;
   bool looks_random_ = false;
@@ -118,20 +116,23 @@ class TokenBody {
 }  // namespace
 
 std::vector<std::string_view> format_prefixes() {
-  std::vector<std::string_view> prefixes{private_key_prefix};
-  for (const TokenFormat& format : token_formats) prefixes.push_back(format.prefix);
-  return prefixes;
+  std::vector<std::string_view> texts{private_key_prefix};
+  for (const auto& prefixes : token_prefixes()) {
+    for (const Prefix& prefix : prefixes) texts.push_back(prefix.text);
+  }
+  return texts;
 }
 
 SecretMatch match_format(std::string_view bytes, std::size_t at) {
   if (bytes[at] == private_key_prefix.front()) return match_private_key(bytes, at);
   SecretMatch best;
-  for (const TokenFormat& format : token_formats) {
-    if (format.prefix.front() != bytes[at] || (format.starts_word && !is_word_start(bytes, at))) continue;
-    SecretMatch prefix = match_spelling(bytes, at, format.prefix);
-    // A prefix gives nothing away.
-    if (prefix.hold) prefix.hold = std::min(*prefix.hold, hold::a_while);
-    best.merge(prefix.end == 0 ? prefix : TokenBody(format).match(bytes, prefix.end));
+  for (const Prefix& prefix : token_prefixes()[static_cast<unsigned char>(bytes[at])]) {
+    if (at + 1 < bytes.size() && bytes[at + 1] != prefix.text[1] && !may_interrupt(bytes[at + 1])) continue;
+    if (prefix.format->place == TokenFormat::Place::word_start && !is_word_start(bytes, at)) continue;
+    SecretMatch start = match_spelling(bytes, at, prefix.text);
+    // A prefix gives nothing away, and much output ends like the start of one.
+    if (start.hold) start.hold = std::min(*start.hold, hold::briefly);
+    best.merge(start.end == 0 ? start : TokenBody(prefix).match(bytes, start.end));
   }
   return best;
 }

@@ -58,13 +58,14 @@ struct KeyBody {
 
 SecretMatch match_private_key(std::string_view bytes, std::size_t at) {
   const SecretMatch first_line = match_key_marker(bytes, at, private_key_prefix);
-  if (first_line.end == 0) return {.hold = std::min<std::optional<Duration>>(first_line.hold, hold::a_while)};
+  if (first_line.end == 0) return {.hold = std::min<std::optional<Duration>>(first_line.hold, hold::briefly)};
 
   KeyBody body;
   for (at = first_line.end; at < first_line.end + max_block_bytes && body.other_lines <= max_other_lines;) {
     if (at == bytes.size())
       return {body.material_end, private_key_name, body.line_is_odd ? hold::a_while : hold::longest};
     if (bytes[at] == '-') {
+      if (bytes.substr(at).starts_with(private_key_prefix)) break;
       const SecretMatch last_line = match_key_marker(bytes, at, "-----END ");
       if (last_line.hold) return {body.material_end, private_key_name, hold::longest};
       if (last_line.end != 0)

@@ -2,13 +2,9 @@
 
 #include <algorithm>
 
+#include "shell_registry/secrets/leads.hpp"
+
 namespace shell_registry {
-namespace {
-
-/// Enough to tell whether a byte starts a word, or ends an escape sequence.
-constexpr std::size_t look_back_bytes = 64;
-
-}  // namespace
 
 std::string_view Redactor::filter(std::string_view bytes, Time now) {
   drop_scanned();
@@ -25,27 +21,58 @@ std::string_view Redactor::release(Time now, Duration hold) {
 std::string_view Redactor::finish() {
   const std::string_view rest = scan(Duration::max());
   bytes_.clear();
-  undecided_ = done_ = replaced_ = 0;
+  undecided_ = done_ = 0;
   return rest;
 }
 
 std::string_view Redactor::scan(Duration waited) {
   passed_.clear();
   hold_.reset();
+  // The latest search for a lead, and where that began.
+  LeadSearch search;
+  std::size_t search_start = 0;
   std::size_t at = secrets_.next_candidate(bytes_, undecided_);
   undecided_ = bytes_.size();
   while (at < bytes_.size()) {
-    const SecretMatch match = secrets_.match(bytes_, at);
-    if (match.hold) undecided_ = std::min(undecided_, at);
+    SecretMatch match = secrets_.match(bytes_, at);
+    if (bytes_[at] == placeholder_prefix.front()) match.merge(match_lookalike(at));
+    const std::size_t own_end = match.end;
+    const bool is_led = search.lead && at == search.lead->value_start;
+    if (is_led) match.merge(match_value(bytes_, *search.lead));
+
+    if (match.hold) undecided_ = std::min(undecided_, at <= search.end && search.lead ? search_start : at);
     if (match.hold > waited && done_ < bytes_.size()) {
       hold_ = match.hold;
       break;
     }
-    if (match.end > done_) replace(at, match);
-    at = secrets_.next_candidate(bytes_, std::max(at + 1, match.end));
+    if (match.end > done_) replace(at, match, match.end > own_end);
+
+    if (match.end == 0 && at >= search.end) {
+      search = find_lead(bytes_, search_start = at);
+      if (search.is_undecided) undecided_ = std::min(undecided_, at);
+    }
+    const std::size_t from = std::max(at + 1, match.end);
+    at = secrets_.next_candidate(bytes_, from);
+    if (search.lead && search.lead->value_start >= from) at = std::min(at, search.lead->value_start);
   }
   pass_until(at);
   return passed_;
+}
+
+std::string Redactor::text_between(std::size_t start, std::size_t end) const {
+  const std::string_view bytes = std::string_view(bytes_).substr(start, end - start);
+  return medium_ == Medium::text ? std::string(bytes) : text_in(bytes, medium_ == Medium::terminal);
+}
+
+/// Text that looks like a placeholder needs one of its own, or it would turn into a secret when it comes back.
+SecretMatch Redactor::match_lookalike(std::size_t at) {
+  SecretMatch match = match_placeholder(bytes_, at);
+  if (match.end <= done_) return match;
+  const std::string text = text_between(at, match.end);
+  if (find_placeholder(text) != text) return {};
+  const Placeholders::Entry& entry = secrets_.placeholders().for_lookalike(text);
+  match.name = Placeholders::name_in(entry.label);
+  return entry.is_plain_text() ? SecretMatch() : match;
 }
 
 void Redactor::pass_until(std::size_t end) {
@@ -54,24 +81,23 @@ void Redactor::pass_until(std::size_t end) {
   done_ = end;
 }
 
-void Redactor::replace(std::size_t start, const SecretMatch& match) {
+void Redactor::replace(std::size_t start, const SecretMatch& match, bool needs_lead) {
   pass_until(start);
-  // A token that has grown since it was replaced has its name already.
-  if (start >= replaced_) passed_.append("[redacted ").append(match.name) += ']';
-  passed_ += settings_in(std::string_view(bytes_).substr(done_, match.end - done_));
-  done_ = replaced_ = match.end;
+  // If the start of the secret has been let through, the placeholder stands for the rest.
+  passed_ += secrets_.placeholders().for_secret(match.name, text_between(done_, match.end), needs_lead || done_ > start).label;
+  if (medium_ != Medium::text) passed_ += settings_in(std::string_view(bytes_).substr(done_, match.end - done_));
+  done_ = match.end;
 }
 
 void Redactor::drop_scanned() {
-  const std::size_t count = undecided_ - std::min(undecided_, look_back_bytes);
+  const std::size_t count = undecided_ - std::min(undecided_, lead_look_back);
   bytes_.erase(0, count);
   undecided_ -= count;
   done_ -= count;
-  replaced_ -= std::min(replaced_, count);
 }
 
-std::string redacted(const Secrets& secrets, std::string_view text) {
-  Redactor redactor(secrets);
+std::string redacted(Secrets& secrets, std::string_view text) {
+  Redactor redactor(secrets, Medium::text);
   std::string all(redactor.filter(text, {}));
   return all.append(redactor.finish());
 }

@@ -8,17 +8,26 @@
 
 namespace shell_registry {
 
-/// Replaces secrets with `[redacted NAME]` in a stream of bytes, however that is split. It holds back only
+/// What the bytes have come through, which says what a placeholder stands for.
+enum class Medium {
+  /// The bytes themselves.
+  text,
+  /// Their text, as a transcript would show it.
+  pipe,
+  terminal,
+};
+
+/// Replaces secrets with placeholders in a stream of bytes, however that is split. It holds back only
 /// what may be the start of one. Each view that it returns lasts until the next call.
 class Redactor {
  public:
-  explicit Redactor(const Secrets& secrets) : secrets_(secrets) {}
+  Redactor(Secrets& secrets, Medium medium) : secrets_(secrets), medium_(medium) {}
 
   std::string_view filter(std::string_view bytes, Time now);
   /// When to call `release`, if nothing more comes.
   [[nodiscard]] Time due() const { return hold_ ? filtered_at_ + *hold_ : Time::max(); }
   /// Gives up what would be held for no longer than `hold`, or has been held for its time. Should it turn
-  /// out to be a secret after all, the rest is still replaced.
+  /// out to be a secret after all, the rest gets a placeholder.
   std::string_view release(Time now, Duration hold = {});
   /// Gives up all, and takes what comes next for a new stream.
   std::string_view finish();
@@ -26,24 +35,25 @@ class Redactor {
  private:
   std::string_view scan(Duration waited);
   void pass_until(std::size_t end);
-  void replace(std::size_t start, const SecretMatch& match);
+  [[nodiscard]] std::string text_between(std::size_t start, std::size_t end) const;
+  SecretMatch match_lookalike(std::size_t at);
+  void replace(std::size_t start, const SecretMatch& match, bool needs_lead);
   void drop_scanned();
 
-  const Secrets& secrets_;
+  Secrets& secrets_;
+  Medium medium_;
   /// The latest bytes as they came. The places below are in it.
   std::string bytes_;
   /// Where the first secret may start that is still undecided.
   std::size_t undecided_ = 0;
   /// Up to here, all has been passed on or replaced.
   std::size_t done_ = 0;
-  /// The end of the latest secret that has been replaced.
-  std::size_t replaced_ = 0;
   std::string passed_;
   std::optional<Duration> hold_;
   Time filtered_at_;
 };
 
 /// For a text that is whole.
-std::string redacted(const Secrets& secrets, std::string_view text);
+std::string redacted(Secrets& secrets, std::string_view text);
 
 }  // namespace shell_registry

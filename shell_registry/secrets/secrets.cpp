@@ -1,11 +1,12 @@
 #include "shell_registry/secrets/secrets.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "shell_registry/secrets/formats.hpp"
+#include "shell_registry/secrets/leads.hpp"
+#include "shell_registry/secrets/looks.hpp"
 #include "shell_registry/secrets/variables.hpp"
 
 namespace shell_registry {
@@ -15,20 +16,9 @@ namespace {
 constexpr std::size_t max_value_piece = 16 << 10;
 /// In a value of several lines, a word this long is a secret by itself, as a line of a key is.
 constexpr std::size_t secret_word_bytes = 20;
-
-// What follows a secret's first byte: its second, a space that forces a wrap, or any other interruption.
-constexpr std::uint8_t spelled = 1;
-constexpr std::uint8_t padded = 2;
-constexpr std::uint8_t interrupted = 4;
-constexpr int as_second_pair = 4;
-/// With the space, all that `match_spelling` lets come between two characters starts with one of these.
-constexpr std::string_view interruptions = "\033\r\n\b\t\\";
-
-std::uint16_t byte_pair(const char* bytes) {
-  std::uint16_t pair = 0;
-  std::memcpy(&pair, bytes, sizeof pair);
-  return pair;
-}
+/// Anything shorter is in too many other texts.
+constexpr std::size_t min_piece_bytes = 4;
+constexpr std::size_t min_typed_bytes = 6;
 
 std::string with_single_spaces(std::string_view text) {
   std::string spaced;
@@ -39,102 +29,74 @@ std::string with_single_spaces(std::string_view text) {
   return spaced;
 }
 
+std::string without_quoting(std::string_view text) {
+  std::string bare(text);
+  std::erase_if(bare, may_interrupt);
+  return bare;
+}
+
 }  // namespace
 
 Secrets::Secrets() {
-  for (const char back : {'\r', '\b'}) mark_pair(' ', back, padded << as_second_pair);
-  for (const char interruption : interruptions) {
-    for (int any = 0; any < 256; ++any)
-      mark_pair(interruption, static_cast<char>(any), interrupted << as_second_pair);
-  }
-  for (const std::string_view prefix : format_prefixes()) allow_start(prefix);
+  starts_.allow(placeholder_prefix);
+  for (const std::string_view prefix : format_prefixes()) starts_.allow(prefix);
+  for (const std::string& keyword : lead_keywords()) starts_.allow(keyword);
 }
 
 void Secrets::learn(std::string_view name, std::string_view value) {
+  const Telling telling = telling_of(name);
+  value = base::trim(value);
   // A terminal's codes are kept in variables such as key_up.
-  if (!names_secret(name) || value.starts_with('\033')) return;
-  const std::string spaced = with_single_spaces(value);
-  for (std::size_t at = 0; at < spaced.size(); at += max_value_piece)
-    add(name, base::trim(std::string_view(spaced).substr(at, max_value_piece)));
-  if (base::trim(value).find('\n') == std::string_view::npos) return;
-  for (std::string_view rest = spaced; !rest.empty();) {
-    const std::string_view word = base::take_until(rest, ' ');
-    if (word.size() >= secret_word_bytes) add(name, word.substr(0, max_value_piece));
-  }
+  if (telling == Telling::not_at_all || value.starts_with('\033') || base::utf8::count(value) < min_characters)
+    return;
+  if (looks_of(value) >= looks_needed_for(telling) && find_placeholder(value).empty())
+    add(of_variables_, name, value);
 }
 
 void Secrets::learn_assignments(std::string_view script) {
   for (const auto& [name, value] : secret_assignments(script)) learn(name, value);
 }
 
-void Secrets::add(std::string_view name, std::string_view value) {
-  if (base::utf8::count(value) < min_characters || names_.contains(value)) return;
-  const auto added = names_.emplace(value, base::clip(name)).first;
-  oldest_first_.push_back(added);
-  by_first_byte_[static_cast<unsigned char>(value.front())].push_back(added);
-  bytes_ += value.size();
-  allow_start(value);
-
-  for (; oldest_first_.size() > max_values || bytes_ > max_bytes; oldest_first_.pop_front()) {
-    const auto oldest = oldest_first_.front();
-    std::erase(by_first_byte_[static_cast<unsigned char>(oldest->first.front())], oldest);
-    bytes_ -= oldest->first.size();
-    names_.erase(oldest);
-  }
+void Secrets::watch_for(const Placeholders::Entry& entry) {
+  add(watched_, Placeholders::name_in(entry.label), entry.text);
 }
 
-void Secrets::allow_start(std::string_view text) {
-  mark_pair(text[0], text[1], spelled);
-  mark_pair(text[0], ' ', padded);
-  for (const char third : {text[2], ' '}) mark_pair(text[1], third, spelled << as_second_pair);
-  for (const char interruption : interruptions) {
-    mark_pair(text[0], interruption, interrupted);
-    mark_pair(text[1], interruption, spelled << as_second_pair);
-  }
+void Secrets::learn_typed(std::string_view line, bool hidden) {
+  std::string bare = without_quoting(line);
+  if (bare.size() < min_typed_bytes) return;
+  if (hidden && looks_of(line) != Looks::harmless) add(of_variables_, "typed input", line);
+  if (typed_lines_.size() == max_typed_lines) typed_lines_.pop_front();
+  typed_lines_.push_back(std::move(bare));
 }
 
-void Secrets::mark_pair(char first, char second, std::uint8_t bits) {
-  pairs_[byte_pair(std::array{first, second}.data())] |= bits;
+bool Secrets::was_typed(std::string_view text) const {
+  const std::string bare = without_quoting(text);
+  return std::ranges::any_of(typed_lines_, [&](const std::string& line) {
+    return line.find(bare) != std::string::npos || bare.find(line) != std::string::npos;
+  });
 }
 
-bool Secrets::is_marked(char first, char second, std::uint8_t bits) const {
-  return (pairs_[byte_pair(std::array{first, second}.data())] & bits) != 0;
-}
-
-std::size_t Secrets::next_candidate(std::string_view bytes, std::size_t from) const {
-  const auto pair_at = [&](std::size_t at) { return pairs_[byte_pair(bytes.data() + at)]; };
-  const auto ways_at = [&](std::size_t at) { return pair_at(at) & (pair_at(at + 1) >> as_second_pair); };
-  const auto any_of_four = [&](std::size_t at) {
-    return ways_at(at) | ways_at(at + 1) | ways_at(at + 2) | ways_at(at + 3);
+void Secrets::add(KnownValues& values, std::string_view name, std::string_view value) {
+  const auto add_piece = [&](std::string_view piece) {
+    if (piece.size() < min_piece_bytes) return;
+    values.add(name, piece);
+    starts_.allow(piece);
   };
-  while (from + 2 < bytes.size()) {
-    while (from + 10 < bytes.size() && (any_of_four(from) | any_of_four(from + 4)) == 0) from += 8;
-    for (const std::size_t end = std::min(from + 8, bytes.size() - 2); from < end; ++from) {
-      const int ways = ways_at(from);
-      if (ways != 0 && ((ways & spelled) != 0 || goes_on(bytes, from))) return from;
-    }
+  const std::string spaced = with_single_spaces(value);
+  for (std::size_t at = 0; at == 0 || at + min_characters <= spaced.size(); at += max_value_piece)
+    add_piece(base::trim(std::string_view(spaced).substr(at, max_value_piece)));
+  if (value.find('\n') == std::string_view::npos) return;
+  for (std::string_view rest = spaced; !rest.empty();) {
+    const std::string_view word = base::take_until(rest, ' ');
+    if (word.size() >= secret_word_bytes && looks_of(word) == Looks::random)
+      add_piece(word.substr(0, max_value_piece));
   }
-  while (from < bytes.size() && !is_marked(bytes[from], ' ', padded)) ++from;
-  return from;
-}
-
-/// Most lines and colours that end with a secret's first character are ruled out here, once for all secrets.
-bool Secrets::goes_on(std::string_view bytes, std::size_t at) const {
-  const char first = bytes[at];
-  if (is_marked(first, ' ', spelled)) return true;
-  const std::size_t next = gap_at(bytes, at + 1).end;
-  return next == bytes.size() || bytes[next] == first || bytes[next] == '\\' ||
-         is_marked(first, bytes[next], spelled);
 }
 
 SecretMatch Secrets::match(std::string_view bytes, std::size_t at) const {
-  SecretMatch best;
-  for (const auto& known : by_first_byte_[static_cast<unsigned char>(bytes[at])]) {
-    SecretMatch found = match_spelling(bytes, at, known->first);
-    found.name = known->second;
-    best.merge(found);
-  }
+  SecretMatch best = of_variables_.match(bytes, at);
   best.merge(match_format(bytes, at));
+  best.merge(watched_.match(bytes, at));
   return (best.end != 0 || best.hold) && is_in_sequence(bytes, at) ? SecretMatch() : best;
 }
 

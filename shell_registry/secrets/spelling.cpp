@@ -1,7 +1,8 @@
 #include "shell_registry/secrets/spelling.hpp"
 
 #include <algorithm>
-#include <cctype>
+
+#include "base/ascii.hpp"
 
 namespace shell_registry {
 namespace {
@@ -11,8 +12,11 @@ constexpr std::size_t max_gap_bytes = 256;
 constexpr std::size_t max_sequence_bytes = 48;
 /// Lines that are shorter are no wraps, or else `seq 8` would spell the password 12345678.
 constexpr std::size_t min_wrapped_row = 8;
-/// Many lines end with a secret's first few characters, and none of them should be late for that.
-constexpr std::size_t chance_characters = 3;
+/// So much of a text is no chance. Taking it for a match also keeps a text that repeats itself from being
+/// compared at length at every byte.
+constexpr std::size_t telling_characters = 64;
+/// For an apostrophe, sh writes '"'"'.
+constexpr int max_quoting_bytes = 4;
 
 bool is_parameter_byte(char byte) {
   return byte >= ' ' && byte <= '?';
@@ -47,15 +51,35 @@ bool take_sequence(std::string_view bytes, Gap& gap) {
 }
 
 Duration hold_for(std::size_t characters, bool moved_away) {
-  if (characters <= chance_characters) return moved_away ? Duration() : hold::a_while;
-  return moved_away ? hold::briefly : hold::longest;
+  if (!moved_away) return hold::for_start_of(characters);
+  return characters <= hold::chance_characters ? Duration() : hold::briefly;
+}
+
+/// How long the escape is that stands for `character`, such as \t or \303; 0 if `bytes` starts with none. One that
+/// has not all come yet counts.
+std::size_t escape_length(std::string_view bytes, char character) {
+  if (!bytes.starts_with('\\')) return 0;
+  if (character == ' ') return bytes.size() == 1 ? 1 : std::string_view("nrt ").find(bytes[1]) != std::string_view::npos ? 2 : 0;
+  const auto code = static_cast<unsigned char>(character);
+  const auto digit = [&](int shift) { return static_cast<char>('0' + (code >> shift & 7)); };
+  const std::string octal{'\\', digit(6), digit(3), digit(0)};
+  bytes = bytes.substr(0, octal.size());
+  return code >= 0x80 && octal.starts_with(bytes) ? bytes.size() : 0;
+}
+
+/// Whether the byte may stand between two characters of a quoted text.
+bool is_quoting(char byte, char before, char after) {
+  if (byte == '\\') return before == '\\' || before == '\'' || !base::is_letter_or_digit(after);
+  const auto is_quote = [](char character) { return character == '\'' || character == '"'; };
+  return is_quote(byte) && (is_quote(before) || is_quote(after));
 }
 
 /// Past the gaps, spaces and tabs at `at`.
 std::size_t skip_white_space(std::string_view bytes, std::size_t at) {
   const std::size_t limit = std::min(bytes.size(), at + max_gap_bytes);
   while (at < limit) {
-    const std::size_t next = bytes[at] == ' ' || bytes[at] == '\t' ? at + 1 : gap_at(bytes, at).end;
+    const std::size_t blank = bytes[at] == ' ' || bytes[at] == '\t' ? 1 : escape_length(bytes.substr(at), ' ');
+    const std::size_t next = blank > 0 ? at + blank : gap_at(bytes, at).end;
     if (next == at) break;
     at = next;
   }
@@ -93,39 +117,63 @@ Gap gap_at(std::string_view bytes, std::size_t at) {
 
 SecretMatch match_spelling(std::string_view bytes, std::size_t at, std::string_view wanted) {
   std::size_t matched = 0;
+  std::size_t end = 0;
   std::size_t next_break = 0;
+  int quoting_bytes = 0;
   // Another way to force a wrap is to write the next character, go back, and write it again.
   char may_repeat = 0;
+  const auto so_far = [&](std::optional<Duration> hold = {}) {
+    return SecretMatch{.end = matched >= telling_characters ? end : 0, .hold = hold};
+  };
+  const auto take = [&](std::size_t length) {
+    at += length;
+    if (wanted[matched++] != ' ') end = at;
+    quoting_bytes = 0;
+  };
   while (matched < wanted.size()) {
-    if (at == bytes.size()) return {.hold = hold_for(matched, false)};
+    if (at == bytes.size()) return so_far(hold_for(matched, false));
     const char character = wanted[matched];
-    if (const std::size_t end = character == ' ' ? skip_white_space(bytes, at) : at; end > at) {
-      if (end == bytes.size()) return {.hold = hold_for(matched, false)};
-      at = end;
-      ++matched;
+    if (const std::size_t next = character == ' ' ? skip_white_space(bytes, at) : at; next > at) {
+      if (next == bytes.size()) return so_far(hold_for(matched, false));
+      take(next - at);
     } else if (bytes[at] == character) {
       if (character != may_repeat) may_repeat = 0;
-      ++at;
-      ++matched;
+      take(1);
     } else if (matched == 0) {  // NOLINT(bugprone-branch-clone): the order of these cases matters
       return {};
     } else if (const Gap gap = gap_at(bytes, at); gap.end > at) {
-      if (gap.breaks_line && matched < next_break) return {};
-      if (gap.end == bytes.size()) return {.hold = hold_for(matched, gap.moves)};
+      if (gap.breaks_line && matched < next_break) return so_far();
+      if (gap.end == bytes.size()) return so_far(hold_for(matched, gap.moves));
       if (gap.breaks_line) next_break = matched + min_wrapped_row;
       if (gap.moves && !gap.breaks_line) may_repeat = wanted[matched - 1];
       at = gap.end;
     } else if (may_repeat != 0 && bytes[at] == may_repeat) {
       may_repeat = 0;
       ++at;
-    } else if (bytes[at] == '\\' && bytes[at - 1] != '\\' &&
-               std::ispunct(static_cast<unsigned char>(character)) != 0) {
-      ++at;  // As `declare -p` and JSON quote it.
+    } else if (const std::size_t length = escape_length(bytes.substr(at), character)) {
+      if (length < 4) return so_far(hold_for(matched, false));
+      take(length);
+    } else if (is_quoting(bytes[at], wanted[matched - 1], character) && ++quoting_bytes <= max_quoting_bytes) {
+      ++at;
     } else {
-      return {};
+      return so_far();
     }
   }
   return {.end = at};
+}
+
+bool TextCursor::take(std::string_view text) {
+  TextCursor ahead = *this;
+  const bool is_there = std::ranges::all_of(text, [&](char wanted) { return ahead.next() == wanted; });
+  if (is_there) *this = ahead;
+  ran_out_ = ahead.ran_out_;
+  return is_there;
+}
+
+void TextCursor::skip_colours() {
+  const std::size_t limit = std::min(bytes_.size(), taken_ + max_gap_bytes);
+  for (Gap gap{place_}; gap.end < limit && bytes_[gap.end] == escape_byte && take_sequence(bytes_, gap) && !gap.moves;)
+    place_ = gap.end;
 }
 
 bool is_in_sequence(std::string_view bytes, std::size_t at) {
@@ -144,6 +192,23 @@ std::string settings_in(std::string_view bytes) {
     if (const std::string_view sequence = sequence_at(bytes, at); is_setting(sequence)) settings += sequence;
   }
   return settings;
+}
+
+std::string text_in(std::string_view bytes, bool from_terminal) {
+  std::string text;
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    const std::string_view rest = bytes.substr(at);
+    const bool ends_line = rest.starts_with("\r\n") || rest.starts_with("\r\r\n");
+    if (rest.front() == escape_byte) {
+      at += sequence_at(bytes, at).size() - 1;
+    } else if (rest.front() == '\b' || (rest.front() == '\r' && !ends_line)) {
+      // A line editor goes back over the character with which it has forced a wrap.
+      if (!text.empty()) text.pop_back();
+    } else if (!from_terminal || !rest.starts_with("\r\n")) {
+      text += rest.front();
+    }
+  }
+  return text;
 }
 
 }  // namespace shell_registry

@@ -1,11 +1,9 @@
 #include "shell_registry/secrets/variables.hpp"
 
-#include <algorithm>
-#include <cctype>
-
 #include "base/ascii.hpp"
 #include "base/escapes.hpp"
 #include "base/strings.hpp"
+#include "shell_registry/secrets/names.hpp"
 #include "shell_registry/syntax/statements.hpp"
 
 namespace shell_registry {
@@ -60,31 +58,10 @@ std::string take_word(std::string_view& text, bool is_fish = false) {
   return value;
 }
 
-/// Rules most names out quickly, since a shell may have a million.
-bool may_name_secret(std::string_view name) {
-  constexpr auto last_three = [](unsigned earlier, char byte) {
-    return (earlier << 8 | (byte & 0xDF)) & 0xFFFFFF;
-  };
-  constexpr auto start = [=](std::string_view word) {
-    return last_three(last_three(last_three(0, word[0]), word[1]), word[2]);
-  };
-  unsigned seen = 0;
-  return std::ranges::any_of(name, [&](char byte) {
-    seen = last_three(seen, byte);
-    return seen == start("key") || seen == start("token") || seen == start("secret") || seen == start("pass");
-  });
-}
-
 }  // namespace
 
 bool names_secret(std::string_view name) {
-  if (!may_name_secret(name)) return false;
-  std::string lower = '_' + base::lower_case(name) + '_';
-  for (const char* harmless :
-       {"keyboard", "keymap", "keyword", "keybind", "keyring_backend", "hotkey", "monkey", "tokenizer"})
-    lower = base::replace_all(lower, harmless, "_");
-  const auto words = {"key", "token", "secret", "password", "passwd", "passphrase", "_pass_"};
-  return std::ranges::any_of(words, [&](const char* word) { return lower.find(word) != std::string::npos; });
+  return telling_of(name) != Telling::not_at_all;
 }
 
 std::string declared_value(std::string_view name, std::string_view statement) {
@@ -110,7 +87,7 @@ std::vector<std::pair<std::string_view, std::string>> secret_assignments(std::st
       const bool is_variable =
           before.empty() || before.ends_with("export ") || before.ends_with("; ") ||
           (std::string_view(" \t\n;").find(before.back()) != std::string_view::npos &&
-           std::ranges::none_of(name, [](unsigned char c) { return std::islower(c) != 0; }));
+           is_in_capitals(name));
       if (!is_variable || !names_secret(name)) continue;
       std::string_view rest = text.substr(equals + 1);
       std::string value = take_word(rest);

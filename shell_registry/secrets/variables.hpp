@@ -9,7 +9,7 @@
 
 namespace shell_registry {
 
-/// Whether a variable's name says key, token, secret or password.
+/// Whether a variable of that name may hold a secret.
 bool names_secret(std::string_view name);
 
 /// The value in one of `Dialect::declarations`. Empty for an array, or a variable without a value.

@@ -4,9 +4,18 @@
 #include <utility>
 
 #include "base/strings.hpp"
+#include "base/utf8.hpp"
+#include "shell_registry/output/echo.hpp"
 #include "shell_registry/secrets/variables.hpp"
 
 namespace shell_registry {
+namespace {
+
+/// Reading more variables than this would hold up the loop.
+constexpr std::size_t large_variables_bytes = std::size_t{1} << 20;
+constexpr Duration learning_poll = std::chrono::milliseconds(5);
+
+}  // namespace
 
 Intake::Intake(const ShellSpec& spec, std::shared_ptr<Secrets> secrets, const EventLoop& loop,
                Console& console, History& history, const Observers& observers)
@@ -17,8 +26,8 @@ Intake::Intake(const ShellSpec& spec, std::shared_ptr<Secrets> secrets, const Ev
       history_(history),
       observers_(observers) {
   if (!secrets_) return;
-  terminal_.redactor.emplace(*secrets_);
-  pipe_.redactor.emplace(*secrets_);
+  terminal_.redactor.emplace(*secrets_, Medium::terminal);
+  pipe_.redactor.emplace(*secrets_, Medium::pipe);
   const auto learn = [this](const Variables& variables) {
     for (const auto& [name, value] : variables) secrets_->learn(name, value);
   };
@@ -40,6 +49,25 @@ void Intake::resume(const std::shared_ptr<Command>& command) {
 }
 
 void Intake::take(Source source, std::string_view bytes) {
+  if (source == Source::terminal) {
+    if (const auto input = far_input_.prove(bytes)) notify(&Observer::on_input, *input);
+    for (auto echo = persons_echo_.find(bytes); !echo.empty(); echo = persons_echo_.find(bytes)) {
+      filter(source, {bytes.begin(), echo.begin()});
+      mask_echo(echo);
+      bytes = {echo.end(), bytes.end()};
+    }
+  }
+  filter(source, bytes);
+}
+
+void Intake::mask_echo(std::string_view echo) {
+  if (secrets_) pass_on(Source::terminal, terminal_.redactor->release(loop_.now(), hold::a_while));
+  const std::string mask(base::utf8::count(echo), '*');
+  const std::string_view shown = show_printed(mask);
+  if (terminal_.writer) notify(&Observer::on_echo, shown, echo);
+}
+
+void Intake::filter(Source source, std::string_view bytes) {
   auto& redactor = (source == Source::pipe ? pipe_ : terminal_).redactor;
   pass_on(source, redactor ? redactor->filter(bytes, loop_.now()) : bytes);
 }
@@ -52,10 +80,14 @@ Time Intake::advance(Time now) {
   const Duration hold = !wait ? Duration() : wait->certain ? hold::longest : hold::a_while;
   const bool printed = pass_on(Source::terminal, terminal_.redactor->release(now, hold));
   const bool piped = pass_on(Source::pipe, pipe_.redactor->release(now));
-  return printed || piped ? now : std::min(terminal_.redactor->due(), pipe_.redactor->due());
+  if (printed || piped) return now;
+  return std::min({terminal_.redactor->due(), pipe_.redactor->due(), is_learning_ ? now + learning_poll : Time::max()});
 }
 
 void Intake::flush() {
+  persons_lines_.finish(learn_typed());
+  persons_echo_ = {};
+  far_input_ = {};
   if (secrets_) {
     pass_on(Source::terminal, terminal_.redactor->finish());
     pass_on(Source::pipe, pipe_.redactor->finish());
@@ -68,17 +100,22 @@ void Intake::flush() {
 }
 
 bool Intake::pass_on(Source source, std::string_view bytes) {
-  if (!bytes.empty()) source == Source::pipe ? show_piped(bytes) : show_printed(bytes);
-  return !bytes.empty();
+  if (bytes.empty()) return false;
+  if (source == Source::pipe) {
+    show_piped(bytes);
+  } else if (const std::string_view shown = show_printed(bytes); terminal_.writer) {
+    notify(&Observer::on_output, shown);
+  }
+  return true;
 }
 
-void Intake::show_printed(std::string_view bytes) {
+std::string_view Intake::show_printed(std::string_view bytes) {
   const auto [shown, cursor_row] = console_.show(bytes, loop_.now());
-  if (!terminal_.writer) return;
+  if (!terminal_.writer) return shown;
   Command& command = *terminal_.writer;
   history_.write(command, command.tty ? shown : std::string_view(without_added_returns(shown)), loop_.now());
   if (cursor_row) command.output->align(*cursor_row);
-  notify(&Observer::on_output, shown);
+  return shown;
 }
 
 std::string Intake::without_added_returns(std::string_view bytes) {
@@ -97,16 +134,43 @@ void Intake::show_piped(std::string_view bytes) {
 }
 
 void Intake::learn_secrets(const Dialect& dialect, const SavedState& saved) {
-  if (!secrets_ || !saved.state || saved.state->variables == learnt_variables_) return;
+  if (!secrets_ || !learning_.finish() || !saved.state || saved.state->variables == learnt_variables_) return;
   learnt_variables_ = saved.state->variables;
-  for (const auto& [name, statement] : dialect.state().declarations(*learnt_variables_, names_secret))
-    secrets_->learn(name, declared_value(name, statement));
+  is_learning_ = true;
+  learning_.start(learnt_variables_->size() > large_variables_bytes,
+                  [this, format = &dialect.state(), variables = learnt_variables_] {
+                    return [this, variables, found = format->declarations(*variables, names_secret)] {
+                      for (const auto& [name, statement] : found) secrets_->learn(name, declared_value(name, statement));
+                      is_learning_ = false;
+                    };
+                  });
+}
+
+bool Intake::has_more_to_learn(const SavedState& saved) const {
+  return secrets_ && (saved.pending || is_learning_);
 }
 
 std::string Intake::redact(std::string_view text) {
   if (!secrets_) return std::string(text);
   secrets_->learn_assignments(text);
   return redacted(*secrets_, text);
+}
+
+void Intake::on_input(std::string_view keys, std::string shown, const TerminalModes& modes) {
+  if (!modes.relayed || base::trim(Echo::text_of_keys(keys)).empty()) return notify(&Observer::on_input, shown);
+  far_input_.add(keys, std::move(shown));
+}
+
+void Intake::on_persons_keys(std::string_view keys, bool hidden, const TerminalModes& modes) {
+  persons_lines_.type(keys, hidden, learn_typed());
+  // To an editor, keys are commands, and what it draws next is not their echo.
+  if (modes.echo || !console_.terminal().on_alternate_screen()) persons_echo_.expect(keys, modes.echo);
+}
+
+TypedLines::OnLine Intake::learn_typed() const {
+  return [this](std::string_view line, bool hidden) {
+    if (secrets_) secrets_->learn_typed(line, hidden);
+  };
 }
 
 }  // namespace shell_registry

@@ -6,12 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include "base/errand.hpp"
 #include "shell_registry/driver/saved_state.hpp"
 #include "shell_registry/host/event_loop.hpp"
 #include "shell_registry/input/console.hpp"
 #include "shell_registry/observer.hpp"
 #include "shell_registry/secrets/redactor.hpp"
 #include "shell_registry/shell/history.hpp"
+#include "shell_registry/shell/typing.hpp"
 
 namespace shell_registry {
 
@@ -39,8 +41,15 @@ class Intake {
 
   /// Costs nothing unless the variables have changed.
   void learn_secrets(const Dialect& dialect, const SavedState& saved);
+  /// Whether `saved` may yet show a secret that is not known.
+  [[nodiscard]] bool has_more_to_learn(const SavedState& saved) const;
   /// For a command or typed input, whose own assignments count too.
   std::string redact(std::string_view text);
+
+  /// A caller has typed `keys`, which are not hidden. `shown` is the same, redacted.
+  void on_input(std::string_view keys, std::string shown, const TerminalModes& modes);
+  /// A person has typed them. Only viewers get their echo, and all else gets asterisks.
+  void on_persons_keys(std::string_view keys, bool hidden, const TerminalModes& modes);
 
   template <class Event>
   void notify(Event event, const auto&... facts) const {
@@ -54,9 +63,13 @@ class Intake {
     std::shared_ptr<Command> writer;
   };
 
+  void filter(Source source, std::string_view bytes);
+  void mask_echo(std::string_view echo);
+  [[nodiscard]] TypedLines::OnLine learn_typed() const;
   /// For redacted bytes. True if there were any.
   bool pass_on(Source source, std::string_view bytes);
-  void show_printed(std::string_view bytes);
+  /// Returns what observers are to get.
+  std::string_view show_printed(std::string_view bytes);
   void show_piped(std::string_view bytes);
   /// A command without a terminal still prints on one if it is far, or opens /dev/tty. That ends its lines
   /// with CR LF.
@@ -73,6 +86,11 @@ class Intake {
   /// The bytes so far have ended with a carriage return, which may be the first half of a line's end.
   bool return_held_ = false;
   SharedText learnt_variables_;
+  base::Errand learning_;
+  bool is_learning_ = false;
+  UnprovenInput far_input_;
+  EchoTracker persons_echo_;
+  TypedLines persons_lines_;
 };
 
 }  // namespace shell_registry

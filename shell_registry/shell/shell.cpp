@@ -65,17 +65,23 @@ std::optional<Error> Shell::send(const InputRequest& request) {
   if (request.paste && !takes_pastes) commons_.notes.emplace_back(note::NotPasted{});
   if (takes_pastes && types_tab(request, pastes)) commons_.notes.emplace_back(note::TabTyped{});
 
-  typed = commons_.intake.redact(typed);
-  level().command()->output->expect_echo(hidden ? "" : typed, console.terminal().alternate_text());
-  if (hidden && !level().tty().modes().value_or(TerminalModes{}).hides_input()) console.hide_echo_of(typed);
-  if (!hidden) commons_.intake.notify(&Observer::on_input, typed);
+  std::string shown = commons_.intake.redact(typed);
+  const TerminalModes modes = level().tty().modes().value_or(TerminalModes{});
+  level().command()->output->expect_echo(hidden ? "" : shown, console.terminal().alternate_text());
+  if (hidden && !modes.hides_input()) console.hide_echo_of(shown);
+  if (!hidden) commons_.intake.on_input(typed, std::move(shown), modes);
   return std::nullopt;
 }
 
 bool Shell::type(std::string_view bytes) {
+  // What has been printed already is not to be taken for the echo.
+  receive_up_to(OutputReader::all_output);
   if (!level().takes_input()) return false;
   level().lift_timeout();
-  return commons_.console.type({std::string(bytes)}, commons_.loop.now());
+  if (!commons_.console.type({std::string(bytes)}, commons_.loop.now())) return false;
+  const Tty& tty = level().tty();
+  commons_.intake.on_persons_keys(bytes, commons_.console.hides_input(tty), tty.modes().value_or(TerminalModes{}));
+  return true;
 }
 
 void Shell::close(const std::function<void()>& done) {

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/render/notes.hpp"
+#include "server/safety/insertion.hpp"
+#include "server/tools/context.hpp"
+
+namespace server {
+
+/// Turns the placeholders in one call's arguments back into their values, if its client has been shown them.
+/// Do this last, so that rules and approvals see the placeholders.
+class Restoring {
+ public:
+  explicit Restoring(Context context) : context_(context) {}
+
+  /// For text that no shell reads, such as a directory.
+  void in_data(std::string& text);
+  void in_script(std::string& script);
+  /// `at_prompt`: a shell may read it.
+  void in_input(std::string& text, bool pasted, bool at_prompt);
+
+  /// Fails the call if a placeholder could not be turned back, and says whether it did.
+  [[nodiscard]] bool refuse(const mcp::ToolCall& call) const;
+  /// For the result.
+  [[nodiscard]] Notes notes() const;
+
+ private:
+  std::vector<Insertion> find_insertions(std::string_view text);
+  void check_script(std::string_view script, const std::vector<Insertion>& insertions, bool interactive);
+  /// `is_judged`: the rules and the approvals have judged the text, so the values must not change their verdict.
+  void insert(std::string& text, const std::vector<Insertion>& insertions, bool is_judged);
+  void set_refusal(std::string_view label, std::string_view why);
+
+  Context context_;
+  std::optional<std::string> refusal_;
+  /// The first text that only looks like a placeholder of this client's.
+  std::string unknown_;
+};
+
+/// A directory is needed before anyone can be asked. False if that has failed the call.
+[[nodiscard]] bool restore_directory(Context context, const mcp::ToolCall& call, std::optional<std::string>& directory);
+
+}  // namespace server

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+namespace shell_registry {
+
+/// How surely the name of a variable or a setting says that its value is a secret.
+enum class Telling {
+  not_at_all,
+  /// `key` and `token` are also what loops and parsers call their items.
+  faintly,
+  /// STRIPE_KEY, but also STORAGE_KEY.
+  probably,
+  surely,
+};
+
+Telling telling_of(std::string_view name);
+
+/// Whether it has no small letter, as the names in an environment have none.
+bool is_in_capitals(std::string_view name);
+
+}  // namespace shell_registry
