@@ -25,7 +25,7 @@ __sr_alerted() {
 # Under `set -e` an alert can come before that trap has called our function. A subshell then can't run one of its own.
 __sr_is_within_exit_trap() {
   [[ ${FUNCNAME[*]} == *__sr_exiting* ]] && builtin return 0
-  [[ -o errexit ]] || builtin return
+  [[ -o errexit ]] || builtin return 1
   # Ctrl-C follows the alert closely. If it ended the subshell, bash would unwind from here.
   builtin trap '' INT
   (builtin trap 'builtin exit 0' EXIT; builtin exit 3)
