@@ -19,7 +19,8 @@ constexpr std::string_view probe_name = "insertion-probe-";
 
 bool is_inert(std::string_view text) {
   return std::ranges::all_of(text, [](char byte) {
-    return base::is_name_part(byte) || (byte & 0x80) != 0 || std::string_view("-./:=+@%,").find(byte) != std::string_view::npos;
+    return base::is_name_part(byte) || (byte & 0x80) != 0 ||
+           std::string_view("-./:=+@%,").find(byte) != std::string_view::npos;
   });
 }
 
@@ -37,32 +38,39 @@ struct Surroundings {
 };
 
 std::string probe_for(std::string_view value, const std::string& program, Surroundings around) {
-  const auto has = [&](std::string_view characters) { return value.find_first_of(characters) != std::string_view::npos; };
-  const std::string unquoted = ");" + program + ";};" + program + ';';
+  const auto has = [&](std::string_view characters) {
+    return value.find_first_of(characters) != std::string_view::npos;
+  };
+  // The brackets lead out of an array, or out of `${a:-...}`.
+  const std::string unquoted = ';' + program + ";);" + program + ";};" + program + ';';
   std::string probe = is_inert(value) ? "value" : unquoted;
   if (has("$`\\") || (around.interactive && has("!")) || around.after_variable) probe += "$(" + program + ')';
   // fish reads two backslashes as one, even in single quotes.
-  const bool escapes = has("\\") && (around.has_escaping_quotes || value.find("\\\\") != std::string_view::npos);
+  const bool escapes =
+      has("\\") && (around.has_escaping_quotes || value.find("\\\\") != std::string_view::npos);
   if (has("'") || escapes) probe += '\'' + unquoted + '\'';
   if (has("\"")) probe += '"' + unquoted + '"';
   if (!has("\n")) return probe;
   // A line may end a here-document, and a line break ends a comment.
   while (!value.empty()) {
-    if (const std::string_view line = base::trim(base::take_until(value, '\n')); is_inert(line)) probe.append("\n").append(line);
+    if (const std::string_view line = base::trim(base::take_until(value, '\n')); is_inert(line))
+      probe.append("\n").append(line);
   }
   return probe + '\n' + program + '\n';
 }
 
 }  // namespace
 
-const Insertion* find_active_value(std::string_view script, std::span<const Insertion> insertions, bool interactive) {
+const Insertion* find_active_value(std::string_view script, std::span<const Insertion> insertions,
+                                   bool interactive) {
   Surroundings around{interactive, script.find("$'") != std::string_view::npos};
   const Insertion* first_probed = nullptr;
   std::string probed;
   for (const Insertion& insertion : insertions) {
     const std::string_view before(script.begin(), insertion.place.begin());
     around.after_variable = ends_in_variable(before);
-    if (first_probed == nullptr && (around.after_variable || !is_inert(insertion.value))) first_probed = &insertion;
+    if (first_probed == nullptr && (around.after_variable || !is_inert(insertion.value)))
+      first_probed = &insertion;
     const std::string program = std::string(probe_name) + std::to_string(&insertion - insertions.data());
     probed.append(before).append(probe_for(insertion.value, program, around));
     script = {insertion.place.end(), script.end()};
@@ -72,7 +80,8 @@ const Insertion* find_active_value(std::string_view script, std::span<const Inse
   std::size_t first = insertions.size();
   const auto note_probe = [&](const ProgramRun& run) {
     if (run.program.starts_with(probe_name))
-      first = std::min(first, base::parse_number<std::size_t>(run.program.substr(probe_name.size())).value_or(first));
+      first = std::min(
+          first, base::parse_number<std::size_t>(run.program.substr(probe_name.size())).value_or(first));
   };
   try {
     visit_programs(probed.append(script), {.on_run = note_probe});

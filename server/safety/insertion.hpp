@@ -12,8 +12,10 @@ struct Insertion {
   std::string_view value;
 };
 
-/// The first insertion, in order, whose value a shell would not take for plain text, be it the shell that gets the
-/// script or one that the script starts, as `sh -c` and `ssh` do. An `interactive` one also expands `!`.
-const Insertion* find_active_value(std::string_view script, std::span<const Insertion> insertions, bool interactive);
+/// The first insertion, in order, whose value a shell would not take for plain text, be it the shell that
+/// gets the script or one that the script starts, as `sh -c` and `ssh` do. An `interactive` one also expands
+/// `!`.
+const Insertion* find_active_value(std::string_view script, std::span<const Insertion> insertions,
+                                   bool interactive);
 
 }  // namespace server

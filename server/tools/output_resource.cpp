@@ -13,7 +13,8 @@ void reply_with_output(Context context, const mcp::ResourceCall& call,
   context.keep_unread_if_lost(call);
   auto* result = std::get_if<shell_registry::CommandResult>(&outcome);
   std::vector<std::string> parts;
-  parts.push_back(result ? std::move(result->output.text) : explain(std::get<shell_registry::Error>(outcome)));
+  parts.push_back(result ? std::move(result->output.text)
+                         : explain(std::get<shell_registry::Error>(outcome)));
   context.redaction.apply(parts.front());
   if (!result) return call.not_found(parts.front());
   if (result->output.loss) parts.push_back(loss_note(*result->output.loss));

@@ -28,7 +28,8 @@ class Redaction {
   void apply(std::string& text);
   /// Also adds `take_introduction`.
   void apply(Reply& reply);
-  /// For the person, and only within words. The model can make any text a secret, and must not hide a command so.
+  /// For the person, and only within words. The model can make any text a secret, and must not hide a command
+  /// so.
   void apply(Question& question) const;
 
   /// A note on what placeholders are, once the first has been shown.

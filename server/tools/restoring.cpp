@@ -23,10 +23,14 @@ void Restoring::in_script(std::string& script) {
 
 void Restoring::in_input(std::string& text, bool pasted, bool at_prompt) {
   const auto insertions = find_insertions(text);
-  const auto is_key = [&](unsigned char byte) { return byte < ' ' && !(pasted && (byte == '\n' || byte == '\t')); };
+  const auto is_key = [&](unsigned char byte) {
+    return byte < ' ' && !(pasted && (byte == '\n' || byte == '\t'));
+  };
   for (const auto& [label, value] : insertions) {
     if (std::ranges::any_of(value, is_key))
-      set_refusal(label, "has a line break or another control character, which would act as a key. Set paste, or put it in a command");
+      set_refusal(label,
+                  "has a line break or another control character, which would act as a key. Set paste, or "
+                  "put it in a command");
   }
   if (at_prompt) check_script(text, insertions, true);
   insert(text, insertions, true);
@@ -54,15 +58,19 @@ std::vector<Insertion> Restoring::find_insertions(std::string_view text) {
     text = {label.end(), text.end()};
     const auto* entry = secrets->placeholders().find(label);
     if (secrets->placeholders().has_forgotten(label)) {
-      set_refusal(label, "has been forgotten, since very many secrets have come after it. Read its text again");
+      set_refusal(label,
+                  "has been forgotten, since very many secrets have come after it. Read its text again");
     } else if (entry == nullptr || !context_.redaction.has_shown(*entry)) {
       if (unknown_.empty()) unknown_ = shell_registry::Placeholders::name_in(label);
     } else if (entry->is_plain_text()) {
       continue;
     } else if (checked.insert(label).second && secrets->was_typed(entry->text)) {
-      set_refusal(label, "stands for something that the user has typed, and never turns back. Use its variable, or ask them to type it again");
+      set_refusal(label,
+                  "stands for something that the user has typed, and never turns back. Use its variable, or "
+                  "ask them to type it again");
     } else if ((bytes += entry->text.size()) > limits::restored_bytes) {
-      set_refusal(label, "would take the call's secrets past " + std::to_string(limits::restored_bytes >> 20) + " MiB. Send it in parts");
+      set_refusal(label, "would take the call's secrets past " +
+                             std::to_string(limits::restored_bytes >> 20) + " MiB. Send it in parts");
     } else {
       // Or else the log, and a program that repeats it, would show it.
       if (entry->needs_lead) secrets->watch_for(*entry);
@@ -72,7 +80,8 @@ std::vector<Insertion> Restoring::find_insertions(std::string_view text) {
   return insertions;
 }
 
-void Restoring::check_script(std::string_view script, const std::vector<Insertion>& insertions, bool interactive) {
+void Restoring::check_script(std::string_view script, const std::vector<Insertion>& insertions,
+                             bool interactive) {
   if (const Insertion* active = find_active_value(script, insertions, interactive)) {
     set_refusal(active->place,
                 "has characters that would change the command's meaning where it stands. Put it in a "
@@ -90,7 +99,9 @@ void Restoring::insert(std::string& text, const std::vector<Insertion>& insertio
   }
   restored += rest;
   if (is_judged && (context_.rules.refusal(restored) || (find_hazard(restored) && !find_hazard(text))))
-    return set_refusal(insertions.front().place, "or a later one would change the command's meaning, to one that is destructive or denied. Spell the command out");
+    return set_refusal(insertions.front().place,
+                       "or a later one would change the command's meaning, to one that is destructive or "
+                       "denied. Spell the command out");
   text = std::move(restored);
 }
 

@@ -31,7 +31,8 @@ class Restoring {
  private:
   std::vector<Insertion> find_insertions(std::string_view text);
   void check_script(std::string_view script, const std::vector<Insertion>& insertions, bool interactive);
-  /// `is_judged`: the rules and the approvals have judged the text, so the values must not change their verdict.
+  /// `is_judged`: the rules and the approvals have judged the text, so the values must not change their
+  /// verdict.
   void insert(std::string& text, const std::vector<Insertion>& insertions, bool is_judged);
   void set_refusal(std::string_view label, std::string_view why);
 
@@ -42,6 +43,7 @@ class Restoring {
 };
 
 /// A directory is needed before anyone can be asked. False if that has failed the call.
-[[nodiscard]] bool restore_directory(Context context, const mcp::ToolCall& call, std::optional<std::string>& directory);
+[[nodiscard]] bool restore_directory(Context context, const mcp::ToolCall& call,
+                                     std::optional<std::string>& directory);
 
 }  // namespace server

@@ -124,6 +124,21 @@ function Exit-Pipe {
     $script:Pipe = $null
 }
 
+# A trace or an error of the server's own step would pass for the latest command's output.
+function Enter-Silence {
+    [DebuggerHidden()] param()
+    $script:Voices = [Console]::Out, [Console]::Error
+    [Console]::SetOut([IO.TextWriter]::Null)
+    [Console]::SetError([IO.TextWriter]::Null)
+}
+
+function Exit-Silence {
+    [DebuggerHidden()] param()
+    [Console]::SetOut($Voices[0])
+    [Console]::SetError($Voices[1])
+    $script:Voices = $null
+}
+
 # Returns the line for the console to run.
 function Enter-Step {
     [DebuggerHidden()] param([string] $Text)
@@ -131,6 +146,7 @@ function Enter-Step {
     # Ctrl-C is ignored for as long as the console remembers a thread that died handling one.
     if ($BreakThread.GetValue($ConsoleHost).ThreadState -eq 'Stopped') { $BreakThread.SetValue($ConsoleHost, $null) }
     if ($Pipe) { Enter-Pipe }
+    if ($Text.StartsWith('& $function:__sr_read.Module ')) { Enter-Silence }
     # Only a failure can make $? false, and nothing may stand before `using` or `param`.
     if ($HasFailed -and $Text.Contains('$?') -and $Text -notmatch '(?m)^\s*(using|param)\b') {
         $Text = "Write-Error '' -ErrorAction Ignore; $Text"
@@ -233,6 +249,7 @@ function Read-Line {
     if ($Phase -eq 'running') {
         $script:Phase = 'resting'
         $script:Status = if ($succeeded) { 0 } else { Get-FailureCode }
+        if ($Voices) { Exit-Silence }
         if ($Pipe) { Exit-Pipe }
         Send-EndMark
         Register-Reader

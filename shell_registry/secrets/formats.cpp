@@ -73,15 +73,19 @@ class TokenBody {
 
   [[nodiscard]] bool allows(char letter) const {
     using enum TokenFormat::Letters;
-    return format_.letters == capitals ? base::is_capital(letter) : format_.letters == any || (letter | 0x20) <= 'f';
+    return format_.letters == capitals ? base::is_capital(letter)
+                                       : format_.letters == any || (letter | 0x20) <= 'f';
   }
 
   bool take(char byte) {
-    if (base::is_letter(byte) ? !allows(byte) : !base::is_digit(byte) && format_.punctuation.find(byte) == std::string_view::npos)
+    if (base::is_letter(byte)
+            ? !allows(byte)
+            : !base::is_digit(byte) && format_.punctuation.find(byte) == std::string_view::npos)
       return false;
     ++length_;
     run_ = base::is_letter_or_digit(byte) ? run_ + 1 : 0;
-    looks_random_ |= base::is_capital(byte) || run_ >= min_random_run || (base::is_digit(byte) && prefix_.size() > 3);
+    looks_random_ |=
+        base::is_capital(byte) || run_ >= min_random_run || (base::is_digit(byte) && prefix_.size() > 3);
     if (infix_length_ < format_.infix.size())
       infix_length_ = byte == format_.infix[infix_length_] ? infix_length_ + 1 : 0;
     return true;

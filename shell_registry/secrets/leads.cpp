@@ -24,6 +24,8 @@ constexpr std::size_t max_value_bytes = 16 << 10;
 /// A value with more `=` and `:` in it is a list of other settings. So no byte is read for many leads.
 constexpr int max_separators = 4;
 constexpr std::size_t min_password = 6;
+/// No person makes these up, so a shorter one is an example.
+constexpr std::size_t min_token = 12;
 /// For a name that tells little.
 constexpr std::size_t min_random = 16;
 
@@ -114,8 +116,10 @@ LeadSearch find_name(std::string_view bytes, std::size_t at) {
   const bool has_separator = lead.name.size() <= max_name_bytes && take_separator(cursor, opener, lead);
   cursor.peek();
   if (cursor.ran_out()) return {.end = name_end, .is_undecided = true};
-  if (has_separator) lead.telling = telling_of(lead.name);
-  if (!has_separator || lead.telling == Telling::not_at_all) return {.end = name_end};
+  // The brace is that of `${NAME:-default}`, or of code.
+  if (!has_separator || (opener == '{' && lead.closer == 0)) return {.end = name_end};
+  lead.telling = telling_of(lead.name);
+  if (lead.telling == Telling::not_at_all) return {.end = name_end};
   lead.value_start = cursor.place();
   lead.is_in_list = is_one_of(opener, "?#&;,({[\"'`\\");
   lead.name.erase(0, lead.name.find_first_not_of("-."));
@@ -126,24 +130,26 @@ LeadSearch find_user(std::string_view bytes, std::size_t at) {
   TextCursor cursor(bytes, at);
   if (!cursor.take(url_keyword)) return {.is_undecided = cursor.ran_out()};
   while (cursor.place() - at < max_user_bytes && !ends_word(cursor.peek()) &&
-         !is_one_of(cursor.peek(), ":/?#\"'<>["))
+         !is_one_of(cursor.peek(), ":/?#\"'<>[\\"))
     cursor.next();
   const bool has_user = cursor.take(":");
   cursor.peek();
   if (!has_user || cursor.ran_out()) return {.is_undecided = cursor.ran_out()};
-  return {Lead{.value_start = cursor.place(), .name = "password", .form = Form::url, .closer = '@'}, cursor.place()};
+  return {Lead{.value_start = cursor.place(), .name = "password", .form = Form::url, .closer = '@'},
+          cursor.place()};
 }
 
 bool has_any(std::string_view text, std::string_view characters) {
   return text.find_first_of(characters) != std::string_view::npos;
 }
 
-/// `$NAME`, `${NAME}`, `{{ name }}`, `<name>`, `%s` and their like stand for a value.
+/// `$NAME`, `${NAME}`, `{{ name }}`, `<name>`, `%s`, `eyJhbG...` and their like stand for a value.
 bool is_template(std::string_view value, Looks looks) {
   for (const std::string_view opening : {"${", "$(", "{{", "#{", "%("}) {
     if (looks == Looks::random ? value.starts_with(opening) : value.find(opening) != std::string_view::npos)
       return true;
   }
+  if (value.ends_with("...") || value.ends_with("…")) return true;
   return looks != Looks::random && is_one_of(value.front(), "$%{<[(*&@!#`\\-:,/");
 }
 
@@ -154,8 +160,11 @@ bool may_be_code(const Lead& lead, std::string_view value, char after, Looks loo
   if (lead.form == Form::variable) return looks != Looks::random && has_any(value, "()<>`\\");
   if (has_any(value, "()[]{}<>\"") || value.find("::") != std::string_view::npos)
     return looks != Looks::random || !ends_line || is_one_of(value.back(), "()[]{}<>");
-  const bool is_name = std::ranges::all_of(value, [](char byte) { return base::is_name_part(byte) || byte == '.'; });
-  return looks != Looks::random && (has_any(value, "`\\") || (is_name && (has_any(value, "._") || is_one_of(after, ",;)"))));
+  const bool is_name =
+      std::ranges::all_of(value, [](char byte) { return base::is_name_part(byte) || byte == '.'; });
+  return looks != Looks::random &&
+         (has_any(value, "`\\") ||
+          (is_name && (has_any(value, "._") || is_one_of(after, lead.is_in_list ? ",)" : ",;)"))));
 }
 
 /// A passphrase has spaces, but so has the text of a message about one.
@@ -166,15 +175,24 @@ bool is_passphrase(const Lead& lead, std::string_view value) {
 
 /// A line of output says less than a variable does, since it may be source code or a manual.
 Looks looks_needed_after(const Lead& lead, std::string_view value) {
-  if (lead.form == Form::variable || lead.form == Form::url) return looks_needed_for(lead.telling);
+  if (lead.form == Form::variable) return looks_needed_for(lead.telling);
+  // CVS has cvs://:pserver:anonymous@HOST.
+  if (lead.form == Form::url) return has_any(value, ":") ? Looks::mixed : Looks::words;
   if (lead.form == Form::argument || lead.telling != Telling::surely) return Looks::random;
   // Names in a program are several words too, but are not joined by hyphens.
   const bool is_phrase = std::ranges::count(value, '-') >= 2 && !value.starts_with("my-");
   return is_phrase ? Looks::words : Looks::mixed;
 }
 
+std::size_t min_length_after(const Lead& lead) {
+  if (lead.telling == Telling::faintly) return min_random;
+  const std::string name = base::lower_case(lead.name);
+  return lead.form != Form::variable && (name.ends_with("token") || name.ends_with("key")) ? min_token
+                                                                                           : min_password;
+}
+
 bool is_secret(const Lead& lead, std::string_view value, char after) {
-  if (value.size() < (lead.telling == Telling::faintly ? min_random : min_password)) return false;
+  if (value.size() < min_length_after(lead)) return false;
   if (has_any(value, " ") && !is_passphrase(lead, value)) return false;
   const Looks looks = looks_of(value);
   return looks >= looks_needed_after(lead, value) && !is_template(value, looks) &&
@@ -187,7 +205,8 @@ SecretMatch match_password(std::string_view bytes, const Lead& lead) {
   std::string text;
   // A password may have an @ of its own, so the last one counts.
   std::size_t length = 0;
-  while (text.size() < max_user_bytes && !ends_word(cursor.peek()) && !is_one_of(cursor.peek(), "/\"'<>`\\")) {
+  while (text.size() < max_user_bytes && !ends_word(cursor.peek()) &&
+         !is_one_of(cursor.peek(), "/\"'<>`\\")) {
     if (cursor.peek() == '@') {
       match.end = cursor.taken();
       length = text.size();
@@ -196,7 +215,8 @@ SecretMatch match_password(std::string_view bytes, const Lead& lead) {
   }
   if (!is_secret(lead, std::string_view(text).substr(0, length), '@')) match.end = 0;
   // Far more often, it is a port.
-  if (cursor.ran_out()) match.hold = std::ranges::all_of(text, base::is_digit) ? hold::briefly : hold::a_while;
+  if (cursor.ran_out())
+    match.hold = std::ranges::all_of(text, base::is_digit) ? hold::briefly : hold::a_while;
   return match;
 }
 

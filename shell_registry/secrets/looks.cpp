@@ -17,22 +17,44 @@ using base::is_small;
 
 /// For each letter, those that often follow it in English and in programs. Half of all pairs are here, so
 /// random letters soon have one that is not.
-constexpr std::array<std::string_view, 26> usual_followers{
-    "bcdfgiklmnprstuvwxy", "aceijloprsuy", "acehiklmoprstuy", "abcdefilmoprstu", "abcdefghiklmnopqrstuvwxy",
-    "aefilorstuy", "aeghilnorsu", "aeilorstu", "abcdefgklmnoprstvxz", "aeou", "aeilosu", "abcdefilmnopstuvy",
-    "abcdeilmopstuy", "acdefgiklmnoprstuvy", "abcdefgiklmnoprstuvw", "acdefhiloprstuy", "u",
-    "abcdefgiklmnoprstuvwy", "acdefghiklmnopstuwy", "abcdefhilmnoprstuwy", "abcdefgilmnprst", "aeio",
-    "aehinors", "ceipt", "eilmnpst", "aei"};
+constexpr std::array<std::string_view, 26> usual_followers{"bcdfgiklmnprstuvwxy",
+                                                           "aceijloprsuy",
+                                                           "acehiklmoprstuy",
+                                                           "abcdefilmoprstu",
+                                                           "abcdefghiklmnopqrstuvwxy",
+                                                           "aefilorstuy",
+                                                           "aeghilnorsu",
+                                                           "aeilorstu",
+                                                           "abcdefgklmnoprstvxz",
+                                                           "aeou",
+                                                           "aeilosu",
+                                                           "abcdefilmnopstuvy",
+                                                           "abcdeilmopstuy",
+                                                           "acdefgiklmnoprstuvy",
+                                                           "abcdefgiklmnoprstuvw",
+                                                           "acdefhiloprstuy",
+                                                           "u",
+                                                           "abcdefgiklmnoprstuvwy",
+                                                           "acdefghiklmnopstuwy",
+                                                           "abcdefhilmnoprstuwy",
+                                                           "abcdefgilmnprst",
+                                                           "aeio",
+                                                           "aehinors",
+                                                           "ceipt",
+                                                           "eilmnpst",
+                                                           "aei"};
 
 /// Examples and defaults are made of these, and so are the names of settings.
 constexpr std::string_view example_words =
     "a access admin api app auth change changeme client db default demo dev development dummy enter example "
-    "fake goes here id in insecure is key local me my new not old pass passphrase passwd password placeholder "
+    "fake goes here id in insecure is key local me my new not old pass passphrase passwd password "
+    "placeholder "
     "please private prod production random real refresh replace root sample secret set some string test "
     "testing the this to todo token user value with your";
 /// A number after one of these is a part of a technical term.
 constexpr std::string_view numbered_terms =
-    "aes base crc ed es f float hs http i int ipv md oauth pbkdf pkcs python rs rsa s secp sha tls u uint utf v "
+    "aes base crc ed es f float hs http i int ipv md oauth pbkdf pkcs python rs rsa s secp sha tls u uint "
+    "utf v "
     "win x";
 
 /// Longer than this, a run of letters is several words.
@@ -69,14 +91,17 @@ class Makeup {
         take_field(value);
       } else {
         const bool is_ascii = (value.front() & 0x80) == 0;
-        has_symbol_ |= is_ascii && std::string_view(" \t\r\n_-./:,'").find(value.front()) == std::string::npos;
+        has_symbol_ |=
+            is_ascii && std::string_view(" \t\r\n_-./:,'").find(value.front()) == std::string::npos;
         value.remove_prefix(1);
       }
     }
   }
 
   [[nodiscard]] Looks looks() const {
-    if (has_random_run_ || (scraps_ >= 4 && scrap_length_ * 5 >= length_ * 2)) return Looks::random;
+    const bool is_choppy = joints_ >= 7 && joints_ * 4 >= length_;
+    if (has_random_run_ || (scraps_ >= 4 && (is_choppy || scrap_length_ * 5 >= length_ * 2)))
+      return Looks::random;
     if (words_ == 0 || (example_words_ == words_ && digits_ <= 1 && !has_symbol_)) return Looks::harmless;
     if (digits_ > 0 || has_symbol_) return Looks::mixed;
     return words_ > 1 ? Looks::words : Looks::harmless;
@@ -90,9 +115,11 @@ class Makeup {
       const std::string piece = base::lower_case(take_piece(value));
       const bool is_alone = is_first && (value.empty() || !base::is_letter_or_digit(value.front()));
       length_ += piece.size();
+      joints_ += is_first ? 0 : 1;
       if (is_digit(piece.front())) {
-        if (!base::among(before, numbered_terms)) digits_ += piece.size();
-        if (!is_alone) add_scrap(piece);
+        const bool is_term = base::among(before, numbered_terms);
+        if (!is_term) digits_ += piece.size();
+        if (!is_alone && !(is_term && before.size() > 1)) add_scrap(piece);
       } else {
         take_letters(piece, is_alone);
       }
@@ -118,6 +145,8 @@ class Makeup {
   std::size_t words_ = 0;
   std::size_t example_words_ = 0;
   std::size_t digits_ = 0;
+  /// Places where one piece touches the next.
+  std::size_t joints_ = 0;
   /// Pieces that are no words, and touch another piece. Random text falls into many of them.
   std::size_t scraps_ = 0;
   std::size_t scrap_length_ = 0;
@@ -138,8 +167,10 @@ bool is_number(std::string_view value) {
   value = after_all(value, "^~<>=v ");
   if (value.empty() || !is_digit(value.front())) return false;
   const std::string_view rest = after_all(value, digits);
-  const bool is_version = value.size() - rest.size() <= 4 && rest.size() > 1 && rest[0] == '.' && is_digit(rest[1]);
-  return is_version || after_all(value, "0123456789-+.,:_/ TZ").empty() || base::among(rest, "ms s m h d u L UL");
+  const bool is_version =
+      value.size() - rest.size() <= 4 && rest.size() > 1 && rest[0] == '.' && is_digit(rest[1]);
+  return is_version || after_all(value, "0123456789-+.,:_/ TZ").empty() ||
+         base::among(rest, "ms s m h d u L UL");
 }
 
 /// Whether it is one, however random the rest of it is. Base64 can start with a slash too.

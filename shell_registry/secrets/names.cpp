@@ -14,15 +14,17 @@ using base::among;
 
 /// Before "key" or "token", these leave no doubt.
 constexpr std::string_view credential_kinds =
-    "access admin api app auth bearer bot client deploy encryption license master oauth private refresh secret";
-constexpr std::string_view token_issuers = "ado airtable azdo azure devops docker dockerhub ext gh git github gitlab gl jira";
-/// Anywhere before it, these make it something else.
+    "access admin api app auth bearer bot client deploy encryption license master oauth private refresh "
+    "secret";
+constexpr std::string_view token_issuers =
+    "ado airtable azdo azure devops docker dockerhub ext gh git github gitlab gl jira";
+/// And these make it something else.
 constexpr std::string_view other_kinds =
-    "cache continuation foreign gpg idempotency next object page partition pgp primary pub public "
-    "publishable routing sort";
+    "cache continuation foreign gpg idempotency next object page partition pgp primary pub routing sort";
 /// After a secret's name, these say that the value only describes it.
 constexpr std::string_view descriptions =
-    "algorithm arn checksum digest dir file fingerprint id identifier ids name path pattern regex sha type uri url";
+    "algorithm arn checksum digest dir file fingerprint id identifier ids name path pattern regex sha type "
+    "uri url";
 
 /// Rules most names out quickly, since a shell may have a million.
 bool may_name_secret(std::string_view name) {
@@ -47,7 +49,8 @@ std::vector<std::string> words_of(std::string_view name) {
   char before = 0;
   for (const char byte : name) {
     if (base::is_letter(byte)) {
-      if (!base::is_letter(before) || (base::is_small(before) && base::is_capital(byte))) words.emplace_back();
+      if (!base::is_letter(before) || (base::is_small(before) && base::is_capital(byte)))
+        words.emplace_back();
       words.back() += static_cast<char>(byte | 0x20);
     }
     before = byte;
@@ -65,14 +68,17 @@ Telling telling_of_word(std::string_view word, std::string_view before, bool in_
   const bool is_alone = before.empty();
   if (among(word, "pass pwd")) return in_capitals && !is_alone ? surely : probably;
   // Otherwise it is a pattern.
-  if (word == "pat") return among(before, token_issuers) ? surely : is_alone || !in_capitals ? not_at_all : faintly;
+  if (word == "pat")
+    return among(before, token_issuers) ? surely : is_alone || !in_capitals ? not_at_all : faintly;
   if (among(word, "auth authorization credential credentials")) return faintly;
   if (ends_with("secret")) return word == "secret" && is_alone && !in_capitals ? probably : surely;
 
   const std::string_view noun = ends_with("token") ? "token" : ends_with("key") ? "key" : "";
   if (noun.empty()) return not_at_all;
   const std::string_view joined = word.substr(0, word.size() - noun.size());
-  if (among(joined.empty() ? before : joined, credential_kinds)) return surely;
+  const std::string_view kind = joined.empty() ? before : joined;
+  if (among(kind, credential_kinds)) return surely;
+  if (among(kind, other_kinds)) return not_at_all;
   if (noun == "token") return in_capitals ? surely : is_alone && joined.empty() ? faintly : probably;
   // A monkey or a hotkey.
   if (!joined.empty()) return not_at_all;
@@ -87,11 +93,11 @@ Telling telling_of(std::string_view name) {
   const bool in_capitals = is_in_capitals(name);
   Telling telling = not_at_all;
   std::string_view before;
-  bool is_other_kind = false;
   for (const auto words = words_of(name); const std::string& word : words) {
+    // NEXT_PUBLIC_API_KEY is sent to browsers, and FIELD_PASSWORD is the name of one.
+    if (among(word, "public publishable field")) return not_at_all;
     if (const Telling own = telling_of_word(word, before, in_capitals); own != not_at_all) {
-      telling = is_other_kind && own != surely ? not_at_all : own;
-      if (among(before, other_kinds) && among(word, "key token")) telling = not_at_all;
+      telling = own;
     } else if (among(word, descriptions)) {
       // Vault's secret_id is a password.
       telling = before == "secret" && word == "id" ? faintly : not_at_all;
@@ -99,7 +105,6 @@ Telling telling_of(std::string_view name) {
       // API_KEY_STAGING, but also passwordLabel.
       telling = in_capitals && telling == surely ? probably : faintly;
     }
-    is_other_kind |= among(word, other_kinds);
     before = word;
   }
   return telling;

@@ -21,7 +21,8 @@ bool is_label_byte(char byte) {
 
 /// A label's name and number.
 std::pair<std::string_view, std::uint64_t> parts_of(std::string_view label) {
-  const std::string_view inner = label.substr(placeholder_prefix.size(), label.size() - placeholder_prefix.size() - 1);
+  const std::string_view inner =
+      label.substr(placeholder_prefix.size(), label.size() - placeholder_prefix.size() - 1);
   const std::size_t space = inner.rfind(' ');
   const auto number = space == std::string_view::npos || inner.substr(space).starts_with(" 0")
                           ? std::nullopt
@@ -30,7 +31,8 @@ std::pair<std::string_view, std::uint64_t> parts_of(std::string_view label) {
 }
 
 std::string label_of(std::string_view name, std::uint64_t number) {
-  return std::string(placeholder_prefix).append(name) + (number > 1 ? ' ' + std::to_string(number) : "") + ']';
+  return std::string(placeholder_prefix).append(name) + (number > 1 ? ' ' + std::to_string(number) : "") +
+         ']';
 }
 
 }  // namespace
@@ -93,7 +95,8 @@ bool Placeholders::has_used(std::string_view label) const {
 }
 
 const Placeholders::Entry& Placeholders::add(std::string label, std::string_view text, bool needs_lead) {
-  for (bytes_ += text.size(); !oldest_first_.empty() && (oldest_first_.size() == max_entries || bytes_ > max_bytes);
+  for (bytes_ += text.size();
+       !oldest_first_.empty() && (oldest_first_.size() == max_entries || bytes_ > max_bytes);
        oldest_first_.pop_front()) {
     const Entry& oldest = oldest_first_.front();
     by_label_.erase(oldest.label);

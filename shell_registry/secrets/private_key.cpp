@@ -68,8 +68,7 @@ SecretMatch match_private_key(std::string_view bytes, std::size_t at) {
       if (bytes.substr(at).starts_with(private_key_prefix)) break;
       const SecretMatch last_line = match_key_marker(bytes, at, "-----END ");
       if (last_line.hold) return {body.material_end, private_key_name, hold::longest};
-      if (last_line.end != 0)
-        return {body.material_end != 0 || !body.is_odd ? last_line.end : 0, private_key_name};
+      if (last_line.end != 0) return {body.material_end != 0 ? last_line.end : 0, private_key_name};
     }
     if (const Gap gap = bytes[at] == '\033' ? gap_at(bytes, at) : Gap{at}; gap.end > at) {
       if (gap.leaves_row) body.take('\n', at);

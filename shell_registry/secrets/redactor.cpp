@@ -64,7 +64,8 @@ std::string Redactor::text_between(std::size_t start, std::size_t end) const {
   return medium_ == Medium::text ? std::string(bytes) : text_in(bytes, medium_ == Medium::terminal);
 }
 
-/// Text that looks like a placeholder needs one of its own, or it would turn into a secret when it comes back.
+/// Text that looks like a placeholder needs one of its own, or it would turn into a secret when it comes
+/// back.
 SecretMatch Redactor::match_lookalike(std::size_t at) {
   SecretMatch match = match_placeholder(bytes_, at);
   if (match.end <= done_) return match;
@@ -84,8 +85,12 @@ void Redactor::pass_until(std::size_t end) {
 void Redactor::replace(std::size_t start, const SecretMatch& match, bool needs_lead) {
   pass_until(start);
   // If the start of the secret has been let through, the placeholder stands for the rest.
-  passed_ += secrets_.placeholders().for_secret(match.name, text_between(done_, match.end), needs_lead || done_ > start).label;
-  if (medium_ != Medium::text) passed_ += settings_in(std::string_view(bytes_).substr(done_, match.end - done_));
+  if (done_ > start) pass_until(gap_at(bytes_, done_).end);
+  passed_ += secrets_.placeholders()
+                 .for_secret(match.name, text_between(done_, match.end), needs_lead || done_ > start)
+                 .label;
+  if (medium_ != Medium::text)
+    passed_ += settings_in(std::string_view(bytes_).substr(done_, match.end - done_));
   done_ = match.end;
 }
 

@@ -47,7 +47,8 @@ void Secrets::learn(std::string_view name, std::string_view value) {
   const Telling telling = telling_of(name);
   value = base::trim(value);
   // A terminal's codes are kept in variables such as key_up.
-  if (telling == Telling::not_at_all || value.starts_with('\033') || base::utf8::count(value) < min_characters)
+  if (telling == Telling::not_at_all || value.starts_with('\033') ||
+      base::utf8::count(value) < min_characters)
     return;
   if (looks_of(value) >= looks_needed_for(telling) && find_placeholder(value).empty())
     add(of_variables_, name, value);

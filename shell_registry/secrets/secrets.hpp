@@ -33,7 +33,8 @@ class Secrets {
   /// Whether the text has such a line in it, or is a part of one.
   [[nodiscard]] bool was_typed(std::string_view text) const;
 
-  /// The first place from `from` on where a secret, a lead's keyword or a placeholder may start, or else the end.
+  /// The first place from `from` on where a secret, a lead's keyword or a placeholder may start, or else the
+  /// end.
   [[nodiscard]] std::size_t next_candidate(std::string_view bytes, std::size_t from) const {
     return starts_.next(bytes, from);
   }

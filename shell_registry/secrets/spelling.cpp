@@ -55,11 +55,12 @@ Duration hold_for(std::size_t characters, bool moved_away) {
   return characters <= hold::chance_characters ? Duration() : hold::briefly;
 }
 
-/// How long the escape is that stands for `character`, such as \t or \303; 0 if `bytes` starts with none. One that
-/// has not all come yet counts.
+/// How long the escape is that stands for `character`, such as \t or \303; 0 if `bytes` starts with none. One
+/// that has not all come yet counts.
 std::size_t escape_length(std::string_view bytes, char character) {
   if (!bytes.starts_with('\\')) return 0;
-  if (character == ' ') return bytes.size() == 1 ? 1 : std::string_view("nrt ").find(bytes[1]) != std::string_view::npos ? 2 : 0;
+  if (character == ' ')
+    return bytes.size() == 1 ? 1 : std::string_view("nrt ").find(bytes[1]) != std::string_view::npos ? 2 : 0;
   const auto code = static_cast<unsigned char>(character);
   const auto digit = [&](int shift) { return static_cast<char>('0' + (code >> shift & 7)); };
   const std::string octal{'\\', digit(6), digit(3), digit(0)};
@@ -74,11 +75,15 @@ bool is_quoting(char byte, char before, char after) {
   return is_quote(byte) && (is_quote(before) || is_quote(after));
 }
 
-/// Past the gaps, spaces and tabs at `at`.
-std::size_t skip_white_space(std::string_view bytes, std::size_t at) {
+/// Past the gaps, spaces and tabs at `at`, and their escapes, unless a backslash is what is wanted after
+/// them.
+std::size_t skip_white_space(std::string_view bytes, std::size_t at, std::string_view wanted_after) {
+  const bool takes_escapes = !wanted_after.starts_with('\\');
   const std::size_t limit = std::min(bytes.size(), at + max_gap_bytes);
   while (at < limit) {
-    const std::size_t blank = bytes[at] == ' ' || bytes[at] == '\t' ? 1 : escape_length(bytes.substr(at), ' ');
+    const std::size_t blank = bytes[at] == ' ' || bytes[at] == '\t' ? 1
+                              : takes_escapes                       ? escape_length(bytes.substr(at), ' ')
+                                                                    : 0;
     const std::size_t next = blank > 0 ? at + blank : gap_at(bytes, at).end;
     if (next == at) break;
     at = next;
@@ -133,7 +138,9 @@ SecretMatch match_spelling(std::string_view bytes, std::size_t at, std::string_v
   while (matched < wanted.size()) {
     if (at == bytes.size()) return so_far(hold_for(matched, false));
     const char character = wanted[matched];
-    if (const std::size_t next = character == ' ' ? skip_white_space(bytes, at) : at; next > at) {
+    if (const std::size_t next =
+            character == ' ' ? skip_white_space(bytes, at, wanted.substr(matched + 1)) : at;
+        next > at) {
       if (next == bytes.size()) return so_far(hold_for(matched, false));
       take(next - at);
     } else if (bytes[at] == character) {
@@ -153,7 +160,8 @@ SecretMatch match_spelling(std::string_view bytes, std::size_t at, std::string_v
     } else if (const std::size_t length = escape_length(bytes.substr(at), character)) {
       if (length < 4) return so_far(hold_for(matched, false));
       take(length);
-    } else if (is_quoting(bytes[at], wanted[matched - 1], character) && ++quoting_bytes <= max_quoting_bytes) {
+    } else if (is_quoting(bytes[at], wanted[matched - 1], character) &&
+               ++quoting_bytes <= max_quoting_bytes) {
       ++at;
     } else {
       return so_far();
@@ -172,7 +180,8 @@ bool TextCursor::take(std::string_view text) {
 
 void TextCursor::skip_colours() {
   const std::size_t limit = std::min(bytes_.size(), taken_ + max_gap_bytes);
-  for (Gap gap{place_}; gap.end < limit && bytes_[gap.end] == escape_byte && take_sequence(bytes_, gap) && !gap.moves;)
+  for (Gap gap{place_};
+       gap.end < limit && bytes_[gap.end] == escape_byte && take_sequence(bytes_, gap) && !gap.moves;)
     place_ = gap.end;
 }
 

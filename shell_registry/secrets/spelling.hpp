@@ -50,8 +50,8 @@ struct Gap {
 
 /// The gap that starts at `at`, which is empty if a character does.
 Gap gap_at(std::string_view bytes, std::size_t at);
-/// Whether `wanted` is spelled from `at` on, as it is or as a shell or JSON would quote it. A space in it stands
-/// for any white space. The start of a long text counts without its end.
+/// Whether `wanted` is spelled from `at` on, as it is or as a shell or JSON would quote it. A space in it
+/// stands for any white space. The start of a long text counts without its end.
 SecretMatch match_spelling(std::string_view bytes, std::size_t at, std::string_view wanted);
 /// Whether `match_spelling` may take the byte for something other than itself.
 constexpr bool may_interrupt(char byte) {

@@ -13,7 +13,8 @@ constexpr std::uint8_t spelled = 1;
 constexpr std::uint8_t padded = 2;
 constexpr std::uint8_t interrupted = 4;
 constexpr int as_second_pair = 4;
-/// With the space and the quotes, all that `match_spelling` lets come between two characters starts with one of these.
+/// With the space and the quotes, all that `match_spelling` lets come between two characters starts with one
+/// of these.
 constexpr std::string_view interruptions = "\033\r\n\b\t\\";
 
 std::uint16_t byte_pair(const char* bytes) {
@@ -43,7 +44,8 @@ void StartFilter::allow(std::string_view text) {
   // A quote is written in several ways, but each starts with a quote or a backslash.
   if (text.substr(0, 3).find_first_of("'\"") == std::string_view::npos) return;
   for (const char quote : {'\'', '"'}) {
-    for (const char before : {text[0], text[1]}) mark_pair(before, quote, spelled | spelled << as_second_pair);
+    for (const char before : {text[0], text[1]})
+      mark_pair(before, quote, spelled | spelled << as_second_pair);
     for (int any = 0; any < 256; ++any) mark_pair(quote, static_cast<char>(any), spelled << as_second_pair);
   }
 }

@@ -86,8 +86,7 @@ std::vector<std::pair<std::string_view, std::string>> secret_assignments(std::st
       // Further on in a line, a name in small letters is more often code, as in `sorted(a, key=str.lower)`.
       const bool is_variable =
           before.empty() || before.ends_with("export ") || before.ends_with("; ") ||
-          (std::string_view(" \t\n;").find(before.back()) != std::string_view::npos &&
-           is_in_capitals(name));
+          (std::string_view(" \t\n;").find(before.back()) != std::string_view::npos && is_in_capitals(name));
       if (!is_variable || !names_secret(name)) continue;
       std::string_view rest = text.substr(equals + 1);
       std::string value = take_word(rest);

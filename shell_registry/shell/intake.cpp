@@ -81,7 +81,8 @@ Time Intake::advance(Time now) {
   const bool printed = pass_on(Source::terminal, terminal_.redactor->release(now, hold));
   const bool piped = pass_on(Source::pipe, pipe_.redactor->release(now));
   if (printed || piped) return now;
-  return std::min({terminal_.redactor->due(), pipe_.redactor->due(), is_learning_ ? now + learning_poll : Time::max()});
+  return std::min(
+      {terminal_.redactor->due(), pipe_.redactor->due(), is_learning_ ? now + learning_poll : Time::max()});
 }
 
 void Intake::flush() {
@@ -140,7 +141,8 @@ void Intake::learn_secrets(const Dialect& dialect, const SavedState& saved) {
   learning_.start(learnt_variables_->size() > large_variables_bytes,
                   [this, format = &dialect.state(), variables = learnt_variables_] {
                     return [this, variables, found = format->declarations(*variables, names_secret)] {
-                      for (const auto& [name, statement] : found) secrets_->learn(name, declared_value(name, statement));
+                      for (const auto& [name, statement] : found)
+                        secrets_->learn(name, declared_value(name, statement));
                       is_learning_ = false;
                     };
                   });
@@ -157,7 +159,8 @@ std::string Intake::redact(std::string_view text) {
 }
 
 void Intake::on_input(std::string_view keys, std::string shown, const TerminalModes& modes) {
-  if (!modes.relayed || base::trim(Echo::text_of_keys(keys)).empty()) return notify(&Observer::on_input, shown);
+  if (!modes.relayed || base::trim(Echo::text_of_keys(keys)).empty())
+    return notify(&Observer::on_input, shown);
   far_input_.add(keys, std::move(shown));
 }
 

@@ -80,7 +80,8 @@ bool Shell::type(std::string_view bytes) {
   level().lift_timeout();
   if (!commons_.console.type({std::string(bytes)}, commons_.loop.now())) return false;
   const Tty& tty = level().tty();
-  commons_.intake.on_persons_keys(bytes, commons_.console.hides_input(tty), tty.modes().value_or(TerminalModes{}));
+  commons_.intake.on_persons_keys(bytes, commons_.console.hides_input(tty),
+                                  tty.modes().value_or(TerminalModes{}));
   return true;
 }
 
@@ -128,7 +129,9 @@ void Shell::introduce() {
   commons_.console.end_command(root_.tty());
   commons_.console.show("\033[H\033[2J", commons_.loop.now());
   touch();
-  for (Observer* observer : observers_) observer->on_opened(describe(*this));
+  ShellInfo info = describe(*this);
+  for (std::string* text : {&info.name, &info.directory}) *text = commons_.intake.redact(*text);
+  for (Observer* observer : observers_) observer->on_opened(info);
 }
 
 Time Shell::advance(Time now, bool asked, std::size_t crowd) {

@@ -44,7 +44,8 @@ void UnprovenInput::add(std::string_view keys, std::string shown) {
 
 std::optional<std::string> UnprovenInput::prove(std::string_view bytes) {
   if (!shown_) return std::nullopt;
-  for (auto echo = echo_.find(bytes); !echo.empty(); echo = echo_.find(bytes)) bytes = {echo.end(), bytes.end()};
+  for (auto echo = echo_.find(bytes); !echo.empty(); echo = echo_.find(bytes))
+    bytes = {echo.end(), bytes.end()};
   return echo_.is_complete() ? std::exchange(shown_, std::nullopt) : std::nullopt;
 }
 

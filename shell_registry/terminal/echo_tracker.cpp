@@ -28,7 +28,8 @@ struct IgnoredSequences {
 
 void EchoTracker::expect(std::string_view keys, bool certain) {
   // A password at a far prompt has no echo, and must not stand in the way of the next.
-  while (!runs_.empty() && !runs_.front().certain && runs_.front().passed_over > 0 && !(is_open_ && runs_.size() == 1))
+  while (!runs_.empty() && !runs_.front().certain && runs_.front().passed_over > 0 &&
+         !(is_open_ && runs_.size() == 1))
     miss();
   IgnoredSequences ignored;
   for (const char& byte : keys) {

@@ -29,6 +29,8 @@ set_tests_properties(guides PROPERTIES TIMEOUT 600)
 # Under the sanitizers the guides run once, which is enough for them.
 if(NOT SHELL_REGISTRY_SANITIZE)
   add_suite(invariants invariants LINK guide_scenarios harness)
+  add_suite(corpus corpus SLOW LINK harness)
+  target_compile_definitions(test-corpus PRIVATE CLIENTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/clients")
   add_suite(reruns reruns SLOW LINK guide_scenarios harness)
   foreach(suite invariants reruns)
     target_compile_definitions(test-${suite} PRIVATE GUIDES_DIR="${PROJECT_SOURCE_DIR}/guides")

@@ -43,6 +43,50 @@ TEST_CASE("The advised command lets a person type a password that is kept nowher
     REQUIRE_THAT(kept, !mentions("marzipan"));
 }
 
+TEST_CASE("The echo of a person's keys is seen by the person alone") {
+  Fixture t;
+  auto& server = t.start({"--record", t.home / "casts"});
+  const bool far = GENERATE(false, true);
+  CAPTURE(far);
+  server.call("create_shell", far ? Json{{"via", "script /dev/null -qc sh"}} : Json::object());
+  server.run(
+      "mkfifo go; echo working; cat go; read -r DB_PASSWORD; export DB_PASSWORD; echo \"got "
+      "${#DB_PASSWORD}\"",
+      {{"shellId", "shell-1"}, {"background", true}, {"waitFor", "working"}});
+  Person person(t, {"shell-1"});
+  person.sees("working");
+  std::string typed;
+  for (const char* keys : {"m", "a", "rzi", "pan-91"}) {
+    person.types(keys);
+    person.sees("working\n" + (typed += keys));
+  }
+  person.types("\r");
+  write_file(t.work / "go", "");
+  person.sees("got 11");
+  await_idle(server);
+  says(server.read({{"screen", true}})["output"], {"***********\ngot 11"});
+
+  const Json there{{"shellId", "shell-1"}};
+  has(server.run("echo $DB_PASSWORD", there), {{"output", "[redacted DB_PASSWORD]\n"}});
+  says(server.refused("execute_shell_command",
+                      {{"shellId", "shell-1"}, {"command", "echo '[redacted DB_PASSWORD]'"}}),
+       {"the user has typed"});
+  for (const std::string& kept :
+       {Json(server.received()).dump(), read_file(files_in(t.home / "casts").at(0))})
+    REQUIRE_THAT(kept, !mentions("rzi") && !mentions("pan-91"));
+}
+
+TEST_CASE("What a person types at a hidden prompt is redacted when a program prints it") {
+  Fixture t;
+  auto& server = t.start();
+  server.run("read -rsp 'Password: ' p");
+  Person person(t, {"shell-1"});
+  person.sees("Password:");
+  person.types("marzx\x7fipan-91\r");
+  await_idle(server);
+  has(server.run("echo $p"), {{"output", "[redacted typed input]\n"}});
+}
+
 TEST_CASE("A viewer sees the screen as it is, then each command and how it ended") {
   Fixture t;
   auto& server = t.start();

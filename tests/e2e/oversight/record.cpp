@@ -75,6 +75,20 @@ TEST_CASE("A recording has no password that was typed at a raw prompt, even if t
   CHECK_THAT(cast.output, !mentions("hunt") && !mentions("er22"));
 }
 
+TEST_CASE("A recording has far input only if that was echoed") {
+  Fixture t;
+  auto& server = t.start({"--record", t.home / "casts"});
+  server.call("create_shell", {{"via", "script /dev/null -qc 'bash --norc'"}});
+  server.run("read -rsp 'Unseal: ' a; read -rp 'Name: ' b; read -rsp 'Again: ' c",
+             {{"shellId", "shell-1"}, {"waitFor", "Unseal"}});
+  server.send("unechoed", {{"waitFor", "Name"}});
+  server.send("plain", {{"waitFor", "Again"}});
+  has(server.send("unechoed"), {{"exitCode", 0}});
+  const Cast cast = only_cast(t.home / "casts");
+  CHECK(cast.input == "plain\r");
+  CHECK_THAT(cast.text, !mentions("unechoed"));
+}
+
 TEST_CASE("A recording undoes what a command left on the terminal") {
   Fixture t;
   auto& server = t.start({"--record", t.home / "casts"});

@@ -82,8 +82,8 @@ TEST_CASE("A server with other safety options is refused, and told which") {
         "shell-registry stop work"});
   says(refusal({"--confirm", "destructive"}),
        {"session has --confirm always.", "server has --confirm destructive."});
-  says(refusal({"--allow", "ls", "--redact", "--via", "ssh box"}),
-       {"server has --allow ls --redact --via 'ssh box'."});
+  says(refusal({"--allow", "ls", "--no-redact", "--via", "ssh box"}),
+       {"server has --allow ls --no-redact --via 'ssh box'."});
   says(refusal({"--sandbox", "--allow-write", "."}),
        {"server has --allow-write " + t.work.string() + " --sandbox."});
   says(refusal({"--isolate", "--allow-network", "--deny-read", "/secret"}),

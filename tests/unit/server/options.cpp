@@ -157,7 +157,7 @@ TEST_CASE("Every guard must match for a server to join a session") {
                mentions("--" + option.name));
   }
   CHECK(guards ==
-        "via confirm allow deny redact sandbox allow-write isolate deny-read allow-network record ");
+        "via confirm allow deny no-redact sandbox allow-write isolate deny-read allow-network record ");
 }
 
 TEST_CASE("Help and the version go to stdout, and mistakes to stderr") {

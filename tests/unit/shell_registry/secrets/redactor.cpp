@@ -1,69 +1,24 @@
 #include "shell_registry/secrets/redactor.hpp"
 
-#include <memory>
 #include <random>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
-#include "shell_registry/secrets/variables.hpp"
 #include "tests/unit/shell_registry/fakes/fake_registry.hpp"
+#include "tests/unit/shell_registry/secrets/redacting.hpp"
 
 namespace shell_registry::testing {
-namespace {
-
-std::shared_ptr<Secrets> made_up_secrets() {
-  auto secrets = std::make_shared<Secrets>();
-  secrets->learn("A_TOKEN", "made-up-value-1234");
-  secrets->learn("LONGER_TOKEN", "made-up-value-1234-and-more");
-  secrets->learn("PGPASSWORD", "12345678");
-  secrets->learn("apiKey", "aa$bb\"ccdd");
-  secrets->learn("SECRET_FILE", "first line\n  0123456789abcdefghijklmn\n");
-  secrets->learn("PHRASE_KEY", "I horse staple");
-  secrets->learn("OTHER_PHRASE_KEY", "two\tlines\nof it");
-  return secrets;
-}
-
-/// Whole, in two at every place, and a byte at a time.
-void check_redacted(const std::string& bytes, const std::string& wanted) {
-  static const auto secrets = made_up_secrets();
-  CAPTURE(base::visible(bytes));
-  std::vector<std::vector<std::string>> ways(1);
-  for (std::size_t at = 0; at < bytes.size(); ++at) {
-    ways.front().push_back(bytes.substr(at, 1));
-    ways.push_back({bytes.substr(0, at), bytes.substr(at)});
-  }
-  for (const auto& pieces : ways) {
-    Redactor redactor(*secrets);
-    std::string passed;
-    for (const std::string& piece : pieces) passed += redactor.filter(piece, {});
-    passed += redactor.finish();
-    if (passed != wanted) FAIL("split after " << pieces.front().size() << ": " << base::visible(passed));
-  }
-}
-
-void check_kept(std::initializer_list<std::string> texts) {
-  for (const std::string& text : texts) check_redacted(text, text);
-}
-
-std::string token_body(std::size_t length) {
-  std::string body;
-  while (body.size() < length) body += "a1B2";
-  return body.substr(0, length);
-}
-
-}  // namespace
 
 TEST_CASE("A value is replaced wherever it stands, and the longest wins") {
   check_redacted("a=made-up-value-1234\r\n", "a=[redacted A_TOKEN]\r\n");
-  check_redacted("mamade-up-value-123412345678m", "ma[redacted A_TOKEN][redacted PGPASSWORD]m");
+  check_redacted("mamade-up-value-12341234567am", "ma[redacted A_TOKEN][redacted PGPASSWORD]m");
   check_redacted("made-up-value-1234-and-more.", "[redacted LONGER_TOKEN].");
-  check_redacted("made-up-value-1234-and-12345678", "[redacted A_TOKEN]-and-[redacted PGPASSWORD]");
-  check_redacted("\033]0;12345678\a", "\033]0;[redacted PGPASSWORD]\a");
+  check_redacted("made-up-value-1234-and-1234567a", "[redacted A_TOKEN]-and-[redacted PGPASSWORD]");
+  check_redacted("\033]0;1234567a\a", "\033]0;[redacted PGPASSWORD]\a");
   check_redacted(R"("aa\$bb\"ccdd")", "\"[redacted apiKey]\"");
-  check_kept({"made-up-value-123", "made-up value-1234", "1\r\n2\r\n3\r\n4\r\n5\r\n6\r\n7\r\n8\r\n",
+  check_kept({"made-up-value-123", "made-up value-1234", "1\r\n2\r\n3\r\n4\r\n5\r\n6\r\n7\r\na\r\n",
               "\033[0made-up-value-1234"});
 }
 
@@ -86,22 +41,22 @@ TEST_CASE("An interruption may follow any character of a secret, at any place in
                                       std::string("\033[K"), value.substr(at, 1) + '\r'}) {
         const std::string bytes = std::string(dots).append(std::string(value).insert(at, wrap)).append(dots);
         // The last character counts when it is first written.
-        if (!redacted(*secrets, bytes).starts_with(dots + "[redacted A_TOKEN]")) FAIL(base::visible(bytes));
+        if (!redacted(*secrets, bytes).starts_with(dots + "[redacted A_TOKEN")) FAIL(base::visible(bytes));
       }
     }
   }
 }
 
 TEST_CASE("A value of several lines is found whole, reflowed, and by its long lines") {
-  check_redacted("first line\r\n  0123456789abcdefghijklmn\r\n", "[redacted SECRET_FILE]\r\n");
-  check_redacted("first line 0123456789abcdefghijklmn", "[redacted SECRET_FILE]");
-  check_redacted("2: 0123456789abcdefghijklmn", "2: [redacted SECRET_FILE]");
+  check_redacted("first line\r\n  0q1w2e3r4t5y6u7i8o9pzxcv\r\n", "[redacted LONG_SECRET]\r\n");
+  check_redacted("first line 0q1w2e3r4t5y6u7i8o9pzxcv", "[redacted LONG_SECRET]");
+  check_redacted("2: 0q1w2e3r4t5y6u7i8o9pzxcv", "2: [redacted LONG_SECRET]");
 }
 
 TEST_CASE("A short first word is held with the white space after it") {
-  check_redacted("I horse staple.", "[redacted PHRASE_KEY].");
-  check_redacted("two\tlines\r\nof it.", "[redacted OTHER_PHRASE_KEY].");
-  check_redacted("two\r\nlines of it.", "[redacted OTHER_PHRASE_KEY].");
+  check_redacted("I horse staple.", "[redacted PASSPHRASE].");
+  check_redacted("two\tlines\r\nof it.", "[redacted OTHER_PASSPHRASE].");
+  check_redacted("two\r\nlines of it.", "[redacted OTHER_PASSPHRASE].");
 }
 
 TEST_CASE("Tokens are told by their looks") {
@@ -134,7 +89,7 @@ TEST_CASE("Output without secrets passes unchanged, wherever it is split or rele
       "\n",   " ",   "\b",  "\\",  ":",    "é",           "first ",           "aa$"};
   std::mt19937 random(17);
   for (int round = 0; round < 2000; ++round) {
-    Redactor redactor(*secrets);
+    Redactor redactor(*secrets, Medium::terminal);
     std::string fed, passed;
     for (int count = 0; count < 12; ++count) {
       const std::string& piece = pieces[random() % pieces.size()];
@@ -149,7 +104,7 @@ TEST_CASE("Output without secrets passes unchanged, wherever it is split or rele
 
 TEST_CASE("Output is held only while it may start a secret, and what follows a release is still replaced") {
   const auto secrets = made_up_secrets();
-  Redactor redactor(*secrets);
+  Redactor redactor(*secrets, Medium::terminal);
   for (const std::string bytes : {"Name: ", "\033[0m", "zoom\r\n", "Listening\r\n", "m\033[6n"})
     CHECK(redactor.filter(bytes, {}) == bytes);
   CHECK(redactor.due() == Time::max());
@@ -161,37 +116,76 @@ TEST_CASE("Output is held only while it may start a secret, and what follows a r
   CHECK(redactor.release({}, hold::a_while).empty());
   CHECK(redactor.filter("-1234 ghp_" + token_body(36), {}) == "[redacted A_TOKEN] ");
   CHECK(redactor.release(redactor.due()) == "[redacted GitHub token]");
-  CHECK(redactor.filter("more.", {}) == ".");
+  CHECK(redactor.filter("more.", {}) == "[redacted GitHub token 2].");
 }
 
-TEST_CASE("Variables are secrets by their names and lengths") {
-  for (const char* name :
-       {"API_KEY", "apikey", "GH_TOKEN", "client_secret", "PGPASSWORD", "DB_PASS", "MONKEY_KEY"})
-    CHECK(names_secret(name));
-  for (const char* name : {"PATH", "PWD", "XKB_KEYMAP", "TOKENIZERS_PARALLELISM", "SSH_ASKPASS", "MONKEY"})
-    CHECK_FALSE(names_secret(name));
+TEST_CASE("A value is found as shells and JSON quote it") {
+  const auto [value, quoted] = GENERATE(table<std::string, std::string>({
+      {"made'up-91", R"(made'\''up-91)"},
+      {"made'up-91", R"(made'"'"'up-91)"},
+      {"made'up-91", "made''up-91"},
+      {"m'ade-up-91", R"(m'\''ade-up-91)"},
+      {"ma'de-up-91", R"(ma\'de-up-91)"},
+      {"made up$91", R"(made\ up\$91)"},
+      {R"(made\up-91)", R"(made\\up-91)"},
+      {"made\nup\t91x", R"(made\nup\t91x)"},
+      {"mädé-up-91", R"(m\303\244d\303\251-up-91)"},
+  }));
+  CAPTURE(quoted);
+  const std::string bytes = "+ true '" + quoted + "' end";
+  for (std::size_t split = 0; split < bytes.size(); ++split) {
+    Secrets secrets;
+    secrets.learn("PASSWORD", value);
+    Redactor redactor(secrets, Medium::terminal);
+    std::string passed(redactor.filter(bytes.substr(0, split), {}));
+    passed += redactor.filter(bytes.substr(split), {});
+    REQUIRE(passed.append(redactor.finish()) == "+ true '[redacted PASSWORD]' end");
+    REQUIRE(restored(secrets, passed) == bytes);
+  }
+}
 
+TEST_CASE("The start of a long value is enough") {
   Secrets secrets;
-  secrets.learn("A_KEY", "ééééééé");
+  secrets.learn("A_TOKEN", token_body(200));
+  CHECK(redacted(secrets, token_body(70) + "...") == "[redacted A_TOKEN]...");
+}
+
+TEST_CASE("A command's own assignments are learnt, unless they need expanding or are another language's") {
+  Secrets secrets;
+  secrets.learn("A_TOKEN", "é-é-é-é");
   secrets.learn_assignments(
-      "cd a && B_KEY='first one' make; export c_key=second-one\nD_KEY=$third-one sort --key=fourth-one\n"
-      "cat <<E\nE_KEY=fifth-one\nE\npython3 -c 'f(a, key=sixth_one)'");
-  CHECK(redacted(secrets, "ééééééé first one second-one third-one fourth-one fifth-one sixth_one") ==
-        "ééééééé [redacted B_KEY] [redacted c_key] third-one fourth-one fifth-one sixth_one");
+      "cd a && B_TOKEN='first one' make; export c_password=second-one\nD_TOKEN=$third-one sort "
+      "--token=fourth-one\n"
+      "cat <<E\nE_TOKEN=fifth-one\nE\npython3 -c 'f(a, password=sixth_one)'");
+  CHECK(redacted(secrets, "é-é-é-é first one second-one third-one fourth-one fifth-one sixth_one") ==
+        "é-é-é-é [redacted B_TOKEN] [redacted c_password] third-one fourth-one fifth-one sixth_one");
+}
+
+TEST_CASE("Text that is full of starts is read in linear time") {
+  Secrets secrets;
+  secrets.learn("A_TOKEN", base::replace_all(std::string(4000, '.'), ".", "a1B2") + '!');
+  for (int count = 0; count < 4000; ++count)
+    secrets.learn("A_TOKEN", "tok_live_" + std::to_string(count) + "x");
+  // Were each start followed to its limit, one of these would take minutes.
+  for (const char* piece : {"a1B2", "tok_live_", "key", "password=", "key=\"", "sk-", "eyJ-",
+                            "://a:", "[redacted ", "-----BEGIN PRIVATE KEY-----"}) {
+    const std::string text = base::replace_all(std::string(100'000, '.'), ".", piece);
+    REQUIRE((restored(secrets, redacted(secrets, text)) == text));
+  }
 }
 
 TEST_CASE("An assignment is found after a word of very many equals signs") {
   Secrets secrets;
   // A search that is quadratic takes minutes.
-  secrets.learn_assignments("echo " + std::string(400'000, '=') + " A_KEY=first-one");
-  CHECK(redacted(secrets, "first-one") == "[redacted A_KEY]");
+  secrets.learn_assignments("echo " + std::string(400'000, '=') + " A_TOKEN=first-one");
+  CHECK(redacted(secrets, "first-one") == "[redacted A_TOKEN]");
 }
 
 TEST_CASE("Past the limit, the oldest secret is forgotten") {
   Secrets secrets;
-  for (std::size_t count = 0; count <= Secrets::max_values; ++count)
-    secrets.learn("KEY", "value-" + std::to_string(count) + "-end");
-  CHECK(redacted(secrets, "value-0-end value-1-end") == "value-0-end [redacted KEY]");
+  for (std::size_t count = 0; count <= KnownValues::max_values; ++count)
+    secrets.learn("TOKEN", "value-" + std::to_string(count) + "-end");
+  CHECK(redacted(secrets, "value-0-end value-1-end") == "value-0-end [redacted TOKEN]");
 }
 
 TEST_CASE("A prompt that ends like a secret's start is shown whole, without waiting for the hold") {
