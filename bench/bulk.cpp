@@ -92,37 +92,6 @@ Rows measure_seq(const Setup& setup) {
   return {measure_drain(setup, "`seq 1000000`", {"seq 1000000", text.size(), text}, 1.25)};
 }
 
-Rows measure_redaction(const Setup& setup) {
-  const LogFile log = write_log(setup.scratch, 25, Style::coloured);
-  const std::string text = log_lines(1, log.lines);
-  const std::string last_line = text.substr(text.rfind('\n', text.size() - 2));
-  // Sixteen secrets that start with each hexadecimal digit, so that the log's numbers often look like one.
-  guide::Launch launch = setup.scratch.launch({setup.server, "--redact"});
-  constexpr std::string_view digits = "0123456789abcdef";
-  for (std::size_t first = 0; first < digits.size(); ++first) {
-    std::string& value = launch.environment["TOKEN_" + std::to_string(first)];
-    for (std::size_t place = 0; place < 32; ++place)
-      value += digits[(first + place * place * 7) % digits.size()];
-  }
-  Ours redacting(launch), plain(setup);
-  expect_text(redacting.complete("echo $TOKEN_1").at("output").get<std::string>(), "[redacted TOKEN_1]\n");
-
-  const auto flood = [&](Ours& server) -> Trial {
-    return [&] {
-      const Stopwatch watch;
-      const Json result = server.complete("cat " + log.name);
-      const Seconds time = watch.elapsed();
-      expect_ending(result.at("output").get<std::string>(), last_line);
-      expect_text(guide::read_file(result.at("outputFile").get<std::string>()), text);
-      return time;
-    };
-  };
-  const auto samples = interleave({flood(redacting), flood(plain)}, {.rounds = 9});
-  const Seconds with = samples.front().median(), without = samples.back().median();
-  return {compare("`cat` of that log with `--redact` and 16 secrets", {time_text(with)}, with / without, 1.25,
-                  "the same without (" + time_text(without) + ")")};
-}
-
 Rows measure_page(const Setup& setup) {
   constexpr std::uint64_t page_lines = 100;
   constexpr std::uint64_t places = 9;

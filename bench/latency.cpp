@@ -11,7 +11,6 @@
 namespace bench {
 namespace {
 
-constexpr Schedule quick_calls{.rounds = 40, .batch = 25};
 constexpr Schedule launches{.rounds = 15};
 
 template <class Stateless>

@@ -21,10 +21,12 @@ Rows measure_flood(const Setup& setup);
 // bulk.cpp
 Rows measure_cat(const Setup& setup);
 Rows measure_pipe(const Setup& setup);
-Rows measure_redaction(const Setup& setup);
 Rows measure_seq(const Setup& setup);
 Rows measure_page(const Setup& setup);
 Rows measure_search(const Setup& setup);
+
+// redaction.cpp
+Rows measure_redaction(const Setup& setup);
 
 // footprint.cpp
 Rows measure_memory(const Setup& setup);

@@ -33,6 +33,8 @@ struct Schedule {
   int batch = 1;
 };
 
+inline constexpr Schedule quick_calls{.rounds = 40, .batch = 25};
+
 /// Gives the trials turns, so that a change in the machine's pace touches all alike. A first round warms
 /// them up and is not counted. An empty trial gets no samples.
 [[nodiscard]] std::vector<Samples> interleave(const std::vector<Trial>& trials, Schedule schedule);

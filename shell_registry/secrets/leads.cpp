@@ -24,10 +24,9 @@ constexpr std::size_t max_value_bytes = 16 << 10;
 /// A value with more `=` and `:` in it is a list of other settings. So no byte is read for many leads.
 constexpr int max_separators = 4;
 constexpr std::size_t min_password = 6;
-/// No person makes these up, so a shorter one is an example.
-constexpr std::size_t min_token = 12;
-/// For a name that tells little.
-constexpr std::size_t min_random = 16;
+constexpr std::size_t min_token = 16;
+/// Many things are called keys, and the secret ones are long.
+constexpr std::size_t min_doubtful_key = 20;
 
 bool is_one_of(char byte, std::string_view characters) {
   return characters.find(byte) != std::string_view::npos;
@@ -119,10 +118,11 @@ LeadSearch find_name(std::string_view bytes, std::size_t at) {
   // The brace is that of `${NAME:-default}`, or of code.
   if (!has_separator || (opener == '{' && lead.closer == 0)) return {.end = name_end};
   lead.telling = telling_of(lead.name);
-  if (lead.telling == Telling::not_at_all) return {.end = name_end};
+  lead.name.erase(0, lead.name.find_first_not_of("-."));
+  // In data, that is what an item is filed under.
+  if (lead.telling == Telling::not_at_all || lead.name == "key") return {.end = name_end};
   lead.value_start = cursor.place();
   lead.is_in_list = is_one_of(opener, "?#&;,({[\"'`\\");
-  lead.name.erase(0, lead.name.find_first_not_of("-."));
   return {std::move(lead), cursor.place()};
 }
 
@@ -145,7 +145,7 @@ bool has_any(std::string_view text, std::string_view characters) {
 
 /// `$NAME`, `${NAME}`, `{{ name }}`, `<name>`, `%s`, `eyJhbG...` and their like stand for a value.
 bool is_template(std::string_view value, Looks looks) {
-  for (const std::string_view opening : {"${", "$(", "{{", "#{", "%("}) {
+  for (const std::string_view opening : {"${", "$(", "{{", "#{", "%(", "%s"}) {
     if (looks == Looks::random ? value.starts_with(opening) : value.find(opening) != std::string_view::npos)
       return true;
   }
@@ -155,22 +155,30 @@ bool is_template(std::string_view value, Looks looks) {
 
 /// Without quotes, a value may be an expression in a program, or markup. `after` is what has ended it.
 bool may_be_code(const Lead& lead, std::string_view value, char after, Looks looks) {
-  if (lead.closer != 0) return false;
+  if (lead.closer != 0) return lead.closer == '<' && (after != '<' || has_any(value, "[("));
   const bool ends_line = after == '\n' || after == '\r' || after == 0;
   if (lead.form == Form::variable) return looks != Looks::random && has_any(value, "()<>`\\");
   if (has_any(value, "()[]{}<>\"") || value.find("::") != std::string_view::npos)
     return looks != Looks::random || !ends_line || is_one_of(value.back(), "()[]{}<>");
-  const bool is_name =
-      std::ranges::all_of(value, [](char byte) { return base::is_name_part(byte) || byte == '.'; });
-  return looks != Looks::random &&
-         (has_any(value, "`\\") ||
-          (is_name && (has_any(value, "._") || is_one_of(after, lead.is_in_list ? ",)" : ",;)"))));
+  if (looks == Looks::random) return false;
+  if (std::ranges::all_of(value, base::is_name_part))
+    return has_any(value, "_") || is_one_of(after, lead.is_in_list ? ",)" : ",;)");
+  constexpr std::array<std::string_view, 7> signs{".", "`", "\\", "??", "==", "&&", "||"};
+  return value.ends_with(':') || std::ranges::any_of(signs, [&](std::string_view sign) {
+           return value.find(sign) != std::string_view::npos;
+         });
 }
 
 /// A passphrase has spaces, but so has the text of a message about one.
 bool is_passphrase(const Lead& lead, std::string_view value) {
   return lead.form == Form::variable && lead.telling == Telling::surely &&
          lead.name.find("PASS") != std::string::npos && !is_one_of(value.back(), " .:");
+}
+
+/// No person makes such a value up, so a short or a wordy one is an example.
+bool is_issued(const Lead& lead) {
+  const std::string name = base::lower_case(lead.name);
+  return name.find("token") != std::string::npos || name.ends_with("key");
 }
 
 /// A line of output says less than a variable does, since it may be source code or a manual.
@@ -180,15 +188,14 @@ Looks looks_needed_after(const Lead& lead, std::string_view value) {
   if (lead.form == Form::url) return has_any(value, ":") ? Looks::mixed : Looks::words;
   if (lead.form == Form::argument || lead.telling != Telling::surely) return Looks::random;
   // Names in a program are several words too, but are not joined by hyphens.
-  const bool is_phrase = std::ranges::count(value, '-') >= 2 && !value.starts_with("my-");
+  const bool is_phrase = std::ranges::count(value, '-') >= 2 && !value.starts_with("my-") && !is_issued(lead);
   return is_phrase ? Looks::words : Looks::mixed;
 }
 
 std::size_t min_length_after(const Lead& lead) {
-  if (lead.telling == Telling::faintly) return min_random;
-  const std::string name = base::lower_case(lead.name);
-  return lead.form != Form::variable && (name.ends_with("token") || name.ends_with("key")) ? min_token
-                                                                                           : min_password;
+  if (lead.telling == Telling::faintly)
+    return base::lower_case(lead.name).ends_with("key") ? min_doubtful_key : min_token;
+  return lead.form != Form::variable && is_issued(lead) ? min_token : min_password;
 }
 
 bool is_secret(const Lead& lead, std::string_view value, char after) {

@@ -46,14 +46,18 @@ constexpr std::array<std::string_view, 26> usual_followers{"bcdfgiklmnprstuvwxy"
 
 /// Examples and defaults are made of these, and so are the names of settings.
 constexpr std::string_view example_words =
-    "a access admin api app auth change changeme client db default demo dev development dummy enter example "
-    "fake goes here id in insecure is key local me my new not old pass passphrase passwd password "
+    "a abc access admin api app auth change changeme client db default demo dev development dummy enter "
+    "example "
+    "fake field goes here id in insecure is key local me my new not oauth old pass passphrase passwd "
+    "password "
     "placeholder "
-    "please private prod production random real refresh replace root sample secret set some string test "
+    "please private prod production random real refresh replace root sample secret secure set some string "
+    "test "
     "testing the this to todo token user value with your";
 /// A number after one of these is a part of a technical term.
 constexpr std::string_view numbered_terms =
-    "aes base crc ed es f float hs http i int ipv md oauth pbkdf pkcs python rs rsa s secp sha tls u uint "
+    "aes auth base crc ed es f float hs http i int ipv md oauth pbkdf pkcs python rs rsa s secp sha tls u "
+    "uint "
     "utf v "
     "win x";
 
@@ -103,6 +107,7 @@ class Makeup {
     if (has_random_run_ || (scraps_ >= 4 && (is_choppy || scrap_length_ * 5 >= length_ * 2)))
       return Looks::random;
     if (words_ == 0 || (example_words_ == words_ && digits_ <= 1 && !has_symbol_)) return Looks::harmless;
+    if (example_words_ == words_ && digits_ > 0 && !has_symbol_) return Looks::trivial;
     if (digits_ > 0 || has_symbol_) return Looks::mixed;
     return words_ > 1 ? Looks::words : Looks::harmless;
   }
@@ -110,20 +115,19 @@ class Makeup {
  private:
   /// A field is a run of letters and digits.
   void take_field(std::string_view& value) {
-    std::string before;
     for (bool is_first = true; !value.empty() && base::is_letter_or_digit(value.front()); is_first = false) {
       const std::string piece = base::lower_case(take_piece(value));
       const bool is_alone = is_first && (value.empty() || !base::is_letter_or_digit(value.front()));
       length_ += piece.size();
       joints_ += is_first ? 0 : 1;
       if (is_digit(piece.front())) {
-        const bool is_term = base::among(before, numbered_terms);
+        const bool is_term = base::among(before_, numbered_terms);
         if (!is_term) digits_ += piece.size();
-        if (!is_alone && !(is_term && before.size() > 1)) add_scrap(piece);
+        if (!is_alone && !(is_term && before_.size() > 1)) add_scrap(piece);
       } else {
         take_letters(piece, is_alone);
       }
-      before = piece;
+      before_ = piece;
     }
   }
 
@@ -141,6 +145,8 @@ class Makeup {
     scrap_length_ += piece.size();
   }
 
+  /// The latest piece.
+  std::string before_;
   std::size_t length_ = 0;
   std::size_t words_ = 0;
   std::size_t example_words_ = 0;
@@ -163,7 +169,7 @@ bool is_number(std::string_view value) {
   constexpr std::string_view digits = "0123456789";
   // A longer one is a key.
   constexpr std::size_t max_hexadecimal = 20;
-  if (value.starts_with("0x")) return value.size() <= max_hexadecimal;
+  if (value.starts_with("0x")) return std::min(value.size(), value.find(',')) <= max_hexadecimal;
   value = after_all(value, "^~<>=v ");
   if (value.empty() || !is_digit(value.front())) return false;
   const std::string_view rest = after_all(value, digits);

@@ -12,6 +12,8 @@ enum class Looks {
   harmless,
   /// Several words: `correct-horse-battery`, but also `created_at`.
   words,
+  /// An example with a number: `secret123`.
+  trivial,
   /// Words with a number or a symbol: `Summer2024!`.
   mixed,
   random,

@@ -23,7 +23,8 @@ constexpr std::string_view other_kinds =
     "cache continuation foreign gpg idempotency next object page partition pgp primary pub routing sort";
 /// After a secret's name, these say that the value only describes it.
 constexpr std::string_view descriptions =
-    "algorithm arn checksum digest dir file fingerprint id identifier ids name path pattern regex sha type "
+    "algorithm arn checksum digest dir encoding file fingerprint handle id identifier ids name path pattern "
+    "regex sha type "
     "uri url";
 
 /// Rules most names out quickly, since a shell may have a million.
@@ -94,8 +95,8 @@ Telling telling_of(std::string_view name) {
   Telling telling = not_at_all;
   std::string_view before;
   for (const auto words = words_of(name); const std::string& word : words) {
-    // NEXT_PUBLIC_API_KEY is sent to browsers, and FIELD_PASSWORD is the name of one.
-    if (among(word, "public publishable field")) return not_at_all;
+    // NEXT_PUBLIC_API_KEY is sent to browsers, and FIELD_PASSWORD and INVALID_TOKEN are names for things.
+    if (among(word, "public publishable field invalid")) return not_at_all;
     if (const Telling own = telling_of_word(word, before, in_capitals); own != not_at_all) {
       telling = own;
     } else if (among(word, descriptions)) {

@@ -1,6 +1,7 @@
 #include "shell_registry/secrets/redactor.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "shell_registry/secrets/leads.hpp"
 
@@ -19,10 +20,10 @@ std::string_view Redactor::release(Time now, Duration hold) {
 }
 
 std::string_view Redactor::finish() {
-  const std::string_view rest = scan(Duration::max());
+  passed_ = std::string(scan(Duration::max()));
   bytes_.clear();
   undecided_ = done_ = 0;
-  return rest;
+  return passed_;
 }
 
 std::string_view Redactor::scan(Duration waited) {
@@ -54,6 +55,11 @@ std::string_view Redactor::scan(Duration waited) {
     const std::size_t from = std::max(at + 1, match.end);
     at = secrets_.next_candidate(bytes_, from);
     if (search.lead && search.lead->value_start >= from) at = std::min(at, search.lead->value_start);
+  }
+  if (passed_.empty() && at > done_) {
+    // Nothing was replaced, as in most of a flood, so nothing is copied.
+    const std::size_t start = std::exchange(done_, at);
+    return std::string_view(bytes_).substr(start, at - start);
   }
   pass_until(at);
   return passed_;

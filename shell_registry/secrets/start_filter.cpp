@@ -23,6 +23,10 @@ std::uint16_t byte_pair(const char* bytes) {
   return pair;
 }
 
+std::uint16_t hash_of_three(const char* bytes) {
+  return static_cast<std::uint16_t>(byte_pair(bytes) * 40'503U + static_cast<unsigned char>(bytes[2]));
+}
+
 }  // namespace
 
 StartFilter::StartFilter() {
@@ -41,8 +45,10 @@ void StartFilter::allow(std::string_view text) {
     mark_pair(text[0], interruption, interrupted);
     mark_pair(text[1], interruption, spelled << as_second_pair);
   }
+  triples_.set(hash_of_three(text.data()));
+  if (std::ranges::none_of(text.substr(0, 3), may_interrupt)) return;
+  has_quotable_start_.set(static_cast<unsigned char>(text[0]));
   // A quote is written in several ways, but each starts with a quote or a backslash.
-  if (text.substr(0, 3).find_first_of("'\"") == std::string_view::npos) return;
   for (const char quote : {'\'', '"'}) {
     for (const char before : {text[0], text[1]})
       mark_pair(before, quote, spelled | spelled << as_second_pair);
@@ -67,21 +73,30 @@ std::size_t StartFilter::next(std::string_view bytes, std::size_t from) const {
   while (from + 2 < bytes.size()) {
     while (from + 10 < bytes.size() && (any_of_four(from) | any_of_four(from + 4)) == 0) from += 8;
     for (const std::size_t end = std::min(from + 8, bytes.size() - 2); from < end; ++from) {
-      const int ways = ways_at(from);
-      if (ways != 0 && ((ways & spelled) != 0 || goes_on(bytes, from))) return from;
+      if (ways_at(from) != 0 && goes_on(bytes, from)) return from;
     }
   }
   while (from < bytes.size() && !is_marked(bytes[from], ' ', padded)) ++from;
   return from;
 }
 
-/// Most lines and colours that end with a secret's first character are ruled out here, once for all secrets.
+/// The pairs may be those of two different texts, and most lines and colours that end with a text's first
+/// character go on otherwise. Both are ruled out here, once for all texts.
 bool StartFilter::goes_on(std::string_view bytes, std::size_t at) const {
-  const char first = bytes[at];
-  if (is_marked(first, ' ', spelled)) return true;
-  const std::size_t next = gap_at(bytes, at + 1).end;
-  return next == bytes.size() || bytes[next] == first || bytes[next] == '\\' ||
-         is_marked(first, bytes[next], spelled);
+  std::array<char, 3> start{bytes[at]};
+  for (std::size_t count = 1; count < start.size(); ++count) {
+    if (++at < bytes.size() && may_interrupt(bytes[at])) {
+      if (has_quotable_start_[static_cast<unsigned char>(start.front())]) return true;
+      const Gap gap = gap_at(bytes, at);
+      at = gap.end;
+      // A line editor may now repeat a character.
+      if (gap.moves && !gap.breaks_line) return true;
+    }
+    if (at == bytes.size() || bytes[at] == '\\') return true;
+    start[count] = bytes[at];
+    if (count == 1 && !is_marked(start[0], start[1], spelled)) return false;
+  }
+  return triples_[hash_of_three(start.data())];
 }
 
 }  // namespace shell_registry

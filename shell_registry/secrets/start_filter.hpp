@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <string_view>
 
@@ -24,6 +25,10 @@ class StartFilter {
   /// For each two bytes, the ways in which a text may have them as its first and second byte (the low bits)
   /// or as its second and third (the high bits). So two look-ups test three bytes.
   std::array<std::uint8_t, 1 << 16> pairs_{};
+  /// By the hash of a text's first three bytes.
+  std::bitset<1 << 16> triples_;
+  /// By a text's first byte: it has a space, a quote or a backslash among those three.
+  std::bitset<256> has_quotable_start_;
 };
 
 }  // namespace shell_registry

@@ -29,7 +29,7 @@ set_tests_properties(guides PROPERTIES TIMEOUT 600)
 # Under the sanitizers the guides run once, which is enough for them.
 if(NOT SHELL_REGISTRY_SANITIZE)
   add_suite(invariants invariants LINK guide_scenarios harness)
-  add_suite(corpus corpus SLOW LINK harness)
+  add_suite(corpus corpus SLOW LINK harness tools)
   target_compile_definitions(test-corpus PRIVATE CLIENTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/clients")
   add_suite(reruns reruns SLOW LINK guide_scenarios harness)
   foreach(suite invariants reruns)

@@ -3,11 +3,13 @@
 
 #include <filesystem>
 #include <iostream>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "server/tools/redaction.hpp"
+#include "shell_registry/secrets/redactor.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/harness/fixture.hpp"
 
@@ -16,8 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A result holds a million characters, and a changelog is about four times its compressed size.
-constexpr std::uintmax_t max_file_bytes = 200'000;
 constexpr std::string_view extensions =
     ".c .cjs .cmake .fish .h .hpp .js .json .lock .mjs .pl .pm .py .sh .toml .ts .vim .yaml .yml";
 
@@ -30,8 +30,7 @@ std::vector<fs::path> packaged_files() {
       const fs::path& path = entry.path();
       const bool is_wanted =
           base::among(path.extension().string(), extensions) || path.filename() == "changelog.gz";
-      if (is_wanted && !entry.is_symlink() && entry.is_regular_file() && entry.file_size() <= max_file_bytes)
-        files.push_back(path);
+      if (is_wanted && !entry.is_symlink() && entry.is_regular_file()) files.push_back(path);
     }
   }
   return files;
@@ -40,33 +39,29 @@ std::vector<fs::path> packaged_files() {
 }  // namespace
 
 TEST_CASE("Under an awkward environment, at most one real file in a thousand is altered") {
-  Fixture t;
-  t.environment.insert({{"POSTGRES_PASSWORD", "postgres"},
-                        {"MYSQL_PWD", "password"},
-                        {"SECRET_KEY", "development"},
-                        {"JWT_SECRET", "test-secret"},
-                        {"API_TOKEN", "undefined"},
-                        {"ADMIN_PASS", "12345678"},
-                        {"SORT_KEY", "created_at"},
-                        {"STORAGE_KEY", "node_modules"},
-                        {"SSH_KEY", "/usr/share"},
-                        {"TOKEN_TYPE", "access_token"},
-                        {"AUTH_TOKEN", "https://github.com"},
-                        {"DEPLOY_TOKEN", "made-up-value-1234"}});
-  auto& redacting = t.start({}, {.remember = false});
-  auto& plain = t.start({"--no-redact"}, {.remember = false});
-  redacting.run("for key in name devDependencies; do token=identifier secret=Copyright; done");
-  has(redacting.run("echo $DEPLOY_TOKEN"), {{"output", "[redacted DEPLOY_TOKEN]\n"}});
+  const auto secrets = std::make_shared<shell_registry::Secrets>();
+  secrets->learn_assignments(
+      "POSTGRES_PASSWORD=postgres MYSQL_PWD=password SECRET_KEY=development JWT_SECRET=test-secret "
+      "API_TOKEN=undefined ADMIN_PASS=12345678 SORT_KEY=created_at STORAGE_KEY=node_modules "
+      "SSH_KEY=/usr/share "
+      "TOKEN_TYPE=access_token AUTH_TOKEN=https://github.com DEPLOY_TOKEN=made-up-value-1234\n"
+      "key=devDependencies; token=identifier; secret=Copyright");
+  REQUIRE(redacted(*secrets, "made-up-value-1234") == "[redacted DEPLOY_TOKEN]");
+  // What one file is found to hold is then looked for in all the rest, as it is for a client.
+  server::Redaction client(secrets);
 
+  const Fixture t;
   const auto files = packaged_files();
-  const Json all{{"maxOutputChars", 1'000'000}, {"tty", false}};
   std::size_t altered = 0;
   for (const fs::path& file : files) {
-    const std::string command =
-        (file.extension() == ".gz" ? "gzip -dc " : "cat ") + base::single_quoted(file.string());
-    if (redacting.run(command, all)["output"] == plain.run(command, all)["output"]) continue;
+    const std::string text = file.extension() == ".gz"
+                                 ? guide::run_program(t.launch({"gzip", "-dc", file})).output
+                                 : read_file(file);
+    std::string shown = redacted(*secrets, text);
+    client.apply(shown);
+    if (shown == text) continue;
     ++altered;
-    std::cout << file.string() << '\n';
+    std::cout << file.string() << ": " << shell_registry::find_placeholder(shown) << '\n';
   }
   std::cout << altered << " of " << files.size() << " files were altered.\n";
   REQUIRE(files.size() >= 2000);

@@ -126,12 +126,12 @@ TEST_CASE("A literal value is found by the name before it, in each kind of file"
   check_found("_authToken", "//registry.example.com/:_authToken=«x7Qp2mZk9Lw4Tn8Vb3Rd»");
   check_found("client-key-data", "    client-key-data: «LS0tx7Qp2mZk9Lw4Tn8Vb3Rd==»");
   check_found("Authorization", "> Authorization: Bearer «x7Qp2mZk9Lw4Tn8Vb3Rd»");
-  check_found("access_token", "GET /a?access_token=«x7Qp2mZk9Lw4»&b=c");
+  check_found("access_token", "GET /a?access_token=«x7Qp2mZk9Lw4Tn8V»&b=c");
   check_found("token", "serve --token «x7Qp2mZk9Lw4Tn8Vb3Rd» --port 80");
   check_found("password", "machine a login b password «x7Qp2mZk9Lw4»");
   check_found("password", "<password>«Harbour91»</password>");
   check_found("password", "'password' => '«Harbour91»',");
-  check_found("API_KEY", "os.environ['API_KEY'] = '«x7Qp2mZk9Lw4»'");
+  check_found("API_KEY", "os.environ['API_KEY'] = '«x7Qp2mZk9Lw4Tn8V»'");
 }
 
 TEST_CASE("Colours between a name and its value don't hide it") {
@@ -151,6 +151,8 @@ TEST_CASE("A password in an address is found, and an address without one is left
 
 TEST_CASE("Source code, lock files and prose are left alone") {
   for (const std::string line : {"password = self.password",
+                                 "const accessToken = state?.tokens?.access_token",
+                                 "secret: this.#auth.secret2",
                                  "connect(password=db_password2, token=token)",
                                  "token = tokens[i + 1]",
                                  "secret = os.environ.get('APP_SECRET')",
