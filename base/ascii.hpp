@@ -27,6 +27,15 @@ constexpr bool is_letter_or_digit(char byte) {
   return is_letter(byte) || is_digit(byte);
 }
 
+constexpr bool is_one_of(char byte, std::string_view characters) {
+  return characters.find(byte) != std::string_view::npos;
+}
+
+/// A space or a control character.
+constexpr bool ends_word(char byte) {
+  return static_cast<unsigned char>(byte) <= ' ';
+}
+
 /// One that a variable's name may have.
 constexpr bool is_name_part(char byte) {
   return is_letter_or_digit(byte) || byte == '_';

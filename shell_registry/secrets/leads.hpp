@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "shell_registry/secrets/names.hpp"
-#include "shell_registry/secrets/spelling.hpp"
 
 namespace shell_registry {
 
@@ -49,7 +48,5 @@ std::vector<std::string> lead_keywords();
 
 /// The lead whose keyword starts at `at`.
 LeadSearch find_lead(std::string_view bytes, std::size_t at);
-/// Its value, if that is a secret. The match's name is the lead's own.
-SecretMatch match_value(std::string_view bytes, const Lead& lead);
 
 }  // namespace shell_registry

@@ -121,7 +121,7 @@ class Makeup {
       length_ += piece.size();
       joints_ += is_first ? 0 : 1;
       if (is_digit(piece.front())) {
-        const bool is_term = base::among(before_, numbered_terms);
+        const bool is_term = base::among(before_, numbered_terms) && (!is_first || before_.size() > 1);
         if (!is_term) digits_ += piece.size();
         if (!is_alone && !(is_term && before_.size() > 1)) add_scrap(piece);
       } else {

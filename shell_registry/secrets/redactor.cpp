@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "shell_registry/secrets/leads.hpp"
+#include "shell_registry/secrets/led_value.hpp"
 
 namespace shell_registry {
 
