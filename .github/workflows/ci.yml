@@ -25,6 +25,7 @@ jobs:
           - scripts/check-all cross
           - scripts/check-all guides
           - scripts/check-all soak
+          - scripts/check-all corpus
           - scripts/check-all clients
     runs-on: ubuntu-24.04
     timeout-minutes: 40

@@ -88,7 +88,8 @@ LeadSearch find_name(std::string_view bytes, std::size_t at) {
   TextCursor cursor(bytes, at);
   while (is_name_byte(cursor.peek()) && lead.name.size() < max_name_bytes) lead.name += cursor.next();
   const std::size_t name_end = cursor.place();
-  if (!base::is_one_of(cursor.peek(), "=:\"'\\> \t")) return {.end = name_end, .is_undecided = cursor.ran_out()};
+  if (!base::is_one_of(cursor.peek(), "=:\"'\\> \t"))
+    return {.end = name_end, .is_undecided = cursor.ran_out()};
 
   std::string before = text_before(bytes, at);
   const auto start = std::find_if_not(before.rbegin(), before.rend(), is_name_byte).base();

@@ -49,8 +49,8 @@ bool may_be_code(const Lead& lead, std::string_view value, char after, Looks loo
     return has_any(value, "_") || is_one_of(after, lead.is_in_list ? ",)" : ",;)");
   // As in `this.#auth?.token`.
   const bool is_expression = has_any(value, ".") && std::ranges::all_of(value, [](char byte) {
-    return base::is_name_part(byte) || is_one_of(byte, ".?#!=&|");
-  });
+                               return base::is_name_part(byte) || is_one_of(byte, ".?#!=&|");
+                             });
   return is_expression || has_any(value, "`\\") || value.ends_with(':');
 }
 

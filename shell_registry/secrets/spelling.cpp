@@ -1,8 +1,12 @@
 #include "shell_registry/secrets/spelling.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 
 #include "base/ascii.hpp"
+#include "base/strings.hpp"
+#include "base/utf8.hpp"
 
 namespace shell_registry {
 namespace {
@@ -55,17 +59,34 @@ Duration hold_for(std::size_t characters, bool moved_away) {
   return characters <= hold::chance_characters ? Duration() : hold::briefly;
 }
 
-/// How long the escape is that stands for `character`, such as \t or \303; 0 if `bytes` starts with none. One
-/// that has not all come yet counts.
-std::size_t escape_length(std::string_view bytes, char character) {
+/// How long the escape for white space is that `bytes` starts with. One that has not all come yet counts.
+std::size_t blank_escape_length(std::string_view bytes) {
   if (!bytes.starts_with('\\')) return 0;
-  if (character == ' ')
-    return bytes.size() == 1 ? 1 : std::string_view("nrt ").find(bytes[1]) != std::string_view::npos ? 2 : 0;
-  const auto code = static_cast<unsigned char>(character);
-  const auto digit = [&](int shift) { return static_cast<char>('0' + (code >> shift & 7)); };
-  const std::string octal{'\\', digit(6), digit(3), digit(0)};
-  bytes = bytes.substr(0, octal.size());
-  return code >= 0x80 && octal.starts_with(bytes) ? bytes.size() : 0;
+  return bytes.size() == 1 ? 1 : base::is_one_of(bytes[1], "nrt ") ? 2 : 0;
+}
+
+struct Escape {
+  std::string spelling;
+  /// How many bytes it stands for.
+  std::size_t meant;
+};
+
+/// The escape for the start of `wanted` that `bytes` starts with, as far as they have come: a shell's \303,
+/// or JSON's \u00e9.
+std::optional<Escape> escape_at(std::string_view bytes, std::string_view wanted) {
+  if (!bytes.starts_with('\\') || base::is_letter_or_digit(wanted.front())) return std::nullopt;
+  const auto spell = [](const char* format, unsigned code) {
+    std::array<char, 16> text{};
+    return std::string(text.data(), std::snprintf(text.data(), text.size(), format, code));
+  };
+  const char32_t code = base::utf8::decode(wanted).value_or(base::utf8::replacement);
+  for (const Escape& escape : {Escape{spell("\\%03o", static_cast<unsigned char>(wanted.front())), 1},
+                               Escape{spell("\\u%04x", code), base::utf8::length(wanted.front())}}) {
+    if (escape.meant <= wanted.size() &&
+        escape.spelling.starts_with(base::lower_case(bytes.substr(0, escape.spelling.size()))))
+      return escape;
+  }
+  return std::nullopt;
 }
 
 /// Whether the byte may stand between two characters of a quoted text.
@@ -82,7 +103,7 @@ std::size_t skip_white_space(std::string_view bytes, std::size_t at, std::string
   const std::size_t limit = std::min(bytes.size(), at + max_gap_bytes);
   while (at < limit) {
     const std::size_t blank = bytes[at] == ' ' || bytes[at] == '\t' ? 1
-                              : takes_escapes                       ? escape_length(bytes.substr(at), ' ')
+                              : takes_escapes                       ? blank_escape_length(bytes.substr(at))
                                                                     : 0;
     const std::size_t next = blank > 0 ? at + blank : gap_at(bytes, at).end;
     if (next == at) break;
@@ -157,9 +178,10 @@ SecretMatch match_spelling(std::string_view bytes, std::size_t at, std::string_v
     } else if (may_repeat != 0 && bytes[at] == may_repeat) {
       may_repeat = 0;
       ++at;
-    } else if (const std::size_t length = escape_length(bytes.substr(at), character)) {
-      if (length < 4) return so_far(hold_for(matched, false));
-      take(length);
+    } else if (const auto escape = escape_at(bytes.substr(at), wanted.substr(matched))) {
+      if (at + escape->spelling.size() > bytes.size()) return so_far(hold_for(matched, false));
+      matched += escape->meant - 1;
+      take(escape->spelling.size());
     } else if (is_quoting(bytes[at], wanted[matched - 1], character) &&
                ++quoting_bytes <= max_quoting_bytes) {
       ++at;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/utf8.hpp"
 #include "shell_registry/output/echo.hpp"
 
 namespace shell_registry {
@@ -10,17 +11,13 @@ namespace {
 /// A terminal holds no longer line. The rest counts as another.
 constexpr std::size_t max_line_bytes = 4096;
 
-bool is_continuation(char byte) {
-  return (byte & 0xC0) == 0x80;
-}
-
 }  // namespace
 
 void TypedLines::type(std::string_view keys, bool hidden, const OnLine& on_line) {
   for (const char key : keys) {
     hidden_ |= hidden;
     if (key == '\x7f' || key == '\b') {
-      while (!keys_.empty() && is_continuation(keys_.back())) keys_.pop_back();
+      while (!keys_.empty() && base::utf8::is_continuation(keys_.back())) keys_.pop_back();
       if (!keys_.empty()) keys_.pop_back();
     } else if (key == '\r' || key == '\n' || key == '\3' || key == '\4' || key == '\25') {
       finish(on_line);

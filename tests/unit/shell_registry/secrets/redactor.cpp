@@ -129,6 +129,7 @@ TEST_CASE("A value is found as shells and JSON quote it") {
       {"made up$91", R"(made\ up\$91)"},
       {R"(made\up-91)", R"(made\\up-91)"},
       {"made\nup\t91x", R"(made\nup\t91x)"},
+      {"mädé&up-91", R"(m\u00e4d\u00E9\u0026up-91)"},
       {"mädé-up-91", R"(m\303\244d\303\251-up-91)"},
   }));
   CAPTURE(quoted);
