@@ -23,9 +23,7 @@ void Restoring::in_script(std::string& script) {
 
 void Restoring::in_input(std::string& text, bool pasted, bool at_prompt) {
   const auto insertions = find_insertions(text);
-  const auto is_key = [&](unsigned char byte) {
-    return byte < ' ' && !(pasted && (byte == '\n' || byte == '\t'));
-  };
+  const auto is_key = [&](unsigned char byte) { return byte == '\n' || byte == '\t' ? !pasted : byte < ' '; };
   for (const auto& [label, value] : insertions) {
     if (std::ranges::any_of(value, is_key))
       set_refusal(label,
@@ -68,12 +66,13 @@ std::vector<Insertion> Restoring::find_insertions(std::string_view text) {
       set_refusal(label,
                   "stands for something that the user has typed, and never turns back. Use its variable, or "
                   "ask them to type it again");
-    } else if ((bytes += entry->text.size()) > limits::restored_bytes) {
+    } else if (bytes + entry->text.size() > limits::restored_bytes) {
       set_refusal(label, "would take the call's secrets past " +
                              std::to_string(limits::restored_bytes >> 20) + " MiB. Send it in parts");
     } else {
       // Or else the log, and a program that repeats it, would show it.
       if (entry->needs_lead) secrets->watch_for(*entry);
+      bytes += entry->text.size();
       insertions.push_back({label, entry->text});
     }
   }

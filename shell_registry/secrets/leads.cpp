@@ -16,7 +16,7 @@ constexpr std::array<std::string_view, 8> name_keywords{"key", "token", "secret"
                                                         "pwd", "pat",   "auth",   "credential"};
 constexpr std::string_view url_keyword = "://";
 
-constexpr std::size_t max_name_bytes = 64;
+constexpr std::size_t max_lead_name = 64;
 /// Tables of settings are aligned with spaces.
 constexpr int max_blanks = 40;
 constexpr std::size_t max_user_bytes = 256;
@@ -86,7 +86,7 @@ bool take_separator(TextCursor& cursor, char opener, Lead& lead) {
 LeadSearch find_name(std::string_view bytes, std::size_t at) {
   Lead lead;
   TextCursor cursor(bytes, at);
-  while (is_name_byte(cursor.peek()) && lead.name.size() < max_name_bytes) lead.name += cursor.next();
+  while (is_name_byte(cursor.peek()) && lead.name.size() < max_lead_name) lead.name += cursor.next();
   const std::size_t name_end = cursor.place();
   if (!base::is_one_of(cursor.peek(), "=:\"'\\> \t"))
     return {.end = name_end, .is_undecided = cursor.ran_out()};
@@ -98,7 +98,7 @@ LeadSearch find_name(std::string_view bytes, std::size_t at) {
   // In a JSON string, a line starts after \n.
   if (opener == '\\' && lead.name.starts_with('n')) lead.name.erase(0, 1);
 
-  const bool has_separator = lead.name.size() <= max_name_bytes && take_separator(cursor, opener, lead);
+  const bool has_separator = lead.name.size() <= max_lead_name && take_separator(cursor, opener, lead);
   cursor.peek();
   if (cursor.ran_out()) return {.end = name_end, .is_undecided = true};
   // The brace is that of `${NAME:-default}`, or of code.

@@ -123,7 +123,7 @@ class Makeup {
       if (is_digit(piece.front())) {
         const bool is_term = base::among(before_, numbered_terms) && (!is_first || before_.size() > 1);
         if (!is_term) digits_ += piece.size();
-        if (!is_alone && !(is_term && before_.size() > 1)) add_scrap(piece);
+        if (!is_alone && (!is_term || before_.size() == 1)) add_scrap(piece);
       } else {
         take_letters(piece, is_alone);
       }

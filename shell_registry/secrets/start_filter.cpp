@@ -23,8 +23,9 @@ std::uint16_t byte_pair(const char* bytes) {
   return pair;
 }
 
-std::uint16_t hash_of_three(const char* bytes) {
-  return static_cast<std::uint16_t>(byte_pair(bytes) * 40'503U + static_cast<unsigned char>(bytes[2]));
+std::uint16_t hash_of_three(char first, char second, char third) {
+  return static_cast<std::uint16_t>(byte_pair(std::array{first, second}.data()) * 40'503U +
+                                    static_cast<unsigned char>(third));
 }
 
 }  // namespace
@@ -45,7 +46,7 @@ void StartFilter::allow(std::string_view text) {
     mark_pair(text[0], interruption, interrupted);
     mark_pair(text[1], interruption, spelled << as_second_pair);
   }
-  triples_.set(hash_of_three(text.data()));
+  triples_.set(hash_of_three(text[0], text[1], text[2]));
   if (std::ranges::none_of(text.substr(0, 3), may_interrupt)) return;
   has_quotable_start_.set(static_cast<unsigned char>(text[0]));
   // A quote is written in several ways, but each starts with a quote or a backslash.
@@ -85,7 +86,8 @@ std::size_t StartFilter::next(std::string_view bytes, std::size_t from) const {
 bool StartFilter::goes_on(std::string_view bytes, std::size_t at) const {
   std::array<char, 3> start{bytes[at]};
   for (std::size_t count = 1; count < start.size(); ++count) {
-    if (++at < bytes.size() && may_interrupt(bytes[at])) {
+    ++at;
+    if (at < bytes.size() && may_interrupt(bytes[at])) {
       if (has_quotable_start_[static_cast<unsigned char>(start.front())]) return true;
       const Gap gap = gap_at(bytes, at);
       at = gap.end;
@@ -96,7 +98,7 @@ bool StartFilter::goes_on(std::string_view bytes, std::size_t at) const {
     start[count] = bytes[at];
     if (count == 1 && !is_marked(start[0], start[1], spelled)) return false;
   }
-  return triples_[hash_of_three(start.data())];
+  return triples_[hash_of_three(start[0], start[1], start[2])];
 }
 
 }  // namespace shell_registry

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/ascii.hpp"
 #include "base/utf8.hpp"
 #include "shell_registry/output/echo.hpp"
 
@@ -19,11 +20,12 @@ void TypedLines::type(std::string_view keys, bool hidden, const OnLine& on_line)
     if (key == '\x7f' || key == '\b') {
       while (!keys_.empty() && base::utf8::is_continuation(keys_.back())) keys_.pop_back();
       if (!keys_.empty()) keys_.pop_back();
-    } else if (key == '\r' || key == '\n' || key == '\3' || key == '\4' || key == '\25') {
-      finish(on_line);
-    } else if (keys_ += key; keys_.size() == max_line_bytes) {
-      finish(on_line);
+      continue;
     }
+    // Enter, Ctrl-C, Ctrl-D and Ctrl-U.
+    const bool ends_line = base::is_one_of(key, "\r\n\3\4\25");
+    if (!ends_line) keys_ += key;
+    if (ends_line || keys_.size() == max_line_bytes) finish(on_line);
   }
 }
 

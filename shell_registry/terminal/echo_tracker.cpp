@@ -28,9 +28,7 @@ struct IgnoredSequences {
 
 void EchoTracker::expect(std::string_view keys, bool certain) {
   // A password at a far prompt has no echo, and must not stand in the way of the next.
-  while (!runs_.empty() && !runs_.front().certain && runs_.front().passed_over > 0 &&
-         !(is_open_ && runs_.size() == 1))
-    miss();
+  while (runs_.size() > (is_open_ ? 1U : 0U) && runs_.front().passed_over > 0) miss();
   IgnoredSequences ignored;
   for (const char& byte : keys) {
     const bool is_text = !typed_.in_sequence() && !is_control_byte(byte);
@@ -50,7 +48,8 @@ std::string_view EchoTracker::find(std::string_view bytes) {
       shown_.feed(bytes.substr(0, 1), ignored);
     } else if (const std::size_t length = echo_at(bytes)) {
       run.passed_over = 0;
-      if ((run.echoed += length) == run.text.size()) runs_.pop_front();
+      run.echoed += length;
+      if (run.echoed == run.text.size()) runs_.pop_front();
       return bytes.substr(0, length);
     } else if (bytes.front() != ' ') {
       // Spaces erase, and force wraps.
