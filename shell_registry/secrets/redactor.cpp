@@ -52,7 +52,8 @@ std::string_view Redactor::scan(Duration waited) {
       search = find_lead(bytes_, search_start = at);
       if (search.is_undecided) undecided_ = std::min(undecided_, at);
     }
-    const std::size_t from = std::max(at + 1, match.end);
+    // A secret may start within a lead's value and go on past it, as a private key does past its first space.
+    const std::size_t from = std::max(at + 1, own_end);
     at = secrets_.next_candidate(bytes_, from);
     if (search.lead && search.lead->value_start >= from) at = std::min(at, search.lead->value_start);
   }

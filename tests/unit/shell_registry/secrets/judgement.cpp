@@ -139,6 +139,12 @@ TEST_CASE("Colours between a name and its value don't hide it") {
   check_found("password", "\033[34;1m\"password\"\033[0m\033[1m: \033[0;32m\"«Harbour91»\"\033[0m");
 }
 
+TEST_CASE("A secret that starts within a value is followed past the value's end") {
+  check_redacted(
+      "A_SECRET=v1:x7Q-----BEGIN PRIVATE KEY-----\r\n" + token_body(64) + "\r\n-----END PRIVATE KEY-----\r\n",
+      "A_SECRET=[redacted A_SECRET][redacted private key]\r\n");
+}
+
 TEST_CASE("A password in an address is found, and an address without one is left alone") {
   check_found("password", "origin\thttps://sam:«madeUp9911zz»@git.example.com/shop.git (fetch)");
   check_found("password", "DATABASE_URL=postgres://app:«p@ss:w%2Frd»@db:5432/shop");
