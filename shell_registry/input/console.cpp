@@ -103,10 +103,13 @@ std::optional<WaitDetector::Sample> Console::sample(ShellProcess& process, Time 
 }
 
 void Console::judge(std::optional<WaitDetector::Sample> sample, Tty& tty, Time now) {
-  if (sample && !answers_.empty()) return answer_queries(tty, now);
+  // A program that has just ended can't be seen into either, and its answer would be echoed as output.
+  const bool is_seen_waiting = sample && sample->activity.input != Activity::Input::unknown;
+  if (is_seen_waiting && !answers_.empty()) return answer_queries(tty, now);
   if (sample) sample->invites_input = terminal_.full_screen() || terminal_.cursor_after_text();
   if (sample) sample->has_had_input = typed_;
   detector_.on_sample(sample, now);
+  if (detector_.wait() && !answers_.empty()) return answer_queries(tty, now);
   if (sample && detector_.wait() && hides_input(sample->modes)) detector_.mark_secret();
 }
 
