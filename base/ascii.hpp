@@ -31,6 +31,10 @@ constexpr bool is_one_of(char byte, std::string_view characters) {
   return characters.find(byte) != std::string_view::npos;
 }
 
+constexpr bool has_any(std::string_view text, std::string_view characters) {
+  return text.find_first_of(characters) != std::string_view::npos;
+}
+
 /// A space or a control character.
 constexpr bool ends_word(char byte) {
   return static_cast<unsigned char>(byte) <= ' ';

@@ -1,7 +1,6 @@
 #include "shell_registry/secrets/leads.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/ascii.hpp"
 #include "base/strings.hpp"
@@ -12,8 +11,6 @@ namespace {
 
 using Form = Lead::Form;
 
-constexpr std::array<std::string_view, 8> name_keywords{"key", "token", "secret", "pass",
-                                                        "pwd", "pat",   "auth",   "credential"};
 constexpr std::string_view url_keyword = "://";
 
 constexpr std::size_t max_lead_name = 64;

@@ -16,31 +16,36 @@ using base::among;
 constexpr std::string_view credential_kinds =
     "access admin api app auth bearer bot client deploy encryption license master oauth private refresh "
     "secret";
-constexpr std::string_view token_issuers =
-    "ado airtable azdo azure devops docker dockerhub ext gh git github gitlab gl jira";
 /// And these make it something else.
 constexpr std::string_view other_kinds =
     "cache continuation foreign gpg idempotency next object page partition pgp primary pub routing sort";
+/// Before "pat", these make it a personal access token.
+constexpr std::string_view token_issuers =
+    "ado airtable azdo azure devops docker dockerhub ext gh git github gitlab gl jira";
 /// After a secret's name, these say that the value only describes it.
 constexpr std::string_view descriptions =
-    "algorithm arn checksum digest dir encoding file fingerprint handle id identifier ids name path pattern "
-    "regex sha type "
-    "uri url";
+    "algorithm arn checksum digest dir encoding field file fingerprint handle id identifier ids name path "
+    "pattern public regex sha type uri url";
+
+/// The latest three bytes, in one letter case.
+constexpr unsigned last_three(unsigned earlier, char byte) {
+  return (earlier << 8 | (byte & 0xDF)) & 0xFFFFFF;
+}
+
+constexpr auto keyword_starts = [] {
+  std::array<unsigned, name_keywords.size()> starts{};
+  std::ranges::transform(name_keywords, starts.begin(), [](std::string_view word) {
+    return last_three(last_three(last_three(0, word[0]), word[1]), word[2]);
+  });
+  return starts;
+}();
 
 /// Rules most names out quickly, since a shell may have a million.
 bool may_name_secret(std::string_view name) {
-  constexpr auto last_three = [](unsigned earlier, char byte) {
-    return (earlier << 8 | (byte & 0xDF)) & 0xFFFFFF;
-  };
-  constexpr auto start = [=](std::string_view word) {
-    return last_three(last_three(last_three(0, word[0]), word[1]), word[2]);
-  };
   unsigned seen = 0;
   return std::ranges::any_of(name, [&](char byte) {
     seen = last_three(seen, byte);
-    return seen == start("key") || seen == start("token") || seen == start("secret") ||
-           seen == start("pass") || seen == start("pwd") || seen == start("pat") || seen == start("auth") ||
-           seen == start("credential");
+    return std::ranges::find(keyword_starts, seen) != keyword_starts.end();
   });
 }
 
@@ -94,11 +99,16 @@ Telling telling_of(std::string_view name) {
   const bool in_capitals = is_in_capitals(name);
   Telling telling = not_at_all;
   std::string_view before;
+  bool is_public = false;
   for (const auto words = words_of(name); const std::string& word : words) {
-    // NEXT_PUBLIC_API_KEY is sent to browsers, and FIELD_PASSWORD and INVALID_TOKEN are names for things.
-    if (among(word, "public publishable field invalid")) return not_at_all;
+    // SECRET_FIELD_CLIENT_SECRET says where a secret is kept.
+    if (before == "secret" && word == "field") return not_at_all;
+    // NEXT_PUBLIC_API_KEY is sent to browsers, but PUBLIC_DB_PASSWORD opens a database.
+    is_public |= among(word, "public publishable");
     if (const Telling own = telling_of_word(word, before, in_capitals); own != not_at_all) {
-      telling = own;
+      const bool is_handed_out = is_public && (word.ends_with("key") || word.ends_with("token"));
+      // FIELD_PASSWORD and INVALID_TOKEN are names for things, unlike FIELD_ENCRYPTION_KEY.
+      telling = is_handed_out || among(before, "field invalid") ? not_at_all : own;
     } else if (among(word, descriptions)) {
       // Vault's secret_id is a password.
       telling = before == "secret" && word == "id" ? faintly : not_at_all;

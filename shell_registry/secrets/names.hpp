@@ -1,8 +1,13 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 
 namespace shell_registry {
+
+/// Every name that tells anything has one of these in it, in some letter case.
+inline constexpr std::array<std::string_view, 8> name_keywords{"key", "token", "secret", "pass",
+                                                               "pwd", "pat",   "auth",   "credential"};
 
 /// How surely the name of a variable or a setting says that its value is a secret.
 enum class Telling {

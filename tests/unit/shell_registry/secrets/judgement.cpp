@@ -30,13 +30,30 @@ TEST_CASE("A variable is a secret if its name says so") {
   for (const char* name :
        {"API_KEY", "apikey", "GH_TOKEN", "client_secret", "PGPASSWORD", "DB_PASS", "MYSQL_PWD", "SSHPASS",
         "GH_PAT", "AWS_SECRET_ACCESS_KEY", "SECRET_KEY_BASE", "STRIPE_KEY", "API_KEY_STAGING",
-        "npm_config__authToken", "dbPassword", "TOKEN_2"}) {
+        "npm_config__authToken", "dbPassword", "TOKEN_2", "FIELD_ENCRYPTION_KEY", "PUBLIC_DB_PASSWORD"}) {
     CAPTURE(name);
     CHECK(is_learnt(name, "Harbour-lights-91"));
   }
-  for (const char* name : {"PATH", "XKB_KEYMAP", "TOKENIZERS_PARALLELISM", "SSH_ASKPASS", "MONKEY",
-                           "MAX_TOKENS", "GPG_KEY", "CACHE_KEY", "PUBLIC_KEY", "SECRET_NAME", "TOKEN_URL",
-                           "KMS_KEY_ID", "PASSWORD_STORE_DIR", "GIT_AUTHOR_DATE", "pat", "next_page_token"}) {
+  for (const char* name : {"PATH",
+                           "XKB_KEYMAP",
+                           "TOKENIZERS_PARALLELISM",
+                           "SSH_ASKPASS",
+                           "MONKEY",
+                           "MAX_TOKENS",
+                           "GPG_KEY",
+                           "CACHE_KEY",
+                           "PUBLIC_KEY",
+                           "SECRET_NAME",
+                           "TOKEN_URL",
+                           "KMS_KEY_ID",
+                           "PASSWORD_STORE_DIR",
+                           "GIT_AUTHOR_DATE",
+                           "pat",
+                           "next_page_token",
+                           "NEXT_PUBLIC_API_KEY",
+                           "FIELD_PASSWORD",
+                           "INVALID_TOKEN",
+                           "JWT_KEY_PUBLIC"}) {
     CAPTURE(name);
     CHECK_FALSE(is_learnt(name, "x7Qp2mZk9Lw4Tn8Vb3Rd"));
   }
