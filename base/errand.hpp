@@ -38,8 +38,11 @@ class Errand {
   bool finish() {
     if (result_.valid() && result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
       result_.get()();
-    return !result_.valid();
+    return !is_open();
   }
+
+  /// Its sequel has yet to run.
+  [[nodiscard]] bool is_open() const { return result_.valid(); }
 
   void abandon() { result_ = {}; }
 

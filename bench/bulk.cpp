@@ -87,8 +87,7 @@ Rows measure_pipe(const Setup& setup) {
 }
 
 Rows measure_seq(const Setup& setup) {
-  std::string text;
-  for (int number = 1; number <= 1'000'000; ++number) text.append(std::to_string(number)) += '\n';
+  const std::string text = seq_lines(1'000'000);
   return {measure_drain(setup, "`seq 1000000`", {"seq 1000000", text.size(), text}, 1.25)};
 }
 

@@ -13,11 +13,6 @@ namespace {
 
 constexpr Schedule launches{.rounds = 15};
 
-template <class Stateless>
-Trial echo_through(Stateless& server) {
-  return answers([&server] { return server.echo(); }, "hi\n");
-}
-
 /// Empty without a terminal. The newline before `answer` tells it from the echo of the line.
 template <class Terminal>
 Trial typed_into(Terminal* terminal, const std::string& line, const std::string& answer) {

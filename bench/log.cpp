@@ -23,6 +23,12 @@ std::string log_lines(std::uint64_t first, std::uint64_t count, Style style) {
   return text;
 }
 
+std::string seq_lines(int last) {
+  std::string text;
+  for (int number = 1; number <= last; ++number) text.append(std::to_string(number)) += '\n';
+  return text;
+}
+
 LogFile write_log(const guide::Scratch& scratch, std::uint64_t megabytes, Style style) {
   constexpr std::uint64_t lines_a_write = 100;
   LogFile log{.name = std::to_string(megabytes) + (style == Style::coloured ? "-coloured.log" : ".log")};

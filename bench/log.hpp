@@ -16,6 +16,9 @@ enum class Style { plain, coloured };
 /// `count` lines from number `first`, which counts from 1. One in 50,000 is an ERROR.
 [[nodiscard]] std::string log_lines(std::uint64_t first, std::uint64_t count, Style style = Style::plain);
 
+/// What `seq` prints.
+[[nodiscard]] std::string seq_lines(int last);
+
 struct LogFile {
   /// In the workspace, and safe in a command without quotes.
   std::string name;

@@ -20,10 +20,6 @@ guide::Launch with_secrets(const Setup& setup) {
   return launch;
 }
 
-Trial echo_in(Ours& server) {
-  return answers([&server] { return server.echo(); }, "hi\n");
-}
-
 Trial flood_through(Ours& server, const std::string& command, bool tty, const std::string& text) {
   return [&server, command, tty, &text] {
     const Stopwatch watch;
@@ -57,9 +53,8 @@ Rows measure_redaction(const Setup& setup) {
   };
   const LogFile log = write_log(setup.scratch, 25, Style::coloured);
   const std::string lines = log_lines(1, log.lines);
-  std::string numbers;
-  for (int number = 1; number <= 1'000'000; ++number) numbers.append(std::to_string(number)) += '\n';
-  return {row("`echo hi`", echo_in, quick_calls),
+  const std::string numbers = seq_lines(1'000'000);
+  return {row("`echo hi`", echo_through<Ours>, quick_calls),
           flood_row("`cat` of that log", "cat " + log.name, true, lines),
           flood_row("`cat` of that log with `tty: false`", "cat " + log.name, false, lines),
           flood_row("`seq 1000000`", "seq 1000000", true, numbers)};

@@ -54,4 +54,9 @@ class Stopwatch {
 /// The trial that times `ask`, and wants its answer to end with `ending`.
 [[nodiscard]] Trial answers(std::function<std::string()> ask, std::string ending);
 
+template <class Stateless>
+Trial echo_through(Stateless& server) {
+  return answers([&server] { return server.echo(); }, "hi\n");
+}
+
 }  // namespace bench

@@ -47,9 +47,9 @@ Rows measure_ssh(const Setup& setup) {
   const guide::Process master(setup.scratch.launch(sshd->ssh({"-N", "-M", "-S", control})));
   guide::eventually("ssh's master listens", [&] { return std::filesystem::exists(control); });
 
-  const auto samples = interleave({answers([&] { return server.echo(); }, "hi\n"),
-                                   echo_by(setup, sshd->ssh()), echo_by(setup, sshd->ssh({"-S", control}))},
-                                  {.rounds = 10, .batch = 10});
+  const auto samples = interleave(
+      {echo_through(server), echo_by(setup, sshd->ssh()), echo_by(setup, sshd->ssh({"-S", control}))},
+      {.rounds = 10, .batch = 10});
   const auto against = [&](const std::string& name, const Samples& other, const std::string& its_name,
                            double limit) {
     return compare(name, {time_text(samples[0].median())}, samples[0].median() / other.median(), limit,

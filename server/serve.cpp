@@ -65,7 +65,7 @@ void serve_own_shells(const Options& options) {
 }  // namespace
 
 int run(Options options) {
-  if (options.redact || !options.no_redact) options.registry.secrets = secrets_of_this_process();
+  if (!options.no_redact) options.registry.secrets = secrets_of_this_process();
   prepare_process();
   options.session ? session::run_front(options, explain_to_person) : serve_own_shells(options);
   return 0;

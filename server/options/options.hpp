@@ -37,7 +37,7 @@ struct Options {
   std::vector<std::string> allow;
   std::vector<std::string> deny;
   bool no_redact = false;
-  /// Overrules `no_redact`.
+  /// If given, `no_redact` is false.
   bool redact = false;
   Confinement confinement;
   std::optional<std::filesystem::path> record;

@@ -216,7 +216,10 @@ Options make_options(const Settings& settings) {
     options.settings.emplace(name, option->store(*option, value));
   }
   if (options.confinement.isolate) options.settings.erase("sandbox");
-  if (options.redact) options.settings.erase("no-redact");
+  if (options.redact) {
+    options.no_redact = false;
+    options.settings.erase("no-redact");
+  }
   options.registry.sandbox = make_sandbox(options);
   if (options.brief && !settings.contains("max-output-chars")) {
     options.registry.max_output_chars = limits::brief_output_chars;

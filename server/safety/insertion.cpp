@@ -19,8 +19,7 @@ constexpr std::string_view probe_name = "insertion-probe-";
 
 bool is_inert(std::string_view text) {
   return std::ranges::all_of(text, [](char byte) {
-    return base::is_name_part(byte) || (byte & 0x80) != 0 ||
-           std::string_view("-./:=+@%,").find(byte) != std::string_view::npos;
+    return base::is_name_part(byte) || (byte & 0x80) != 0 || base::is_one_of(byte, "-./:=+@%,");
   });
 }
 
@@ -38,9 +37,7 @@ struct Surroundings {
 };
 
 std::string probe_for(std::string_view value, const std::string& program, Surroundings around) {
-  const auto has = [&](std::string_view characters) {
-    return value.find_first_of(characters) != std::string_view::npos;
-  };
+  const auto has = [&](std::string_view characters) { return base::has_any(value, characters); };
   // The brackets lead out of an array, or out of `${a:-...}`.
   const std::string unquoted = ';' + program + ";);" + program + ";};" + program + ';';
   std::string probe = is_inert(value) ? "value" : unquoted;

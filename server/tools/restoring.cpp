@@ -21,8 +21,9 @@ void Restoring::in_script(std::string& script) {
   insert(script, insertions, true);
 }
 
-void Restoring::in_input(std::string& text, bool pasted, bool at_prompt) {
+void Restoring::in_input(std::string& text, bool pasted, const std::string& shell) {
   const auto insertions = find_insertions(text);
+  if (insertions.empty()) return;
   const auto is_key = [&](unsigned char byte) { return byte == '\n' || byte == '\t' ? !pasted : byte < ' '; };
   for (const auto& [label, value] : insertions) {
     if (std::ranges::any_of(value, is_key))
@@ -30,7 +31,9 @@ void Restoring::in_input(std::string& text, bool pasted, bool at_prompt) {
                   "has a line break or another control character, which would act as a key. Set paste, or "
                   "put it in a command");
   }
-  if (at_prompt) check_script(text, insertions, true);
+  const auto target = context_.registry.destination(shell, std::nullopt);
+  const auto* found = std::get_if<shell_registry::Destination>(&target);
+  if (found != nullptr && found->at_prompt) check_script(text, insertions, true);
   insert(text, insertions, true);
 }
 

@@ -20,8 +20,8 @@ class Restoring {
   /// For text that no shell reads, such as a directory.
   void in_data(std::string& text);
   void in_script(std::string& script);
-  /// `at_prompt`: a shell may read it.
-  void in_input(std::string& text, bool pasted, bool at_prompt);
+  /// For text that is typed into that shell's command, which may itself be a shell at its prompt.
+  void in_input(std::string& text, bool pasted, const std::string& shell);
 
   /// Fails the call if a placeholder could not be turned back, and says whether it did.
   [[nodiscard]] bool refuse(const mcp::ToolCall& call) const;

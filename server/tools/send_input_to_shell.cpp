@@ -99,14 +99,11 @@ std::string input_for_a_person(const InputArguments& arguments, bool hidden) {
   return base::join(lines, "\n");
 }
 
-void restore_input(Context context, Restoring& restoring, InputRequest& request) {
-  const auto target = context.registry.destination(request.shell, std::nullopt);
-  const auto* found = std::get_if<shell_registry::Destination>(&target);
-  const bool at_prompt = found != nullptr && found->at_prompt;
-  restoring.in_input(request.text, request.paste, at_prompt);
+void restore_input(Restoring& restoring, InputRequest& request) {
+  restoring.in_input(request.text, request.paste, request.shell);
   for (Key& key : request.keys) {
     if (key.normal != key.application) continue;
-    restoring.in_input(key.normal, false, at_prompt);
+    restoring.in_input(key.normal, false, request.shell);
     key.application = key.normal;
   }
 }
@@ -122,7 +119,7 @@ void send_input(Context context, InputArguments arguments, const mcp::ToolCall& 
   }
   const auto type = [context, call, ignored](InputRequest request, const Hazard& shown) {
     Restoring restoring(context);
-    restore_input(context, restoring, request);
+    restore_input(restoring, request);
     if (restoring.refuse(call)) return;
     Remarks remarks{.notes = hazard_notes(shown)};
     std::ranges::move(restoring.notes(), std::back_inserter(remarks.notes));

@@ -78,9 +78,8 @@ class TokenBody {
   }
 
   bool take(char byte) {
-    if (base::is_letter(byte)
-            ? !allows(byte)
-            : !base::is_digit(byte) && format_.punctuation.find(byte) == std::string_view::npos)
+    if (base::is_letter(byte) ? !allows(byte)
+                              : !base::is_digit(byte) && !base::is_one_of(byte, format_.punctuation))
       return false;
     ++length_;
     run_ = base::is_letter_or_digit(byte) ? run_ + 1 : 0;

@@ -11,6 +11,7 @@ namespace shell_registry {
 namespace {
 
 using base::ends_word;
+using base::has_any;
 using base::is_one_of;
 using Form = Lead::Form;
 
@@ -22,10 +23,6 @@ constexpr std::size_t min_password = 6;
 constexpr std::size_t min_token = 16;
 /// Many things are called keys, and the secret ones are long.
 constexpr std::size_t min_doubtful_key = 20;
-
-bool has_any(std::string_view text, std::string_view characters) {
-  return text.find_first_of(characters) != std::string_view::npos;
-}
 
 /// `$NAME`, `${NAME}`, `{{ name }}`, `<name>`, `%s`, `eyJhbG...` and their like stand for a value.
 bool is_template(std::string_view value, Looks looks) {

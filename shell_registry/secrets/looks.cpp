@@ -47,19 +47,13 @@ constexpr std::array<std::string_view, 26> usual_followers{"bcdfgiklmnprstuvwxy"
 /// Examples and defaults are made of these, and so are the names of settings.
 constexpr std::string_view example_words =
     "a abc access admin api app auth change changeme client db default demo dev development dummy enter "
-    "example "
-    "fake field goes here id in insecure is key local me my new not oauth old pass passphrase passwd "
-    "password "
-    "placeholder "
-    "please private prod production random real refresh replace root sample secret secure set some string "
-    "test "
-    "testing the this to todo token user value with your";
+    "example fake field goes here id in insecure is key local me my new not oauth old pass passphrase "
+    "passwd password placeholder please private prod production random real refresh replace root sample "
+    "secret secure set some string test testing the this to todo token user value with your";
 /// A number after one of these is a part of a technical term.
 constexpr std::string_view numbered_terms =
     "aes auth base crc ed es f float hs http i int ipv md oauth pbkdf pkcs python rs rsa s secp sha tls u "
-    "uint "
-    "utf v "
-    "win x";
+    "uint utf v win x";
 
 /// Longer than this, a run of letters is several words.
 constexpr std::size_t max_word_letters = 20;
@@ -69,7 +63,7 @@ constexpr std::size_t telling_letters = 12;
 bool is_gibberish(std::string_view word) {
   std::size_t unusual = 0;
   for (std::size_t at = 1; at < word.size(); ++at)
-    unusual += usual_followers[word[at - 1] - 'a'].find(word[at]) == std::string_view::npos ? 1 : 0;
+    unusual += base::is_one_of(word[at], usual_followers[word[at - 1] - 'a']) ? 0 : 1;
   return unusual * 4 >= word.size();
 }
 
@@ -95,8 +89,7 @@ class Makeup {
         take_field(value);
       } else {
         const bool is_ascii = (value.front() & 0x80) == 0;
-        has_symbol_ |=
-            is_ascii && std::string_view(" \t\r\n_-./:,'").find(value.front()) == std::string::npos;
+        has_symbol_ |= is_ascii && !base::is_one_of(value.front(), " \t\r\n_-./:,'");
         value.remove_prefix(1);
       }
     }
@@ -106,8 +99,8 @@ class Makeup {
     const bool is_choppy = joints_ >= 7 && joints_ * 4 >= length_;
     if (has_random_run_ || (scraps_ >= 4 && (is_choppy || scrap_length_ * 5 >= length_ * 2)))
       return Looks::random;
-    if (words_ == 0 || (example_words_ == words_ && digits_ <= 1 && !has_symbol_)) return Looks::harmless;
-    if (example_words_ == words_ && digits_ > 0 && !has_symbol_) return Looks::trivial;
+    if (words_ == 0) return Looks::harmless;
+    if (example_words_ == words_ && !has_symbol_) return digits_ <= 1 ? Looks::harmless : Looks::trivial;
     if (digits_ > 0 || has_symbol_) return Looks::mixed;
     return words_ > 1 ? Looks::words : Looks::harmless;
   }
@@ -192,7 +185,7 @@ bool starts_like_path_or_address(std::string_view value) {
 
 /// `certs/server`, `server.key`, `vault.example.com:8200` or `sam@example.com`.
 bool has_folder_or_ending(std::string_view value) {
-  if (value.find_first_of(" !#$%^&*") != std::string_view::npos) return false;
+  if (base::has_any(value, " !#$%^&*")) return false;
   if (value.find('/') != std::string_view::npos) return true;
   const std::size_t dot = value.rfind('.');
   if (dot == std::string_view::npos) return false;

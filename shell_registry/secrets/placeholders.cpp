@@ -37,8 +37,8 @@ std::string label_of(std::string_view name, std::uint64_t number) {
 
 }  // namespace
 
-std::string_view find_placeholder(std::string_view text, std::size_t from) {
-  for (auto at = text.find(placeholder_prefix, from); at != std::string_view::npos;
+std::string_view find_placeholder(std::string_view text) {
+  for (auto at = text.find(placeholder_prefix); at != std::string_view::npos;
        at = text.find(placeholder_prefix, at + 1)) {
     const std::string_view inner = text.substr(at + placeholder_prefix.size(), max_inner_bytes + 1);
     const auto end = std::ranges::find_if_not(inner, is_label_byte);

@@ -14,9 +14,9 @@ namespace shell_registry {
 
 inline constexpr std::string_view placeholder_prefix = "[redacted ";
 
-/// The first text from `from` on that has a placeholder's form, whether or not it is one. Empty if there is
+/// The first text that has a placeholder's form, whether or not it is one. Empty if there is
 /// none.
-std::string_view find_placeholder(std::string_view text, std::size_t from = 0);
+std::string_view find_placeholder(std::string_view text);
 /// The same at one place in terminal bytes.
 SecretMatch match_placeholder(std::string_view bytes, std::size_t at);
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/ascii.hpp"
 #include "shell_registry/config.hpp"
 
 namespace shell_registry {
@@ -55,7 +56,7 @@ Gap gap_at(std::string_view bytes, std::size_t at);
 SecretMatch match_spelling(std::string_view bytes, std::size_t at, std::string_view wanted);
 /// Whether `match_spelling` may take the byte for something other than itself.
 constexpr bool may_interrupt(char byte) {
-  return static_cast<unsigned char>(byte) <= ' ' || byte == '\\' || byte == '\'' || byte == '"';
+  return base::ends_word(byte) || byte == '\\' || byte == '\'' || byte == '"';
 }
 
 /// Reads characters, and passes over the colours between them.

@@ -81,8 +81,8 @@ Time Intake::advance(Time now) {
   const bool printed = pass_on(Source::terminal, terminal_.redactor->release(now, hold));
   const bool piped = pass_on(Source::pipe, pipe_.redactor->release(now));
   if (printed || piped) return now;
-  return std::min(
-      {terminal_.redactor->due(), pipe_.redactor->due(), is_learning_ ? now + learning_poll : Time::max()});
+  return std::min({terminal_.redactor->due(), pipe_.redactor->due(),
+                   learning_.is_open() ? now + learning_poll : Time::max()});
 }
 
 void Intake::flush() {
@@ -137,19 +137,17 @@ void Intake::show_piped(std::string_view bytes) {
 void Intake::learn_secrets(const Dialect& dialect, const SavedState& saved) {
   if (!secrets_ || !learning_.finish() || !saved.state || saved.state->variables == learnt_variables_) return;
   learnt_variables_ = saved.state->variables;
-  is_learning_ = true;
   learning_.start(learnt_variables_->size() > large_variables_bytes,
                   [this, format = &dialect.state(), variables = learnt_variables_] {
                     return [this, variables, found = format->declarations(*variables, names_secret)] {
                       for (const auto& [name, statement] : found)
                         secrets_->learn(name, declared_value(name, statement));
-                      is_learning_ = false;
                     };
                   });
 }
 
 bool Intake::has_more_to_learn(const SavedState& saved) const {
-  return secrets_ && (saved.pending || is_learning_);
+  return secrets_ && (saved.pending || learning_.is_open());
 }
 
 std::string Intake::redact(std::string_view text) {

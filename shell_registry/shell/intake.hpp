@@ -87,7 +87,6 @@ class Intake {
   bool return_held_ = false;
   SharedText learnt_variables_;
   base::Errand learning_;
-  bool is_learning_ = false;
   UnprovenInput far_input_;
   EchoTracker persons_echo_;
   TypedLines persons_lines_;
