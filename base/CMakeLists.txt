@@ -6,4 +6,4 @@ else()
 endif()
 
 add_layer(base . posix ${SHELL_REGISTRY_SYSTEM})
-target_link_libraries(base PRIVATE Boost::headers Threads::Threads)
+target_link_libraries(base PRIVATE Boost::headers Iconv::Iconv Threads::Threads)

@@ -13,7 +13,7 @@ set(public_headers
   protocol/arguments.hpp protocol/call.hpp protocol/jsonrpc.hpp protocol/link.hpp protocol/service.hpp
   shell_registry/registry.hpp
   shell_registry/call.hpp shell_registry/config.hpp shell_registry/errors.hpp shell_registry/notes.hpp
-  shell_registry/observer.hpp shell_registry/terminal/highlight.hpp
+  shell_registry/files.hpp shell_registry/observer.hpp shell_registry/terminal/highlight.hpp
   shell_registry/requests.hpp shell_registry/results.hpp shell_registry/output/excerpt.hpp
   shell_registry/output/pattern.hpp shell_registry/terminal/keys.hpp shell_registry/terminal/size.hpp)
 set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/shell-registry)
@@ -22,7 +22,7 @@ foreach(header IN LISTS public_headers)
   install(FILES ${header} DESTINATION ${header_folder}/${folder} COMPONENT Development)
 endforeach()
 
-set(libraries protocol shell_registry base core delivery dialects driver facts far host input output secrets shell
+set(libraries protocol shell_registry base core delivery dialects driver facts far files host input output secrets shell
               syntax terminal)
 foreach(library IN LISTS libraries)
   string(REPLACE shell_registry shells name ${library})

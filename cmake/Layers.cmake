@@ -21,6 +21,18 @@ function(add_layer name)
   target_compile_features(${name} ${scope} cxx_std_20)
 endfunction()
 
+# Makes each of those scripts a string literal, NAME.inc, that the layer's sources can include.
+function(embed_scripts layer pattern)
+  file(GLOB scripts CONFIGURE_DEPENDS ${pattern})
+  foreach(script IN LISTS scripts)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+    cmake_path(GET script FILENAME name)
+    file(READ ${script} text)
+    file(CONFIGURE OUTPUT ${layer}/${name}.inc CONTENT "R\"script(@text@)script\"\n" @ONLY)
+  endforeach()
+  target_include_directories(${layer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${layer})
+endfunction()
+
 function(list_sources result)
   foreach(place IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH place NORMALIZE)

@@ -16,8 +16,9 @@ foreach(name IN ITEMS boost CLI fmt libtsm.h nlohmann re2 spdlog toml++)
 endforeach()
 include_directories(SYSTEM ${library_headers})
 
-foreach(library IN ITEMS Boost::headers Boost::filesystem CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::re2
-                         PkgConfig::tsm spdlog::spdlog_header_only Threads::Threads tomlplusplus::tomlplusplus)
+foreach(library IN ITEMS Boost::headers Boost::filesystem CLI11::CLI11 Iconv::Iconv nlohmann_json::nlohmann_json
+                         PkgConfig::re2 PkgConfig::tsm spdlog::spdlog_header_only Threads::Threads
+                         tomlplusplus::tomlplusplus)
   add_library(${library} INTERFACE IMPORTED)
 endforeach()
 # With this, Boost.Process needs no compiled library.

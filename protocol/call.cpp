@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/base64.hpp"
 #include "base/strings.hpp"
 #include "protocol/core/catalog.hpp"
 #include "protocol/core/pending_calls.hpp"
@@ -16,6 +17,12 @@ Json text_content(std::string text) {
   Json result;
   result["content"].push_back(std::move(part));
   return result;
+}
+
+void answer_with(Exchange& exchange, Json result, Json structured) {
+  if (!structured.is_null() && exchange.request.profile.revision >= Revision::v2025_06_18)
+    result["structuredContent"] = std::move(structured);
+  exchange.answer(std::move(result));
 }
 
 const Json& progress_token(const Exchange& exchange) {
@@ -46,11 +53,14 @@ void Call::progress(std::string_view message) const {
 }
 
 void ToolCall::reply(std::string text, Json&& structured) const {
+  answer_with(*exchange(), text_content(std::move(text)), std::move(structured));
+}
+
+void ToolCall::reply(std::string text, const Image& image, Json&& structured) const {
   Json result = text_content(std::move(text));
-  if (exchange()->request.profile.revision >= Revision::v2025_06_18) {
-    result["structuredContent"] = std::move(structured);
-  }
-  exchange()->answer(std::move(result));
+  result["content"].push_back(
+      {{"type", "image"}, {"data", base::base64_encoded(image.bytes)}, {"mimeType", image.mime_type}});
+  answer_with(*exchange(), std::move(result), std::move(structured));
 }
 
 void ToolCall::reply(std::string text) const {

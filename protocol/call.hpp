@@ -38,11 +38,18 @@ class Call {
 /// `dismissed`: the question was closed without a yes or a no.
 enum class Verdict { approved, declined, unanswered, cannot_ask, too_long, dismissed };
 
+struct Image {
+  std::string mime_type;
+  std::string bytes;
+};
+
 class ToolCall : public Call {
  public:
   using Call::Call;
 
   void reply(std::string text, Json&& structured) const;
+  /// The same, with an image after the text. `structured` is null for a tool that has no output schema.
+  void reply(std::string text, const Image& image, Json&& structured) const;
   /// The tool could not do what was asked, and the model should know why.
   void fail(std::string text) const;
 

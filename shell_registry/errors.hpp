@@ -194,7 +194,7 @@ using Error = std::variant<error::BadRequest, error::BadName, error::BadDirector
                            error::Crashed, error::NotStarted, error::NoIntegration, error::CannotCopy,
                            error::NotRunning, error::UnknownCommand, error::NothingToRead, error::NoPipe,
                            error::CommandLost, error::PlaceInDoubt, error::NothingInside, error::NotEntered,
-                           error::InnerShellGone, error::BackOutside>;
+                           error::InnerShellGone, error::BackOutside, file::Fault>;
 
 template <class T>
 using Outcome = std::variant<T, Error>;

@@ -231,8 +231,22 @@ void Registry::execute(ExecuteRequest request, Call<CommandResult> call) {
 }
 
 std::optional<Error> Registry::settle_place(ExecuteRequest& request) {
-  if (!request.shell) impl_->router.hand_over_to(*client_);
-  return impl_->router.settle_place(request, *client_);
+  Placement placement{request.shell, request.inside, request.vouches_for_prompt};
+  auto error = impl_->router.settle_place(placement, *client_);
+  request.shell = placement.shell;
+  request.inside = placement.inside;
+  request.vouches_for_prompt = placement.vouches_for_prompt;
+  return error;
+}
+
+void Registry::use_file(FileRequest request, Call<CommandResult> call) {
+  if (auto error = settle_place(request))
+    return impl_->reply_soon<CommandResult>(while_present(client_, std::move(call)), std::move(*error));
+  impl_->submit(client_, std::move(request), std::move(call));
+}
+
+std::optional<Error> Registry::settle_place(FileRequest& request) {
+  return std::visit([this](auto& work) { return impl_->router.settle_place(work, *client_); }, request.work);
 }
 
 void Registry::send_input(InputRequest request, Call<CommandResult> call) {

@@ -86,14 +86,18 @@ class Registry {
   void execute(ExecuteRequest request, Call<CommandResult> call);
   void send_input(InputRequest request, Call<CommandResult> call);
   void read(ReadRequest request, Call<CommandResult> call);
+  /// The work is a command, and `CommandResult::file` has what came of it. Only a copy is among its shell's
+  /// commands afterwards, and only a copy goes on after its call. Cancelling the call stops the work.
+  void use_file(FileRequest request, Call<CommandResult> call);
   void interrupt(std::string_view shell, Call<CommandResult> call);
   /// Replies with the shell's id once its processes and files are gone, or at `Config::max_wait`.
   void close(std::string_view shell, Call<std::string> call);
   /// "name (pid N)" of each process that would outlive the shell, because nohup has started it.
   [[nodiscard]] std::vector<std::string> lasting_jobs(std::string_view shell);
-  /// Makes a request that names no shell say which machine it is for. `execute` does this, so it is only for
-  /// a caller that holds the request back, during which later results could change its meaning.
+  /// Makes a request that names no shell say which machine it is for. `execute` and `use_file` do this, so it
+  /// is only for a caller that holds the request back, during which later results could change its meaning.
   [[nodiscard]] std::optional<Error> settle_place(ExecuteRequest& request);
+  [[nodiscard]] std::optional<Error> settle_place(FileRequest& request);
 
   /// Does not count as using the shells.
   [[nodiscard]] std::vector<ShellInfo> list();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "shell_registry/config.hpp"
+#include "shell_registry/files.hpp"
 #include "shell_registry/notes.hpp"
 #include "shell_registry/output/excerpt.hpp"
 #include "shell_registry/terminal/highlight.hpp"
@@ -65,6 +66,8 @@ struct CommandResult {
   bool at_shell_prompt = false;
   /// The command has waited for input before now, as a REPL or a nested shell does.
   bool has_asked = false;
+  /// If the command does the work of a FileRequest. Its exit code is then 0, or 1 with a fault.
+  std::optional<FileResult> file;
   std::vector<Note> notes;
 };
 

@@ -10,6 +10,7 @@
 #include "base/strings.hpp"
 #include "server/limits.hpp"
 #include "server/render/advice.hpp"
+#include "server/render/files.hpp"
 #include "server/render/renderer.hpp"
 #include "server/render/screen.hpp"
 
@@ -104,11 +105,7 @@ class BriefRenderer final : public Renderer {
                                : result.shell_id);
     }
     if (result.output.extent) parts.push_back(short_extent(*result.output.extent));
-    Place place{result.shell_id, result.inside, result.directory};
-    if (previous_.inside && !place.inside) parts.emplace_back("on this machine");
-    if (place.inside != previous_.inside || place.directory != previous_.directory)
-      parts.push_back("cwd " + whereabouts(place));
-    previous_ = std::move(place);
+    add_change_of_place(parts, result);
 
     Notes hints = advice_for(result);
     if (has_more(result)) hints.insert(hints.begin(), paging_hint(result.output));
@@ -122,6 +119,16 @@ class BriefRenderer final : public Renderer {
     return reply;
   }
 
+  [[nodiscard]] Reply file(CommandResult result) override {
+    Reply reply = describe_file(std::move(*std::exchange(result.file, std::nullopt)));
+    std::vector<std::string> parts{reply.text};
+    if (result.shell_id != previous_.shell_id) parts.push_back(result.shell_id);
+    add_change_of_place(parts, result);
+    reply.text = bracketed(base::join(parts, " | "));
+    reply.add_notes(notes_for(result));
+    return reply;
+  }
+
   [[nodiscard]] Reply created(const shell_registry::ShellInfo& shell) override {
     previous_ = {shell.id, shell.inside, shell.directory};
     Reply reply{.text = "Created " + shell.id + " (" + shell.type + ") in " + whereabouts(previous_)};
@@ -132,7 +139,8 @@ class BriefRenderer final : public Renderer {
   void send(const mcp::ToolCall& call, Reply reply) const override {
     std::string text = std::move(reply.output);
     if (!text.empty() && !text.ends_with('\n')) text += '\n';
-    call.reply(text + reply.text_with_notes());
+    text += reply.text_with_notes();
+    reply.image ? call.reply(std::move(text), *reply.image, nullptr) : call.reply(std::move(text));
   }
 
  private:
@@ -152,6 +160,14 @@ class BriefRenderer final : public Renderer {
     }
     if (told_.size() == limits::remembered_shells) told_.pop_front();
     return told_.emplace_back(Told{.shell_id = shell_id});
+  }
+
+  void add_change_of_place(std::vector<std::string>& parts, const CommandResult& result) {
+    Place place{result.shell_id, result.inside, result.directory};
+    if (previous_.inside && !place.inside) parts.emplace_back("on this machine");
+    if (place.inside != previous_.inside || place.directory != previous_.directory)
+      parts.push_back("cwd " + whereabouts(place));
+    previous_ = std::move(place);
   }
 
   [[nodiscard]] bool needs_shell_id(const CommandResult& result, const Remarks& remarks,

@@ -6,6 +6,7 @@
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "server/render/files.hpp"
 #include "server/render/renderer.hpp"
 #include "server/render/shells.hpp"
 #include "shell_registry/registry.hpp"
@@ -227,6 +228,10 @@ std::string words_for(const error::BackOutside& e) {
   return as_sentence(
       fmt::format("The shell that this was meant for has ended, so nothing ran. {} is back {}.", e.shell_id,
                   e.place ? "at " + *e.place : "on this machine"));
+}
+
+std::string words_for(const shell_registry::file::Fault& e) {
+  return explain_fault(e);
 }
 
 }  // namespace

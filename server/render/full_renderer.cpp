@@ -1,9 +1,11 @@
 #include <string>
+#include <utility>
 
 #include <spdlog/fmt/fmt.h>
 
 #include "base/strings.hpp"
 #include "server/render/advice.hpp"
+#include "server/render/files.hpp"
 #include "server/render/renderer.hpp"
 #include "server/render/screen.hpp"
 #include "server/render/shells.hpp"
@@ -40,6 +42,11 @@ std::string headline(const CommandResult& result, bool started_in_background) {
   return (shell_exited(result) ? "Shell exited" : "Shell crashed: it ended") + code;
 }
 
+std::string whereabouts_of(const CommandResult& result) {
+  return (result.inside ? " | inside " + as_part(*result.inside) : "") + " | cwd " +
+         as_part(result.directory);
+}
+
 std::string status_line(const CommandResult& result, bool started_in_background) {
   std::string line = headline(result, started_in_background);
   const bool exited = shell_exited(result) && result.shell_status == shell_registry::ShellStatus::crashed;
@@ -48,8 +55,7 @@ std::string status_line(const CommandResult& result, bool started_in_background)
   if (result.command_id > 0)
     line += fmt::format(" | command {}, {} ms", result.command_id, whole_milliseconds(result.duration));
   if (result.matched) line += *result.matched ? " | waitFor matched" : " | waitFor did not match";
-  if (result.inside) line += " | inside " + as_part(*result.inside);
-  line += " | cwd " + as_part(result.directory);
+  line += whereabouts_of(result);
   if (result.directory_before && result.directory_before != result.directory) {
     line += " (was " + as_part(*result.directory_before) + ")";
   }
@@ -111,6 +117,16 @@ class FullRenderer final : public Renderer {
     return reply;
   }
 
+  [[nodiscard]] Reply file(CommandResult result) override {
+    Reply reply = describe_file(std::move(*std::exchange(result.file, std::nullopt)));
+    reply.text += " | " + result.shell_id + whereabouts_of(result);
+    reply.fields["shellId"] = result.shell_id;
+    reply.fields["cwd"] = result.directory;
+    if (result.inside) reply.fields["inside"] = *result.inside;
+    reply.add_notes(notes_for(result));
+    return reply;
+  }
+
   [[nodiscard]] Reply created(const shell_registry::ShellInfo& shell) override {
     return describe_new_shell(shell);
   }
@@ -118,6 +134,7 @@ class FullRenderer final : public Renderer {
   void send(const mcp::ToolCall& call, Reply reply) const override {
     std::string text = reply.text_with_notes();
     if (!reply.output.empty()) text.append("\n\n").append(reply.output);
+    if (reply.image) return call.reply(std::move(text), *reply.image, std::move(reply.fields));
     call.reply(std::move(text), std::move(reply.fields));
   }
 };

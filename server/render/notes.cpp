@@ -6,6 +6,7 @@
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "server/render/files.hpp"
 #include "server/render/renderer.hpp"
 
 namespace server {
@@ -226,6 +227,8 @@ Notes notes_for(const shell_registry::CommandResult& result) {
   const bool runs =
       result.status == CommandStatus::running || result.status == CommandStatus::waiting_for_input;
   Notes notes = Wording{result.notes, result.shell_id, runs}.notes();
+  if (auto copy = result.file ? copy_note(*result.file) : std::nullopt)
+    notes.insert(notes.begin(), std::move(*copy));
   if (result.output.loss) notes.push_back(loss_note(*result.output.loss));
   return notes;
 }

@@ -35,6 +35,8 @@ class Renderer {
   [[nodiscard]] virtual bool sends_fields() const = 0;
 
   [[nodiscard]] virtual Reply command(shell_registry::CommandResult result, const Remarks& remarks) = 0;
+  /// For a file that has been read, written or edited.
+  [[nodiscard]] virtual Reply file(shell_registry::CommandResult result) = 0;
   [[nodiscard]] virtual Reply created(const shell_registry::ShellInfo& shell) = 0;
   virtual void send(const mcp::ToolCall& call, Reply reply) const = 0;
 };

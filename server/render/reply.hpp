@@ -1,11 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include <nlohmann/json.hpp>
 
-#include "protocol/jsonrpc.hpp"
+#include "protocol/call.hpp"
 #include "server/render/notes.hpp"
 
 namespace server {
@@ -17,6 +18,7 @@ struct Reply {
   mcp::Json fields;
   /// What a program wrote. It may imitate the server's words, so a renderer never puts it between them.
   std::string output;
+  std::optional<mcp::Image> image;
 
   /// Starts a new line of `text`.
   void add_line(std::string_view line);

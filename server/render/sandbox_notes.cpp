@@ -152,7 +152,9 @@ Notes sandbox_notes(const shell_registry::CommandResult& result,
       result.exit_code.value_or(0) != 0 || result.status == shell_registry::CommandStatus::timed_out;
   if (!sandbox || !failed || result.exit_code == not_executable) return {};
 
-  std::string_view rest = result.output.text;
+  const auto* fault = result.file ? std::get_if<shell_registry::file::Fault>(&*result.file) : nullptr;
+  const std::string fault_line = fault != nullptr ? fault->path + ": " + fault->detail : "";
+  std::string_view rest = fault != nullptr ? fault_line : result.output.text;
   rest.remove_prefix(rest.size() - std::min(rest.size(), max_judged_bytes));
   std::set<SandboxLimit> limits;
   while (!rest.empty()) {

@@ -144,7 +144,7 @@ mcp::Tool execute_shell_command(Context context) {
          "Run it in the ssh, docker or sudo shell at a prompt in shellId. Without shellId: true for the last "
          "such shell, false for this machine."}},
        {&ExecuteRequest::silence, {"silenceOutput", "Return no output, but keep it."}},
-       {&ExecuteRequest::max_chars, max_chars_parameter(config)}},
+       {&ExecuteRequest::max_chars, max_chars_parameter(config.max_output_chars)}},
       std::bind_front(execute, context));
 }
 

@@ -61,7 +61,7 @@ mcp::Tool read_shell_output(Context context) {
          .description = "Wait for the end, a prompt or a match. Default 0; " +
                         base::seconds_text(config.interactive_timeout) + " with waitFor or no shellId.",
          .minimum = 0}},
-       {&ReadRequest::max_chars, max_chars_parameter(config)}},
+       {&ReadRequest::max_chars, max_chars_parameter(config.max_output_chars)}},
       std::bind_front(read_output, context));
 }
 

@@ -92,7 +92,8 @@ void Redaction::note_shown(std::string_view text) {
 std::optional<std::string> Redaction::take_introduction() {
   if (first_shown_.empty() || std::exchange(is_introduced_, true)) return std::nullopt;
   return first_shown_ +
-         " is a placeholder. In a command or input here it turns back into its value. Other tools can't turn "
+         " is a placeholder. In a command, input or file tool here it turns back into its value. Other tools "
+         "can't turn "
          "it back, so don't write it with them.";
 }
 

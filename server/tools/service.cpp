@@ -21,7 +21,8 @@ constexpr const char* session_instructions =
 /// Once a session has started afresh, what the client remembers of a shell may fit another client's.
 void refuse_stale_shells(mcp::Tool& tool, Context context) {
   for (std::size_t index = 0; index < tool.parameters.size(); ++index) {
-    if (!base::among(tool.parameters[index].name, "shellId from")) continue;
+    const std::string_view names = tool.name == "create_shell" ? "from" : "shellId fromShellId toShellId";
+    if (!base::among(tool.parameters[index].name, names)) continue;
     tool.run = [context, index, run = std::move(tool.run)](auto values, const mcp::ToolCall& call) {
       if (!values[index] || !context.membership->may_be_stale(std::get<std::string>(*values[index])))
         return run(std::move(values), call);
@@ -48,7 +49,8 @@ mcp::Service make_service(Context context, Log& log) {
                        .on_backlog = [context](bool behind) { context.registry.hold_results(behind); },
                        .offers_tasks = true};
   for (const auto make : {execute_shell_command, send_input_to_shell, read_shell_output, interrupt_shell,
-                          create_shell, close_shell, list_active_shells, get_workspace_context}) {
+                          create_shell, close_shell, list_active_shells, get_workspace_context, read_file,
+                          write_file, edit_file, copy_file}) {
     mcp::Tool& tool = service.tools.emplace_back(make(context));
     tool.output_schema = context.renderer.sends_fields() ? with_notes(tool.output_schema) : "";
     if (context.membership != nullptr) refuse_stale_shells(tool, context);

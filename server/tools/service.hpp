@@ -18,6 +18,10 @@ mcp::Tool create_shell(Context context);
 mcp::Tool close_shell(Context context);
 mcp::Tool list_active_shells(Context context);
 mcp::Tool get_workspace_context(Context context);
+mcp::Tool read_file(Context context);
+mcp::Tool write_file(Context context);
+mcp::Tool edit_file(Context context);
+mcp::Tool copy_file(Context context);
 
 mcp::ResourceTemplate output_resource(Context context);
 

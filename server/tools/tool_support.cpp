@@ -23,10 +23,8 @@ mcp::Parameter shell_id_parameter() {
   return {.name = "shellId", .description = "Id or name.", .required = true};
 }
 
-mcp::Parameter max_chars_parameter(const shell_registry::Config& config) {
-  return {.name = "maxOutputChars",
-          .description = "Default " + std::to_string(config.max_output_chars) + ".",
-          .minimum = 1};
+mcp::Parameter max_chars_parameter(std::size_t usual) {
+  return {.name = "maxOutputChars", .description = "Default " + std::to_string(usual) + ".", .minimum = 1};
 }
 
 void limit_output(std::optional<std::size_t>& max_chars) {

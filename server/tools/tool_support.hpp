@@ -26,7 +26,7 @@ struct ShellArgument {
 };
 
 mcp::Parameter shell_id_parameter();
-mcp::Parameter max_chars_parameter(const shell_registry::Config& config);
+mcp::Parameter max_chars_parameter(std::size_t usual);
 /// Asking for more than fits in a reply gets as much as fits.
 void limit_output(std::optional<std::size_t>& max_chars);
 /// For an argument that has no effect, since the model would otherwise count on it.

@@ -35,7 +35,9 @@ Time Queue::start_calls(Time now) {
   std::erase_if(calls_, [](const PendingCall& pending) {
     if (!pending.call.cancel.stop_requested()) return false;
     const CommandWait* wait = pending.wait();
-    if (wait != nullptr && std::holds_alternative<ExecuteRequest>(pending.request) && !wait->command()->end)
+    const bool has_started_it = std::holds_alternative<ExecuteRequest>(pending.request) ||
+                                std::holds_alternative<FileRequest>(pending.request);
+    if (wait != nullptr && has_started_it && !wait->command()->end)
       wait->shell()->level().stop(CommandStatus::interrupted);
     return true;
   });

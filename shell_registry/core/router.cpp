@@ -86,8 +86,9 @@ const ShellDriver* Router::origin(const ClientScope& client) {
   return base != nullptr ? &base->driver() : nullptr;
 }
 
-std::optional<Error> Router::settle_place(ExecuteRequest& request, const ClientScope& client) {
+std::optional<Error> Router::settle_place(Placement& request, ClientScope& client) {
   if (request.shell) return std::nullopt;
+  hand_over_to(client);
   const Bearings bearings = client.bearings.value_or(Bearings());
   const auto found = table_.find(bearings.far_shell);
   Shell* const far = found.index() == 0 ? std::get<0>(found).get() : nullptr;
@@ -103,6 +104,16 @@ std::optional<Error> Router::settle_place(ExecuteRequest& request, const ClientS
   if (bearings.far_shell.empty()) return error::BadRequest{error::BadRequest::Fault::inside_without_shell};
   request.shell = bearings.far_shell;
   request.vouches_for_prompt = false;
+  return std::nullopt;
+}
+
+std::optional<Error> Router::settle_place(CopyFileRequest& request, ClientScope& client) {
+  // To name one end is to say that the other is here.
+  const bool names_a_shell = request.from.shell || request.to.shell;
+  for (FileAddress* address : {&request.from, &request.to}) {
+    if (names_a_shell && !address->shell) address->inside = address->inside.value_or(false);
+    if (auto error = settle_place(*address, client)) return error;
+  }
   return std::nullopt;
 }
 

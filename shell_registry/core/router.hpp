@@ -24,7 +24,8 @@ class Router {
   explicit Router(ShellTable& table) : table_(table) {}
 
   /// Makes the request say which machine it is for, or refuses it if that can't be told.
-  std::optional<Error> settle_place(ExecuteRequest& request, const ClientScope& client);
+  std::optional<Error> settle_place(Placement& request, ClientScope& client);
+  std::optional<Error> settle_place(CopyFileRequest& request, ClientScope& client);
   /// The client is given a result from `shell`. `command` is null if it is about none.
   static void on_result(ClientScope& client, Shell& shell, const Command* command);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "shell_registry/core/shell_spec.hpp"
 #include "shell_registry/shell/reports.hpp"
 
 namespace shell_registry {
@@ -11,26 +10,7 @@ namespace {
 
 using ShellPtr = std::shared_ptr<Shell>;
 
-CommandWait::Options wait_options(const Turn& turn, std::optional<std::size_t> max_chars = {}) {
-  return {.reader = turn.caller->client.presence,
-          .limit = turn.caller->command_limit,
-          .max_chars = max_chars.value_or(turn.config().max_output_chars),
-          .cut_style = max_chars ? CutStyle() : turn.config().cut_style};
-}
-
-std::optional<Error> why_gone(Shell& shell) {
-  if (const auto& exit_code = shell.root().exit_code())
-    return error::Crashed{shell.id(), *exit_code, shell.root().spec().via.has_value()};
-  return shell.root().failure();
-}
-
 Start run(const ShellPtr& shell, ExecuteRequest& request, const Turn& turn) {
-  if (request.directory) {
-    auto resolved =
-        shell->location().machine().resolve_directory(*request.directory, shell->location().directory());
-    if (auto* error = std::get_if<Error>(&resolved)) return std::move(*error);
-    request.directory = std::get<std::string>(std::move(resolved));
-  }
   const Config& config = turn.config();
   const Duration timeout =
       request.timeout.value_or(request.interactive ? config.interactive_timeout : config.timeout);
@@ -51,47 +31,20 @@ Start run(const ShellPtr& shell, ExecuteRequest& request, const Turn& turn) {
   } else {
     stop_after = timeout;
   }
-  if (ShellDriver& driver = shell->level().driver(); driver.plan().has_lost_its_client())
-    driver.adopt_environment({inherited_variables(turn.caller->client), turn.caller->client.presence});
   const auto command =
       shell->level().run({std::move(request.command), request.directory, request.tty}, stop_after, timeout);
   command->client = turn.caller->client.presence;
   return CommandWait(shell, command, std::move(options), turn.now);
 }
 
-Start await_entry(const ShellPtr& shell, Turn& turn) {
-  if (shell->level().asks() || !turn.can_wait_until()) return busy(*shell);
-  turn.caller->awaited = shell;
-  turn.taken.insert(shell.get());
-  return Later{};
-}
-
-Start run_inside(const ShellPtr& shell, ExecuteRequest& request, Turn& turn) {
-  Commons& commons = shell->commons();
-  if (auto& reported = commons.inner_exit_reported_at; !reported || turn.caller->arrived < *reported) {
-    if (!reported) reported = commons.loop.now();
-    return error::BackOutside{shell->id(), shell->location().spec().place};
-  }
-  Level& level = shell->level();
-  if (!level.command())
-    return &level != &shell->root() ? run(shell, request, turn) : error::NothingInside{shell->id()};
-  const bool may_be_shell = request.vouches_for_prompt || level.command()->is_launcher;
-  if (turn.caller->awaited || turn.is_occupied(*shell) || !may_be_shell) return busy(*shell);
-  level.seek_inner();
-  if (commons.entry_failure) return *commons.entry_failure;
-  turn.wake = turn.now;
-  return await_entry(shell, turn);
-}
-
-Start start_on(const ShellPtr& shell, ExecuteRequest& request, Turn& turn) {
-  shell->touch();
-  if (turn.is_occupied(*shell) && turn.can_wait_until()) return Later{};
-  if (turn.caller->awaited && shell->commons().entry_failure) return *shell->commons().entry_failure;
-  if (shell->level().entering_unaided()) return await_entry(shell, turn);
-  if (auto error = why_gone(*shell)) return std::move(*error);
-  if (request.inside == true) return run_inside(shell, request, turn);
-  if (shell->running()) return busy(*shell);
-  return run(shell, request, turn);
+Start execute(ExecuteRequest& request, Turn& turn, const ShellTable& table, Router& router) {
+  if (request.command.find('\0') != std::string::npos)
+    return error::BadRequest{error::BadRequest::Fault::nul_in_command};
+  const Placement placement{request.shell, request.inside, request.vouches_for_prompt};
+  auto seating = find_seat({placement, request.directory, turn.caller->awaited[0]}, turn, table, router);
+  if (auto* error = std::get_if<Error>(&seating)) return std::move(*error);
+  const auto* shell = std::get_if<ShellPtr>(&seating);
+  return shell != nullptr ? run(*shell, request, turn) : Later{};
 }
 
 Start start_on(const ShellPtr& shell, InputRequest& request, Turn& turn) {
@@ -100,6 +53,7 @@ Start start_on(const ShellPtr& shell, InputRequest& request, Turn& turn) {
   if (turn.is_occupied(*shell) || (command && !command->begun) || shell->level().entering_unaided())
     return turn.can_wait_until() ? Start(Later{}) : busy(*shell);
   if (auto error = why_gone(*shell)) return std::move(*error);
+  if (shell->level().file_work()) return busy(*shell);
   if (!shell->level().command()) return error::NotRunning{shell->id(), command != nullptr};
   if (auto error = shell->send(request)) return std::move(*error);
   auto options = wait_options(turn);
@@ -147,47 +101,42 @@ Start start_on(const ShellPtr& shell, InterruptRequest& /*request*/, Turn& turn)
   return CommandWait(shell, shell->latest_command(), std::move(options), turn.now);
 }
 
-Start follow(Router::Routing routing, const auto& then) {
-  if (const auto* chosen = std::get_if<Router::Choice>(&routing)) return then(*chosen);
-  if (auto* error = std::get_if<Error>(&routing)) return std::move(*error);
-  return Later{};
-}
-
-Start run_anywhere(ExecuteRequest& request, Turn& turn, Router& router) {
-  return follow(router.shell_for_command(request.directory, turn), [&](const Router::Choice& chosen) {
-    const bool connected = chosen.shell->root().base() != nullptr;
-    return connected ? run(chosen.shell, request, turn) : await_entry(chosen.shell, turn);
-  });
-}
-
 Start read_anywhere(ReadRequest& request, Turn& turn, Router& router) {
   const Time deadline =
       std::min(turn.caller->arrived + request.timeout.value_or(turn.config().interactive_timeout),
                turn.loop.from_real(turn.caller->command_limit));
-  return follow(router.command_to_read(deadline, turn), [&](const Router::Choice& chosen) {
-    request.timeout = Duration();
-    return read(chosen, request, turn);
-  });
+  auto routing = router.command_to_read(deadline, turn);
+  if (auto* error = std::get_if<Error>(&routing)) return std::move(*error);
+  const auto* chosen = std::get_if<Router::Choice>(&routing);
+  if (chosen == nullptr) return Later{};
+  request.timeout = Duration();
+  return read(*chosen, request, turn);
+}
+
+Start start_if_found(Outcome<ShellPtr> found, auto& request, Turn& turn) {
+  if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
+  return start_on(std::get<0>(found), request, turn);
 }
 
 }  // namespace
 
 Start start(Request& request, Turn& turn, const ShellTable& table, Router& router) {
-  Outcome<ShellPtr> found;
-  if (auto* execute = std::get_if<ExecuteRequest>(&request)) {
-    if (execute->command.find('\0') != std::string::npos)
-      return error::BadRequest{error::BadRequest::Fault::nul_in_command};
-    if (!execute->shell && !turn.caller->awaited) return run_anywhere(*execute, turn, router);
-    found = turn.caller->awaited ? turn.caller->awaited : table.find(*execute->shell);
-  } else if (auto* reading = std::get_if<ReadRequest>(&request)) {
-    if (reading->shell.empty()) return read_anywhere(*reading, turn, router);
-    found = table.find_readable(reading->shell);
-  } else {
-    const auto* input = std::get_if<InputRequest>(&request);
-    found = table.find(input != nullptr ? input->shell : std::get<InterruptRequest>(request).shell);
-  }
-  if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
-  return std::visit([&](auto& kind) { return start_on(std::get<0>(found), kind, turn); }, request);
+  if (auto* command = std::get_if<ExecuteRequest>(&request)) return execute(*command, turn, table, router);
+  if (auto* file = std::get_if<FileRequest>(&request)) return start_file_work(*file, turn, table, router);
+  if (auto* input = std::get_if<InputRequest>(&request))
+    return start_if_found(table.find(input->shell), *input, turn);
+  if (auto* interrupt = std::get_if<InterruptRequest>(&request))
+    return start_if_found(table.find(interrupt->shell), *interrupt, turn);
+  auto& reading = std::get<ReadRequest>(request);
+  return reading.shell.empty() ? read_anywhere(reading, turn, router)
+                               : start_if_found(table.find_readable(reading.shell), reading, turn);
+}
+
+CommandWait::Options wait_options(const Turn& turn, std::optional<std::size_t> max_chars) {
+  return {.reader = turn.caller->client.presence,
+          .limit = turn.caller->command_limit,
+          .max_chars = max_chars.value_or(turn.config().max_output_chars),
+          .cut_style = max_chars ? CutStyle() : turn.config().cut_style};
 }
 
 }  // namespace shell_registry

@@ -6,16 +6,21 @@
 #include <variant>
 
 #include "shell_registry/core/command_wait.hpp"
-#include "shell_registry/core/router.hpp"
+#include "shell_registry/core/seating.hpp"
 
 namespace shell_registry {
 
 struct InterruptRequest {
   std::string shell;
 };
-using Request = std::variant<ExecuteRequest, InputRequest, ReadRequest, InterruptRequest>;
+using Request = std::variant<ExecuteRequest, InputRequest, ReadRequest, InterruptRequest, FileRequest>;
 using Start = std::variant<CommandWait, Error, Later>;
 
 Start start(Request& request, Turn& turn, const ShellTable& table, Router& router);
+
+/// What every wait has from its call.
+CommandWait::Options wait_options(const Turn& turn, std::optional<std::size_t> max_chars = {});
+/// In file_starts.cpp.
+Start start_file_work(FileRequest& request, Turn& turn, const ShellTable& table, Router& router);
 
 }  // namespace shell_registry

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <memory>
 #include <set>
@@ -23,8 +24,8 @@ struct Turn {
     Time limit;
     Time command_limit;
     bool has_had_turn = false;
-    /// The shell that is looking for an inner one on its behalf.
-    std::shared_ptr<Shell> awaited;
+    /// The shell that is looking for an inner one on its behalf. A copy has one for each of its two files.
+    std::array<std::shared_ptr<Shell>, 2> awaited;
   };
 
   /// Whether the call may wait on, which it does until `time` at most.
@@ -33,8 +34,10 @@ struct Turn {
     if (now < time) wake = std::min(wake, time);
     return now < time;
   }
-  /// Whether an earlier call, or a stop, is under way there.
-  [[nodiscard]] bool is_occupied(Shell& shell) const { return taken.contains(&shell) || shell.stopping(); }
+  /// Whether an earlier call, a stop or some quick work on a file is under way there.
+  [[nodiscard]] bool is_occupied(Shell& shell) const {
+    return taken.contains(&shell) || shell.stopping() || shell.is_briefly_busy();
+  }
   [[nodiscard]] const Config& config() const { return caller->client.config; }
 
   const StallFreeLoop& loop;

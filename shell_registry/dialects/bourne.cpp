@@ -92,4 +92,11 @@ std::string BourneDialect::change_directory(std::string_view path) const {
   return "{ " + builtin_ + " cd " + base::single_quoted(path) + "; } >/dev/null 2>&1\n";
 }
 
+std::string BourneDialect::run_program(std::span<const std::string> words) const {
+  std::string text = "\\command";
+  for (const std::string& word : words) text += ' ' + base::single_quoted(word);
+  // Its failure must set off neither `set -e` nor an ERR trap.
+  return text + " || " + builtin_ + " true\n";
+}
+
 }  // namespace shell_registry

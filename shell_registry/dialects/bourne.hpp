@@ -21,6 +21,7 @@ class BourneDialect : public Dialect {
   [[nodiscard]] std::string command_file(std::string_view command, std::string_view options) const override;
   [[nodiscard]] std::string set_variable(std::string_view name, std::string_view value) const override;
   [[nodiscard]] std::string change_directory(std::string_view path) const override;
+  [[nodiscard]] std::string run_program(std::span<const std::string> words) const override;
 
  protected:
   /// `builtin` goes before a builtin's name, to get past aliases and functions of that name.

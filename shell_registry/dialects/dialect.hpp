@@ -120,6 +120,8 @@ class Dialect {
   [[nodiscard]] virtual std::string set_variable(std::string_view name, std::string_view value) const = 0;
   /// Prints nothing, and fails if it can't.
   [[nodiscard]] virtual std::string change_directory(std::string_view path) const = 0;
+  /// Runs a program to its end. The first word is its path.
+  [[nodiscard]] virtual std::string run_program(std::span<const std::string> words) const = 0;
   /// Makes the shell take what a caller who expects bash would write.
   [[nodiscard]] virtual std::string take_bash_habits() const { return {}; }
   /// For a shell whose end marks can have the flag `h`.

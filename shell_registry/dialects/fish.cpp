@@ -54,6 +54,12 @@ class Fish final : public Dialect, StateFormat {
     return "builtin cd " + quote(path) + " 2>/dev/null\n";
   }
 
+  [[nodiscard]] std::string run_program(std::span<const std::string> words) const override {
+    std::string text = "command";
+    for (const std::string& word : words) text += ' ' + quote(word);
+    return text + '\n';
+  }
+
   /// By name, since `emit` can't silence its handlers. Within a `source`, `exit` ends only the hook.
   [[nodiscard]] std::string run_hooks() const override {
     return "for __sr_hook in $__sr_hooks; builtin echo '$__sr_hook </dev/null &>/dev/null' | builtin source; "

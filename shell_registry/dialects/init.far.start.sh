@@ -49,6 +49,8 @@ __sr_introduce() {
   \__sr_far_mark "I;terminal;$__sr_far_tty"
   \__sr_far_mark "I;home;${HOME-}"
   \__sr_far_mark "I;directory;${PWD-}"
+  \__sr_far_mark "I;path;${PATH-}"
+  \test -x /bin/sh || \__sr_far_mark "I;sh;$(\command -v sh)"
   \command -v mkfifo >/dev/null || \return 0
   for __sr_folder in "${TMPDIR-}" /tmp /dev/shm "${HOME-}"; do
     \test -d "$__sr_folder" && \test -w "$__sr_folder" && \__sr_far_mark "I;scratch;$__sr_folder" && \return

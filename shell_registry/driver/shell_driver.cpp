@@ -191,7 +191,7 @@ void ShellDriver::send(Step step) {
   step.sent = loop_.now();
   step.recover_at = step.sent + recover_after;
   step.recover_again_after = first_recovery_repeat;
-  if (++step.attempts == 1 && step.kind == Step::Kind::command) events_.emplace_back(event::Submitted{});
+  if (++step.attempts == 1 && step.is_ordered()) events_.emplace_back(event::Submitted{});
   step_ = std::move(step);
   become(State::sent);
 
@@ -315,7 +315,7 @@ void ShellDriver::finish_step() {
     events_.emplace_back(event::Started{.without_rc = spec_.load_rc && rc_ == Rc::skipped,
                                         .in_directory = step_.exit_code == 0});
   }
-  if (step_.kind == Step::Kind::command && !step_.begun && !stopped) {
+  if (step_.is_ordered() && !step_.begun && !stopped) {
     events_.emplace_back(event::Refused{step_.pipe ? Error(error::NoPipe{}) : error::CommandLost{}});
     return;
   }
@@ -349,7 +349,7 @@ void ShellDriver::on_mark(std::string_view payload) {
   if (!has_step() || (state_ == State::stopping && !escalation_->awaits_answer())) return;
   // A stop that could not be carried out, as on a silent connection, goes on once the shell answers.
   if (state_ == State::running && step_.was_stuck && (kind == "A" || kind == "B")) {
-    stop_asked_ |= !step_.internal();
+    stop_asked_ |= step_.kind >= Step::Kind::helper;
     begin_stopping();
   }
   if (kind == "A") {
@@ -385,7 +385,7 @@ void ShellDriver::on_begin_mark() {
     escalation_.emplace(loop_.now(), spec_.grace);
   }
   if (!step_.internal()) drop_line_break_ = false;
-  if (step_.kind != Step::Kind::command) return;
+  if (!step_.is_ordered()) return;
   at_line_start_ = true;
   events_.emplace_back(event::Began{});
 }

@@ -15,6 +15,8 @@ struct CommandOrder {
   /// Where to go first.
   std::optional<std::string> directory;
   bool tty = true;
+  /// It is the server's own, and leaves no trace in the shell: not even in `$?`.
+  bool is_helper = false;
 };
 
 /// Text for a shell to run. A command is one step among those that prepare for it and follow it up.
@@ -26,6 +28,8 @@ struct Step {
     restore_state,
     adopt_environment,
     change_directory,
+    /// An internal step that stands in a command's place.
+    helper,
     command,
     /// The EXIT trap of a command that was cut short. Its output is the command's.
     exit_trap,
@@ -33,6 +37,8 @@ struct Step {
 
   /// Whether it is the server's own, and not the caller's code.
   [[nodiscard]] bool internal() const { return kind < Kind::command; }
+  /// Whether it is what a CommandOrder has asked for.
+  [[nodiscard]] bool is_ordered() const { return kind == Kind::helper || kind == Kind::command; }
   /// Hooks and traps must run at top level, and not within a sourced file.
   [[nodiscard]] bool by_file() const {
     return kind != Kind::hooks && kind != Kind::exit_trap && kind != Kind::save_state;

@@ -33,17 +33,18 @@ void StepPlan::adopt_environment(ClientEnvironment environment) {
 void StepPlan::add_command(CommandOrder order) {
   assert(!has_command());
   if (order.directory) steps_.push_back({.kind = Kind::change_directory, .target = *order.directory});
-  steps_.push_back({.kind = Kind::command, .text = std::move(order.text), .tty = order.tty});
+  steps_.push_back({.kind = order.is_helper ? Kind::helper : Kind::command,
+                    .text = std::move(order.text),
+                    .tty = order.tty});
 }
 
 void StepPlan::drop_command() {
-  std::erase_if(steps_, [](const Step& step) {
-    return step.kind == Kind::change_directory || step.kind == Kind::command;
-  });
+  std::erase_if(steps_,
+                [](const Step& step) { return step.kind == Kind::change_directory || step.is_ordered(); });
 }
 
 bool StepPlan::has_command() const {
-  return std::ranges::count(steps_, Kind::command, &Step::kind) > 0;
+  return std::ranges::any_of(steps_, &Step::is_ordered);
 }
 
 std::optional<Step> StepPlan::take(ShellProcess& process, Time now) {
@@ -177,7 +178,7 @@ void StepPlan::on_end(const Step& step, bool stopped, const std::string& directo
     events_.emplace_back(event::Noted{note::HookStopped{}});
   may_have_exit_trap_ |= step.set_exit_trap;
   saved_.directory = directory;
-  if (step.kind != Kind::command && step.kind != Kind::save_state) keeper_.lose_track();
+  if (!step.is_ordered() && step.kind != Kind::save_state) keeper_.lose_track();
 
   switch (step.kind) {
     case Kind::setup:
@@ -199,6 +200,9 @@ void StepPlan::on_end(const Step& step, bool stopped, const std::string& directo
       drop_command();
       events_.emplace_back(
           event::Refused{error::BadDirectory{step.target, error::BadDirectory::Cause::not_entered}});
+      return;
+    case Kind::helper:
+      events_.emplace_back(event::Finished{step.exit_code});
       return;
     case Kind::command:
     case Kind::exit_trap:

@@ -264,6 +264,8 @@ void FarLink::on_fact(std::string_view fields) {
   if (name == "home") facts_.home = fields;
   if (name == "directory") facts_.directory = fields;
   if (name == "scratch") facts_.scratch = fields;
+  if (name == "sh") facts_.tools.sh = fields;
+  if (name == "path") facts_.tools.path = fields;
   if (name == "tildes" && !fields.empty() && far::tildes.starts_with(fields))
     facts_.escaping_relays = far::tildes.size() - fields.size();
 }

@@ -10,7 +10,7 @@
 #include "shell_registry/errors.hpp"
 #include "shell_registry/far/far_jobs.hpp"
 #include "shell_registry/host/event_loop.hpp"
-#include "shell_registry/host/tty.hpp"
+#include "shell_registry/host/machine.hpp"
 #include "shell_registry/terminal/marks.hpp"
 #include "shell_registry/terminal/size.hpp"
 
@@ -26,6 +26,7 @@ struct FarFacts {
   std::string directory;
   /// A folder in which it can make a named pipe, if it has one.
   std::string scratch;
+  SystemTools tools;
   /// How many relays on the way take a tilde at the start of a line for their own, as ssh does.
   std::size_t escaping_relays = 0;
 };

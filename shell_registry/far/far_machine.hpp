@@ -20,6 +20,7 @@ class FarMachine final : public Machine {
   [[nodiscard]] Variables environment() const override { return {{"HOME", link_.facts().home}}; }
   [[nodiscard]] std::string current_directory() const override { return link_.facts().directory; }
   [[nodiscard]] bool has_locale(const std::string& /*name*/) const override { return false; }
+  [[nodiscard]] SystemTools system_tools() const override { return link_.facts().tools; }
   [[nodiscard]] std::optional<ShellProgram> find_shell(const std::string& /*name*/,
                                                        const Variables& /*environment*/,
                                                        const std::string& /*directory*/) const override {

@@ -28,6 +28,12 @@ struct ShellProgram {
   const Dialect* dialect = nullptr;
 };
 
+/// Where a script of ours finds its programs, whatever commands have done to a shell's PATH.
+struct SystemTools {
+  std::string sh = "/bin/sh";
+  std::string path = "/usr/bin:/bin";
+};
+
 struct Launch {
   /// The private folder in which the shell can write. A confined one can only in its own TMPDIR.
   [[nodiscard]] std::string writable_folder() const { return writable ? shell_id + "/tmp" : shell_id; }
@@ -75,6 +81,7 @@ class Machine {
   [[nodiscard]] virtual Variables environment() const = 0;
   [[nodiscard]] virtual std::string current_directory() const = 0;
   [[nodiscard]] virtual bool has_locale(const std::string& name) const = 0;
+  [[nodiscard]] virtual SystemTools system_tools() const { return {}; }
   /// As a process with that environment and directory would find it: a name in PATH, or a path.
   [[nodiscard]] virtual std::optional<ShellProgram> find_shell(const std::string& name,
                                                                const Variables& environment,

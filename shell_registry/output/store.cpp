@@ -39,6 +39,10 @@ std::shared_ptr<Output> OutputStore::begin(int command_id, Rendering rendering) 
              std::make_unique<SpooledTranscript>(disk_, command_id, size_, rendering));
 }
 
+std::shared_ptr<Output> OutputStore::blank() const {
+  return std::make_shared<Output>(std::make_unique<SpooledTranscript>(disk_, 0, size_, Rendering::terminal));
+}
+
 std::shared_ptr<Output> OutputStore::find(int command_id) const {
   const auto found = outputs_.find(command_id);
   return found == outputs_.end() ? nullptr : found->second;

@@ -28,6 +28,8 @@ class OutputStore {
 
   /// An Output that is held elsewhere stays usable after the store has dropped it.
   std::shared_ptr<Output> begin(int command_id, Rendering rendering = Rendering::terminal);
+  /// For a command that prints nothing, and that the store does not keep.
+  [[nodiscard]] std::shared_ptr<Output> blank() const;
   /// Null if it was dropped or never began.
   [[nodiscard]] std::shared_ptr<Output> find(int command_id) const;
   /// The oldest command still kept; 0 before the first.

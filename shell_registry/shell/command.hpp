@@ -80,6 +80,8 @@ struct Command {
   std::optional<Error> refusal;
   /// What its shell says when `noclobber` refuses a write, if that option was on.
   std::string_view noclobber_message;
+  /// What has come of it, if it does a file's work and has ended.
+  std::optional<FileResult> file;
 };
 
 }  // namespace shell_registry

@@ -5,13 +5,20 @@
 namespace shell_registry {
 
 std::shared_ptr<Command> History::add(std::string text, std::string directory, bool tty) {
-  const int id = commands_.empty() ? 1 : commands_.back()->id + 1;
+  const int id = next_id();
   const Rendering rendering = rendering_for(text, tty);
   return commands_.emplace_back(std::make_shared<Command>(Command{.id = id,
                                                                   .text = std::move(text),
                                                                   .directory_before = std::move(directory),
                                                                   .tty = tty,
                                                                   .output = store_.begin(id, rendering)}));
+}
+
+std::shared_ptr<Command> History::make_unlisted(std::string text, std::string directory) const {
+  return std::make_shared<Command>(Command{.id = next_id(),
+                                           .text = std::move(text),
+                                           .directory_before = std::move(directory),
+                                           .output = store_.blank()});
 }
 
 void History::write(Command& command, std::string_view bytes, Time now) {
@@ -30,7 +37,7 @@ void History::finish(Command& command, Command::End end) {
 
 /// Drops the commands that the store has dropped, so that their spool files are deleted.
 void History::forget_dropped() {
-  while (commands_.front()->id < store_.oldest()) commands_.pop_front();
+  while (!commands_.empty() && commands_.front()->id < store_.oldest()) commands_.pop_front();
 }
 
 Outcome<std::shared_ptr<Command>> History::find(int id) const {

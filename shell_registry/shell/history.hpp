@@ -18,6 +18,8 @@ class History {
       : store_(std::move(folder), max_bytes, size) {}
 
   std::shared_ptr<Command> add(std::string text, std::string directory, bool tty);
+  /// A command that prints nothing, and that no later call can ask about. It uses up no id.
+  [[nodiscard]] std::shared_ptr<Command> make_unlisted(std::string text, std::string directory) const;
   void write(Command& command, std::string_view bytes, Time now);
   void finish(Command& command, Command::End end);
   /// No more commands will come.
@@ -35,6 +37,7 @@ class History {
   void take_notes(const Command* reported, std::vector<Note>& notes);
 
  private:
+  [[nodiscard]] int next_id() const { return commands_.empty() ? 1 : commands_.back()->id + 1; }
   void forget_dropped();
 
   OutputStore store_;

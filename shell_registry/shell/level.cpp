@@ -13,19 +13,39 @@ Level::Level(Machine& machine, ShellSpec shell, Commons& commons, std::size_t de
 
 std::shared_ptr<Command> Level::run(CommandOrder order, std::optional<Duration> timeout,
                                     Duration hook_timeout) {
-  assert(!command_ && (state_ == State::starting || state_ == State::idle));
-  if (state_ == State::idle) state_ = State::running;
+  assert(!command_);
   command_ = commons_.history.add(commons_.intake.redact(order.text), driver_.directory(), order.tty);
+  start(std::move(order), timeout, hook_timeout);
+  return command_;
+}
+
+std::shared_ptr<Command> Level::run(FileWork work, CommandOrder order, bool is_listed,
+                                    std::optional<Duration> timeout) {
+  assert(!command_);
+  std::string label = commons_.intake.redact(order.text);
+  command_ = is_listed ? commons_.history.add(std::move(label), driver_.directory(), true)
+                       : commons_.history.make_unlisted(std::move(label), driver_.directory());
+  order.text =
+      spec().dialect->run_program(work.link->command_line(driver_.machine().system_tools(), tty().path()));
+  order.is_helper = true;
+  file_work_ = std::move(work);
+  start(std::move(order), timeout, spec().startup_timeout);
+  return command_;
+}
+
+void Level::start(CommandOrder order, std::optional<Duration> timeout, Duration hook_timeout) {
+  assert(state_ == State::starting || state_ == State::idle);
+  if (state_ == State::idle) state_ = State::running;
   timeout_ = timeout;
   command_->far = depth_ > 0;
   driver_.run(std::move(order), hook_timeout);
-  return command_;
 }
 
 void Level::stop(CommandStatus as) {
   lift_timeout();
   if (!command_ || !driver_.stop()) return;
   if (!command_->stopped_as) command_->stopped_as = as;
+  if (file_work_) file_work_->link->abandon();
   handle_events();
 }
 
@@ -39,7 +59,7 @@ void Level::time_out() {
   const note::Liveness liveness = commons_.console.liveness(commons_.loop.now());
   note_suspended();
   stop(CommandStatus::timed_out);
-  if (command->stopped_as != CommandStatus::timed_out) return;
+  if (command->stopped_as != CommandStatus::timed_out || file_work_) return;
   command->feed->add(timed_out);
   command->feed->add(liveness);
 }
@@ -95,6 +115,7 @@ Time Level::advance(Time now) {
   wake = std::min(wake, driver_.advance(now));
   handle_events();
   if (linked()) wake = std::min(wake, advance_inner(now));
+  if (file_work_ && command_->begun) wake = std::min(wake, file_work_->link->advance(tty(), now));
   // It has asked for all output so far, and is about to get it.
   return driver_.behind() ? now : std::min(wake, deadline());
 }
@@ -122,10 +143,17 @@ void Level::handle(const event::Submitted& /*submitted*/) {
 
 void Level::handle(const event::Began& /*began*/) {
   command_->begun = true;
-  commons_.intake.begin(command_);
+  // What jobs print meanwhile still belongs to the command that has left them.
+  file_work_ ? commons_.intake.notify(&Observer::on_command, command_->text)
+             : commons_.intake.begin(command_);
 }
 
 void Level::handle(const event::Printed& printed) {
+  if (file_work_) {
+    if (const std::string text = file_work_->link->feed(printed.bytes); !text.empty())
+      commons_.intake.take(Intake::Source::terminal, text);
+    return;
+  }
   if (!linked()) return commons_.intake.take(Intake::Source::terminal, printed.bytes);
   far_->link().feed(printed.bytes);
   tend_inner();
@@ -163,7 +191,7 @@ void Level::handle(const event::Exited& exited) {
 
 /// For a command that has just ended. One that was stopped has taken its jobs along.
 void Level::watch_jobs() {
-  if (command_->begun && !command_->stopped_as && driver_.process() != nullptr)
+  if (command_->begun && !command_->stopped_as && !file_work_ && driver_.process() != nullptr)
     jobs_.add(command_, driver_.process()->tree(), commons_.loop.now());
 }
 
@@ -172,6 +200,7 @@ void Level::finish(CommandStatus status, int exit_code) {
   if (!command_) return;
   if (state_ == State::running) state_ = State::idle;
   lift_timeout();
+  if (file_work_) exit_code = finish_file_work(status);
   const auto command = std::exchange(command_, nullptr);
   commons_.last_used = commons_.loop.now();
   commons_.history.finish(*command,
@@ -179,9 +208,18 @@ void Level::finish(CommandStatus status, int exit_code) {
   if (!command->begun) return;
 
   if (command->showed_prompt) commons_.inner_exit_reported_at.reset();
-  if (const auto unread = commons_.console.end_command(tty()))
+  if (const auto unread = commons_.console.end_command(tty()); unread > 0 && !command->file)
     command->feed->add(note::InputDiscarded{unread});
   commons_.intake.notify(&Observer::on_finished, status, exit_code);
+}
+
+/// Returns the exit code that stands for the job's result.
+int Level::finish_file_work(CommandStatus status) {
+  const FileWork work = *std::exchange(file_work_, std::nullopt);
+  if (status != CommandStatus::completed) work.link->abandon();
+  work.link->on_helper_ended();
+  command_->file = work.job->result();
+  return std::holds_alternative<file::Fault>(*command_->file) ? 1 : 0;
 }
 
 void Level::fail(Error error) {

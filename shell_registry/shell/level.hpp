@@ -8,6 +8,7 @@
 
 #include "shell_registry/driver/shell_driver.hpp"
 #include "shell_registry/far/far_machine.hpp"
+#include "shell_registry/files/file_job.hpp"
 #include "shell_registry/shell/intake.hpp"
 #include "shell_registry/shell/job_watch.hpp"
 #include "shell_registry/shell/prompt_search.hpp"
@@ -29,6 +30,12 @@ struct Commons {
   std::optional<Error> entry_failure;
   /// When a caller was told that an inner shell had ended. Nothing until one is.
   std::optional<Time> inner_exit_reported_at = Time();
+};
+
+/// One shell's part in a FileJob.
+struct FileWork {
+  std::shared_ptr<FileJob> job;
+  FileLink* link;
 };
 
 /// One shell process with its running command. If that command leads to another shell, as `ssh host` does,
@@ -63,6 +70,10 @@ class Level {
   void copy_state(CopySource source);
   /// `hook_timeout`: how long a hook may hold the command up.
   std::shared_ptr<Command> run(CommandOrder order, std::optional<Duration> timeout, Duration hook_timeout);
+  /// The same for a command that runs the file helper. The order's text is only its label. Unless it
+  /// `is_listed`, the history does not get it.
+  std::shared_ptr<Command> run(FileWork work, CommandOrder order, bool is_listed,
+                               std::optional<Duration> timeout);
   void stop(CommandStatus as);
   /// Somebody attends to the running command, so it may run for ever.
   void lift_timeout() { timeout_.reset(); }
@@ -90,9 +101,13 @@ class Level {
   /// The processes, here and within, that are going to outlive the shell because nohup has started them.
   [[nodiscard]] std::vector<std::string> lasting_jobs();
   /// The command has begun, and keys would reach it.
-  [[nodiscard]] bool takes_input() const { return command_ && command_->begun && state_ != State::probing; }
+  [[nodiscard]] bool takes_input() const {
+    return command_ && command_->begun && state_ != State::probing && !file_work_;
+  }
   [[nodiscard]] bool asks() const;
   [[nodiscard]] const std::shared_ptr<Command>& command() const { return command_; }
+  /// What the running command does, if it is the file helper.
+  [[nodiscard]] const std::optional<FileWork>& file_work() const { return file_work_; }
   [[nodiscard]] const std::optional<int>& exit_code() const { return exit_code_; }
   [[nodiscard]] const std::optional<Error>& failure() const { return failure_; }
   [[nodiscard]] ShellDriver& driver() { return driver_; }
@@ -123,12 +138,14 @@ class Level {
   void handle(const event::Noted& noted);
   void handle(const event::Exited& exited);
 
+  void start(CommandOrder order, std::optional<Duration> timeout, Duration hook_timeout);
   [[nodiscard]] bool asks_again() const;
   [[nodiscard]] bool has_jobs();
   [[nodiscard]] Time deadline() const;
   void time_out();
   void watch_jobs();
   void finish(CommandStatus status, int exit_code);
+  int finish_file_work(CommandStatus status);
   void finish_all(CommandStatus status, int exit_code);
   void mark_ended(int exit_code);
   void fail(Error error);
@@ -159,6 +176,7 @@ class Level {
   ShellDriver driver_;
   State state_ = State::starting;
   std::shared_ptr<Command> command_;
+  std::optional<FileWork> file_work_;
   std::optional<Duration> timeout_;
   std::optional<int> exit_code_;
   std::optional<Error> failure_;

@@ -51,7 +51,7 @@ void Level::seek_inner() {
     failure = error::InnerShellGone{far_->link().facts().place};
   } else if (depth_ == max_depth) {
     failure = error::OverLimit{error::OverLimit::What::nesting, max_depth};
-  } else if (!command_->tty || state_ == State::starting) {
+  } else if (!command_->tty || file_work_ || state_ == State::starting) {
     failure = error::NotEntered{command_->tty ? busy : no_terminal};
   } else {
     failure.reset();

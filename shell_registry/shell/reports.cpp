@@ -19,6 +19,10 @@ note::JobsLeft jobs_left_by(const Command& command) {
 }
 
 void report_running(Level& level, Console& console, Time now, CommandResult& result) {
+  if (const auto& work = level.file_work()) {
+    result.file = work->job->result();
+    return;
+  }
   Command& command = *level.command();
   if (console.terminal().full_screen()) add_screen(console.terminal(), result);
   command.is_launcher |= level.takes_input() && console.at_launchers_prompt(level.tty());
@@ -100,6 +104,7 @@ CommandResult report(Shell& shell, Command* command, const Presence& reader, boo
     result.status = command->end ? command->end->status : CommandStatus::running;
     result.duration = command->end ? command->end->duration : command->age(commons.loop.real_now());
     result.exit_code = command->exit_code();
+    result.file = command->file;
     result.has_asked = command->asked_at.has_value();
     std::ranges::move(command->feed->take_notes(), std::back_inserter(result.notes));
     if (command->end && command->concerns(reader)) command->feed->report(command->latest_end());

@@ -19,6 +19,7 @@ constexpr Duration internal_step_time = std::chrono::milliseconds(20);
 /// Several times what a look at a shell's processes takes. With that long between looks for each shell that
 /// is being looked at, they take only a share of our time, however many there are.
 constexpr Duration rest_for_each_look = std::chrono::milliseconds(1);
+constexpr Duration usual_file_work_time = std::chrono::seconds(15);
 
 bool types_tab(const InputRequest& request, bool pastes) {
   const auto has_tab = [](const std::string& text) { return text.find('\t') != std::string::npos; };
@@ -44,6 +45,12 @@ Shell::Shell(Host& host, const StallFreeLoop& loop, const ShellSpec& spec, const
 
 const ShellDriver& Shell::location() {
   return (root_.state() == Level::State::ended && root_.base() != nullptr ? *root_.base() : level()).driver();
+}
+
+bool Shell::is_briefly_busy() {
+  const auto& work = level().file_work();
+  return work && (work->link->is_finishing() ||
+                  level().command()->age(commons_.loop.real_now()) < usual_file_work_time);
 }
 
 std::optional<Error> Shell::send(const InputRequest& request) {

@@ -67,6 +67,8 @@ class Shell {
   /// An inner shell waits for a command.
   [[nodiscard]] bool idle_inside() { return running() && !level().command(); }
   [[nodiscard]] bool stopping() { return level().driver().stopping(); }
+  /// It works on a file, and that is unlikely to take much longer.
+  [[nodiscard]] bool is_briefly_busy();
 
  private:
   /// True if nothing was left to read.

@@ -70,6 +70,13 @@ class LocalMachine final : public Machine {
     return locale != nullptr;
   }
 
+  [[nodiscard]] SystemTools system_tools() const override {
+    SystemTools tools;
+    // NixOS has next to nothing in the usual folders.
+    tools.path += ':' + environment()["PATH"];
+    return tools;
+  }
+
   [[nodiscard]] std::optional<ShellProgram> find_shell(const std::string& name, const Variables& environment,
                                                        const std::string& directory) const override {
     if (name.size() > max_path_bytes) return std::nullopt;

@@ -1,0 +1,38 @@
+#include "base/quoting.hpp"
+#include "base/strings.hpp"
+#include "server/tools/file_support.hpp"
+#include "server/tools/service.hpp"
+
+namespace server {
+namespace {
+
+/// As in a diff.
+std::string marked_lines(const std::string& text, const std::string& sign) {
+  return base::replace_all('\n' + text, "\n", '\n' + sign);
+}
+
+}  // namespace
+
+mcp::Tool edit_file(Context context) {
+  using shell_registry::EditFileRequest;
+  return mcp::bind_tool<EditFileRequest>(
+      {.name = "edit_file",
+       .title = "Edit a file",
+       .description = "Replace exact text in a file through a shell. Every other byte stays.",
+       .annotations = {.open_world = false},
+       .output_schema = file_schema(R"("replacements": {"type": "integer"})")},
+      with_file_parameters<EditFileRequest>(
+          {{&EditFileRequest::old_text,
+            {.name = "old", .description = "Must occur exactly once.", .required = true}},
+           {&EditFileRequest::new_text,
+            {.name = "new", .description = "What takes its place.", .required = true, .may_be_empty = true}},
+           {&EditFileRequest::all, {"all", "Replace every occurrence."}}}),
+      [context](EditFileRequest request, const mcp::ToolCall& call) {
+        std::string label = "edit_file " + base::shell_word(request.path);
+        std::string change = (request.all ? ", every occurrence" : "") +
+                             marked_lines(request.old_text, "- ") + marked_lines(request.new_text, "+ ");
+        use_file(context, call, {std::move(label), std::move(request)}, std::move(change));
+      });
+}
+
+}  // namespace server

@@ -1,0 +1,137 @@
+#include "server/tools/file_support.hpp"
+
+#include <algorithm>
+#include <type_traits>
+#include <utility>
+
+#include "base/strings.hpp"
+#include "server/render/files.hpp"
+#include "server/render/sandbox_notes.hpp"
+#include "server/tools/approval.hpp"
+#include "server/tools/restoring.hpp"
+
+namespace server {
+namespace {
+
+using shell_registry::CommandResult;
+using shell_registry::CopyFileRequest;
+using shell_registry::FileAddress;
+using shell_registry::FileRequest;
+
+/// The file that is written comes last.
+std::vector<FileAddress*> addresses_in(FileRequest& request) {
+  return std::visit(
+      []<class Work>(Work& work) -> std::vector<FileAddress*> {
+        if constexpr (std::is_same_v<Work, CopyFileRequest>) {
+          return {&work.from, &work.to};
+        } else {
+          return {&work};
+        }
+      },
+      request.work);
+}
+
+void restore_secrets(Restoring& restoring, FileRequest& request) {
+  for (FileAddress* address : addresses_in(request)) restoring.in_data(address->path);
+  if (auto* write = std::get_if<shell_registry::WriteFileRequest>(&request.work))
+    restoring.in_data(write->content);
+  if (auto* edit = std::get_if<shell_registry::EditFileRequest>(&request.work)) {
+    restoring.in_data(edit->old_text);
+    restoring.in_data(edit->new_text);
+  }
+}
+
+/// Why the call fails, if it does.
+std::optional<std::string> failure_in(CommandResult& result, bool is_copy, const std::string& path,
+                                      Context context) {
+  using shell_registry::file::Fault;
+  // On a silent connection, not even the stop has got through.
+  if (!is_copy && std::holds_alternative<shell_registry::file::Progress>(*result.file))
+    result.file = Fault{Fault::Cause::unconfirmed, path};
+  const auto* fault = std::get_if<Fault>(&*result.file);
+  if (fault == nullptr) return std::nullopt;
+  Reply refusal{.text = explain_fault(*fault)};
+  refusal.add_notes(sandbox_notes(result, context.registry.config().sandbox));
+  refusal.add_notes({"This was in " + result.shell_id + ", at " +
+                     (result.inside ? *result.inside + ':' : "") + result.directory + '.'});
+  result.file.reset();
+  refusal.add_notes(notes_for(result));
+  return refusal.text_with_notes();
+}
+
+void submit_file_work(Context context, const mcp::ToolCall& call, FileRequest request) {
+  const auto addresses = addresses_in(request);
+  const bool opens_shell =
+      std::ranges::any_of(addresses, [](const FileAddress* each) { return !each->shell; });
+  if (const auto& refusal = context.workspace.refusal(); refusal && opens_shell) return call.fail(*refusal);
+  const std::string path = addresses.back()->path;
+  Restoring restoring(context);
+  restore_secrets(restoring, request);
+  if (restoring.refuse(call)) return;
+
+  const bool is_copy = addresses.size() > 1;
+  CommandCall forwarded = forward_command(context, call);
+  forwarded.reply = [=, notes = restoring.notes()](shell_registry::Outcome<CommandResult> outcome) {
+    auto* result = std::get_if<CommandResult>(&outcome);
+    if (result == nullptr) return context.fail(call, std::get<shell_registry::Error>(outcome));
+    if (auto failure = failure_in(*result, is_copy, path, context))
+      return context.fail(call, std::move(*failure));
+    Reply reply = is_copy ? context.renderer.command(std::move(*result), {})
+                          : context.renderer.file(std::move(*result));
+    reply.add_notes(notes);
+    context.reply(call, std::move(reply));
+  };
+  context.registry.use_file(std::move(request), std::move(forwarded));
+}
+
+/// A line for each thing that decides which files the request means. Nothing if that has failed the call.
+std::optional<std::vector<std::string>> facts_about(Context context, const mcp::ToolCall& call,
+                                                    FileRequest& request) {
+  std::vector<std::string> facts;
+  for (const FileAddress* address : addresses_in(request)) {
+    const auto destination = locate(context, call, address->shell);
+    if (!destination) return std::nullopt;
+    // Until the inner shell has been entered, only the way there is known.
+    const bool is_unentered = address->inside == true && !destination->inside;
+    std::string place = destination->directory.empty() ? "wherever --via leads" : destination->directory;
+    if (destination->inside) place += " on " + *destination->inside;
+    if (is_unentered)
+      place = "inside " + base::clip(destination->command.value_or("nothing that runs now"), 1000);
+    facts.push_back(address->path + " is taken from: " + place);
+  }
+  return facts;
+}
+
+}  // namespace
+
+mcp::Parameter path_parameter() {
+  return {.name = "path", .description = "May be relative, or start with ~.", .required = true};
+}
+
+mcp::Parameter inside_parameter() {
+  return {"inside", "As for a command."};
+}
+
+std::string file_schema(std::string_view properties) {
+  return R"({"type": "object", "required": ["shellId"], "properties": {"shellId": {"type": "string"},
+    "cwd": {"type": "string"}, "inside": {"type": "string"}, )" +
+         std::string(properties) + "}}";
+}
+
+void use_file(Context context, const mcp::ToolCall& call, FileRequest request,
+              std::optional<std::string> change) {
+  if (!change || context.confirm != Confirm::always)
+    return submit_file_work(context, call, std::move(request));
+  if (const auto error = context.registry.settle_place(request)) return context.fail(call, *error);
+  const auto facts = facts_about(context, call, request);
+  if (!facts) return;
+  Question question{.subject = request.label + *change, .ask = "Change this file?", .facts = *facts};
+  after_approval(context, call, std::move(question), [=]() mutable {
+    const auto now = facts_about(context, call, request);
+    if (!now) return;
+    if (now == facts) return submit_file_work(context, call, std::move(request));
+    call.fail("Nothing was done: the shell moved on while the user was asked. Call again.");
+  });
+}
+
+}  // namespace server

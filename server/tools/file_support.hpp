@@ -1,0 +1,34 @@
+#pragma once
+
+// What the four file tools share.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/tools/tool_support.hpp"
+
+namespace server {
+
+mcp::Parameter path_parameter();
+mcp::Parameter inside_parameter();
+
+/// Adds the parameters that every tool on one text file has.
+template <class Request>
+std::vector<mcp::Binding<Request>> with_file_parameters(std::vector<mcp::Binding<Request>> own) {
+  own.insert(own.begin(), {&Request::path, path_parameter()});
+  own.push_back({&Request::encoding, {"encoding", "Default UTF-8."}});
+  own.push_back({&Request::shell, {"shellId", "Omit for the current shell."}});
+  own.push_back({&Request::inside, inside_parameter()});
+  return own;
+}
+
+/// The schema of a result that has these properties besides its shell's.
+std::string file_schema(std::string_view properties);
+
+/// `change` is what the person sees after the request's label, if they are to be asked. A read has none.
+void use_file(Context context, const mcp::ToolCall& call, shell_registry::FileRequest request,
+              std::optional<std::string> change);
+
+}  // namespace server

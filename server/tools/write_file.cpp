@@ -1,0 +1,25 @@
+#include "base/quoting.hpp"
+#include "server/tools/file_support.hpp"
+#include "server/tools/service.hpp"
+
+namespace server {
+
+mcp::Tool write_file(Context context) {
+  using shell_registry::WriteFileRequest;
+  return mcp::bind_tool<WriteFileRequest>(
+      {.name = "write_file",
+       .title = "Write a file",
+       .description = "Create or replace a file through a shell. Makes its folders.",
+       .annotations = {.idempotent = true, .open_world = false},
+       .output_schema = file_schema(R"("bytes": {"type": "integer"}, "created": {"type": "boolean"})")},
+      with_file_parameters<WriteFileRequest>(
+          {{&WriteFileRequest::content,
+            {.name = "content", .description = "Its exact text.", .required = true, .may_be_empty = true}}}),
+      [context](WriteFileRequest request, const mcp::ToolCall& call) {
+        std::string label = "write_file " + base::shell_word(request.path);
+        std::string change = '\n' + request.content;
+        use_file(context, call, {std::move(label), std::move(request)}, std::move(change));
+      });
+}
+
+}  // namespace server

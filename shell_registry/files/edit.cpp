@@ -1,0 +1,162 @@
+#include <algorithm>
+#include <utility>
+
+#include "base/strings.hpp"
+#include "shell_registry/files/checksum.hpp"
+#include "shell_registry/files/file_job.hpp"
+#include "shell_registry/files/finder.hpp"
+
+namespace shell_registry {
+namespace {
+
+std::string with_crlf(std::string_view text) {
+  return base::replace_all(base::replace_all(text, "\r\n", "\n"), "\n", "\r\n");
+}
+
+/// The old and the new text as bytes, with one kind of line end.
+struct Wording {
+  Finder old_text;
+  Finder line_ends;
+  std::string new_text;
+};
+
+/// Replaces each match in a stream.
+class Replacer {
+ public:
+  Replacer(Finder old_text, std::string_view new_text)
+      : old_text_(std::move(old_text)), new_text_(new_text) {}
+
+  std::string filter(std::string_view bytes) {
+    held_ += bytes;
+    std::string_view rest = held_;
+    std::string passed;
+    const auto take_until = [&](std::uint64_t offset) {
+      const std::string_view taken = rest.substr(0, offset - std::exchange(done_, offset));
+      rest.remove_prefix(taken.size());
+      return taken;
+    };
+    old_text_.feed(bytes, [&](std::uint64_t start) {
+      passed.append(take_until(start)).append(new_text_);
+      take_until(start + old_text_.wanted().size());
+    });
+    passed += take_until(old_text_.settled());
+    held_.erase(0, held_.size() - rest.size());
+    return passed;
+  }
+
+ private:
+  Finder old_text_;
+  std::string_view new_text_;
+  /// The bytes from `done_` on, which may be the start of a match.
+  std::string held_;
+  std::uint64_t done_ = 0;
+};
+
+/// First the whole file goes by, to find the matches. Then only what lies from the first to the last travels
+/// again, and the helper takes the rest from the old file.
+class Edit final : public TextFileJob {
+ public:
+  Edit(EditFileRequest request, Encoding encoding)
+      : TextFileJob(request, std::move(encoding)), request_(std::move(request)) {
+    link_.look_at_source([this](FileStatus status) {
+      scan_whole(status.size, [this](std::string_view bytes, bool is_last) { survey(bytes, is_last); });
+    });
+  }
+
+ private:
+  void survey(std::string_view bytes, bool is_last) {
+    decoder_.decode(bytes, is_last);
+    // Only now is the byte order known.
+    if (!plain_) {
+      plain_ = worded(request_.old_text, request_.new_text, "\n");
+      crlf_ = worded(with_crlf(request_.old_text), with_crlf(request_.new_text), "\r\n");
+      if (!plain_ || !crlf_) return fail(file::Fault::Cause::not_encodable);
+    }
+    old_checksum_.add(bytes);
+    for (Wording* wording : {&*plain_, &*crlf_}) {
+      wording->old_text.feed(bytes);
+      wording->line_ends.feed(bytes);
+    }
+    if (is_last) decide();
+  }
+
+  [[nodiscard]] std::optional<Wording> worded(std::string_view old_text, std::string_view new_text,
+                                              std::string_view line_end) const {
+    auto old_bytes = encoding_.encode(old_text);
+    auto new_bytes = encoding_.encode(new_text);
+    auto end_bytes = encoding_.encode(line_end);
+    if (!old_bytes || old_bytes->empty() || !new_bytes || !end_bytes) return std::nullopt;
+    // "}\n}" is in "}\n}\n}" twice, and the caller must say which it means.
+    const auto overlaps = request_.all ? Finder::Overlaps::skipped : Finder::Overlaps::count;
+    return Wording{Finder(std::move(*old_bytes), unit(), overlaps),
+                   Finder(std::move(*end_bytes), unit(), overlaps), std::move(*new_bytes)};
+  }
+
+  [[nodiscard]] std::size_t unit() const { return encoding_.newline().size(); }
+
+  void decide() {
+    using enum file::Fault::Cause;
+    const bool is_crlf_file = 2 * crlf_->line_ends.count() > plain_->line_ends.count();
+    const Wording& usual = is_crlf_file ? *crlf_ : *plain_;
+    const Wording& other = is_crlf_file ? *plain_ : *crlf_;
+    const Wording& chosen = usual.old_text.count() > 0 ? usual : other;
+    // A text that starts with a newline is also found in the second half of each CRLF.
+    const bool are_apart =
+        usual.old_text.wanted() != other.old_text.wanted() && !request_.old_text.starts_with('\n');
+    const bool is_mixed = are_apart && usual.old_text.count() > 0 && other.old_text.count() > 0;
+    const std::uint64_t count = chosen.old_text.count() + (is_mixed ? other.old_text.count() : 0);
+    if (count == 0 || (count > 1 && !request_.all))
+      return report(file::Fault{not_once, path_, decoder_.invalid_at() ? encoding_name_ : "", count});
+    if (is_mixed) return fail(mixed_line_ends);
+
+    const std::uint64_t new_size =
+        old_checksum_.size() - count * chosen.old_text.wanted().size() + count * chosen.new_text.size();
+    if (new_size > max_text_file_bytes) return fail(too_large, max_text_file_bytes);
+    const bool is_ascii =
+        std::ranges::all_of(request_.new_text, [](unsigned char byte) { return byte < 0x80; });
+    const bool is_reworded =
+        chosen.old_text.wanted() != plain_->old_text.wanted() || chosen.new_text != plain_->new_text;
+    rewrite(chosen, new_size, {count, is_reworded, decoder_.invalid_at() && !is_ascii});
+  }
+
+  void rewrite(const Wording& wording, std::uint64_t new_size, file::Edited edited) {
+    const Finder& found = wording.old_text;
+    const auto finish = [this, end = found.last_end(), new_size, edited] {
+      link_.append_from_source(end, old_checksum_.size() - end);
+      link_.commit("*-" + std::to_string(new_size), old_checksum_.text(), [this, edited] { report(edited); });
+    };
+    link_.begin(0);
+    link_.append_from_source(0, found.first_start());
+    if (found.count() == 1) {
+      link_.append(wording.new_text);
+      return finish();
+    }
+
+    replacer_.emplace(Finder(found.wanted(), unit(), Finder::Overlaps::skipped), wording.new_text);
+    // A window must not become much larger than usual by its replacements.
+    const std::size_t growth = wording.new_text.size() / found.wanted().size() + 1;
+    const Scan::Stretch middle{.begin = found.first_start(),
+                               .end = found.last_end(),
+                               .window = std::max(Scan::usual_window / growth, found.wanted().size())};
+    middle_.emplace(link_, middle, [this, finish](std::string_view bytes, bool is_last) {
+      link_.append(replacer_->filter(bytes), [this] { middle_->go_on(); });
+      if (is_last) finish();
+    });
+  }
+
+  const EditFileRequest request_;
+  Decoder decoder_{encoding_};
+  Checksum old_checksum_;
+  std::optional<Wording> plain_;
+  std::optional<Wording> crlf_;
+  std::optional<Replacer> replacer_;
+  std::optional<Scan> middle_;
+};
+
+}  // namespace
+
+std::shared_ptr<FileJob> start_job(EditFileRequest request, Encoding encoding, const Config& /*config*/) {
+  return std::make_shared<Edit>(std::move(request), std::move(encoding));
+}
+
+}  // namespace shell_registry

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shell_registry/files.hpp"
+#include "shell_registry/host/machine.hpp"
+#include "shell_registry/terminal/marks.hpp"
+
+namespace shell_registry {
+
+struct FileStatus {
+  /// The nine permission bits.
+  unsigned mode = 0;
+  /// Only a claim. It is 0 for most files under /proc, and a far side may say anything.
+  std::uint64_t size = 0;
+};
+
+/// The conversation with helper.sh, over the terminal of the shell that runs it. Requests are carried out in
+/// order, so they can be made without waiting. After the first fault, no `then` is called.
+class FileLink final : MarkScanner::Listener {
+ public:
+  template <class... Answer>
+  using Then = std::function<void(Answer...)>;
+
+  /// What the target must be like for `commit` to replace it. A checksum's text will do too.
+  static constexpr std::string_view any_target = "*";
+  static constexpr std::string_view no_target = "absent";
+
+  FileLink(std::string source, std::string target, Then<file::Fault> on_fault)
+      : source_(std::move(source)), target_(std::move(target)), on_fault_(std::move(on_fault)) {}
+  FileLink(const FileLink&) = delete;
+
+  // The source.
+  void look_at_source(Then<FileStatus> then);
+  /// Gives the number of lines, and the offset at which the first `skipped` of them end.
+  void count_lines(std::uint64_t skipped, Then<std::uint64_t, std::uint64_t> then);
+  /// Gives fewer bytes only at the file's end.
+  void read(std::uint64_t offset, std::size_t size, Then<std::string_view> then);
+  /// Of its first `size` bytes. Gives that as `Checksum::text` has it, and how many bytes there were.
+  void checksum(std::uint64_t size, Then<std::string, std::uint64_t> then);
+
+  // The target. It stays as it is until `commit`.
+  void look_at_target(Then<std::optional<FileStatus>> then);
+  /// `mode` is for a target that does not exist yet.
+  void begin(unsigned mode);
+  void append(std::string_view bytes, Then<> then = {});
+  void append_from_source(std::uint64_t offset, std::uint64_t size);
+  /// `checksum` is that of all that was appended, and may have `*` for its CRC.
+  void commit(std::string_view checksum, std::string_view old_target, Then<> then);
+
+  /// Drops the requests that are open, and has the helper exit.
+  void finish();
+  [[nodiscard]] bool is_finishing() const { return is_finishing_; }
+
+  // For the shell that runs the helper.
+  [[nodiscard]] std::vector<std::string> command_line(const SystemTools& tools,
+                                                      const std::string& terminal) const;
+  /// Takes what the terminal has printed. Returns what of it is not the helper's.
+  std::string feed(std::string_view bytes);
+  /// Types what is due. Returns when to call it again.
+  Time advance(Tty& tty, Time now);
+  /// The helper is being stopped, so nothing more may be typed.
+  void abandon() { is_abandoned_ = true; }
+  void on_helper_ended();
+
+ private:
+  struct Request {
+    /// For the path in a fault.
+    bool is_about_target = false;
+    /// How many bytes may come with the answer.
+    std::size_t max_bytes = 0;
+    /// False if the answer makes no sense.
+    std::function<bool(std::string_view)> take_answer;
+  };
+
+  void ask(const std::string& words, Request request);
+  void fail(file::Fault::Cause cause, std::string_view detail = {});
+  void on_text(std::string_view bytes) override;
+  void on_mark(std::string_view payload) override;
+  void on_answer(std::string_view answer);
+
+  const std::string source_;
+  const std::string target_;
+  const Then<file::Fault> on_fault_;
+  const std::string nonce_ = make_nonce();
+  MarkScanner scanner_{nonce_};
+  /// The helper has switched echo off.
+  bool has_started_ = false;
+  bool has_asked_to_commit_ = false;
+  bool is_finishing_ = false;
+  bool is_abandoned_ = false;
+  std::deque<Request> requests_;
+
+  /// The terminal has taken the first `typed_` bytes of the first.
+  std::deque<std::string> outgoing_;
+  std::size_t typed_ = 0;
+  Time typed_at_;
+  /// What has come for the oldest request.
+  std::string received_;
+  /// What is still to come of the line break after a piece of data.
+  std::string_view line_break_;
+  std::string others_text_;
+};
+
+}  // namespace shell_registry

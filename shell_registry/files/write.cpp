@@ -1,0 +1,54 @@
+#include <utility>
+
+#include "base/strings.hpp"
+#include "shell_registry/files/checksum.hpp"
+#include "shell_registry/files/file_job.hpp"
+
+namespace shell_registry {
+namespace {
+
+/// As a shell's `>` has it.
+constexpr unsigned new_file_mode = 0666;
+
+/// The old file is read first. If that is not valid in the encoding, the caller can't have seen it as it is.
+class Write final : public TextFileJob {
+ public:
+  Write(WriteFileRequest request, Encoding encoding)
+      : TextFileJob(request, std::move(encoding)), content_(std::move(request.content)) {
+    link_.look_at_target([this](std::optional<FileStatus> old) { old ? check(*old) : replace(true); });
+  }
+
+ private:
+  void check(FileStatus old) {
+    scan_whole(old.size, [this](std::string_view bytes, bool is_last) {
+      decoder_.decode(bytes, is_last);
+      if (const auto& offset = decoder_.invalid_at()) return fail(file::Fault::Cause::not_decodable, *offset);
+      if (is_last) replace(false);
+    });
+  }
+
+  void replace(bool is_new) {
+    const std::string mark = encoding_.byte_order_mark();
+    const auto bytes = encoding_.encode(mark.empty() ? content_ : base::without_bom(content_));
+    if (!bytes) return fail(file::Fault::Cause::not_encodable);
+    Checksum checksum;
+    link_.begin(new_file_mode);
+    for (const std::string_view part : {std::string_view(mark), std::string_view(*bytes)}) {
+      checksum.add(part);
+      if (!part.empty()) link_.append(part);
+    }
+    link_.commit(checksum.text(), FileLink::any_target,
+                 [this, written = file::Written{checksum.size(), is_new}] { report(written); });
+  }
+
+  const std::string content_;
+  Decoder decoder_{encoding_};
+};
+
+}  // namespace
+
+std::shared_ptr<FileJob> start_job(WriteFileRequest request, Encoding encoding, const Config& /*config*/) {
+  return std::make_shared<Write>(std::move(request), std::move(encoding));
+}
+
+}  // namespace shell_registry
