@@ -157,7 +157,7 @@ Rows measure_context(const Setup& setup) {
 
   const double ratio = static_cast<double>(brief.total()) / static_cast<double>(usual.total());
   rows.push_back(
-      compare("Context: the whole script with `--brief`", {brief.total_text()}, ratio, 0.5, "the default"));
+      compare("Context: the whole script with `--brief`", {brief.total_text()}, ratio, 0.35, "the default"));
   return rows;
 }
 

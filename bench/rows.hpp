@@ -14,9 +14,12 @@ Rows measure_launch(const Setup& setup);
 Rows measure_first_command(const Setup& setup);
 Rows measure_crowd(const Setup& setup);
 Rows measure_isolation(const Setup& setup);
-Rows measure_ssh(const Setup& setup);
 Rows measure_repl(const Setup& setup);
 Rows measure_flood(const Setup& setup);
+
+// ssh.cpp
+Rows measure_ssh(const Setup& setup);
+Rows measure_files(const Setup& setup);
 
 // bulk.cpp
 Rows measure_cat(const Setup& setup);

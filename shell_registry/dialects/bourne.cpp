@@ -93,10 +93,10 @@ std::string BourneDialect::change_directory(std::string_view path) const {
 }
 
 std::string BourneDialect::run_program(std::span<const std::string> words) const {
-  std::string text = "\\command";
-  for (const std::string& word : words) text += ' ' + base::single_quoted(word);
+  std::string text;
+  for (const std::string& word : words) text += base::single_quoted(word) + ' ';
   // Its failure must set off neither `set -e` nor an ERR trap.
-  return text + " || " + builtin_ + " true\n";
+  return text + "|| \\:\n";
 }
 
 }  // namespace shell_registry

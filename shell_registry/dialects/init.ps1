@@ -219,6 +219,13 @@ function Set-Environment {
     }
 }
 
+# Not as a command, which would set $LASTEXITCODE, and before 7.3 would lose the quotes in its arguments.
+function Invoke-Program {
+    [DebuggerHidden()] param([Parameter(ValueFromRemainingArguments)] [string[]] $Words)
+    $program, $arguments = foreach ($word in $Words) { [uri]::UnescapeDataString($word) }
+    [Process]::Start($program, [string[]] $arguments).WaitForExit()
+}
+
 function Exit-Step {
     [DebuggerHidden()] param()
     if ($Phase -ne 'running') { return }

@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <iterator>
 
 #include "base/escapes.hpp"
-#include "base/strings.hpp"
 #include "shell_registry/dialects/dialect.hpp"
 
 namespace shell_registry {
@@ -54,12 +52,10 @@ class Pwsh final : public Dialect, StateFormat {
            " -ErrorAction Ignore *>$null\n";
   }
 
-  /// Not as a command, which would set $LASTEXITCODE, and before 7.3 would lose the quotes in its arguments.
   [[nodiscard]] std::string run_program(std::span<const std::string> words) const override {
-    std::vector<std::string> arguments;
-    std::ranges::transform(words.subspan(1), std::back_inserter(arguments), quote);
-    return in_script("{ [Diagnostics.Process]::Start(" + quote(words.front()) + ", [string[]] @(" +
-                     base::join(arguments) + ")).WaitForExit() }");
+    std::string call = "Invoke-Program";
+    for (const std::string& word : words) call += " '" + escape(word) + "'";
+    return in_script(call);
   }
 
   [[nodiscard]] std::string run_hooks() const override { return in_script("Invoke-Prompt"); }

@@ -10,6 +10,8 @@ namespace {
 
 /// Of what is printed before a shell has answered, which is shown only if none does.
 constexpr std::size_t max_held_bytes = std::size_t{64} << 10;
+/// More than a terminal takes at once.
+constexpr std::size_t max_searched_bytes = std::size_t{16} << 10;
 constexpr std::size_t max_place_bytes = 300;
 constexpr std::string_view signal_keys = "\003\034";
 
@@ -96,6 +98,7 @@ std::size_t FarLink::put(std::string_view bytes) {
 /// ssh takes a tilde at the start of a line for its own, and passes on one for two.
 std::size_t FarLink::put_text(std::string_view bytes) {
   if (facts_.escaping_relays == 0) return put(bytes);
+  bytes = bytes.substr(0, max_searched_bytes);
   std::size_t count = 0;
   while (count < bytes.size() && outgoing_.empty()) {
     const std::string_view run = bytes.substr(count, bytes.find('~', count + 1) - count);
@@ -141,7 +144,8 @@ void FarLink::deliver() {
 std::size_t FarLink::type(std::string_view bytes) {
   if (state_ != State::running || !outgoing_.empty()) return 0;
   const std::string_view typed = bytes.substr(0, put_text(bytes));
-  if (!typed.empty() && (signal_handled_ || typed.find_first_of(signal_keys) != std::string_view::npos))
+  const auto is_typed = [&](char key) { return typed.find(key) != std::string_view::npos; };
+  if (!typed.empty() && (signal_handled_ || std::ranges::any_of(signal_keys, is_typed)))
     signal_handled_ = signal_keys.find(typed.back()) == std::string_view::npos;
   return typed.size();
 }

@@ -12,15 +12,9 @@ namespace {
 
 using FaultCause = file::Fault::Cause;
 
-/// As base64 this fits in a line of a terminal on macOS, which takes 1,024 bytes.
-constexpr std::size_t bytes_a_typed_line = 720;
-/// More than a terminal takes at once.
-constexpr std::size_t typed_piece_bytes = std::size_t{64} << 10;
-constexpr Duration shortest_link_pause = std::chrono::microseconds(100);
-/// Also for a link with nothing to type, since the other shell of a copy may give it something.
-constexpr Duration longest_link_pause = std::chrono::milliseconds(50);
+/// The other shell of a copy may give a link something to type at the very end of a turn.
+constexpr Duration link_poll = std::chrono::milliseconds(50);
 constexpr std::size_t max_detail_bytes = 900;
-constexpr std::string_view quit_request = ": quit %\n";
 
 /// It is typed to a far shell each time, so it goes without comments and indentation.
 const std::string& helper_script() {
@@ -100,8 +94,10 @@ void FileLink::count_lines(std::uint64_t skipped, Then<std::uint64_t, std::uint6
 
 void FileLink::read(std::uint64_t offset, std::size_t size, Then<std::string_view> then) {
   ask("send " + two_numbers(offset, size),
-      {.max_bytes = size + 1, .take_answer = [this, then = std::move(then)](std::string_view /*answer*/) {
-         if (!received_.ends_with('.')) return false;
+      {.max_bytes = size + 1, .take_answer = [this, then = std::move(then)](std::string_view answer) {
+         const std::size_t whole = base::take_number<std::size_t>(answer, '+').value_or(0);
+         const std::size_t marks = whole + base::parse_number<std::size_t>(answer).value_or(0);
+         if (marks != received_marks_ || !received_.ends_with('.')) return false;
          then(std::string_view(received_).substr(0, received_.size() - 1));
          return true;
        }});
@@ -129,14 +125,10 @@ void FileLink::begin(unsigned mode) {
 }
 
 void FileLink::append(std::string_view bytes, Then<> then) {
-  // head refuses to read no lines on some systems, so there is always one.
-  const std::size_t lines = bytes.size() / bytes_a_typed_line + 1;
-  ask("put " + std::to_string(lines), {true, 0, without_answer(std::move(then))});
-  for (std::size_t line = 0; line < lines && !is_finishing_; ++line) {
-    if (outgoing_.back().size() > typed_piece_bytes) outgoing_.emplace_back();
-    const std::string_view part = bytes.substr(line * bytes_a_typed_line, bytes_a_typed_line);
-    outgoing_.back().append(": ").append(base::base64_encoded(part)).append("%\n");
-  }
+  if (bytes.empty()) return ask("keep 0 0", {true, 0, without_answer(std::move(then))});
+  if (!takes_requests()) return;
+  typist_.add_put(bytes);
+  requests_.push_back({true, 0, without_answer(std::move(then))});
 }
 
 void FileLink::append_from_source(std::uint64_t offset, std::uint64_t size) {
@@ -144,29 +136,40 @@ void FileLink::append_from_source(std::uint64_t offset, std::uint64_t size) {
 }
 
 void FileLink::commit(std::string_view checksum, std::string_view old_target, Then<> then) {
-  has_asked_to_commit_ = !is_abandoned_;
+  if (takes_requests()) commit_number_ = typist_.added() + 1;
   ask(std::string("commit ").append(checksum).append(" ").append(old_target),
       {true, 0, without_answer(std::move(then))});
 }
 
-/// Should the helper die, a shell may read the line or its tail. Neither does anything there.
 void FileLink::ask(const std::string& words, Request request) {
-  if (is_finishing_) return;
-  outgoing_.push_back(": " + words + " %\n");
+  if (!takes_requests()) return;
+  typist_.add(words);
   requests_.push_back(std::move(request));
 }
 
 void FileLink::finish() {
   requests_.clear();
-  if (std::exchange(is_finishing_, true)) return;
-  // What is left is still typed, since the helper may be in the middle of a request.
-  outgoing_.emplace_back(quit_request);
+  if (takes_requests()) quit();
+  is_finishing_ = true;
+}
+
+/// During a `put`, a far helper is deaf to the keys that stop it. So it must be told too.
+void FileLink::abandon() {
+  if (takes_requests()) quit();
+  is_abandoned_ = true;
+}
+
+void FileLink::quit() {
+  if (commit_number_ > typist_.begun()) commit_number_.reset();
+  typist_.drop_waiting();
+  typist_.add("quit");
 }
 
 void FileLink::on_helper_ended() {
   if (is_finishing_) return;
   if (!has_started_ && !is_abandoned_) return fail(FaultCause::not_started);
-  fail(has_asked_to_commit_ ? FaultCause::unconfirmed : FaultCause::cut_off);
+  const bool may_have_committed = commit_number_ && commit_number_ <= typist_.begun();
+  fail(may_have_committed ? FaultCause::unconfirmed : FaultCause::cut_off);
 }
 
 void FileLink::fail(FaultCause cause, std::string_view detail) {
@@ -180,16 +183,7 @@ std::vector<std::string> FileLink::command_line(const SystemTools& tools, const 
 }
 
 Time FileLink::advance(Tty& tty, Time now) {
-  while (has_started_ && !is_abandoned_ && !outgoing_.empty()) {
-    const std::size_t count = tty.type(std::string_view(outgoing_.front()).substr(typed_));
-    if (count > 0) typed_at_ = now;
-    if ((typed_ += count) < outgoing_.front().size())
-      return now + std::clamp((now - typed_at_) / 2, shortest_link_pause, longest_link_pause);
-    outgoing_.pop_front();
-    typed_ = 0;
-  }
-  typed_at_ = now;
-  return now + longest_link_pause;
+  return std::min(has_started_ ? typist_.advance(tty, now) : Time::max(), now + link_poll);
 }
 
 std::string FileLink::feed(std::string_view bytes) {
@@ -198,30 +192,28 @@ std::string FileLink::feed(std::string_view bytes) {
 }
 
 void FileLink::on_text(std::string_view bytes) {
-  for (; !bytes.empty() && !line_break_.empty(); line_break_.remove_prefix(1)) {
-    if (bytes.front() == line_break_.front()) bytes.remove_prefix(1);
-  }
   // A helper that is stopped may leave half a mark, and the echo of what it has not read.
   if (!is_abandoned_) others_text_ += bytes;
 }
 
 void FileLink::on_mark(std::string_view payload) {
   const std::string_view kind = base::take_until(payload, ';');
-  line_break_ = kind == "D" ? "\r\n" : "";
   if (kind == "S") has_started_ = true;
-  if (kind == "F") {
-    // The helper now discards all up to a line that says `quit`.
-    outgoing_.assign(1, "\n");
-    typed_ = 0;
-    if (is_finishing_) outgoing_.emplace_back(quit_request);
-    const FaultCause cause = cause_named(base::take_until(payload, ';'));
-    return fail(cause, payload);
-  }
+  if (kind == "F") return on_failure(payload);
   if (requests_.empty()) return;
   if (kind == "R") on_answer(payload);
-  if (kind == "D" &&
-      (!base::append_base64_decoded(payload, received_) || received_.size() > requests_.front().max_bytes))
+  if (kind != "D") return;
+  ++received_marks_;
+  if (!base::append_base64_decoded(payload, received_) || received_.size() > requests_.front().max_bytes)
     fail(FaultCause::garbled);
+}
+
+void FileLink::on_failure(std::string_view fields) {
+  const FaultCause cause = cause_named(base::take_until(fields, ';'));
+  // The keys that stop the helper garble what it is being sent.
+  fail(is_abandoned_ && cause == FaultCause::garbled ? FaultCause::cut_off : cause, fields);
+  typist_.drop_all();
+  typist_.add("quit");
 }
 
 void FileLink::on_answer(std::string_view answer) {
@@ -229,6 +221,7 @@ void FileLink::on_answer(std::string_view answer) {
   requests_.pop_front();
   if (!request.take_answer(answer)) fail(FaultCause::garbled);
   received_.clear();
+  received_marks_ = 0;
 }
 
 }  // namespace shell_registry

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "shell_registry/files.hpp"
+#include "shell_registry/files/typist.hpp"
 #include "shell_registry/host/machine.hpp"
 #include "shell_registry/terminal/marks.hpp"
 
@@ -65,8 +66,8 @@ class FileLink final : MarkScanner::Listener {
   std::string feed(std::string_view bytes);
   /// Types what is due. Returns when to call it again.
   Time advance(Tty& tty, Time now);
-  /// The helper is being stopped, so nothing more may be typed.
-  void abandon() { is_abandoned_ = true; }
+  /// The helper is being stopped. It is given no more requests, but may still answer one.
+  void abandon();
   void on_helper_ended();
 
  private:
@@ -80,9 +81,12 @@ class FileLink final : MarkScanner::Listener {
   };
 
   void ask(const std::string& words, Request request);
+  [[nodiscard]] bool takes_requests() const { return !is_finishing_ && !is_abandoned_; }
+  void quit();
   void fail(file::Fault::Cause cause, std::string_view detail = {});
   void on_text(std::string_view bytes) override;
   void on_mark(std::string_view payload) override;
+  void on_failure(std::string_view fields);
   void on_answer(std::string_view answer);
 
   const std::string source_;
@@ -92,19 +96,16 @@ class FileLink final : MarkScanner::Listener {
   MarkScanner scanner_{nonce_};
   /// The helper has switched echo off.
   bool has_started_ = false;
-  bool has_asked_to_commit_ = false;
+  /// Which request is the commit, from 1.
+  std::optional<std::size_t> commit_number_;
   bool is_finishing_ = false;
   bool is_abandoned_ = false;
   std::deque<Request> requests_;
 
-  /// The terminal has taken the first `typed_` bytes of the first.
-  std::deque<std::string> outgoing_;
-  std::size_t typed_ = 0;
-  Time typed_at_;
+  Typist typist_;
   /// What has come for the oldest request.
   std::string received_;
-  /// What is still to come of the line break after a piece of data.
-  std::string_view line_break_;
+  std::size_t received_marks_ = 0;
   std::string others_text_;
 };
 

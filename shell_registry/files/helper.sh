@@ -5,12 +5,13 @@
 # Requests are typed on the terminal as `: VERB ARGUMENT... %`. Each is answered by marks:
 #
 #   S                the terminal no longer echoes, so requests can be typed
-#   D;BASE64         some of the bytes that were asked for. A line break follows the mark
+#   D;BASE64         some of the bytes that were asked for
 #   R;ANSWER         the request has been carried out
-#   F;CAUSE;DETAIL   it has failed, and all further requests but `quit` are discarded
+#   F;CAUSE;DETAIL   it has failed, and no further request is carried out
 
 nonce=$1 terminal=$2 PATH=$3 source=$4 target=$5
-temporary='' backup='' is_beside='' is_talking=''
+temporary='' backup='' is_beside='' is_talking='' has_put='' newline='
+'
 exec <>"$terminal" >&0 3>&0 2>/dev/null
 set +Ceux -f
 export PATH LC_ALL=C
@@ -25,6 +26,13 @@ clean_up() {
   [ -z "$temporary" ] || rm -f "$temporary" ${backup:+"$backup"}
 }
 
+# What has been typed ahead must not be echoed when the shell has its terminal back.
+stop() {
+  clean_up
+  [ -z "$has_put" ] || { stty min 0 time 1 && cat >/dev/null; }
+  exit 0
+}
+
 fail() {
   say "F;$1;${2-}"
   # Megabytes may have been typed ahead, which the shell would discard a byte at a time.
@@ -32,9 +40,14 @@ fail() {
   exit 0
 }
 
-# Fails with the system's words, which come last in a program's message.
+# The system's words come last in a program's message.
+fail_for_reason() {
+  reason=${reason##*: }
+  fail system "${reason%%"$newline"*}"
+}
+
 try() {
-  reason=$("$@" 2>&1 >/dev/null) || fail system "${reason##*: }"
+  reason=$("$@" 2>&1 >/dev/null) || fail_for_reason
 }
 
 # Sets `path` to one that no program takes for an option.
@@ -70,15 +83,18 @@ slice() {
   { dd bs=1 skip="$1" count=0 2>/dev/null; head -c "$2"; } <"$source"
 }
 
-# A full stop shows that nothing has failed on the way. Each line is one write, so no job's output can split a mark.
+# A full stop shows that nothing has failed on the way. dd writes each mark at once, so no job's output can split it.
 encode() {
-  { { slice "$1" "$2" && printf .; } | base64 | tr -d '\n' && echo; } | fold -b -w 960 |
-    sed "s/.*/$(printf '\033]%s;D;&\a' "$nonce")/" >&3
+  { slice "$1" "$2" && printf .; } | base64 | tr -d '\n' | fold -b -w 16000 |
+    sed "$(printf 's/^/\033]%s;D;/; s/$/\a/' "$nonce")" | tr -d '\n' | dd ibs=65536 obs=$((16006 + ${#nonce})) >&3
 }
 
+# Answers with the number of whole and of partial blocks that dd has written, since a mark may be spoilt on its way.
 send() {
   reason=$(encode "$1" "$2" 2>&1)
-  [ -z "$reason" ] || fail system "${reason##*: }"
+  case $reason in *': '*) fail_for_reason ;; esac
+  answer=${reason%% records out*}
+  answer=${answer##*"$newline"}
 }
 
 sum() {
@@ -129,13 +145,38 @@ begin() {
   fi
 }
 
-# Adds so many typed lines of `: BASE64%`. cat is there because BusyBox's base64 does not say why a write has failed.
+# Takes so many blocks of a size from the terminal, and not a byte more. An older dd can do that only one at a time.
+take_blocks() {
+  if dd count=0 iflag=fullblock </dev/null 2>/dev/null; then
+    dd bs="$1" count="$2" iflag=fullblock
+  else
+    dd bs=1 count=$(($1 * $2))
+  fi
+}
+
+# cat is there because BusyBox's base64 does not say why a write has failed.
+decode() {
+  take_blocks "$1" "$2" | tr -d ': %' | base64 -d 2>/dev/null | cat >>"$temporary"
+}
+
+# Adds typed lines of `: BASE64%`. Linux takes input three times as fast if it need not look for Ctrl-C. So that is
+# off meanwhile, and it is 25 s of silence that end the wait for a server that has gone.
 put() {
-  head -n "$1" | tr -d ': %' | base64 -d | cat >>"$temporary"
+  has_put=1
+  stty -isig min 0 time 250
+  reason=$(decode "$1" "$2" 2>&1)
+  status=$?
+  stty isig min 1 time 0
+  [ $status = 0 ] || fail_for_reason
+  case $reason in "$2+0 "* | "$(($1 * $2))+0 "*) ;; *) say 'F;garbled' && stop ;; esac
+}
+
+append_slice() {
+  slice "$1" "$2" | cat >>"$temporary"
 }
 
 keep() {
-  slice "$1" "$2" | cat >>"$temporary"
+  try append_slice "$1" "$2"
 }
 
 # The mode, the number of hard links, the owner and the group.
@@ -163,7 +204,7 @@ overwrite() {
   reason=$(copy "$temporary" "$target" 2>&1) && return
   rm -f "$temporary"
   copy "$backup" "$target" || cmp -s "$backup" "$target" || { path=$backup backup=''; fail not_restored "$path"; }
-  fail system "${reason##*: }"
+  fail_for_reason
 }
 
 # Arguments: a pattern for the checksum of the new content, and the checksum of the old, or `absent`, or `*` for any.
@@ -189,18 +230,18 @@ expand "$source" && source=$path
 expand "$target" && target=$path
 
 trap clean_up EXIT
-trap 'exit 0' HUP INT QUIT TERM
+trap stop HUP INT QUIT TERM
 # A write past `ulimit -f` is then an error with a message.
 trap '' XFSZ
-stty -echo icanon || exit 0
+# sshd answers each line that is typed without echo with as many bytes of noise, unless the terminal is raw.
+stty -echo -icanon -icrnl -iexten -ixon -brkint min 1 time 0 || exit 0
 is_talking=1
 say S
 
 while read -r _ verb first second _; do
   answer=''
   case $verb in
-    look | count | send | sum | begin | commit) "$verb" "$first" "$second" ;;
-    put | keep) try "$verb" "$first" "$second" ;;
+    look | count | send | sum | begin | put | keep | commit) "$verb" "$first" "$second" ;;
     quit) break ;;
     *) continue ;;
   esac

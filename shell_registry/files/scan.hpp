@@ -11,7 +11,7 @@ namespace shell_registry {
 /// Reads a stretch of a link's source in windows. Only a few are under way at once, so memory stays flat.
 class Scan {
  public:
-  static constexpr std::size_t usual_window = std::size_t{512} << 10;
+  static constexpr std::size_t usual_window = std::size_t{1} << 20;
 
   struct Stretch {
     std::uint64_t begin = 0;

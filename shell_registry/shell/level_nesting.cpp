@@ -208,7 +208,8 @@ std::optional<Duration> Level::time_to_leave() {
   Level& last = innermost();
   // It gives its jobs the grace itself.
   if (last.lingers() || last.has_jobs()) return spec().grace + leaving_time;
-  const bool may_save = last.command_ ? !last.asks() : last.driver_.plan().may_have_exit_trap();
+  const bool may_save =
+      last.command_ ? !last.asks() && !last.file_work_ : last.driver_.plan().may_have_exit_trap();
   return may_save ? std::max(spec().grace, leaving_time) : leaving_time;
 }
 

@@ -38,23 +38,26 @@ void MarkScanner::feed(std::string_view bytes, Listener& listener) {
 }
 
 std::string_view MarkScanner::extend(std::string_view bytes, Listener& listener) {
-  for (; !bytes.empty(); bytes.remove_prefix(1)) {
-    const char byte = bytes.front();
-    const bool opened = held_.size() >= opening_.size();
-    if (opened && byte == '\a') {
-      const std::string mark = std::exchange(held_, {});
-      listener.on_mark(std::string_view(mark).substr(opening_.size()));
-      return bytes.substr(1);
-    }
-    // ESC may start a true mark, so it ends a false one.
-    const bool fits = opened ? byte != '\x1b' && held_.size() < opening_.size() + max_payload
-                             : byte == opening_[held_.size()];
-    if (!fits) {
+  for (; !bytes.empty() && held_.size() < opening_.size(); bytes.remove_prefix(1)) {
+    if (bytes.front() != opening_[held_.size()]) {
       flush(listener);
-      break;
+      return bytes;
     }
-    held_ += byte;
+    held_ += bytes.front();
   }
+  if (bytes.empty()) return bytes;
+
+  std::string_view part = bytes.substr(0, opening_.size() + max_payload - held_.size());
+  // ESC may start a true mark, so it ends a false one.
+  for (const char end : {'\x1b', '\a'}) part = part.substr(0, part.find(end));
+  held_ += part;
+  bytes.remove_prefix(part.size());
+  if (bytes.starts_with('\a')) {
+    const std::string mark = std::exchange(held_, {});
+    listener.on_mark(std::string_view(mark).substr(opening_.size()));
+    return bytes.substr(1);
+  }
+  if (!bytes.empty()) flush(listener);
   return bytes;
 }
 

@@ -23,6 +23,11 @@ constexpr std::size_t turn_bytes = std::size_t{16} << 10;
 /// that floods its terminal then blocks, instead of competing with the new command for the processors.
 constexpr std::chrono::milliseconds priority_window{5};
 constexpr std::chrono::milliseconds rest_time{2};
+/// More than this is typed for a file's copy, whose source must not be slowed down for it.
+constexpr std::size_t max_prioritised_input = 256;
+
+/// About what a terminal takes at once. More would be searched for keys in vain.
+constexpr std::size_t typed_bytes_a_call = std::size_t{8} << 10;
 
 /// More than a terminal holds.
 constexpr int max_discarded_lines = 1 << 18;
@@ -95,12 +100,15 @@ std::string_view Pty::read() {
 }
 
 std::size_t Pty::type(std::string_view bytes) {
-  prioritise();
+  if (bytes.size() <= max_prioritised_input) prioritise();
   typed_ = true;
+  bytes = bytes.substr(0, typed_bytes_a_call);
   if (send_key_signal_ && !bytes.empty()) {
     if (const int signal = signal_for(bytes.front()); signal != 0 && send_key_signal_(signal)) return 1;
-    bytes = {bytes.begin(),
-             std::find_if(bytes.begin() + 1, bytes.end(), [&](char key) { return signal_for(key) != 0; })};
+    const auto is_signal = [&](unsigned char key) {
+      return key < ' ' && key != '\n' && signal_for(static_cast<char>(key)) != 0;
+    };
+    bytes = {bytes.begin(), std::find_if(bytes.begin() + 1, bytes.end(), is_signal)};
   }
   return std::max<ssize_t>(::write(master_.get(), bytes.data(), bytes.size()), 0);
 }
