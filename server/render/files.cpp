@@ -96,8 +96,7 @@ std::string reason_for(const file::Fault& fault) {
     case special:
       return "it is a device, a pipe or a socket, and not a regular file. Use a command";
     case missing_program:
-      return "the file tools need the program " + fault.detail +
-             ", which that machine does not have in its PATH";
+      return "the file tools need a program that was not in the PATH there: " + fault.detail;
     case not_started:
       return "the shell could not run sh and stty on its terminal, which the file tools need";
     case exists:
@@ -151,7 +150,7 @@ Reply describe_file(shell_registry::FileResult result) {
 std::optional<std::string> copy_note(const shell_registry::FileResult& result) {
   if (const auto* fault = std::get_if<file::Fault>(&result)) return explain_fault(*fault);
   if (const auto* copied = std::get_if<file::Copied>(&result))
-    return "Copied " + base::counted(copied->bytes, "byte") + ", and the checksums agree.";
+    return "Copied " + base::counted(copied->bytes, "byte") + '.';
   const auto* progress = std::get_if<file::Progress>(&result);
   if (progress == nullptr || progress->total_bytes == 0) return std::nullopt;
   return fmt::format("Copied {} of {} bytes so far.", progress->bytes, progress->total_bytes);

@@ -144,6 +144,11 @@ class Zsh final : public BourneDialect {
     return R"(\builtin exec <>"${__sr[input]}"; \__sr_status && ((1)); )" + std::string(text);
   }
 
+  /// Under csh_junkie_quotes, no quoted text may have a line break.
+  [[nodiscard]] std::string run_program(std::span<const std::string> words) const override {
+    return base::replace_all(base::trim(BourneDialect::run_program(words)), "\n", R"('$'\n'')");
+  }
+
   /// zsh drops the line that it is waiting for when it is interrupted, so an empty one goes first.
   [[nodiscard]] std::string recover(int step) const override {
     return "\n{ __sr_was=$?; \\unfunction builtin; () { \\builtin setopt local_options no_aliases; "

@@ -1,6 +1,3 @@
-#include <functional>
-
-#include "shell_registry/files/checksum.hpp"
 #include "shell_registry/files/file_job.hpp"
 
 namespace shell_registry {
@@ -15,52 +12,56 @@ class Copy final : public FileJob {
         destination_(in_one_shell ? source_ : add_link("", request.to.path)) {
     source_.look_at_source([this](FileStatus status) {
       status_ = status;
-      destination_.look_at_target([this](std::optional<FileStatus> old) {
-        if (old && !request_.overwrite)
-          return report(file::Fault{file::Fault::Cause::exists, request_.to.path});
-        destination_.begin(status_.mode);
-        &source_ == &destination_&& has_size() ? copy_within_shell() : stream();
-      });
+      destination_.look_at_target([this](std::optional<FileStatus> old) { begin(old.has_value()); });
     });
   }
 
  private:
+  using Cause = file::Fault::Cause;
+
   /// A file under /proc has none, and may differ each time that it is read.
   [[nodiscard]] bool has_size() const { return status_.size > 0; }
 
-  void copy_within_shell() {
+  void begin(bool exists) {
+    if (exists && !request_.overwrite) return report(file::Fault{Cause::exists, request_.to.path});
+    const auto program = source_.checksum_program_shared_with(destination_);
+    if (!program)
+      return report(file::Fault{Cause::missing_program, request_.to.path,
+                                "cksum or md5sum, the same on both machines"});
+    checksum_program_ = *program;
+    destination_.begin(status_.mode);
+    // The size of a small file can't be relied on: all under /sys claim 4,096 bytes.
+    if (&source_ != &destination_ || status_.size < Scan::usual_window) return stream();
     destination_.append_from_source(0, status_.size);
-    source_.checksum(status_.size, std::bind_front(&Copy::commit, this));
+    check(status_.size);
   }
 
   void stream() {
     const Scan::Stretch all{.end = has_size() ? status_.size : max_text_file_bytes + 1,
                             .likely_end = status_.size};
     scan_.emplace(source_, all, [this](std::string_view bytes, bool is_last) {
-      streamed_.add(bytes);
-      destination_.append(bytes, [this, done = streamed_.size()] {
+      streamed_ += bytes.size();
+      if (!has_size() && streamed_ > max_text_file_bytes)
+        return report(file::Fault{Cause::too_large, request_.from.path, "", max_text_file_bytes});
+      destination_.append(bytes, [this, done = streamed_] {
         report(file::Progress{done, status_.size});
         scan_->go_on();
       });
-      if (is_last) check_source();
+      if (is_last) has_size() ? check(streamed_) : commit(streamed_);
     });
   }
 
-  void check_source() {
-    using enum file::Fault::Cause;
-    if (!has_size() && streamed_.size() > max_text_file_bytes)
-      return report(file::Fault{too_large, request_.from.path, "", max_text_file_bytes});
-    if (!has_size()) return commit(streamed_.text(), streamed_.size());
-    source_.checksum(status_.size, [this](const std::string& checksum, std::uint64_t size) {
-      checksum == streamed_.text() ? commit(checksum, size)
-                                   : report(file::Fault{changed, request_.from.path});
+  void check(std::uint64_t size) {
+    source_.checksum(checksum_program_, status_.size, [this, size](const std::string& checksum) {
+      destination_.expect_checksum(checksum_program_, checksum);
+      commit(size);
     });
   }
 
-  void commit(const std::string& checksum, std::uint64_t size) {
+  void commit(std::uint64_t size) {
     // From here on, only the destination can tell what has come of the copy.
     if (&source_ != &destination_) source_.finish();
-    destination_.commit(checksum, request_.overwrite ? FileLink::any_target : FileLink::no_target,
+    destination_.commit(size, request_.overwrite ? FileLink::Target::any : FileLink::Target::absent,
                         [this, size] { report(file::Copied{size}); });
   }
 
@@ -68,8 +69,9 @@ class Copy final : public FileJob {
   FileLink& source_;
   FileLink& destination_;
   FileStatus status_;
+  std::string_view checksum_program_;
   std::optional<Scan> scan_;
-  Checksum streamed_;
+  std::uint64_t streamed_ = 0;
 };
 
 }  // namespace

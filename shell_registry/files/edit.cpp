@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "base/strings.hpp"
-#include "shell_registry/files/checksum.hpp"
 #include "shell_registry/files/file_job.hpp"
 #include "shell_registry/files/finder.hpp"
 
@@ -59,6 +58,7 @@ class Edit final : public TextFileJob {
   Edit(EditFileRequest request, Encoding encoding)
       : TextFileJob(request, std::move(encoding)), request_(std::move(request)) {
     link_.look_at_source([this](FileStatus status) {
+      link_.remember_target();
       scan_whole(status.size, [this](std::string_view bytes, bool is_last) { survey(bytes, is_last); });
     });
   }
@@ -72,7 +72,7 @@ class Edit final : public TextFileJob {
       crlf_ = worded(with_crlf(request_.old_text), with_crlf(request_.new_text), "\r\n");
       if (!plain_ || !crlf_) return fail(file::Fault::Cause::not_encodable);
     }
-    old_checksum_.add(bytes);
+    old_size_ += bytes.size();
     for (Wording* wording : {&*plain_, &*crlf_}) {
       wording->old_text.feed(bytes);
       wording->line_ends.feed(bytes);
@@ -110,7 +110,7 @@ class Edit final : public TextFileJob {
     if (is_mixed) return fail(mixed_line_ends);
 
     const std::uint64_t new_size =
-        old_checksum_.size() - count * chosen.old_text.wanted().size() + count * chosen.new_text.size();
+        old_size_ - count * chosen.old_text.wanted().size() + count * chosen.new_text.size();
     if (new_size > max_text_file_bytes) return fail(too_large, max_text_file_bytes);
     const bool is_ascii =
         std::ranges::all_of(request_.new_text, [](unsigned char byte) { return byte < 0x80; });
@@ -122,8 +122,8 @@ class Edit final : public TextFileJob {
   void rewrite(const Wording& wording, std::uint64_t new_size, file::Edited edited) {
     const Finder& found = wording.old_text;
     const auto finish = [this, end = found.last_end(), new_size, edited] {
-      link_.append_from_source(end, old_checksum_.size() - end);
-      link_.commit("*-" + std::to_string(new_size), old_checksum_.text(), [this, edited] { report(edited); });
+      link_.append_from_source(end, old_size_ - end);
+      link_.commit(new_size, FileLink::Target::remembered, [this, edited] { report(edited); });
     };
     link_.begin(0);
     link_.append_from_source(0, found.first_start());
@@ -146,7 +146,7 @@ class Edit final : public TextFileJob {
 
   const EditFileRequest request_;
   Decoder decoder_{encoding_};
-  Checksum old_checksum_;
+  std::uint64_t old_size_ = 0;
   std::optional<Wording> plain_;
   std::optional<Wording> crlf_;
   std::optional<Replacer> replacer_;

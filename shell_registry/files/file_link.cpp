@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/ascii.hpp"
 #include "base/base64.hpp"
 #include "base/strings.hpp"
 
@@ -15,6 +16,7 @@ using FaultCause = file::Fault::Cause;
 /// The other shell of a copy may give a link something to type at the very end of a turn.
 constexpr Duration link_poll = std::chrono::milliseconds(50);
 constexpr std::size_t max_detail_bytes = 900;
+constexpr std::size_t max_checksum_bytes = 32;
 
 /// It is typed to a far shell each time, so it goes without comments and indentation.
 const std::string& helper_script() {
@@ -103,12 +105,15 @@ void FileLink::read(std::uint64_t offset, std::size_t size, Then<std::string_vie
        }});
 }
 
-void FileLink::checksum(std::uint64_t size, Then<std::string, std::uint64_t> then) {
-  ask("sum " + std::to_string(size), {.take_answer = [then = std::move(then)](std::string_view answer) {
-        const auto crc = base::take_number<std::uint32_t>(answer, ' ');
-        const auto summed = base::parse_number<std::uint64_t>(answer);
-        if (crc && summed) then(std::to_string(*crc) + '-' + std::to_string(*summed), *summed);
-        return crc && summed;
+void FileLink::checksum(std::string_view program, std::uint64_t size, Then<std::string> then) {
+  ask("sum " + std::string(program) + ' ' + std::to_string(size),
+      {.take_answer = [then = std::move(then)](std::string_view answer) {
+        // It is going to be typed in another shell.
+        const std::string_view word = base::take_until(answer, ' ');
+        const bool is_checksum = !word.empty() && word.size() <= max_checksum_bytes &&
+                                 std::ranges::all_of(word, base::is_letter_or_digit);
+        if (is_checksum) then(std::string(word));
+        return is_checksum;
       }});
 }
 
@@ -118,6 +123,10 @@ void FileLink::look_at_target(Then<std::optional<FileStatus>> then) {
                         if (status || answer.empty()) then(status);
                         return status || answer.empty();
                       }});
+}
+
+void FileLink::remember_target() {
+  ask("remember", {true, 0, without_answer({})});
 }
 
 void FileLink::begin(unsigned mode) {
@@ -135,10 +144,23 @@ void FileLink::append_from_source(std::uint64_t offset, std::uint64_t size) {
   if (size > 0) ask("keep " + two_numbers(offset, size), {true, 0, without_answer({})});
 }
 
-void FileLink::commit(std::string_view checksum, std::string_view old_target, Then<> then) {
+void FileLink::expect_checksum(std::string_view program, std::string_view checksum) {
+  ask(std::string("expect ").append(program).append(" ").append(checksum), {true, 0, without_answer({})});
+}
+
+void FileLink::commit(std::uint64_t size, Target target, Then<> then) {
+  constexpr std::array names{" any", " absent", " remembered"};
   if (takes_requests()) commit_number_ = typist_.added() + 1;
-  ask(std::string("commit ").append(checksum).append(" ").append(old_target),
+  ask("commit " + std::to_string(size) + names.at(static_cast<std::size_t>(target)),
       {true, 0, without_answer(std::move(then))});
+}
+
+std::optional<std::string_view> FileLink::checksum_program_shared_with(const FileLink& other) const {
+  for (const std::string_view program : {"cksum", "md5sum"}) {
+    if (base::among(program, checksum_programs_) && base::among(program, other.checksum_programs_))
+      return program;
+  }
+  return std::nullopt;
 }
 
 void FileLink::ask(const std::string& words, Request request) {
@@ -198,7 +220,7 @@ void FileLink::on_text(std::string_view bytes) {
 
 void FileLink::on_mark(std::string_view payload) {
   const std::string_view kind = base::take_until(payload, ';');
-  if (kind == "S") has_started_ = true;
+  if (kind == "S" && !std::exchange(has_started_, true)) checksum_programs_ = payload;
   if (kind == "F") return on_failure(payload);
   if (requests_.empty()) return;
   if (kind == "R") on_answer(payload);

@@ -29,9 +29,8 @@ class FileLink final : MarkScanner::Listener {
   template <class... Answer>
   using Then = std::function<void(Answer...)>;
 
-  /// What the target must be like for `commit` to replace it. A checksum's text will do too.
-  static constexpr std::string_view any_target = "*";
-  static constexpr std::string_view no_target = "absent";
+  /// What the target must be like for `commit` to replace it.
+  enum class Target { any, absent, remembered };
 
   FileLink(std::string source, std::string target, Then<file::Fault> on_fault)
       : source_(std::move(source)), target_(std::move(target)), on_fault_(std::move(on_fault)) {}
@@ -43,17 +42,23 @@ class FileLink final : MarkScanner::Listener {
   void count_lines(std::uint64_t skipped, Then<std::uint64_t, std::uint64_t> then);
   /// Gives fewer bytes only at the file's end.
   void read(std::uint64_t offset, std::size_t size, Then<std::string_view> then);
-  /// Of its first `size` bytes. Gives that as `Checksum::text` has it, and how many bytes there were.
-  void checksum(std::uint64_t size, Then<std::string, std::uint64_t> then);
+  /// Of its first `size` bytes.
+  void checksum(std::string_view program, std::uint64_t size, Then<std::string> then);
 
   // The target. It stays as it is until `commit`.
   void look_at_target(Then<std::optional<FileStatus>> then);
+  void remember_target();
   /// `mode` is for a target that does not exist yet.
   void begin(unsigned mode);
   void append(std::string_view bytes, Then<> then = {});
   void append_from_source(std::uint64_t offset, std::uint64_t size);
-  /// `checksum` is that of all that was appended, and may have `*` for its CRC.
-  void commit(std::string_view checksum, std::string_view old_target, Then<> then);
+  /// Fails unless all that was appended has this checksum.
+  void expect_checksum(std::string_view program, std::string_view checksum);
+  /// Fails unless `size` bytes were appended.
+  void commit(std::uint64_t size, Target target, Then<> then);
+
+  /// A program for checksums that both helpers have. Each must have answered a request.
+  [[nodiscard]] std::optional<std::string_view> checksum_program_shared_with(const FileLink& other) const;
 
   /// Drops the requests that are open, and has the helper exit.
   void finish();
@@ -96,6 +101,7 @@ class FileLink final : MarkScanner::Listener {
   MarkScanner scanner_{nonce_};
   /// The helper has switched echo off.
   bool has_started_ = false;
+  std::string checksum_programs_;
   /// Which request is the commit, from 1.
   std::optional<std::size_t> commit_number_;
   bool is_finishing_ = false;

@@ -4,13 +4,13 @@
 #
 # Requests are typed on the terminal as `: VERB ARGUMENT... %`. Each is answered by marks:
 #
-#   S                the terminal no longer echoes, so requests can be typed
+#   S;PROGRAMS       the terminal no longer echoes, so requests can be typed. Those programs can make a checksum
 #   D;BASE64         some of the bytes that were asked for
 #   R;ANSWER         the request has been carried out
 #   F;CAUSE;DETAIL   it has failed, and no further request is carried out
 
 nonce=$1 terminal=$2 PATH=$3 source=$4 target=$5
-temporary='' backup='' is_beside='' is_talking='' has_put='' newline='
+temporary='' backup='' is_beside='' is_talking='' newline='
 '
 exec <>"$terminal" >&0 3>&0 2>/dev/null
 set +Ceux -f
@@ -26,17 +26,10 @@ clean_up() {
   [ -z "$temporary" ] || rm -f "$temporary" ${backup:+"$backup"}
 }
 
-# What has been typed ahead must not be echoed when the shell has its terminal back.
-stop() {
-  clean_up
-  [ -z "$has_put" ] || { stty min 0 time 1 && cat >/dev/null; }
-  exit 0
-}
-
 fail() {
   say "F;$1;${2-}"
   # Megabytes may have been typed ahead, which the shell would discard a byte at a time.
-  [ -z "$is_talking" ] || grep -q '^: quit'
+  [ -z "$is_talking" ] || { stty min 0 time 250 && grep -q '^: quit'; }
   exit 0
 }
 
@@ -85,8 +78,8 @@ slice() {
 
 # A full stop shows that nothing has failed on the way. dd writes each mark at once, so no job's output can split it.
 encode() {
-  { slice "$1" "$2" && printf .; } | base64 | tr -d '\n' | fold -b -w 16000 |
-    sed "$(printf 's/^/\033]%s;D;/; s/$/\a/' "$nonce")" | tr -d '\n' | dd ibs=65536 obs=$((16006 + ${#nonce})) >&3
+  { slice "$1" "$2" && printf .; } | base64 | tr -d '\n' | fold -b -w 10000 |
+    sed "$(printf 's/^/\033]%s;D;/; s/$/\a/' "$nonce")" | tr -d '\n' | dd ibs=65536 obs=$((10006 + ${#nonce})) >&3
 }
 
 # Answers with the number of whole and of partial blocks that dd has written, since a mark may be spoilt on its way.
@@ -97,8 +90,18 @@ send() {
   answer=${answer##*"$newline"}
 }
 
+# Arguments: the program, and how many of the source's bytes it gets.
 sum() {
-  answer=$(slice 0 "$1" | cksum)
+  answer=$(slice 0 "$2" | "$1")
+}
+
+# Arguments: the program, and the first word that it must print for the new content.
+expect() {
+  case $("$1" <"$temporary") in "$2 "*) ;; *) fail garbled ;; esac
+}
+
+remember() {
+  remembered=$("${summers%% *}" <"$target")
 }
 
 # So that a link stays one, and the file that it leads to is replaced.
@@ -162,13 +165,12 @@ decode() {
 # Adds typed lines of `: BASE64%`. Linux takes input three times as fast if it need not look for Ctrl-C. So that is
 # off meanwhile, and it is 25 s of silence that end the wait for a server that has gone.
 put() {
-  has_put=1
   stty -isig min 0 time 250
   reason=$(decode "$1" "$2" 2>&1)
   status=$?
   stty isig min 1 time 0
   [ $status = 0 ] || fail_for_reason
-  case $reason in "$2+0 "* | "$(($1 * $2))+0 "*) ;; *) say 'F;garbled' && stop ;; esac
+  case $reason in "$2+0 "* | "$(($1 * $2))+0 "*) ;; *) fail garbled ;; esac
 }
 
 append_slice() {
@@ -207,41 +209,45 @@ overwrite() {
   fail_for_reason
 }
 
-# Arguments: a pattern for the checksum of the new content, and the checksum of the old, or `absent`, or `*` for any.
+# Arguments: the size of the new content, and what the target must be like: `any`, `absent` or `remembered`.
 commit() {
-  arrived=$(cksum <"$temporary" | tr ' ' -)
+  size=$(wc -c <"$temporary")
   case $2 in
-    '*') ;;
     absent) [ ! -e "$target" ] || fail exists ;;
-    *) [ "$(cksum <"$target" | tr ' ' -)" = "$2" ] || fail changed ;;
+    remembered) [ "$("${summers%% *}" <"$target")" = "$remembered" ] || fail changed ;;
   esac
-  # shellcheck disable=SC2254
-  case $arrived in $1) ;; *) fail garbled ;; esac
+  [ $((size)) = "$1" ] || fail garbled
   trap '' HUP INT QUIT TERM
   rename || overwrite
 }
 
-for program in base64 cat cksum cp dd fold grep head ls mkdir mv rm sed stty tail tr wc; do
+for program in base64 cat cp dd fold grep head ls mkdir mv rm sed stty tail tr wc; do
   # A bash that is named sh takes functions from its environment.
   unset -f "$program"
   command -v "$program" >/dev/null || fail missing_program "$program"
 done
+# Debian's BusyBox has no cksum, and an older macOS no md5sum.
+summers=''
+for program in md5sum cksum; do
+  command -v "$program" >/dev/null && summers="$program $summers"
+done
+[ -n "$summers" ] || fail missing_program cksum
 expand "$source" && source=$path
 expand "$target" && target=$path
 
 trap clean_up EXIT
-trap stop HUP INT QUIT TERM
+trap 'exit 0' HUP INT QUIT TERM
 # A write past `ulimit -f` is then an error with a message.
 trap '' XFSZ
 # sshd answers each line that is typed without echo with as many bytes of noise, unless the terminal is raw.
 stty -echo -icanon -icrnl -iexten -ixon -brkint min 1 time 0 || exit 0
 is_talking=1
-say S
+say "S;$summers"
 
 while read -r _ verb first second _; do
   answer=''
   case $verb in
-    look | count | send | sum | begin | put | keep | commit) "$verb" "$first" "$second" ;;
+    look | count | send | sum | remember | begin | put | keep | expect | commit) "$verb" "$first" "$second" ;;
     quit) break ;;
     *) continue ;;
   esac

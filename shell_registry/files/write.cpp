@@ -1,7 +1,6 @@
 #include <utility>
 
 #include "base/strings.hpp"
-#include "shell_registry/files/checksum.hpp"
 #include "shell_registry/files/file_job.hpp"
 
 namespace shell_registry {
@@ -29,16 +28,13 @@ class Write final : public TextFileJob {
 
   void replace(bool is_new) {
     const std::string mark = encoding_.byte_order_mark();
-    const auto bytes = encoding_.encode(mark.empty() ? content_ : base::without_bom(content_));
+    auto bytes = encoding_.encode(mark.empty() ? content_ : base::without_bom(content_));
     if (!bytes) return fail(file::Fault::Cause::not_encodable);
-    Checksum checksum;
+    bytes->insert(0, mark);
     link_.begin(new_file_mode);
-    for (const std::string_view part : {std::string_view(mark), std::string_view(*bytes)}) {
-      checksum.add(part);
-      if (!part.empty()) link_.append(part);
-    }
-    link_.commit(checksum.text(), FileLink::any_target,
-                 [this, written = file::Written{checksum.size(), is_new}] { report(written); });
+    link_.append(*bytes);
+    link_.commit(bytes->size(), FileLink::Target::any,
+                 [this, written = file::Written{bytes->size(), is_new}] { report(written); });
   }
 
   const std::string content_;

@@ -115,7 +115,9 @@ Time Level::advance(Time now) {
   wake = std::min(wake, driver_.advance(now));
   handle_events();
   if (linked()) wake = std::min(wake, advance_inner(now));
-  if (file_work_ && command_->begun) wake = std::min(wake, file_work_->link->advance(tty(), now));
+  // A local stop resets the terminal, which would then echo a file's bytes.
+  if (file_work_ && command_->begun && (depth_ > 0 || !driver_.stopping()))
+    wake = std::min(wake, file_work_->link->advance(tty(), now));
   // It has asked for all output so far, and is about to get it.
   return driver_.behind() ? now : std::min(wake, deadline());
 }

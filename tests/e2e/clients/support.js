@@ -47,7 +47,7 @@ export function structured(result) {
 
 /** @param {{ name: string }[]} tools */
 export function checkTools(tools) {
-  assert.equal(tools.length, 8);
+  assert.equal(tools.length, 12);
   assert.equal(tools[0].name, 'execute_shell_command');
 }
 

@@ -101,6 +101,19 @@ TEST_CASE("A file that changes during an edit is left as the other program wrote
   CHECK_FALSE(has_temporary_file(t.work));
 }
 
+TEST_CASE("A copy is not made if its source has changed while it was sent") {
+  if (!installed({"/usr/bin/busybox"})) return;
+  Machine t;
+  const std::string change =
+      R"(rm md5sum && printf '#!/bin/sh\ncat >/dev/null; echo later | /usr/bin/md5sum\n' >md5sum && chmod +x md5sum)";
+  auto& server = t.start();
+  server.call("create_shell", {{"name", "box"}, {"via", busybox_launcher(t, change + " && rm -f cksum")}});
+  write_file(t.work / "file", "first\n");
+  says(server.refused("copy_file", {{"from", "file"}, {"fromShellId", "box"}, {"to", "copy"}}),
+       {"not those that were sent"});
+  CHECK_FALSE(exists(t.work / "copy"));
+}
+
 TEST_CASE("A far side without base64 says so, and its shell goes on working") {
   if (!installed({"/usr/bin/busybox"})) return;
   Machine t;
@@ -175,7 +188,8 @@ TEST_CASE("A copy reaches through two hops, and a file tool never guesses its ma
   if (!far_shells::SshFixture::possible()) return;
   far_shells::SshFixture t;
   far_shells::enter(t.server, t.ssh());
-  far_shells::enter(t.server, "cd /; " + t.ssh("dash"), far_shells::inside({{"waitFor", "[#$] $"}}));
+  has(t.server.run("cd /; " + t.ssh("dash"), far_shells::inside({{"waitFor", "[#$] $"}})),
+      {{"matched", true}});
   t.server.call("write_file", far_shells::inside({{"path", "file"}, {"content", "far"}}));
   says(t.server.refused("read_file", {{"path", "file"}}), {"inside"});
   says(t.server.refused("copy_file", {{"from", "file"}, {"to", "copy"}}), {"inside"});

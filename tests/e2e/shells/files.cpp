@@ -1,6 +1,7 @@
 // The file tools, in every kind of shell.
 
 #include <algorithm>
+#include <array>
 #include <random>
 
 #include <sys/stat.h>
@@ -121,8 +122,10 @@ FOR_EACH_LOCAL_SHELL("After a file tool, the terminal echoes and edits lines aga
 
 FOR_EACH_SHELL("The file tools work after a command has done its worst to the shell") {
   for (const std::string& wedge : row.wedges) {
-    // These take away the right to write, or the directory.
-    if (wedge.find("umask") != std::string::npos || wedge.find("ulimit") != std::string::npos) continue;
+    // These take away the right to write, or to start a program from our script.
+    if (std::ranges::any_of(std::array{"umask", "ulimit", "ConstrainedLanguage"},
+                            [&](const char* word) { return wedge.find(word) != std::string::npos; }))
+      continue;
     CAPTURE(wedge);
     ShellFixture t(row);
     t.run(wedge);
@@ -151,7 +154,7 @@ FOR_EACH_SHELL("A copy that is cancelled leaves the old file, and shells that wo
     });
   });
   t.client.cancel(call);
-  has(t.run("echo one"), {{"output", "one\n"}});
+  has(t.run("echo one", {{"shellId", "shell-1"}}), {{"output", "one\n"}});
   has(t.client.run("echo two", {{"shellId", "shell-2"}}), {{"output", "two\n"}});
   CHECK(read_file(t.work / "old") == "old");
   CHECK(entries(t) == 2);

@@ -7,7 +7,7 @@ TEST_CASE("With --brief, tools have no output schema and results no structured c
   Fixture t;
   auto& server = t.start({"--brief"});
   const Json tools = server.result("tools/list")["tools"];
-  CHECK(tools.dump().size() < 7'000);
+  CHECK(tools.dump().size() < 10'000);
   CHECK_THAT(tools.dump(), !mentions("outputSchema"));
 
   const Json shell{{"shellId", "shell-1"}};

@@ -222,7 +222,7 @@ TEST_CASE("A file's secrets are redacted in any window, and go back through an e
   CHECK(t.saved().starts_with("DB_PASSWORD='Harbour-lights-91'\r\n"));
 }
 
-TEST_CASE("--confirm always asks before a file is changed, and not before it is read") {
+TEST_CASE("With --confirm always, the person is asked before a file is changed, and not before it is read") {
   FileFixture t({"--confirm", "always"}, {.capabilities = {{"elicitation", Json::object()}}});
   t.save("old");
   std::vector<std::string> questions;

@@ -6,8 +6,8 @@ namespace harness {
 TEST_CASE("The tool list is short, and tells the defaults in force") {
   Fixture t;
   const Json listing = t.start({"--timeout", "2.5"}).result("tools/list");
-  CHECK(listing["tools"].size() == 8);
-  CHECK(listing.dump().size() < 13'000);
+  CHECK(listing["tools"].size() == 12);
+  CHECK(listing.dump().size() < 17'000);
   says(listing["tools"][0]["inputSchema"]["properties"]["timeoutSeconds"]["description"], {"Default 2.5."});
 
   const auto description = [&](std::vector<std::string> flags) {

@@ -31,6 +31,9 @@ class FakeDialect final : public Dialect, StateFormat {
   [[nodiscard]] std::string change_directory(std::string_view path) const override {
     return "cd " + std::string(path);
   }
+  [[nodiscard]] std::string run_program(std::span<const std::string> words) const override {
+    return words.front();
+  }
   [[nodiscard]] std::string run_hooks() const override { return "hooks"; }
   [[nodiscard]] std::string drop_hooks() const override { return "drop hooks"; }
   [[nodiscard]] std::string run_exit_trap() const override { return "exit trap"; }

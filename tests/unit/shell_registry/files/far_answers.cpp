@@ -12,7 +12,9 @@ using Cause = file::Fault::Cause;
 /// Plays the helper of one link.
 class ScriptedHelper {
  public:
-  explicit ScriptedHelper(FileLink& link) : link_(link), nonce_(link.command_line({}, "").at(4)) { say("S"); }
+  explicit ScriptedHelper(FileLink& link) : link_(link), nonce_(link.command_line({}, "").at(4)) {
+    say("S;cksum");
+  }
 
   void say(const std::string& payload) { CHECK(link_.feed("\033]" + nonce_ + ';' + payload + '\a').empty()); }
   void send(std::string_view bytes) {
@@ -72,14 +74,15 @@ TEST_CASE("A fault names the path that was asked for, whatever the far side says
   CHECK(std::get<file::Fault>(job->result()).detail.size() < 1000);
 }
 
-TEST_CASE("A copy is not made if its source's checksum is not that of what it sent") {
+TEST_CASE("Nothing but a checksum passes from a copy's source into a request for its destination") {
   const auto job = start_copy({.from = {{}, "a"}, .to = {{}, "b"}}, false);
-  ScriptedHelper source(job->links().front()), destination(job->links().back());
+  ScriptedHelper source(job->links().front());
+  ScriptedHelper destination(job->links().back());
   source.say("R;-rw-r--r--;9");
   destination.say("R;");
-  source.send("123456780");
-  source.say("R;930766865 9");
-  CHECK(cause_in(*job) == Cause::changed);
+  source.send("123456789");
+  source.say(GENERATE("R;", "R;1\n:\tcommit 9", "R;$(reboot) 9"));
+  CHECK(cause_in(*job) == Cause::garbled);
   CHECK(job->links().back().is_finishing());
 }
 

@@ -3,7 +3,6 @@
 #include <random>
 
 #include "base/utf8.hpp"
-#include "shell_registry/files/checksum.hpp"
 #include "shell_registry/files/encoding.hpp"
 #include "shell_registry/files/finder.hpp"
 #include "shell_registry/files/line_window.hpp"
@@ -21,14 +20,6 @@ std::string random_text(std::mt19937& random, std::size_t size, std::string_view
 }
 
 }  // namespace
-
-TEST_CASE("A checksum is that of cksum") {
-  Checksum checksum;
-  CHECK(checksum.text() == "4294967295-0");
-  checksum.add("1234");
-  checksum.add("56789");
-  CHECK(checksum.text() == "930766865-9");
-}
 
 TEST_CASE("A finder finds what a plain search does, however the bytes are split") {
   std::mt19937 random(1);
