@@ -221,8 +221,12 @@ void LocalProcessTree::interrupt_foreground() {
 
 void LocalProcessTree::interrupt_group(int group) {
   if (!is_first_interrupt(os::read_process(group).value_or(Process{.pid = group}))) return;
-  bool needs_terminal = !os::terminal_signal_discards_output();
-  for (const Process& process : needs_terminal ? std::vector<Process>() : session_.members_except_shell()) {
+  const auto members = session_.members_except_shell();
+  // The terminal signals whichever group is in front by then. If that is the shell's again, the tee of an
+  // earlier `exec > >(tee log)` would die.
+  bool needs_terminal =
+      !os::terminal_signal_discards_output() && std::ranges::count(members, pid_, &Process::group) == 0;
+  for (const Process& process : needs_terminal ? std::vector<Process>() : members) {
     if (process.group == group && !send_signal(process, SIGINT)) needs_terminal = true;
   }
   if (needs_terminal) pty_.interrupt_foreground();
