@@ -103,9 +103,10 @@ Json input_schema(const std::vector<Parameter>& parameters) {
   constexpr std::array type_names{"boolean", "integer", "number", "string", "array"};
   Json schema{{"type", "object"}, {"properties", Json::object()}, {"additionalProperties", false}};
   for (const auto& parameter : parameters) {
+    if (!parameter.is_listed) continue;
     Json& property = schema["properties"][parameter.name];
     property["type"] = type_names.at(static_cast<std::size_t>(parameter.type));
-    property["description"] = parameter.description;
+    if (!parameter.description.empty()) property["description"] = parameter.description;
     if (parameter.type == Type::strings) property["items"]["type"] = "string";
     if (parameter.minimum) property["minimum"] = plain_number(*parameter.minimum);
     if (parameter.maximum) property["maximum"] = plain_number(*parameter.maximum);

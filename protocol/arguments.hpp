@@ -24,6 +24,7 @@ using Value = std::variant<bool, std::int64_t, double, std::string, std::vector<
 
 struct Parameter {
   std::string_view name;
+  /// Empty if the name says it all.
   std::string description;
   bool required = false;
   /// Models send "" for an argument that they mean to leave out. This takes it as a value instead.
@@ -34,6 +35,8 @@ struct Parameter {
   std::vector<std::string_view> choices;
   /// Follows from the field that the parameter is bound to.
   Type type = Type::string;
+  /// If false, the schema leaves it out, but it is taken all the same.
+  bool is_listed = true;
 };
 
 /// Says what is wrong with a call's arguments, in words for a model.

@@ -13,6 +13,8 @@ inline constexpr std::size_t output_chars = 1'000'000;
 inline constexpr std::size_t brief_output_chars = 10'000;
 /// With --brief, the shells of which the server remembers what it has said.
 inline constexpr std::size_t remembered_shells = 32;
+/// And the hints, some of which name a shell.
+inline constexpr std::size_t remembered_hints = 256;
 
 /// How much of a running command a list of shells shows.
 inline constexpr std::size_t listed_command_bytes = 500;

@@ -91,9 +91,10 @@ struct Suspended {
 /// What a command that has timed out, or still runs, was doing.
 struct Liveness {
   /// `unknown`: it does not print, and runs where its work can't be seen.
-  enum class Doing { printing, computing, nothing, unknown };
+  /// `spinning`: it prints, but only to turn a spinner.
+  enum class Doing { printing, computing, nothing, unknown, spinning };
   Doing doing;
-  /// With the last two: since it last printed or used a processor.
+  /// With the last three: since it last printed anything else. With `nothing`, or used a processor.
   Duration quiet_for{};
 };
 

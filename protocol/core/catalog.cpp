@@ -18,8 +18,10 @@ Json tool_entry(const Tool& tool, Revision revision) {
   if (revision >= Revision::v2025_03_26) {
     entry["annotations"] = {{"readOnlyHint", tool.annotations.read_only},
                             {"destructiveHint", tool.annotations.destructive},
-                            {"idempotentHint", tool.annotations.idempotent},
                             {"openWorldHint", tool.annotations.open_world}};
+    // It is false by default, and means nothing for a tool that only reads.
+    if (tool.annotations.idempotent && !tool.annotations.read_only)
+      entry["annotations"]["idempotentHint"] = true;
   }
   if (revision >= Revision::v2025_06_18) {
     entry["title"] = tool.title;

@@ -223,7 +223,7 @@ Options make_options(const Settings& settings) {
   options.registry.sandbox = make_sandbox(options);
   if (options.brief && !settings.contains("max-output-chars")) {
     options.registry.max_output_chars = limits::brief_output_chars;
-    options.registry.cut_style = {.counts_bytes = true, .fills_limit = false};
+    options.registry.cut_style = {.counts_bytes = true, .folds_warnings = true};
   }
   for (path& folder : options.workspace) folder = weakly_canonical(folder);
   return options;

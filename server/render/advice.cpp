@@ -22,6 +22,10 @@ std::string attach_command(const std::string& shell_id) {
 Notes advice_for(const CommandResult& result) {
   using enum shell_registry::CommandStatus;
   Notes advice;
+  if (shell_registry::find_note<shell_registry::note::TimedOut>(result.notes) != nullptr)
+    advice.emplace_back("To allow more, set timeoutSeconds, onTimeout \"continue\" or background.");
+  if (shell_registry::find_note<shell_registry::note::JobsLeft>(result.notes) != nullptr)
+    advice.emplace_back("read_shell_output without shellId waits for a job's end.");
   if (may_be_working(result)) {
     advice.emplace_back(
         "It watches the terminal but may be working too. If so, wait with read_shell_output and waitFor.");
@@ -33,8 +37,7 @@ Notes advice_for(const CommandResult& result) {
         "with send_input_to_shell; interrupt_shell ends the program.");
   } else if (result.status == running) {
     advice.emplace_back(
-        "Wait with read_shell_output (timeoutSeconds or waitFor), check with list_active_shells, or stop it "
-        "with interrupt_shell.");
+        "Wait with read_shell_output (timeoutSeconds or waitFor), or stop it with interrupt_shell.");
   } else if (result.status == waiting_for_input) {
     if (result.at_shell_prompt)
       advice.emplace_back("If this is a shell's prompt, run commands in it with shellId and inside: true.");

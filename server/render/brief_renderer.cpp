@@ -107,9 +107,7 @@ class BriefRenderer final : public Renderer {
     if (result.output.extent) parts.push_back(short_extent(*result.output.extent));
     add_change_of_place(parts, result);
 
-    Notes hints = advice_for(result);
-    if (has_more(result)) hints.insert(hints.begin(), paging_hint(result.output));
-    std::erase_if(hints, [&](const std::string& hint) { return !told.hints.insert(hint).second; });
+    const Notes hints = new_hints(result);
 
     Reply reply{.text = bracketed(base::join(parts, " | "))};
     add_output_and_screen(reply, result, remarks.asked_for_screen, told.screen);
@@ -147,9 +145,8 @@ class BriefRenderer final : public Renderer {
   /// What the model has been told about one shell.
   struct Told {
     std::string shell_id;
-    /// The latest command that a result was about, with its hints and its last screen.
+    /// The latest command that a result was about, with its last screen.
     int command_id = 0;
-    std::set<std::string> hints;
     std::string screen;
   };
 
@@ -160,6 +157,15 @@ class BriefRenderer final : public Renderer {
     }
     if (told_.size() == limits::remembered_shells) told_.pop_front();
     return told_.emplace_back(Told{.shell_id = shell_id});
+  }
+
+  Notes new_hints(const CommandResult& result) {
+    if (hints_given_.size() > limits::remembered_hints) hints_given_.clear();
+    Notes hints = advice_for(result);
+    std::erase_if(hints, [&](const std::string& hint) { return !hints_given_.insert(hint).second; });
+    if (has_more(result) && !std::exchange(has_told_of_paging_, true))
+      hints.insert(hints.begin(), paging_hint(result.output));
+    return hints;
   }
 
   void add_change_of_place(std::vector<std::string>& parts, const CommandResult& result) {
@@ -180,6 +186,8 @@ class BriefRenderer final : public Renderer {
 
   /// The most recently used comes last. Forgetting a shell only makes a result say something again.
   std::deque<Told> told_;
+  std::set<std::string> hints_given_;
+  bool has_told_of_paging_ = false;
   /// Of the previous result, which is where a model takes itself to be.
   Place previous_;
 };

@@ -110,6 +110,7 @@ class FullRenderer final : public Renderer {
     add_terminal_text(reply, result);
     fields["output"] = std::move(result.output.text);
     add_extent(reply, result.output);
+    reply.add_notes(remarks.warnings);
     reply.add_notes(remarks.notes);
     reply.add_notes(notes_for(result));
     if (const auto paging = paging_advice(result)) reply.add_notes({*paging});

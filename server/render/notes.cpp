@@ -59,8 +59,7 @@ std::string note_for(const note::LeftRunning& n) {
   return "Timed out waiting after " + base::seconds_text(n.timeout) + " s; the command was left running.";
 }
 std::string note_for(const note::TimedOut& n) {
-  return "Stopped after " + base::seconds_text(n.timeout) +
-         " s. To allow more, set timeoutSeconds, onTimeout \"continue\" or background.";
+  return "Stopped after " + base::seconds_text(n.timeout) + " s.";
 }
 std::string note_for(const note::OlderOutputDropped& n) {
   return "The spool limit dropped the output of " + base::counted(n.commands, "older command") + ".";
@@ -87,7 +86,7 @@ std::string note_for(const note::JobsRunOn&) {
 }
 std::string note_for(const note::JobsLeft& n) {
   return (n.jobs.size() == 1 ? "It left a job running: " : "It left jobs running: ") + name_list(n.jobs) +
-         ". read_shell_output without shellId waits for a job's end.";
+         ".";
 }
 std::string note_for(const note::JobEnded& n) {
   const std::string ended = "Its job " + name_list({n.job}) + " has ended";
@@ -192,6 +191,9 @@ struct Wording {
 
   std::string operator()(const note::Liveness& f) const {
     using enum note::Liveness::Doing;
+    if (f.doing == spinning)
+      return std::string(command_runs ? "It has" : "It had") + " shown only a spinner for " +
+             rounded_seconds(f.quiet_for) + ".";
     if (f.doing == nothing || f.doing == unknown) {
       return std::string(command_runs ? "It has" : "It had") +
              (f.doing == nothing ? " neither printed nor computed for " : " printed nothing for ") +

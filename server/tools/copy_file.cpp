@@ -45,10 +45,10 @@ mcp::Tool copy_file(Context context) {
   return mcp::bind_tool<CopyArguments>(
       {.name = "copy_file",
        .title = "Copy a file",
-       .description = "Copy any file between two shells, even on different machines, and check it.",
+       .description = "Copy any file between two shells, on any machines.",
        .annotations = {.open_world = false},
        .output_schema = command_schema()},
-      {{&CopyArguments::from, {.name = "from", .description = "A file's path.", .required = true}},
+      {{&CopyArguments::from, {.name = "from", .required = true}},
        {&CopyArguments::to,
         {.name = "to", .description = "The copy's path, not its folder.", .required = true}},
        {&CopyArguments::from_shell, {"fromShellId", "Omit for this machine's current shell."}},

@@ -18,14 +18,13 @@ mcp::Tool edit_file(Context context) {
   return mcp::bind_tool<EditFileRequest>(
       {.name = "edit_file",
        .title = "Edit a file",
-       .description = "Replace exact text in a file through a shell. Every other byte stays.",
+       .description = "Replace exact text in a file.",
        .annotations = {.open_world = false},
        .output_schema = file_schema(R"("replacements": {"type": "integer"})")},
       with_file_parameters<EditFileRequest>(
           {{&EditFileRequest::old_text,
             {.name = "old", .description = "Must occur exactly once.", .required = true}},
-           {&EditFileRequest::new_text,
-            {.name = "new", .description = "What takes its place.", .required = true, .may_be_empty = true}},
+           {&EditFileRequest::new_text, {.name = "new", .required = true, .may_be_empty = true}},
            {&EditFileRequest::all, {"all", "Replace every occurrence."}}}),
       [context](EditFileRequest request, const mcp::ToolCall& call) {
         std::string label = "edit_file " + base::shell_word(request.path);

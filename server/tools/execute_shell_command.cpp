@@ -44,8 +44,9 @@ void start_command(Context context, ExecuteRequest request, const mcp::ToolCall&
   Restoring restoring(context);
   restoring.in_script(request.command);
   if (restoring.refuse(call)) return;
-  Remarks remarks{.started_in_background = request.background, .notes = hazard_notes(hazard)};
-  std::ranges::move(restoring.notes(), std::back_inserter(remarks.notes));
+  Remarks remarks{.started_in_background = request.background,
+                  .warnings = hazard_notes(hazard),
+                  .notes = restoring.notes()};
   std::ranges::move(ignored_arguments(request), std::back_inserter(remarks.notes));
   auto forwarded = forward_command(context, call, std::move(remarks));
   allow_task(context, call, forwarded, request.timeout, context.registry.config().max_wait);
@@ -113,6 +114,7 @@ std::string execute_description(const shell_registry::Config& config) {
 mcp::Tool execute_shell_command(Context context) {
   const auto& config = context.registry.config();
   const std::string on_timeout = config.on_timeout == OnTimeout::interrupt ? "interrupt" : "continue";
+  const bool is_for_programs = context.renderer.sends_fields();
   return mcp::bind_tool<ExecuteRequest>(
       {.name = "execute_shell_command",
        .title = "Run a command",
@@ -123,12 +125,14 @@ mcp::Tool execute_shell_command(Context context) {
        {&ExecuteRequest::shell, {"shellId", "Id or name. Omit to use the current shell."}},
        {&ExecuteRequest::directory, {"cwd", "Go there first, and stay."}},
        {&ExecuteRequest::interactive,
-        {"interactive",
-         "Wait up to " + base::seconds_text(config.interactive_timeout) + " s, then leave it running."}},
+        {.name = "interactive",
+         .description =
+             "Wait up to " + base::seconds_text(config.interactive_timeout) + " s, then leave it running.",
+         .is_listed = is_for_programs}},
        {&ExecuteRequest::background,
         {"background",
-         "Return at once, or when waitFor matches. No timeout. Takes up the shell: later commands get a "
-         "copy."}},
+         "Return once it has begun, or with waitFor once that matches. Never stopped for time. Its shell "
+         "stays busy, and later commands get a copy."}},
        {&ExecuteRequest::timeout,
         {.name = "timeoutSeconds",
          .description = "How long to wait. Default " + base::seconds_text(config.timeout) + ".",
@@ -137,13 +141,17 @@ mcp::Tool execute_shell_command(Context context) {
         {.name = "onTimeout",
          .description = "Stop it, or leave it running. Default " + on_timeout + ".",
          .choices = {"interrupt", "continue"}}},
-       {&ExecuteRequest::wait_for, {"waitFor", "RE2: return when a line matches, and leave it running."}},
+       {&ExecuteRequest::wait_for,
+        {"waitFor", "RE2: return early if a line matches; the command runs on. Does not extend the wait."}},
        {&ExecuteRequest::tty, {"tty", "false: no terminal and empty stdin, as in CI."}},
        {&ExecuteRequest::inside,
         {"inside",
          "Run it in the ssh, docker or sudo shell at a prompt in shellId. Without shellId: true for the last "
          "such shell, false for this machine."}},
-       {&ExecuteRequest::silence, {"silenceOutput", "Return no output, but keep it."}},
+       {&ExecuteRequest::silence,
+        {.name = "silenceOutput",
+         .description = "Return no output, but keep it.",
+         .is_listed = is_for_programs}},
        {&ExecuteRequest::max_chars, max_chars_parameter(config.max_output_chars)}},
       std::bind_front(execute, context));
 }

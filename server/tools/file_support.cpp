@@ -104,10 +104,6 @@ std::optional<std::vector<std::string>> facts_about(Context context, const mcp::
 
 }  // namespace
 
-mcp::Parameter path_parameter() {
-  return {.name = "path", .description = "May be relative, or start with ~.", .required = true};
-}
-
 mcp::Parameter inside_parameter() {
   return {"inside", "As for a command."};
 }

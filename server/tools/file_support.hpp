@@ -11,15 +11,14 @@
 
 namespace server {
 
-mcp::Parameter path_parameter();
 mcp::Parameter inside_parameter();
 
 /// Adds the parameters that every tool on one text file has.
 template <class Request>
 std::vector<mcp::Binding<Request>> with_file_parameters(std::vector<mcp::Binding<Request>> own) {
-  own.insert(own.begin(), {&Request::path, path_parameter()});
+  own.insert(own.begin(), {&Request::path, {.name = "path", .required = true}});
   own.push_back({&Request::encoding, {"encoding", "Default UTF-8."}});
-  own.push_back({&Request::shell, {"shellId", "Omit for the current shell."}});
+  own.push_back({&Request::shell, {.name = "shellId"}});
   own.push_back({&Request::inside, inside_parameter()});
   return own;
 }

@@ -12,14 +12,13 @@ mcp::Tool read_file(Context context) {
   return mcp::bind_tool<ReadFileRequest>(
       {.name = "read_file",
        .title = "Read a file",
-       .description = "Get a file's exact text, or an image, on a shell's machine and with its rights.",
+       .description = "Get a file's exact text, or an image, on a shell's machine.",
        .annotations = {.read_only = true, .destructive = false, .open_world = false},
        .output_schema = file_schema(R"("content": {"type": "string"}, "totalLines": {"type": "integer"},
          "nextLine": {"type": "integer"}, "mimeType": {"type": "string"}, "bytes": {"type": "integer"})")},
       with_file_parameters<ReadFileRequest>(
           {{&ReadFileRequest::from_line, {.name = "fromLine", .description = "From 1.", .minimum = 0}},
-           {&ReadFileRequest::max_lines,
-            {.name = "maxLines", .description = "Most lines to return.", .minimum = 1}},
+           {&ReadFileRequest::max_lines, {.name = "maxLines", .minimum = 1}},
            {&ReadFileRequest::max_chars, max_chars_parameter(ReadFileRequest().max_chars)}}),
       [context](ReadFileRequest request, const mcp::ToolCall& call) {
         // Whoever counts from 0 means the first line too.

@@ -121,8 +121,7 @@ void send_input(Context context, InputArguments arguments, const mcp::ToolCall& 
     Restoring restoring(context);
     restore_input(restoring, request);
     if (restoring.refuse(call)) return;
-    Remarks remarks{.notes = hazard_notes(shown)};
-    std::ranges::move(restoring.notes(), std::back_inserter(remarks.notes));
+    Remarks remarks{.warnings = hazard_notes(shown), .notes = restoring.notes()};
     remarks.notes.insert(remarks.notes.end(), ignored.begin(), ignored.end());
     auto forwarded = forward_command(context, call, std::move(remarks));
     allow_task(context, call, forwarded, request.timeout, context.registry.config().max_wait);

@@ -9,12 +9,11 @@ mcp::Tool write_file(Context context) {
   return mcp::bind_tool<WriteFileRequest>(
       {.name = "write_file",
        .title = "Write a file",
-       .description = "Create or replace a file through a shell. Makes its folders.",
+       .description = "Create or replace a file, and make its folders.",
        .annotations = {.idempotent = true, .open_world = false},
        .output_schema = file_schema(R"("bytes": {"type": "integer"}, "created": {"type": "boolean"})")},
       with_file_parameters<WriteFileRequest>(
-          {{&WriteFileRequest::content,
-            {.name = "content", .description = "Its exact text.", .required = true, .may_be_empty = true}}}),
+          {{&WriteFileRequest::content, {.name = "content", .required = true, .may_be_empty = true}}}),
       [context](WriteFileRequest request, const mcp::ToolCall& call) {
         std::string label = "write_file " + base::shell_word(request.path);
         std::string change = '\n' + request.content;

@@ -55,6 +55,7 @@ bool CommandWait::is_over(Time now, Time& wake) {
     const bool outrun =
         !command_->end && options_.max_time && now >= began_ + *options_.max_time + catch_up_time;
     if (behind && now < limit() && !outrun) return false;
+    command_->has_matched |= matched_;
     // The command may be a launcher, and the timeout another's.
     if (matched_ && command_ == shell_->level().command()) shell_->level().lift_timeout();
   }
@@ -98,7 +99,7 @@ bool CommandWait::has_happened() const {
                                find_note<note::Unstoppable>(command_->feed->unsent_notes()) != nullptr))
     return true;
 
-  if (!shell_->level().asks()) return false;
+  if (!shell_->level().wants_answer()) return false;
   const Console& console = shell_->commons().console;
   if (options_.until == Until::new_input && !shell_->level().command()->feed->is_news(console.wait_number()))
     return false;
@@ -124,7 +125,8 @@ CommandResult CommandWait::conclude(std::optional<Excerpt> selected) {
   } else if (options_.silence) {
     result.output = command_->output->take_silently();
   } else {
-    result.output = command_->output->take_unread(options_.max_chars, options_.max_lines, options_.cut_style);
+    result.output = command_->output->take_unread(options_.max_chars, options_.max_lines, options_.cut_style,
+                                                  command_->exit_code() == 0);
   }
   if (options_.pattern) result.matched = matched_;
   // A grep or a page is about the text, and a command that has only just begun has done nothing yet.

@@ -12,6 +12,9 @@ namespace {
 /// Answers to queries that nobody reads, as when a binary file is printed, stop here.
 constexpr std::size_t max_answer_bytes = 2048;
 constexpr std::size_t max_piped_bytes = 4096;
+/// One turn of a spinner, with its words and colours.
+constexpr std::size_t max_spinner_bytes = 300;
+constexpr Duration spinner_look_gap = std::chrono::milliseconds(50);
 
 }  // namespace
 
@@ -20,7 +23,13 @@ Console::Shown Console::show(std::string_view bytes, Time now) {
   const std::string answers = terminal_.feed(shown);
   if (answers_.size() + answers.size() <= max_answer_bytes) answers_ += answers;
   detector_.on_output(now);
-  liveness_.on_output(now);
+  // A program that draws on the whole screen may change anything, wherever its cursor rests.
+  const bool may_be_spinner = shown.size() <= max_spinner_bytes &&
+                              shown.find('\n') == std::string_view::npos && !terminal_.on_alternate_screen();
+  if (!may_be_spinner) liveness_.on_output(now);
+  // To read the line has the screen catch up, which the short pieces of a flood must not cause.
+  if (may_be_spinner && now - liveness_.printed() >= spinner_look_gap)
+    liveness_.on_redraw(terminal_.cursor_line(), now);
   return {shown, answers.empty() ? std::nullopt : std::optional<int>(terminal_.cursor_row())};
 }
 

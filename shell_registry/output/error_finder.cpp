@@ -64,6 +64,7 @@ void ErrorFinder::restore(const ErrorFinder& earlier) {
 
 void ErrorFinder::shrink() {
   open_line_.shrink_to_fit();
+  std::string().swap(last_line_);
   for (auto& findings : found_) {
     findings.resize(std::min(findings.size(), findings_when_shrunk));
     findings.shrink_to_fit();
@@ -72,25 +73,45 @@ void ErrorFinder::shrink() {
 }
 
 void ErrorFinder::scan_lines(std::string_view lines, std::uint64_t offset, std::uint64_t line) {
-  std::size_t counted = 0;
-  for (std::size_t from = 0; found_[certain].size() < max_findings_a_rank;) {
-    const auto word = find_error_word(lines, from);
-    if (!word) return;
-    const std::size_t begin = line_start(lines, *word);
-    const std::size_t end = line_end(lines, *word);
+  if (lines.empty() || found_[certain].size() == max_findings_a_rank) return;
+  constexpr std::size_t none = std::string_view::npos;
+  std::size_t word = find_error_word(lines, 0).value_or(none);
+  std::size_t sign = find_error_sign(lines, 0).value_or(none);
+  for (std::size_t counted = 0;
+       std::min(word, sign) != none && found_[certain].size() < max_findings_a_rank;) {
+    const std::size_t clue = std::min(word, sign);
+    const std::size_t begin = line_start(lines, clue);
+    const std::size_t end = line_end(lines, clue);
     line += count_newlines(lines.substr(counted, begin - counted));
-    if (*word - begin < max_line_bytes)
-      judge(lines.substr(begin, std::min(end - begin, max_line_bytes)), offset + begin, line);
-    counted = from = end;
+    const std::string_view text = lines.substr(begin, std::min(end - begin, max_line_bytes));
+    if (is_pointer(text)) {
+      remember_last_line(lines.substr(0, begin), offset);
+      judge(last_line_, last_offset_, line - 1, judge_pointed_line);
+    } else if (clue - begin < max_line_bytes) {
+      judge(text, offset + begin, line, judge_line);
+    }
+    counted = end;
+    if (word < end) word = find_error_word(lines, end).value_or(none);
+    if (sign < end) sign = find_error_sign(lines, end).value_or(none);
   }
+  remember_last_line(lines, offset);
 }
 
-void ErrorFinder::judge(std::string_view text, std::uint64_t offset, std::uint64_t line) {
-  const std::uint64_t hash = shape_of(text);
+void ErrorFinder::remember_last_line(std::string_view lines, std::uint64_t offset) {
+  if (lines.empty()) return;
+  const std::string_view last = last_lines(lines, 1);
+  last_line_ = last.substr(0, std::min(line_end(last, 0), max_line_bytes));
+  last_offset_ = offset + lines.size() - last.size();
+}
+
+void ErrorFinder::judge(std::string_view text, std::uint64_t offset, std::uint64_t line,
+                        Verdict (*judge_text)(std::string_view)) {
+  if (line <= noted_line_) return;
+  const std::uint64_t hash = shape_of(text) + (judge_text == judge_line ? 0 : 1);
   auto shape = shapes_.find(hash);
   if (shape == shapes_.end()) {
     if (shapes_.size() == max_shapes) shapes_.clear();
-    shape = shapes_.emplace(hash, Shape{judge_line(text)}).first;
+    shape = shapes_.emplace(hash, Shape{judge_text(text)}).first;
   }
   auto& [verdict, seen] = shape->second;
   const bool is_new = seen < max_alike;
@@ -99,6 +120,7 @@ void ErrorFinder::judge(std::string_view text, std::uint64_t offset, std::uint64
 
   auto& findings = found_[verdict == Verdict::possible ? possible : (is_new ? certain : like_earlier)];
   if (findings.size() == max_findings_a_rank) return;
+  noted_line_ = line;
   const bool keeps_text = is_new && findings.size() < findings_with_text;
   findings.push_back({line, offset, std::string(keeps_text ? base::utf8::first(text, text.size()) : "")});
 }

@@ -36,6 +36,9 @@ class ErrorFinder {
   /// Keeps only the first few findings, for an old command whose output nobody has read.
   void shrink();
 
+  /// For a command that has succeeded, in whose output a mere mention of an error is no news.
+  void drop_possible() { found_[possible].clear(); }
+
   /// In order. Each rank has the first few hundred.
   [[nodiscard]] const std::vector<ErrorLine>& found(Rank rank) const { return found_[rank]; }
 
@@ -46,11 +49,18 @@ class ErrorFinder {
   };
 
   void scan_lines(std::string_view lines, std::uint64_t offset, std::uint64_t line);
-  void judge(std::string_view text, std::uint64_t offset, std::uint64_t line);
+  void remember_last_line(std::string_view lines, std::uint64_t offset);
+  void judge(std::string_view text, std::uint64_t offset, std::uint64_t line,
+             Verdict (*judge_text)(std::string_view));
 
   /// The start of the unfinished last line, and its offset.
   std::string open_line_;
   std::uint64_t open_offset_ = 0;
+  /// The same for the latest whole line, which a pointer may follow.
+  std::string last_line_;
+  std::uint64_t last_offset_ = 0;
+  /// The latest line that was noted.
+  std::uint64_t noted_line_ = 0;
   std::array<std::vector<ErrorLine>, ranks> found_;
   /// By a hash of the line without its digits.
   std::unordered_map<std::uint64_t, Shape> shapes_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/strings.hpp"
 #include "base/utf8.hpp"
 #include "shell_registry/output/newlines.hpp"
 
@@ -15,8 +16,25 @@ constexpr std::size_t min_error_characters = 40;
 constexpr std::size_t max_neighbour_characters = 200;
 /// How far on each side of an error's start its context is looked for.
 constexpr std::uint64_t context_reach = 4 << 10;
+/// And its heading, which hundreds of warnings may have come after.
+constexpr std::uint64_t heading_reach = 128 << 10;
+/// Within so many lines after an error, so many of them are listed as its facts.
+constexpr std::uint64_t fact_reach_lines = 40;
+constexpr int max_facts = 8;
 constexpr std::size_t max_possible_errors = 10;
 constexpr std::string_view cut_sign = "[...]";
+
+/// The empty line of a file with CRLF counts too.
+bool is_indented(std::string_view line) {
+  return line.starts_with(' ') || line.starts_with('\t') || line == "\r";
+}
+
+/// Takes it off the end of whole lines, and gives it without its newline.
+std::string_view take_last_line(std::string_view& lines) {
+  const std::string_view line = last_lines(lines, 1);
+  lines.remove_suffix(line.size());
+  return line.substr(0, line.size() - 1);
+}
 
 }  // namespace
 
@@ -30,9 +48,13 @@ ErrorListing::ErrorListing(const OutputView& text, const ErrorFinder& errors, st
     // Later errors often follow from the first, so it gets enough to be understood alone.
     if (entries_.empty()) {
       add_error(findings.front());
+      add_facts(findings.front());
       add_context(findings.front(), {.before = 2, .after = 6});
     }
-    for (const ErrorLine& finding : findings) add_error(finding);
+    for (const ErrorLine& finding : findings) {
+      add_error(finding);
+      add_facts(finding);
+    }
     for (const ErrorLine& finding : findings) add_context(finding, {.before = 1, .after = 2});
   }
 }
@@ -60,26 +82,60 @@ void ErrorListing::add_error(const ErrorLine& finding) {
     add(finding.line, ':', line, room_.characters - frame);
 }
 
+void ErrorListing::add_facts(const ErrorLine& finding) {
+  if (!entries_.contains(finding.line)) return;
+  add_heading(finding);
+  const std::string following = lines_after(finding);
+  std::string_view lines = following;
+  int facts = 0;
+  for (std::uint64_t step = 1; step <= fact_reach_lines && facts < max_facts && !lines.empty(); ++step) {
+    const std::string_view line = base::take_until(lines, '\n');
+    if (tells_more_of_error(line)) {
+      ++facts;
+      add(finding.line + step, '-', line, max_neighbour_characters);
+    } else if (!line.empty() && !is_indented(line)) {
+      break;
+    }
+  }
+}
+
+/// ESLint and Jest name a file once, and indent what they have to say of it.
+void ErrorListing::add_heading(const ErrorLine& finding) {
+  if (!is_indented(text_.read(finding.offset, 1))) return;
+  const std::string preceding = lines_before(finding, heading_reach);
+  std::string_view lines = preceding;
+  for (std::uint64_t step = 1; !lines.empty(); ++step) {
+    const std::string_view line = take_last_line(lines);
+    if (!line.empty() && !is_indented(line))
+      return void(add(finding.line - step, '-', line, max_neighbour_characters));
+  }
+}
+
 void ErrorListing::add_context(const ErrorLine& finding, Context context) {
   if (!entries_.contains(finding.line)) return;
-  const std::string following = text_.read(finding.offset, context_reach);
-  std::string_view lines = std::string_view(following).substr(0, line_start(following, following.size()));
-  for (std::uint64_t step = 1; step <= context.after; ++step) {
-    lines.remove_prefix(first_lines(lines, 1).size());
-    if (lines.empty() ||
-        !add(finding.line + step, '-', lines.substr(0, line_end(lines, 0)), max_neighbour_characters))
-      break;
+  const std::string following = lines_after(finding);
+  std::string_view lines = following;
+  for (std::uint64_t step = 1; step <= context.after && !lines.empty(); ++step) {
+    if (!add(finding.line + step, '-', base::take_until(lines, '\n'), max_neighbour_characters)) break;
   }
-
-  const std::uint64_t from = finding.offset - std::min(finding.offset, context_reach);
-  const std::string preceding = text_.read(from, finding.offset - from);
-  if (from + preceding.size() != finding.offset) return;
-  lines = std::string_view(preceding).substr(from == 0 ? 0 : first_lines(preceding, 1).size());
+  const std::string preceding = lines_before(finding, context_reach);
+  lines = preceding;
   for (std::uint64_t step = 1; step <= context.before && !lines.empty(); ++step) {
-    const std::string_view line = last_lines(lines, 1);
-    if (!add(finding.line - step, '-', line.substr(0, line.size() - 1), max_neighbour_characters)) break;
-    lines.remove_suffix(line.size());
+    if (!add(finding.line - step, '-', take_last_line(lines), max_neighbour_characters)) break;
   }
+}
+
+std::string ErrorListing::lines_before(const ErrorLine& finding, std::uint64_t reach) const {
+  const std::uint64_t from = finding.offset - std::min(finding.offset, reach);
+  std::string preceding = text_.read(from, finding.offset - from);
+  if (from + preceding.size() != finding.offset) return {};
+  return preceding.erase(0, from == 0 ? 0 : first_lines(preceding, 1).size());
+}
+
+std::string ErrorListing::lines_after(const ErrorLine& finding) const {
+  std::string following = text_.read(finding.offset, context_reach);
+  following.resize(line_start(following, following.size()));
+  return following.erase(0, first_lines(following, 1).size());
 }
 
 bool ErrorListing::add(std::uint64_t line, char separator, std::string_view text,

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <initializer_list>
 #include <stdexcept>
+#include <string>
 
 #include <re2/re2.h>
 
 #include "base/ascii.hpp"
+#include "base/strings.hpp"
 
 namespace shell_registry {
 namespace {
@@ -41,6 +44,7 @@ constexpr auto error_words = std::to_array<ErrorWord>({
     {"✗ ", 0},
     {"✘ ", 0},
     {"✕ ", 0},
+    {"● ", 0},
 });
 
 constexpr int trigram_hash_bits = 14;
@@ -128,6 +132,34 @@ std::size_t next_clue(std::string_view lines, std::size_t at) {
   return at;
 }
 
+/// For the colon at `at`, which has two bytes before it and one after. It has no branch, so that a loop over
+/// it is vectorised.
+unsigned char is_sign(const char* at) {
+  const auto between = [](char byte, char first, char last) -> unsigned char {
+    return static_cast<unsigned char>(byte - first) <= static_cast<unsigned char>(last - first) ? 1 : 0;
+  };
+  const auto small = static_cast<char>(at[-1] | 0x20);
+  const auto is_place = between(small, 'a', 'z') & between(at[1], '0', '9');
+  const auto is_level = between(small, 'e', 'e') & between(at[1], ' ', ' ') & between(at[-2], '\n', ' ');
+  return between(*at, ':', ':') & (is_place | is_level);
+}
+
+/// What Docker, Compose or a task runner puts before each line of a program.
+constexpr std::string_view runner_prefix = R"(^(#\d+ [\d.]+ |\d+\.\d+ |\[[^\]]+\] |\S+ +\| )?)";
+/// A file, a line and a column, as compilers give them.
+constexpr std::string_view place_pattern = R"([^\s:]+\.\w+:\d+:\d+: )";
+/// A warning or a note, in each language that gcc 12 speaks.
+constexpr std::string_view mild_label =
+    "((?i:warning|note|remark|hint|info)|advarsel|bemærk|Warnung|Anmerkung|προειδοποίηση|σημείωση|aviso|nota|"
+    "varoitus|huom|attention|upozorenje|napomena|peringatan|catatan|警告|備考|附注|附註|let "
+    "op|предупреждение|"
+    "замечание|упозорење|напомена|varning|anm|UYARI|bilgi|попередження|зауваження|cảnh báo|ghi chú)"
+    R"(( \w+)?[\s\x{A0}]?(:|：))";
+
+std::string joined(std::initializer_list<std::string_view> parts) {
+  return base::join(parts, "");
+}
+
 bool is_found(const RE2& pattern, std::string_view line) {
   return RE2::PartialMatch({line.data(), line.size()}, pattern);
 }
@@ -150,26 +182,68 @@ std::optional<std::size_t> find_error_word(std::string_view lines, std::size_t f
   return std::nullopt;
 }
 
+std::optional<std::size_t> find_error_sign(std::string_view lines, std::size_t from) {
+  constexpr std::size_t stride = 64;
+  if (from <= 1 && (lines.starts_with("E: ") || lines.starts_with("e: "))) return 1;
+  for (std::size_t at = std::max<std::size_t>(from, 2); at + 1 < lines.size();) {
+    for (unsigned char any = 0; at + stride < lines.size(); at += stride) {
+      for (std::size_t step = 0; step < stride; ++step) any |= is_sign(lines.data() + at + step);
+      if (any != 0) break;
+    }
+    for (const std::size_t end = std::min(at + stride, lines.size() - 1); at < end; ++at) {
+      if (is_sign(lines.data() + at) != 0) return at;
+    }
+  }
+  return std::nullopt;
+}
+
 Verdict judge_line(std::string_view line) {
-  static const RE2 harmless(
-      // A passing test.
-      R"(^\s*(ok|PASS|PASSED|--- PASS|=== RUN|# Subtest|\[ +(OK|RUN) +\])[ :]|^\s*(✔|✓|√)|\.\.\. ok\r?$| PASSED\b)"
-      // A warning or a note, and the source that a compiler quotes.
-      R"(|^(\S+ )?(?i:warn|warning|note|help)(\[\S+\])?[: ]|: (warning|note)( \w+)?: |\[WARN(ING)?\]|^\s*\d* \|( |\r?$))");
+  static const RE2 harmless(joined(
+      {// A passing test.
+       R"(^\s*(ok|PASS|PASSED|--- PASS|=== RUN|# Subtest|\[ +(OK|RUN) +\])[ :]|^\s*(✔|✓|√|● Console)|\.\.\. ok\r?$| PASSED\b)"
+       // A warning or a note, and the source that a compiler quotes.
+       R"(|^(\S+ )?(?i:warn|warning|note|help)(\[\S+\])?[: ]|: (warning|note)( \w+)?: |\[WARN(ING)?\]|^\s*\d* \|( |\r?$))"
+       R"(|^w: |^\s+\d+:\d+ +warning |\d: (\w+Warning: |)",
+       mild_label, ")"}));
+  // Go, Kotlin, apt, ruff, and gcc in any language, need no word for it.
+  static const RE2 wordless(joined({runner_prefix, "([Ee]: |", place_pattern, R"(\S))"}));
   static const RE2 certain(
       // Compilers and linkers: "error:", "error[E0308]:", "error TS2322:".
       R"((?i:\b(error|fatal|panic))(\[\w+\]| [A-Z]+\d+)?:([^:]|$)|undefined reference|CMake Error|: \*\*\* |^npm error )"
-      // Logs and test runners.
+      // Logs, linters and test runners.
       R"(|(^|[\s\[(|=])(ERROR|ERR!|FATAL|FAIL|FAILED|FAILURE|PANIC)($|[\s\]:!.|)])|level"?[=:] ?"?(error|fatal))"
-      R"(|^\s*(not ok\b|✖|✗|✘|✕))"
+      R"(|^\s*(not ok\b|✖|✗|✘|✕)|^ +● |^\s+\d+:\d+ +error )"
       // Programs that die.
       R"(|\w(Error|Exception)(: | \[)|Exception in thread|Traceback \(most|panicked at)"
       R"(|Segmentation fault|core dumped|command not found)");
-  static const RE2 possible(
-      R"((?i)\b(errors?|fail(s|ed|ing|ures?)?|fatal|exception|not found|no such file|permission denied)\b)");
-  const bool is_certain = is_found(certain, line);
-  if ((!is_certain && !is_found(possible, line)) || is_found(harmless, line)) return Verdict::harmless;
+  // A comment, a statement or a declaration, as `cat` and `grep -n` print them.
+  static const RE2 source_code(
+      R"(^([^\s:]+:\d+:|[-+])?\s*((#|//+|/?\*+|;+) |(raise|throw|return|except|catch|if|case|echo|def) )"
+      R"(|[\w.:!]+\(\w?["'`]|error\??: [\w.\[\]<>| ]+[,;=]))");
+  static const RE2 possible(joined(
+      {R"((?i:\b(errors?|fail(s|ed|ing|ures?)?|fatal|exception|not found|no such file|permission denied)\b)|)",
+       runner_prefix, R"([^\s:]+\.\w+:\d+: \S)"}));
+
+  const bool is_certain =
+      is_found(wordless, line) || (is_found(certain, line) && !is_found(source_code, line));
+  if ((!is_certain && !is_found(possible, line) && !is_found(certain, line)) || is_found(harmless, line))
+    return Verdict::harmless;
   return is_certain ? Verdict::certain : Verdict::possible;
+}
+
+bool is_pointer(std::string_view line) {
+  return line.substr(std::min(line.find_first_not_of(' '), line.size())).starts_with("--> ");
+}
+
+Verdict judge_pointed_line(std::string_view line) {
+  static const RE2 mild(joined({R"(^\s*($|help:|warning\[|)", mild_label, ")"}));
+  return is_found(mild, line) ? Verdict::harmless : Verdict::certain;
+}
+
+bool tells_more_of_error(std::string_view line) {
+  static const RE2 fact(
+      R"((?i)^\s*(--> |[-+] +\S|E  +\S|(expected|received|actual|got|want|left|right)\b[\w ]*:|\w+_test\.go:\d+: ))");
+  return is_found(fact, line);
 }
 
 }  // namespace shell_registry

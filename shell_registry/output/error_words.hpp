@@ -19,7 +19,16 @@ enum class Verdict {
 /// "0 errors" or `error_code`. It reads gigabytes a second, and so spares `judge_line` nearly all lines.
 std::optional<std::size_t> find_error_word(std::string_view lines, std::size_t from);
 
-/// For a line that has such a word.
+/// The same for a sign that needs no language: the colon of `cart.go:12` or of `E: `.
+std::optional<std::size_t> find_error_sign(std::string_view lines, std::size_t from);
+
+/// For a line that has such a word or sign.
 Verdict judge_line(std::string_view line);
+/// Whether it is ` --> FILE:LINE`, which says where the line above it applies.
+bool is_pointer(std::string_view line);
+/// For the line above a pointer.
+Verdict judge_pointed_line(std::string_view line);
+/// Whether a line that follows an error gives its place, or a value that was expected or received.
+bool tells_more_of_error(std::string_view line);
 
 }  // namespace shell_registry

@@ -10,8 +10,9 @@ namespace shell_registry {
 struct CutStyle {
   /// Otherwise the limit counts characters.
   bool counts_bytes = false;
-  /// Otherwise a cut that lists errors gives its head and tail only half of the limit.
-  bool fills_limit = true;
+  /// If a command has failed, and its output would fit without a compiler's repeated warnings, those go
+  /// instead of its middle.
+  bool folds_warnings = false;
 };
 
 /// Part of one command's output: clean UTF-8.

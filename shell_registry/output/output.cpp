@@ -7,6 +7,7 @@
 #include "shell_registry/output/newlines.hpp"
 #include "shell_registry/output/spooled_transcript.hpp"
 #include "shell_registry/output/summary.hpp"
+#include "shell_registry/output/warning_folds.hpp"
 
 namespace shell_registry {
 namespace {
@@ -14,11 +15,17 @@ namespace {
 constexpr std::size_t latest_line_reach = 4 << 10;
 constexpr std::size_t latest_line_characters = 200;
 
-Excerpt unread_excerpt(const SpooledTranscript& source, Limits limits, bool fills_limit) {
+Excerpt unread_excerpt(const SpooledTranscript& source, Limits limits, CutStyle style, bool has_succeeded) {
   const OutputView text = source.text();
   const auto [offset, line] = source.first_unread(text);
   if (auto whole = whole_text(text, offset, limits)) return {.text = std::move(*whole), .loss = text.loss()};
-  return summarise(text, offset, line, limits, source.errors(text), fills_limit);
+  ErrorFinder errors = source.errors(text);
+  if (has_succeeded) errors.drop_possible();
+  // Without an error, it may be the warnings that the caller is after.
+  if (style.folds_warnings && !has_succeeded && !errors.found(ErrorFinder::certain).empty()) {
+    if (auto folded = fold_warnings(text, offset, line, limits)) return std::move(*folded);
+  }
+  return summarise(text, offset, line, limits, errors);
 }
 
 Excerpt unread_extent(const SpooledTranscript& source) {
@@ -71,16 +78,17 @@ bool Output::has_unread() const {
   return source_->first_unread(text).offset < text.size();
 }
 
-Excerpt Output::take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines, CutStyle style) {
+Excerpt Output::take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines, CutStyle style,
+                            bool has_succeeded) {
   Limits limits{max_chars, max_lines.value_or(std::numeric_limits<std::size_t>::max())};
-  Excerpt excerpt = unread_excerpt(*source_, limits, style.fills_limit);
+  Excerpt excerpt = unread_excerpt(*source_, limits, style, has_succeeded);
   while (style.counts_bytes && limits.characters > 1) {
     const std::size_t characters = base::utf8::count(excerpt.text);
     const std::size_t counted = std::min(characters, limits.characters);
     const std::size_t bytes = counted + excerpt.text.size() - characters;
     if (bytes <= max_chars) break;
     limits.characters = std::max<std::size_t>(counted * max_chars / bytes * 15 / 16, 1);
-    excerpt = unread_excerpt(*source_, limits, style.fills_limit);
+    excerpt = unread_excerpt(*source_, limits, style, has_succeeded);
   }
   source_->mark_returned();
   return source_->with_file(std::move(excerpt));

@@ -75,8 +75,9 @@ class Output {
 
   [[nodiscard]] bool has_unread() const;
   /// What no earlier call has returned; if that is over either limit, its head, its errors and its tail,
-  /// with runs of equal lines folded.
-  Excerpt take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines = {}, CutStyle style = {});
+  /// with runs of equal lines folded. Of a command that `has_succeeded`, only sure errors are listed.
+  Excerpt take_unread(std::size_t max_chars, std::optional<std::size_t> max_lines = {}, CutStyle style = {},
+                      bool has_succeeded = false);
   /// Marks everything as returned, and gives only its extent.
   Excerpt take_silently();
   /// How much has been returned. After `rewind`, all that was unread then is unread again.

@@ -132,7 +132,7 @@ std::optional<std::string> whole_text(const OutputView& text, std::uint64_t offs
 }
 
 Excerpt summarise(const OutputView& text, std::uint64_t offset, std::uint64_t line, Limits limits,
-                  const ErrorFinder& errors, bool fills_limit) {
+                  const ErrorFinder& errors) {
   Cutter cutter(text, offset, line, limits.characters);
   if (FoldedPart all = cutter.head(limits); all.edge == text.size()) {
     return {.text = std::move(all.text),
@@ -147,7 +147,7 @@ Excerpt summarise(const OutputView& text, std::uint64_t offset, std::uint64_t li
   ErrorListing listing(text, errors, least_head.line, least_tail.line, limits.half());
   auto [head, tail] = cutter.ends(limits);
   if (listing.has_error_in(head.line, tail.line))
-    std::tie(head, tail) = cutter.ends(fills_limit ? limits.without(listing.size()) : limits.half());
+    std::tie(head, tail) = cutter.ends(limits.without(listing.size()));
   listing.narrow(head.line, tail.line);
 
   const std::uint64_t cut_lines = tail.line + 1 - head.line - listing.size().lines;

@@ -14,10 +14,9 @@ namespace shell_registry {
 /// The text from `offset`, if all of it is within the limits.
 std::optional<std::string> whole_text(const OutputView& text, std::uint64_t offset, Limits limits);
 /// The text from `offset`, which is on line `line`, cut down to the limits. Runs of equal lines are folded.
-/// If that is not enough, the middle goes, apart from its errors. If it has any and not `fills_limit`, head
-/// and tail get only half of the limits. The extent lacks the file.
+/// If that is not enough, the middle goes, apart from its errors. The extent lacks the file.
 Excerpt summarise(const OutputView& text, std::uint64_t offset, std::uint64_t line, Limits limits,
-                  const ErrorFinder& errors, bool fills_limit);
+                  const ErrorFinder& errors);
 
 /// Adds a line of our own, set apart from the command's.
 void add_remark(std::string& text, const std::string& remark);

@@ -60,6 +60,8 @@ struct Command {
   bool begun = false;
   /// The prompt at which it was last reported as waiting for input, if it has been.
   std::optional<std::string> asked_at;
+  /// A `wait_for` has matched, and nothing has been typed since.
+  bool has_matched = false;
   /// It has been reported at what looks like a shell's prompt.
   bool showed_prompt = false;
   /// That was surely no REPL of this machine's.

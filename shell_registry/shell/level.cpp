@@ -75,6 +75,11 @@ bool Level::asks() const {
   return state_ != State::seeking || search_.meets_question(commons_.console, tty());
 }
 
+bool Level::wants_answer() const {
+  const auto& wait = commons_.console.wait();
+  return asks() && (wait->certain || wait->secret || !command_->has_matched);
+}
+
 /// A server that saves may still be watching the terminal, or have a thread that reads it. So unless the
 /// program can do nothing else, it must show a prompt, and one that it has shown before if the wait is not
 /// certain.

@@ -105,6 +105,8 @@ class Level {
     return command_ && command_->begun && state_ != State::probing && !file_work_;
   }
   [[nodiscard]] bool asks() const;
+  /// And that is an event. A watcher that has said what it was waited for only listens for keys.
+  [[nodiscard]] bool wants_answer() const;
   [[nodiscard]] const std::shared_ptr<Command>& command() const { return command_; }
   /// What the running command does, if it is the file helper.
   [[nodiscard]] const std::optional<FileWork>& file_work() const { return file_work_; }

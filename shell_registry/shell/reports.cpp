@@ -126,7 +126,7 @@ std::vector<News> news_of(Shell& shell) {
   }
   const Console& console = shell.commons().console;
   if (const auto& asker = shell.level().command();
-      shell.level().asks() && asker->feed->is_news(console.wait_number()))
+      shell.level().wants_answer() && asker->feed->is_news(console.wait_number()))
     news.push_back({asker, console.wait_number(), console.wait_began()});
   return news;
 }

@@ -69,6 +69,7 @@ std::optional<Error> Shell::send(const InputRequest& request) {
 
   if (!console.type(std::move(pieces), commons_.loop.now()))
     return error::OverLimit{error::OverLimit::What::queued_input_bytes, InputQueue::max_queued};
+  level().command()->has_matched = false;
   if (request.paste && !takes_pastes) commons_.notes.emplace_back(note::NotPasted{});
   if (takes_pastes && types_tab(request, pastes)) commons_.notes.emplace_back(note::TabTyped{});
 

@@ -67,6 +67,10 @@ export async function useEveryTool(callTool) {
   assert.match(JSON.stringify((await call('list_active_shells')).shells), /"command":"cat"/);
   assert.equal((await call('get_workspace_context')).maxShells, 8);
   assert.equal((await call('interrupt_shell', { shellId })).shellStatus, 'idle');
+  assert.equal((await call('write_file', { path: 'notes', content: 'one\n' })).created, true);
+  assert.equal((await call('edit_file', { path: 'notes', old: 'one', new: 'two' })).replacements, 1);
+  assert.equal((await call('copy_file', { from: 'notes', to: 'copy', toShellId: shellId })).exitCode, 0);
+  assert.equal((await call('read_file', { path: 'copy', shellId })).content, 'two\n');
   assert.equal((await call('close_shell', { shellId })).shellId, shellId);
   assert.equal((await callTool('close_shell', { shellId })).isError, true);
 }

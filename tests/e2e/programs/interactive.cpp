@@ -73,6 +73,22 @@ TEST_CASE_METHOD(InteractiveFixture, "one hunk of two is staged with git add -p"
   has(run("git diff --cached | grep '^+[a-z]'"), {{"output", "+two\n"}});
 }
 
+TEST_CASE_METHOD(InteractiveFixture, "a watcher that has matched ends no wait, until it is typed to") {
+  write_file(
+      work / "watch.js",
+      "process.stdin.setRawMode(true).on('data', key => console.log('got ' + key)); console.log('Watching')");
+  has(run("node watch.js", {{"background", true}, {"waitFor", "Watching"}}), {{"matched", true}});
+  eventually("it is seen to listen",
+             [&] { return server->shells()["shell-1"]["status"] == "waiting-for-input"; });
+  has(run("until [ -e go ]; do sleep 0.01; done; echo built", {{"background", true}}),
+      {{"shellId", "shell-2"}});
+  const int wait = server->begin("read_shell_output");
+  CHECK_THAT(server->call("list_active_shells").dump(), !mentions("is waiting"));
+  write_file(work / "go", "");
+  has(server->finish(wait), {{"shellId", "shell-2"}, {"output", "built\n"}});
+  has(send("r", without_enter), waiting);
+}
+
 TEST_CASE_METHOD(InteractiveFixture, "pdb steps through a program") {
   write_file(work / "sum.py", "x = 41\nx += 1\nprint('end')\n");
   has(run("python3 -m pdb sum.py"), {{"prompt", "(Pdb) "}});

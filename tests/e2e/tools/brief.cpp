@@ -7,7 +7,7 @@ TEST_CASE("With --brief, tools have no output schema and results no structured c
   Fixture t;
   auto& server = t.start({"--brief"});
   const Json tools = server.result("tools/list")["tools"];
-  CHECK(tools.dump().size() < 10'000);
+  CHECK(tools.dump().size() < 9'000);
   CHECK_THAT(tools.dump(), !mentions("outputSchema"));
 
   const Json shell{{"shellId", "shell-1"}};
@@ -38,6 +38,16 @@ TEST_CASE("With --brief, a result is its output and one short line") {
   says(server.text(), {"shell-1 command 3", "100000 lines", "read_shell_output"});
   CHECK(run("seq -f '%g 漢字漢字漢字漢字' 600").size() < 10'500);
   says(run("read -rp 'Name? '"), {"Name? \n[waiting for input | shell-1]", "send_input_to_shell"});
+}
+
+TEST_CASE("With --brief, a command that has run is not called destructive, and an unlisted argument works") {
+  Fixture t;
+  auto& server = t.start({"--brief"});
+  CHECK_THAT(server.result("tools/list").dump(), !mentions("silenceOutput"));
+  server.invoke("execute_shell_command", {{"command", "true"}});
+  CHECK(server.invoke("execute_shell_command", {{"command", "rm -rf absent"}}).text == "[exit 0]");
+  CHECK_THAT(server.invoke("execute_shell_command", {{"command", "echo loud"}, {"silenceOutput", true}}).text,
+             !mentions("loud"));
 }
 
 }  // namespace harness

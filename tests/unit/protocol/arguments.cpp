@@ -11,7 +11,7 @@ TEST_CASE("The input schema follows from the bindings") {
   CHECK(schema["additionalProperties"] == false);
   Json& properties = schema["properties"];
   CHECK(properties["text"] == Json{{"type", "string"}, {"description", "Words."}});
-  CHECK(properties["count"].dump() == R"({"description":"","maximum":9,"minimum":1,"type":"integer"})");
+  CHECK(properties["count"].dump() == R"({"maximum":9,"minimum":1,"type":"integer"})");
   CHECK(properties["mode"]["enum"] == Json::array({"fast", "slow"}));
   CHECK(properties["flag"]["type"] == "boolean");
   CHECK(properties["seconds"]["type"] == "number");

@@ -90,7 +90,7 @@ TEST_CASE_METHOD(Conversation, "A brief result says how a command or its shell h
   CHECK(execute() == "hi\n[shell exited, exit 139]");
 }
 
-TEST_CASE_METHOD(Conversation, "A brief result gives each hint once a command, and every fact each time") {
+TEST_CASE_METHOD(Conversation, "A brief result gives each hint once a connection, and every fact each time") {
   start_waiting();
   result.notes = {shell_registry::note::MayBeWorking{}};
   const std::string with_hints = execute();
@@ -100,7 +100,8 @@ TEST_CASE_METHOD(Conversation, "A brief result gives each hint once a command, a
   CHECK_THAT(follow_up(), mentions("paste"));
   CHECK_THAT(follow_up(), mentions("paste"));
   result.notes.pop_back();
-  CHECK(execute() == with_hints);
+  result.shell_id = "shell-2";
+  CHECK(execute() == "hi\n[waiting for input, or working | shell-2]");
 }
 
 TEST_CASE_METHOD(Conversation, "A brief result that is cut has all that it takes to read on") {
@@ -138,16 +139,17 @@ TEST_CASE_METHOD(Conversation, "A brief result shows a screen only for what it a
 
 TEST_CASE_METHOD(Conversation, "The brief renderer forgets the shell that was used longest ago") {
   start_waiting();
-  const auto hints_in = [&](const std::string& shell_id) {
+  result.screen = "menu";
+  const auto shows_screen_of = [&](const std::string& shell_id) {
     result.shell_id = shell_id;
-    return follow_up().find("send_input_to_shell") != std::string::npos;
+    return follow_up().find("menu") != std::string::npos;
   };
-  CHECK(hints_in("shell-1"));
+  CHECK(shows_screen_of("shell-1"));
   for (std::size_t n = 0; n < 2 * limits::remembered_shells; ++n) {
-    REQUIRE(hints_in("other-" + std::to_string(n)));
-    REQUIRE(!hints_in("shell-1"));
+    REQUIRE(shows_screen_of("other-" + std::to_string(n)));
+    REQUIRE(!shows_screen_of("shell-1"));
   }
-  CHECK(hints_in("other-0"));
+  CHECK(shows_screen_of("other-0"));
 }
 
 TEST_CASE("A compact screen keeps its layout, and its rows can still be counted") {

@@ -94,6 +94,24 @@ TEST_CASE("A timeout says what the command was doing") {
   CHECK(liveness->quiet_for == (doing == Doing::nothing ? 10s : 0s));
 }
 
+TEST_CASE("A spinner is not printing, but a count that grows is") {
+  using Doing = note::Liveness::Doing;
+  const bool counts = GENERATE(false, true);
+  FakeRegistry t;
+  auto& call = t.execute({.command = "npm install"});
+  for (int second = 0; second < 15; ++second) {
+    t.shell(1).print("\033[1G\033[0K");
+    t.pass(500ms);
+    t.shell(1).print(std::string(second % 2 == 0 ? "⠙" : "⠹") + " fetching " +
+                     (counts ? std::to_string(second) : ""));
+    t.pass(500ms);
+  }
+  const auto* liveness = call.notes<note::Liveness>();
+  REQUIRE(liveness);
+  CHECK(liveness->doing == (counts ? Doing::printing : Doing::spinning));
+  if (!counts) CHECK(liveness->quiet_for > 14s);
+}
+
 TEST_CASE("A match says how long before the call its line was printed") {
   FakeRegistry t;
   start_jobs(t, 1);

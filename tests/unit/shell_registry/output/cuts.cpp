@@ -15,11 +15,21 @@ std::string times(std::size_t count, std::string_view line) {
 /// What the finder makes of a line. Each of the eight indents puts it at another place in the search's
 /// stride.
 Verdict verdict_on(const std::string& line) {
-  const bool has_word = find_error_word(line, 0).has_value();
-  for (std::size_t indent = 1; indent <= 8; ++indent)
-    CHECK(find_error_word(std::string(indent, '\n') + line + std::string(20, '\n'), 0).has_value() ==
-          has_word);
-  return has_word ? judge_line(line) : Verdict::harmless;
+  const auto has_clue = [](const std::string& text) {
+    return find_error_word(text, 0) || find_error_sign(text, 0);
+  };
+  for (const std::size_t indent : {1, 2, 3, 4, 5, 6, 7, 8, 63, 64, 65})
+    CHECK(has_clue(std::string(indent, '\n') + line + std::string(80, '\n')) == has_clue(line));
+  return has_clue(line) ? judge_line(line) : Verdict::harmless;
+}
+
+/// A cut of `middle` between two long and harmless parts, as of a command that has failed.
+std::string cut_around(const std::string& middle, std::size_t piece = 100'000) {
+  ScratchStore scratch;
+  const auto output = scratch.store.begin(1, Rendering::plain);
+  const std::string text = numbers(1, 3000) + middle + numbers(1, 3000);
+  for (std::size_t at = 0; at < text.size(); at += piece) output->write(text.substr(at, piece));
+  return output->take_unread(2000).text;
 }
 
 }  // namespace
@@ -52,26 +62,61 @@ TEST_CASE("the ways in which tools report errors are known") {
                            "error: 0x80 is reserved",
                            "--- FAIL: TestSum (0.00s)",
                            R"({"level":"error","msg":"lost"})",
-                           "errors.c:3:1: error: x"}) {
+                           "errors.c:3:1: error: x",
+                           "./cart.go:2:25: undefined: total",
+                           "#9 0.4 ./cart.go:2:25: undefined: total",
+                           "a.py:2:7: F821 Undefined name `total`",
+                           "e: file:///shop/Cart.kt:9:5 Unresolved reference: total",
+                           "E: Paket libcart-dev kann nicht gefunden werden.",
+                           "#9 2.1 E: Unable to locate package libcart-dev",
+                           "c.c:3:9: Fehler: »total« ist hier nicht deklariert",
+                           "d.c:1:10: erreur fatale: no.h : Aucun fichier",
+                           "c.c:3:9: 错误：‘total’未声明",
+                           "  4:1  error    'total' is not defined  no-undef",
+                           "  ● cart › adds the total"}) {
     INFO(line);
     CHECK(verdict_on(line) == Verdict::certain);
   }
-  for (const char* line : {"Failed to connect", "10 errors", "2 failed, 0 errors",
-                           "cat: x: No such file or directory", "rm: Permission denied"}) {
+  for (const char* line :
+       {"Failed to connect", "10 errors", "2 failed, 0 errors", "cat: x: No such file or directory",
+        "rm: Permission denied", "main.tf:12: unknown block", "# error: raised below", "    error: str = ''",
+        "  print(\"error: none left\")", "src/a.py:9:    raise ValueError: x"}) {
     INFO(line);
     CHECK(verdict_on(line) == Verdict::possible);
   }
 }
 
 TEST_CASE("lines that only mention errors are not taken for them") {
-  for (const char* line :
-       {"0 errors, 0 warnings", "Tests run: 9, Failures: 0, Errors: 0, Skipped: 0", "# fail 0",
-        "No errors found", "failed=0 skipped=1", "error: null", "cc -Werror -c src/error.c",
-        "Compiling thiserror v1.0", "Compiling error-chain v0.12",
-        "a.c:1:5: warning: unused variable 'error'", "   12 |   puts(\"error: x\");",
-        "ok 1 - handles error input", "✔ throws TypeError: bad", "test_a (T) ... ok",
-        "t.py::test_fail PASSED [ 5%]", "[WARNING] error output is deprecated", "npm warn deprecated error@1",
-        "return ERROR_SUCCESS;", " *** Welcome *** "}) {
+  for (const char* line : {"0 errors, 0 warnings",
+                           "Tests run: 9, Failures: 0, Errors: 0, Skipped: 0",
+                           "# fail 0",
+                           "No errors found",
+                           "failed=0 skipped=1",
+                           "error: null",
+                           "cc -Werror -c src/error.c",
+                           "Compiling thiserror v1.0",
+                           "Compiling error-chain v0.12",
+                           "a.c:1:5: warning: unused variable 'error'",
+                           "   12 |   puts(\"error: x\");",
+                           "ok 1 - handles error input",
+                           "✔ throws TypeError: bad",
+                           "test_a (T) ... ok",
+                           "t.py::test_fail PASSED [ 5%]",
+                           "[WARNING] error output is deprecated",
+                           "npm warn deprecated error@1",
+                           "return ERROR_SUCCESS;",
+                           " *** Welcome *** ",
+                           "c.c:2:17: Warnung: Variable »spare« wird nicht verwendet [-Wunused-variable]",
+                           "c.c:2:17: 警告：未使用的变量‘spare’",
+                           "c.c:3:9: замечание: здесь",
+                           "w: file:///shop/Cart.kt:1:5 Variable 'error' is never used",
+                           "  1:5  warning  'error' is never used  no-unused-vars",
+                           "a.py:3: DeprecationWarning: old",
+                           "a.cpp:9:5:   required from here",
+                           "src/a.c:12:int total;",
+                           "12:00:01 GET http://localhost:8080/",
+                           "    at sum (cart.js:1:83)",
+                           "  ● Console"}) {
     INFO(line);
     CHECK(verdict_on(line) == Verdict::harmless);
   }
@@ -95,10 +140,10 @@ TEST_CASE("a cut lists the errors that it omits, however the bytes came") {
   CHECK(cut.extent->next_line == 26);
 }
 
-TEST_CASE("a brief cut counts bytes, and shows less around the errors that it lists") {
+TEST_CASE("a brief cut counts bytes, and uses its whole limit") {
   ScratchStore scratch;
   const auto brief = [&](const std::string& text) {
-    return scratch.ran(text)->take_unread(1000, {}, {.counts_bytes = true, .fills_limit = false}).text;
+    return scratch.ran(text)->take_unread(1000, {}, {.counts_bytes = true, .folds_warnings = true}).text;
   };
   CHECK(brief(numbers(1, 5000)) == scratch.ran(numbers(1, 5000))->take_unread(1000).text);
 
@@ -110,7 +155,70 @@ TEST_CASE("a brief cut counts bytes, and shows less around the errors that it li
 
   const std::string failed = brief(numbers(1, 2000) + "a.c:1: error: bad\n" + numbers(2002, 5000));
   CHECK_THAT(failed, mentions("2001:a.c:1: error: bad\n") && mentions("\n5000\n"));
-  CHECK(failed.size() < 750);
+  CHECK(failed.size() > 950);
+}
+
+TEST_CASE("an error is listed with its file and its values, however many lines lie between") {
+  const std::size_t piece = GENERATE(1, 50, 100'000);
+  const std::string warnings = times(300, "  1:5  warning  'a' is never used  no-unused-vars");
+  CHECK_THAT(cut_around("/shop/a.js\n" + warnings + "\n/shop/b.js\n" + warnings +
+                            "  4:1  error    'total' is not defined  no-undef\n",
+                        piece),
+             mentions("-/shop/b.js\n") && mentions("'total'") && !mentions("a.js"));
+
+  std::string jest = "FAIL src/cart.test.js\n";
+  for (const std::string name : {"first", "second"}) {
+    jest += "  ● cart › " + name +
+            "\n\n    expect(received).toEqual(expected)\n\n    - Expected  - 1\n    + Received  + 1\n\n" +
+            times(12, "        'same',") + "    -   'wanted " + name + "',\n    +   'got " + name + "',\n" +
+            times(40, "      at frame");
+  }
+  CHECK_THAT(cut_around(jest, piece),
+             mentions("cart.test.js") && mentions("wanted second") && mentions("got second"));
+
+  const std::string source = "  |\n2 | print(total)\n  |       ^^^^^\n\n" + numbers(1, 20);
+  CHECK_THAT(cut_around("warning: unused variable\n --> a.rs:1:1\n" + source +
+                            "F821 Undefined name `total`\n --> a.py:2:7\n" + source,
+                        piece),
+             mentions(":F821 Undefined name `total`\n") && mentions("- --> a.py:2:7\n") && !mentions("a.rs"));
+}
+
+TEST_CASE("after a success, a cut lists diagnostics but no mention of an error") {
+  ScratchStore scratch;
+  const auto cut = [&](const std::string& line) {
+    return scratch.ran(numbers(1, 2000) + line + '\n' + numbers(1, 2000))
+        ->take_unread(1000, {}, {}, true)
+        .text;
+  };
+  for (const char* line : {"a.c:1:2: error: bad", "./a.go:1:2: undefined: x",
+                           "Traceback (most recent call last):", "--- FAIL: TestSum"})
+    CHECK_THAT(cut(line), mentions(line));
+  for (const char* line :
+       {"# What error should be raised?", "// error: see below", "Failed attempts are retried"})
+    CHECK_THAT(cut(line), !mentions("2001"));
+}
+
+TEST_CASE("a failed build loses its repeated warnings, if the rest then fits") {
+  const auto warned = [](int part) {
+    const std::string file = "p" + std::to_string(part) + ".c";
+    return file + ": In Funktion »f«:\n" + file +
+           ":2:7: Warnung: »spare« wird nicht verwendet [-Wunused-variable]\n" +
+           "    2 |   int spare;\n      |       ^~~~~\n" + file + ":1:1: Anmerkung: hier\n";
+  };
+  const std::string error =
+      "p9.c:3:9: Fehler: »total« ist nicht deklariert\n    3 | total;\np9.c:3:9: Anmerkung: nur einmal\n";
+  std::string text;
+  for (int part = 0; part < 10; ++part) text += "cc\n" + warned(part);
+  ScratchStore scratch;
+  const CutStyle style{.folds_warnings = true};
+  const Excerpt folded = scratch.ran(text + error)->take_unread(600, {}, style);
+  CHECK(folded.text == "cc\n" + warned(0) + times(9, "cc") + "p9.c: In Funktion »f«:\n" + error +
+                           "[... further warnings omitted: 9 -Wunused-variable ...]\n");
+  CHECK(folded.extent->omitted_lines == 44);
+  CHECK(folded.extent->next_line == 8);
+  CHECK_THAT(scratch.ran(text)->take_unread(600, {}, style).text, mentions("bytes omitted"));
+  CHECK_THAT(scratch.ran(text + error + numbers(1, 150))->take_unread(600, {}, style).text,
+             mentions("bytes omitted"));
 }
 
 TEST_CASE("the first error comes first, and a thousand alike don't hide another") {
