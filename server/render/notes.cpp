@@ -121,7 +121,7 @@ std::string note_for(const note::RecordsOverwritten&) {
          "with tty false.";
 }
 std::string note_for(const note::MatchedEarlier& f) {
-  return "waitFor matched a line that was printed earlier, " + rounded_seconds(f.ago) + " ago.";
+  return "The match was printed earlier, " + rounded_seconds(f.ago) + " ago.";
 }
 std::string note_for(const note::NotPasted&) {
   return "The program has not asked for bracketed paste, so the input was typed as usual.";

@@ -129,12 +129,13 @@ CommandResult CommandWait::conclude(std::optional<Excerpt> selected) {
                                                   command_->exit_code() == 0);
   }
   if (options_.pattern) result.matched = matched_;
-  // A grep or a page is about the text, and a command that has only just begun has done nothing yet.
+  // A grep or a page is about the text.
   if (options_.selection && !options_.screen) {
     result.screen.reset();
     result.highlights.clear();
   }
-  if (options_.until == Until::begun)
+  // A command that has only just begun has done nothing yet, and a match shows what it has done.
+  if (options_.until == Until::begun || (matched_ && !command_->end))
     std::erase_if(result.notes,
                   [](const Note& each) { return std::holds_alternative<note::Liveness>(each); });
   if (command_) add_notes(result);

@@ -24,6 +24,8 @@ say() {
 clean_up() {
   trap '' HUP INT QUIT TERM
   [ -z "$temporary" ] || rm -f "$temporary" ${backup:+"$backup"}
+  # Or else a far bash would take in several lines at once, and lose one that tells it to exit.
+  stty icanon
 }
 
 fail() {
@@ -244,7 +246,9 @@ stty -echo -icanon -icrnl -iexten -ixon -brkint min 1 time 0 || exit 0
 is_talking=1
 say "S;$summers"
 
-while read -r _ verb first second _; do
+# Without -n, a bash that is named sh would read on into the bytes of a put.
+# shellcheck disable=SC3028
+while read -r ${BASH_VERSINFO:+-n 200} _ verb first second _; do
   answer=''
   case $verb in
     look | count | send | sum | remember | begin | put | keep | expect | commit) "$verb" "$first" "$second" ;;

@@ -46,6 +46,11 @@ TEST_CASE("In a container with a read-only BusyBox root, results are exact") {
         "/bin sh");
   require_exact(server);
   says(has(server.run("touch /new", inside()), {{"exitCode", 1}})["inside"], {"@box"});
+  server.call("copy_file", {{"from", "/usr/bin/busybox"}, {"to", "/dev/shm/copy"}, {"toShellId", "shell-1"}});
+  has(server.run("cmp /usr/bin/busybox /dev/shm/copy", inside()), {{"exitCode", 0}});
+  server.call("write_file", inside({{"path", "/dev/shm/text"}, {"content", "one"}}));
+  server.call("edit_file", inside({{"path", "/dev/shm/text"}, {"old", "one"}, {"new", "two"}}));
+  has(server.call("read_file", inside({{"path", "/dev/shm/text"}})), {{"content", "two"}});
 
   server.run("exit", inside());
   enter(server,

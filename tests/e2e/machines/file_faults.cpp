@@ -124,6 +124,20 @@ TEST_CASE("A far side without base64 says so, and its shell goes on working") {
   has(server.run("cat file"), {{"output", "old"}});
 }
 
+TEST_CASE("Any shell will do as /bin/sh") {
+  if (!GuestMachine::possible() || !installed({"/usr/bin/busybox"})) return;
+  const std::string shell = GENERATE("/usr/bin/bash", "/usr/bin/busybox", "/usr/bin/zsh");
+  CAPTURE(shell);
+  GuestMachine t;
+  auto& server = t.start_as_guest({"--no-rc"}, "mount --bind " + shell + " /bin/sh");
+  const std::string text(2'500'000, 'x');
+  server.call("write_file", {{"path", "~/file"}, {"content", text + "one\n"}});
+  server.call("edit_file", {{"path", "~/file"}, {"old", "x"}, {"new", ""}, {"all", true}});
+  server.call("copy_file", {{"from", "~/file"}, {"to", "new/copy"}});
+  has(server.call("read_file", {{"path", "new/copy"}}), {{"content", "one\n"}});
+  says(server.refused("read_file", {{"path", "absent"}}), {"No such file"});
+}
+
 TEST_CASE("A dd without iflag=fullblock will do") {
   if (!installed({"/usr/bin/busybox"})) return;
   Machine t;

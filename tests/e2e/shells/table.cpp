@@ -47,15 +47,22 @@ std::vector<std::string> with_shell(const std::string& program, std::vector<std:
   return flags;
 }
 
+/// If set, it takes the place of ssh. scripts/test-podman says what it must do.
+const char* other_launcher() {
+  return std::getenv("SR_TEST_LAUNCHER");
+}
+
 /// The far shell gets the test's own folders, so that the test can look at what it does.
 std::vector<std::string> flags_for(const Row& row, const guide::Scratch& folders) {
   if (!row.far) return with_shell(row.program, {});
-  static const harness::Sshd sshd;
   const std::string options = row.type == "bash" ? " --norc" : row.type == "zsh" ? " -f" : "";
   const std::string start = "cd " + base::shell_word(folders.work.string()) +
                             " && HOME=" + base::shell_word(folders.home.string()) +
                             " TMPDIR=" + base::shell_word(folders.tmp.string()) + " exec " + row.program +
                             options;
+  if (const char* launcher = other_launcher())
+    return with_shell("sh", {"--via", launcher + (" sh -c " + base::shell_word(start))});
+  static const harness::Sshd sshd;
   return with_shell("sh", {"--via", sshd.ssh_line({"-t"}, start)});
 }
 
@@ -81,7 +88,8 @@ void run_current_case() {
   auto [test, row] = suite().by_title.at(Catch::getResultCapture().getCurrentTestName());
   const std::string path = locate(row.program);
   if (path.empty()) return skip(row.program + " is not installed");
-  if (row.far && !std::filesystem::exists(harness::Sshd::program)) return skip("sshd is not installed");
+  if (row.far && other_launcher() == nullptr && !std::filesystem::exists(harness::Sshd::program))
+    return skip("sshd is not installed");
   row.program = path;
   test.body(row);
 }
@@ -102,7 +110,7 @@ void add_row(const std::string& name, const Row& row) {
 
 AddRow::AddRow(const std::string& name, const Row& row, Reach reach) {
   add_row(name, row);
-  if (reach == also_far) add_row(name + " over ssh", as_far(row));
+  if (reach == also_far) add_row(name + ", far", as_far(row));
 }
 
 AddCase::AddCase(const char* title, void (*body)(const Row&), const std::function<bool(const Row&)>& suits) {

@@ -37,7 +37,7 @@ struct Row {
   std::vector<std::string> wedges;
   /// The same, for commands that never end by themselves.
   std::vector<std::string> stubborn;
-  /// It is reached through a real ssh, with `--via`.
+  /// It is reached with `--via`, through a real ssh or another launcher.
   bool far = false;
 };
 
