@@ -25,7 +25,10 @@ endforeach()
 target_compile_definitions(Boost::filesystem INTERFACE BOOST_PROCESS_USE_STD_FS)
 target_compile_options(Boost::filesystem INTERFACE -include${PROJECT_SOURCE_DIR}/packaging/before_boost_process.hpp)
 target_compile_definitions(spdlog::spdlog_header_only INTERFACE FMT_HEADER_ONLY)
-if(LINUX)
+if(APPLE)
+  # zig brings no stub for this library of macOS.
+  target_link_libraries(Iconv::Iconv INTERFACE ${PROJECT_SOURCE_DIR}/packaging/macos/libiconv.tbd)
+else()
   # musl declares fstat64 only on request.
   target_compile_definitions(spdlog::spdlog_header_only INTERFACE _LARGEFILE64_SOURCE)
 endif()
