@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "shell_registry/driver/saved_state.hpp"
 
@@ -10,13 +12,17 @@ namespace shell_registry {
 /// The status of a command that Ctrl-C has ended.
 constexpr int interrupted_code = 130;
 
+/// Gives a program of the server's own and its arguments, for a terminal's path. That is known only when the
+/// step is sent, since a shell that fails to start is tried again on another terminal.
+using HelperWords = std::function<std::vector<std::string>(const std::string&)>;
+
 struct CommandOrder {
   std::string text;
   /// Where to go first.
   std::optional<std::string> directory;
   bool tty = true;
-  /// It is the server's own, and leaves no trace in the shell: not even in `$?`.
-  bool is_helper = false;
+  /// If set, it runs in place of the text, and leaves no trace in the shell: not even in `$?`.
+  HelperWords helper;
 };
 
 /// Text for a shell to run. A command is one step among those that prepare for it and follow it up.
@@ -52,6 +58,7 @@ struct Step {
   /// How much a save must cover.
   Change unsaved = Change::anything;
   bool tty = true;
+  HelperWords helper;
 
   // From when it is sent.
   /// Where it writes, unless that is the terminal.

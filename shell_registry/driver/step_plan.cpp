@@ -33,9 +33,8 @@ void StepPlan::adopt_environment(ClientEnvironment environment) {
 void StepPlan::add_command(CommandOrder order) {
   assert(!has_command());
   if (order.directory) steps_.push_back({.kind = Kind::change_directory, .target = *order.directory});
-  steps_.push_back({.kind = order.is_helper ? Kind::helper : Kind::command,
-                    .text = std::move(order.text),
-                    .tty = order.tty});
+  if (order.helper) return steps_.push_back({.kind = Kind::helper, .helper = std::move(order.helper)});
+  steps_.push_back({.kind = Kind::command, .text = std::move(order.text), .tty = order.tty});
 }
 
 void StepPlan::drop_command() {
@@ -114,6 +113,8 @@ bool StepPlan::prepare(Step& step, ShellProcess& process, Time now) {
   if (step.kind == Kind::restore_state) return prepare_restore(process);
   if (step.kind == Kind::save_state) return prepare_save(step, process, now);
   if (step.kind == Kind::change_directory) step.text = spec_.dialect->change_directory(step.target);
+  if (step.kind == Kind::helper)
+    step.text = spec_.dialect->run_program(std::exchange(step.helper, {})(process.tty().path()));
   if (step.kind != Kind::adopt_environment || !step.text.empty()) return true;
   keeper_.adopt(environment_.variables,
                 [this](std::string text) { steps_.push_front({Kind::adopt_environment, std::move(text)}); });

@@ -25,9 +25,9 @@ std::shared_ptr<Command> Level::run(FileWork work, CommandOrder order, bool is_l
   std::string label = commons_.intake.redact(order.text);
   command_ = is_listed ? commons_.history.add(std::move(label), driver_.directory(), true)
                        : commons_.history.make_unlisted(std::move(label), driver_.directory());
-  order.text =
-      spec().dialect->run_program(work.link->command_line(driver_.machine().system_tools(), tty().path()));
-  order.is_helper = true;
+  order.helper = [work, tools = driver_.machine().system_tools()](const std::string& terminal) {
+    return work.link->command_line(tools, terminal);
+  };
   file_work_ = std::move(work);
   start(std::move(order), timeout, spec().startup_timeout);
   return command_;
@@ -120,9 +120,11 @@ Time Level::advance(Time now) {
   wake = std::min(wake, driver_.advance(now));
   handle_events();
   if (linked()) wake = std::min(wake, advance_inner(now));
-  // A local stop resets the terminal, which would then echo a file's bytes.
-  if (file_work_ && command_->begun && (depth_ > 0 || !driver_.stopping()))
-    wake = std::min(wake, file_work_->link->advance(tty(), now));
+  if (file_work_ && command_->begun) {
+    // A local stop resets the terminal, which would then echo a file's bytes.
+    const bool may_echo = depth_ == 0 && driver_.stopping() && !file_work_->link->is_finishing();
+    if (!may_echo) wake = std::min(wake, file_work_->link->advance(tty(), now));
+  }
   // It has asked for all output so far, and is about to get it.
   return driver_.behind() ? now : std::min(wake, deadline());
 }

@@ -138,6 +138,14 @@ TEST_CASE("Any shell will do as /bin/sh") {
   says(server.refused("read_file", {{"path", "absent"}}), {"No such file"});
 }
 
+TEST_CASE("A read may be the first use of a shell that has to be started twice") {
+  Machine t;
+  write_file(t.home / ".bashrc", "exit 1");
+  write_file(t.work / "file", "text");
+  says(has(t.start().call("read_file", {{"path", "file"}}), {{"content", "text"}})["notes"],
+       {"start-up files"});
+}
+
 TEST_CASE("A dd without iflag=fullblock will do") {
   if (!installed({"/usr/bin/busybox"})) return;
   Machine t;
