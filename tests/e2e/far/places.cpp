@@ -55,7 +55,7 @@ TEST_CASE("In a container with a read-only BusyBox root, results are exact") {
   server.run("exit", inside());
   enter(server,
         "bwrap --unshare-all --ro-bind box / --dev /dev --remount-ro /dev --clearenv --setenv PATH /bin sh",
-        {{"inside", false}});
+        {{"shellId", "shell-1"}});
   has(server.run("echo works", inside()), {{"output", "works\n"}});
   says(refusal(server, "echo ran", inside({{"tty", false}})), {"no pipe"});
 }
