@@ -83,8 +83,8 @@ Rows measure_text_file(const Setup& setup, const harness::Sshd& sshd, Ours& serv
 }
 
 Rows measure_copies(const Setup& setup, const harness::Sshd& sshd, Ours& server) {
-  std::string bytes(20'000'000, '\0');
-  std::ranges::generate(bytes, std::mt19937(1));
+  std::string bytes;
+  std::generate_n(std::back_inserter(bytes), 20'000'000, std::mt19937(1));
   const std::string here = setup.scratch.work / "blob", there = sshd.far.work / "blob";
   guide::write_file(here, bytes);
   const auto copying = [&](const std::string& to, const std::function<void()>& copy) -> Trial {

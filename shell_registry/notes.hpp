@@ -94,7 +94,7 @@ struct Liveness {
   /// `spinning`: it prints, but only to turn a spinner.
   enum class Doing { printing, computing, nothing, unknown, spinning };
   Doing doing;
-  /// With the last three: since it last printed anything else. With `nothing`, or used a processor.
+  /// With the last three: since it last printed more than a spinner, or was seen to compute without one.
   Duration quiet_for{};
 };
 

@@ -19,7 +19,8 @@ struct Site {
 };
 
 /// Nothing once the site has its shell.
-std::optional<Start> find_shell(Site& site, Seat seat, Turn& turn, const ShellTable& table, Router& router) {
+std::optional<Start> find_shell(Site& site, const Seat& seat, Turn& turn, const ShellTable& table,
+                                Router& router) {
   if (site.address.path.find('\0') != std::string::npos)
     return file::Fault{file::Fault::Cause::nul_in_path, site.address.path};
   auto seating = find_seat(seat, turn, table, router);

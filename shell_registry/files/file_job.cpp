@@ -26,7 +26,8 @@ void TextFileJob::scan_whole(std::uint64_t size, Scan::Take take) {
   if (size > max_text_file_bytes) return fail(file::Fault::Cause::too_large, max_text_file_bytes);
   whole_.emplace(link_, Scan::Stretch{.end = max_text_file_bytes + 1, .likely_end = size},
                  [this, take = std::move(take)](std::string_view bytes, bool is_last) {
-                   if ((scanned_ += bytes.size()) > max_text_file_bytes)
+                   scanned_ += bytes.size();
+                   if (scanned_ > max_text_file_bytes)
                      return fail(file::Fault::Cause::too_large, max_text_file_bytes);
                    take(bytes, is_last);
                    whole_->go_on();

@@ -17,7 +17,8 @@ std::size_t Finder::step(std::size_t matched, char byte) const {
 
 void Finder::feed(std::string_view bytes, const std::function<void(std::uint64_t)>& on_found) {
   for (std::size_t at = 0; at < bytes.size(); ++at) {
-    if (matched_ == 0 && (at = bytes.find(wanted_.front(), at)) == std::string_view::npos) break;
+    if (matched_ == 0) at = bytes.find(wanted_.front(), at);
+    if (at == std::string_view::npos) break;
     matched_ = step(matched_, bytes[at]);
     if (matched_ < wanted_.size()) continue;
     const std::uint64_t start = fed_ + at + 1 - wanted_.size();

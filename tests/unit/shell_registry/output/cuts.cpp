@@ -166,13 +166,13 @@ TEST_CASE("an error is listed with its file and its values, however many lines l
                         piece),
              mentions("-/shop/b.js\n") && mentions("'total'") && !mentions("a.js"));
 
-  std::string jest = "FAIL src/cart.test.js\n";
-  for (const std::string name : {"first", "second"}) {
-    jest += "  ● cart › " + name +
-            "\n\n    expect(received).toEqual(expected)\n\n    - Expected  - 1\n    + Received  + 1\n\n" +
-            times(12, "        'same',") + "    -   'wanted " + name + "',\n    +   'got " + name + "',\n" +
-            times(40, "      at frame");
-  }
+  const auto failure = [](const std::string& name) {
+    return "  ● cart › " + name +
+           "\n\n    expect(received).toEqual(expected)\n\n    - Expected  - 1\n    + Received  + 1\n\n" +
+           times(12, "        'same',") + "    -   'wanted " + name + "',\n    +   'got " + name + "',\n" +
+           times(40, "      at frame");
+  };
+  const std::string jest = "FAIL src/cart.test.js\n" + failure("first") + failure("second");
   CHECK_THAT(cut_around(jest, piece),
              mentions("cart.test.js") && mentions("wanted second") && mentions("got second"));
 
