@@ -37,7 +37,8 @@ Notes advice_for(const CommandResult& result) {
         "with send_input_to_shell; interrupt_shell ends the program.");
   } else if (result.status == running) {
     advice.emplace_back(
-        "Wait with read_shell_output (timeoutSeconds or waitFor), or stop it with interrupt_shell.");
+        "Wait with read_shell_output (timeoutSeconds or waitFor), see list_active_shells, or use "
+        "interrupt_shell.");
   } else if (result.status == waiting_for_input) {
     if (result.at_shell_prompt)
       advice.emplace_back("If this is a shell's prompt, run commands in it with shellId and inside: true.");

@@ -11,6 +11,9 @@ class Fish final : public Dialect, StateFormat {
   [[nodiscard]] std::string_view name() const override { return "fish"; }
   [[nodiscard]] std::string_view oldest_version() const override { return "3.5"; }
   [[nodiscard]] bool needs_terminal_input() const override { return true; }
+  /// In fish 4, a `read` that a signal meets at a bad moment blocks on the terminal, and then heeds only
+  /// keys.
+  [[nodiscard]] std::string_view interrupt_keys() const override { return "\3"; }
 
   [[nodiscard]] std::vector<std::string> startup_arguments(bool load_rc) const override {
     return {load_rc ? "--login" : "--no-config"};

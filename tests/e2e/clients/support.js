@@ -84,7 +84,7 @@ export async function approveAndDecline(callTool) {
   const run = (command) => callTool('execute_shell_command', { command });
   await run('mkdir approved kept');
   assert.equal((await run('rm -r kept')).isError, true);
-  assert.equal(structured(await run('rm -r approved; ls')).output, 'kept\n');
+  assert.equal(structured(await run('rm -r approved; ls -d */')).output, 'kept/\n');
 }
 
 /**
