@@ -161,7 +161,9 @@ class BriefRenderer final : public Renderer {
 
   Notes new_hints(const CommandResult& result) {
     if (hints_given_.size() > limits::remembered_hints) hints_given_.clear();
-    Notes hints = advice_for(result);
+    // A server that has said that it is ready is not to be waited for.
+    const bool is_ready = result.status == CommandStatus::running && result.matched == true;
+    Notes hints = is_ready ? Notes() : advice_for(result);
     std::erase_if(hints, [&](const std::string& hint) { return !hints_given_.insert(hint).second; });
     if (has_more(result) && !std::exchange(has_told_of_paging_, true))
       hints.insert(hints.begin(), paging_hint(result.output));

@@ -217,12 +217,20 @@ void ShellDriver::send(Step step) {
 Time ShellDriver::recover(Time now) {
   if (!has_step() || !process_->control().awaits_line().value_or(true)) return Time::max();
   if (now >= step_.recover_at) {
+    if (has_lost_begin_mark()) on_begin_mark();
     process_->control().send(spec_.dialect->recover(step_.number));
     // zsh discards pending input when a late SIGINT arrives, so repeat the line until the step has begun.
     step_.recover_at = step_.begun ? Time::max() : now + step_.recover_again_after;
     step_.recover_again_after = std::min(2 * step_.recover_again_after, last_recovery_repeat);
   }
   return step_.recover_at;
+}
+
+/// A program that flushes its terminal as it starts, as tmux does, discards the mark if the kernel has yet to
+/// pass that on. The command's processes then show that it has begun.
+bool ShellDriver::has_lost_begin_mark() {
+  return state_ == State::sent && step_.kind == Step::Kind::command && peek().bytes.empty() &&
+         !process_->tree().jobs_left().empty();
 }
 
 std::optional<Time> ShellDriver::held_up_since() const {

@@ -92,6 +92,7 @@ class ShellDriver final : MarkScanner::Listener {
   Time handle_exit(int exit_code, Time now);
   void send(Step step);
   Time recover(Time now);
+  bool has_lost_begin_mark();
   Time limit_step(Time now);
   void begin_stopping();
   Time escalate(Time now);

@@ -32,6 +32,19 @@ TEST_CASE("A line that the shell lost is sent again, but not for ever") {
   CHECK(call.error<error::CommandLost>());
 }
 
+TEST_CASE("A command whose begin mark was flushed is known by its process, and does not run again") {
+  FakeRegistry t;
+  t.complete({});
+  t.shell(1).loses_begin_mark = t.shell(1).jobs = t.shell(1).starts_job = true;
+  auto& call = t.execute({.command = "tmux attach"});
+  t.pass(1s);
+  t.shell(1).print("screen");
+  t.shell(1).finish();
+  t.pass(1s);
+  CHECK(call->output.text == "screen");
+  CHECK(std::ranges::count(t.shell(1).steps, "tmux attach") == 1);
+}
+
 TEST_CASE("A command goes by file, or down the control channel if none can be written") {
   const bool has_disk = GENERATE(true, false);
   FakeRegistry t;

@@ -127,7 +127,7 @@ void FakeShell::run_line(std::string_view line) {
 }
 
 void FakeShell::begin(std::string text) {
-  mark("B;" + step_);
+  if (!std::exchange(loses_begin_mark, false)) mark("B;" + step_);
   command = std::move(text);
   steps.push_back(*command);
   if (came_by_file) signals.clear();

@@ -52,6 +52,7 @@ class FakeShell final : public Tty, public ControlChannel, public ProcessTree {
   /// Lines that it loses, as after a stray signal.
   int drops_lines = 0;
   int drops_recoveries = 0;
+  bool loses_begin_mark = false;
   /// "INT", "TERM" or "KILL"; anything else, and nothing ends the command.
   std::string yields_to = "INT";
   bool owned_by_root = false;
