@@ -18,7 +18,6 @@ using shell_registry::CopyFileRequest;
 using shell_registry::FileAddress;
 using shell_registry::FileRequest;
 
-/// The file that is written comes last.
 std::vector<FileAddress*> addresses_in(FileRequest& request) {
   return std::visit(
       []<class Work>(Work& work) -> std::vector<FileAddress*> {
@@ -41,13 +40,17 @@ void restore_secrets(Restoring& restoring, FileRequest& request) {
   }
 }
 
+/// What to say if the call ends before the work has, as on a silent connection. A copy just goes on.
+std::optional<shell_registry::file::Fault> fault_if_unfinished(FileRequest& request) {
+  using enum shell_registry::file::Fault::Cause;
+  if (std::holds_alternative<CopyFileRequest>(request.work)) return std::nullopt;
+  const bool is_read = std::holds_alternative<shell_registry::ReadFileRequest>(request.work);
+  return {{is_read ? cut_off : unconfirmed, addresses_in(request).front()->path}};
+}
+
 /// Why the call fails, if it does.
-std::optional<std::string> failure_in(CommandResult& result, bool is_copy, const std::string& path,
-                                      Context context) {
+std::optional<std::string> failure_in(CommandResult& result, Context context) {
   using shell_registry::file::Fault;
-  // On a silent connection, not even the stop has got through.
-  if (!is_copy && std::holds_alternative<shell_registry::file::Progress>(*result.file))
-    result.file = Fault{Fault::Cause::unconfirmed, path};
   const auto* fault = std::get_if<Fault>(&*result.file);
   if (fault == nullptr) return std::nullopt;
   Reply refusal{.text = explain_fault(*fault)};
@@ -64,7 +67,7 @@ void submit_file_work(Context context, const mcp::ToolCall& call, FileRequest re
   const bool opens_shell =
       std::ranges::any_of(addresses, [](const FileAddress* each) { return !each->shell; });
   if (const auto& refusal = context.workspace.refusal(); refusal && opens_shell) return call.fail(*refusal);
-  const std::string path = addresses.back()->path;
+  const auto unfinished = fault_if_unfinished(request);
   Restoring restoring(context);
   restore_secrets(restoring, request);
   if (restoring.refuse(call)) return;
@@ -74,8 +77,9 @@ void submit_file_work(Context context, const mcp::ToolCall& call, FileRequest re
   forwarded.reply = [=, notes = restoring.notes()](shell_registry::Outcome<CommandResult> outcome) {
     auto* result = std::get_if<CommandResult>(&outcome);
     if (result == nullptr) return context.fail(call, std::get<shell_registry::Error>(outcome));
-    if (auto failure = failure_in(*result, is_copy, path, context))
-      return context.fail(call, std::move(*failure));
+    if (unfinished && std::holds_alternative<shell_registry::file::Progress>(*result->file))
+      result->file = *unfinished;
+    if (auto failure = failure_in(*result, context)) return context.fail(call, std::move(*failure));
     Reply reply = is_copy ? context.renderer.command(std::move(*result), {})
                           : context.renderer.file(std::move(*result));
     reply.add_notes(notes);
@@ -97,7 +101,7 @@ std::optional<std::vector<std::string>> facts_about(Context context, const mcp::
     if (destination->inside) place += " on " + *destination->inside;
     if (is_unentered)
       place = "inside " + base::clip(destination->command.value_or("nothing that runs now"), 1000);
-    facts.push_back(address->path + " is taken from: " + place);
+    facts.push_back("The shell for " + address->path + ": " + place);
   }
   return facts;
 }
