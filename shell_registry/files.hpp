@@ -118,7 +118,7 @@ struct Fault {
     missing_program,
     /// The shell could not run sh.
     not_started,
-    exists,
+    already_there,
     /// Something else has written to it meanwhile.
     changed,
     /// What arrived is not what was sent.

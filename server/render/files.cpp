@@ -99,7 +99,7 @@ std::string reason_for(const file::Fault& fault) {
       return "the file tools need a program that was not in the PATH there: " + fault.detail;
     case not_started:
       return "the shell could not run sh and stty on its terminal, which the file tools need";
-    case exists:
+    case already_there:
       return "it exists. To replace it, set overwrite";
     case changed:
       return "something else changed it meanwhile. Look at it, and try again";

@@ -22,8 +22,8 @@ class Copy final : public FileJob {
   /// A file under /proc has none, and may differ each time that it is read.
   [[nodiscard]] bool has_size() const { return status_.size > 0; }
 
-  void begin(bool exists) {
-    if (exists && !request_.overwrite) return report(file::Fault{Cause::exists, request_.to.path});
+  void begin(bool has_target) {
+    if (has_target && !request_.overwrite) return report(file::Fault{Cause::already_there, request_.to.path});
     const auto program = source_.checksum_program_shared_with(destination_);
     if (!program)
       return report(file::Fault{Cause::missing_program, request_.to.path,

@@ -42,7 +42,7 @@ FaultCause cause_named(std::string_view name) {
       {"folder", folder},
       {"special", special},
       {"missing_program", missing_program},
-      {"exists", exists},
+      {"already_there", already_there},
       {"changed", changed},
       {"not_restored", not_restored},
   });

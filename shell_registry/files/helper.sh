@@ -215,7 +215,7 @@ overwrite() {
 commit() {
   size=$(wc -c <"$temporary")
   case $2 in
-    absent) [ ! -e "$target" ] || fail exists ;;
+    absent) [ ! -e "$target" ] || fail already_there ;;
     remembered) [ "$("${summers%% *}" <"$target")" = "$remembered" ] || fail changed ;;
   esac
   [ $((size)) = "$1" ] || fail garbled
