@@ -10,7 +10,7 @@ namespace shell_registry {
 namespace {
 
 /// For the commands that have ended. Older ones go to disk.
-constexpr std::size_t memory_allowance = 96 << 10;
+constexpr std::size_t memory_allowance = 32 << 10;
 /// An output that takes less is not worth a file.
 constexpr std::size_t negligible_memory = 1 << 10;
 
