@@ -35,8 +35,7 @@ void copy(Context context, const CopyArguments& arguments, const mcp::ToolCall& 
       address_of(arguments.from, arguments.from_shell, arguments, context),
       address_of(arguments.to, arguments.to_shell, arguments, context), arguments.overwrite};
   std::string label = "copy_file " + spelt(request.from) + ' ' + spelt(request.to);
-  use_file(context, call, {std::move(label), std::move(request)},
-           arguments.overwrite ? ", and overwrite" : "");
+  use_file(context, call, {std::move(label), std::move(request)});
 }
 
 }  // namespace

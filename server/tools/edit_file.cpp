@@ -1,17 +1,8 @@
 #include "base/quoting.hpp"
-#include "base/strings.hpp"
 #include "server/tools/file_support.hpp"
 #include "server/tools/service.hpp"
 
 namespace server {
-namespace {
-
-/// As in a diff.
-std::string marked_lines(const std::string& text, const std::string& sign) {
-  return base::replace_all('\n' + text, "\n", '\n' + sign);
-}
-
-}  // namespace
 
 mcp::Tool edit_file(Context context) {
   using shell_registry::EditFileRequest;
@@ -28,9 +19,7 @@ mcp::Tool edit_file(Context context) {
            {&EditFileRequest::all, {"all", "Replace every occurrence."}}}),
       [context](EditFileRequest request, const mcp::ToolCall& call) {
         std::string label = "edit_file " + base::shell_word(request.path);
-        std::string change = (request.all ? ", every occurrence" : "") +
-                             marked_lines(request.old_text, "- ") + marked_lines(request.new_text, "+ ");
-        use_file(context, call, {std::move(label), std::move(request)}, std::move(change));
+        use_file(context, call, {std::move(label), std::move(request)});
       });
 }
 

@@ -1,6 +1,7 @@
 #include "server/tools/file_support.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -88,6 +89,22 @@ void submit_file_work(Context context, const mcp::ToolCall& call, FileRequest re
   context.registry.use_file(std::move(request), std::move(forwarded));
 }
 
+/// As in a diff.
+std::string marked_lines(const std::string& text, const std::string& sign) {
+  return base::replace_all('\n' + text, "\n", '\n' + sign);
+}
+
+/// What the person sees after the label of a request that changes a file.
+std::string change_in(const FileRequest& request) {
+  if (const auto* write = std::get_if<shell_registry::WriteFileRequest>(&request.work))
+    return '\n' + write->content;
+  if (const auto* edit = std::get_if<shell_registry::EditFileRequest>(&request.work)) {
+    return (edit->all ? ", every occurrence" : "") + marked_lines(edit->old_text, "- ") +
+           marked_lines(edit->new_text, "+ ");
+  }
+  return std::get<CopyFileRequest>(request.work).overwrite ? ", and overwrite" : "";
+}
+
 /// A line for each thing that decides which files the request means. Nothing if that has failed the call.
 std::optional<std::vector<std::string>> facts_about(Context context, const mcp::ToolCall& call,
                                                     FileRequest& request) {
@@ -118,14 +135,15 @@ std::string file_schema(std::string_view properties) {
          std::string(properties) + "}}";
 }
 
-void use_file(Context context, const mcp::ToolCall& call, FileRequest request,
-              std::optional<std::string> change) {
-  if (!change || context.confirm != Confirm::always)
+void use_file(Context context, const mcp::ToolCall& call, FileRequest request) {
+  if (context.confirm != Confirm::always ||
+      std::holds_alternative<shell_registry::ReadFileRequest>(request.work))
     return submit_file_work(context, call, std::move(request));
   if (const auto error = context.registry.settle_place(request)) return context.fail(call, *error);
   const auto facts = facts_about(context, call, request);
   if (!facts) return;
-  Question question{.subject = request.label + *change, .ask = "Change this file?", .facts = *facts};
+  Question question{
+      .subject = request.label + change_in(request), .ask = "Change this file?", .facts = *facts};
   after_approval(context, call, std::move(question), [=]() mutable {
     const auto now = facts_about(context, call, request);
     if (!now) return;

@@ -2,7 +2,6 @@
 
 // What the four file tools share.
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,8 +25,7 @@ std::vector<mcp::Binding<Request>> with_file_parameters(std::vector<mcp::Binding
 /// The schema of a result that has these properties besides its shell's.
 std::string file_schema(std::string_view properties);
 
-/// `change` is what the person sees after the request's label, if they are to be asked. A read has none.
-void use_file(Context context, const mcp::ToolCall& call, shell_registry::FileRequest request,
-              std::optional<std::string> change);
+/// Asks the person first, if --confirm says so.
+void use_file(Context context, const mcp::ToolCall& call, shell_registry::FileRequest request);
 
 }  // namespace server

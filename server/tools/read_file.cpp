@@ -25,7 +25,7 @@ mcp::Tool read_file(Context context) {
         request.from_line = std::max<std::uint64_t>(request.from_line, 1);
         request.max_chars = std::min(request.max_chars, limits::output_chars);
         std::string label = "read_file " + base::shell_word(request.path);
-        use_file(context, call, {std::move(label), std::move(request)}, std::nullopt);
+        use_file(context, call, {std::move(label), std::move(request)});
       });
 }
 

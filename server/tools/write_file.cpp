@@ -16,8 +16,7 @@ mcp::Tool write_file(Context context) {
           {{&WriteFileRequest::content, {.name = "content", .required = true, .may_be_empty = true}}}),
       [context](WriteFileRequest request, const mcp::ToolCall& call) {
         std::string label = "write_file " + base::shell_word(request.path);
-        std::string change = '\n' + request.content;
-        use_file(context, call, {std::move(label), std::move(request)}, std::move(change));
+        use_file(context, call, {std::move(label), std::move(request)});
       });
 }
 

@@ -72,7 +72,6 @@ class Edit final : public TextFileJob {
       crlf_ = worded(with_crlf(request_.old_text), with_crlf(request_.new_text), "\r\n");
       if (!plain_ || !crlf_) return fail(file::Fault::Cause::not_encodable);
     }
-    old_size_ += bytes.size();
     for (Wording* wording : {&*plain_, &*crlf_}) {
       wording->old_text.feed(bytes);
       wording->line_ends.feed(bytes);
@@ -110,7 +109,7 @@ class Edit final : public TextFileJob {
     if (is_mixed) return fail(mixed_line_ends);
 
     const std::uint64_t new_size =
-        old_size_ - count * chosen.old_text.wanted().size() + count * chosen.new_text.size();
+        scanned() - count * chosen.old_text.wanted().size() + count * chosen.new_text.size();
     if (new_size > max_text_file_bytes) return fail(too_large, max_text_file_bytes);
     const bool is_ascii =
         std::ranges::all_of(request_.new_text, [](unsigned char byte) { return byte < 0x80; });
@@ -122,7 +121,7 @@ class Edit final : public TextFileJob {
   void rewrite(const Wording& wording, std::uint64_t new_size, file::Edited edited) {
     const Finder& found = wording.old_text;
     const auto finish = [this, end = found.last_end(), new_size, edited] {
-      link_.append_from_source(end, old_size_ - end);
+      link_.append_from_source(end, scanned() - end);
       link_.commit(new_size, FileLink::Target::remembered, [this, edited] { report(edited); });
     };
     link_.begin(0);
@@ -146,7 +145,6 @@ class Edit final : public TextFileJob {
 
   const EditFileRequest request_;
   Decoder decoder_{encoding_};
-  std::uint64_t old_size_ = 0;
   std::optional<Wording> plain_;
   std::optional<Wording> crlf_;
   std::optional<Replacer> replacer_;

@@ -41,6 +41,8 @@ class TextFileJob : public FileJob {
 
   /// Gives `take` all of the file, which has that size or so, unless it is too large.
   void scan_whole(std::uint64_t size, Scan::Take take);
+  /// How many bytes that has given so far.
+  [[nodiscard]] std::uint64_t scanned() const { return scanned_; }
   void fail(file::Fault::Cause cause, std::uint64_t number = 0);
 
   const std::string path_;

@@ -126,33 +126,32 @@ void FileLink::look_at_target(Then<std::optional<FileStatus>> then) {
 }
 
 void FileLink::remember_target() {
-  ask("remember", {true, 0, without_answer({})});
+  order("remember");
 }
 
 void FileLink::begin(unsigned mode) {
-  ask("begin " + std::to_string(mode), {true, 0, without_answer({})});
+  order("begin " + std::to_string(mode));
 }
 
 void FileLink::append(std::string_view bytes, Then<> then) {
-  if (bytes.empty()) return ask("keep 0 0", {true, 0, without_answer(std::move(then))});
+  if (bytes.empty()) return order("keep 0 0", std::move(then));
   if (!takes_requests()) return;
   typist_.add_put(bytes);
   requests_.push_back({true, 0, without_answer(std::move(then))});
 }
 
 void FileLink::append_from_source(std::uint64_t offset, std::uint64_t size) {
-  if (size > 0) ask("keep " + two_numbers(offset, size), {true, 0, without_answer({})});
+  if (size > 0) order("keep " + two_numbers(offset, size));
 }
 
 void FileLink::expect_checksum(std::string_view program, std::string_view checksum) {
-  ask(std::string("expect ").append(program).append(" ").append(checksum), {true, 0, without_answer({})});
+  order(std::string("expect ").append(program).append(" ").append(checksum));
 }
 
 void FileLink::commit(std::uint64_t size, Target target, Then<> then) {
   constexpr std::array names{" any", " absent", " remembered"};
   if (takes_requests()) commit_number_ = typist_.added() + 1;
-  ask("commit " + std::to_string(size) + names.at(static_cast<std::size_t>(target)),
-      {true, 0, without_answer(std::move(then))});
+  order("commit " + std::to_string(size) + names.at(static_cast<std::size_t>(target)), std::move(then));
 }
 
 std::optional<std::string_view> FileLink::checksum_program_shared_with(const FileLink& other) const {
@@ -167,6 +166,10 @@ void FileLink::ask(const std::string& words, Request request) {
   if (!takes_requests()) return;
   typist_.add(words);
   requests_.push_back(std::move(request));
+}
+
+void FileLink::order(const std::string& words, Then<> then) {
+  ask(words, {true, 0, without_answer(std::move(then))});
 }
 
 void FileLink::finish() {

@@ -86,6 +86,8 @@ class FileLink final : MarkScanner::Listener {
   };
 
   void ask(const std::string& words, Request request);
+  /// A request about the target, whose answer says only that it is done.
+  void order(const std::string& words, Then<> then = {});
   [[nodiscard]] bool takes_requests() const { return !is_finishing_ && !is_abandoned_; }
   void quit();
   void fail(file::Fault::Cause cause, std::string_view detail = {});

@@ -151,8 +151,8 @@ constexpr std::string_view place_pattern = R"([^\s:]+\.\w+:\d+:\d+: )";
 /// A warning or a note, in each language that gcc 12 speaks.
 constexpr std::string_view mild_label =
     "((?i:warning|note|remark|hint|info)|advarsel|bemærk|Warnung|Anmerkung|προειδοποίηση|σημείωση|aviso|nota|"
-    "varoitus|huom|attention|upozorenje|napomena|peringatan|catatan|警告|備考|附注|附註|let "
-    "op|предупреждение|"
+    "varoitus|huom|attention|upozorenje|napomena|peringatan|catatan|警告|備考|附注|附註|"
+    "let op|предупреждение|"
     "замечание|упозорење|напомена|varning|anm|UYARI|bilgi|попередження|зауваження|cảnh báo|ghi chú)"
     R"(( \w+)?[\s\x{A0}]?(:|：))";
 
@@ -224,9 +224,9 @@ Verdict judge_line(std::string_view line) {
       {R"((?i:\b(errors?|fail(s|ed|ing|ures?)?|fatal|exception|not found|no such file|permission denied)\b)|)",
        runner_prefix, R"([^\s:]+\.\w+:\d+: \S)"}));
 
-  const bool is_certain =
-      is_found(wordless, line) || (is_found(certain, line) && !is_found(source_code, line));
-  if ((!is_certain && !is_found(possible, line) && !is_found(certain, line)) || is_found(harmless, line))
+  const bool has_form = is_found(certain, line);
+  const bool is_certain = is_found(wordless, line) || (has_form && !is_found(source_code, line));
+  if ((!is_certain && !has_form && !is_found(possible, line)) || is_found(harmless, line))
     return Verdict::harmless;
   return is_certain ? Verdict::certain : Verdict::possible;
 }
