@@ -25,6 +25,22 @@ class Replacer {
   Replacer(Finder old_text, std::string_view new_text)
       : old_text_(std::move(old_text)), new_text_(new_text) {}
 
+  void add(std::string_view bytes) { unread_ += bytes; }
+  [[nodiscard]] bool has_more() const { return !unread_.empty(); }
+
+  /// About a window of the result, however much longer than the old text the new one is.
+  std::string take() {
+    const std::size_t growth = new_text_.size() / old_text_.wanted().size() + 1;
+    const std::size_t step = Scan::usual_window / growth + 1;
+    std::string passed;
+    std::size_t read = 0;
+    for (; read < unread_.size() && passed.size() < Scan::usual_window; read += step)
+      passed += filter(std::string_view(unread_).substr(read, step));
+    unread_.erase(0, read);
+    return passed;
+  }
+
+ private:
   std::string filter(std::string_view bytes) {
     held_ += bytes;
     std::string_view rest = held_;
@@ -43,9 +59,9 @@ class Replacer {
     return passed;
   }
 
- private:
   Finder old_text_;
   std::string_view new_text_;
+  std::string unread_;
   /// The bytes from `done_` on, which may be the start of a match.
   std::string held_;
   std::uint64_t done_ = 0;
@@ -132,15 +148,15 @@ class Edit final : public TextFileJob {
     }
 
     replacer_.emplace(Finder(found.wanted(), unit(), Finder::Overlaps::skipped), wording.new_text);
-    // A window must not become much larger than usual by its replacements.
-    const std::size_t growth = wording.new_text.size() / found.wanted().size() + 1;
-    const Scan::Stretch middle{.begin = found.first_start(),
-                               .end = found.last_end(),
-                               .window = std::max(Scan::usual_window / growth, found.wanted().size())};
+    const Scan::Stretch middle{.begin = found.first_start(), .end = found.last_end(), .likely_end = 0};
     middle_.emplace(link_, middle, [this, finish](std::string_view bytes, bool is_last) {
-      link_.append(replacer_->filter(bytes), [this] { middle_->go_on(); });
-      if (is_last) finish();
+      replacer_->add(bytes);
+      append_replaced([this, finish, is_last] { is_last ? finish() : middle_->go_on(); });
     });
+  }
+
+  void append_replaced(const FileLink::Then<>& then) {
+    link_.append(replacer_->take(), [this, then] { replacer_->has_more() ? append_replaced(then) : then(); });
   }
 
   const EditFileRequest request_;

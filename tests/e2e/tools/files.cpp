@@ -113,6 +113,15 @@ TEST_CASE("Replacing all gives what a plain replacement does, across windows too
   }
 }
 
+TEST_CASE("A long text replaces a few short ones that lie far apart") {
+  FileFixture t;
+  const std::string between(1'500'000, 'x');
+  const std::string replacement(700'000, 'y');
+  t.save("@@@" + between + '@');
+  has(t.call("edit", {{"old", "@"}, {"new", replacement}, {"all", true}}), {{"replacements", 4}});
+  CHECK((t.saved() == replacement + replacement + replacement + between + replacement));
+}
+
 TEST_CASE("A file in another encoding needs its name, and stays in it") {
   const auto [encoding, before, after] = GENERATE(table<std::string, std::string, std::string>({
       {"latin-1", "x\r\n\xE9\r\n", "x\r\n\xFC\r\n"},
