@@ -210,4 +210,19 @@ TEST_CASE("Isolated shells have a /tmp of their own, in which the home and works
   says(server.refused("create_shell", {{"cwd", t.root / "other"}}), {"can't see"});
 }
 
+TEST_CASE("The file tools reach nothing that an isolated command can't") {
+  if (!can_isolate()) return;
+  OrdinaryUser t;
+  t.outside(
+      "mkdir ~/.ssh && echo made-up >~/.ssh/id && ln -s ~/.ssh/id link && echo old | tee ~/file >.envrc");
+  auto& server = t.start_server();
+  server.call("write_file", {{"path", "inside"}, {"content", "new"}});
+  says(server.refused("write_file", {{"path", "~/file"}, {"content", "new"}}),
+       {"Read-only", "--allow-write"});
+  says(server.refused("edit_file", {{"path", ".envrc"}, {"old", "old"}, {"new", "new"}}), {"Read-only"});
+  server.refused("read_file", {{"path", "link"}});
+  server.refused("copy_file", {{"from", "link"}, {"to", "taken"}});
+  CHECK(t.outside("cat ~/file .envrc inside; test ! -e taken") == "old\nold\nnew");
+}
+
 }  // namespace harness
