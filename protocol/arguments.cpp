@@ -101,7 +101,8 @@ void refuse_unknown(const std::vector<Parameter>& parameters, const Json& argume
 
 Json input_schema(const std::vector<Parameter>& parameters) {
   constexpr std::array type_names{"boolean", "integer", "number", "string", "array"};
-  Json schema{{"type", "object"}, {"properties", Json::object()}, {"additionalProperties", false}};
+  Json schema{{"type", "object"}, {"properties", Json::object()}};
+  if (std::ranges::all_of(parameters, &Parameter::is_listed)) schema["additionalProperties"] = false;
   for (const auto& parameter : parameters) {
     if (!parameter.is_listed) continue;
     Json& property = schema["properties"][parameter.name];

@@ -25,10 +25,6 @@ void answer_with(Exchange& exchange, Json result, Json structured) {
   exchange.answer(std::move(result));
 }
 
-const Json& progress_token(const Exchange& exchange) {
-  return member(member(*exchange.params, "_meta"), "progressToken");
-}
-
 }  // namespace
 
 std::stop_token Call::cancellation() const {
@@ -39,13 +35,17 @@ Time Call::arrived() const {
   return exchange_->arrived;
 }
 
+const Json& Call::meta(std::string_view key) const {
+  return member(member(*exchange_->params, "_meta"), key);
+}
+
 bool Call::wants_progress() const {
-  return as_id(progress_token(*exchange_)).has_value();
+  return as_id(meta("progressToken")).has_value();
 }
 
 void Call::progress(std::string_view message) const {
   if (!exchange_->calls || !wants_progress()) return;
-  Json params{{"progressToken", progress_token(*exchange_)}, {"progress", ++exchange_->progress}};
+  Json params{{"progressToken", meta("progressToken")}, {"progress", ++exchange_->progress}};
   if (exchange_->request.profile.revision >= Revision::v2025_03_26 && !message.empty()) {
     params["message"] = base::clip(message, 1000);
   }

@@ -22,6 +22,8 @@ class Call {
 
   [[nodiscard]] std::stop_token cancellation() const;
   [[nodiscard]] Time arrived() const;
+  /// What the request has under this key of its `_meta`, or null.
+  [[nodiscard]] const Json& meta(std::string_view key) const;
   [[nodiscard]] bool wants_progress() const;
   void progress(std::string_view message) const;
   /// Call this just before answering. `action` runs if the answer turns out not to have reached the client,

@@ -36,6 +36,8 @@ struct Tool {
 
   /// Whether a stateless client is asked for its roots before this tool runs. See `Service::on_roots`.
   bool needs_roots = true;
+  /// JSON text for the tool's `_meta`, or empty.
+  std::string meta;
 };
 
 /// Completes `tool` so that `run` gets its arguments as a struct. BadArgument from `run` fails the call too.
@@ -84,6 +86,8 @@ struct Service {
   std::function<void(bool)> on_backlog;
   /// Declares the tasks extension. See `ToolCall::continue_as_task`.
   bool offers_tasks = false;
+  /// The names of the experimental capabilities that it declares.
+  std::vector<std::string> experimental;
 };
 
 }  // namespace mcp

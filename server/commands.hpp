@@ -16,6 +16,7 @@ int run(const Stop& request);
 int run(const Setup& request);
 /// Prints a line for each check.
 int run(const Doctor& request);
+int run(const KeepShell& request);
 /// Prints the message.
 int run(const Exit& exit);
 

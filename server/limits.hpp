@@ -16,6 +16,10 @@ inline constexpr std::size_t remembered_shells = 32;
 /// And the hints, some of which name a shell.
 inline constexpr std::size_t remembered_hints = 256;
 
+/// The conversations that one client may name, and the length of a name.
+inline constexpr std::size_t conversations = 10'000;
+inline constexpr std::size_t conversation_name_bytes = 1000;
+
 /// How much of a running command a list of shells shows.
 inline constexpr std::size_t listed_command_bytes = 500;
 inline constexpr std::size_t manifest_bytes = std::size_t{1} << 20;

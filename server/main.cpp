@@ -3,10 +3,15 @@
 
 #include "base/quoting.hpp"
 #include "server/commands.hpp"
+#include "shell_registry/registry.hpp"
 
 int server::run(const Exit& exit) {
   std::fputs(exit.message.c_str(), exit.status == 0 ? stdout : stderr);
   return exit.status;
+}
+
+int server::run(const KeepShell& /*request*/) {
+  return shell_registry::keep_shell();
 }
 
 int main(int argc, char** argv) try {

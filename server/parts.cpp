@@ -22,12 +22,14 @@ ClientService::ClientService(shell_registry::Registry& registry, const Options& 
       renderer(options.brief ? make_brief_renderer() : make_full_renderer()),
       rules(options.allow, options.deny),
       redaction(registry.config().secrets),
+      conversations(options.brief ? make_brief_renderer : make_full_renderer),
       service(make_service({.registry = registry,
                             .workspace = workspace,
                             .renderer = *renderer,
                             .confirm = options.confirm,
                             .rules = rules,
                             .redaction = redaction,
+                            .conversations = conversations,
                             .membership = membership},
                            log)) {}
 

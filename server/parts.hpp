@@ -15,6 +15,7 @@
 #include "server/record/recorder.hpp"
 #include "server/render/renderer.hpp"
 #include "server/safety/rules.hpp"
+#include "server/tools/conversations.hpp"
 #include "server/tools/membership.hpp"
 #include "server/tools/redaction.hpp"
 #include "server/workspace/workspace.hpp"
@@ -46,6 +47,7 @@ struct ClientService {
   std::unique_ptr<Renderer> renderer;
   Rules rules;
   Redaction redaction;
+  Conversations conversations;
   mcp::Service service;
 };
 

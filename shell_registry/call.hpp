@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -23,6 +24,8 @@ struct Call {
   std::optional<Time> arrived;
   /// Takes the place of `Config::max_wait` while the call waits on a command.
   std::optional<Duration> max_wait;
+  /// If set, the call runs and types nothing outside it. `Config::sandbox` holds as well.
+  std::shared_ptr<const ClientSandbox> sandbox;
 };
 
 }  // namespace shell_registry

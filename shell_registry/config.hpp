@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,6 +34,22 @@ struct Sandbox {
   /// Folders that no writable folder may contain, besides the registry's own.
   std::vector<std::filesystem::path> guarded;
   std::optional<Isolation> isolation;
+};
+
+/// A sandbox that a client wants a call to run in. A program of the client's enforces it.
+struct ClientSandbox {
+  /// The registry's own folders. A shell must not be able to change what is `readable`, apart from
+  /// `writable`.
+  struct Needs {
+    std::filesystem::path readable;
+    std::filesystem::path writable;
+  };
+
+  /// Calls share a shell only if this text is the same for them.
+  std::string policy;
+  /// A program's path and its arguments. Inside the sandbox, and with the stdin that it is given, it runs a
+  /// program that calls `keep_shell`. This may throw std::system_error, to say why the policy can't be kept.
+  std::function<std::vector<std::string>(const Needs&)> launcher;
 };
 
 struct Config {

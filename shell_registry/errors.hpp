@@ -101,6 +101,10 @@ struct Busy {
   ShellInfo shell;
   Place place = Place::here;
 };
+/// The shell was opened under another `ClientSandbox::policy` than the call has.
+struct OtherPolicy {
+  std::string shell_id;
+};
 struct Crashed {
   std::string shell_id;
   int exit_code;
@@ -191,10 +195,10 @@ struct BackOutside {
 
 using Error = std::variant<error::BadRequest, error::BadName, error::BadDirectory, error::UnsafeFolder,
                            error::OverLimit, error::UnknownShell, error::TooManyShells, error::Busy,
-                           error::Crashed, error::NotStarted, error::NoIntegration, error::CannotCopy,
-                           error::NotRunning, error::UnknownCommand, error::NothingToRead, error::NoPipe,
-                           error::CommandLost, error::PlaceInDoubt, error::NothingInside, error::NotEntered,
-                           error::InnerShellGone, error::BackOutside, file::Fault>;
+                           error::OtherPolicy, error::Crashed, error::NotStarted, error::NoIntegration,
+                           error::CannotCopy, error::NotRunning, error::UnknownCommand, error::NothingToRead,
+                           error::NoPipe, error::CommandLost, error::PlaceInDoubt, error::NothingInside,
+                           error::NotEntered, error::InnerShellGone, error::BackOutside, file::Fault>;
 
 template <class T>
 using Outcome = std::variant<T, Error>;

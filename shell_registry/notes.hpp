@@ -14,7 +14,7 @@ namespace note {
 // About the shell.
 /// The current shell was taken or gone, so the command ran in another. `StateCopied` says with what.
 struct SwitchedShell {
-  enum class Cause { taken, exited, cleaned_up, closed };
+  enum class Cause { taken, exited, cleaned_up, closed, other_policy };
   std::string from;
   Cause cause = Cause::taken;
 };

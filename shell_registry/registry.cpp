@@ -189,6 +189,16 @@ Registry::Registry(Registry& other, ClientSettings client)
   if (client.legacy.place_in_doubt) client_->bearings = {.in_doubt = true};
 }
 
+Registry::Registry(Registry& trunk, Branch /*tag*/)
+    : impl_(trunk.impl_),
+      client_(std::make_shared<ClientScope>(ClientScope{.machine = impl_->machine,
+                                                        .config = trunk.client_->config,
+                                                        .origin = trunk.client_->origin,
+                                                        .workspace = trunk.client_->workspace,
+                                                        .route = Route(),
+                                                        .auto_opened = trunk.client_->auto_opened,
+                                                        .is_branch = true})) {}
+
 Registry::~Registry() {
   client_->presence.reset();
   impl_->queue.drop_calls(*client_);
@@ -218,7 +228,7 @@ void Registry::open(OpenRequest request, Call<ShellInfo> call) {
   call = while_present(client_, std::move(call));
   // First, so that a stall from here on is seen as one.
   impl_->schedule();
-  auto opened = impl_->table.open(std::move(request), *client_);
+  auto opened = impl_->table.open(std::move(request), *client_, call.sandbox);
   if (auto* error = std::get_if<Error>(&opened)) return impl_->reply_soon<ShellInfo>(std::move(call), *error);
   const Time limit = call.arrived.value_or(impl_->loop.real_now()) + config().max_wait;
   impl_->openings.push_back({client_, std::get<0>(opened), std::move(call), limit});

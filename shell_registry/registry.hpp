@@ -70,6 +70,10 @@ class Registry {
   /// current shell and has had none, it takes over that of a Registry that has been destroyed. A command's
   /// end and its questions are news only to the client that ran it, until that one has gone.
   Registry(Registry& other, ClientSettings client);
+  struct Branch {};
+  /// A further conversation of the same client, such as a subagent. It starts with the settings and the
+  /// workspace of `trunk`, but has its own current shell and its own news.
+  Registry(Registry& trunk, Branch tag);
   Registry(const Registry&) = delete;
   Registry& operator=(const Registry&) = delete;
   ~Registry();
@@ -143,5 +147,9 @@ class Registry {
   std::shared_ptr<Impl> impl_;
   std::shared_ptr<ClientScope> client_;
 };
+
+/// The whole work of the program that a `ClientSandbox::launcher` runs. It returns that program's exit
+/// status.
+[[nodiscard]] int keep_shell();
 
 }  // namespace shell_registry

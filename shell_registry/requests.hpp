@@ -28,6 +28,8 @@ struct OpenRequest {
   /// A local command that ends at a shell's prompt, such as `ssh host`. The new shell lives there, and
   /// `directory` and `environment` apply there.
   std::optional<std::string> via;
+  /// If false, the shell is outside `Call::sandbox`, and yet takes the calls that have the same policy.
+  bool sandboxed = true;
 };
 
 struct ExecuteRequest {

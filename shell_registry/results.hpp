@@ -36,6 +36,8 @@ struct ShellInfo {
   /// These two while the launcher of `OpenRequest::via` asks something.
   std::optional<std::string> prompt;
   bool secret = false;
+  /// It was opened with `OpenRequest::sandboxed` false, and is outside the client's sandbox.
+  bool unsandboxed = false;
   /// Only in the answer to `Registry::open`.
   std::vector<Note> notes;
 };
@@ -49,6 +51,8 @@ struct CommandResult {
   /// user@host, if the shell's commands now run in an inner or far shell. The type and directory are that
   /// one's.
   std::optional<std::string> inside;
+  /// The shell is in a `ClientSandbox`.
+  bool in_client_sandbox = false;
 
   /// From 1; 0 when the shell has run nothing yet.
   int command_id = 0;

@@ -1,9 +1,13 @@
 #include "base/posix/socket.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cassert>
+#include <cerrno>
+#include <climits>
 #include <cstring>
 
+#include <poll.h>
 #include <sys/socket.h>
 
 #include "base/posix/system.hpp"
@@ -51,6 +55,17 @@ ssize_t receive_now(int socket, std::span<char> bytes, std::vector<Descriptor>& 
     descriptors.emplace_back(descriptor);
   }
   return size;
+}
+
+bool await_readable(int socket, std::chrono::steady_clock::time_point deadline) {
+  using std::chrono::milliseconds;
+  pollfd readable{.fd = socket, .events = POLLIN};
+  int ready = 0;
+  do {
+    const auto left = std::chrono::ceil<milliseconds>(deadline - std::chrono::steady_clock::now());
+    ready = ::poll(&readable, 1, static_cast<int>(std::clamp<milliseconds::rep>(left.count(), 0, INT_MAX)));
+  } while (ready < 0 && errno == EINTR);
+  return ready > 0;
 }
 
 }  // namespace base

@@ -1,8 +1,9 @@
 #pragma once
 
-// Bytes on a Unix socket, and the descriptors that travel with them. Neither function waits, and both return
-// what sendmsg and recvmsg do.
+// Bytes on a Unix socket, and the descriptors that travel with them. Sending and receiving don't wait, and
+// return what sendmsg and recvmsg do.
 
+#include <chrono>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -17,5 +18,8 @@ namespace base {
 ssize_t send_now(int socket, std::string_view bytes, std::span<const int> descriptors = {});
 /// `descriptors` is replaced if any have come. The kernel leaves out those that this process has no room for.
 ssize_t receive_now(int socket, std::span<char> bytes, std::vector<Descriptor>& descriptors);
+
+/// Waits until there is something to read, or the other end has closed. False if `deadline` comes first.
+[[nodiscard]] bool await_readable(int socket, std::chrono::steady_clock::time_point deadline);
 
 }  // namespace base

@@ -8,8 +8,9 @@ namespace mcp {
 namespace {
 
 Json introduction(const Service& service) {
-  return {{"capabilities", {{"tools", Json::object()}, {"resources", Json::object()}}},
-          {"instructions", service.instructions}};
+  Json capabilities{{"tools", Json::object()}, {"resources", Json::object()}};
+  for (const std::string& name : service.experimental) capabilities["experimental"][name] = Json::object();
+  return {{"capabilities", std::move(capabilities)}, {"instructions", service.instructions}};
 }
 
 Json tool_entry(const Tool& tool, Revision revision) {
@@ -17,9 +18,9 @@ Json tool_entry(const Tool& tool, Revision revision) {
   entry["inputSchema"] = input_schema(tool.parameters);
   if (revision >= Revision::v2025_03_26) {
     entry["annotations"] = {{"readOnlyHint", tool.annotations.read_only},
-                            {"destructiveHint", tool.annotations.destructive},
                             {"openWorldHint", tool.annotations.open_world}};
-    // It is false by default, and means nothing for a tool that only reads.
+    // These two mean nothing for a tool that only reads, and the second is false by default.
+    if (!tool.annotations.read_only) entry["annotations"]["destructiveHint"] = tool.annotations.destructive;
     if (tool.annotations.idempotent && !tool.annotations.read_only)
       entry["annotations"]["idempotentHint"] = true;
   }
@@ -27,6 +28,7 @@ Json tool_entry(const Tool& tool, Revision revision) {
     entry["title"] = tool.title;
     if (!tool.output_schema.empty()) entry["outputSchema"] = parse_json(tool.output_schema);
   }
+  if (!tool.meta.empty()) entry["_meta"] = parse_json(tool.meta);
   return entry;
 }
 

@@ -115,6 +115,8 @@ void check_setup(const Setup& setup) {
 }  // namespace
 
 Invocation parse_command_line(int argc, const char* const* argv) {
+  // First, since the options in the environment name files that the sandbox may hide.
+  if (argc == 2 && std::string_view(argv[1]) == KeepShell::command) return KeepShell{};
   CLI::App app("An MCP server on stdio that gives an AI agent persistent shells.", "shell-registry");
   app.set_version_flag("--version", "shell-registry " SHELL_REGISTRY_VERSION);
   app.footer(

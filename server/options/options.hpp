@@ -75,13 +75,18 @@ struct Doctor {
   shell_registry::Config registry;
 };
 
+/// Not for people: a client's launcher runs this inside its sandbox.
+struct KeepShell {
+  static constexpr const char* command = "keep-shell";
+};
+
 /// Help, the version, or a mistake.
 struct Exit {
   int status;
   std::string message;
 };
 
-using Invocation = std::variant<Options, List, Attach, Stop, Setup, Doctor, Exit>;
+using Invocation = std::variant<Options, List, Attach, Stop, Setup, Doctor, KeepShell, Exit>;
 
 /// Reads the SHELL_REGISTRY_* variables too. A flag overrides its variable, and an unknown one is a mistake.
 Invocation parse_command_line(int argc, const char* const* argv);

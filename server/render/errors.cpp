@@ -118,6 +118,13 @@ std::string words_for(const error::Busy& e) {
                         "would copy the shell outside it."});
 }
 
+std::string words_for(const error::OtherPolicy& e) {
+  return fmt::format(
+      "Nothing was done: {} was opened under another sandbox policy than this call has. It can still be "
+      "read, interrupted and closed. To go on with its state, call create_shell with from {}.",
+      e.shell_id, base::in_quotes(e.shell_id));
+}
+
 std::string words_for(const error::Crashed& e) {
   return fmt::format(
       "{} has crashed (exit code {}). read_shell_output still has its output. To go on with its state, call "

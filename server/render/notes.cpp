@@ -179,7 +179,8 @@ struct Wording {
 
   std::string operator()(const note::SwitchedShell& n) const {
     // In the order of `Cause`.
-    constexpr std::array causes{" was busy", " had exited", " was cleaned up while idle", " was closed"};
+    constexpr std::array causes{" was busy", " had exited", " was cleaned up while idle", " was closed",
+                                " is under an earlier sandbox policy"};
     const auto* copied = find_note<note::StateCopied>(facts);
     return n.from + causes.at(static_cast<std::size_t>(n.cause)) + ", so this ran in " + shell_id +
            (copied ? ". " + note_for(*copied) : ", without its variables.");

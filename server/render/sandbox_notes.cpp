@@ -67,6 +67,23 @@ class OutputLine {
   std::string text_;
 };
 
+bool is_network_failure(const OutputLine& line) {
+  return line.says({"network is unreachable", "enetunreach", "could not resolve host",
+                    "couldn't resolve host", "unable to resolve host", "failure in name resolution",
+                    "temporary failure resolving", "eai_again", "unknownhostexception"});
+}
+
+bool needs_privileges(const OutputLine& line) {
+  return line.says({"\"no new privileges\"", "sudo must be owned by uid 0", "sudo.conf is owned by uid"});
+}
+
+/// Its policy is the client's own affair, so this can't tell which of its limits was met.
+bool may_be_client_sandbox(const OutputLine& line) {
+  return line.says({"read-only file system", "erofs", "operation not permitted", "eperm",
+                    "failed to connect to"}) ||
+         line.is_denial() || is_network_failure(line) || needs_privileges(line);
+}
+
 /// Programs name a path as it was given to them, so only its last name is sure to be there.
 bool names_denied_path(const OutputLine& line, const shell_registry::Isolation& isolation) {
   return std::ranges::any_of(isolation.unreadable, [&](const std::filesystem::path& path) {
@@ -93,19 +110,14 @@ std::optional<SandboxLimit> isolation_limit_in(const OutputLine& line,
     return SandboxLimit::unix_socket;
   if (line.says({"kill"}) && line.says({"operation not permitted", "eperm"})) return SandboxLimit::signals;
   if (isolation.allow_network) return std::nullopt;
-  if (line.says({"network is unreachable", "enetunreach", "could not resolve host", "couldn't resolve host",
-                 "unable to resolve host", "failure in name resolution", "temporary failure resolving",
-                 "eai_again", "unknownhostexception"})) {
-    return SandboxLimit::network;
-  }
+  if (is_network_failure(line)) return SandboxLimit::network;
   if (line.says({"connection refused", "econnrefused", "failed to connect to"}))
     return SandboxLimit::loopback;
   return std::nullopt;
 }
 
 std::optional<SandboxLimit> sandbox_limit_in(const OutputLine& line, const shell_registry::Sandbox& sandbox) {
-  if (line.says({"\"no new privileges\"", "sudo must be owned by uid 0", "sudo.conf is owned by uid"}))
-    return SandboxLimit::privileges;
+  if (needs_privileges(line)) return SandboxLimit::privileges;
   if (sandbox.isolation) return isolation_limit_in(line, *sandbox.isolation);
   return line.is_denial() ? std::optional(SandboxLimit::writes) : std::nullopt;
 }
@@ -150,23 +162,30 @@ Notes sandbox_notes(const shell_registry::CommandResult& result,
   constexpr int not_executable = 126;
   const bool failed =
       result.exit_code.value_or(0) != 0 || result.status == shell_registry::CommandStatus::timed_out;
-  if (!sandbox || !failed || result.exit_code == not_executable) return {};
+  if ((!sandbox && !result.in_client_sandbox) || !failed || result.exit_code == not_executable) return {};
 
   const auto* fault = result.file ? std::get_if<shell_registry::file::Fault>(&*result.file) : nullptr;
   const std::string fault_line = fault != nullptr ? fault->path + ": " + fault->detail : "";
   std::string_view rest = fault != nullptr ? fault_line : result.output.text;
   rest.remove_prefix(rest.size() - std::min(rest.size(), max_judged_bytes));
   std::set<SandboxLimit> limits;
+  bool blames_client = false;
   while (!rest.empty()) {
-    if (const auto limit = sandbox_limit_in(OutputLine(base::take_until(rest, '\n')), *sandbox))
-      limits.insert(*limit);
+    const OutputLine line(base::take_until(rest, '\n'));
+    if (const auto limit = sandbox ? sandbox_limit_in(line, *sandbox) : std::nullopt) limits.insert(*limit);
+    blames_client |= result.in_client_sandbox && may_be_client_sandbox(line);
   }
   if (limits.contains(SandboxLimit::network)) limits.erase(SandboxLimit::loopback);
 
   Notes notes;
   for (const SandboxLimit limit : limits)
     notes.push_back(sandbox_note(limit, sandbox->isolation ? "--isolate" : "--sandbox"));
+  if (blames_client) notes.push_back("The client's sandbox may be the cause. " + way_out_of_client_sandbox());
   return notes;
+}
+
+std::string way_out_of_client_sandbox() {
+  return "create_shell with sandbox: false asks the user for a shell outside that sandbox.";
 }
 
 }  // namespace server

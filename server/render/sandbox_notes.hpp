@@ -13,4 +13,7 @@ namespace server {
 Notes sandbox_notes(const shell_registry::CommandResult& result,
                     const std::optional<shell_registry::Sandbox>& sandbox);
 
+/// A sentence for a call that the client's sandbox is in the way of.
+std::string way_out_of_client_sandbox();
+
 }  // namespace server

@@ -45,6 +45,7 @@ std::string shell_line(const ShellInfo& shell) {
   if (!shell.command && idle_seconds(shell) > 0) line += fmt::format(" for {} s", idle_seconds(shell));
   if (const auto code = shell.exit_code)
     line += " | last exit code " + exit_code_text(*code, signal_name(*code, shell.inside.has_value()));
+  if (shell.unsandboxed) line += " | outside the client's sandbox";
   if (shell.inside) line += " | inside " + as_part(*shell.inside);
   line += " | cwd " + as_part(shell.directory);
   if (shell.command)

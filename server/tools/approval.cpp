@@ -17,7 +17,7 @@ std::string refusal_for(mcp::Verdict verdict) {
            "client that runs unattended. Ask the user before you try again.";
   }
   if (verdict == mcp::Verdict::cannot_ask) {
-    return "Nothing ran: this needs the user's approval (--confirm), and the client can't ask for it "
+    return "Nothing ran: this needs the user's approval, and the client can't ask for it "
            "(elicitation). Ask the user to do it themselves.";
   }
   if (verdict == mcp::Verdict::too_long) {

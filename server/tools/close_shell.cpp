@@ -3,7 +3,7 @@
 
 namespace server {
 
-mcp::Tool close_shell(Context context) {
+mcp::Tool close_shell(Context client) {
   return mcp::bind_tool<ShellArgument>(
       {.name = "close_shell",
        .title = "Close a shell",
@@ -13,14 +13,14 @@ mcp::Tool close_shell(Context context) {
            R"({"type": "object", "required": ["shellId"], "properties": {"shellId": {"type": "string"}}})",
        .needs_roots = false},
       {{&ShellArgument::shell, shell_id_parameter()}},
-      [context](const ShellArgument& arguments, const mcp::ToolCall& call) {
+      in_conversation(client, [](Context context, const ShellArgument& arguments, const mcp::ToolCall& call) {
         const auto render = [left = context.registry.lasting_jobs(arguments.shell)](const std::string& id) {
           Reply reply{"Closed " + id + ".", {{"shellId", id}}};
           if (!left.empty()) reply.add_notes({lasting_jobs_note(left)});
           return reply;
         };
         context.registry.close(arguments.shell, forward<std::string>(context, call, render));
-      });
+      }));
 }
 
 }  // namespace server

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "server/render/errors.hpp"
+#include "server/render/sandbox_notes.hpp"
 
 namespace server {
 namespace {
@@ -23,7 +24,8 @@ void Context::reply(const mcp::ToolCall& call, Reply reply) const {
 }
 
 void Context::fail(const mcp::ToolCall& call, const shell_registry::Error& error) const {
-  fail(call, explain(error));
+  const bool may_be_sandbox = sandbox && std::holds_alternative<shell_registry::error::NotStarted>(error);
+  fail(call, explain(error) + (may_be_sandbox ? " Nothing ran. " + way_out_of_client_sandbox() : ""));
 }
 
 void Context::fail(const mcp::ToolCall& call, std::string why) const {

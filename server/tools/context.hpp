@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "protocol/call.hpp"
@@ -12,6 +13,7 @@
 
 namespace server {
 
+class Conversations;
 class Rules;
 
 /// What the tools work with.
@@ -22,8 +24,11 @@ struct Context {
   Confirm confirm;
   const Rules& rules;
   Redaction& redaction;
+  Conversations& conversations;
   /// Null outside a session.
   Membership* membership = nullptr;
+  /// Null unless the client wants this call in a sandbox of its own.
+  std::shared_ptr<const shell_registry::ClientSandbox> sandbox;
 
   /// These three answer a call, and add a note on each command that has ended or asked unseen.
   void reply(const mcp::ToolCall& call, Reply reply) const;

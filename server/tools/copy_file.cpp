@@ -54,7 +54,7 @@ mcp::Tool copy_file(Context context) {
        {&CopyArguments::to_shell, {"toShellId", "The same."}},
        {&CopyArguments::overwrite, {"overwrite", "Replace a file that exists."}},
        {&CopyArguments::inside, inside_parameter()}},
-      std::bind_front(copy, context));
+      in_conversation(context, copy));
 }
 
 }  // namespace server

@@ -32,8 +32,13 @@ void open_shell(Context context, OpenRequest request, const mcp::ToolCall& call)
   for (std::string& entry : request.environment)
     holds_commands(entry) ? restoring.in_script(entry) : restoring.in_data(entry);
   if (restoring.refuse(call)) return;
+  Notes notes = restoring.notes();
+  if (!request.sandboxed && context.registry.config().sandbox)
+    notes.emplace_back(
+        "The server's own sandbox holds in this shell. Only the user can lift that one, in the server's "
+        "options.");
   if (request.name && context.membership != nullptr) context.membership->on_named(*request.name);
-  const auto render = [&renderer = context.renderer, notes = restoring.notes()](const auto& shell) {
+  const auto render = [&renderer = context.renderer, notes](const auto& shell) {
     Reply reply = renderer.created(shell);
     reply.add_notes(notes);
     return reply;
@@ -62,9 +67,14 @@ Hazard opening_hazard(const OpenRequest& request) {
   return hazard;
 }
 
+bool leaves_sandbox(Context context, const OpenRequest& request) {
+  return context.sandbox && !request.sandboxed;
+}
+
 /// A launcher, a program of the caller's choice, or a variable runs code just as a command does. The first
 /// two stay between the server and every later command, so they are asked about whatever they look like.
 bool opening_needs_approval(Context context, const OpenRequest& request) {
+  if (leaves_sandbox(context, request)) return true;
   if (context.confirm == Confirm::never) return false;
   if (request.program && std::ranges::count(Registry::supported_shells(), *request.program) == 0) return true;
   if (request.via && !context.rules.allows(*request.via)) return true;
@@ -85,6 +95,11 @@ Question opening_question(Context context, const OpenRequest& request) {
                                              : "Start a shell with these variables?",
                     .facts = {"Directory: " + request.directory.value_or(usual_directory)},
                     .hazard = opening_hazard(request)};
+  if (leaves_sandbox(context, request)) {
+    if (lines.empty()) question.subject = request.name.value_or("A new shell");
+    question.ask = "Open this shell outside the sandbox?";
+    question.facts.emplace_back("Every later command in it can use your files and the network.");
+  }
   if (request.from) question.facts.push_back("State: that of " + *request.from);
   return question;
 }
@@ -102,11 +117,13 @@ void create(Context context, CreateArguments arguments, const mcp::ToolCall& cal
                  [=] { open_shell(context, arguments, call); });
 }
 
-mcp::Parameter dimension(std::string_view name, const std::string& what, int usual, int most) {
+mcp::Parameter dimension(Context context, std::string_view name, const std::string& what, int usual,
+                         int most) {
   return {.name = name,
           .description = what + ". Default " + std::to_string(usual) + ".",
           .minimum = 2,
-          .maximum = most};
+          .maximum = most,
+          .is_listed = context.renderer.sends_fields()};
 }
 
 }  // namespace
@@ -119,18 +136,19 @@ mcp::Tool create_shell(Context context) {
        .description = "Open a separate shell, used only by shellId. Not needed to run commands.",
        .output_schema = shell_schema()},
       {{&CreateArguments::name, {"name", "Works as its shellId."}},
-       {&CreateArguments::from, {"from", "A shell whose state to copy, even a crashed or cleaned-up one."}},
+       {&CreateArguments::from, {"from", "A shell whose state to copy, even an ended one."}},
        {&CreateArguments::via, {"via", "Open it where this command leads, such as ssh HOST."}},
        {&CreateArguments::program,
         {"shell", base::join(Registry::supported_shells()) + ", or a path to one."}},
        {&CreateArguments::directory, {"cwd", "Default: the workspace."}},
        {&CreateArguments::environment, {"env", "Each NAME=value."}},
        {&CreateArguments::no_rc, {"noRc", "Skip profile and rc files."}},
+       {&CreateArguments::sandboxed, {"sandbox", "false: outside the client's sandbox, if the user agrees."}},
        {&CreateArguments::cols,
-        dimension("cols", "Width", usual.cols, shell_registry::max_offered_size.cols)},
+        dimension(context, "cols", "Width", usual.cols, shell_registry::max_offered_size.cols)},
        {&CreateArguments::rows,
-        dimension("rows", "Height", usual.rows, shell_registry::max_offered_size.rows)}},
-      std::bind_front(create, context));
+        dimension(context, "rows", "Height", usual.rows, shell_registry::max_offered_size.rows)}},
+      in_conversation(context, create));
 }
 
 }  // namespace server

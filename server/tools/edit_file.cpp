@@ -1,10 +1,11 @@
 #include "base/quoting.hpp"
+#include "server/tools/conversations.hpp"
 #include "server/tools/file_support.hpp"
 #include "server/tools/service.hpp"
 
 namespace server {
 
-mcp::Tool edit_file(Context context) {
+mcp::Tool edit_file(Context client) {
   using shell_registry::EditFileRequest;
   return mcp::bind_tool<EditFileRequest>(
       {.name = "edit_file",
@@ -17,10 +18,10 @@ mcp::Tool edit_file(Context context) {
             {.name = "old", .description = "Must occur exactly once.", .required = true}},
            {&EditFileRequest::new_text, {.name = "new", .required = true, .may_be_empty = true}},
            {&EditFileRequest::all, {"all", "Replace every occurrence."}}}),
-      [context](EditFileRequest request, const mcp::ToolCall& call) {
+      in_conversation(client, [](Context context, EditFileRequest request, const mcp::ToolCall& call) {
         std::string label = "edit_file " + base::shell_word(request.path);
         use_file(context, call, {std::move(label), std::move(request)});
-      });
+      }));
 }
 
 }  // namespace server

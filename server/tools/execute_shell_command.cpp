@@ -121,7 +121,7 @@ mcp::Tool execute_shell_command(Context context) {
        .description = execute_description(config),
        .output_schema = command_schema(),
        .aliases = {"execute_shell_command_code"}},
-      {{&ExecuteRequest::command, {.name = "command", .description = "One line or many.", .required = true}},
+      {{&ExecuteRequest::command, {.name = "command", .required = true}},
        {&ExecuteRequest::shell, {"shellId", "Id or name. Omit to use the current shell."}},
        {&ExecuteRequest::directory, {"cwd", "Go there first, and stay."}},
        {&ExecuteRequest::interactive,
@@ -141,8 +141,7 @@ mcp::Tool execute_shell_command(Context context) {
         {.name = "onTimeout",
          .description = "Stop it, or leave it running. Default " + on_timeout + ".",
          .choices = {"interrupt", "continue"}}},
-       {&ExecuteRequest::wait_for,
-        {"waitFor", "RE2: return early if a line matches; the command runs on. Does not extend the wait."}},
+       {&ExecuteRequest::wait_for, {"waitFor", "RE2: return early if a line matches. The command runs on."}},
        {&ExecuteRequest::tty, {"tty", "false: no terminal and empty stdin, as in CI."}},
        {&ExecuteRequest::inside,
         {"inside",
@@ -153,7 +152,7 @@ mcp::Tool execute_shell_command(Context context) {
          .description = "Return no output, but keep it.",
          .is_listed = is_for_programs}},
        {&ExecuteRequest::max_chars, max_chars_parameter(config.max_output_chars)}},
-      std::bind_front(execute, context));
+      in_conversation(context, execute));
 }
 
 }  // namespace server

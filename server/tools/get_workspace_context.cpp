@@ -72,7 +72,7 @@ mcp::Tool get_workspace_context(Context context) {
        .description = "Get the workspace folders, projects, git branch and shells.",
        .annotations = {.read_only = true, .destructive = false, .idempotent = true, .open_world = false},
        .output_schema = context_schema()},
-      {}, std::bind_front(describe_workspace, context));
+      {}, in_conversation(context, describe_workspace));
 }
 
 }  // namespace server

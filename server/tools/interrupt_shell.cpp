@@ -3,7 +3,7 @@
 
 namespace server {
 
-mcp::Tool interrupt_shell(Context context) {
+mcp::Tool interrupt_shell(Context client) {
   return mcp::bind_tool<ShellArgument>(
       {.name = "interrupt_shell",
        .title = "Stop a command",
@@ -12,9 +12,9 @@ mcp::Tool interrupt_shell(Context context) {
        .output_schema = command_schema(),
        .needs_roots = false},
       {{&ShellArgument::shell, shell_id_parameter()}},
-      [context](const ShellArgument& arguments, const mcp::ToolCall& call) {
+      in_conversation(client, [](Context context, const ShellArgument& arguments, const mcp::ToolCall& call) {
         context.registry.interrupt(arguments.shell, forward_command(context, call));
-      });
+      }));
 }
 
 }  // namespace server

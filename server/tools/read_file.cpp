@@ -2,12 +2,13 @@
 
 #include "base/quoting.hpp"
 #include "server/limits.hpp"
+#include "server/tools/conversations.hpp"
 #include "server/tools/file_support.hpp"
 #include "server/tools/service.hpp"
 
 namespace server {
 
-mcp::Tool read_file(Context context) {
+mcp::Tool read_file(Context client) {
   using shell_registry::ReadFileRequest;
   return mcp::bind_tool<ReadFileRequest>(
       {.name = "read_file",
@@ -20,13 +21,13 @@ mcp::Tool read_file(Context context) {
           {{&ReadFileRequest::from_line, {.name = "fromLine", .description = "From 1.", .minimum = 0}},
            {&ReadFileRequest::max_lines, {.name = "maxLines", .minimum = 1}},
            {&ReadFileRequest::max_chars, max_chars_parameter(ReadFileRequest().max_chars)}}),
-      [context](ReadFileRequest request, const mcp::ToolCall& call) {
+      in_conversation(client, [](Context context, ReadFileRequest request, const mcp::ToolCall& call) {
         // Whoever counts from 0 means the first line too.
         request.from_line = std::max<std::uint64_t>(request.from_line, 1);
         request.max_chars = std::min(request.max_chars, limits::output_chars);
         std::string label = "read_file " + base::shell_word(request.path);
         use_file(context, call, {std::move(label), std::move(request)});
-      });
+      }));
 }
 
 }  // namespace server

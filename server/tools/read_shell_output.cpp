@@ -43,14 +43,14 @@ mcp::Tool read_shell_output(Context context) {
        .annotations = {.read_only = true, .destructive = false, .open_world = false},
        .output_schema = command_schema(),
        .needs_roots = false},
-      {{&ReadRequest::shell, {"shellId", "Id or name."}},
+      {{&ReadRequest::shell, {"shellId"}},
        {&ReadRequest::command_id,
         {.name = "commandId",
          .description = "Default: the latest.",
          .minimum = 1,
          .maximum = std::numeric_limits<int>::max()}},
        {&ReadRequest::from_line, {"fromLine", "First line, from 1; negative counts from the end."}},
-       {&ReadRequest::max_lines, {.name = "maxLines", .description = "Most lines to return.", .minimum = 1}},
+       {&ReadRequest::max_lines, {.name = "maxLines", .minimum = 1}},
        {&ReadRequest::grep, {"grep", "RE2: return matching lines as N:text."}},
        {&ReadRequest::context,
         {.name = "context", .description = "Lines around each match, as N-text.", .minimum = 0}},
@@ -62,7 +62,7 @@ mcp::Tool read_shell_output(Context context) {
                         base::seconds_text(config.interactive_timeout) + " with waitFor or no shellId.",
          .minimum = 0}},
        {&ReadRequest::max_chars, max_chars_parameter(config.max_output_chars)}},
-      std::bind_front(read_output, context));
+      in_conversation(context, read_output));
 }
 
 }  // namespace server

@@ -178,7 +178,7 @@ mcp::Tool send_input_to_shell(Context context) {
         {.name = "timeoutSeconds",
          .description = "How long to wait. Default " + timeout + ".",
          .minimum = 0}}},
-      std::bind_front(send_input, context));
+      in_conversation(context, send_input));
 }
 
 }  // namespace server

@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "base/strings.hpp"
+#include "server/tools/codex_sandbox.hpp"
+#include "server/tools/conversations.hpp"
 
 namespace server {
 namespace {
@@ -46,13 +48,19 @@ mcp::Service make_service(Context context, Log& log) {
   mcp::Service service{.name = "shell-registry",
                        .version = SHELL_REGISTRY_VERSION,
                        .instructions = instructions,
-                       .on_backlog = [context](bool behind) { context.registry.hold_results(behind); },
-                       .offers_tasks = true};
+                       .offers_tasks = true,
+                       .experimental = {codex_sandbox_state}};
+  service.on_backlog = [context](bool behind) {
+    context.registry.hold_results(behind);
+    context.conversations.hold_results(behind);
+  };
   for (const auto make : {execute_shell_command, send_input_to_shell, read_shell_output, interrupt_shell,
                           create_shell, close_shell, list_active_shells, get_workspace_context, read_file,
                           write_file, edit_file, copy_file}) {
     mcp::Tool& tool = service.tools.emplace_back(make(context));
     tool.output_schema = context.renderer.sends_fields() ? with_notes(tool.output_schema) : "";
+    // Claude Code would otherwise hide the tool behind a search, while its own shell is always listed.
+    tool.meta = R"({"anthropic/alwaysLoad": true})";
     if (context.membership != nullptr) refuse_stale_shells(tool, context);
   }
   if (context.membership != nullptr) service.instructions += session_instructions;

@@ -20,7 +20,7 @@ shell_registry::Pattern mcp::Codec<shell_registry::Pattern>::decode(const Value&
 namespace server {
 
 mcp::Parameter shell_id_parameter() {
-  return {.name = "shellId", .description = "Id or name.", .required = true};
+  return {.name = "shellId", .required = true};
 }
 
 mcp::Parameter max_chars_parameter(std::size_t usual) {

@@ -9,6 +9,7 @@
 #include "protocol/service.hpp"
 #include "server/render/renderer.hpp"
 #include "server/tools/context.hpp"
+#include "server/tools/conversations.hpp"
 #include "shell_registry/call.hpp"
 #include "shell_registry/requests.hpp"
 
@@ -36,7 +37,8 @@ std::string ignored_note(std::string_view name, std::string_view reason);
 /// Reply of a T.
 template <class T, class Render>
 shell_registry::Call<T> forward(Context context, const mcp::ToolCall& call, Render render) {
-  shell_registry::Call<T> forwarded{.cancel = call.cancellation(), .arrived = call.arrived()};
+  shell_registry::Call<T> forwarded{
+      .cancel = call.cancellation(), .arrived = call.arrived(), .sandbox = context.sandbox};
   forwarded.reply = [context, call, render = std::move(render)](shell_registry::Outcome<T> outcome) {
     if (T* result = std::get_if<T>(&outcome)) return context.reply(call, render(std::move(*result)));
     context.fail(call, std::get<shell_registry::Error>(outcome));

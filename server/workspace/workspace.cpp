@@ -30,7 +30,15 @@ void Workspace::refuse(const std::string& situation, const shell_registry::Error
   log_.log(level, *refusal_);
 }
 
+void Workspace::fall_back_on(const std::filesystem::path& folder) {
+  std::error_code failure;
+  if (!follows_roots_ || initial_ == Folders{folder} || !is_directory(folder, failure)) return;
+  initial_ = {folder};
+  adopt(roots_);
+}
+
 void Workspace::adopt(const Folders& roots) {
+  roots_ = roots;
   Folders usable;
   Folders as_named;
   for (const auto& root : roots) {

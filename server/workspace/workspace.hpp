@@ -10,7 +10,8 @@
 
 namespace server {
 
-/// The workspace folders: those that the person chose, else the client's roots, else the current directory.
+/// The workspace folders: those that the person chose, else the client's roots, else the folder that
+/// its calls name, else the current directory.
 class Workspace {
  public:
   using Folders = std::vector<std::filesystem::path>;
@@ -23,6 +24,8 @@ class Workspace {
   [[nodiscard]] bool follows_roots() const { return follows_roots_; }
   /// Roots that are no directory here are skipped: the client may be on another machine.
   void adopt(const Folders& roots);
+  /// Takes this folder in place of the current directory.
+  void fall_back_on(const std::filesystem::path& folder);
 
   /// Never empty.
   [[nodiscard]] const Folders& folders() const { return folders_; }
@@ -38,6 +41,7 @@ class Workspace {
   Log& log_;
   bool follows_roots_;
   Folders initial_;
+  Folders roots_;
   Folders folders_;
   std::optional<std::string> refusal_;
 };

@@ -30,7 +30,7 @@ struct Bearings {
   bool in_doubt = false;
 };
 
-/// What belongs to one client, and not to the shells.
+/// What belongs to one client, or to one of its conversations, and not to the shells.
 struct ClientScope {
   /// The process that stands for a client, if that is not this one.
   struct Origin {
@@ -53,6 +53,11 @@ struct ClientScope {
   Folders workspace;
   /// Nothing until it has needed a shell, or has taken over another client's.
   std::optional<Route> route;
+  /// The shells in the routes of all the client's conversations.
+  std::shared_ptr<std::vector<std::weak_ptr<Shell>>> auto_opened =
+      std::make_shared<std::vector<std::weak_ptr<Shell>>>();
+  /// It is a further conversation, whose route no later client takes over.
+  bool is_branch = false;
   /// Nothing until it has had a result, or has taken over another client's.
   std::optional<Bearings> bearings;
   /// It is behind with reading its replies.

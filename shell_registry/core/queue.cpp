@@ -21,7 +21,8 @@ void Queue::submit(ClientScope& client, Request request, Call<CommandResult> cal
   const Turn::Caller caller{.client = client,
                             .arrived = loop_.now() - (loop_.real_now() - arrived),
                             .limit = arrived + client.config.max_wait,
-                            .command_limit = arrived + call.max_wait.value_or(client.config.max_wait)};
+                            .command_limit = arrived + call.max_wait.value_or(client.config.max_wait),
+                            .sandbox = call.sandbox};
   calls_.push_back({caller, std::move(request), std::move(call), loop_.now() + progress_interval});
   if (calls_.size() > max_pending_calls)
     calls_.back().stage = error::OverLimit{error::OverLimit::What::calls, max_pending_calls};

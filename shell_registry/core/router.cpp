@@ -14,15 +14,26 @@ constexpr Duration current_shell_wait = std::chrono::seconds(1);
 /// Past this, the earliest is forgotten. Its shells can still be used by their ids.
 constexpr std::size_t max_departed_clients = 64;
 
-note::SwitchedShell::Cause cause_of_switch(Shell& shell) {
+note::SwitchedShell::Cause cause_of_switch(Shell& shell, const Turn& turn) {
   using enum note::SwitchedShell::Cause;
   if (shell.state() == Shell::State::archived) return cleaned_up;
   if (shell.state() == Shell::State::closed) return closed;
-  return shell.root().exit_code() ? exited : taken;
+  if (shell.root().exit_code()) return exited;
+  return turn.may_use(shell) ? taken : other_policy;
 }
 
 bool is_free(Shell& shell, const Turn& turn) {
   return !shell.root().exit_code() && !shell.root().failure() && !shell.running() && !turn.is_occupied(shell);
+}
+
+/// Finished subagents and earlier policies leave such shells, which would otherwise take every place.
+std::vector<std::shared_ptr<Shell>> free_auto_opened(ClientScope& client, const Turn& turn) {
+  std::erase_if(*client.auto_opened, [](const auto& shell) { return shell.expired(); });
+  std::vector<std::shared_ptr<Shell>> shells;
+  for (const auto& shell : *client.auto_opened) {
+    if (is_free(*shell.lock(), turn)) shells.push_back(shell.lock());
+  }
+  return shells;
 }
 
 bool has_workspace(const ClientScope& client) {
@@ -133,13 +144,13 @@ Router::Routing Router::shell_for_command(std::optional<std::string>& directory,
   if (stays_current && turn.can_wait_until(turn.caller->arrived + current_shell_wait)) return Later{};
   const bool connecting =
       current && !stays_current && current->root().entering() && current->root().base() == nullptr;
-  if (connecting || (current && is_free(*current, turn))) return Choice{current};
+  if (current && turn.may_use(*current) && (connecting || is_free(*current, turn))) return Choice{current};
 
   auto copy = copy_of_current(directory, turn);
   if (auto* error = std::get_if<Error>(&copy)) return std::move(*error);
   const auto shell = std::get<0>(copy);
   if (current)
-    shell->commons().notes.emplace_back(note::SwitchedShell{current->id(), cause_of_switch(*current)});
+    shell->commons().notes.emplace_back(note::SwitchedShell{current->id(), cause_of_switch(*current, turn)});
   if (!stays_current) {
     route->current = shell;
     route->has_lost_directory = false;
@@ -162,18 +173,21 @@ Outcome<std::shared_ptr<Shell>> Router::copy_of_current(std::optional<std::strin
 
   for (const auto& opened : route.auto_opened) {
     auto shell = opened.lock();
-    if (!is_free(*shell, turn)) continue;
+    if (!is_free(*shell, turn) || !turn.may_use(*shell)) continue;
     if (route.current)
       shell->root().copy_state({route.current->id(), route.current->root().saved_state(), followed});
     return shell;
   }
   const bool starts_in_workspace = from == nullptr && (client.config.via || has_workspace(client));
-  const auto spare = !route.current && starts_in_workspace ? table_.take_spare(client) : nullptr;
+  const auto& sandbox = turn.caller->sandbox;
+  const auto spare = !route.current && !sandbox && starts_in_workspace ? table_.take_spare(client) : nullptr;
+  if (!spare) table_.free_place_among(free_auto_opened(client, turn));
   auto opened = spare ? spare
                       : table_.open({.directory = starts_in_workspace ? std::nullopt : directory}, client,
-                                    route.current);
+                                    sandbox, route.current);
   if (const auto* shell = std::get_if<0>(&opened)) {
     route.auto_opened.push_back(*shell);
+    client.auto_opened->push_back(*shell);
     client.route = std::move(route);
   }
   return opened;
@@ -214,6 +228,7 @@ Router::Routing Router::command_to_read(Time deadline, Turn& turn) {
 void Router::on_departure(ClientScope& client) {
   // A reply that the loop still holds keeps the client, but no shell may outlive its host.
   auto route = std::exchange(client.route, std::nullopt);
+  if (client.is_branch) return;
   if (route && !route->current) route.reset();
   if (route || client.bearings.value_or(Bearings()).in_doubt)
     departed_.push_front({client.folders(), std::move(route), client.bearings});

@@ -48,6 +48,7 @@ Seating seat_inside(const std::shared_ptr<Shell>& shell, const Seat& seat, Turn&
 }
 
 Seating seat_in(const std::shared_ptr<Shell>& shell, const Seat& seat, Turn& turn) {
+  if (!turn.may_use(*shell)) return error::OtherPolicy{shell->id()};
   shell->touch();
   if (turn.is_occupied(*shell) && turn.can_wait_until()) return Later{};
   if (seat.awaited && shell->commons().entry_failure) return *shell->commons().entry_failure;

@@ -24,6 +24,11 @@ bool answers_to(Shell& shell, std::string_view id_or_name) {
   return shell.id() == id_or_name || shell.root().spec().name == id_or_name;
 }
 
+bool is_resting(Shell& shell) {
+  return shell.state() == Shell::State::open && !shell.running() &&
+         !shell.level().driver().plan().restoring();
+}
+
 /// Gives the request the launcher of the configuration, or of the shell that it copies.
 std::optional<Error> choose_launcher(OpenRequest& request, Shell* source, const Config& config) {
   using enum error::BadRequest::Fault;
@@ -55,6 +60,7 @@ std::optional<Error> ShellTable::check_name(const std::string& name) const {
 }
 
 Outcome<std::shared_ptr<Shell>> ShellTable::open(OpenRequest request, const ClientScope& client,
+                                                 const std::shared_ptr<const ClientSandbox>& sandbox,
                                                  std::shared_ptr<Shell> source) {
   if (request.from) {
     auto found = find_readable(*request.from);
@@ -75,6 +81,8 @@ Outcome<std::shared_ptr<Shell>> ShellTable::open(OpenRequest request, const Clie
   auto made = make_shell_spec(next_id(), request, client);
   if (auto* error = std::get_if<Error>(&made)) return std::move(*error);
   ShellSpec& spec = std::get<ShellSpec>(made);
+  if (sandbox) spec.policy = sandbox->policy;
+  if (request.sandboxed) spec.client_sandbox = sandbox;
   if (source) {
     const ShellSpec& original = source->root().spec();
     if (spec.program == original.program) {
@@ -198,6 +206,16 @@ bool ShellTable::make_room() {
   return true;
 }
 
+void ShellTable::free_place_among(const std::vector<std::shared_ptr<Shell>>& shells) {
+  if (config_.idle_timeout == Duration::zero() || make_room()) return;
+  std::shared_ptr<Shell> oldest;
+  for (const auto& shell : shells) {
+    if (!is_resting(*shell) || shell->root().saved_state()->pending || shell->level().holds_work()) continue;
+    if (!oldest || shell->commons().last_used < oldest->commons().last_used) oldest = shell;
+  }
+  if (oldest) archive(oldest);
+}
+
 void ShellTable::close(const std::shared_ptr<Shell>& shell, const std::function<void()>& done) {
   std::erase_if(entries_, [&](const Entry& entry) { return entry.shell == shell; });
   std::erase(archived_, shell);
@@ -245,11 +263,9 @@ Time ShellTable::expire(Time now) {
   for (auto index = entries_.size(); index-- > 0;) {
     Entry& entry = entries_[index];
     const auto shell = entry.shell;
-    const ShellDriver& driver = shell->level().driver();
     if (shell->root().failure()) {
       close(shell, {});
-    } else if (shell->state() == Shell::State::open && !shell->running() && !driver.plan().restoring() &&
-               overdue(std::max(shell->commons().last_used, entry.held_work))) {
+    } else if (is_resting(*shell) && overdue(std::max(shell->commons().last_used, entry.held_work))) {
       if (shell->level().holds_work()) {
         overdue(entry.held_work = now);
       } else {

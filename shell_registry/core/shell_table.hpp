@@ -27,9 +27,12 @@ class ShellTable {
 
   /// `source` is a shell of which it is to be a copy, unless the request names one.
   Outcome<std::shared_ptr<Shell>> open(OpenRequest request, const ClientScope& client,
+                                       const std::shared_ptr<const ClientSandbox>& sandbox,
                                        std::shared_ptr<Shell> source = nullptr);
   /// `done` runs when its processes and files are gone.
   void close(const std::shared_ptr<Shell>& shell, const std::function<void()>& done);
+  /// If there is no place for another shell, cleans up early whichever of these has been idle longest.
+  void free_place_among(const std::vector<std::shared_ptr<Shell>>& shells);
   /// Clears away shells that failed to start or have been idle too long, and a spare that is of no use.
   /// Returns when to call it again.
   Time expire(Time now);

@@ -48,6 +48,8 @@ Start execute(ExecuteRequest& request, Turn& turn, const ShellTable& table, Rout
 }
 
 Start start_on(const ShellPtr& shell, InputRequest& request, Turn& turn) {
+  // A call without limits gains nothing from a confined program, so a REPL stays usable when they are lifted.
+  if (turn.caller->sandbox && !turn.may_use(*shell)) return error::OtherPolicy{shell->id()};
   shell->touch();
   const auto command = shell->running();
   if (turn.is_occupied(*shell) || (command && !command->begun) || shell->level().entering_unaided())

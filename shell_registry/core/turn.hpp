@@ -23,6 +23,7 @@ struct Turn {
     /// client that gave up on the call would cancel its command.
     Time limit;
     Time command_limit;
+    std::shared_ptr<const ClientSandbox> sandbox;
     bool has_had_turn = false;
     /// The shell that is looking for an inner one on its behalf. A copy has one for each of its two files.
     std::array<std::shared_ptr<Shell>, 2> awaited;
@@ -37,6 +38,11 @@ struct Turn {
   /// Whether an earlier call, a stop or some quick work on a file is under way there.
   [[nodiscard]] bool is_occupied(Shell& shell) const {
     return taken.contains(&shell) || shell.stopping() || shell.is_briefly_busy();
+  }
+  /// Whether the shell was opened under the call's policy.
+  [[nodiscard]] bool may_use(Shell& shell) const {
+    const std::string& policy = shell.root().spec().policy;
+    return caller->sandbox ? policy == caller->sandbox->policy : policy.empty();
   }
   [[nodiscard]] const Config& config() const { return caller->client.config; }
 

@@ -72,6 +72,8 @@ Launch launch_for(const ShellSpec& spec, bool load_rc) {
                 .size = spec.size,
                 .writable = spec.writable,
                 .isolation = spec.isolation,
+                .client_sandbox = spec.client_sandbox,
+                .launcher_environment = spec.inherited,
                 .terminal_input = spec.dialect->needs_terminal_input(),
                 .heeds_alerts = spec.dialect->heeds_alerts(),
                 .grace = spec.grace};

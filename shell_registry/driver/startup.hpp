@@ -51,6 +51,10 @@ struct ShellSpec {
   Duration grace{};
   std::optional<Folders> writable;
   std::optional<Isolation> isolation;
+  /// The `ClientSandbox::policy` of the calls that it takes. Empty for calls that have none.
+  std::string policy;
+  /// Null if there is no policy, or the shell has been let out of it.
+  std::shared_ptr<const ClientSandbox> client_sandbox;
   /// If set, this shell only runs the launcher.
   std::optional<Via> via;
   /// user@host, for a shell that a command has led to.

@@ -35,8 +35,9 @@ struct SystemTools {
 };
 
 struct Launch {
-  /// The private folder in which the shell can write. A confined one can only in its own TMPDIR.
-  [[nodiscard]] std::string writable_folder() const { return writable ? shell_id + "/tmp" : shell_id; }
+  [[nodiscard]] bool is_confined() const { return writable || client_sandbox; }
+  /// The private folder in which the shell can write. A confined one must not reach its command file.
+  [[nodiscard]] std::string writable_folder() const { return is_confined() ? shell_id + "/tmp" : shell_id; }
 
   /// Names the shell's private folder.
   std::string shell_id;
@@ -51,6 +52,9 @@ struct Launch {
   std::optional<Folders> writable;
   /// What else is closed to a process that has `writable`.
   std::optional<Isolation> isolation;
+  std::shared_ptr<const ClientSandbox> client_sandbox;
+  /// What that sandbox's launcher gets. It is not confined, so it gets no variable that a call has chosen.
+  Variables launcher_environment;
   /// Makes the terminal stdin, and the control channel a pipe at descriptor 3.
   bool terminal_input = false;
   /// See `Dialect::heeds_alerts`.

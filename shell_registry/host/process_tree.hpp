@@ -22,7 +22,8 @@ struct Survivors {
 struct Job {
   /// "name (pid N)".
   [[nodiscard]] std::string label() const {
-    return (program.empty() ? "a process" : program) + " (pid " + std::to_string(pid) + ")";
+    return (program.empty() ? "a process" : program) + " (pid " + std::to_string(pid_inside.value_or(pid)) +
+           ")";
   }
 
   /// The pid of its first process, on the machine where it runs.
@@ -31,6 +32,8 @@ struct Job {
   std::string program;
   /// The process whose exit code is the job's, as the last of a pipeline is. 0 if it is not known.
   int last_pid = 0;
+  /// What the shell calls `pid`, if it numbers its processes in its own way.
+  std::optional<int> pid_inside;
 };
 
 /// To be asked once a job has ended. It may hold a descriptor.

@@ -20,6 +20,14 @@ class Confinement {
  public:
   virtual ~Confinement() = default;
 
+  /// Starts the shell as `spawn_on_terminal` does, and returns its pid. Throws std::system_error.
+  virtual int start(const Launch& launch, int terminal, int control);
+  /// If the shell is not our child, a socket to its parent, and otherwise -1. The parent writes the shell's
+  /// exit code there as one byte. It keeps the shell's pid from being used again until the socket closes.
+  [[nodiscard]] virtual int keeper() const { return -1; }
+  /// The number by which the shell knows one of its processes.
+  [[nodiscard]] virtual int pid_inside(int pid) const { return pid; }
+
   /// Confines the calling process and all it starts, for good. Call it once, between fork and exec.
   [[nodiscard]] virtual bool enter() const { return true; }
   /// Call this in the parent, after its child `shell` has entered. Throws std::system_error.

@@ -68,7 +68,8 @@ ShellInfo describe(Shell& shell) {
           .command = running ? std::optional(running->text) : std::nullopt,
           .exit_code = latest ? latest->exit_code() : std::nullopt,
           .prompt = launcher_asks ? std::optional(commons.console.terminal().cursor_line()) : std::nullopt,
-          .secret = launcher_asks && commons.console.wait()->secret};
+          .secret = launcher_asks && commons.console.wait()->secret,
+          .unsandboxed = !shell.root().spec().policy.empty() && !shell.root().spec().client_sandbox};
 }
 
 bool is_elsewhere(Shell& shell, const Command* command) {
@@ -97,6 +98,7 @@ CommandResult report(Shell& shell, Command* command, const Presence& reader, boo
                        .shell_status = status_of(shell),
                        .directory = shell.location().directory(),
                        .inside = shell.location().spec().place,
+                       .in_client_sandbox = shell.root().spec().client_sandbox != nullptr,
                        .status = shell.root().exit_code() ? CommandStatus::crashed : CommandStatus::completed,
                        .notes = std::exchange(commons.notes, {})};
   if (command != nullptr) {

@@ -16,8 +16,8 @@ namespace shell_registry {
 /// save.
 class Guardian {
  public:
-  /// Where a session's programs write.
-  enum class Outlet : char { terminal = 't', pipe = 'p' };
+  /// What must stay open for a session: where its programs write, and `Confinement::keeper`.
+  enum class Outlet : char { terminal = 't', pipe = 'p', keeper = 'k' };
 
   Guardian() = default;
   Guardian(const Guardian&) = delete;

@@ -157,8 +157,8 @@ class LocalMachine final : public Machine {
     if (orders.stage == exiting) ending.shell->control().close();
     // Its descriptors are then free for looking at processes, should no others be left.
     if (ending.shell && orders.stage >= killing) {
-      for (const auto outlet : {Guardian::Outlet::terminal, Guardian::Outlet::pipe})
-        guardian_.hold(session, outlet, -1);
+      using enum Guardian::Outlet;
+      for (const auto outlet : {terminal, pipe, keeper}) guardian_.hold(session, outlet, -1);
       ending.shell.reset();
     }
     ending.next_step = loop_.at(loop_.now() + pause, [this, session, is_done = orders.stage == done] {

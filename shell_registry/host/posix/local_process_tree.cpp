@@ -124,7 +124,8 @@ std::vector<std::string> LocalProcessTree::take_suspended() {
   for (const Process& process : session_.members_except_shell()) {
     if (process.state != 'T') continue;
     suspended.insert(process.pid);
-    if (!reported_suspended_.contains(process.pid)) labels.push_back(process.label());
+    if (reported_suspended_.contains(process.pid)) continue;
+    labels.push_back(Process{.pid = confinement_.pid_inside(process.pid), .name = process.name}.label());
   }
   reported_suspended_ = std::move(suspended);
   return labels;
@@ -159,7 +160,9 @@ std::vector<Job> LocalProcessTree::jobs_left() {
     if (in_shells_group && has_member(started, {.pid = process.parent})) continue;
     const int first = in_shells_group ? process.pid : process.group;
     auto job = std::ranges::find(jobs, first, &Job::pid);
-    if (job == jobs.end()) job = jobs.insert(job, {first, process.name});
+    if (job == jobs.end())
+      job = jobs.insert(
+          job, {.pid = first, .program = process.name, .pid_inside = confinement_.pid_inside(first)});
     if (!has_member(started, {.pid = process.parent})) job->last_pid = process.pid;
   }
   return jobs;

@@ -1,11 +1,15 @@
 #include "shell_registry/host/posix/local_shell.hpp"
 
+#include <cerrno>
+#include <csignal>
 #include <memory>
 #include <optional>
 #include <system_error>
 #include <utility>
 
+#include <fcntl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "shell_registry/host/machine.hpp"
 #include "shell_registry/host/posix/local_control_channel.hpp"
@@ -30,21 +34,25 @@ class LocalShell final : public ShellProcess {
         pipe_(loop, files, *confinement_, launch.writable_folder(),
               [this, &guardian](int fifo) { guardian.hold(tree_.pid(), Guardian::Outlet::pipe, fifo); }),
         control_(loop, launch, files, pty_, *confinement_),
-        tree_(spawn_on_terminal(launch, pty_.slave(), control_.take_shell_end().get(), *confinement_), pty_,
-              *confinement_, guardian, launch.heeds_alerts) {
+        tree_(confinement_->start(launch, pty_.slave(), control_.take_shell_end().get()), pty_, *confinement_,
+              guardian, launch.heeds_alerts) {
+    const int keeper = confinement_->keeper();
     try {
       confinement_->supervise(tree_.pid());
-      exit_.emplace(loop, watch_exit(tree_.pid()));
+      exit_.emplace(loop, keeper < 0
+                              ? watch_exit(tree_.pid())
+                              : base::Descriptor(::fcntl(keeper, F_DUPFD_CLOEXEC, 0), "starting a shell"));
     } catch (const std::system_error&) {
       discard_child(tree_.pid());
       throw;
     }
     guardian.set_orders({.session = tree_.pid(),
                          .shell_name = os::read_process(tree_.pid()).value_or(Process()).name,
-                         .nohup_jobs = launch.writable ? NohupJobs::ended : NohupJobs::spared,
+                         .nohup_jobs = launch.is_confined() ? NohupJobs::ended : NohupJobs::spared,
                          .grace = launch.grace});
     guardian.hold(tree_.pid(), Guardian::Outlet::terminal, pty_.master());
-    await_exit();
+    if (keeper >= 0) guardian.hold(tree_.pid(), Guardian::Outlet::keeper, keeper);
+    keeper >= 0 ? await_keeper(guardian) : await_exit();
   }
 
   [[nodiscard]] Tty& tty() override { return pty_; }
@@ -64,6 +72,26 @@ class LocalShell final : public ShellProcess {
       exit_code_ = exit.si_code == CLD_EXITED ? exit.si_status : 128 + exit.si_status;
       loop_.wake();
     });
+  }
+
+  void await_keeper(Guardian& guardian) {
+    exit_->when_readable([this, &guardian] {
+      unsigned char code = 0;
+      const ssize_t size = ::read(exit_->get(), &code, 1);
+      const bool keeper_lives = size > 0 || (size < 0 && errno == EAGAIN);
+      if (size > 0) exit_code_ = code;
+      keeper_lives ? await_keeper(guardian) : abandon_session(guardian);
+      loop_.wake();
+    });
+  }
+
+  /// A command has killed the keeper. The session's id may now pass to a stranger, so it is never used again.
+  void abandon_session(Guardian& guardian) {
+    SessionKiller::Orders orders = guardian.orders(tree_.pid());
+    for (const Process& process : session_members({&orders.session, 1})) send_signal(process, SIGKILL);
+    orders.stage = SessionKiller::Stage::done;
+    guardian.set_orders(orders);
+    exit_code_ = exit_code_.value_or(128 + SIGKILL);
   }
 
   AsioLoop& loop_;

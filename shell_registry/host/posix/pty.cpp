@@ -36,7 +36,7 @@ constexpr const char* opening_terminal = "opening a pseudo-terminal";
 
 base::Descriptor open_master(const std::string& root) {
   constexpr int flags = O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC;
-  const int master = root.empty() ? ::posix_openpt(flags) : ::open((root + "/dev/pts/ptmx").c_str(), flags);
+  const int master = root.empty() ? ::posix_openpt(flags) : ::open((root + "/dev/ptmx").c_str(), flags);
   // The kernel reports running out of terminals as a full disk.
   return {master, master < 0 && errno == ENOSPC ? "no pseudo-terminal is left" : opening_terminal};
 }

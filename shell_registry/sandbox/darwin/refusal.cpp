@@ -1,6 +1,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "shell_registry/registry.hpp"
 #include "shell_registry/sandbox/confinement.hpp"
 
 namespace shell_registry {
@@ -14,6 +15,10 @@ namespace {
 class RefusingConfiner final : public Confiner {
  public:
   std::unique_ptr<Confinement> confinement_for(const Launch& launch) override {
+    if (launch.client_sandbox) {
+      throw std::system_error(ENOTSUP, std::generic_category(),
+                              "a shell can be kept in the client's sandbox only on Linux");
+    }
     if (launch.writable || launch.isolation) refuse_sandbox();
     return std::make_unique<Confinement>();
   }
@@ -25,6 +30,10 @@ class RefusingConfiner final : public Confiner {
 
 std::unique_ptr<Confiner> make_confiner(PrivateFiles& /*files*/) {
   return std::make_unique<RefusingConfiner>();
+}
+
+int keep_shell() {
+  refuse_sandbox();
 }
 
 void require_sandbox(const Sandbox& /*sandbox*/) {

@@ -11,17 +11,16 @@
 #include <system_error>
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sched.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/linux/file_identity.hpp"
-#include "base/posix/open_descriptors.hpp"
 #include "base/posix/programs.hpp"
+#include "base/posix/socket.hpp"
 #include "base/posix/system.hpp"
 #include "base/strings.hpp"
+#include "shell_registry/host/posix/spawn.hpp"
 
 namespace shell_registry {
 namespace {
@@ -82,46 +81,18 @@ class BwrapRun {
 
  private:
   /// With no environment, since bwrap itself is not confined, and a tool's arguments can set LD_PRELOAD.
-  void start(BwrapArguments& arguments, int user_namespace) {
+  void start(const BwrapArguments& arguments, int user_namespace) {
     auto [ours, theirs] = base::open_socket_pair(base::Blocking::yes, "opening a socket");
     socket_ = std::move(ours);
-    std::vector<char*> words;
-    for (std::string& argument : arguments) words.push_back(argument.data());
-    words.push_back(nullptr);
-
-    posix_spawn_file_actions_t files;
-    ::posix_spawn_file_actions_init(&files);
-    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-      ::posix_spawn_file_actions_adddup2(&files, theirs.get(), standard);
-    if (user_namespace >= 0)
-      ::posix_spawn_file_actions_adddup2(&files, user_namespace, user_namespace_descriptor);
-    const int first_unwanted = user_namespace_descriptor + (user_namespace >= 0 ? 1 : 0);
-    for (const int descriptor : base::open_descriptors()) {
-      if (descriptor >= first_unwanted) ::posix_spawn_file_actions_addclose(&files, descriptor);
-    }
-    posix_spawnattr_t attributes;
-    ::posix_spawnattr_init(&attributes);
-    sigset_t all;
-    ::sigfillset(&all);
-    ::posix_spawnattr_setsigdefault(&attributes, &all);
-    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
-
-    const int error = ::posix_spawn(&pid_, words[0], &files, &attributes, words.data(), &words.back());
-    ::posix_spawnattr_destroy(&attributes);
-    ::posix_spawn_file_actions_destroy(&files);
-    if (error != 0) throw std::system_error(error, std::generic_category(), "starting " + arguments[0]);
+    std::vector descriptors(user_namespace_descriptor, theirs.get());
+    if (user_namespace >= 0) descriptors.push_back(user_namespace);
+    pid_ = spawn_helper(arguments, {}, descriptors);
   }
 
   /// Its pid, or nothing if bwrap ends or hangs first.
   std::optional<int> await_placeholder(std::string& said) const {
-    using std::chrono::steady_clock;
-    const auto deadline = steady_clock::now() + bwrap_timeout;
-    while (said.size() < max_bwrap_message) {
-      pollfd readable{.fd = socket_.get(), .events = POLLIN};
-      const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - steady_clock::now());
-      const int ready = ::poll(&readable, 1, std::max(static_cast<int>(left.count()), 0));
-      if (ready < 0 && errno == EINTR) continue;
-      if (ready <= 0) break;
+    const auto deadline = std::chrono::steady_clock::now() + bwrap_timeout;
+    while (said.size() < max_bwrap_message && base::await_readable(socket_.get(), deadline)) {
       std::array<char, 512> buffer{};
       const ssize_t size = ::read(socket_.get(), buffer.data(), buffer.size());
       if (size <= 0) break;

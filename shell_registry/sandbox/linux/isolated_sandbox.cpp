@@ -60,16 +60,6 @@ IsolatedSandbox::IsolatedSandbox(const SharedNamespaces& shared, const View& vie
   child_end_ = base::Descriptor(ends[1]);
 }
 
-std::string IsolatedSandbox::root_path() const {
-  return "/proc/self/fd/" + std::to_string(mounts_->root.get());
-}
-
-std::optional<struct stat> IsolatedSandbox::find_file(const std::string& path) const {
-  struct stat file{};
-  if (::fstat(base::open_in_root(mounts_->root.get(), path.c_str()).get(), &file) != 0) return std::nullopt;
-  return file;
-}
-
 bool IsolatedSandbox::enter() const {
   if (!shared_.join(*mounts_, own_network_) || !drop_capabilities() || !rules_->enforce()) return false;
   const base::Descriptor listener = filter_.enforce();

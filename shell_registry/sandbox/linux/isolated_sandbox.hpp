@@ -2,13 +2,12 @@
 
 #include <memory>
 #include <optional>
-#include <string>
 
 #include "base/posix/descriptor.hpp"
-#include "shell_registry/sandbox/confinement.hpp"
 #include "shell_registry/sandbox/linux/bubblewrap.hpp"
 #include "shell_registry/sandbox/linux/covers.hpp"
 #include "shell_registry/sandbox/linux/landlock.hpp"
+#include "shell_registry/sandbox/linux/rooted_confinement.hpp"
 #include "shell_registry/sandbox/linux/syscall_filter.hpp"
 #include "shell_registry/sandbox/view.hpp"
 
@@ -16,7 +15,7 @@ namespace shell_registry {
 
 /// What confines one isolated shell. There is no PID namespace: the shell is our child, leads its session,
 /// and has the same pids inside and out. Landlock keeps it from signalling or tracing other processes.
-class IsolatedSandbox final : public Confinement {
+class IsolatedSandbox final : public RootedConfinement {
  public:
   /// `writable` has the folders as they are outside, and `private_folders` those in the view in which only
   /// isolated shells make files. `shared` must outlive this. Throws std::system_error.
@@ -29,11 +28,10 @@ class IsolatedSandbox final : public Confinement {
   [[nodiscard]] bool enter() const override;
   void supervise(int shell) override;
   [[nodiscard]] bool renew() override;
-  [[nodiscard]] std::string root_path() const override;
-  [[nodiscard]] bool shows(const std::filesystem::path& path) const override { return mounts_->shows(path); }
-  [[nodiscard]] std::optional<struct stat> find_file(const std::string& path) const override;
 
  private:
+  [[nodiscard]] int root() const override { return mounts_->root.get(); }
+
   const SharedNamespaces& shared_;
   std::shared_ptr<const MountNamespace> mounts_;
   Covers covers_;

@@ -13,6 +13,7 @@
 #include "shell_registry/sandbox/confinement.hpp"
 #include "shell_registry/sandbox/credentials.hpp"
 #include "shell_registry/sandbox/linux/bubblewrap.hpp"
+#include "shell_registry/sandbox/linux/client_sandbox.hpp"
 #include "shell_registry/sandbox/linux/isolated_sandbox.hpp"
 #include "shell_registry/sandbox/linux/landlock.hpp"
 #include "shell_registry/sandbox/protected_files.hpp"
@@ -37,24 +38,14 @@ void prepare_shared_tmp(const fs::path& tmp, View& view) {
   });
 }
 
-class WriteConfinement final : public Confinement {
- public:
-  explicit WriteConfinement(const Paths& writable) : rules_(std::in_place, writable) {}
-
-  [[nodiscard]] bool enter() const override { return rules_->enforce(); }
-  void supervise(int /*shell*/) override { rules_.reset(); }
-
- private:
-  std::optional<WriteRules> rules_;
-};
-
-/// Confines shells with Landlock alone, or isolates them. A server's isolated shells share a network and a
-/// /tmp.
+/// Confines shells with Landlock alone, isolates them, or has a client's launcher confine them. A server's
+/// isolated shells share a network and a /tmp.
 class Isolator final : public Confiner {
  public:
   explicit Isolator(PrivateFiles& files) : files_(files) {}
 
   std::unique_ptr<Confinement> confinement_for(const Launch& launch) override {
+    if (launch.client_sandbox) return enter_client_sandbox(launch, files_);
     if (launch.isolation) return isolate(launch);
     if (launch.writable) return std::make_unique<WriteConfinement>(*launch.writable);
     return std::make_unique<Confinement>();

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "base/posix/descriptor.hpp"
+#include "shell_registry/sandbox/confinement.hpp"
 
 namespace shell_registry {
 
@@ -21,6 +24,18 @@ class WriteRules {
 
  private:
   base::Descriptor rules_;
+};
+
+/// Confines a shell's writes, and nothing else.
+class WriteConfinement final : public Confinement {
+ public:
+  explicit WriteConfinement(const Folders& writable) : rules_(std::in_place, writable) {}
+
+  [[nodiscard]] bool enter() const override { return rules_->enforce(); }
+  void supervise(int /*shell*/) override { rules_.reset(); }
+
+ private:
+  std::optional<WriteRules> rules_;
 };
 
 }  // namespace shell_registry

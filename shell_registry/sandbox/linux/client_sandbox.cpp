@@ -1,0 +1,161 @@
+#include "shell_registry/sandbox/linux/client_sandbox.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <iterator>
+#include <sstream>
+#include <system_error>
+#include <vector>
+
+#include <fcntl.h>
+#include <mntent.h>
+#include <sys/socket.h>
+#include <sys/statvfs.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/posix/signals.hpp"
+#include "base/posix/socket.hpp"
+#include "base/posix/system.hpp"
+#include "base/strings.hpp"
+#include "shell_registry/host/linux/proc.hpp"
+#include "shell_registry/host/posix/processes.hpp"
+#include "shell_registry/host/posix/spawn.hpp"
+#include "shell_registry/sandbox/linux/keeper.hpp"
+#include "shell_registry/sandbox/linux/rooted_confinement.hpp"
+
+namespace shell_registry {
+namespace {
+
+constexpr std::chrono::seconds launcher_timeout{10};
+constexpr std::size_t max_launcher_message = 1000;
+
+[[noreturn]] void refuse_launch(const std::string& why) {
+  throw std::system_error(ENOTSUP, std::generic_category(), why);
+}
+
+/// What the kernel calls a process in each PID namespace that it is in, from ours inwards.
+std::vector<int> pids_by_namespace(int pid) {
+  const std::string status = base::read_proc(proc_path(pid, "status"));
+  const std::string label = "\nNSpid:";
+  const auto line = status.find(label);
+  std::istringstream numbers(line == std::string::npos ? "" : status.substr(line + label.size()));
+  return {std::istream_iterator<int>(numbers), {}};
+}
+
+class LaunchedSandbox final : public RootedConfinement {
+ public:
+  LaunchedSandbox(const std::vector<std::string>& command, const Variables& environment) {
+    const base::Descriptor messages = base::open_unnamed_file("launcher", "starting " + command.front());
+    auto [ours, theirs] = base::open_socket_pair(base::Blocking::no, "opening a socket");
+    const int launcher = spawn_helper(command, environment, {theirs.get(), messages.get(), messages.get()});
+    theirs.close();
+    keeper_ = std::move(ours);
+
+    const bool answered = base::await_readable(keeper_.get(), deadline_);
+    if (!answered) ::kill(-launcher, SIGKILL);
+    // It ends by itself once the keeper has, and may then have mount points to remove.
+    base::start_thread([launcher] { ::waitpid(launcher, nullptr, 0); }).detach();
+    if (answered && receive_call()) return;
+    std::string said(max_launcher_message, '\0');
+    said.resize(std::max<ssize_t>(::pread(messages.get(), said.data(), said.size(), 0), 0));
+    refuse_launch("the client's sandbox needs " + command.front() + ", which " +
+                  (answered ? "failed" : "did not answer in " + base::seconds_text(launcher_timeout) + " s") +
+                  (said.empty() ? "" : " (" + std::string(base::trim(said)) + ")"));
+  }
+
+  int start(const Launch& launch, int terminal, int control) override {
+    const std::string doing = "starting a shell in the client's sandbox";
+    find_protected_places();
+    depth_ = std::max<std::size_t>(pids_by_namespace(shell_).size(), 1) - 1;
+    const base::Descriptor order = base::open_unnamed_file("order", doing);
+    const std::string text = keeper_order(launch);
+    if (std::cmp_not_equal(::write(order.get(), text.data(), text.size()), text.size()))
+      throw base::system_failure(doing);
+    const base::Descriptor socket = std::move(shell_socket_);
+    base::checked(base::send_now(socket.get(), "!", std::array{terminal, control, order.get()}), doing);
+
+    if (!base::await_readable(socket.get(), deadline_)) refuse_launch(doing + " took too long");
+    std::string complaint(max_launcher_message, '\0');
+    complaint.resize(base::checked(::read(socket.get(), complaint.data(), complaint.size()), doing));
+    if (!complaint.empty()) refuse_launch("the client's sandbox is in the way (" + complaint + ")");
+    return shell_;
+  }
+
+  [[nodiscard]] int keeper() const override { return keeper_.get(); }
+
+  [[nodiscard]] int pid_inside(int pid) const override {
+    const auto pids = pids_by_namespace(pid);
+    return depth_ < pids.size() ? pids[depth_] : pid;
+  }
+
+  /// A read-only mount goes when a program outside removes or replaces what it covers, such as .git. The
+  /// client's own shell has a new sandbox for each command, so only one that lasts could then write there.
+  [[nodiscard]] bool renew() override {
+    const auto is_protected = [this](const auto& place) { return is_read_only(place) == true; };
+    if (std::ranges::all_of(protected_, is_protected)) return true;
+    send_signal({.pid = shell_, .session = shell_}, SIGKILL);
+    return false;
+  }
+
+ private:
+  [[nodiscard]] int root() const override { return root_.get(); }
+
+  [[nodiscard]] bool receive_call() {
+    std::array<char, 1> byte{};
+    std::vector<base::Descriptor> received;
+    if (base::receive_now(keeper_.get(), byte, received) != 1 || received.size() != 2) return false;
+    root_ = std::move(received[0]);
+    shell_socket_ = std::move(received[1]);
+    ucred maker{};
+    socklen_t size = sizeof maker;
+    ::getsockopt(shell_socket_.get(), SOL_SOCKET, SO_PEERCRED, &maker, &size);
+    shell_ = maker.pid;
+    return shell_ > 0;
+  }
+
+  /// Nothing if the shell finds nothing there.
+  [[nodiscard]] std::optional<bool> is_read_only(const std::filesystem::path& place) const {
+    struct statvfs mount{};
+    if (::fstatvfs(base::open_in_root(root(), place.c_str()).get(), &mount) != 0) return std::nullopt;
+    return (mount.f_flag & ST_RDONLY) != 0;
+  }
+
+  /// Those are the read-only mounts in writable folders.
+  void find_protected_places() {
+    const auto close = [](std::FILE* file) { ::endmntent(file); };
+    const std::unique_ptr<std::FILE, decltype(close)> mounts(
+        ::setmntent(proc_path(shell_, "mounts").c_str(), "re"));
+    if (!mounts) throw base::system_failure("reading the mounts of the client's sandbox");
+    // The parent comes first, so that no network file system is asked about itself.
+    while (const mntent* mount = ::getmntent(mounts.get())) {
+      const std::filesystem::path place = mount->mnt_dir;
+      if (is_read_only(place.parent_path()) == false && is_read_only(place) == true)
+        protected_.push_back(place);
+    }
+  }
+
+  Time deadline_ = Clock::now() + launcher_timeout;
+  base::Descriptor keeper_;
+  base::Descriptor root_;
+  /// To the keeper's child, until that has become the shell.
+  base::Descriptor shell_socket_;
+  int shell_ = 0;
+  /// How many PID namespaces lie between ours and the shell's.
+  std::size_t depth_ = 0;
+  Folders protected_;
+};
+
+}  // namespace
+
+std::unique_ptr<Confinement> enter_client_sandbox(const Launch& launch, PrivateFiles& files) {
+  // Each of the two forbids the mounts that the other would have to make inside it.
+  if (launch.isolation) refuse_launch("a shell can't be both isolated and in the client's sandbox");
+  const auto command = launch.client_sandbox->launcher(
+      {.readable = files.folder({}), .writable = files.folder(launch.writable_folder())});
+  return std::make_unique<LaunchedSandbox>(command, launch.launcher_environment);
+}
+
+}  // namespace shell_registry

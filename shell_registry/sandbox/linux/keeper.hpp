@@ -1,0 +1,21 @@
+#pragma once
+
+// A client's launcher runs the keeper inside its sandbox, with a socket to the server as stdin. The launcher
+// can't run the shell itself: that would have no terminal of its own, and the sandbox would end with it.
+//
+// 1. The keeper forks. Its child sends the server one byte, the root directory and a new socket, whose maker
+//    the kernel names in the server's own process ids.
+// 2. On that socket, the server sends one byte, a terminal, the control channel and a file with the order.
+// 3. The child becomes the shell, which closes that socket. If it can't, it says why there.
+// 4. The keeper does what `Confinement::keeper` says.
+
+#include <string>
+
+#include "shell_registry/host/machine.hpp"
+
+namespace shell_registry {
+
+/// Tells the keeper's child what to become. It has the launcher's changes to the environment, and keeps them.
+std::string keeper_order(const Launch& launch);
+
+}  // namespace shell_registry
