@@ -101,7 +101,7 @@ struct Busy {
   ShellInfo shell;
   Place place = Place::here;
 };
-/// The shell was opened under another `ClientSandbox::policy` than the call has.
+/// The shell was opened under another `ClientSandbox::policy` than the call has, or no longer keeps it.
 struct OtherPolicy {
   std::string shell_id;
 };

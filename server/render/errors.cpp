@@ -120,8 +120,8 @@ std::string words_for(const error::Busy& e) {
 
 std::string words_for(const error::OtherPolicy& e) {
   return fmt::format(
-      "Nothing was done: {} was opened under another sandbox policy than this call has. It can still be "
-      "read, interrupted and closed. To go on with its state, call create_shell with from {}.",
+      "Nothing was done: {} does not have the sandbox that the client now asks for. It can still be read, "
+      "interrupted and closed. To go on with its state, call create_shell with from {}.",
       e.shell_id, base::in_quotes(e.shell_id));
 }
 

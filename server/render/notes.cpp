@@ -180,7 +180,7 @@ struct Wording {
   std::string operator()(const note::SwitchedShell& n) const {
     // In the order of `Cause`.
     constexpr std::array causes{" was busy", " had exited", " was cleaned up while idle", " was closed",
-                                " is under an earlier sandbox policy"};
+                                " has an outdated sandbox"};
     const auto* copied = find_note<note::StateCopied>(facts);
     return n.from + causes.at(static_cast<std::size_t>(n.cause)) + ", so this ran in " + shell_id +
            (copied ? ". " + note_for(*copied) : ", without its variables.");

@@ -39,10 +39,12 @@ struct Turn {
   [[nodiscard]] bool is_occupied(Shell& shell) const {
     return taken.contains(&shell) || shell.stopping() || shell.is_briefly_busy();
   }
-  /// Whether the shell was opened under the call's policy.
+  /// Whether the shell was opened under the call's policy, and still keeps it.
   [[nodiscard]] bool may_use(Shell& shell) const {
     const std::string& policy = shell.root().spec().policy;
-    return caller->sandbox ? policy == caller->sandbox->policy : policy.empty();
+    if (!caller->sandbox) return policy.empty();
+    const ShellProcess* process = shell.root().driver().process();
+    return policy == caller->sandbox->policy && (process == nullptr || process->is_sandbox_intact());
   }
   [[nodiscard]] const Config& config() const { return caller->client.config; }
 

@@ -74,6 +74,8 @@ class ShellProcess {
   [[nodiscard]] virtual ProcessTree& tree() = 0;
   /// Nothing while the shell runs. 128 + N for signal N.
   [[nodiscard]] virtual std::optional<int> exit_code() const = 0;
+  /// False once the client's sandbox has stopped protecting something that it did at first.
+  [[nodiscard]] virtual bool is_sandbox_intact() const { return true; }
 };
 
 /// The place where shells run. All knowledge of its programs, paths and variables comes from here.

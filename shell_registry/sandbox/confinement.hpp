@@ -34,6 +34,8 @@ class Confinement {
   virtual void supervise(int /*shell*/) {}
   /// Call this before the shell is given a step. If it returns false, it has killed the shell.
   [[nodiscard]] virtual bool renew() { return true; }
+  /// See `ShellProcess::is_sandbox_intact`.
+  [[nodiscard]] virtual bool is_intact() const { return true; }
 
   /// A path by which this process reaches the shell's root directory. Empty if that is ours.
   [[nodiscard]] virtual std::string root_path() const { return ""; }

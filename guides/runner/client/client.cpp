@@ -9,8 +9,10 @@ Json or_empty_object(Json value) {
   return value.is_null() ? Json::object() : std::move(value);
 }
 
-Json tool_params(const std::string& tool, Json arguments) {
-  return {{"name", tool}, {"arguments", or_empty_object(std::move(arguments))}};
+Json tool_params(const std::string& tool, Json arguments, const Json& meta) {
+  Json params{{"name", tool}, {"arguments", or_empty_object(std::move(arguments))}};
+  if (!meta.empty()) params["_meta"] = meta;
+  return params;
 }
 
 Json result_of(Json reply) {
@@ -74,7 +76,7 @@ std::string Client::refused(const std::string& tool, Json arguments) {
 
 ToolResult Client::invoke(const std::string& tool, Json arguments) {
   constexpr int max_rounds = 8;
-  Json params = tool_params(tool, std::move(arguments));
+  Json params = tool_params(tool, std::move(arguments), options.meta);
   for (int round = 0; round < max_rounds; ++round) {
     Json raw = result("tools/call", params);
     if (raw.value("resultType", "") != "input_required") return tool_result(std::move(raw));
@@ -89,7 +91,7 @@ ToolResult Client::invoke(const std::string& tool, Json arguments) {
 }
 
 int Client::begin(const std::string& tool, Json arguments) {
-  return post("tools/call", tool_params(tool, std::move(arguments)));
+  return post("tools/call", tool_params(tool, std::move(arguments), options.meta));
 }
 
 Json Client::finish(int id) {

@@ -27,6 +27,8 @@ struct ClientOptions {
   Seconds max_wait{60};
   /// Whether `received` is kept. Turn it off for long or timed runs.
   bool remember = true;
+  /// Goes into the `_meta` of each tool call.
+  Json meta = Json::object();
 };
 
 /// A JSON-RPC error came where a result was wanted.

@@ -26,6 +26,7 @@ namespace {
 
 /// How long our own exit waits for the cleanup.
 constexpr int cleanup_wait_ms = 500;
+constexpr std::chrono::seconds greeting_timeout{30};
 constexpr std::size_t drained_bytes_a_step = std::size_t{256} << 10;
 
 /// A message is one of these, its text and a NUL.
@@ -41,6 +42,21 @@ enum Verb : char {
 
 std::string message_of(Verb verb, const std::string& text = "") {
   return static_cast<char>(verb) + text;
+}
+
+// The two processes greet each other with the calls that they use later, since a sandbox may deny those.
+
+bool send_greeting(int socket) {
+  return base::send_now(socket, "!") == 1;
+}
+
+bool receive_greeting(int socket) {
+  std::array<char, 1> byte{};
+  std::vector<base::Descriptor> none;
+  // This cause stays if the other process has ended, or is silent.
+  errno = ESRCH;
+  return base::await_readable(socket, Clock::now() + greeting_timeout) &&
+         base::receive_now(socket, byte, none) == 1;
 }
 
 void discard_waiting_output(int descriptor) {
@@ -78,11 +94,10 @@ bool Guardian::ensure_running() {
   theirs.close();
   socket_ = std::move(ours);
   // Until it has left our process group, a signal to the group would take it too.
-  char ready = 0;
-  while (::recv(socket_.get(), &ready, 1, 0) < 0 && errno == EINTR) {
-  }
-  if (ready == 0) throw std::system_error(ESRCH, std::generic_category(), "starting a process");
-  return true;
+  if (send_greeting(socket_.get()) && receive_greeting(socket_.get())) return true;
+  const int error = errno;
+  kill_child();
+  throw std::system_error(error, std::generic_category(), "talking to a helper process over a socket");
 }
 
 void Guardian::set_orders(const SessionKiller::Orders& orders) {
@@ -156,7 +171,7 @@ void Guardian::run_child(int socket) {
   for (int descriptor = 0; descriptor < *wanted.rbegin(); ++descriptor) {
     if (!wanted.contains(descriptor)) ::close(descriptor);
   }
-  base::send_now(socket, "!");
+  if (!receive_greeting(socket) || !send_greeting(socket)) ::_exit(1);
 
   receive_until_closed(socket);
   remove_files();

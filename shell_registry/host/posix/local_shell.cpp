@@ -60,6 +60,7 @@ class LocalShell final : public ShellProcess {
   [[nodiscard]] ControlChannel& control() override { return control_; }
   [[nodiscard]] ProcessTree& tree() override { return tree_; }
   [[nodiscard]] std::optional<int> exit_code() const override { return exit_code_; }
+  [[nodiscard]] bool is_sandbox_intact() const override { return exit_code_ || confinement_->is_intact(); }
 
  private:
   void await_exit() {

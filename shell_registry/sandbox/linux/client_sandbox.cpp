@@ -21,7 +21,6 @@
 #include "base/posix/system.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/host/linux/proc.hpp"
-#include "shell_registry/host/posix/processes.hpp"
 #include "shell_registry/host/posix/spawn.hpp"
 #include "shell_registry/sandbox/linux/keeper.hpp"
 #include "shell_registry/sandbox/linux/rooted_confinement.hpp"
@@ -48,20 +47,21 @@ std::vector<int> pids_by_namespace(int pid) {
 class LaunchedSandbox final : public RootedConfinement {
  public:
   LaunchedSandbox(const std::vector<std::string>& command, const Variables& environment) {
-    const base::Descriptor messages = base::open_unnamed_file("launcher", "starting " + command.front());
+    const std::string need = "the client's sandbox needs " + command.front();
+    base::checked(::access(command.front().c_str(), X_OK), need);
+    const base::Descriptor messages = base::open_unnamed_file("launcher", need);
     auto [ours, theirs] = base::open_socket_pair(base::Blocking::no, "opening a socket");
     const int launcher = spawn_helper(command, environment, {theirs.get(), messages.get(), messages.get()});
     theirs.close();
-    keeper_ = std::move(ours);
 
-    const bool answered = base::await_readable(keeper_.get(), deadline_);
+    const bool answered = base::await_readable(ours.get(), deadline_);
     if (!answered) ::kill(-launcher, SIGKILL);
     // It ends by itself once the keeper has, and may then have mount points to remove.
     base::start_thread([launcher] { ::waitpid(launcher, nullptr, 0); }).detach();
-    if (answered && receive_call()) return;
+    if (answered && receive_call(ours.get())) return;
     std::string said(max_launcher_message, '\0');
     said.resize(std::max<ssize_t>(::pread(messages.get(), said.data(), said.size(), 0), 0));
-    refuse_launch("the client's sandbox needs " + command.front() + ", which " +
+    refuse_launch(need + ", which " +
                   (answered ? "failed" : "did not answer in " + base::seconds_text(launcher_timeout) + " s") +
                   (said.empty() ? "" : " (" + std::string(base::trim(said)) + ")"));
   }
@@ -93,22 +93,20 @@ class LaunchedSandbox final : public RootedConfinement {
 
   /// A read-only mount goes when a program outside removes or replaces what it covers, such as .git. The
   /// client's own shell has a new sandbox for each command, so only one that lasts could then write there.
-  [[nodiscard]] bool renew() override {
-    const auto is_protected = [this](const auto& place) { return is_read_only(place) == true; };
-    if (std::ranges::all_of(protected_, is_protected)) return true;
-    send_signal({.pid = shell_, .session = shell_}, SIGKILL);
-    return false;
+  [[nodiscard]] bool is_intact() const override {
+    return std::ranges::all_of(protected_, [this](const auto& place) { return is_read_only(place) == true; });
   }
 
  private:
   [[nodiscard]] int root() const override { return root_.get(); }
 
-  [[nodiscard]] bool receive_call() {
+  [[nodiscard]] bool receive_call(int socket) {
     std::array<char, 1> byte{};
     std::vector<base::Descriptor> received;
-    if (base::receive_now(keeper_.get(), byte, received) != 1 || received.size() != 2) return false;
+    if (base::receive_now(socket, byte, received) != 1 || received.size() != 3) return false;
     root_ = std::move(received[0]);
-    shell_socket_ = std::move(received[1]);
+    keeper_ = std::move(received[1]);
+    shell_socket_ = std::move(received[2]);
     ucred maker{};
     socklen_t size = sizeof maker;
     ::getsockopt(shell_socket_.get(), SOL_SOCKET, SO_PEERCRED, &maker, &size);
@@ -129,7 +127,6 @@ class LaunchedSandbox final : public RootedConfinement {
     const std::unique_ptr<std::FILE, decltype(close)> mounts(
         ::setmntent(proc_path(shell_, "mounts").c_str(), "re"));
     if (!mounts) throw base::system_failure("reading the mounts of the client's sandbox");
-    // The parent comes first, so that no network file system is asked about itself.
     while (const mntent* mount = ::getmntent(mounts.get())) {
       const std::filesystem::path place = mount->mnt_dir;
       if (is_read_only(place.parent_path()) == false && is_read_only(place) == true)

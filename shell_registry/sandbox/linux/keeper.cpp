@@ -25,8 +25,6 @@
 namespace shell_registry {
 namespace {
 
-constexpr int socket_to_server = STDIN_FILENO;
-
 /// An order is a series of items, each of which has one of these, a text and a NUL.
 enum class OrderItem : char {
   program = 'p',
@@ -73,13 +71,12 @@ void obey_order(int socket) {
   throw base::system_failure("starting " + launch.program + " in " + launch.directory);
 }
 
-[[noreturn]] void become_shell() {
+[[noreturn]] void become_shell(int way_to_keeper) {
   int complaints = STDERR_FILENO;
   try {
-    // This comes first, so that nothing else has the number 3, which the shell's control channel may get.
     const base::Descriptor root(::open("/", O_PATH | O_CLOEXEC), "opening /");
     auto [ours, theirs] = base::open_socket_pair(base::Blocking::yes, "opening a socket");
-    base::checked(base::send_now(socket_to_server, "!", std::array{root.get(), theirs.get()}),
+    base::checked(base::send_now(STDIN_FILENO, "!", std::array{root.get(), way_to_keeper, theirs.get()}),
                   "calling the server");
     theirs.close();
     complaints = ours.release();
@@ -115,8 +112,11 @@ int keep_shell() {
   sigset_t all;
   sigfillset(&all);
   ::sigprocmask(SIG_SETMASK, &all, nullptr);
+  // The launcher holds stdin too, so its end would not tell the server that this process has been killed.
+  auto [server, way_to_keeper] = base::open_socket_pair(base::Blocking::no, "opening a socket");
   const int shell = base::checked(::fork(), "starting a process");
-  if (shell == 0) become_shell();
+  if (shell == 0) become_shell(way_to_keeper.get());
+  way_to_keeper.close();
   // Commands could otherwise take the socket from this process, and report an exit in its name.
   ::prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);
 
@@ -124,8 +124,8 @@ int keep_shell() {
   siginfo_t exit{};
   base::checked(::waitid(P_PID, shell, &exit, WEXITED | WNOWAIT), "waiting for the shell");
   const auto code = static_cast<char>(exit.si_code == CLD_EXITED ? exit.si_status : 128 + exit.si_status);
-  if (::write(socket_to_server, &code, 1) != 1) return 1;
-  return base::await_readable(socket_to_server, Time::max()) ? 0 : 1;
+  if (::write(server.get(), &code, 1) != 1) return 1;
+  return base::await_readable(server.get(), Time::max()) ? 0 : 1;
 }
 
 }  // namespace shell_registry

@@ -3,11 +3,11 @@
 // A client's launcher runs the keeper inside its sandbox, with a socket to the server as stdin. The launcher
 // can't run the shell itself: that would have no terminal of its own, and the sandbox would end with it.
 //
-// 1. The keeper forks. Its child sends the server one byte, the root directory and a new socket, whose maker
-//    the kernel names in the server's own process ids.
-// 2. On that socket, the server sends one byte, a terminal, the control channel and a file with the order.
+// 1. The keeper forks. Its child sends the server one byte, the root directory and two new sockets. The first
+//    leads to the keeper alone, and is `Confinement::keeper`. The second leads to the child, and so the
+//    kernel tells the server the child's pid in the server's own namespace.
+// 2. On the second, the server sends one byte, a terminal, the control channel and a file with the order.
 // 3. The child becomes the shell, which closes that socket. If it can't, it says why there.
-// 4. The keeper does what `Confinement::keeper` says.
 
 #include <string>
 

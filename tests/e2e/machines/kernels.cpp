@@ -18,18 +18,22 @@
 namespace machines {
 namespace {
 
-/// As the seccomp profiles of older containers do.
-void refuse_pidfds() {
-  std::array<sock_filter, 5> rules{{
+void refuse_system_call(unsigned number) {
+  std::array<sock_filter, 4> rules{{
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_pidfd_open, 1, 0),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_pidfd_send_signal, 0, 1),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 1),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
   }};
   const sock_fprog filter{rules.size(), rules.data()};
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) != 0)
     _exit(126);
+}
+
+/// As the seccomp profiles of older containers do.
+void refuse_pidfds() {
+  refuse_system_call(SYS_pidfd_open);
+  refuse_system_call(SYS_pidfd_send_signal);
 }
 
 constexpr const char* gvisor = "gVisor";
@@ -183,6 +187,35 @@ TEST_CASE("A session is joined, listed and stopped without /proc") {
   second.process().stop();
   CHECK(run({harness::built(), "stop", "work"}).status == 0);
   harness::require_no_session_left(t);
+}
+
+TEST_CASE("The server works where a sandbox denies what Codex's does") {
+  Machine t;
+  guide::Launch launch = t.server({"--shell", GENERATE("bash", "sh")});
+  launch.before_exec = [] {
+    for (const unsigned call :
+         {SYS_connect, SYS_accept, SYS_accept4, SYS_bind, SYS_listen, SYS_getpeername, SYS_getsockname,
+          SYS_shutdown, SYS_sendto, SYS_sendmmsg, SYS_recvmmsg, SYS_getsockopt, SYS_setsockopt})
+      refuse_system_call(call);
+  };
+  auto& server = t.connect(launch);
+  server.call("create_shell");
+  require_working(server);
+  server.process().stop();
+  t.require_nothing_left();
+}
+
+TEST_CASE("A denied socket call that the server needs fails the command, and hangs nothing") {
+  const unsigned call = GENERATE(SYS_socketpair, SYS_sendmsg, SYS_recvmsg);
+  CAPTURE(call);
+  Machine t;
+  guide::Launch launch = t.server();
+  launch.before_exec = [call] { refuse_system_call(call); };
+  auto& server = t.connect(launch);
+  server.result("tools/list");
+  says(server.refused("execute_shell_command", {{"command", "true"}}), {"socket"});
+  server.process().stop();
+  t.require_nothing_left();
 }
 
 TEST_CASE("The sandbox refuses to start on a kernel that can't enforce it") {
