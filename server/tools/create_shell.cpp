@@ -96,7 +96,7 @@ Question opening_question(Context context, const OpenRequest& request) {
                     .facts = {"Directory: " + request.directory.value_or(usual_directory)},
                     .hazard = opening_hazard(request)};
   if (leaves_sandbox(context, request)) {
-    if (lines.empty()) question.subject = request.name.value_or("A new shell");
+    if (lines.empty()) question.subject = "create_shell with sandbox: false";
     question.ask = "Open this shell outside the sandbox?";
     question.facts.emplace_back("Every later command in it can use your files and the network.");
   }

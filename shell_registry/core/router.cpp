@@ -11,6 +11,8 @@ namespace {
 
 /// How long a command that names no shell waits for the current one, whose variables it may need.
 constexpr Duration current_shell_wait = std::chrono::seconds(1);
+/// How soon a command tries again, if another shell is being cleaned up to make room for its own.
+constexpr Duration free_place_gap = std::chrono::milliseconds(5);
 /// Past this, the earliest is forgotten. Its shells can still be used by their ids.
 constexpr std::size_t max_departed_clients = 64;
 
@@ -27,11 +29,10 @@ bool is_free(Shell& shell, const Turn& turn) {
 }
 
 /// Finished subagents and earlier policies leave such shells, which would otherwise take every place.
-std::vector<std::shared_ptr<Shell>> free_auto_opened(ClientScope& client, const Turn& turn) {
-  std::erase_if(*client.auto_opened, [](const auto& shell) { return shell.expired(); });
+std::vector<std::shared_ptr<Shell>> free_auto_opened(const Turn& turn) {
   std::vector<std::shared_ptr<Shell>> shells;
-  for (const auto& shell : *client.auto_opened) {
-    if (is_free(*shell.lock(), turn)) shells.push_back(shell.lock());
+  for (const auto& opened : *turn.caller->client.auto_opened) {
+    if (auto shell = opened.lock(); shell && is_free(*shell, turn)) shells.push_back(std::move(shell));
   }
   return shells;
 }
@@ -147,7 +148,13 @@ Router::Routing Router::shell_for_command(std::optional<std::string>& directory,
   if (current && turn.may_use(*current) && (connecting || is_free(*current, turn))) return Choice{current};
 
   auto copy = copy_of_current(directory, turn);
-  if (auto* error = std::get_if<Error>(&copy)) return std::move(*error);
+  if (auto* error = std::get_if<Error>(&copy)) {
+    const bool retries = std::holds_alternative<error::TooManyShells>(*error) &&
+                         table_.free_place_among(free_auto_opened(turn)) && turn.can_wait_until();
+    if (!retries) return std::move(*error);
+    turn.wake = std::min(turn.wake, turn.now + free_place_gap);
+    return Later{};
+  }
   const auto shell = std::get<0>(copy);
   if (current)
     shell->commons().notes.emplace_back(note::SwitchedShell{current->id(), cause_of_switch(*current, turn)});
@@ -181,12 +188,12 @@ Outcome<std::shared_ptr<Shell>> Router::copy_of_current(std::optional<std::strin
   const bool starts_in_workspace = from == nullptr && (client.config.via || has_workspace(client));
   const auto& sandbox = turn.caller->sandbox;
   const auto spare = !route.current && !sandbox && starts_in_workspace ? table_.take_spare(client) : nullptr;
-  if (!spare) table_.free_place_among(free_auto_opened(client, turn));
   auto opened = spare ? spare
                       : table_.open({.directory = starts_in_workspace ? std::nullopt : directory}, client,
                                     sandbox, route.current);
   if (const auto* shell = std::get_if<0>(&opened)) {
     route.auto_opened.push_back(*shell);
+    std::erase_if(*client.auto_opened, [](const auto& earlier) { return earlier.expired(); });
     client.auto_opened->push_back(*shell);
     client.route = std::move(route);
   }

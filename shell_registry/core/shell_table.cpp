@@ -206,14 +206,15 @@ bool ShellTable::make_room() {
   return true;
 }
 
-void ShellTable::free_place_among(const std::vector<std::shared_ptr<Shell>>& shells) {
-  if (config_.idle_timeout == Duration::zero() || make_room()) return;
+bool ShellTable::free_place_among(const std::vector<std::shared_ptr<Shell>>& shells) {
+  if (config_.idle_timeout == Duration::zero()) return false;
   std::shared_ptr<Shell> oldest;
   for (const auto& shell : shells) {
-    if (!is_resting(*shell) || shell->root().saved_state()->pending || shell->level().holds_work()) continue;
+    if (!is_resting(*shell) || shell->level().holds_work()) continue;
     if (!oldest || shell->commons().last_used < oldest->commons().last_used) oldest = shell;
   }
-  if (oldest) archive(oldest);
+  if (oldest && !oldest->root().saved_state()->pending) archive(oldest);
+  return oldest != nullptr;
 }
 
 void ShellTable::close(const std::shared_ptr<Shell>& shell, const std::function<void()>& done) {

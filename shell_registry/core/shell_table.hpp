@@ -31,8 +31,9 @@ class ShellTable {
                                        std::shared_ptr<Shell> source = nullptr);
   /// `done` runs when its processes and files are gone.
   void close(const std::shared_ptr<Shell>& shell, const std::function<void()>& done);
-  /// If there is no place for another shell, cleans up early whichever of these has been idle longest.
-  void free_place_among(const std::vector<std::shared_ptr<Shell>>& shells);
+  /// Cleans up early whichever of these has been idle longest, unless it has yet to save its state. Returns
+  /// whether there is one that may go, now or then.
+  bool free_place_among(const std::vector<std::shared_ptr<Shell>>& shells);
   /// Clears away shells that failed to start or have been idle too long, and a spare that is of no use.
   /// Returns when to call it again.
   Time expire(Time now);

@@ -28,8 +28,17 @@ class TemporaryFiles final : public PrivateFiles {
 
   /// A sandbox's TMPDIR may hold so many files that deleting them takes seconds.
   void remove_folder(const std::string& name, std::function<void()> done) override {
-    const auto remove = [root = root_, name] {
-      if (!root.empty() && !base::is_foreign(root)) base::remove_own(root / name);
+    std::filesystem::path doomed;
+    if (!root_.empty() && !base::is_foreign(root_)) {
+      // After a shell has failed to start, the next one gets its name at once.
+      doomed = root_ / ("removed-" + std::to_string(++removals_));
+      std::error_code failure;
+      std::filesystem::rename(root_ / name, doomed, failure);
+      if (failure) doomed = root_ / name;
+      if (failure == std::errc::no_such_file_or_directory) doomed.clear();
+    }
+    const auto remove = [doomed] {
+      if (!doomed.empty()) base::remove_own(doomed);
     };
     loop_.offload(remove, done ? std::move(done) : [] {});
   }
@@ -40,6 +49,7 @@ class TemporaryFiles final : public PrivateFiles {
   AsioLoop& loop_;
   Guardian& guardian_;
   std::filesystem::path root_;
+  int removals_ = 0;
 };
 
 class PosixHost final : public Host {

@@ -157,6 +157,14 @@ TEST_CASE("A change of policy holds from that call on, and the state comes along
       {{"output", "1,2\n"}, {"shellId", "shell-1"}});
 }
 
+TEST_CASE("A change of policy needs no second place") {
+  if (!has_namespaces()) return;
+  UnderCodex t({"--max-shells", "1"});
+  output_of(t.client, "kept=yes");
+  t.choose(Mode::read_only);
+  has(t.client.run("echo $kept"), {{"output", "yes\n"}, {"shellId", "shell-2"}});
+}
+
 TEST_CASE("A call that waits for its turn keeps the policy that it carries") {
   if (!has_namespaces()) return;
   UnderCodex t;
@@ -189,7 +197,8 @@ TEST_CASE("A policy that can't be enforced runs nothing, and says why") {
   t.choose(Mode::workspace_write);
   const auto refusal = [&] { return t.client.refused("execute_shell_command", {{"command", "touch ran"}}); };
   t.executable() = "/bin/false";
-  says(refusal(), {"/bin/false", "failed", "sandbox: false"});
+  // Each attempt has the folder's name that the one before had, while that is still being removed.
+  for (int attempt = 0; attempt < 20; ++attempt) says(refusal(), {"/bin/false", "failed", "sandbox: false"});
   t.executable() = "/no/such/codex";
   says(refusal(), {"/no/such/codex", "no such file"});
   t.executable() = GENERATE(Json(), Json("codex"), Json(7));
