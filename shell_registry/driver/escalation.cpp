@@ -17,7 +17,9 @@ constexpr Duration job_grace = 200ms;
 constexpr Duration asking_before_terminate = 200ms;
 constexpr Duration asking_before_kill = 1s;
 constexpr Duration alert_interval = 250ms;
-constexpr Duration abandoning_grace = 1s;
+/// bash forks while it abandons a step, and sleeps for a second if it can't. It gives up on a signal only
+/// once that first sleep is over, so the next alert must come clearly later.
+constexpr Duration abandoning_grace = 1250ms;
 
 /// Nothing tells us when a process that is not our child has ended, so we look: often at first, then less.
 constexpr Duration shortest_poll = 5ms;
