@@ -13,7 +13,8 @@
 //   L;WHOLE          the end of that list. WHOLE is empty if there was no cause to make one
 //   Q                a signal has come: is the command to stop?
 //   P;NUMBER         all that was written to that pipe has been printed
-//   D;HEX            a piece of the shell's state
+//   S;CHECKPOINT     the shell's state follows. CHECKPOINT is empty if it is saved between commands
+//   D;HEX            a piece of it
 //   W;HEX            its directory, if that has control characters in its name
 //   Y                the shell has exited, but its process stays until its jobs have ended or Ctrl-C is typed
 //

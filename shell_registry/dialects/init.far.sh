@@ -111,9 +111,10 @@ __sr_make_pipe() {
   done
 } 2>/dev/null
 
-# In marks, between which a job's output can fall without harm.
+# In marks, between which a job's output can fall without harm. The argument is ".N" at checkpoint N.
 __sr_send_state() (
   \__sr_start_afresh
+  \__sr_far_mark "S;${1#.}"
   \eval "\\set -- $(\command od -An -v -tx1 | \command tr -d ' \n' | \command fold -w 960 | \command tr '\n' ' ')"
   for __sr_part; do
     \__sr_far_mark "D;$__sr_part"

@@ -5,7 +5,7 @@
 __sr_save() {
   __sr[called]=''
   if [[ $1 == /terminal ]]; then
-    __sr_print_state "${2-}" '' | __sr_send_state
+    __sr_print_state "${2-}" '' | __sr_send_state "${3-}"
   # The folder may have been deleted, and another user's may have taken its name.
   elif [[ $1 && -O ${1%/*} ]]; then
     # Under `ulimit -f`, a large file would end the shell.

@@ -4,7 +4,7 @@
 # Arguments: the file, one that sh has no use for, and a suffix for the file's name.
 __sr_save() {
   __sr_state=$1 __sr_called=''
-  case $1 in /terminal) \__sr_print_state | \__sr_send_state ;; esac
+  case $1 in /terminal) \__sr_print_state | \__sr_send_state "${3-}" ;; esac
   \__sr_owns_folder || \return
   case ${3-} in ?*) \command printf '' >|"$1$3" ;; esac
   \__sr_append "$1${3-}" __sr_print_state

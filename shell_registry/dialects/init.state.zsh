@@ -7,7 +7,7 @@ __sr_save() {
   # The first save is that of the start-up.
   [[ -n ${__sr_first_origins+1} ]] || __sr_list_origins __sr_first_origins
   if [[ $1 == /terminal ]]; then
-    __sr_print_state "${2-}" | __sr_send_state
+    __sr_print_state "${2-}" | __sr_send_state "${3-}"
   elif __sr_owns_folder; then
     [[ -z ${3-} ]] || builtin : >|"$1$3"
     __sr_print_state "${2-}" >>|"$1${3-}"

@@ -95,9 +95,7 @@ void StateKeeper::fall_behind() {
   if (saved_->age == Age::current) saved_->age = stage_ == 0 ? Age::before_command : Age::earlier_in_command;
 }
 
-Change StateKeeper::end_command(bool cut_short, ControlChannel& control) {
-  // A far shell may have sent half of a checkpoint, which would stand before the next state.
-  if (cut_short && stage_ + 1 < stages_.size()) control.take_state_file(0);
+Change StateKeeper::end_command() {
   const bool is_saved = change_ == Change::nothing || has_saved_everything_;
   stages_.clear();
   saved_->unsettled_until = {};

@@ -64,7 +64,7 @@ class StateKeeper {
   /// `flags` are those of the mark C.
   void on_checkpoint(int number, std::string_view flags, ControlChannel& control, Time now);
   /// What is left to save, now that it has ended.
-  Change end_command(bool cut_short, ControlChannel& control);
+  Change end_command();
   /// The text of a step that saves that much.
   [[nodiscard]] std::string save(std::string_view file, Change unsaved) const;
   /// A step other than a command may have changed variables, so the next save must not go by their names.

@@ -207,15 +207,14 @@ void StepPlan::on_end(const Step& step, bool stopped, const std::string& directo
       return;
     case Kind::command:
     case Kind::exit_trap:
-      return end_command(step, stopped, control);
+      return end_command(step, stopped);
   }
 }
 
-void StepPlan::end_command(const Step& step, bool stopped, ControlChannel& control) {
+void StepPlan::end_command(const Step& step, bool stopped) {
   status_ = step.exit_code;
   const bool cut_short = stopped || step.abandoned || step.exit_code == interrupted_code;
-  const Change unsaved =
-      step.kind == Kind::command ? keeper_.end_command(cut_short, control) : Change::anything;
+  const Change unsaved = step.kind == Kind::command ? keeper_.end_command() : Change::anything;
   if (step.kind == Kind::command && step.set_exit_trap) {
     saved_.has_exit_trap = !cut_short;
     if (cut_short)

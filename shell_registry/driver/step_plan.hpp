@@ -72,7 +72,7 @@ class StepPlan {
   bool prepare_save(Step& step, ShellProcess& process, Time now);
   void schedule_saves(Time now);
   void follow_up(const Step& step, Change unsaved);
-  void end_command(const Step& step, bool stopped, ControlChannel& control);
+  void end_command(const Step& step, bool stopped);
   void collect_state(ControlChannel* control);
 
   const ShellSpec& spec_;

@@ -199,10 +199,6 @@ error::NotEntered FarLink::failure() const {
   return {facts_.dialect != nullptr ? not_set_up : no_answer, limits_.probe};
 }
 
-std::optional<std::string> FarLink::take_state() {
-  return std::exchange(state_text_, "");
-}
-
 void FarLink::on_text(std::string_view bytes) {
   std::erase_if(unechoed_keys_, [&](char key) {
     const auto echo = bytes.find(std::string{'^', static_cast<char>(key + '@')});
@@ -241,7 +237,9 @@ void FarLink::on_mark(std::string_view payload) {
     jobs_.on_line_begun(payload);
   }
   if (kind == "P" && base::parse_number<int>(payload) == open_pipe_) open_pipe_.reset();
-  if (kind == "D" && state_ == State::running) on_state(payload);
+  if (kind == "S" && state_ == State::running)
+    states_.begin(base::parse_number<int>(payload).value_or(FarStates::no_checkpoint));
+  if (kind == "D" && state_ == State::running) states_.add(from_hex(payload));
   if (kind == "Q" && outgoing_.empty()) {
     outgoing_ = far::answer(nonce_, abandoned_ || !signal_handled_.value_or(false));
     flush();
@@ -288,12 +286,6 @@ void FarLink::on_gate() {
   printed_ = false;
   unechoed_keys_.clear();
   deliver();
-}
-
-void FarLink::on_state(std::string_view hex) {
-  const auto bytes = state_text_ ? from_hex(hex) : std::nullopt;
-  if (bytes) *state_text_ += *bytes;
-  if (!bytes || state_text_->size() > ShellState::max_bytes) state_text_.reset();
 }
 
 }  // namespace shell_registry

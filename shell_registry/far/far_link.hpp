@@ -9,6 +9,7 @@
 #include "shell_registry/dialects/far.hpp"
 #include "shell_registry/errors.hpp"
 #include "shell_registry/far/far_jobs.hpp"
+#include "shell_registry/far/far_states.hpp"
 #include "shell_registry/host/event_loop.hpp"
 #include "shell_registry/host/machine.hpp"
 #include "shell_registry/terminal/marks.hpp"
@@ -99,8 +100,7 @@ class FarLink final : MarkScanner::Listener {
   /// Nothing more will be typed.
   void lose();
 
-  /// The state that has been printed since this was last asked. Nothing if it was malformed or too long.
-  std::optional<std::string> take_state();
+  [[nodiscard]] FarStates& states() { return states_; }
 
   [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] bool broken() const { return state_ == State::lost || state_ == State::unsuitable; }
@@ -130,7 +130,6 @@ class FarLink final : MarkScanner::Listener {
   void on_hello(std::string_view fields);
   void on_fact(std::string_view fields);
   void on_gate();
-  void on_state(std::string_view hex);
   [[nodiscard]] bool answer_is_due() const;
   void await_answer(State state, std::size_t line_bytes = 0);
   void deliver();
@@ -176,7 +175,7 @@ class FarLink final : MarkScanner::Listener {
 
   std::string incoming_;
   std::string being_read_;
-  std::optional<std::string> state_text_ = "";
+  FarStates states_;
 };
 
 }  // namespace shell_registry

@@ -78,7 +78,11 @@ class FarControlChannel final : public ControlChannel {
   std::optional<std::string> state_file() override { return std::string(far::state_file); }
 
   std::optional<std::string> take_state_file(std::size_t max_bytes) override {
-    auto text = link_.take_state();
+    return take_checkpoint(FarStates::no_checkpoint, max_bytes);
+  }
+
+  std::optional<std::string> take_checkpoint(int number, std::size_t max_bytes) override {
+    auto text = link_.states().take(number);
     return text && text->size() <= max_bytes ? std::move(text) : std::nullopt;
   }
 

@@ -24,9 +24,7 @@ class ControlChannel {
   /// Reads and removes that file. Nothing if there is none, or if it is longer.
   virtual std::optional<std::string> take_state_file(std::size_t max_bytes) = 0;
   /// The same for what the running command has saved at a checkpoint: that path with `.NUMBER`.
-  virtual std::optional<std::string> take_checkpoint(int /*number*/, std::size_t max_bytes) {
-    return take_state_file(max_bytes);
-  }
+  virtual std::optional<std::string> take_checkpoint(int number, std::size_t max_bytes) = 0;
 
  protected:
   ~ControlChannel() = default;

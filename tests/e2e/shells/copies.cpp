@@ -1,6 +1,7 @@
 // What a copy gets of a busy shell, and what it keeps of its own start-up.
 
 #include <algorithm>
+#include <csignal>
 
 #include "base/strings.hpp"
 #include "tests/e2e/shells/table.hpp"
@@ -41,6 +42,21 @@ FOR_EACH_ROW("A copy of a busy shell has what its command had set when it starte
 
   shell.client.run("serve() { export IN=1; sleep 600; }; export OUT=1; serve", in_background);
   says(has(shell.client.run("echo $OUT ${IN-none}"), {{"output", "1 none\n"}})["notes"], {"from before"});
+}
+
+// Another shell's state could fill the terminal, and so wait for the server.
+FOR_EACH_ROW("A state is kept when several checkpoints arrive in one read", row.type == "sh", __COUNTER__) {
+  ShellFixture shell(row);
+  shell.run(
+      "until [ -e go ]; do sleep 0.01; done; export A=1; /bin/true; export B=2; touch passed; echo passed; "
+      "sleep 600",
+      in_background);
+  shell.client.process().signal(SIGSTOP);
+  harness::write_file(shell.work / "go", "");
+  harness::eventually("the command is at its end", [&] { return exists(shell.work / "passed"); });
+  shell.client.process().signal(SIGCONT);
+  shell.client.read({{"waitFor", "passed"}});
+  has(shell.client.run("echo $A $B"), {{"output", "1 2\n"}, {"shellId", "shell-2"}});
 }
 
 FOR_EACH_ROW("A copy has what a simple assignment has changed on the side", row.type == "bash", __COUNTER__) {

@@ -22,6 +22,8 @@ TEST_CASE("Whatever a far side prints, calls are answered and no local shell hea
                                                   "\1P;1\a",
                                                   "\1D;6661720000000000\a",
                                                   "\1D;x\a",
+                                                  "\1S;\a",
+                                                  "\1S;1\a",
                                                   "\2B;\3\a",
                                                   "\2E;\3;0;x;ht;../far\a",
                                                   "\2X;\3;1;/far\a",

@@ -79,6 +79,9 @@ class FakeShell final : public Tty, public ControlChannel, public ProcessTree {
   std::optional<std::string> take_state_file(std::size_t /*max_bytes*/) override {
     return std::exchange(saved_, std::nullopt);
   }
+  std::optional<std::string> take_checkpoint(int /*number*/, std::size_t max_bytes) override {
+    return take_state_file(max_bytes);
+  }
 
   [[nodiscard]] int pid() const override { return 1; }
   [[nodiscard]] std::optional<std::string> directory(const std::string& /*claimed*/) const override {
