@@ -1,0 +1,52 @@
+// Keeps the server's own tools from being a way around the user's Bash rules and Claude Code's sandbox.
+
+import { followUpNamed } from './follow-up.js';
+
+/** @import { Check, Engine, Hook, Verdict } from 'claude-code' */
+
+/**
+ * Our shells run outside Claude Code's sandbox, so they are not used while it is on.
+ * @param {Engine} $
+ */
+export async function isSandboxed($) {
+  if ((await $.settings.read()).sandbox?.enabled) return true;
+  // A host or a variable can switch it on without that setting. If it is off, this starts nothing.
+  return $.process.run(['true'], { sandbox: true }).then(() => true, () => false);
+}
+
+/** @type {Hook<{ tool: string }, { isOffered: boolean }>} */
+export async function offerServerTool(_$, e, next) {
+  return followUpNamed(e.tool) ? next(e) : { isOffered: false };
+}
+
+/** @type {Hook<Check, Verdict>} */
+export async function checkServerTool($, e, next) {
+  if (next.origin.plugin === $.plugin.name) return next(e);
+  const name = followUpNamed(e.tool);
+  if (!name) return { decision: 'deny', reason: 'Use Bash, which runs in these shells.' };
+
+  const verdict = await next(e);
+  // Without a rule or a hook behind it, this is only the question that any MCP tool gets.
+  const isStockQuestion = verdict.decision === 'ask' && !verdict.rule && !verdict.hook && !verdict.plugin && !e.ceiling;
+  // Reading or stopping a command needs no more approval than starting it had.
+  if (name !== 'send_input_to_shell') return isStockQuestion ? { decision: 'allow' } : verdict;
+  if (verdict.decision === 'deny') return verdict;
+  if (await isSandboxed($)) return { decision: 'deny', reason: 'That command runs outside the sandbox, which is on.' };
+
+  // The program may be a shell, so what is typed is held to the rules for a command.
+  const asCommand = await $.tool.check({ tool: 'Bash', input: { command: typedText(e.input) || ':' } });
+  if (asCommand.decision !== 'allow' && asCommand.rule) return { decision: asCommand.decision, reason: asCommand.reason };
+  // A narrower rule allows a command, which says nothing of what the same words mean to another program.
+  const isAllBashAllowed = asCommand.decision === 'allow' && /^Bash(\(\*\))?$/.test(asCommand.rule ?? '');
+  return isStockQuestion && isAllBashAllowed ? { decision: 'allow' } : verdict;
+}
+
+/** @param {Check['input']} input */
+function typedText({ input, includeNewline, keys }) {
+  const pressed = [keys ?? []].flat().map(String).map((key) => {
+    if (/^type:/i.test(key)) return key.slice('type:'.length);
+    if (/^space$/i.test(key)) return ' ';
+    return key.length === 1 ? key : '\n';
+  });
+  return [input ?? '', String(includeNewline) === 'false' ? '' : '\n', ...pressed].join('').trim();
+}
