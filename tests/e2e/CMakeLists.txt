@@ -1,5 +1,6 @@
 add_subdirectory(clients)
 add_subdirectory(install)
+add_subdirectory(integrations)
 
 add_suite(shells shells LINK harness)
 add_suite(programs programs LINK harness)

@@ -4,7 +4,7 @@ import { followDirectory, leaveMissingDirectory } from './directory.js';
 import { bashAnswer } from './report.js';
 import { isSandboxed } from './rules.js';
 import { call, hasEnded, maxOutputChars, messageOf } from './server.js';
-import { hasShell, isAtLimit, leaseShell, noticeJobs, openShells } from './shells.js';
+import { currentShell, isAtLimit, leaseShell, noticeJobs, openShells } from './shells.js';
 import { awaitCommand } from './wait.js';
 import { watch } from './watch.js';
 
@@ -47,7 +47,7 @@ export async function runBash($, e, next) {
  * @param {string} cwd Where Claude Code has judged the command to start.
  * @param {AbortSignal} signal
  */
-async function runInShell($, e, { shell, isCurrent, notes }, cwd, signal) {
+async function runInShell($, e, { shell, notes }, cwd, signal) {
   const shellId = shell.id;
   const timeoutMs = e.run_in_background ? 0 : await timeoutOf($, e);
   signal.throwIfAborted();
@@ -65,7 +65,7 @@ async function runInShell($, e, { shell, isCurrent, notes }, cwd, signal) {
 
   noticeJobs(result);
   if (!hasEnded(result)) watch($, shell, result, e.run_in_background ? e.timeout : undefined);
-  else if (isCurrent && result.cwd !== cwd) notes.push(...(await followDirectory($, e.agentId, result.cwd)));
+  notes.push(...(await followDirectory($, e.agentId, result)));
   if (result.status === 'running' && !e.run_in_background) notes.push(`The wait ended after ${timeoutMs / 1000} s.`);
   return bashAnswer(e, result, notes);
 }
@@ -79,7 +79,7 @@ async function runInShell($, e, { shell, isCurrent, notes }, cwd, signal) {
  */
 async function runWithoutShell(e, next, error) {
   // The command may count on the agent's state, which is still there to be had.
-  if (isAtLimit(error) && hasShell(e.agentId)) {
+  if (isAtLimit(error) && currentShell(e.agentId)) {
     const taken = openShells().map(({ id, command }) => `${id}: ${JSON.stringify(command.slice(0, 80))}`);
     return { deny: ['Nothing ran: all shells are taken. Wait, or end a command with interrupt_shell.', ...taken].join('\n') };
   }

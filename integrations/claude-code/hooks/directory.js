@@ -2,17 +2,25 @@
 // command starts there, and a `cd` lasts only by being repeated in the built-in shell, which also decides whether the
 // user's working directories allow it.
 
+import { hasEnded } from './server.js';
+import { currentShell } from './shells.js';
+
 /** @import { Engine } from 'claude-code' */
+/** @import { Result } from './server.js' */
 
 /**
  * Returns a note if the next command won't start in the directory in which this one ended.
  * @param {Engine} $
  * @param {string | undefined} agentId
- * @param {string} directory
+ * @param {Result} result
  */
-export async function followDirectory($, agentId, directory) {
+export async function followDirectory($, agentId, result) {
+  const shell = currentShell(agentId);
+  if (!hasEnded(result) || shell?.id !== result.shellId || shell.startedIn === result.cwd) return [];
+  // The session has moved since the command began, as into a worktree.
+  if (shell.startedIn !== (await $.session.cwd())) return [];
   // A subagent's directory is fixed, and a `cd` that is made for it would move its parent.
-  const hasMoved = !agentId && (await enter($, directory));
+  const hasMoved = !agentId && (await enter($, result.cwd));
   if (hasMoved) return [];
   return [`The next command starts in ${JSON.stringify(await $.session.cwd())} again.`];
 }

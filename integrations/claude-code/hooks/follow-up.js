@@ -1,5 +1,6 @@
 // Serves the model's calls that read, answer or stop a command which Bash has started.
 
+import { followDirectory } from './directory.js';
 import { followUpText, toolPrefix } from './report.js';
 import { call, maxOutputChars } from './server.js';
 import { noticeJobs } from './shells.js';
@@ -26,7 +27,9 @@ export async function followUp($, e, next) {
 
   if (Number(args.timeoutSeconds) > maxTimeoutSeconds) args.timeoutSeconds = maxTimeoutSeconds;
   if (Number(args.maxOutputChars) > maxOutputChars) args.maxOutputChars = maxOutputChars;
-  const result = await visit(call($, name, args), name === 'send_input_to_shell');
+  const hasTyped = name === 'send_input_to_shell';
+  const result = await visit(call($, name, args), hasTyped);
   noticeJobs(result);
-  return { result: followUpText(result, agentId) };
+  const notes = await followDirectory($, agentId, result);
+  return { result: followUpText(result, notes, { agentId, hasTyped }) };
 }

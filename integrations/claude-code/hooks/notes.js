@@ -7,7 +7,7 @@ const news = /is a placeholder\.|\bjob .* has ended/;
 
 /** These advise tools that the model doesn't have here, or tell what the plugin tells in its own words. */
 const replaced = [
-  /execute_shell_command|create_shell|close_shell|list_active_shells|without shellId/,
+  /execute_shell_command|create_shell|close_shell|list_active_shells|without shellId|inside: true/,
   /^Answer with send_input_to_shell/,
   /^Command \d+ in \S+ (has ended|is waiting)/,
   /^It got the state of \S+, but not its jobs or open descriptors\.$/,

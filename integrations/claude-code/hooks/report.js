@@ -20,7 +20,7 @@ export function bashAnswer(e, result, notes) {
   const meaning = status === 'completed' && exitCode === 1 ? harmlessExit(e.command, result.output) : undefined;
   const isPlain = status === 'completed' && exitCode === 0;
   const head = meaning ? `Exit code 1: ${meaning}` : statusOf(result);
-  const text = compose(isPlain ? [] : [head], result, notes, e.agentId);
+  const text = compose(isPlain ? [] : [head], result, notes, adviceOn(result, e.agentId));
   if (status === 'interrupted' || (exitCode && !meaning)) return { deny: text };
   return { result: { stdout: text, stderr: '', interrupted: false } };
 }
@@ -28,10 +28,13 @@ export function bashAnswer(e, result, notes) {
 /**
  * For a call that reads, answers or stops a command.
  * @param {Result} result
- * @param {string | undefined} agentId
+ * @param {string[]} notes The plugin's own.
+ * @param {{ agentId?: string, hasTyped: boolean }} call
  */
-export function followUpText(result, agentId) {
-  return compose([statusOf(result)], result, [], agentId);
+export function followUpText(result, notes, { agentId, hasTyped }) {
+  // A model that has just answered needn't be told how at each of a REPL's prompts.
+  const knowsHow = hasTyped && result.status === 'waiting-for-input';
+  return compose([statusOf(result)], result, notes, knowsHow ? [] : adviceOn(result, agentId));
 }
 
 /**
@@ -86,10 +89,10 @@ function adviceOn({ status, shellId, commandId, omittedLines }, agentId) {
  * @param {string[]} head
  * @param {Result} result
  * @param {string[]} notes
- * @param {string | undefined} agentId
+ * @param {string[]} advice
  */
-function compose(head, result, notes, agentId) {
-  const told = [...notesToTell([...notes, ...(result.notes ?? [])]), ...adviceOn(result, agentId)];
+function compose(head, result, notes, advice) {
+  const told = [...notesToTell([...notes, ...(result.notes ?? [])]), ...advice];
   const top = [...head, ...told.map((note) => `[${note}]`)].join('\n');
   const screen = result.screen && `The screen:\n${result.screen}`;
   return [top, result.output.replace(/\n$/, ''), screen].filter(Boolean).join('\n\n');

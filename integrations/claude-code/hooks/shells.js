@@ -14,9 +14,10 @@ import { call, messageOf } from './server.js';
  * @property {number} users The calls and watches that need it to stay open.
  * @property {boolean} hasJobs Whether a command has left an `&` job, which closing it would end.
  * @property {string} command The latest.
+ * @property {string} startedIn That command's directory.
  * @property {boolean} [isClosed] By the plugin, as opposed to being lost with the server.
  */
-/** @typedef {{ shell: Shell, isCurrent: boolean, notes: string[], release: () => void }} Lease */
+/** @typedef {{ shell: Shell, notes: string[], release: () => void }} Lease */
 
 /** How long a call waits for a parallel call to leave the current shell, before it takes a copy. */
 const queueMs = 1000;
@@ -31,7 +32,7 @@ const turns = new Map();
 export const openShells = () => [...shells];
 
 /** @param {string | undefined} agentId */
-export const hasShell = (agentId) => current.has(agentId);
+export const currentShell = (agentId) => current.get(agentId);
 
 /** @param {unknown} error */
 export const isAtLimit = (error) => messageOf(error).startsWith('Maximum number of shells');
@@ -45,7 +46,7 @@ export const isAtLimit = (error) => messageOf(error).startsWith('Maximum number 
 export async function leaseShell($, { agentId, command, cwd, isBackground }) {
   const endTurn = isBackground ? undefined : await takeTurn($, agentId);
   try {
-    const hadShell = hasShell(agentId);
+    const hadShell = current.has(agentId);
     const listed = await listShells($);
     const own = current.get(agentId);
     const notes = hadShell && !own ? ['The last shell has gone, with its variables and functions.'] : [];
@@ -56,6 +57,7 @@ export async function leaseShell($, { agentId, command, cwd, isBackground }) {
     if (!endTurn && !isBackground) notes.push('This ran beside another call, so what it changed in its shell is lost.');
 
     shell.command = command;
+    shell.startedIn = cwd;
     shell.users += 1;
     shells.delete(shell);
     shells.add(shell);
@@ -63,7 +65,7 @@ export async function leaseShell($, { agentId, command, cwd, isBackground }) {
       shell.users -= 1;
       endTurn?.();
     };
-    return { shell, isCurrent: Boolean(endTurn), notes, release };
+    return { shell, notes, release };
   } catch (error) {
     endTurn?.();
     throw error;
@@ -146,7 +148,7 @@ async function openShell($, agentId, cwd, notes) {
     // Models expect of Bash that git opens no editor, as in `git rebase --continue`.
     const opened = await call($, 'create_shell', { from, cwd, env: from ? [] : ['GIT_EDITOR=true'] });
     notes.push(...(opened.notes ?? []));
-    return { id: opened.shellId, pid: opened.pid, agentId, users: 0, hasJobs: false, command: '' };
+    return { id: opened.shellId, pid: opened.pid, agentId, users: 0, hasJobs: false, command: '', startedIn: cwd };
   } catch (error) {
     const spent = openShells().filter(isSpent);
     const oldest = spent.find((shell) => !shell.hasJobs) ?? spent[0];

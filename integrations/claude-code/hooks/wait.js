@@ -8,6 +8,10 @@ import { call, maxOutputChars } from './server.js';
 
 /** Claude Code loses the result of an MCP call that takes two minutes, so a long wait is made of short ones. */
 export const maxWaitSeconds = 20;
+/** Claude Code takes the middle out of an error past 10,000 characters, and the server lists a cut's errors there. */
+const maxErrorChars = 9000;
+/** The least that is read of the output's end, however much the start has used up. */
+const minRestChars = 4000;
 
 /**
  * Looks at a command's status, once it has ended or asked something new, or after the time is up.
@@ -16,7 +20,9 @@ export const maxWaitSeconds = 20;
  * @param {{ timeoutSeconds?: number, screen?: boolean }} options
  */
 export async function peek($, { shellId, commandId }, options) {
-  const result = await call($, 'read_shell_output', { shellId, commandId, fromLine: -1, maxOutputChars: 200, ...options });
+  // A read with fromLine consumes nothing.
+  const args = { shellId, commandId, fromLine: -1, maxOutputChars: 200, ...options };
+  const result = await call($, 'read_shell_output', args);
   keepNews(result.notes);
   return result;
 }
@@ -33,12 +39,13 @@ export async function awaitCommand($, begun, timeoutMs, signal) {
   if (begun.status !== 'running') return begun;
   keepNews(begun.notes);
   const deadline = Date.now() + timeoutMs;
-  let { status } = /** @type {Result} */ (begun);
-  while (status === 'running' && Date.now() < deadline && !signal.aborted) {
+  let latest = begun;
+  while (latest.status === 'running' && Date.now() < deadline && !signal.aborted) {
     const timeoutSeconds = Math.min(Math.max(deadline - Date.now(), 0) / 1000, maxWaitSeconds);
-    ({ status } = await peek($, begun, { timeoutSeconds }));
+    latest = await peek($, begun, { timeoutSeconds });
   }
   const { shellId, commandId } = begun;
-  const rest = await call($, 'read_shell_output', { shellId, commandId, maxOutputChars });
-  return { ...rest, output: begun.output + rest.output };
+  const room = Math.max((latest.exitCode ? maxErrorChars : maxOutputChars) - begun.output.length, minRestChars);
+  const rest = await call($, 'read_shell_output', { shellId, commandId, maxOutputChars: room });
+  return { ...rest, output: begun.output + rest.output, omittedLines: rest.omittedLines || begun.omittedLines };
 }

@@ -80,8 +80,10 @@ export function awaitedWork() {
  * @param {Watch} watched
  */
 async function follow($, watched) {
+  // A headless run can't exit until the call in flight has returned.
+  const timeoutSeconds = (await $.session.surfaces()).length > 0 ? maxWaitSeconds : 1;
   while (!hasEnded(watched.told)) {
-    let result = await peek($, watched.told, { timeoutSeconds: maxWaitSeconds });
+    let result = await peek($, watched.told, { timeoutSeconds });
     if (visits.size > 0 && isNews(watched, result)) {
       await Promise.allSettled(visits);
       result = await peek($, watched.told, {});
