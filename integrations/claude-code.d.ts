@@ -28,8 +28,7 @@ declare module 'claude-code' {
 
   /** The model gets `deny` as the call's error, and `context` after its result. */
   export type Answer<Result = BashResult | string> =
-    | { deny: string; result?: undefined }
-    | { result: Result; context?: readonly string[]; deny?: undefined };
+    { deny: string; result?: undefined } | { result: Result; context?: readonly string[]; deny?: undefined };
 
   export interface Check {
     tool: string;
@@ -86,10 +85,11 @@ declare module 'claude-code' {
         message: { type: 'user'; content: { type: 'text'; text: string }[] };
       }): Promise<unknown>;
       cwd(): Promise<string>;
+      repo(): Promise<{ root: string } | null>;
       root(): Promise<string>;
       surfaces(): Promise<readonly string[]>;
     };
-    settings: { read(): Promise<{ sandbox?: { enabled?: boolean } }> };
+    settings: { read(): Promise<{ sandbox?: { enabled?: boolean }; hooks?: { WorktreeCreate?: unknown } }> };
     tool: {
       call(call: ToolCall): Promise<Answer<BashResult>>;
       check(check: Check): Promise<Verdict>;
@@ -122,9 +122,16 @@ declare module 'claude-code' {
   }
 
   export interface On {
-    (event: 'session.start' | 'session.end' | 'turn.start' | 'turn.complete', hook: Hook<{ agentId?: string }, unknown>): void;
+    (
+      event: 'session.start' | 'session.end' | 'turn.start' | 'turn.complete',
+      hook: Hook<{ agentId?: string }, unknown>,
+    ): void;
     <Event, Result>(
-      event: 'command.run' | 'prompt.attachment' | `tool.${'check' | 'describe' | 'offer' | 'run'}` | `ui.${'close' | 'render'}`,
+      event:
+        | 'command.run'
+        | 'prompt.attachment'
+        | `tool.${'check' | 'describe' | 'offer' | 'run'}`
+        | `ui.${'close' | 'render'}`,
       matcher: Record<string, string | RegExp>,
       hook: Hook<Event, Result>,
     ): Registration<Event, Result>;

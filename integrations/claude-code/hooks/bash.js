@@ -1,8 +1,8 @@
 // Runs the model's Bash call in a terminal. Claude Code has already checked it against the user's rules.
 
+import { isConfined } from './confinement.js';
 import { followDirectory, leaveMissingDirectory } from './directory.js';
 import { bashAnswer } from './report.js';
-import { isSandboxed } from './rules.js';
 import { call, hasEnded, maxOutputChars, messageOf } from './server.js';
 import { currentShell, isAtLimit, leaseShell, noticeJobs, openShells } from './shells.js';
 import { awaitCommand } from './wait.js';
@@ -18,7 +18,7 @@ const maxTimeoutMs = 600_000;
 /** @type {Hook<BashCall, Answer>} */
 export async function runBash($, e, next) {
   // A plugin that calls Bash, as this one does, means the built-in.
-  if (next.origin.plugin !== 'engine' || (await isSandboxed($))) return next(e);
+  if (next.origin.plugin !== 'engine' || (await isConfined($))) return next(e);
 
   const cwd = await $.session.cwd();
   if (!(await $.fs.exists(cwd))) return e.agentId ? next(e) : { deny: await leaveMissingDirectory($, cwd) };
@@ -81,7 +81,9 @@ async function runWithoutShell(e, next, error) {
   // The command may count on the agent's state, which is still there to be had.
   if (isAtLimit(error) && currentShell(e.agentId)) {
     const taken = openShells().map(({ id, command }) => `${id}: ${JSON.stringify(command.slice(0, 80))}`);
-    return { deny: ['Nothing ran: all shells are taken. Wait, or end a command with interrupt_shell.', ...taken].join('\n') };
+    return {
+      deny: ['Nothing ran: all shells are taken. Wait, or end a command with interrupt_shell.', ...taken].join('\n'),
+    };
   }
   const answer = await next(e);
   if (answer.deny !== undefined) return answer;

@@ -1,7 +1,7 @@
 // Corrects what Claude Code and the server tell the model about their tools.
 
+import { isSandboxed } from './confinement.js';
 import { toolPrefix } from './report.js';
-import { isSandboxed } from './rules.js';
 
 /** @import { Hook } from 'claude-code' */
 
@@ -21,7 +21,8 @@ drives a REPL or a full-screen program.
 - \`timeout\` ends the wait, not the command. You are told when a command that is left running ends or asks, as with \
 \`run_in_background\`. Meanwhile your other commands run in a copy of its shell.
 - Long output is cut but kept. Page or search it with ${toolPrefix}read_shell_output.
-- A secret in output appears as [redacted NAME]. That turns back into its value in Bash, but not in Write or Edit.`;
+- A secret in output appears as [redacted NAME]. That turns back into its value in Bash, but not in Write or Edit.
+In an isolated worktree or under the sandbox there is no terminal, and variables and functions don't carry over.`;
 
 /** @type {Hook<{ description: string }, { description: string }>} */
 export async function describeBash($, e, next) {

@@ -26,7 +26,10 @@ export async function holdExit($) {
   const command = `sleep ${Math.floor(timeout / 1000)}`;
   const taskId = $.tool
     .call({ tool: 'Bash', command, description: 'Wait for the terminals', run_in_background: true, timeout })
-    .then(({ result }) => result?.backgroundTaskId, () => undefined);
+    .then(
+      ({ result }) => result?.backgroundTaskId,
+      () => undefined,
+    );
   standIn = { taskId, timer: $.clock.after(timeout - marginMs, () => releaseExit($)) };
   await taskId;
 }

@@ -17,7 +17,11 @@ let timer;
 
 /** @param {Engine} $ */
 export function offerPane($) {
-  return $.command.register({ name: 'terminal', description: "Show the terminal of Claude's commands", immediate: true });
+  return $.command.register({
+    name: 'terminal',
+    description: "Show the terminal of Claude's commands",
+    immediate: true,
+  });
 }
 
 /** @type {Hook<object, object>} */

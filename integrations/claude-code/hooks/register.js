@@ -1,6 +1,7 @@
 // The plugin's entry: which module answers which of Claude Code's events.
 
 import { runBash } from './bash.js';
+import { noteRoot } from './confinement.js';
 import { describeBash, describeServer } from './descriptions.js';
 import { followUp } from './follow-up.js';
 import { holdExit, releaseExit } from './headless.js';
@@ -19,7 +20,7 @@ export function register(on) {
     next.called ? next(e) : { deny: `The terminal failed, and the command may have run: ${next.error.message}` },
   );
   on('tool.run', { tool: serverTools }, followUp).catch((_$, e, next) =>
-    next.called ? next(e) : { deny: next.error.message ?? 'The terminal did not answer.' },
+    next.called ? next(e) : { deny: next.error.message?.replace(/^Error: /, '') ?? 'The terminal did not answer.' },
   );
   on('tool.check', { tool: serverTools }, checkServerTool).catch(() => ({
     decision: 'deny',
@@ -34,6 +35,7 @@ export function register(on) {
   on('ui.close', { id: 'terminal' }, stopPane);
 
   on('session.start', async ($, e, next) => {
+    await noteRoot($);
     await offerPane($);
     return next(e);
   });

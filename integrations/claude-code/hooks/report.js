@@ -79,7 +79,9 @@ function adviceOn({ status, shellId, commandId, omittedLines }, agentId) {
     advice.push(`To answer: ${use('send_input_to_shell', { input: '…' })}. Bash would start another command.`, stop);
   }
   if (status === 'running') {
-    const end = agentId ? 'Your final answer stops it.' : 'You will be told when it ends or asks, so you need not poll.';
+    const end = agentId
+      ? 'Your final answer stops it.'
+      : 'You will be told when it ends or asks, so you need not poll.';
     advice.push(`${end} To read or wait: ${use('read_shell_output', { timeoutSeconds: 45 })}`, stop);
   }
   return advice;

@@ -1,18 +1,9 @@
 // Keeps the server's own tools from being a way around the user's Bash rules and Claude Code's sandbox.
 
+import { isConfined } from './confinement.js';
 import { followUpNamed } from './follow-up.js';
 
-/** @import { Check, Engine, Hook, Verdict } from 'claude-code' */
-
-/**
- * Our shells run outside Claude Code's sandbox, so they are not used while it is on.
- * @param {Engine} $
- */
-export async function isSandboxed($) {
-  if ((await $.settings.read()).sandbox?.enabled) return true;
-  // A host or a variable can switch it on without that setting. If it is off, this starts nothing.
-  return $.process.run(['true'], { sandbox: true }).then(() => true, () => false);
-}
+/** @import { Check, Hook, Verdict } from 'claude-code' */
 
 /** @type {Hook<{ tool: string }, { isOffered: boolean }>} */
 export async function offerServerTool(_$, e, next) {
@@ -31,11 +22,12 @@ export async function checkServerTool($, e, next) {
   // Reading or stopping a command needs no more approval than starting it had.
   if (name !== 'send_input_to_shell') return isStockQuestion ? { decision: 'allow' } : verdict;
   if (verdict.decision === 'deny') return verdict;
-  if (await isSandboxed($)) return { decision: 'deny', reason: 'That command runs outside the sandbox, which is on.' };
+  if (await isConfined($)) return { decision: 'deny', reason: 'That command runs outside your sandbox or worktree.' };
 
   // The program may be a shell, so what is typed is held to the rules for a command.
   const asCommand = await $.tool.check({ tool: 'Bash', input: { command: typedText(e.input) || ':' } });
-  if (asCommand.decision !== 'allow' && asCommand.rule) return { decision: asCommand.decision, reason: asCommand.reason };
+  if (asCommand.decision !== 'allow' && asCommand.rule)
+    return { decision: asCommand.decision, reason: asCommand.reason };
   // A narrower rule allows a command, which says nothing of what the same words mean to another program.
   const isAllBashAllowed = asCommand.decision === 'allow' && /^Bash(\(\*\))?$/.test(asCommand.rule ?? '');
   return isStockQuestion && isAllBashAllowed ? { decision: 'allow' } : verdict;
@@ -43,10 +35,13 @@ export async function checkServerTool($, e, next) {
 
 /** @param {Check['input']} input */
 function typedText({ input, includeNewline, keys }) {
-  const pressed = [keys ?? []].flat().map(String).map((key) => {
-    if (/^type:/i.test(key)) return key.slice('type:'.length);
-    if (/^space$/i.test(key)) return ' ';
-    return key.length === 1 ? key : '\n';
-  });
+  const pressed = [keys ?? []]
+    .flat()
+    .map(String)
+    .map((key) => {
+      if (/^type:/i.test(key)) return key.slice('type:'.length);
+      if (/^space$/i.test(key)) return ' ';
+      return key.length === 1 ? key : '\n';
+    });
   return [input ?? '', String(includeNewline) === 'false' ? '' : '\n', ...pressed].join('').trim();
 }

@@ -53,7 +53,8 @@ export async function leaseShell($, { agentId, command, cwd, isBackground }) {
     const isReady = endTurn && own && listed.find(({ shellId }) => shellId === own.id)?.status === 'idle';
     const shell = isReady ? own : await openShell($, agentId, cwd, notes);
     if (endTurn) current.set(agentId, shell);
-    if (endTurn && own && !isReady) notes.push(`This ran in ${shell.id}, which has ${own.id}'s state but not its jobs.`);
+    if (endTurn && own && !isReady)
+      notes.push(`This ran in ${shell.id}, which has ${own.id}'s state but not its jobs.`);
     if (!endTurn && !isBackground) notes.push('This ran beside another call, so what it changed in its shell is lost.');
 
     shell.command = command;
@@ -110,7 +111,10 @@ export async function closeShells($, isChosen) {
  */
 async function takeTurn($, agentId) {
   if (turns.has(agentId)) {
-    const tooLong = $.clock.sleep(queueMs).then(() => true, () => true);
+    const tooLong = $.clock.sleep(queueMs).then(
+      () => true,
+      () => true,
+    );
     while (turns.has(agentId)) if (await Promise.race([turns.get(agentId), tooLong])) return undefined;
   }
   let end = () => {};

@@ -45,7 +45,11 @@ export const anthropic = {
       { type: 'tool_use', id, name: tool.name, input: {} },
       { type: 'input_json_delta', partial_json: JSON.stringify(input) },
     ]);
-    if (calls.length === 0) blocks.push([{ type: 'text', text: '' }, { type: 'text_delta', text: lastWord }]);
+    if (calls.length === 0)
+      blocks.push([
+        { type: 'text', text: '' },
+        { type: 'text_delta', text: lastWord },
+      ]);
     return [
       { type: 'message_start', message },
       ...blocks.flatMap(([content_block, delta], index) => [

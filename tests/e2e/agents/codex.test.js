@@ -13,7 +13,8 @@ for (const { mode, args, writesInside } of [
   test(`under ${mode}, writes are confined, and state, a prompt and a stop still work`, async (t) => {
     const scratch = await Scratch.create(t, codex);
     const play = async (/** @type {import('./model.js').Conversation} */ model) => {
-      const run = (/** @type {string} */ command, more = {}) => model.call('execute_shell_command', { command, ...more });
+      const run = (/** @type {string} */ command, more = {}) =>
+        model.call('execute_shell_command', { command, ...more });
       assert.match(await run('x=6; touch inside; touch ../outside'), /outside.*(Read-only|denied)/);
       await model.call('write_file', { path: '../written', content: 'text' });
 
@@ -26,7 +27,10 @@ for (const { mode, args, writesInside } of [
     };
     await scratch.converse(play, [...codex.headless, ...args]);
     assert.equal(scratch.has('inside'), writesInside);
-    assert.deepEqual(['../outside', '../written', '../typed'].filter((path) => scratch.has(path)), []);
+    assert.deepEqual(
+      ['../outside', '../written', '../typed'].filter((path) => scratch.has(path)),
+      [],
+    );
     await scratch.checkNothingIsLeft();
   });
 }

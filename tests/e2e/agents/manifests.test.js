@@ -8,7 +8,8 @@ import { codex, codexNetwork, gemini, integrations, prompt } from './agents.js';
 import { Scratch } from './scratch.js';
 import { addSshAgent } from './ssh-agent.js';
 
-const approval = 'plugins.shell-registry@shell-registry.mcp_servers.shell-registry.default_tools_approval_mode="approve"';
+const approval =
+  'plugins.shell-registry@shell-registry.mcp_servers.shell-registry.default_tools_approval_mode="approve"';
 
 for (const { agent, install, args } of [
   {
@@ -19,7 +20,11 @@ for (const { agent, install, args } of [
     ],
     args: ['exec', '--skip-git-repo-check', '--config', approval, ...codexNetwork, prompt],
   },
-  { agent: gemini, install: [['extensions', 'install', join(integrations, 'gemini'), '--consent']], args: gemini.headless },
+  {
+    agent: gemini,
+    install: [['extensions', 'install', join(integrations, 'gemini'), '--consent']],
+    args: gemini.headless,
+  },
 ]) {
   test(`${agent.name} installs its manifest, and runs a command in the project with the ssh agent`, async (t) => {
     const scratch = await Scratch.bare(t, agent);

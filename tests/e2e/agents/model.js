@@ -125,8 +125,8 @@ export class MockModel {
         }
         response.end();
       };
-      // A request without tools is on the side, such as for a title.
-      if (api.tools(body).length === 0) reply([]);
+      // A request on the side, such as for a title, has no tools or prescribes the answer's format.
+      if (api.tools(body).length === 0 || body.text?.format) reply([]);
       else this.#conversationOf(body).pending = { body, reply };
     });
   }
@@ -155,7 +155,8 @@ export class MockModel {
   /** @param {any} body */
   #conversationOf(body) {
     // The parent's messages hold the prompt too, but only in its call.
-    const fromUser = JSON.stringify(this.#api.messages(body).filter((/** @type {any} */ { role }) => role === 'user'));
-    return [...this.#subagents].find(([prompt]) => fromUser.includes(prompt))?.[1] ?? this.main;
+    const isHeard = (/** @type {any} */ { role, type }) => role === 'user' || type === 'agent_message';
+    const heard = JSON.stringify(this.#api.messages(body).filter(isHeard));
+    return [...this.#subagents].find(([prompt]) => heard.includes(prompt))?.[1] ?? this.main;
   }
 }

@@ -34,7 +34,10 @@ test('a prompt comes back at once, and is answered', async (t) => {
   await scratch.converse(async (model) => {
     const asked = await model.call('Bash', { command: 'read -p "Name? " name; echo "Hello, $name"' });
     assert.match(asked, /^Waiting for input in shell-1\n[^]*send_input_to_shell \{"shellId":"shell-1"[^]*Name\?/);
-    assert.match(await model.call('send_input_to_shell', { shellId: 'shell-1', input: 'Sam' }), /^Exit code 0[^]*Hello, Sam$/);
+    assert.match(
+      await model.call('send_input_to_shell', { shellId: 'shell-1', input: 'Sam' }),
+      /^Exit code 0[^]*Hello, Sam$/,
+    );
     assert.equal(await model.call('Bash', { command: 'echo $name' }), 'Sam');
   }, headless);
 });
@@ -53,14 +56,20 @@ test('parallel calls and long output reach the model', async (t) => {
   }, headless);
 });
 
-for (const [how, input] of Object.entries({ 'a timeout': { timeout: 200 }, 'the background': { run_in_background: true } })) {
+for (const [how, input] of Object.entries({
+  'a timeout': { timeout: 200 },
+  'the background': { run_in_background: true },
+})) {
   test(`a command that is left running by ${how} wakes the model, headless too`, async (t) => {
     const scratch = await withPlugin(t);
     await scratch.converse(async (model) => {
       const started = await model.call('Bash', { command: `${untilGo}; echo "woken $((6 * 7))"`, ...input });
       assert.match(started, /^Still running in shell-1/);
       await model.finish();
-      await eventually(() => scratch.processes().some((line) => /^sleep \d\d+/.test(line)), () => 'Nothing holds the exit.');
+      await eventually(
+        () => scratch.processes().some((line) => /^sleep \d\d+/.test(line)),
+        () => 'Nothing holds the exit.',
+      );
 
       scratch.write('go');
       assert.match(await model.heard(), /plugin sent a message.*Exit code 0/);
@@ -75,7 +84,10 @@ for (const [how, input] of Object.entries({ 'a timeout': { timeout: 200 }, 'the 
 test('a background command that asks wakes an idle session', async (t) => {
   const scratch = await withPlugin(t);
   const model = await scratch.open(interactive);
-  await model.call('Bash', { command: `${untilGo}; read -p "Sure? " answer; echo "got $answer"`, run_in_background: true });
+  await model.call('Bash', {
+    command: `${untilGo}; read -p "Sure? " answer; echo "got $answer"`,
+    run_in_background: true,
+  });
   await model.finish();
   await scratch.see(new RegExp(lastWord));
 
@@ -89,7 +101,11 @@ test('a subagent has a shell of its own, which ends with it', async (t) => {
   const subagent = scratch.model.subagent('Do the small part.');
   await scratch.converse(async (model) => {
     await model.call('Bash', { command: 'who=parent; mkdir sub' });
-    const [id] = await model.start('Agent', { description: 'Part', prompt: 'Do the small part.', run_in_background: false });
+    const [id] = await model.start('Agent', {
+      description: 'Part',
+      prompt: 'Do the small part.',
+      run_in_background: false,
+    });
     assert.match(await subagent.call('Bash', { command: 'echo $who; who=child; sleep 601 & cd sub' }), /^parent$/m);
     assert.equal(await subagent.call('Bash', { command: 'echo $who' }), 'child');
 
@@ -103,7 +119,10 @@ test('a subagent has a shell of its own, which ends with it', async (t) => {
     await model.result(id);
 
     assert.equal(await model.call('Bash', { command: 'echo $who; pwd' }), `parent\n${scratch.work}`);
-    await eventually(() => !scratch.processes().includes('sleep 601 '), () => "The subagent's job still runs.");
+    await eventually(
+      () => !scratch.processes().includes('sleep 601 '),
+      () => "The subagent's job still runs.",
+    );
   }, headless);
 });
 
@@ -111,7 +130,10 @@ test('a server that is killed under a command runs nothing twice, and work goes 
   const scratch = await withPlugin(t);
   await scratch.converse(async (model) => {
     const [id] = await model.start('Bash', { command: `echo once >>count; ${untilGo}` });
-    await eventually(() => scratch.has('count'), () => 'The command did not start.');
+    await eventually(
+      () => scratch.has('count'),
+      () => 'The command did not start.',
+    );
     scratch.killServer();
     assert.match(await model.result(id), /^Error: .*may have run/);
     assert.match(await model.call('Bash', { command: 'wc -l <count' }), /^1$/m);
@@ -125,9 +147,15 @@ test('Esc stops the command and keeps the shell, and /clear closes it', async (t
   const model = await scratch.open(interactive);
   await model.call('Bash', { command: 'x=kept; sleep 601 &' });
   await model.start('Bash', { command: 'sleep 602' });
-  await eventually(() => runs('sleep 602'), () => scratch.screen());
+  await eventually(
+    () => runs('sleep 602'),
+    () => scratch.screen(),
+  );
   await scratch.press('Escape');
-  await eventually(() => !runs('sleep 602'), () => scratch.screen());
+  await eventually(
+    () => !runs('sleep 602'),
+    () => scratch.screen(),
+  );
 
   await scratch.enter('Go on.');
   assert.match(await model.call('Bash', { command: 'echo $x' }), /kept$/);
@@ -135,7 +163,10 @@ test('Esc stops the command and keeps the shell, and /clear closes it', async (t
   await scratch.see(new RegExp(lastWord));
   assert.ok(runs('sleep 601'));
   await scratch.enter('/clear');
-  await eventually(() => !runs('sleep 601'), () => scratch.screen());
+  await eventually(
+    () => !runs('sleep 601'),
+    () => scratch.screen(),
+  );
 
   await scratch.enter('Start anew.');
   assert.equal(await model.call('Bash', { command: 'echo "[$x] $SHELL_REGISTRY"' }), '[] 1');
@@ -146,7 +177,9 @@ test('Esc stops the command and keeps the shell, and /clear closes it', async (t
 test('the pane shows a command while it runs', async (t) => {
   const scratch = await withPlugin(t);
   const model = await scratch.open(interactive);
-  const [id] = await model.start('Bash', { command: `echo "first $((6 * 7))"; ${untilGo}; echo "then $((7 * 7))"; read` });
+  const [id] = await model.start('Bash', {
+    command: `echo "first $((6 * 7))"; ${untilGo}; echo "then $((7 * 7))"; read`,
+  });
   await scratch.see(/echo "first/);
   await scratch.enter('/terminal');
   await scratch.see(/shell-1, running[^]*first 42/);

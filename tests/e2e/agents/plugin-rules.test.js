@@ -1,6 +1,7 @@
 // The user's rules and Claude Code's sandbox, in the real Claude Code with the plugin.
 
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { headless, interactive, withPlugin } from './plugin.js';
@@ -77,11 +78,53 @@ test('with the sandbox on, nothing is written outside it', async (t) => {
     sandbox: { enabled: true, failIfUnavailable: true, enableWeakerNestedSandbox: true },
   });
   await scratch.converse(async (model) => {
-    assert.doesNotMatch((await model.tools()).find(({ name }) => name === 'Bash')?.description ?? '', /terminal that lasts/);
+    assert.doesNotMatch(
+      (await model.tools()).find(({ name }) => name === 'Bash')?.description ?? '',
+      /terminal that lasts/,
+    );
     const command = 'touch inside ../outside';
     assert.match(await model.call('Bash', { command }), /Read-only file system/);
     assert.match(await model.callUnlisted(`${prefix}__execute_shell_command`, { command }), /^Error/);
     assert.match(await model.call('send_input_to_shell', { shellId: 'shell-1', input: command }), /^Error: .*sandbox/);
   }, headless);
   assert.ok(scratch.has('inside') && !scratch.has('../outside'));
+});
+
+test('an agent that is isolated in a worktree still keeps its git commands there', async (t) => {
+  const scratch = await withPlugin(t, { permissions: { allow: ['Bash'] } });
+  await scratch.run('git', ['init']);
+  await scratch.run('git', [
+    '-c',
+    'user.name=Sam',
+    '-c',
+    'user.email=sam@example.com',
+    'commit',
+    '--allow-empty',
+    '-m',
+    'Start',
+  ]);
+  const elsewhere = join(scratch.root, 'elsewhere');
+  await scratch.run('git', ['worktree', 'add', elsewhere]);
+  const reachOut = { command: `git -C ${scratch.work} branch escaped` };
+  const prompt = 'Do the small part.';
+  const subagent = scratch.model.subagent(prompt);
+
+  const model = await scratch.open(interactive);
+  const [id] = await model.start('Agent', {
+    description: 'Part',
+    prompt,
+    isolation: 'worktree',
+    run_in_background: false,
+  });
+  assert.match(await subagent.call('Bash', reachOut), /^Error: .*isolated/);
+  await subagent.finish();
+  await model.result(id);
+  assert.equal(await model.call('Bash', { command: 'echo $SHELL_REGISTRY' }), '1');
+
+  await model.call('ToolSearch', { query: 'select:EnterWorktree' });
+  const entered = model.callUnlisted('EnterWorktree', { path: elsewhere });
+  await scratch.see(/Enter the worktree[^]*Yes/);
+  await scratch.press('Enter');
+  assert.doesNotMatch(await entered, /^Error/);
+  assert.match(await model.call('Bash', reachOut), /^Error: .*isolated/);
 });

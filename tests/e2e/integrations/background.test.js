@@ -58,7 +58,10 @@ test("a subagent's command wakes that subagent", async (t) => {
   await gate.reached();
   await gate.open();
   await claude.settle();
-  assert.deepEqual(claude.wakes.map(({ agentId }) => agentId), ['child']);
+  assert.deepEqual(
+    claude.wakes.map(({ agentId }) => agentId),
+    ['child'],
+  );
 });
 
 test('the model hears of work that is lost with the server, but not of work that /clear has ended', async (t) => {

@@ -19,7 +19,11 @@ export class Connection {
    */
   constructor(args, home) {
     const env = { HOME: home, SHELL: '/bin/bash', PATH: process.env.PATH };
-    this.#child = spawn(server, args, { cwd: home, env: { ...sanitizerOptions(), ...env }, stdio: ['pipe', 'pipe', 'inherit'] });
+    this.#child = spawn(server, args, {
+      cwd: home,
+      env: { ...sanitizerOptions(), ...env },
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
     // A request may be written just as a test kills the server.
     this.#child.stdin.on('error', () => {});
     createInterface(this.#child.stdout).on('line', (line) => {

@@ -12,7 +12,8 @@ import { server } from './connection.js';
 const home = mkdtempSync(join(tmpdir(), 'shell-registry-manifests-'));
 after(() => rmSync(home, { recursive: true }));
 
-const run = (/** @type {string[]} */ ...args) => execFileSync(server, args, { env: { HOME: home }, encoding: 'utf8' });
+const run = (/** @type {string[]} */ ...args) =>
+  execFileSync(server, args, { env: { HOME: home }, encoding: 'utf8', stdio: 'pipe' });
 const read = (/** @type {string} */ path) =>
   JSON.parse(readFileSync(new URL(`../../../integrations/${path}`, import.meta.url), 'utf8'));
 

@@ -52,7 +52,10 @@ test('typed input is held to the rules for Bash', async (t) => {
 
   assert.equal(await type({ input: 'rm x' }, { decision: 'allow' }), 'deny');
   assert.equal(await type({ input: 'git push' }, { decision: 'allow' }), 'ask');
-  assert.equal(await type({ input: 'gi', includeNewline: false, keys: ['t', 'Space', 'Type:push'] }, { decision: 'allow' }), 'ask');
+  assert.equal(
+    await type({ input: 'gi', includeNewline: false, keys: ['t', 'Space', 'Type:push'] }, { decision: 'allow' }),
+    'ask',
+  );
   assert.equal(await type({ input: 'ls' }), 'ask');
   assert.equal(await type({ input: 'y' }), 'allow');
   assert.equal(await type({ input: 'y' }, { decision: 'ask', rule: prefix }), 'ask');
@@ -60,10 +63,12 @@ test('typed input is held to the rules for Bash', async (t) => {
 });
 
 for (const [how, change] of Object.entries({
-  'by a setting': { settings: { sandbox: { enabled: true } } },
-  'by the host': { hasSandbox: true },
+  'a setting switches the sandbox on': { settings: { sandbox: { enabled: true } } },
+  'the host switches the sandbox on': { hasSandbox: true },
+  "the agent is in Claude Code's worktree": { cwd: '/project/.claude/worktrees/one' },
+  "the agent is in a worktree of the user's hook": { cwd: '/usr', settings: { hooks: { WorktreeCreate: [] } } },
 })) {
-  test(`once the sandbox is switched on ${how}, nothing more reaches a terminal`, async (t) => {
+  test(`once ${how}, nothing more reaches a terminal`, async (t) => {
     const claude = await StandIn.start(t);
     await claude.bash('read');
     Object.assign(claude, change);

@@ -20,7 +20,10 @@ test('parallel calls take turns, and get past one that is slow', async (t) => {
   const claude = await StandIn.start(t);
   await claude.bash('x=kept');
   const answers = await Promise.all([1, 2, 3].map((n) => claude.bash(`echo $x${'!'.repeat(n)}`)));
-  assert.deepEqual(answers.map((answer) => answer.split('\n').at(-1)), ['kept!', 'kept!!', 'kept!!!']);
+  assert.deepEqual(
+    answers.map((answer) => answer.split('\n').at(-1)),
+    ['kept!', 'kept!!', 'kept!!!'],
+  );
 
   const gate = claude.gate();
   const slow = claude.bash(gate.command);

@@ -50,6 +50,7 @@ export class StandIn {
   static async start(test, ...options) {
     const claude = new StandIn();
     await claude.connect(...options);
+    await claude.raise('session.start', {});
     test.after(async () => {
       await claude.raise('session.end', {});
       await claude.connection?.end();
@@ -76,7 +77,11 @@ export class StandIn {
   async raise(event, e, { beneath = () => ({}), signal = new AbortController().signal, plugin = 'engine' } = {}) {
     const matches = (/** @type {[string, string | RegExp]} */ [key, wanted]) => RegExp(wanted).test(e[key]);
     const entry = hooks.find((entry) => entry.event === event && Object.entries(entry.matcher).every(matches));
-    const next = Object.assign(async () => ((next.called = true), beneath()), { called: false, signal, origin: { plugin } });
+    const next = Object.assign(async () => ((next.called = true), beneath()), {
+      called: false,
+      signal,
+      origin: { plugin },
+    });
     if (!entry) return next();
     try {
       return await entry.hook(this.$, e, next);
@@ -169,6 +174,7 @@ export class StandIn {
     session: {
       append: async ({ agentId, message }) => this.#note(this.wakes, { agentId, text: message.content[0].text }),
       cwd: async () => this.cwd,
+      repo: async () => ({ root: this.root }),
       root: async () => this.root,
       surfaces: async () => this.surfaces,
     },
@@ -201,7 +207,10 @@ export class StandIn {
 
   /** @param {string} command */
   #changeDirectory(command) {
-    const reached = execFileSync('bash', ['-c', `${command} && printf %s "$PWD"`], { cwd: this.root, encoding: 'utf8' });
+    const reached = execFileSync('bash', ['-c', `${command} && printf %s "$PWD"`], {
+      cwd: this.root,
+      encoding: 'utf8',
+    });
     const isAllowed = reached.startsWith(this.root);
     this.cwd = isAllowed ? reached : this.root;
     return isAllowed ? '' : 'The directory was reset.';
