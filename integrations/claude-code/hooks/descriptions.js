@@ -5,12 +5,10 @@ import { toolPrefix } from './report.js';
 
 /** @import { Hook } from 'claude-code' */
 
-/** The built-in's statements that don't hold in a terminal. */
+/** The built-in's statements that don't hold in a terminal. Their wording depends on the model. */
 const untrue = [
-  /Shell state \(env vars, functions\) does not persist; /,
-  /,? but shell state does not/,
-  / With it, `timeout` is how long the command may run in the background.*? re-invoked\./,
-  /^.*Interactive flags .* are not supported.*\n/m,
+  /Shell state (\(env vars, functions\) )?does not persist[.;] /,
+  / With (it|`run_in_background`)[^.]* how long the command may run in the background[^.]*\./,
 ];
 
 const terminal = `# The terminal

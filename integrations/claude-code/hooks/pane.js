@@ -14,6 +14,7 @@ let chosen;
 let view;
 /** @type {Timer | undefined} */
 let timer;
+let isRefreshing = false;
 
 /** @param {Engine} $ */
 export function offerPane($) {
@@ -69,9 +70,12 @@ export async function drawPane($, e) {
 
 /** @param {Engine} $ */
 async function refresh($) {
+  if (isRefreshing) return;
+  isRefreshing = true;
   const shells = openShells();
   const shell = shells.find((shell) => shell === chosen) ?? shells.at(-1);
   const result = shell && (await peek($, { shellId: shell.id }, { screen: true }).catch(() => undefined));
+  isRefreshing = false;
   // Claude Code refuses to draw a text with control characters.
   const command = shell?.command.slice(0, 200).replace(/\p{Cc}+/gu, ' ');
   view = result && { title: `${result.shellId}, ${result.status}: ${command}`, screen: result.screen ?? '' };

@@ -1,4 +1,4 @@
-// Keeps the server's own tools from being a way around the user's Bash rules and Claude Code's sandbox.
+// Keeps the server's own tools from being a way around the user's rules and Claude Code's guards.
 
 import { isConfined } from './confinement.js';
 import { followUpNamed } from './follow-up.js';
@@ -25,11 +25,11 @@ export async function checkServerTool($, e, next) {
   if (await isConfined($)) return { decision: 'deny', reason: 'That command runs outside your sandbox or worktree.' };
 
   // The program may be a shell, so what is typed is held to the rules for a command.
-  const asCommand = await $.tool.check({ tool: 'Bash', input: { command: typedText(e.input) || ':' } });
-  if (asCommand.decision !== 'allow' && asCommand.rule)
-    return { decision: asCommand.decision, reason: asCommand.reason };
+  const command = typedText(e.input) || ':';
+  const { decision, reason, rule = '' } = await $.tool.check({ tool: 'Bash', input: { command } });
+  if (decision === 'deny' || (decision === 'ask' && rule)) return { decision, reason };
   // A narrower rule allows a command, which says nothing of what the same words mean to another program.
-  const isAllBashAllowed = asCommand.decision === 'allow' && /^Bash(\(\*\))?$/.test(asCommand.rule ?? '');
+  const isAllBashAllowed = decision === 'allow' && /^Bash(\(\*\))?$/.test(rule);
   return isStockQuestion && isAllBashAllowed ? { decision: 'allow' } : verdict;
 }
 

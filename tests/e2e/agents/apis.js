@@ -8,7 +8,7 @@
  * @property {(request: any) => Tool[]} tools Those that the model can call at once, without a search or a script.
  * @property {(request: any) => unknown[]} messages
  * @property {(request: any, id: string) => string | undefined} result The text that answers a call.
- * @property {(calls: Call[]) => Record<string, unknown>[]} events A reply: the calls, or the last word if there are none.
+ * @property {(calls: Call[]) => Record<string, unknown>[]} events A reply: these calls, or else the last word.
  */
 
 export const lastWord = 'The mock has finished.';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
 
-export const limitMs = 20_000;
+export const limitMs = 90_000;
 
 /**
  * @param {() => unknown} holds

@@ -116,7 +116,7 @@ export class MockModel {
     this.main = new Conversation(api, explain);
     this.#server = createServer(async (request, response) => {
       if (request.method !== 'POST' || !api.path.test(request.url ?? '')) return void response.writeHead(404).end();
-      const body = await json(request);
+      const body = /** @type {any} */ (await json(request));
       /** @param {Call[]} calls */
       const reply = (calls) => {
         response.writeHead(200, { 'content-type': 'text/event-stream' });

@@ -9,14 +9,22 @@ import { lastWord } from './apis.js';
 import { eventually } from './eventually.js';
 import { headless, interactive, untilGo, withPlugin } from './plugin.js';
 
-test('state lasts, the model is told so, and nothing is left', async (t) => {
+for (const name of ['claude-opus-5-6', 'claude-haiku-4-5']) {
+  test(`${name} is told how Bash works now`, async (t) => {
+    const scratch = await withPlugin(t);
+    scratch.environment.ANTHROPIC_MODEL = name;
+    await scratch.converse(async (model) => {
+      const description = (await model.tools()).find((tool) => tool.name === 'Bash')?.description ?? '';
+      assert.match(description, /terminal that lasts/);
+      assert.doesNotMatch(description, /does not persist|at that limit it is stopped/);
+      assert.doesNotMatch(await model.heard(), /execute_shell_command/);
+    }, headless);
+  });
+}
+
+test('state lasts, and nothing is left', async (t) => {
   const scratch = await withPlugin(t);
   await scratch.converse(async (model) => {
-    const description = (await model.tools()).find(({ name }) => name === 'Bash')?.description ?? '';
-    assert.match(description, /terminal that lasts/);
-    assert.doesNotMatch(description, /does not persist|are not supported|at that limit it is stopped/);
-    assert.doesNotMatch(await model.heard(), /execute_shell_command/);
-
     await model.call('Bash', { command: 'x=6; times7() { echo $(($1 * 7)); }; sleep 600 & mkdir sub; cd sub' });
     assert.equal(await model.call('Bash', { command: 'times7 $x; basename "$PWD"' }), '42\nsub');
     assert.equal(await model.call('Bash', { command: 'echo no; (exit 3)' }), 'Error: Exit code 3\n\nno');
@@ -80,6 +88,13 @@ for (const [how, input] of Object.entries({
     await scratch.checkNothingIsLeft();
   });
 }
+
+test('a headless run gives up on a background command after its timeout', async (t) => {
+  const scratch = await withPlugin(t);
+  const input = { command: untilGo, run_in_background: true, timeout: 1000 };
+  await scratch.converse(async (model) => assert.match(await model.call('Bash', input), /^Still running/), headless);
+  await scratch.checkNothingIsLeft();
+});
 
 test('a background command that asks wakes an idle session', async (t) => {
   const scratch = await withPlugin(t);

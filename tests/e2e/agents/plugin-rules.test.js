@@ -123,7 +123,7 @@ test('an agent that is isolated in a worktree still keeps its git commands there
 
   await model.call('ToolSearch', { query: 'select:EnterWorktree' });
   const entered = model.callUnlisted('EnterWorktree', { path: elsewhere });
-  await scratch.see(/Enter the worktree[^]*Yes/);
+  await scratch.see(/Entering worktree[^]*Do you want to proceed/);
   await scratch.press('Enter');
   assert.doesNotMatch(await entered, /^Error/);
   assert.match(await model.call('Bash', reachOut), /^Error: .*isolated/);
