@@ -93,7 +93,9 @@ class StdioTransport::Impl final : public Link {
   };
 
   void take_over(const std::string& why_unanswered) {
-    if (journal_->line_open()) send(line_ender, {});
+    // Revision 2026-07-28 has no handshake, and forbids that notification. It has no other that a server may
+    // send unasked, so the line gets only its newline.
+    if (journal_->line_open()) send(journal_->handshake().empty() ? "" : line_ender, {});
     connection_.keep_journal(*journal_, why_unanswered);
     unread_ = inherited_input_ = journal_->input();
   }
