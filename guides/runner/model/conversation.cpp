@@ -14,7 +14,8 @@ bool is_worth_retrying(const HttpReply& reply) {
   // 429 also means that the money has run out, which no wait cures.
   if (reply.status == 429)
     return !says("insufficient_quota") && !says("credit_balance_exhausted") && !says("spend_limit");
-  return reply.status == 408 || reply.status >= 500;
+  // 409 means that the provider timed out on a lock of its own.
+  return reply.status == 408 || reply.status == 409 || reply.status >= 500;
 }
 
 /// Redacted before it is shortened, or half a key could remain.

@@ -1,9 +1,12 @@
 #include "guides/runner/model/http.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 
 #include <curl/curl.h>
+
+#include "base/strings.hpp"
 
 namespace guide {
 namespace {
@@ -19,6 +22,19 @@ size_t collect_body(char* data, size_t /*unit*/, size_t count, void* sink) {
 
 int stop_if_aborted(void* /*context*/, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
   return waits_are_aborted() ? 1 : 0;
+}
+
+/// Providers give retry-after-ms because Retry-After can only hold whole seconds, so that one counts first.
+Seconds wait_asked_for(CURL* curl) {
+  curl_header* header = nullptr;
+  if (curl_easy_header(curl, "retry-after-ms", 0, CURLH_HEADER, -1, &header) == CURLHE_OK) {
+    const auto milliseconds = base::parse_number<double>(header->value);
+    if (milliseconds && *milliseconds >= 0 && std::isfinite(*milliseconds))
+      return Seconds(*milliseconds / 1000);
+  }
+  curl_off_t seconds = 0;
+  curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &seconds);
+  return Seconds(static_cast<double>(seconds));
 }
 
 }  // namespace
@@ -71,10 +87,8 @@ HttpReply post_json(const std::string& url, const std::vector<std::string>& head
     default:
       throw std::runtime_error(std::string("no reply from the provider: ") + curl_easy_strerror(code));
   }
-  curl_off_t retry_after = 0;
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply.status);
-  curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &retry_after);
-  reply.retry_after = Seconds(static_cast<double>(retry_after));
+  reply.retry_after = wait_asked_for(curl);
   return reply;
 }
 

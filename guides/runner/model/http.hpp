@@ -11,7 +11,7 @@ namespace guide {
 struct HttpReply {
   long status = 0;
   std::string body;
-  /// Zero if there was no Retry-After.
+  /// Zero if there was neither retry-after-ms nor Retry-After.
   Seconds retry_after{0};
 };
 

@@ -27,7 +27,8 @@ struct Dialogue {
 };
 
 Dialogue read_anthropic(const Json& request) {
-  demand(request.at("max_tokens") > 0 && request.at("system").is_string(), "max_tokens and system");
+  demand(request.at("max_tokens") >= 16'000, "max_tokens with room for thinking");
+  demand(request.at("system").is_string(), "system");
   Dialogue dialogue{request.at("messages").at(0).at("content")};
   for (const Json& tool : request.at("tools")) {
     demand(tool.size() == 3 && tool.at("input_schema").at("type") == "object", "a tool's three fields");
@@ -272,9 +273,12 @@ std::optional<std::string> MockProvider::respond(const std::string& head, const 
   const bool cut_off = entry.contains("cutOff");
   const Json message = responses ? responses_reply(text, calls, cut_off, reasons)
                                  : (anthropic ? anthropic_reply : openai_reply)(text, calls, cut_off);
+  const auto header = [&](const char* key, const std::string& name) {
+    return entry.contains(key) ? name + ": " + entry[key].dump() + "\r\n" : "";
+  };
   const std::string reply = http_reply(
       entry.value("status", 200), boost::replace_all_copy(entry.value("body", message.dump()), "$KEY", key_),
-      entry.contains("retryAfter") ? "Retry-After: " + entry["retryAfter"].dump() + "\r\n" : "");
+      header("retryAfter", "Retry-After") + header("retryAfterMs", "retry-after-ms"));
   return reply.substr(0, entry.value("drop", reply.size()));
 }
 

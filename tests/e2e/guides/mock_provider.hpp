@@ -19,7 +19,7 @@ namespace harness {
 ///     {"calls": [{"name": ..., "arguments": ...}]}   uses tools
 ///     {"seen": ["42", "done"]}                       gives a verdict: whether any tool result had each text
 ///     {"text": ...}                                  only talks
-///     {"status": 429, "retryAfter": 1, "body": ...}  is that HTTP reply
+///     {"status": 429, "retryAfter": 1, "body": ...}  is that HTTP reply, which may have "retryAfterMs" too
 ///     {"hang": true}                                 never answers
 ///     {"drop": 20}                                   closes the connection after so many bytes of the reply
 ///     {"cutOff": true, "calls": ...}                 says that the limit on tokens ended the reply

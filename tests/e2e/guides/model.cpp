@@ -65,9 +65,10 @@ TEST_CASE("a model works the scenarios from their prose and the server's tools")
   says(sent, {"Multiply six by seven in a shell in /", "The shell does the sum", "2. The command completes"});
   CHECK_THAT(sent, !mentions("scripted-only"));
 
-  says(run.scenario("1.2")["retries"], {"HTTP 429", "HTTP 529"});
+  says(run.scenario("1.2")["retries"], {"HTTP 429", "HTTP 529", "HTTP 409"});
   const auto limited = t.mock.requests("1.2");
   CHECK(limited.at(1).time - limited.at(0).time >= Seconds(1));
+  CHECK(limited.at(4).time - limited.at(3).time >= Seconds(1.2));
 }
 
 TEST_CASE("anything short of a full verdict fails, and only transient faults are retried") {
