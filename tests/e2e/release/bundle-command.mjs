@@ -1,14 +1,16 @@
-// Usage: node bundle-command.mjs FOLDER WORKSPACE
-// Prints the command with which a client starts the bundle unpacked in FOLDER. A NUL ends each word.
+// Usage: node bundle-command.mjs FOLDER
+// Prints the command with which a client starts the bundle unpacked in FOLDER, with its default settings. A NUL ends each word.
 import { readFileSync } from 'node:fs';
 import { getMcpConfigForManifest } from '../../../packaging/node_modules/@anthropic-ai/mcpb/dist/index.js';
 
-const [folder, workspace] = process.argv.slice(2);
+const [folder] = process.argv.slice(2);
+const manifest = JSON.parse(readFileSync(`${folder}/manifest.json`, 'utf8'));
 const { command, args } = await getMcpConfigForManifest({
-  manifest: JSON.parse(readFileSync(`${folder}/manifest.json`, 'utf8')),
+  manifest,
   extensionPath: folder,
+  // Claude Desktop expands no ${HOME} in a default.
   systemDirs: {},
-  userConfig: { workspace },
+  userConfig: Object.fromEntries(Object.entries(manifest.user_config).map(([name, field]) => [name, field.default])),
   pathSeparator: '/',
 });
 process.stdout.write([command, ...args, ''].join('\0'));
