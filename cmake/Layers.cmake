@@ -33,6 +33,22 @@ function(embed_scripts layer pattern)
   target_include_directories(${layer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${layer})
 endfunction()
 
+# Writes NAME.inc, which the layer's sources can include. It has `{"PATH", "TEXT"},` for each file under ROOT that
+# matches one of the patterns.
+function(embed_files layer name root)
+  list(TRANSFORM ARGN PREPEND ${root}/)
+  file(GLOB files CONFIGURE_DEPENDS LIST_DIRECTORIES false ${ARGN})
+  set(pairs "")
+  foreach(file IN LISTS files)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${root} OUTPUT_VARIABLE path)
+    file(READ ${file} text)
+    string(APPEND pairs "{\"${path}\", R\"script(${text})script\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${layer}/${name}.inc CONTENT "@pairs@" @ONLY)
+  target_include_directories(${layer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${layer})
+endfunction()
+
 function(list_sources result)
   foreach(place IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH place NORMALIZE)

@@ -13,7 +13,9 @@ add_layer(tools tools workspace USES log render safety PRIVATE PkgConfig::re2 to
 add_layer(ipc ipc USES log Boost::headers)
 add_layer(oversight attach record USES ipc PRIVATE render)
 add_layer(serving parts.?pp serve.cpp session USES oversight tools)
-add_layer(setup setup USES options PRIVATE render Boost::headers tomlplusplus::tomlplusplus)
+add_layer(setup setup setup/replace USES options PRIVATE render Boost::headers tomlplusplus::tomlplusplus)
+embed_files(setup plugin_files ${PROJECT_SOURCE_DIR}/integrations
+            .claude-plugin/marketplace.json claude-code/.claude-plugin/plugin.json claude-code/hooks/*)
 
 add_executable(shell-registry main.cpp)
 target_link_libraries(shell-registry PRIVATE serving setup)

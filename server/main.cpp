@@ -3,6 +3,7 @@
 
 #include "base/quoting.hpp"
 #include "server/commands.hpp"
+#include "server/setup/variables.hpp"
 
 int server::run(const Exit& exit) {
   std::fputs(exit.message.c_str(), exit.status == 0 ? stdout : stderr);
@@ -10,6 +11,7 @@ int server::run(const Exit& exit) {
 }
 
 int main(int argc, char** argv) try {
+  server::setup::unset_variables_that_gemini_made_up();
   return std::visit([](const auto& request) { return server::run(request); },
                     server::parse_command_line(argc, argv));
 } catch (const std::exception& error) {

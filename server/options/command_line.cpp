@@ -83,10 +83,16 @@ class SettingsReader {
 CLI::App* declare_setup(CLI::App& app, Setup& setup) {
   auto* command =
       app.add_subcommand("setup", "Add this server to MCP clients; without one, list those found");
-  auto* clients = command->add_option("CLIENT", setup.clients,
-                                      "claude-code, claude-desktop, codex, cursor, gemini or vscode");
+  auto* clients = command->add_option(
+      "CLIENT", setup.clients, "claude-code, claude-desktop, codex, cursor, gemini, opencode or vscode");
   auto* print = command->add_flag("--print", setup.print, "Only show the entry")->needs(clients);
-  command->add_flag("--remove", setup.remove, "Take the entry out")->needs(clients)->excludes(print);
+  auto* remove = command->add_flag("--remove", setup.remove, "Take the entry out, and undo --replace")
+                     ->needs(clients)
+                     ->excludes(print);
+  command->add_flag("--replace", setup.replace, "Make this the agent's only shell")
+      ->needs(clients)
+      ->excludes(print)
+      ->excludes(remove);
   command->footer(
       "The entry gets --brief and the options that you give after --. Without --, an entry that is there "
       "keeps its options.");
@@ -134,7 +140,9 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   Setup setup;
   const auto* setting_up = declare_setup(app, setup);
   const auto* examining =
-      app.add_subcommand("doctor", "Try the shell and the sandboxes, with any of the options above")
+      app.add_subcommand(
+             "doctor",
+             "Try the shell and the sandboxes, with any of the options above, and check the clients")
           ->fallthrough();
 
   // CLI11 would take the words after `setup ... --` for more clients.

@@ -68,6 +68,7 @@ struct Setup {
   std::optional<std::vector<std::string>> options;
   bool print = false;
   bool remove = false;
+  bool replace = false;
 };
 
 /// `shell-registry doctor`

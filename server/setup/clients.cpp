@@ -1,94 +1,227 @@
 #include "server/setup/clients.hpp"
 
+#include <algorithm>
+
 #include "base/posix/environment.hpp"
+#include "base/posix/programs.hpp"
+#include "server/setup/variables.hpp"
 
 namespace server::setup {
 namespace {
 
-std::filesystem::path folder_from_variable(const char* variable, const std::filesystem::path& fallback) {
+using std::filesystem::path;
+
+path folder_from_variable(const char* variable, const path& fallback) {
   return std::filesystem::absolute(base::variable_or(variable, fallback));
 }
 
-std::filesystem::path desktop_settings_folder() {
+path user_home() {
+  return std::filesystem::absolute(base::home_folder());
+}
+
+path desktop_settings_folder() {
 #ifdef __APPLE__
-  return base::home_folder() / "Library/Application Support";
+  return user_home() / "Library/Application Support";
 #else
-  return folder_from_variable("XDG_CONFIG_HOME", base::home_folder() / ".config");
+  return folder_from_variable("XDG_CONFIG_HOME", user_home() / ".config");
 #endif
 }
 
-KnownClient::Words followed_by_args(KnownClient::Words words, const Entry& entry) {
+bool is_set(const char* variable) {
+  return !base::variable_or(variable, "").empty();
+}
+
+bool is_there(const path& place) {
+  std::error_code unknown;
+  return exists(place, unknown);
+}
+
+bool is_in_wsl() {
+  return is_set("WSL_DISTRO_NAME");
+}
+
+/// VS Code sets this only in the terminals of a remote window, which may be one for WSL.
+bool is_in_remote_window() {
+  return is_set("VSCODE_IPC_HOOK_CLI");
+}
+
+/// Whether a desktop program has run here. Its folder proves nothing, since `setup` may have made that.
+bool has_run_here(const path& settings) {
+  return is_there(settings / "Preferences") || is_there(settings / "Local Storage");
+}
+
+Place json_place(path file, Shape shape) {
+  return {std::move(file), std::make_shared<JsonFormat>(std::move(shape))};
+}
+
+Words followed_by_args(Words words, const Entry& entry) {
   words.insert(words.end(), entry.args.begin(), entry.args.end());
   return words;
+}
+
+KnownClient claude_code_client() {
+  const auto folder = folder_from_variable("CLAUDE_CONFIG_DIR", user_home() / ".claude");
+  const auto file = folder_from_variable("CLAUDE_CONFIG_DIR", user_home()) / ".claude.json";
+  // It keeps the default --max-wait. A call that may wait longer than that becomes a task, which wakes the
+  // model when it ends.
+  return {.name = "claude-code",
+          .program = "claude",
+          .places = {json_place(file, {"mcpServers", "stdio"})},
+          .folder = folder,
+          .variable_starts = {"${"},
+          .add =
+              [](const Entry& entry) {
+                return followed_by_args({"mcp", "add", "--scope", "user", entry_name, "--", entry.command},
+                                        entry);
+              },
+          .remove = {"mcp", "remove", "--scope", "user", entry_name},
+          .replacement = replacement_in_claude_code(folder)};
+}
+
+KnownClient claude_desktop_client() {
+  const auto folder = desktop_settings_folder() / "Claude";
+  KnownClient client{.name = "claude-desktop",
+                     .program = "claude-desktop",
+                     .places = {json_place(folder / "claude_desktop_config.json", {"mcpServers"})},
+                     .folder = folder,
+                     .passes_few_variables = true};
+  if (has_run_here(folder) || base::find_program(client.program)) return client;
+  if (is_in_wsl()) {
+    client.why_absent =
+        "this is WSL, and Claude Desktop on Windows reads %APPDATA%\\Claude\\claude_desktop_config.json. Add "
+        "an "
+        "entry there whose command is wsl.exe, and whose arguments are -e and the words that --print shows";
+  } else if (is_in_remote_window() || is_set("SSH_CONNECTION")) {
+    client.why_absent =
+        "this is a remote terminal, and Claude Desktop has never run on this machine. Run setup on the "
+        "machine "
+        "that has it";
+  }
+  return client;
+}
+
+/// What the user keeps from Codex's own shell is kept from ours too.
+Words withheld_by_codex(const Value& settings) {
+  const Value& policy = value_at(settings, {"shell_environment_policy"});
+  if (const Value& inherit = value_at(policy, {"inherit"}); !inherit.is_null() && inherit != "all") return {};
+  Words excluded = strings_in(value_at(policy, {"exclude"}));
+  Words only = strings_in(value_at(policy, {"include_only"}));
+  for (const auto& pattern : keys_of(value_at(policy, {"filters"})))
+    (value_at(policy, {"filters", pattern}) == "include" ? only : excluded).push_back(pattern);
+  Words names = needed_variables();
+  std::erase_if(names, [&](const std::string& name) {
+    return matches_any(excluded, name) || (!only.empty() && !matches_any(only, name));
+  });
+  return names;
+}
+
+KnownClient codex_client() {
+  const auto folder = folder_from_variable("CODEX_HOME", user_home() / ".codex");
+  const Place place{folder / "config.toml", std::make_shared<TomlFormat>(Shape{"mcp_servers"})};
+  return {.name = "codex",
+          .program = "codex",
+          .places = {place},
+          .folder = folder,
+          .add =
+              [](const Entry& entry) {
+                return followed_by_args({"mcp", "add", entry_name, "--", entry.command}, entry);
+              },
+          .remove = {"mcp", "remove", entry_name},
+          // With "deferred" alone, a model that calls tools from JavaScript finds ours only in there.
+          .needs = {.hiding_places = {"deferred", "code_mode"},
+                    .forwarding_list = "env_vars",
+                    .withheld = withheld_by_codex,
+                    .timeout = {"tool_timeout_sec", 1, 60}},
+          .replacement = replacement_in_codex(place)};
+}
+
+KnownClient cursor_client() {
+  return {.name = "cursor",
+          .program = "cursor",
+          .places = {json_place(user_home() / ".cursor/mcp.json", {"mcpServers", "stdio"})},
+          .folder = user_home() / ".cursor",
+          .variable_starts = {"${"}};
+}
+
+/// With its redaction on, Gemini CLI keeps these from its own shell too.
+Words withheld_by_gemini(const Value& settings) {
+  const Value& redaction = value_at(settings, {"security", "environmentVariableRedaction"});
+  if (value_at(redaction, {"enabled"}) == true) return {};
+  Words names = needed_variables_like_secrets();
+  const Words blocked = strings_in(value_at(redaction, {"blocked"}));
+  std::erase_if(names, [&](const std::string& name) { return matches_any(blocked, name); });
+  return names;
+}
+
+KnownClient gemini_client() {
+  const auto folder = folder_from_variable("GEMINI_CLI_HOME", user_home()) / ".gemini";
+  return {.name = "gemini",
+          .program = "gemini",
+          .places = {json_place(folder / "settings.json", {"mcpServers"})},
+          .folder = folder,
+          .variable_starts = {"$"},
+          .add =
+              [](const Entry& entry) {
+                return followed_by_args({"mcp", "add", "--scope", "user", entry_name, entry.command, "--"},
+                                        entry);
+              },
+          .remove = {"mcp", "remove", "--scope", "user", entry_name},
+          // Gemini CLI 0.72 does so to the other servers' entries, where the values are often secrets.
+          .writes_variables_out = true,
+          .needs = {.withheld = withheld_by_gemini, .timeout = {"timeout", 1000, 600}},
+          .replacement = replacement_in_gemini(folder)};
+}
+
+KnownClient opencode_client() {
+  const auto folder = folder_from_variable("XDG_CONFIG_HOME", user_home() / ".config") / "opencode";
+  // OpenCode merges these, and an earlier one here wins.
+  std::vector<path> files{folder / "opencode.jsonc", folder / "opencode.json", folder / "config.json"};
+  std::erase_if(files, [](const path& file) { return !is_there(file); });
+  if (files.empty()) files = {folder / "opencode.json"};
+  KnownClient client{.name = "opencode",
+                     .program = "opencode",
+                     .places = {},
+                     .folder = folder,
+                     .variable_starts = {"{env:", "{file:"},
+                     .needs = {.environment = "environment", .timeout = {"timeout", 1000, 60}},
+                     .replacement = replacement_in_opencode(files)};
+  for (const auto& file : files) client.places.push_back(json_place(file, {"mcp", "local", true}));
+  return client;
+}
+
+KnownClient vscode_client() {
+  const auto folder = desktop_settings_folder() / "Code";
+  const auto server = user_home() / ".vscode-server";
+  const auto copilot = folder_from_variable("COPILOT_HOME", user_home() / ".copilot");
+  Place portable = json_place(copilot / "mcp-config.json", {"mcpServers", "stdio"});
+  Place profile = json_place(folder / "User/mcp.json", {"servers", "stdio"});
+  Place remote = json_place(server / "data/User/mcp.json", {"servers", "stdio"});
+
+  const bool has_desktop = has_run_here(folder);
+  const bool is_remote = is_there(server) && (is_in_remote_window() || !has_desktop);
+  portable.is_read = profile.is_read = !is_remote;
+  remote.is_read = is_remote;
+  KnownClient client{.name = "vscode",
+                     .program = "code",
+                     .places = {portable, profile, remote},
+                     .folder = is_remote ? server : folder,
+                     .variable_starts = {"${"}};
+  std::ranges::stable_partition(client.places, &Place::is_read);
+  if (!is_remote && (is_in_remote_window() || (!has_desktop && (is_in_wsl() || is_set("SSH_CONNECTION"))))) {
+    client.why_absent =
+        "VS Code runs on another system, and there is no " + server.string() +
+        " here. Open a remote window to this one and run setup again, or add what --print shows with its "
+        "command \"MCP: Open Remote User Configuration\"";
+    client.places = {remote, portable, profile};
+  }
+  return client;
 }
 
 }  // namespace
 
 std::vector<KnownClient> known_clients() {
-  using Type = JsonFormat::Type;
-  const auto home = std::filesystem::absolute(base::home_folder());
-  const auto desktop = desktop_settings_folder();
-  const auto codex = folder_from_variable("CODEX_HOME", home / ".codex");
-  const auto gemini = folder_from_variable("GEMINI_CLI_HOME", home) / ".gemini";
-  return {
-      {.name = "claude-code",
-       .program = "claude",
-       .file = folder_from_variable("CLAUDE_CONFIG_DIR", home) / ".claude.json",
-       .folder = folder_from_variable("CLAUDE_CONFIG_DIR", home / ".claude"),
-       .format = std::make_shared<JsonFormat>("mcpServers", Type::stated),
-       .variable_start = "${",
-       .add =
-           [](const Entry& entry) {
-             return followed_by_args({"mcp", "add", "--scope", "user", entry_name, "--", entry.command},
-                                     entry);
-           },
-       .remove = {"mcp", "remove", "--scope", "user", entry_name}},
-      {.name = "claude-desktop",
-       .program = "claude-desktop",
-       .file = desktop / "Claude/claude_desktop_config.json",
-       .folder = desktop / "Claude",
-       .format = std::make_shared<JsonFormat>("mcpServers", Type::implied)},
-      {.name = "codex",
-       .program = "codex",
-       .file = codex / "config.toml",
-       .folder = codex,
-       .format = std::make_shared<TomlFormat>(),
-       .add =
-           [](const Entry& entry) {
-             return followed_by_args({"mcp", "add", entry_name, "--", entry.command}, entry);
-           },
-       .remove = {"mcp", "remove", entry_name}},
-      {.name = "cursor",
-       .program = "cursor",
-       .file = home / ".cursor/mcp.json",
-       .folder = home / ".cursor",
-       .format = std::make_shared<JsonFormat>("mcpServers", Type::stated),
-       .variable_start = "${"},
-      {.name = "gemini",
-       .program = "gemini",
-       .file = gemini / "settings.json",
-       .folder = gemini,
-       .format = std::make_shared<JsonFormat>("mcpServers", Type::implied),
-       .variable_start = "$",
-       .add =
-           [](const Entry& entry) {
-             return followed_by_args({"mcp", "add", "--scope", "user", entry_name, entry.command, "--"},
-                                     entry);
-           },
-       .remove = {"mcp", "remove", "--scope", "user", entry_name},
-       // Gemini CLI 0.72 does so to the other servers' entries, where the values are often secrets.
-       .writes_variables_out = true},
-      {.name = "vscode",
-       .program = "code",
-       .file = desktop / "Code/User/mcp.json",
-       .folder = desktop / "Code",
-       .format = std::make_shared<JsonFormat>("servers", Type::stated),
-       .variable_start = "${",
-       .add = [](const Entry& entry) -> KnownClient::Words {
-         return {"--add-mcp", R"({"name": )" + literal(entry_name) + R"(, "command": )" +
-                                  literal(entry.command) + R"(, "args": )" + literal(entry.args) + "}"};
-       }},
-  };
+  return {claude_code_client(), claude_desktop_client(), codex_client(), cursor_client(),
+          gemini_client(),      opencode_client(),       vscode_client()};
 }
 
 }  // namespace server::setup

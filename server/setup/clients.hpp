@@ -6,27 +6,34 @@
 #include <string>
 #include <vector>
 
-#include "server/setup/format.hpp"
+#include "server/setup/config_file.hpp"
+#include "server/setup/needs.hpp"
+#include "server/setup/replace/replacement.hpp"
 
 namespace server::setup {
 
 /// An MCP client, and where it keeps the servers for all of this user's projects.
 struct KnownClient {
-  using Words = std::vector<std::string>;
-
   std::string name;
   std::string program;
-  std::filesystem::path file;
+  /// A new entry goes in the first. One in any of them is found, updated and removed.
+  std::vector<Place> places;
   /// Exists once the client has been used.
   std::filesystem::path folder;
-  std::shared_ptr<const Format> format;
-  /// The client replaces a variable that starts so in an entry, and has no escape for it. Empty if none.
-  std::string variable_start;
+  /// Why the client would not see an entry on this machine, and what to do. Empty if it would.
+  std::string why_absent{};
+  /// The client replaces a variable that starts so in an entry, and has no escape for it.
+  Words variable_starts{};
   /// The arguments of `program` that add an entry and remove it, if it can.
-  std::function<Words(const Entry&)> add;
-  Words remove;
+  std::function<Words(const Entry&)> add{};
+  Words remove{};
   /// Those commands write the values of variables into the file, in place of their names.
   bool writes_variables_out = false;
+  /// It passes a server only HOME, LOGNAME, PATH, SHELL, TERM and USER, and can't forward any other by name.
+  bool passes_few_variables = false;
+  Needs needs{};
+  /// Null if `setup` can't take the place of a shell of the client's.
+  std::shared_ptr<const Replacement> replacement{};
 };
 
 /// Their paths follow from this process's environment.

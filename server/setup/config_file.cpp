@@ -23,14 +23,7 @@ std::filesystem::path behind_links(std::filesystem::path file) {
   return file;
 }
 
-}  // namespace
-
-std::string read_config(const std::filesystem::path& file) {
-  // Claude Code keeps history in its file, which can reach tens of megabytes.
-  return exists(file) ? base::read_text_file(file, std::size_t{128} << 20) : "";
-}
-
-void write_config(const std::filesystem::path& file, const std::string& text) {
+void replace_config(const std::filesystem::path& file, const std::string& text) {
   const std::string doing = "writing it";
   const auto target = behind_links(file);
   struct stat old{};
@@ -53,6 +46,28 @@ void write_config(const std::filesystem::path& file, const std::string& text) {
     base::File::remove(draft);
     throw;
   }
+}
+
+}  // namespace
+
+std::string read_config(const std::filesystem::path& file) {
+  // Claude Code keeps history in its file, which can reach tens of megabytes.
+  return about_file(file,
+                    [&] { return exists(file) ? base::read_text_file(file, std::size_t{128} << 20) : ""; });
+}
+
+void write_config(const std::filesystem::path& file, const std::string& text) {
+  about_file(file, [&] { replace_config(file, text); });
+}
+
+Value read_settings(const std::filesystem::path& file, const Keys& keys) {
+  return about_file(file, [&] { return format_of(file).get(read_config(file), keys); });
+}
+
+const Format& format_of(const std::filesystem::path& file) {
+  static const JsonFormat json;
+  static const TomlFormat toml;
+  return file.extension() == ".toml" ? static_cast<const Format&>(toml) : json;
 }
 
 }  // namespace server::setup

@@ -14,6 +14,7 @@
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/commands.hpp"
+#include "server/setup/diagnosis.hpp"
 #include "server/setup/trial.hpp"
 
 namespace server {
@@ -32,16 +33,21 @@ class Checklist {
   bool check(const char* name, Need need, const std::string& remedy,
              const std::function<std::string()>& attempt) {
     try {
-      print("ok", name, attempt());
+      approve(name, attempt());
       return true;
     } catch (const std::exception& error) {
       const std::string cause = error.what();
-      print(need == Need::required ? "FAIL" : "warn", name,
-            cause + (cause.ends_with('.') ? " " : ". ") + remedy);
-      failed_ |= need == Need::required;
+      complain(name, need, cause + (cause.ends_with('.') ? " " : ". ") + remedy);
       return false;
     }
   }
+
+  void complain(const char* name, Need need, const std::string& text) {
+    print(need == Need::required ? "FAIL" : "warn", name, text);
+    failed_ |= need == Need::required;
+  }
+
+  static void approve(const char* name, const std::string& text) { print("ok", name, text); }
 
   [[nodiscard]] int status() const { return failed_ ? 1 : 0; }
 
@@ -125,15 +131,10 @@ bool started_without_rc(const shell_registry::ShellInfo& shell) {
   return shell_registry::find_note<shell_registry::note::StartedWithoutRc>(shell.notes) != nullptr;
 }
 
-}  // namespace
-
-int run(const Doctor& request) {
-  base::survive_failed_writes();
-  auto config = request.registry;
+void check_shells(Checklist& list, shell_registry::Config config) {
   const auto sandbox = std::exchange(config.sandbox, std::nullopt);
   const std::string suspect_rc = "If `doctor --no-rc` passes, the cause is in your start-up files.";
 
-  Checklist list;
   const TrialFolder folder;
   std::optional<Trial> trial;
   const bool opened = list.check("shell", Need::required, "Choose another shell with --shell.", [&] {
@@ -142,7 +143,7 @@ int run(const Doctor& request) {
     const auto taken = std::chrono::ceil<std::chrono::milliseconds>(shell_registry::Clock::now() - start);
     return trial->shell().type + " started in " + base::seconds_text(taken) + " seconds.";
   });
-  if (!opened) return list.status();
+  if (!opened) return;
   if (!config.no_rc) {
     config.no_rc = !list.check(
         "start-up", Need::optional,
@@ -152,8 +153,7 @@ int run(const Doctor& request) {
           return "Your start-up files loaded.";
         });
   }
-  if (!list.check("command", Need::required, suspect_rc, [&] { return try_command(*trial); }))
-    return list.status();
+  if (!list.check("command", Need::required, suspect_rc, [&] { return try_command(*trial); })) return;
   list.check("timeout", Need::required, suspect_rc, [&] { return try_timeout(*trial); });
   list.check("prompt", Need::optional, "Have the agent read the screen when a command seems stuck.",
              [&] { return try_prompt(*trial); });
@@ -167,6 +167,27 @@ int run(const Doctor& request) {
              "Until that is mended, leave out --sandbox.", [&] { return try_sandbox(config, false); });
   list.check("isolate", isolation_asked ? Need::required : Need::optional,
              "Until that is mended, leave out --isolate.", [&] { return try_sandbox(config, true); });
+}
+
+void check_clients(Checklist& list) {
+  for (const auto& client : known_clients()) {
+    const auto faults = diagnose(client);
+    if (!faults) continue;
+    if (faults->empty()) Checklist::approve("client", client.name + ": its entry has all that it needs.");
+    for (const Fault& fault : *faults) {
+      list.complain("client", fault.is_fatal ? Need::required : Need::optional,
+                    client.name + ": " + fault.what + ". " + fault.remedy);
+    }
+  }
+}
+
+}  // namespace
+
+int run(const Doctor& request) {
+  base::survive_failed_writes();
+  Checklist list;
+  check_shells(list, request.registry);
+  check_clients(list);
   return list.status();
 }
 

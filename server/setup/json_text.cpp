@@ -76,6 +76,12 @@ std::optional<std::string_view> JsonText::get(const Path& path) const {
   return std::string_view(strict_).substr(member->value, member->end - member->value);
 }
 
+std::optional<std::string> JsonText::spelling(const Path& path) const {
+  const auto member = locate(path);
+  if (!member) return std::nullopt;
+  return text_.substr(member->value, member->end - member->value);
+}
+
 void JsonText::set(const Path& path, const std::string& value) {
   if (const auto member = locate(path)) return replace(member->value, member->end, value);
   const Path parent(path.begin(), path.end() - 1);

@@ -21,7 +21,9 @@ class JsonText {
 
   /// The value as strict JSON. Valid until the next edit.
   [[nodiscard]] std::optional<std::string_view> get(const Path& path) const;
-  /// `value` is JSON on one line. Makes the objects on the way.
+  /// The value as the text has it.
+  [[nodiscard]] std::optional<std::string> spelling(const Path& path) const;
+  /// `value` is JSON. Makes the objects on the way.
   void set(const Path& path, const std::string& value);
   void erase(const Path& path);
 

@@ -57,8 +57,6 @@ std::optional<int> wait_for_program(pid_t child) {
   return status;
 }
 
-}  // namespace
-
 void run_quietly(const std::filesystem::path& program, std::vector<std::string> arguments) {
   // Exit statuses are lost while SIGCHLD is ignored, which this process may have inherited.
   std::signal(SIGCHLD, SIG_DFL);
@@ -78,6 +76,18 @@ void run_quietly(const std::filesystem::path& program, std::vector<std::string> 
       program.string() +
       (status ? " failed" : " took over " + base::seconds_text(program_time_limit) + " seconds") +
       (printed.empty() ? "" : ": " + printed));
+}
+
+}  // namespace
+
+void run_client_program(const std::filesystem::path& program, const std::vector<std::string>& arguments,
+                        const std::filesystem::path& file) {
+  // Codex refuses a CODEX_HOME that does not exist.
+  create_directories(file.parent_path());
+  const auto before = status(file);
+  run_quietly(program, arguments);
+  // Codex 0.177 and Gemini CLI 0.72 give the file a mode of their own.
+  if (exists(before)) permissions(file, before.permissions());
 }
 
 }  // namespace server::setup

@@ -6,157 +6,153 @@
 #include "base/posix/system.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
-#include "base/utf8.hpp"
 #include "server/commands.hpp"
-#include "server/setup/clients.hpp"
-#include "server/setup/config_file.hpp"
-#include "server/setup/own_program.hpp"
-#include "server/setup/program.hpp"
+#include "server/setup/arguments.hpp"
+#include "server/setup/entries.hpp"
 
 namespace server {
 namespace {
 
 using namespace setup;
 
-/// What a client's file holds under our name.
-struct Existing {
-  std::optional<Entry> entry;
-  std::vector<std::string> other_fields;
-  /// It starts something that `setup` did not put there, such as ssh, or names a URL.
-  bool foreign = false;
-};
-
-bool has_variable(const KnownClient& client, const std::string& text) {
-  return !client.variable_start.empty() && text.find(client.variable_start) != std::string::npos;
+void tell(const std::string& line, std::FILE* stream = stdout) {
+  std::fprintf(stream, "%s\n", base::visible(line).c_str());
+  std::fflush(stream);
 }
 
-Existing existing_in(const KnownClient& client, const std::string& text) {
-  Existing found{client.format->find(text), client.format->other_fields(text)};
-  if (found.entry == Entry() && found.other_fields.empty()) return found;
-  // Only the client knows where a command with a variable leads.
-  found.foreign =
-      found.entry && (has_variable(client, found.entry->command) || !is_own_program(found.entry->command));
+void tell_of(const std::string& what, const Words& words, std::FILE* stream = stdout) {
+  if (!words.empty()) tell("  " + what + ": " + as_typed(words), stream);
+}
+
+void tell_details(const Words& sentences) {
+  for (const auto& sentence : sentences) tell("  " + sentence);
+}
+
+void apply_and_tell(const KnownClient& client, const Edit& edit) {
+  const Existing& existing = edit.existing;
+  tell(client.name + ": " + carry_out(client, edit) + " " + existing.place.file.string());
+  if (existing.entry) {
+    const Words& old = existing.entry->args;
+    const bool args_stay =
+        edit.entry && (edit.entry->args == old || without_option(edit.entry->args, "max-wait") == old);
+    tell_of(args_stay ? "It keeps its options" : "Its options were", old);
+    if (!edit.entry) tell_of("Its other fields were", keys_of(existing.other_fields));
+  }
+  if (!edit.entry) return;
+  if (const auto conflict = timeout_conflict(client.needs, *existing.place.format, edit.text))
+    tell("  Warning: " + *conflict + ".");
+}
+
+/// What the places hold, without those that have no entry. The first place is always among them.
+std::vector<Existing> entries_in(const KnownClient& client, const std::vector<Place>& places) {
+  std::vector<Existing> found;
+  for (const auto& place : places) {
+    Existing existing = existing_in(client, place);
+    if (existing.entry || found.empty()) found.push_back(std::move(existing));
+  }
   return found;
 }
 
-std::string why_foreign(const Entry& entry) {
-  return "its entry " + entry_name +
-         (entry.command.empty() ? " runs no program"
-                                : " runs another program, " + base::in_quotes(entry.command)) +
-         ", so setup leaves it alone. Edit, rename or delete that entry yourself";
-}
-
-Entry entry_for(const KnownClient& client, const Setup& request, const Existing& existing) {
-  const auto executable = base::own_executable();
-  if (!executable) throw std::runtime_error("the system does not say where this executable is");
-  Entry entry{*executable, {"--brief"}};
-  if (has_variable(client, entry.command)) {
-    throw std::runtime_error("the client would take the " + client.variable_start + " in " + entry.command +
-                             " for a variable, so move the executable");
+/// The first edit is that of the entry which the client uses. Nothing is written until all have been planned.
+std::vector<Edit> plan_entries(const KnownClient& client, const Setup& request, std::vector<Existing> found) {
+  if (!found.front().entry && found.size() > 1 && found[1].place.is_read) found.erase(found.begin());
+  std::vector<Edit> edits;
+  for (const auto& existing : found) {
+    // An entry that the client doesn't read still says which options the user wants.
+    const Existing* model = !existing.entry && found.size() > 1 ? &found[1] : nullptr;
+    edits.push_back(plan_entry(client, existing, request.options, model));
   }
-  if (request.options) {
-    entry.args.insert(entry.args.end(), request.options->begin(), request.options->end());
-  } else if (existing.entry && !existing.foreign && !existing.entry->command.empty()) {
-    entry.args = existing.entry->args;
-  }
-  const auto require_text = [](const std::string& word) {
-    if (!base::utf8::is_valid(word))
-      throw std::runtime_error(word + " is not UTF-8, so no client's configuration can hold it");
-  };
-  require_text(entry.command);
-  std::ranges::for_each(entry.args, require_text);
-  return entry;
-}
-
-/// The client's own program, unless it is missing or might damage its file, which has this text.
-std::optional<std::filesystem::path> harmless_program(const KnownClient& client, const std::string& text) {
-  const bool from_windows = text != base::without_bom(text) || line_ending(text) != "\n";
-  const bool variables_at_risk = client.writes_variables_out && has_variable(client, text);
-  // Gemini CLI 0.72 puts a plain file in place of a link.
-  if (is_symlink(client.file) || from_windows || variables_at_risk || client.format->is_fragile(text))
-    return std::nullopt;
-  return base::find_program(client.program);
-}
-
-void run_client_program(const std::filesystem::path& program, const KnownClient::Words& words,
-                        const std::filesystem::path& file) {
-  // Codex refuses a CODEX_HOME that does not exist.
-  create_directories(file.parent_path());
-  const auto before = status(file);
-  run_quietly(program, words);
-  // Codex 0.177 and Gemini CLI 0.72 give the file a mode of their own.
-  if (exists(before)) permissions(file, before.permissions());
-}
-
-/// Makes the file, which has this text, hold `wanted`, and says what that took.
-std::string change_entry(const KnownClient& client, std::string text, const std::optional<Entry>& wanted) {
-  const auto present = client.format->find(text);
-  if (present == wanted) return wanted ? "already in" : "not in";
-
-  // No client's command changes an entry and keeps the fields that the user has added to it.
-  KnownClient::Words words;
-  if (!wanted) words = client.remove;
-  if (!present && client.add) words = client.add(*wanted);
-  if (const auto program = harmless_program(client, text); program && !words.empty()) {
-    run_client_program(*program, words, client.file);
-    text = read_config(client.file);
-  }
-  // This also mends what a command got wrong: Gemini CLI 0.72 turns the argument 1.50 into 1.5.
-  if (client.format->find(text) != wanted)
-    write_config(client.file, wanted ? client.format->with(text, *wanted) : client.format->without(text));
-  if (!wanted) return "removed from";
-  return present ? "updated in" : "added to";
-}
-
-void tell_of(const char* what, const std::vector<std::string>& words, std::FILE* stream = stdout) {
-  if (words.empty()) return;
-  std::vector<std::string> typed(words.size());
-  std::ranges::transform(words, typed.begin(), base::shell_word);
-  std::fprintf(stream, "  %s: %s\n", what, base::visible(base::join(typed, " ")).c_str());
+  return edits;
 }
 
 /// Only the entry goes to stdout, so that it can be piped.
 void print_entry(const KnownClient& client, const Setup& request) {
-  std::fprintf(stderr, "%s, in %s:\n", client.name.c_str(), base::visible(client.file.string()).c_str());
-  Existing existing;
+  const Place first = places_in_use(client).front();
+  std::optional<Edit> edit;
+  std::string why_new;
   try {
-    existing = existing_in(client, read_config(client.file));
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "  This is a new entry, since that file can't be read: %s\n",
-                 base::visible(error.what()).c_str());
+    edit = plan_entries(client, request, entries_in(client, places_in_use(client))).front();
+  } catch (const FileError& error) {
+    why_new = error.what();
+    edit = plan_entry(client, {first}, request.options);
   }
-  if (existing.foreign) {
-    std::fprintf(stderr, "  This is a new entry: %s.\n", why_foreign(*existing.entry).c_str());
-  } else {
-    // Their values are often secrets.
-    tell_of("Fields that are kept, but not shown", existing.other_fields, stderr);
-  }
-  std::fputs(client.format->with("", entry_for(client, request, existing)).c_str(), stdout);
+  const Existing& existing = edit->existing;
+  tell(client.name + ", in " + existing.place.file.string() + ":", stderr);
+  if (!why_new.empty()) tell("  This is a new entry. " + why_new + ".", stderr);
+  // Their values are often secrets.
+  tell_of("Fields whose present values are kept, but not shown", keys_of(existing.other_fields), stderr);
+  std::fputs(with_needs_met(client.needs, *existing.place.format, "", *edit->entry).c_str(), stdout);
 }
 
 void set_up_client(const KnownClient& client, const Setup& request) {
-  const auto text = read_config(client.file);
-  const Existing existing = existing_in(client, text);
-  if (existing.foreign) throw std::runtime_error(why_foreign(*existing.entry));
-  std::optional<Entry> wanted;
-  if (!request.remove) wanted = entry_for(client, request, existing);
+  if (!client.why_absent.empty()) throw std::runtime_error(client.why_absent);
+  const auto& replacement = client.replacement;
+  if (request.replace && !replacement) {
+    throw std::runtime_error(
+        "--replace is not for this client, which has no shell that setup can switch off. Leave --replace "
+        "out");
+  }
+  auto edits = plan_entries(client, request, entries_in(client, places_in_use(client, request.replace)));
+  const bool is_replaced = request.replace || (replacement && replacement->is_installed());
+  const Place& used = edits.front().existing.place;
+  const Server server{*edits.front().entry, used.format->other_fields(edits.front().text)};
+  if (request.replace) {
+    replacement->check(server);
+    tell(client.name + ": this becomes the agent's only shell, which has its costs:");
+    tell_details(replacement->costs());
+  }
 
-  const auto done = change_entry(client, text, wanted);
-  std::printf("%s: %s %s\n", client.name.c_str(), done.c_str(), base::visible(client.file.string()).c_str());
-  if (!existing.entry) return;
-  const bool args_stay = wanted && wanted->args == existing.entry->args;
-  tell_of(args_stay ? "It keeps its options" : "Its options were", existing.entry->args);
-  if (!wanted) tell_of("Its other fields were", existing.other_fields);
+  // A replacement that brings its own server takes over from the plain entries, but only once it works.
+  const auto plain = is_replaced && replacement->own_place() ? edits.begin() + 1 : edits.end();
+  std::for_each(edits.begin(), plain, [&](const Edit& edit) { apply_and_tell(client, edit); });
+  if (!is_replaced) return;
+  tell_details(request.replace ? replacement->install(server) : replacement->refresh(server));
+  if (!replacement->is_in_force()) {
+    tell("  The replacement is not in force. To finish it, run: shell-registry setup " + client.name +
+         " --replace");
+    std::for_each(plain, edits.end(), [&](const Edit& edit) { apply_and_tell(client, edit); });
+    return;
+  }
+  std::for_each(plain, edits.end(), [&](const Edit& edit) {
+    // The client's own commands have rewritten the file since it was read.
+    apply_and_tell(client, plan_removal(existing_in(client, edit.existing.place)));
+  });
+  if (request.replace) return;
+  try {
+    replacement->check(server);
+  } catch (const std::runtime_error& error) {
+    tell(std::string("  Warning: ") + error.what() + ".");
+  }
 }
 
-std::string state_of_client(const KnownClient& client) {
-  try {
-    const Existing existing = existing_in(client, read_config(client.file));
-    if (existing.foreign) return "custom";
-    return existing.entry ? "set up" : "not set up";
-  } catch (const std::exception&) {
-    return "unreadable";
+void remove_from_client(const KnownClient& client) {
+  const auto places = places_in_use(client);
+  const bool has_own_place = places.size() > client.places.size();
+  const auto own_entry = has_own_place ? existing_in(client, places.front()).entry : std::nullopt;
+  // The client's shell comes back first, so that a failure halfway leaves the agent one or the other.
+  if (client.replacement) {
+    for (const auto& sentence : client.replacement->remove()) tell(client.name + ": " + sentence);
   }
+  if (own_entry) tell_of("Its options were", own_entry->args);
+
+  auto found = entries_in(client, client.places);
+  if (!found.front().entry && (found.size() > 1 || own_entry)) found.erase(found.begin());
+  for (const auto& existing : found) apply_and_tell(client, plan_removal(existing));
+}
+
+/// And the file that it is about.
+std::pair<std::string, std::filesystem::path> state_of_client(const KnownClient& client) {
+  for (const auto& place : places_in_use(client)) {
+    try {
+      const Existing existing = existing_in(client, place);
+      if (!existing.entry || !place.is_read) continue;
+      if (existing.foreign) return {"custom", place.file};
+      return {client.replacement && client.replacement->is_installed() ? "only shell" : "set up", place.file};
+    } catch (const FileError&) {
+      return {"unreadable", place.file};
+    }
+  }
+  return {"not set up", client.places.front().file};
 }
 
 std::string names_of_clients(const std::vector<KnownClient>& clients) {
@@ -168,13 +164,13 @@ std::string names_of_clients(const std::vector<KnownClient>& clients) {
 void list_found_clients(const std::vector<KnownClient>& clients) {
   bool any = false;
   for (const auto& client : clients) {
+    const auto [state, file] = state_of_client(client);
     std::error_code unknown;
-    if (!exists(client.file, unknown) && !exists(client.folder, unknown) &&
-        !base::find_program(client.program))
+    if (!client.why_absent.empty() ||
+        (!exists(file, unknown) && !exists(client.folder, unknown) && !base::find_program(client.program)))
       continue;
     any = true;
-    std::printf("%-16s%-12s%s\n", client.name.c_str(), state_of_client(client).c_str(),
-                base::visible(client.file.string()).c_str());
+    std::printf("%-16s%-12s%s\n", client.name.c_str(), state.c_str(), base::visible(file.string()).c_str());
   }
   if (any) {
     std::puts("To add the server to one, run: shell-registry setup CLIENT");
@@ -198,11 +194,14 @@ int run(const Setup& request) {
   for (const auto& name : request.clients) {
     const auto& client = *std::ranges::find(known, name, &KnownClient::name);
     try {
-      request.print ? print_entry(client, request) : set_up_client(client, request);
+      if (request.remove) {
+        remove_from_client(client);
+      } else {
+        request.print ? print_entry(client, request) : set_up_client(client, request);
+      }
       std::fflush(stdout);
     } catch (const std::exception& error) {
-      std::fprintf(stderr, "shell-registry: %s: can't change %s: %s\n", name.c_str(),
-                   base::visible(client.file.string()).c_str(), base::visible(error.what()).c_str());
+      tell("shell-registry: " + name + ": " + error.what(), stderr);
       status = 1;
     }
   }

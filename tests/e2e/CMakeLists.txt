@@ -7,7 +7,8 @@ add_suite(machines machines far LINK harness)
 add_suite(oversight oversight LINK harness serving)
 add_suite(sessions sessions LINK harness serving)
 add_suite(tools tools setup LINK harness)
-target_compile_definitions(test-tools PRIVATE HELLO_FILE="${PROJECT_SOURCE_DIR}/guides/hello.jsonl")
+target_compile_definitions(test-tools PRIVATE HELLO_FILE="${PROJECT_SOURCE_DIR}/guides/hello.jsonl"
+                                              BUNDLE_MANIFEST="${PROJECT_SOURCE_DIR}/packaging/bundle/manifest.json")
 
 add_layer(asciicast replay/asciicast.?pp)
 target_link_libraries(asciicast PUBLIC guide_format)

@@ -1,29 +1,19 @@
 #include <filesystem>
 
 #include "base/strings.hpp"
+#include "tests/e2e/setup/setup_fixture.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/harness/fixture.hpp"
 
 namespace harness {
 namespace {
 
-/// PATH holds only the test's stand-ins, so that no real client is ever run.
-struct SetupFixture : Fixture {
-  SetupFixture() { environment["PATH"] = root / "bin"; }
-
-  [[nodiscard]] guide::Finished setup(std::vector<std::string> words) const {
-    words.insert(words.begin(), "setup");
-    return guide::run_program(server(std::move(words)));
+/// Whether `longer` is `text` with nothing but insertions.
+bool is_spread_over(std::string_view text, std::string_view longer) {
+  for (const char byte : longer) {
+    if (text.starts_with(byte)) text.remove_prefix(1);
   }
-
-  /// The stand-in notes its arguments in ~/called, and then runs `script`.
-  void install_client(const std::string& program, const std::string& script = "") const {
-    write_file(root / "bin" / program, "#!/bin/sh\nprintf '%s|' \"$@\" >>\"$HOME/called\"\n" + script);
-    permissions(root / "bin" / program, std::filesystem::perms::owner_all);
-  }
-
-  const std::string executable = std::filesystem::canonical(built());
-};
+  return text.empty();
+}
 
 }  // namespace
 
@@ -33,7 +23,7 @@ TEST_CASE("setup adds an entry to each client's file, once, and removes it") {
       {"claude-desktop", ".config/Claude/claude_desktop_config.json", "mcpServers"},
       {"cursor", ".cursor/mcp.json", "mcpServers"},
       {"gemini", ".gemini/settings.json", "mcpServers"},
-      {"vscode", ".config/Code/User/mcp.json", "servers"},
+      {"vscode", ".copilot/mcp-config.json", "mcpServers"},
   }));
   SetupFixture t;
   const auto file = t.home / path;
@@ -46,7 +36,8 @@ TEST_CASE("setup adds an entry to each client's file, once, and removes it") {
 
   const Json entry = Json::parse(read_file(file))[section]["shell-registry"];
   CHECK(entry["command"] == t.executable);
-  CHECK(entry["args"] == Json({"--brief", "--deny", "git push"}));
+  CHECK(entry["args"] == (client == "gemini" ? Json({"--max-wait", "600", "--brief", "--deny", "git push"})
+                                             : Json({"--brief", "--deny", "git push"})));
 
   REQUIRE(t.setup({client, "--remove"}).status == 0);
   CHECK(Json::parse(read_file(file))[section].empty());
@@ -72,7 +63,11 @@ TEST_CASE("setup without -- keeps all of an entry but the place of the executabl
   t.install_client(program);
   write_file(t.home / path, base::replace_all(before, "@", moved_from));
   says(t.setup({client}).output, {"updated in", "keeps its options"});
-  CHECK(read_file(t.home / path) == base::replace_all(before, "@", t.executable));
+  const auto updated = read_file(t.home / path);
+  CHECK(is_spread_over(base::replace_all(before, "@", t.executable), updated));
+  write_file(t.home / path, base::replace_all(updated, t.executable, moved_from));
+  REQUIRE(t.setup({client}).status == 0);
+  CHECK(read_file(t.home / path) == updated);
   CHECK_FALSE(exists(t.home / "called"));
 }
 
@@ -151,7 +146,7 @@ TEST_CASE("setup names a file that it can't parse, leaves it alone, and goes on"
 TEST_CASE("setup goes through the client's own command") {
   SetupFixture t;
   SECTION("and keeps what that wrote") {
-    const Json entry = {{"command", t.executable}, {"args", {"--brief"}}};
+    const Json entry = {{"type", "stdio"}, {"command", t.executable}, {"args", {"--brief"}}};
     const auto written = Json({{"mcpServers", {{"shell-registry", entry}}}}).dump();
     t.install_client("claude", "echo '" + written + "' >\"$HOME/.claude.json\"");
     REQUIRE(t.setup({"claude-code"}).status == 0);
@@ -194,6 +189,9 @@ TEST_CASE("setup changes nothing after a mistake in its arguments") {
   says(t.setup({"cursor", "--", "--deny", "a\xff"}).errors, {"not UTF-8"});
   CHECK(t.setup({"--remove"}).status == 2);
   CHECK(t.setup({"cursor", "--print", "--remove"}).status == 2);
+  CHECK(t.setup({"codex", "--replace", "--remove"}).status == 2);
+  for (const char* client : {"claude-desktop", "cursor", "vscode"})
+    says(t.setup({client, "--replace"}).errors, {client, "no shell that setup can switch off"});
   CHECK(guide::run_program(t.server({"--sandbox", "setup", "cursor"})).status == 2);
   CHECK(t.setup({"cursor", "--remove"}).status == 0);
   says(t.setup({}).output, {"no client was found"});

@@ -7,8 +7,8 @@
 namespace server::setup {
 namespace {
 
-const JsonFormat json_format("servers", JsonFormat::Type::implied);
-const TomlFormat toml_format;
+const JsonFormat json_format(Shape{"servers"});
+const TomlFormat toml_format(Shape{"mcp_servers"});
 const Entry plain_entry{"/bin/s", {"--brief"}};
 const Entry odd_entry{"/a b/\"c\"/it's/\\f/é\t\n\x7f/* // #", {"]}", "'''", ""}};
 
@@ -55,7 +55,9 @@ TEST_CASE("Adding an entry and removing it leaves every byte as it was") {
     check_round_trip(toml_format, text);
     check_round_trip(toml_format, from_windows(text));
   }
-  check_round_trip(toml_format, "");
+  for (const std::string text : {"", "a = 1", "mcp_servers = {a = {}} # Mine\n", "mcp_servers = { }\n",
+                                 "mcp_servers.a.command = 'x'\nb = nan\nc = 1979-05-27\n"})
+    check_round_trip(toml_format, text);
   // TOML 1.1.
   check_round_trip(toml_format, "env = {\n  a = 1, # }\n}\n");
 }
@@ -68,7 +70,10 @@ TEST_CASE("An entry that is there keeps its other fields") {
       "enabled = true\n[mcp_servers.shell-registry.env]\nargs = 'b'\n# Next\n[next]\ncommand = 1\n";
   const std::string text = "[ mcp_servers . 'shell-registry' ]\nargs = [\n'x',\n]\n" + rest;
   CHECK(toml_format.with(text, plain_entry) ==
-        "[ mcp_servers . 'shell-registry' ]\ncommand = \"/bin/s\"\nargs = [\"--brief\"]\n" + rest);
+        "[ mcp_servers . 'shell-registry' ]\nargs = [\"--brief\"]\n" +
+            base::replace_all(rest, "true\n", "true\ncommand = \"/bin/s\"\n"));
+  CHECK(toml_format.with("[mcp_servers]\nshell-registry = { command = 'x', cwd = '/' }\n", plain_entry) ==
+        "[mcp_servers]\nshell-registry = { command = \"/bin/s\", cwd = '/', args = [\"--brief\"] }\n");
   CHECK(toml_format.without(text) == "# Next\n[next]\ncommand = 1\n");
 }
 
@@ -81,6 +86,28 @@ TEST_CASE("An entry is removed wherever it stands, and however often") {
         "[mcp_servers]\nb.command = 'y'");
 }
 
+TEST_CASE("A setting goes into its TOML table however that is written, and comes out again") {
+  const auto [before, after] = GENERATE(table<std::string, std::string>({
+      {"a = 1\n", "a = 1\n\n[f]\nk = false\n"},
+      {"[f] # Mine\n\n# Next\n[g]\n", "[f] # Mine\nk = false\n\n# Next\n[g]\n"},
+      {"f.a = 1 # Mine\nb = 2\n[g]\n", "f.a = 1 # Mine\nf.k = false\nb = 2\n[g]\n"},
+      {"'f' = { a = [1, '}'], b.c = {} } # Mine\n", "'f' = { a = [1, '}'], b.c = {}, k = false } # Mine\n"},
+      {"f = {}", "f = {k = false}"},
+      {"[f.sub]\nk = 1\n", "[f.sub]\nk = 1\n\n[f]\nk = false\n"},
+  }));
+  CHECK(toml_format.set(before, {"f", "k"}, "false") == after);
+  CHECK(toml_format.set(from_windows(before), {"f", "k"}, "false") == from_windows(after));
+  CHECK(toml_format.spelling(after, {"f", "k"}) == "false");
+  const auto erased = toml_format.erase(after, {"f", "k"});
+  CHECK((erased == before || erased == before + "\n[f]\n"));
+}
+
+TEST_CASE("A list that gets more words keeps its comments") {
+  CHECK(toml_format.prepend("l = [\n  'a', # Mine\n]\n", {"l"}, {"b", "c"}) ==
+        "l = [\"b\", \"c\",\n  'a', # Mine\n]\n");
+  CHECK(json_format.prepend(R"({"l": [/* Mine */]})", {"l"}, {"b"}) == R"({"l": ["b"/* Mine */]})");
+}
+
 TEST_CASE("A configuration that can't be edited safely is refused with the cause") {
   CHECK_THROWS_WITH(json_format.with("{\n\"a\": secret\n}", plain_entry), "invalid JSON at line 2");
   CHECK_THROWS_WITH(json_format.with("{,}", plain_entry), mentions("invalid JSON"));
@@ -88,13 +115,12 @@ TEST_CASE("A configuration that can't be edited safely is refused with the cause
   CHECK_THROWS_WITH(json_format.with("[]", plain_entry), mentions("not a JSON object"));
   CHECK_THROWS_WITH(json_format.with(R"({"servers": []})", plain_entry), R"("servers" is not a JSON object)");
   CHECK_THROWS_WITH(toml_format.with("a = 1\nb =\n", plain_entry), "invalid TOML at line 2");
-  CHECK_THROWS_WITH(toml_format.with("mcp_servers = {a = {}}\n", plain_entry),
-                    mentions("not written as tables"));
-  CHECK_THROWS_WITH(toml_format.without("mcp_servers = {a = {}, shell-registry = {}}\n"),
-                    mentions("not written as tables"));
-  CHECK_THROWS_WITH(
-      toml_format.with("[mcp_servers]\nshell-registry = {command = 'x', cwd = '/'}\n", plain_entry),
-      mentions("inline table"));
+  CHECK_THROWS_WITH(toml_format.with("mcp_servers = 1\n", plain_entry),
+                    mentions("not a plain value in a table"));
+  CHECK_THROWS_WITH(toml_format.prepend("l = 'a'\n", {"l"}, {"b"}), "l is not a list");
+  CHECK_THROWS_WITH(toml_format.prepend("[[l]]\n", {"l"}, {"b"}), mentions("written as a table"));
+  CHECK_THROWS_WITH(json_format.get("{\"a\": " + std::string(9999, '[') + std::string(9999, ']') + "}", {}),
+                    mentions("nests over"));
 }
 
 TEST_CASE("A damaged JSON configuration is either refused or edited correctly") {

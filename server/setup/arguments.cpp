@@ -1,0 +1,83 @@
+#include "server/setup/arguments.hpp"
+
+#include <algorithm>
+
+#include "base/quoting.hpp"
+#include "base/strings.hpp"
+#include "server/options/table.hpp"
+
+namespace server::setup {
+namespace {
+
+struct GivenOption {
+  std::string name;
+  std::string value;
+  Words words;
+};
+
+/// One that this version does not know is taken for a flag.
+Option option_named(const std::string& name) {
+  Options unused;
+  const auto table = option_table(unused);
+  const auto found = std::ranges::find(table, name, &Option::name);
+  Option option{};
+  option.name = name;
+  if (found != table.end()) option.type = found->type;
+  return option;
+}
+
+std::vector<GivenOption> given_options(const Words& args) {
+  std::vector<GivenOption> all;
+  for (auto word = args.begin(); word != args.end(); ++word) {
+    auto& given = all.emplace_back(GivenOption{"", "", {*word}});
+    if (!word->starts_with("--")) continue;
+    std::string_view rest = std::string_view(*word).substr(2);
+    given.name = base::take_until(rest, '=');
+    given.value = rest;
+    if (word->find('=') == std::string::npos && !option_named(given.name).type.empty() &&
+        word + 1 != args.end())
+      given.value = given.words.emplace_back(*++word);
+  }
+  return all;
+}
+
+}  // namespace
+
+std::optional<std::string> option_in(const Words& args, const Value& variables, const std::string& name) {
+  std::optional<std::string> value;
+  for (const auto& text : strings_in(value_at(variables, {variable_of_option(name)}))) {
+    if (!text.empty()) value = text;
+  }
+  for (const auto& given : given_options(args)) {
+    if (given.name == name) value = given.value;
+  }
+  if (!value || !option_named(name).type.empty()) return value;
+  return base::among(base::lower_case(*value), "0 false no off") ? std::nullopt
+                                                                 : std::optional<std::string>("");
+}
+
+Words without_option(const Words& args, const std::string& name) {
+  Words rest;
+  for (const auto& given : given_options(args)) {
+    if (given.name != name) rest.insert(rest.end(), given.words.begin(), given.words.end());
+  }
+  return rest;
+}
+
+Words option_names(const Words& args) {
+  Words names;
+  for (const auto& given : given_options(args)) names.push_back(given.name);
+  return names;
+}
+
+std::string variable_of_option(const std::string& name) {
+  return option_named(name).variable();
+}
+
+std::string as_typed(const Words& words) {
+  Words typed(words.size());
+  std::ranges::transform(words, typed.begin(), base::shell_word);
+  return base::join(typed, " ");
+}
+
+}  // namespace server::setup

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/setup/clients.hpp"
+
+namespace server::setup {
+
+struct Fault {
+  /// A phrase.
+  std::string what;
+  /// A sentence.
+  std::string remedy;
+  /// The client can't start the server.
+  bool is_fatal = false;
+};
+
+/// What is wrong with our entry in a client. Nothing if `setup` has left none there.
+std::optional<std::vector<Fault>> diagnose(const KnownClient& client);
+
+}  // namespace server::setup

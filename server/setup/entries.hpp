@@ -1,0 +1,49 @@
+#pragma once
+
+// Finds our entry in a client's files, works out what it should become, and writes that.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/setup/clients.hpp"
+
+namespace server::setup {
+
+/// What a client's file holds under our name.
+struct Existing {
+  Place place;
+  std::string text{};
+  std::optional<Entry> entry{};
+  Value other_fields = Value::object();
+  /// It starts something that `setup` did not put there, such as ssh, or names a URL.
+  bool foreign = false;
+};
+
+/// What a file is to become.
+struct Edit {
+  Existing existing;
+  std::string text;
+  /// Nothing for a removal.
+  std::optional<Entry> entry;
+};
+
+/// Why `setup` leaves such an entry alone.
+std::string why_foreign(const Entry& entry);
+
+// These throw FileError.
+
+/// The client's places, led by the one in which a replacement keeps the entry, if it is in force.
+std::vector<Place> places_in_use(const KnownClient& client, bool replacing = false);
+
+Existing existing_in(const KnownClient& client, const Place& place);
+
+/// Gives the file an entry for this executable. A new one starts as a copy of `model`, if there is that.
+Edit plan_entry(const KnownClient& client, const Existing& existing, const std::optional<Words>& options,
+                const Existing* model = nullptr);
+Edit plan_removal(const Existing& existing);
+
+/// Returns what it took, such as "added to".
+std::string carry_out(const KnownClient& client, const Edit& edit);
+
+}  // namespace server::setup
