@@ -18,4 +18,6 @@ embed_files(setup plugin_files ${PROJECT_SOURCE_DIR}/integrations
             .claude-plugin/marketplace.json claude-code/.claude-plugin/plugin.json claude-code/hooks/*)
 
 add_executable(shell-registry main.cpp)
-target_link_libraries(shell-registry PRIVATE serving setup)
+# A template's code is taken from the first library that has it. If that were `setup`, a server would keep
+# setup's pages in memory.
+target_link_libraries(shell-registry PRIVATE serving oversight tools ipc log setup)

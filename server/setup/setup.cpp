@@ -126,21 +126,21 @@ void set_up_client(const KnownClient& client, const Setup& request) {
 }
 
 void remove_from_client(const KnownClient& client) {
-  const auto places = places_in_use(client);
-  const bool has_own_place = places.size() > client.places.size();
-  const auto own_entry = has_own_place ? existing_in(client, places.front()).entry : std::nullopt;
+  const auto own_place = client.replacement ? client.replacement->own_place() : std::nullopt;
+  const Existing own = own_place ? existing_in(client, *own_place) : Existing();
   // The client's shell comes back first, so that a failure halfway leaves the agent one or the other.
   if (client.replacement) {
     for (const auto& sentence : client.replacement->remove()) tell(client.name + ": " + sentence);
   }
-  if (own_entry) tell_of("Its options were", own_entry->args);
+  if (own.entry) tell_of("Its options were", own.entry->args);
+  tell_of("Its other fields were", keys_of(own.other_fields));
 
   auto found = entries_in(client, client.places);
-  if (!found.front().entry && (found.size() > 1 || own_entry)) found.erase(found.begin());
+  if (!found.front().entry && (found.size() > 1 || own.entry)) found.erase(found.begin());
   for (const auto& existing : found) apply_and_tell(client, plan_removal(existing));
 }
 
-/// And the file that it is about.
+/// A word for the list, and the file that it is about.
 std::pair<std::string, std::filesystem::path> state_of_client(const KnownClient& client) {
   for (const auto& place : places_in_use(client)) {
     try {

@@ -67,8 +67,7 @@ std::vector<std::string> needed_variables_like_secrets() {
   return names;
 }
 
-void unset_variables_that_gemini_made_up() {
-  if (std::getenv("GEMINI_CLI") == nullptr) return;
+void unset_empty_variables() {
   for (const auto& name : needed_variables_like_secrets()) {
     const char* value = std::getenv(name.c_str());
     if (value != nullptr && *value == '\0') ::unsetenv(name.c_str());

@@ -64,11 +64,10 @@ class OpenCodeReplacement final : public SwitchedOff {
         }
       }
     }
-    const Keys permission{"permission"};
-    const Value switched = format_of(files_.front()).get(switches().front().edited_text(), permission);
+    const Setting first = switches().front();
+    const Value switched = format_of(first.file).get(first.edited_text(), {"permission"});
     if (switched.contains("bash") && permission_for(switched, "bash") != "deny")
-      throw FileError(files_.front(),
-                      "a later rule in permission would override \"bash\", so put \"bash\" last");
+      throw FileError(first.file, "a later rule in permission would override \"bash\", so put \"bash\" last");
   }
 
   void check_settings(const std::filesystem::path& file, const Value& settings) const {
@@ -103,8 +102,15 @@ class OpenCodeReplacement final : public SwitchedOff {
     }
   }
 
+  /// The one whose `permission` wins.
+  [[nodiscard]] std::filesystem::path deciding_file() const {
+    const auto found = std::ranges::find_if(
+        files_, [](const auto& file) { return !read_settings(file, {"permission"}).is_null(); });
+    return found == files_.end() ? files_.front() : *found;
+  }
+
   [[nodiscard]] std::vector<Setting> switches() const override {
-    const auto& file = files_.front();
+    const auto file = deciding_file();
     const Setting off{file, {"permission", "bash"}, literal("deny")};
     const Value permission = read_settings(file, {"permission"});
     if (!permission.is_string()) return {off};

@@ -6,7 +6,7 @@ namespace server::setup {
 namespace {
 
 std::string where_is(const Setting& setting) {
-  return base::join(setting.keys, ".") + " in " + setting.file.string();
+  return "the setting " + base::join(setting.keys, ".") + " in " + setting.file.string();
 }
 
 }  // namespace
@@ -35,11 +35,11 @@ Words SwitchedOff::install(const Server& server) const {
   const auto all = switches();
   for (const auto& setting : all) make(setting);
   Words done = refresh(server);
-  done.insert(done.begin(), "The client's own shell is off: " + where_is(all.back()) + ".");
+  done.insert(done.begin(), "The client's own shell is switched off by " + where_is(all.back()) + ".");
   const auto given = approval();
   if (given && given->is_safe && read_settings(given->setting.file, given->setting.keys).is_null()) {
     make(given->setting);
-    done.push_back("The client's sandbox confines our tools, so it won't ask about each call: " +
+    done.push_back("The client's sandbox confines our tools, so it won't ask about each call. That is " +
                    where_is(given->setting) + ".");
   }
   return done;

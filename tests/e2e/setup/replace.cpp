@@ -155,6 +155,15 @@ TEST_CASE("--replace goes ahead if no guard is lost") {
   CHECK(done.status == 0);
 }
 
+TEST_CASE("OpenCode's shell stays replaced when a file that wins over the first appears") {
+  SetupFixture t;
+  REQUIRE(t.setup({"opencode", "--replace"}).status == 0);
+  write_file(t.home / (opencode_file + "c"), "{}");
+  says(t.doctor(), {"ok    client    opencode"});
+  REQUIRE(t.setup({"opencode", "--remove"}).status == 0);
+  CHECK_THAT(read_file(t.home / opencode_file), !mentions("bash"));
+}
+
 TEST_CASE("Codex's calls are approved in advance only while its sandbox confines them") {
   SetupFixture t;
   const auto file = t.home / codex_file;
