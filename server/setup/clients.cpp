@@ -1,7 +1,5 @@
 #include "server/setup/clients.hpp"
 
-#include <algorithm>
-
 #include "base/posix/environment.hpp"
 #include "base/posix/programs.hpp"
 #include "server/setup/variables.hpp"
@@ -206,14 +204,13 @@ KnownClient vscode_client() {
                      .places = {portable, profile, remote},
                      .folder = is_remote ? server : folder,
                      .variable_starts = {"${"}};
-  std::ranges::stable_partition(client.places, &Place::is_read);
   if (!is_remote && (is_in_remote_window() || (!has_desktop && (is_in_wsl() || is_set("SSH_CONNECTION"))))) {
     client.why_absent =
         "VS Code runs on another system, and there is no " + server.string() +
         " here. Open a remote window to this one and run setup again, or add what --print shows with its "
         "command \"MCP: Open Remote User Configuration\"";
-    client.places = {remote, portable, profile};
   }
+  if (is_remote || !client.why_absent.empty()) client.places = {remote, portable, profile};
   return client;
 }
 

@@ -17,10 +17,8 @@
 #include "server/setup/diagnosis.hpp"
 #include "server/setup/trial.hpp"
 
-namespace server {
+namespace server::setup {
 namespace {
-
-using namespace setup;
 
 using shell_registry::CommandStatus;
 
@@ -182,13 +180,12 @@ void check_clients(Checklist& list) {
 }
 
 }  // namespace
+}  // namespace server::setup
 
-int run(const Doctor& request) {
+int server::run(const Doctor& request) {
   base::survive_failed_writes();
-  Checklist list;
-  check_shells(list, request.registry);
-  check_clients(list);
+  setup::Checklist list;
+  setup::check_shells(list, request.registry);
+  setup::check_clients(list);
   return list.status();
 }
-
-}  // namespace server

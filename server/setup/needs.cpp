@@ -98,8 +98,10 @@ std::string with_needs_met(const Needs& needs, const Format& format, const std::
   const Words variables = missing_variables(needs, format, text);
   if (!needs.forwarding_list.empty())
     return format.prepend(edited, format.in_entry({needs.forwarding_list}), variables);
-  for (const auto& name : variables)
-    edited = format.set(edited, format.in_entry({needs.environment, name}), literal("$" + name));
+  for (const auto& name : variables) {
+    const auto reference = literal("$" + name);
+    edited = format.set(edited, format.in_entry({needs.environment, name}), reference);
+  }
   return edited;
 }
 

@@ -10,10 +10,8 @@
 #include "server/setup/arguments.hpp"
 #include "server/setup/entries.hpp"
 
-namespace server {
+namespace server::setup {
 namespace {
-
-using namespace setup;
 
 void tell(const std::string& line, std::FILE* stream = stdout) {
   std::fprintf(stream, "%s\n", base::visible(line).c_str());
@@ -179,9 +177,7 @@ void list_found_clients(const std::vector<KnownClient>& clients) {
   }
 }
 
-}  // namespace
-
-int run(const Setup& request) {
+int set_up_clients(const Setup& request) {
   const auto known = known_clients();
   if (request.clients.empty()) list_found_clients(known);
   for (const auto& name : request.clients) {
@@ -212,4 +208,9 @@ int run(const Setup& request) {
   return status;
 }
 
-}  // namespace server
+}  // namespace
+}  // namespace server::setup
+
+int server::run(const Setup& request) {
+  return setup::set_up_clients(request);
+}
