@@ -87,13 +87,12 @@ KnownClient claude_desktop_client() {
   if (is_in_wsl()) {
     client.why_absent =
         "this is WSL, and Claude Desktop on Windows reads %APPDATA%\\Claude\\claude_desktop_config.json. Add "
-        "an "
-        "entry there whose command is wsl.exe, and whose arguments are -e and the words that --print shows";
+        "an entry there whose command is wsl.exe, and whose arguments are -e and the words that --print "
+        "shows";
   } else if (is_in_remote_window() || is_set("SSH_CONNECTION")) {
     client.why_absent =
         "this is a remote terminal, and Claude Desktop has never run on this machine. Run setup on the "
-        "machine "
-        "that has it";
+        "machine that has it";
   }
   return client;
 }

@@ -4,6 +4,7 @@ import { isConfined } from './confinement.js';
 import { followDirectory, leaveMissingDirectory } from './directory.js';
 import { bashAnswer } from './report.js';
 import { call, hasEnded, maxOutputChars, messageOf } from './server.js';
+import { serverGuards } from './server-guards.js';
 import { currentShell, isAtLimit, leaseShell, noticeJobs, openShells } from './shells.js';
 import { awaitCommand } from './wait.js';
 import { watch } from './watch.js';
@@ -18,10 +19,13 @@ const maxTimeoutMs = 600_000;
 /** @type {Hook<BashCall, Answer>} */
 export async function runBash($, e, next) {
   // A plugin that calls Bash, as this one does, means the built-in.
-  if (next.origin.plugin !== 'engine' || (await isConfined($))) return next(e);
+  if (next.origin.plugin !== 'engine') return next(e);
+  if (await isConfined($)) return runBuiltIn(e, next, "Claude Code's sandbox or an isolated worktree is in use.");
 
   const cwd = await $.session.cwd();
-  if (!(await $.fs.exists(cwd))) return e.agentId ? next(e) : { deny: await leaveMissingDirectory($, cwd) };
+  if (!(await $.fs.exists(cwd))) {
+    return e.agentId ? runBuiltIn(e, next, 'The directory is gone.') : { deny: await leaveMissingDirectory($, cwd) };
+  }
 
   let lease;
   try {
@@ -85,12 +89,25 @@ async function runWithoutShell(e, next, error) {
       deny: ['Nothing ran: all shells are taken. Wait, or end a command with interrupt_shell.', ...taken].join('\n'),
     };
   }
-  const answer = await next(e);
+  const cause = messageOf(error).split('\n')[0];
+  const answer = await runBuiltIn(e, next, cause);
   if (answer.deny !== undefined) return answer;
   const note =
     'No terminal was available, so this ran in the built-in shell, without the variables and functions of earlier ' +
-    `commands. The cause: ${messageOf(error).split('\n')[0]}`;
+    `commands. The cause: ${cause}`;
   return { ...answer, context: [...(answer.context ?? []), note] };
+}
+
+/**
+ * Leaves the command to Claude Code's own shell, unless that would take it past a guard of the server's.
+ * @param {BashCall} e
+ * @param {Next<BashCall, Answer>} next
+ * @param {string} cause Why no terminal can be used.
+ * @returns {Promise<Answer>}
+ */
+async function runBuiltIn(e, next, cause) {
+  if (serverGuards.length === 0) return next(e);
+  return { deny: `Nothing ran. ${cause} The built-in shell is not used, since it lacks ${serverGuards.join(', ')}.` };
 }
 
 /**

@@ -31,7 +31,8 @@ std::filesystem::path claude_managed_folder() {
 void check_claude_settings(const std::filesystem::path& file) {
   const Value settings = read_settings(file);
   if (value_at(settings, {"sandbox", "enabled"}) == true)
-    throw lost_guard(file, "its sandbox (sandbox.enabled)", "The plugin's own tools would run outside it");
+    throw lost_guard(file, "its sandbox (sandbox.enabled)",
+                     "The plugin would leave every command to Claude Code");
   for (const char* key : {"disableAllHooks", "allowManagedHooksOnly"}) {
     if (value_at(settings, {key}) == true)
       throw FileError(file, std::string(key) + " would keep the plugin from running");
@@ -61,8 +62,7 @@ class ClaudeCodeReplacement final : public Replacement {
   [[nodiscard]] Words costs() const override {
     return {"A plugin runs Claude's Bash calls here. Your rules for Bash still hold.",
             "Shells keep their state, so an earlier command can change what an allowed one does.",
-            "Answers to a program's questions go through the tools " + plugin_tools +
-                "__*, which have their own permissions.",
+            "Typing into a running program needs your approval, unless all of Bash is allowed.",
             "Bash shows no output until its call returns, and Ctrl+B doesn't move it to the background.",
             "If you turn Claude Code's sandbox on, Bash runs in its own shell again."};
   }

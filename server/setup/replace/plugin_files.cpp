@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "base/strings.hpp"
+#include "server/options/table.hpp"
 #include "server/setup/arguments.hpp"
 #include "server/setup/replace/guards.hpp"
 #include "server/setup/replace/undo.hpp"
@@ -22,6 +24,19 @@ constexpr EmbeddedFile embedded_plugin[] = {
 
 constexpr const char* plugin_manifest = "claude-code/.claude-plugin/plugin.json";
 constexpr const char* plugin_hooks = "claude-code/hooks";
+constexpr const char* plugin_guards = "claude-code/hooks/server-guards.js";
+
+/// The given options that a command would escape in Claude Code's own shell.
+Words guards_among(const Words& args, const Value& variables) {
+  Options unused;
+  Words guards;
+  for (const Option& option : option_table(unused)) {
+    if (option.scope != Scope::must_match || base::among(option.name, "redact no-redact allow")) continue;
+    if (option_in(args, variables, option.name).value_or("never") != "never")
+      guards.push_back("--" + option.name);
+  }
+  return guards;
+}
 
 }  // namespace
 
@@ -45,6 +60,9 @@ PluginFiles::PluginFiles(const Server& server) {
   shells.update(fields, true);
   shells["command"] = server.entry.command;
   shells["args"] = args;
+  const Words guards = guards_among(args, value_at(fields, {"env"}));
+  files_.at(plugin_guards) =
+      base::replace_all(files_.at(plugin_guards), "= [];", "= " + literal(guards) + ";");
 
   std::string all = manifest.dump();
   for (const auto& [path, text] : files_) all.append(path).append(text);

@@ -128,3 +128,12 @@ test('an agent that is isolated in a worktree still keeps its git commands there
   assert.doesNotMatch(await entered, /^Error/);
   assert.match(await model.call('Bash', reachOut), /^Error: .*isolated/);
 });
+
+test("the server's guards hold, since the built-in is then never used", async (t) => {
+  const scratch = await withPlugin(t);
+  await scratch.setup('--', '--confirm', 'always');
+  await scratch.converse(async (model) => {
+    assert.match(await model.call('Bash', { command: 'touch ran' }), /^Error: Nothing ran.*lacks --confirm/);
+  }, headless);
+  assert.ok(!scratch.has('ran'));
+});

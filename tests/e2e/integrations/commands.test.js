@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { harmlessExit } from '../../../integrations/claude-code/hooks/exit-codes.js';
+import { serverGuards } from '../../../integrations/claude-code/hooks/server-guards.js';
 import { prefix, StandIn } from './stand-in.js';
 
 test('state lasts, and a failure is an error', async (t) => {
@@ -97,6 +98,18 @@ test('a command whose server dies is not repeated, and the next goes to the buil
 test("a command that the server's own rules refuse does not go to the built-in", async (t) => {
   const claude = await StandIn.start(t, '--deny', 'touch');
   assert.match(await claude.bash('touch ran'), /^Error: Nothing ran/);
+  assert.deepEqual(claude.builtIn, []);
+});
+
+test('no command goes to the built-in while the server has guards that it lacks', async (t) => {
+  const claude = await StandIn.start(t, '--confirm', 'always');
+  serverGuards.push('--confirm');
+  t.after(() => serverGuards.pop());
+  assert.match(await claude.bash('touch ran'), /^Error: Nothing ran.*approval.*lacks --confirm/);
+  await claude.connection?.end('SIGKILL');
+  assert.match(await claude.bash('touch ran'), /^Error: Nothing ran.*not connected/);
+  claude.hasSandbox = true;
+  assert.match(await claude.bash('touch ran'), /^Error: Nothing ran.*sandbox/);
   assert.deepEqual(claude.builtIn, []);
 });
 

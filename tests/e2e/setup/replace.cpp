@@ -92,6 +92,8 @@ TEST_CASE(
       {"codex", codex_file, "approval_policy = 'untrusted'", "--confirm always"},
       {"codex", ".codex/work.config.toml", "approval_policy = 'untrusted'", "untrusted"},
       {"codex", ".codex/hooks.json", R"({"hooks": {"PreToolUse": [{"matcher": "^Bash$"}]}})", "hook"},
+      {"codex", codex_file, "[mcp_servers.shell-registry]\ncommand = 'shell-registry'\nargs = ['--isolate']",
+       "with --isolate"},
       {"codex", codex_file, "features = 1", "features.shell_tool"},
       {"codex", codex_file, "[mcp_servers.shell-registry]\ncommand = 'shell-registry'\nenabled = false",
        "no shell"},
@@ -141,6 +143,7 @@ TEST_CASE("--replace goes ahead if no guard is lost") {
       {".codex/rules/a.rules",
        "# decision = 'forbidden'\nprefix_rule(pattern=['x', 'prompt'], decision='allow')", Words{"codex"}},
       {codex_file, "approval_policy = 'untrusted'", Words{"codex", "--", "--confirm", "always"}},
+      {codex_file, "sandbox_mode = 'danger-full-access'", Words{"codex", "--", "--isolate"}},
       {gemini_file, R"({"security": {"toolSandboxing": true}})", Words{"gemini", "--", "--isolate"}},
       {".gemini/policies/a.toml", "[[rule]]\ncommandPrefix = 'ls'\ndecision = 'allow'", Words{"gemini"}},
       {opencode_file, R"({"permission": {"bash": "ask", "shell-registry_*": "ask"}})", Words{"opencode"}},
@@ -242,6 +245,9 @@ TEST_CASE("--replace gives Claude Code the plugin with the entry's options, and 
 
   says(t.setup({"claude-code", "--", "--sandbox"}).output, {"plugin is updated"});
   CHECK(t.shells()["args"].back() == "--sandbox");
+  std::string guards;
+  for (const auto& [name, text] : t.files()) guards += name.ends_with("server-guards.js") ? text : "";
+  says(guards, {R"(serverGuards = ["--sandbox"];)"});
   CHECK_FALSE(t.has_plain_entry());
 
   if (GENERATE(false, true)) remove(t.root / "bin/claude");
