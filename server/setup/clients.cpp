@@ -112,6 +112,18 @@ Words withheld_by_codex(const Value& settings) {
   return names;
 }
 
+std::optional<std::string> obstacle_in_codex(const Value& settings, [[maybe_unused]] bool isolates) {
+  if (value_at(settings, {"sandbox_mode"}) == "danger-full-access") return std::nullopt;
+#ifdef __linux__
+  if (!isolates) return std::nullopt;
+  const std::string cause = "with --isolate";
+#else
+  const std::string cause = "on this system";
+#endif
+  return "the server can't enter Codex's sandbox " + cause +
+         ", and so refuses commands unless sandbox_mode is \"danger-full-access\"";
+}
+
 KnownClient codex_client() {
   const auto folder = folder_from_variable("CODEX_HOME", user_home() / ".codex");
   const Place place{folder / "config.toml", std::make_shared<TomlFormat>(Shape{"mcp_servers"})};
@@ -128,7 +140,8 @@ KnownClient codex_client() {
           .needs = {.hiding_places = {"deferred", "code_mode"},
                     .forwarding_list = "env_vars",
                     .withheld = withheld_by_codex,
-                    .timeout = {"tool_timeout_sec", 1, 60}},
+                    .timeout = {"tool_timeout_sec", 1, 60},
+                    .obstacle = obstacle_in_codex},
           .replacement = replacement_in_codex(place)};
 }
 

@@ -49,6 +49,8 @@ void check_entry(const KnownClient& client, const Existing& existing, Faults& fa
     }
     faults.push_back({*conflict, run_setup(client, words)});
   }
+  if (const auto why = why_calls_fail(client.needs, format, existing.text))
+    faults.push_back({*why, "Change the entry or that setting in " + existing.place.file.string() + "."});
   if (client.passes_few_variables) check_terminal_variables(client, existing, faults);
 }
 

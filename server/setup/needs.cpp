@@ -129,4 +129,12 @@ std::optional<std::string> timeout_conflict(const Needs& needs, const Format& fo
          "), but --max-wait is " + number_text(server);
 }
 
+std::optional<std::string> why_calls_fail(const Needs& needs, const Format& format, const std::string& text) {
+  if (!needs.obstacle) return std::nullopt;
+  const Value fields = format.other_fields(text);
+  const Words args = format.find(text).value_or(Entry()).args;
+  return needs.obstacle(format.get(text, {}),
+                        option_in(args, value_at(fields, {needs.environment}), "isolate").has_value());
+}
+
 }  // namespace server::setup

@@ -26,6 +26,8 @@ struct Needs {
   /// The variables that the client's own shell has and a server lacks, given all the file's settings.
   std::function<Words(const Value& settings)> withheld{};
   Timeout timeout{};
+  /// Why the server would refuse the client's calls, given all the file's settings and whether it isolates.
+  std::function<std::optional<std::string>(const Value& settings, bool isolates)> obstacle{};
 };
 
 // Each takes the text of a client's file, and throws what a Format throws.
@@ -39,5 +41,8 @@ Words unmet_needs(const Needs& needs, const Format& format, const std::string& t
 /// Says so if the client would give up on a call while the server is still waiting.
 std::optional<std::string> timeout_conflict(const Needs& needs, const Format& format,
                                             const std::string& text);
+
+/// Says so if the server would refuse the client's calls.
+std::optional<std::string> why_calls_fail(const Needs& needs, const Format& format, const std::string& text);
 
 }  // namespace server::setup

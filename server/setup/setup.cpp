@@ -37,8 +37,10 @@ void apply_and_tell(const KnownClient& client, const Edit& edit) {
     if (!edit.entry) tell_of("Its other fields were", keys_of(existing.other_fields));
   }
   if (!edit.entry) return;
-  if (const auto conflict = timeout_conflict(client.needs, *existing.place.format, edit.text))
-    tell("  Warning: " + *conflict + ".");
+  for (const auto check : {timeout_conflict, why_calls_fail}) {
+    if (const auto fault = check(client.needs, *existing.place.format, edit.text))
+      tell("  Warning: " + *fault + ".");
+  }
 }
 
 /// What the places hold, without those that have no entry. The first place is always among them.
@@ -95,6 +97,8 @@ void set_up_client(const KnownClient& client, const Setup& request) {
   const Place& used = edits.front().existing.place;
   const Server server{*edits.front().entry, used.format->other_fields(edits.front().text)};
   if (request.replace) {
+    if (const auto why = why_calls_fail(client.needs, *used.format, edits.front().text))
+      throw FileError(used.file, *why + ". The agent would have no shell");
     replacement->check(server);
     tell(client.name + ": this becomes the agent's only shell, which has its costs:");
     tell_details(replacement->costs());

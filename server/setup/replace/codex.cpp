@@ -66,23 +66,7 @@ class CodexReplacement final : public SwitchedOff {
     return all;
   }
 
-  /// The server refuses each call whose sandbox it can't enter.
-  void check_sandbox_can_be_entered(const Server& server) const {
-    if (read_settings(config_.file, {"sandbox_mode"}) == "danger-full-access") return;
-#ifdef __linux__
-    if (!option_in(server.entry.args, value_at(server.other_fields, {"env"}), "isolate")) return;
-    const std::string obstacle = "with --isolate";
-#else
-    static_cast<void>(server);
-    const std::string obstacle = "on this system";
-#endif
-    throw FileError(config_.file,
-                    "the server can't enter Codex's sandbox " + obstacle +
-                        ", so the agent would have no shell unless sandbox_mode is \"danger-full-access\"");
-  }
-
   void check_guards(const Server& server) const override {
-    check_sandbox_can_be_entered(server);
     for (const auto& folder : folders()) {
       for (const auto& file : files_in(folder / "rules", ".rules")) {
         if (restricts_commands(read_config(file)))

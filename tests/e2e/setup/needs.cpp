@@ -87,6 +87,18 @@ TEST_CASE("The client's timeout stays above --max-wait, and the user's choice of
   CHECK(entry()["command"] == Json({t.executable, "--brief"}));
 }
 
+TEST_CASE("setup and doctor say so if Codex's calls would be refused") {
+  SetupFixture t;
+  const std::string warning = "can't enter Codex's sandbox with --isolate";
+  says(t.setup({"codex", "--", "--isolate"}).output, {"added to", warning});
+  says(t.doctor(), {"warn  client    codex", warning});
+
+  const auto file = t.home / ".codex/config.toml";
+  write_file(file, "sandbox_mode = 'danger-full-access'\n" + read_file(file));
+  CHECK_THAT(t.setup({"codex"}).output, !mentions(warning));
+  says(t.doctor(), {"ok    client    codex"});
+}
+
 TEST_CASE("setup finds OpenCode's entry in whichever of its files has it") {
   SetupFixture t;
   const auto folder = t.home / ".config/opencode";
