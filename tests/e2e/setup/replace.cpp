@@ -46,7 +46,7 @@ struct PluginFixture : SetupFixture {
 
 }  // namespace
 
-TEST_CASE("--replace switches the client's shell off, and --remove puts back what was there") {
+TEST_CASE("setup --replace switches the client's shell off, and --remove puts back what was there") {
   const auto [client, file, before,
               switched] = GENERATE(table<std::string, std::string, std::string, std::string>({
       {"codex", codex_file, "# Mine\n", "[features]\nshell_tool = false\n"},
@@ -83,7 +83,8 @@ TEST_CASE("--replace switches the client's shell off, and --remove puts back wha
 }
 
 TEST_CASE(
-    "--replace changes nothing if a guard of the user's would be lost, or the agent would have no shell") {
+    "setup --replace changes nothing if a guard of the user's would be lost, or the agent would have no "
+    "shell") {
   const auto [client, file, text,
               cause] = GENERATE(table<std::string, std::string, std::string, std::string>({
       {"codex", ".codex/rules/a.rules", "prefix_rule(pattern = ['rm'], decision = 'forbidden')", "its rule"},
@@ -137,7 +138,7 @@ TEST_CASE(
   CHECK(t.files() == before);
 }
 
-TEST_CASE("--replace goes ahead if no guard is lost") {
+TEST_CASE("setup --replace goes ahead if no guard is lost") {
   using Words = std::vector<std::string>;
   const auto [file, text, words] = GENERATE(table<std::string, std::string, Words>({
       {".codex/rules/a.rules",
@@ -222,7 +223,8 @@ TEST_CASE("What the user changes after --replace is reported and kept") {
   }
 }
 
-TEST_CASE("--replace gives Claude Code the plugin with the entry's options, and --remove leaves none of it") {
+TEST_CASE(
+    "setup --replace gives Claude Code the plugin with the entry's options, and --remove leaves none of it") {
   PluginFixture t;
   says(t.setup({"claude-code", "--replace"}).output, {"costs", "is installed", "leaves out: --idle-timeout"});
   has(t.shells(), {{"command", t.executable}, {"env", {{"A", "b"}, {"SHELL_REGISTRY_BRIEF", nullptr}}}});
