@@ -39,13 +39,13 @@ Notes hazard_notes(const Hazard& hazard) {
   return {"Warning: this command looks destructive (" + std::string(hazard->kind) + ")."};
 }
 
-bool refuse_if_denied(Context context, const mcp::ToolCall& call, std::string_view script) {
+bool refuse_if_denied(const Context& context, const mcp::ToolCall& call, std::string_view script) {
   const auto refusal = context.rules.refusal(script);
   if (refusal) call.fail(*refusal);
   return refusal.has_value();
 }
 
-void after_approval(Context context, const mcp::ToolCall& call, Question question,
+void after_approval(const Context& context, const mcp::ToolCall& call, Question question,
                     std::function<void()> proceed) {
   context.redaction.apply(question);
   call.confirm(wording(question), context.registry.config().max_wait,
@@ -55,7 +55,7 @@ void after_approval(Context context, const mcp::ToolCall& call, Question questio
                });
 }
 
-std::optional<shell_registry::Destination> locate(Context context, const mcp::ToolCall& call,
+std::optional<shell_registry::Destination> locate(const Context& context, const mcp::ToolCall& call,
                                                   const std::optional<std::string>& shell,
                                                   const std::optional<std::string>& directory) {
   auto outcome = context.registry.destination(shell, directory);

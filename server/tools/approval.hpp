@@ -20,14 +20,15 @@ namespace server {
 Notes hazard_notes(const Hazard& hazard);
 
 /// Fails the call if a --deny rule forbids the script, and says whether it did.
-[[nodiscard]] bool refuse_if_denied(Context context, const mcp::ToolCall& call, std::string_view script);
+[[nodiscard]] bool refuse_if_denied(const Context& context, const mcp::ToolCall& call,
+                                    std::string_view script);
 
 /// Runs `proceed` if the person approves in time, and otherwise fails the call.
-void after_approval(Context context, const mcp::ToolCall& call, Question question,
+void after_approval(const Context& context, const mcp::ToolCall& call, Question question,
                     std::function<void()> proceed);
 
 /// Where a request would land. Fails the call if it would land nowhere.
-std::optional<shell_registry::Destination> locate(Context context, const mcp::ToolCall& call,
+std::optional<shell_registry::Destination> locate(const Context& context, const mcp::ToolCall& call,
                                                   const std::optional<std::string>& shell,
                                                   const std::optional<std::string>& directory = {});
 

@@ -3,7 +3,7 @@
 
 namespace server {
 
-mcp::Tool close_shell(Context client) {
+mcp::Tool close_shell(const Context& client) {
   return mcp::bind_tool<ShellArgument>(
       {.name = "close_shell",
        .title = "Close a shell",
@@ -13,7 +13,8 @@ mcp::Tool close_shell(Context client) {
            R"({"type": "object", "required": ["shellId"], "properties": {"shellId": {"type": "string"}}})",
        .needs_roots = false},
       {{&ShellArgument::shell, shell_id_parameter()}},
-      in_conversation(client, [](Context context, const ShellArgument& arguments, const mcp::ToolCall& call) {
+      in_conversation(client, [](const Context& context, const ShellArgument& arguments,
+                                 const mcp::ToolCall& call) {
         const auto render = [left = context.registry.lasting_jobs(arguments.shell)](const std::string& id) {
           Reply reply{"Closed " + id + ".", {{"shellId", id}}};
           if (!left.empty()) reply.add_notes({lasting_jobs_note(left)});

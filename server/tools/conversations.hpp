@@ -42,8 +42,8 @@ class Conversations {
 /// For `mcp::bind_tool`: calls `run` with the call's own context, the arguments and the call.
 template <class Run>
 auto in_conversation(const Context& client, Run run) {
-  return [client, run](auto arguments, const mcp::ToolCall& call) {
-    run(client.conversations.context_of(call, client), std::move(arguments), call);
+  return [client, run](auto&& arguments, const mcp::ToolCall& call) {
+    run(client.conversations.context_of(call, client), std::forward<decltype(arguments)>(arguments), call);
   };
 }
 

@@ -16,7 +16,7 @@ struct CopyArguments {
 
 /// In a copy between two shells, `inside` is about whichever of them runs a command.
 shell_registry::FileAddress address_of(std::string path, const std::optional<std::string>& shell,
-                                       const CopyArguments& arguments, Context context) {
+                                       const CopyArguments& arguments, const Context& context) {
   shell_registry::FileAddress address{{shell, arguments.inside}, std::move(path)};
   if (arguments.from_shell == arguments.to_shell) return address;
   const auto found = context.registry.destination(shell, std::nullopt);
@@ -30,7 +30,7 @@ std::string spelt(const shell_registry::FileAddress& address) {
   return base::shell_word((address.shell ? *address.shell + ':' : "") + address.path);
 }
 
-void copy(Context context, const CopyArguments& arguments, const mcp::ToolCall& call) {
+void copy(const Context& context, const CopyArguments& arguments, const mcp::ToolCall& call) {
   shell_registry::CopyFileRequest request{
       address_of(arguments.from, arguments.from_shell, arguments, context),
       address_of(arguments.to, arguments.to_shell, arguments, context), arguments.overwrite};
@@ -40,7 +40,7 @@ void copy(Context context, const CopyArguments& arguments, const mcp::ToolCall& 
 
 }  // namespace
 
-mcp::Tool copy_file(Context context) {
+mcp::Tool copy_file(const Context& context) {
   return mcp::bind_tool<CopyArguments>(
       {.name = "copy_file",
        .title = "Copy a file",

@@ -24,7 +24,7 @@ bool holds_commands(std::string_view entry) {
          entry.find('`') != std::string_view::npos;
 }
 
-void open_shell(Context context, OpenRequest request, const mcp::ToolCall& call) {
+void open_shell(const Context& context, OpenRequest request, const mcp::ToolCall& call) {
   if (const auto& refusal = context.workspace.refusal()) return call.fail(*refusal);
   Restoring restoring(context);
   if (request.directory) restoring.in_data(*request.directory);
@@ -50,7 +50,7 @@ std::string_view value_of(std::string_view entry) {
   return entry.substr(entry.find('=') + 1);
 }
 
-bool is_denied(Context context, const OpenRequest& request, const mcp::ToolCall& call) {
+bool is_denied(const Context& context, const OpenRequest& request, const mcp::ToolCall& call) {
   const auto denied = [&](std::string_view script) { return refuse_if_denied(context, call, script); };
   return (request.via && denied(*request.via)) ||
          (request.program && denied(base::shell_word(*request.program))) ||
@@ -67,13 +67,13 @@ Hazard opening_hazard(const OpenRequest& request) {
   return hazard;
 }
 
-bool leaves_sandbox(Context context, const OpenRequest& request) {
+bool leaves_sandbox(const Context& context, const OpenRequest& request) {
   return context.sandbox && !request.sandboxed;
 }
 
 /// A launcher, a program of the caller's choice, or a variable runs code just as a command does. The first
 /// two stay between the server and every later command, so they are asked about whatever they look like.
-bool opening_needs_approval(Context context, const OpenRequest& request) {
+bool opening_needs_approval(const Context& context, const OpenRequest& request) {
   if (leaves_sandbox(context, request)) return true;
   if (context.confirm == Confirm::never) return false;
   if (request.program && std::ranges::count(Registry::supported_shells(), *request.program) == 0) return true;
@@ -81,7 +81,7 @@ bool opening_needs_approval(Context context, const OpenRequest& request) {
   return !request.environment.empty() && needs_approval(context.confirm, opening_hazard(request));
 }
 
-Question opening_question(Context context, const OpenRequest& request) {
+Question opening_question(const Context& context, const OpenRequest& request) {
   std::vector<std::string> lines;
   if (request.via) lines.push_back(*request.via);
   if (request.program) lines.push_back(*request.program);
@@ -104,7 +104,7 @@ Question opening_question(Context context, const OpenRequest& request) {
   return question;
 }
 
-void create(Context context, CreateArguments arguments, const mcp::ToolCall& call) {
+void create(const Context& context, CreateArguments arguments, const mcp::ToolCall& call) {
   arguments.size = {.cols = arguments.cols, .rows = arguments.rows};
   for (const auto& entry : arguments.environment) {
     const auto equals = entry.find('=');
@@ -117,7 +117,7 @@ void create(Context context, CreateArguments arguments, const mcp::ToolCall& cal
                  [=] { open_shell(context, arguments, call); });
 }
 
-mcp::Parameter dimension(Context context, std::string_view name, const std::string& what, int usual,
+mcp::Parameter dimension(const Context& context, std::string_view name, const std::string& what, int usual,
                          int most) {
   return {.name = name,
           .description = what + ". Default " + std::to_string(usual) + ".",
@@ -128,7 +128,7 @@ mcp::Parameter dimension(Context context, std::string_view name, const std::stri
 
 }  // namespace
 
-mcp::Tool create_shell(Context context) {
+mcp::Tool create_shell(const Context& context) {
   const shell_registry::Size usual;
   return mcp::bind_tool<CreateArguments>(
       {.name = "create_shell",

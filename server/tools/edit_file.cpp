@@ -5,7 +5,7 @@
 
 namespace server {
 
-mcp::Tool edit_file(Context client) {
+mcp::Tool edit_file(const Context& client) {
   using shell_registry::EditFileRequest;
   return mcp::bind_tool<EditFileRequest>(
       {.name = "edit_file",
@@ -18,7 +18,7 @@ mcp::Tool edit_file(Context client) {
             {.name = "old", .description = "Must occur exactly once.", .required = true}},
            {&EditFileRequest::new_text, {.name = "new", .required = true, .may_be_empty = true}},
            {&EditFileRequest::all, {"all", "Replace every occurrence."}}}),
-      in_conversation(client, [](Context context, EditFileRequest request, const mcp::ToolCall& call) {
+      in_conversation(client, [](const Context& context, EditFileRequest request, const mcp::ToolCall& call) {
         std::string label = "edit_file " + base::shell_word(request.path);
         use_file(context, call, {std::move(label), std::move(request)});
       }));

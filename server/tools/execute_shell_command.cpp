@@ -38,7 +38,8 @@ Notes ignored_arguments(const ExecuteRequest& request) {
   return notes;
 }
 
-void start_command(Context context, ExecuteRequest request, const mcp::ToolCall& call, const Hazard& hazard) {
+void start_command(const Context& context, ExecuteRequest request, const mcp::ToolCall& call,
+                   const Hazard& hazard) {
   if (const auto& refusal = context.workspace.refusal(); refusal && !request.shell)
     return call.fail(*refusal);
   Restoring restoring(context);
@@ -53,7 +54,8 @@ void start_command(Context context, ExecuteRequest request, const mcp::ToolCall&
   context.registry.execute(std::move(request), std::move(forwarded));
 }
 
-void ask_and_start(Context context, ExecuteRequest request, const mcp::ToolCall& call, const Hazard& hazard) {
+void ask_and_start(const Context& context, ExecuteRequest request, const mcp::ToolCall& call,
+                   const Hazard& hazard) {
   const auto destination = locate(context, call, request.shell, request.directory);
   if (!destination) return;
   // Other calls may change the shell's directory before the person answers, so pin it here.
@@ -68,7 +70,7 @@ void ask_and_start(Context context, ExecuteRequest request, const mcp::ToolCall&
 }
 
 /// Until the inner shell has been entered its directory is unknown, so what is pinned is the way there.
-void ask_and_start_inside(Context context, const ExecuteRequest& request, const mcp::ToolCall& call,
+void ask_and_start_inside(const Context& context, const ExecuteRequest& request, const mcp::ToolCall& call,
                           const Hazard& hazard) {
   const auto destination = locate(context, call, request.shell);
   if (!destination) return;
@@ -87,7 +89,7 @@ void ask_and_start_inside(Context context, const ExecuteRequest& request, const 
   });
 }
 
-void execute(Context context, ExecuteRequest request, const mcp::ToolCall& call) {
+void execute(const Context& context, ExecuteRequest request, const mcp::ToolCall& call) {
   limit_output(request.max_chars);
   if (refuse_if_denied(context, call, request.command)) return;
   if (!restore_directory(context, call, request.directory)) return;
@@ -111,7 +113,7 @@ std::string execute_description(const shell_registry::Config& config) {
 
 }  // namespace
 
-mcp::Tool execute_shell_command(Context context) {
+mcp::Tool execute_shell_command(const Context& context) {
   const auto& config = context.registry.config();
   const std::string on_timeout = config.on_timeout == OnTimeout::interrupt ? "interrupt" : "continue";
   const bool is_for_programs = context.renderer.sends_fields();

@@ -50,7 +50,7 @@ std::optional<shell_registry::file::Fault> fault_if_unfinished(FileRequest& requ
 }
 
 /// Why the call fails, if it does.
-std::optional<std::string> failure_in(CommandResult& result, Context context) {
+std::optional<std::string> failure_in(CommandResult& result, const Context& context) {
   using shell_registry::file::Fault;
   const auto* fault = std::get_if<Fault>(&*result.file);
   if (fault == nullptr) return std::nullopt;
@@ -63,7 +63,7 @@ std::optional<std::string> failure_in(CommandResult& result, Context context) {
   return refusal.text_with_notes();
 }
 
-void submit_file_work(Context context, const mcp::ToolCall& call, FileRequest request) {
+void submit_file_work(const Context& context, const mcp::ToolCall& call, FileRequest request) {
   const auto addresses = addresses_in(request);
   const bool opens_shell =
       std::ranges::any_of(addresses, [](const FileAddress* each) { return !each->shell; });
@@ -106,7 +106,7 @@ std::string change_in(const FileRequest& request) {
 }
 
 /// A line for each thing that decides which files the request means. Nothing if that has failed the call.
-std::optional<std::vector<std::string>> facts_about(Context context, const mcp::ToolCall& call,
+std::optional<std::vector<std::string>> facts_about(const Context& context, const mcp::ToolCall& call,
                                                     FileRequest& request) {
   std::vector<std::string> facts;
   for (const FileAddress* address : addresses_in(request)) {
@@ -135,7 +135,7 @@ std::string file_schema(std::string_view properties) {
          std::string(properties) + "}}";
 }
 
-void use_file(Context context, const mcp::ToolCall& call, FileRequest request) {
+void use_file(const Context& context, const mcp::ToolCall& call, FileRequest request) {
   if (context.confirm != Confirm::always ||
       std::holds_alternative<shell_registry::ReadFileRequest>(request.work))
     return submit_file_work(context, call, std::move(request));

@@ -26,6 +26,6 @@ std::vector<mcp::Binding<Request>> with_file_parameters(std::vector<mcp::Binding
 std::string file_schema(std::string_view properties);
 
 /// Asks the person first, if --confirm says so.
-void use_file(Context context, const mcp::ToolCall& call, shell_registry::FileRequest request);
+void use_file(const Context& context, const mcp::ToolCall& call, shell_registry::FileRequest request);
 
 }  // namespace server

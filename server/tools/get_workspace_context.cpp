@@ -44,7 +44,7 @@ void add_folder(const std::filesystem::path& folder, std::string& text, mcp::Jso
   }
 }
 
-void describe_workspace(Context context, NoArguments /*none*/, const mcp::ToolCall& call) {
+void describe_workspace(const Context& context, NoArguments /*none*/, const mcp::ToolCall& call) {
   const auto& first = context.workspace.folders().front();
   std::string text = "New shells start in " + base::visible(first.native());
   mcp::Json fields{{"cwd", first.native()}, {"projects", mcp::Json::array()}};
@@ -65,7 +65,7 @@ void describe_workspace(Context context, NoArguments /*none*/, const mcp::ToolCa
 
 }  // namespace
 
-mcp::Tool get_workspace_context(Context context) {
+mcp::Tool get_workspace_context(const Context& context) {
   return mcp::bind_tool<NoArguments>(
       {.name = "get_workspace_context",
        .title = "Describe the workspace",

@@ -3,7 +3,7 @@
 
 namespace server {
 
-mcp::Tool interrupt_shell(Context client) {
+mcp::Tool interrupt_shell(const Context& client) {
   return mcp::bind_tool<ShellArgument>(
       {.name = "interrupt_shell",
        .title = "Stop a command",
@@ -12,9 +12,10 @@ mcp::Tool interrupt_shell(Context client) {
        .output_schema = command_schema(),
        .needs_roots = false},
       {{&ShellArgument::shell, shell_id_parameter()}},
-      in_conversation(client, [](Context context, const ShellArgument& arguments, const mcp::ToolCall& call) {
-        context.registry.interrupt(arguments.shell, forward_command(context, call));
-      }));
+      in_conversation(client,
+                      [](const Context& context, const ShellArgument& arguments, const mcp::ToolCall& call) {
+                        context.registry.interrupt(arguments.shell, forward_command(context, call));
+                      }));
 }
 
 }  // namespace server

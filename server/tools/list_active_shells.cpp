@@ -4,7 +4,7 @@
 
 namespace server {
 
-mcp::Tool list_active_shells(Context client) {
+mcp::Tool list_active_shells(const Context& client) {
   return mcp::bind_tool<NoArguments>(
       {.name = "list_active_shells",
        .title = "List the shells",
@@ -13,7 +13,7 @@ mcp::Tool list_active_shells(Context client) {
        .output_schema =
            R"({"type": "object", "required": ["shells"], "properties": {)" + shells_properties() + "}}",
        .needs_roots = false},
-      {}, in_conversation(client, [](Context context, NoArguments, const mcp::ToolCall& call) {
+      {}, in_conversation(client, [](const Context& context, NoArguments, const mcp::ToolCall& call) {
         if (context.membership != nullptr) context.membership->on_listed();
         Reply reply;
         add_shells(reply, context.registry.list(), context.registry.config().max_shells);

@@ -8,7 +8,7 @@
 namespace server {
 namespace {
 
-void reply_with_output(Context context, const mcp::ResourceCall& call,
+void reply_with_output(const Context& context, const mcp::ResourceCall& call,
                        shell_registry::Outcome<shell_registry::CommandResult> outcome) {
   context.keep_unread_if_lost(call);
   auto* result = std::get_if<shell_registry::CommandResult>(&outcome);
@@ -25,7 +25,7 @@ void reply_with_output(Context context, const mcp::ResourceCall& call,
 
 }  // namespace
 
-mcp::ResourceTemplate output_resource(Context context) {
+mcp::ResourceTemplate output_resource(const Context& context) {
   return {
       .uri = "shell://{shellId}/commands/{commandId}/output",
       .name = "command-output",

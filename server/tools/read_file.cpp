@@ -8,7 +8,7 @@
 
 namespace server {
 
-mcp::Tool read_file(Context client) {
+mcp::Tool read_file(const Context& client) {
   using shell_registry::ReadFileRequest;
   return mcp::bind_tool<ReadFileRequest>(
       {.name = "read_file",
@@ -21,7 +21,7 @@ mcp::Tool read_file(Context client) {
           {{&ReadFileRequest::from_line, {.name = "fromLine", .description = "From 1.", .minimum = 0}},
            {&ReadFileRequest::max_lines, {.name = "maxLines", .minimum = 1}},
            {&ReadFileRequest::max_chars, max_chars_parameter(ReadFileRequest().max_chars)}}),
-      in_conversation(client, [](Context context, ReadFileRequest request, const mcp::ToolCall& call) {
+      in_conversation(client, [](const Context& context, ReadFileRequest request, const mcp::ToolCall& call) {
         // Whoever counts from 0 means the first line too.
         request.from_line = std::max<std::uint64_t>(request.from_line, 1);
         request.max_chars = std::min(request.max_chars, limits::output_chars);

@@ -17,7 +17,7 @@ Notes ignored_arguments(const ReadRequest& request) {
   return notes;
 }
 
-void read_output(Context context, ReadRequest request, const mcp::ToolCall& call) {
+void read_output(const Context& context, ReadRequest request, const mcp::ToolCall& call) {
   if (request.command_id && request.shell.empty())
     throw mcp::BadArgument("commandId needs shellId, since commands count from 1 in each shell.");
   if (request.from_line == 0) request.from_line = 1;  // Whoever counts from 0 means the first line too.
@@ -33,7 +33,7 @@ void read_output(Context context, ReadRequest request, const mcp::ToolCall& call
 
 }  // namespace
 
-mcp::Tool read_shell_output(Context context) {
+mcp::Tool read_shell_output(const Context& context) {
   const auto& config = context.registry.config();
   return mcp::bind_tool<ReadRequest>(
       {.name = "read_shell_output",

@@ -111,7 +111,8 @@ void Restoring::set_refusal(std::string_view label, std::string_view why) {
   if (!refusal_) refusal_ = "Nothing was done: " + std::string(label).append(" ").append(why) + '.';
 }
 
-bool restore_directory(Context context, const mcp::ToolCall& call, std::optional<std::string>& directory) {
+bool restore_directory(const Context& context, const mcp::ToolCall& call,
+                       std::optional<std::string>& directory) {
   Restoring restoring(context);
   if (directory) restoring.in_data(*directory);
   return !restoring.refuse(call);

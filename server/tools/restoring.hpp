@@ -15,7 +15,7 @@ namespace server {
 /// Do this last, so that rules and approvals see the placeholders.
 class Restoring {
  public:
-  explicit Restoring(Context context) : context_(context) {}
+  explicit Restoring(Context context) : context_(std::move(context)) {}
 
   /// For text that no shell reads, such as a directory.
   void in_data(std::string& text);
@@ -43,7 +43,7 @@ class Restoring {
 };
 
 /// A directory is needed before anyone can be asked. False if that has failed the call.
-[[nodiscard]] bool restore_directory(Context context, const mcp::ToolCall& call,
+[[nodiscard]] bool restore_directory(const Context& context, const mcp::ToolCall& call,
                                      std::optional<std::string>& directory);
 
 }  // namespace server

@@ -108,7 +108,7 @@ void restore_input(Restoring& restoring, InputRequest& request) {
   }
 }
 
-void send_input(Context context, InputArguments arguments, const mcp::ToolCall& call) {
+void send_input(const Context& context, InputArguments arguments, const mcp::ToolCall& call) {
   const Notes ignored = spell_out(arguments);
   // No --allow rule applies: there is no telling which program reads the text, or what is on its line
   // already.
@@ -156,7 +156,7 @@ void send_input(Context context, InputArguments arguments, const mcp::ToolCall& 
 
 }  // namespace
 
-mcp::Tool send_input_to_shell(Context context) {
+mcp::Tool send_input_to_shell(const Context& context) {
   const auto timeout = base::seconds_text(context.registry.config().interactive_timeout);
   return mcp::bind_tool<InputArguments>(
       {.name = "send_input_to_shell",

@@ -21,7 +21,7 @@ constexpr const char* session_instructions =
     "running commands: list_active_shells shows them.";
 
 /// Once a session has started afresh, what the client remembers of a shell may fit another client's.
-void refuse_stale_shells(mcp::Tool& tool, Context context) {
+void refuse_stale_shells(mcp::Tool& tool, const Context& context) {
   for (std::size_t index = 0; index < tool.parameters.size(); ++index) {
     const std::string_view names = tool.name == "create_shell" ? "from" : "shellId fromShellId toShellId";
     if (!base::among(tool.parameters[index].name, names)) continue;
@@ -44,7 +44,7 @@ std::string with_notes(const std::string& output_schema) {
 
 }  // namespace
 
-mcp::Service make_service(Context context, Log& log) {
+mcp::Service make_service(const Context& context, Log& log) {
   mcp::Service service{.name = "shell-registry",
                        .version = SHELL_REGISTRY_VERSION,
                        .instructions = instructions,

@@ -7,22 +7,22 @@
 namespace server {
 
 /// All that the server offers a client.
-mcp::Service make_service(Context context, Log& log);
+mcp::Service make_service(const Context& context, Log& log);
 
 // One file each, in tools/.
-mcp::Tool execute_shell_command(Context context);
-mcp::Tool send_input_to_shell(Context context);
-mcp::Tool read_shell_output(Context context);
-mcp::Tool interrupt_shell(Context context);
-mcp::Tool create_shell(Context context);
-mcp::Tool close_shell(Context context);
-mcp::Tool list_active_shells(Context context);
-mcp::Tool get_workspace_context(Context context);
-mcp::Tool read_file(Context context);
-mcp::Tool write_file(Context context);
-mcp::Tool edit_file(Context context);
-mcp::Tool copy_file(Context context);
+mcp::Tool execute_shell_command(const Context& context);
+mcp::Tool send_input_to_shell(const Context& context);
+mcp::Tool read_shell_output(const Context& context);
+mcp::Tool interrupt_shell(const Context& context);
+mcp::Tool create_shell(const Context& context);
+mcp::Tool close_shell(const Context& context);
+mcp::Tool list_active_shells(const Context& context);
+mcp::Tool get_workspace_context(const Context& context);
+mcp::Tool read_file(const Context& context);
+mcp::Tool write_file(const Context& context);
+mcp::Tool edit_file(const Context& context);
+mcp::Tool copy_file(const Context& context);
 
-mcp::ResourceTemplate output_resource(Context context);
+mcp::ResourceTemplate output_resource(const Context& context);
 
 }  // namespace server

@@ -35,7 +35,7 @@ std::string ignored_note(std::string_view name, std::string_view reason) {
   return std::string(name).append(" was ignored: ").append(reason).append(".");
 }
 
-CommandCall forward_command(Context context, const mcp::ToolCall& call, Remarks remarks) {
+CommandCall forward_command(const Context& context, const mcp::ToolCall& call, Remarks remarks) {
   return forward<shell_registry::CommandResult>(
       context, call, [context, remarks = std::move(remarks)](auto result) {
         const Notes causes = sandbox_notes(result, context.registry.config().sandbox);
@@ -45,7 +45,7 @@ CommandCall forward_command(Context context, const mcp::ToolCall& call, Remarks 
       });
 }
 
-void allow_task(Context context, const mcp::ToolCall& call, CommandCall& forwarded,
+void allow_task(const Context& context, const mcp::ToolCall& call, CommandCall& forwarded,
                 std::optional<mcp::Duration> timeout, mcp::Duration after) {
   const auto max_wait = context.registry.config().max_wait;
   if (timeout <= max_wait || !call.accepts_task()) return;

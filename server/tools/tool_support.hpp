@@ -36,7 +36,7 @@ std::string ignored_note(std::string_view name, std::string_view reason);
 /// A registry call that is cancelled with `call`, reports progress to it, and answers it. `render` makes a
 /// Reply of a T.
 template <class T, class Render>
-shell_registry::Call<T> forward(Context context, const mcp::ToolCall& call, Render render) {
+shell_registry::Call<T> forward(const Context& context, const mcp::ToolCall& call, Render render) {
   shell_registry::Call<T> forwarded{
       .cancel = call.cancellation(), .arrived = call.arrived(), .sandbox = context.sandbox};
   forwarded.reply = [context, call, render = std::move(render)](shell_registry::Outcome<T> outcome) {
@@ -52,11 +52,11 @@ shell_registry::Call<T> forward(Context context, const mcp::ToolCall& call, Rend
 }
 
 using CommandCall = shell_registry::Call<shell_registry::CommandResult>;
-CommandCall forward_command(Context context, const mcp::ToolCall& call, Remarks remarks = {});
+CommandCall forward_command(const Context& context, const mcp::ToolCall& call, Remarks remarks = {});
 
 /// If `timeout` is longer than a call may block and the client takes tasks, has the wait go on as a task from
 /// `after` on, instead of ending early.
-void allow_task(Context context, const mcp::ToolCall& call, CommandCall& forwarded,
+void allow_task(const Context& context, const mcp::ToolCall& call, CommandCall& forwarded,
                 std::optional<mcp::Duration> timeout, mcp::Duration after);
 
 }  // namespace server

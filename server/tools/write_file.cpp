@@ -5,7 +5,7 @@
 
 namespace server {
 
-mcp::Tool write_file(Context client) {
+mcp::Tool write_file(const Context& client) {
   using shell_registry::WriteFileRequest;
   return mcp::bind_tool<WriteFileRequest>(
       {.name = "write_file",
@@ -15,10 +15,11 @@ mcp::Tool write_file(Context client) {
        .output_schema = file_schema(R"("bytes": {"type": "integer"}, "created": {"type": "boolean"})")},
       with_file_parameters<WriteFileRequest>(
           {{&WriteFileRequest::content, {.name = "content", .required = true, .may_be_empty = true}}}),
-      in_conversation(client, [](Context context, WriteFileRequest request, const mcp::ToolCall& call) {
-        std::string label = "write_file " + base::shell_word(request.path);
-        use_file(context, call, {std::move(label), std::move(request)});
-      }));
+      in_conversation(client,
+                      [](const Context& context, WriteFileRequest request, const mcp::ToolCall& call) {
+                        std::string label = "write_file " + base::shell_word(request.path);
+                        use_file(context, call, {std::move(label), std::move(request)});
+                      }));
 }
 
 }  // namespace server
