@@ -11,6 +11,6 @@ endif()
 
 # Compiles all of our code, and links nothing.
 add_library(main-object OBJECT EXCLUDE_FROM_ALL server/main.cpp)
-target_link_libraries(main-object PRIVATE options)
+target_link_libraries(main-object PRIVATE options setup)
 add_custom_target(objects)
 add_dependencies(objects main-object serving setup)
