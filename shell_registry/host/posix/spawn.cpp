@@ -43,7 +43,8 @@ bool start_afresh(const std::vector<int>& descriptors, const Preparation& then) 
   base::close_from(STDERR_FILENO + 1, base::Closing::on_exec);
   int place = 0;
   for (const int descriptor : descriptors) {
-    if (::dup2(descriptor, place) < 0 || ::fcntl(place++, F_SETFD, 0) < 0) return false;
+    if (::dup2(descriptor, place) < 0 || ::fcntl(place, F_SETFD, 0) < 0) return false;
+    ++place;
   }
   base::restore_descriptor_limit();
   return true;

@@ -94,10 +94,13 @@ class LaunchedSandbox final : public RootedConfinement {
   /// A read-only mount goes when a program outside removes or replaces what it covers, such as .git. The
   /// client's own shell has a new sandbox for each command, so only one that lasts could then write there.
   [[nodiscard]] bool is_intact() const override {
-    return std::ranges::all_of(protected_, [this](const auto& place) { return is_read_only(place) == true; });
+    return std::ranges::all_of(protected_,
+                               [this](const auto& place) { return mount_at(place) == Mount::read_only; });
   }
 
  private:
+  enum class Mount { missing, read_only, writable };
+
   [[nodiscard]] int root() const override { return root_.get(); }
 
   [[nodiscard]] bool receive_call(int socket) {
@@ -114,11 +117,10 @@ class LaunchedSandbox final : public RootedConfinement {
     return shell_ > 0;
   }
 
-  /// Nothing if the shell finds nothing there.
-  [[nodiscard]] std::optional<bool> is_read_only(const std::filesystem::path& place) const {
+  [[nodiscard]] Mount mount_at(const std::filesystem::path& place) const {
     struct statvfs mount{};
-    if (::fstatvfs(base::open_in_root(root(), place.c_str()).get(), &mount) != 0) return std::nullopt;
-    return (mount.f_flag & ST_RDONLY) != 0;
+    if (::fstatvfs(base::open_in_root(root(), place.c_str()).get(), &mount) != 0) return Mount::missing;
+    return (mount.f_flag & ST_RDONLY) != 0 ? Mount::read_only : Mount::writable;
   }
 
   /// Those are the read-only mounts in writable folders.
@@ -129,7 +131,7 @@ class LaunchedSandbox final : public RootedConfinement {
     if (!mounts) throw base::system_failure("reading the mounts of the client's sandbox");
     while (const mntent* mount = ::getmntent(mounts.get())) {
       const std::filesystem::path place = mount->mnt_dir;
-      if (is_read_only(place.parent_path()) == false && is_read_only(place) == true)
+      if (mount_at(place.parent_path()) == Mount::writable && mount_at(place) == Mount::read_only)
         protected_.push_back(place);
     }
   }
