@@ -67,6 +67,12 @@ void ToolCall::reply(std::string text) const {
   exchange()->answer(text_content(std::move(text)));
 }
 
+void ToolCall::reply_with_meta(std::string text, Json&& meta) const {
+  Json result = text_content(std::move(text));
+  result["_meta"] = std::move(meta);
+  exchange()->answer(std::move(result));
+}
+
 void ToolCall::fail(std::string text) const {
   Json result = text_content(std::move(text));
   result["isError"] = true;

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,25 @@ struct Annotations {
   bool destructive = true;
   bool idempotent = false;
   bool open_world = true;
+};
+
+/// A page that a host of MCP Apps shows to the person. Other clients see neither it nor its tools.
+struct App {
+  /// It starts with ui://, and must change with the page, since hosts cache it.
+  std::string_view uri;
+  std::string_view name;
+  std::string_view description;
+  std::string_view html;
+};
+
+/// What a tool has to do with the service's App.
+enum class AppRole {
+  /// Only the model calls it.
+  none,
+  /// The host shows the page with its result. The person may call it too, without arguments.
+  opens,
+  /// Only the page calls it.
+  serves,
 };
 
 struct Tool {
@@ -38,6 +58,7 @@ struct Tool {
   bool needs_roots = true;
   /// JSON text for the tool's `_meta`, or empty.
   std::string meta;
+  AppRole app_role = AppRole::none;
 };
 
 /// Completes `tool` so that `run` gets its arguments as a struct. BadArgument from `run` fails the call too.
@@ -88,6 +109,9 @@ struct Service {
   bool offers_tasks = false;
   /// The names of the experimental capabilities that it declares.
   std::vector<std::string> experimental;
+  std::optional<App> app;
+  /// If set, is called when the client can send no more. A call that only waits for news should end then.
+  std::function<void()> on_input_ended;
 };
 
 }  // namespace mcp

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "protocol/core/apps.hpp"
 #include "protocol/core/tasks.hpp"
 
 namespace mcp {
@@ -42,9 +43,10 @@ Json server_info(const Service& service) {
   return {{"name", service.name}, {"version", service.version}};
 }
 
-Json initialize_result(const Service& service, Revision revision) {
+Json initialize_result(const Service& service, const ClientProfile& client) {
   Json result = introduction(service);
-  result["protocolVersion"] = name_of(revision);
+  if (app_for(service, client)) declare_apps(result["capabilities"]);
+  result["protocolVersion"] = name_of(client.revision);
   result["serverInfo"] = server_info(service);
   return result;
 }
@@ -53,16 +55,21 @@ Json discover_result(const Service& service) {
   Json result = introduction(service);
   result["supportedVersions"] = supported_versions();
   if (service.offers_tasks) result["capabilities"]["extensions"][tasks_extension] = Json::object();
+  if (service.app) declare_apps(result["capabilities"]);
   return with_cache_hints(std::move(result), Revision::v2026_07_28);
 }
 
-Json tools_list(const Service& service, Revision revision) {
+Json tools_list(const Service& service, const ClientProfile& client) {
   Json tools = Json::array();
-  for (const auto& tool : service.tools) tools.push_back(tool_entry(tool, revision));
-  return with_cache_hints({{"tools", std::move(tools)}}, revision);
+  for (const auto& tool : service.tools) {
+    if (!is_offered(tool, client)) continue;
+    Json& entry = tools.emplace_back(tool_entry(tool, client.revision));
+    if (const App* app = app_for(service, client)) entry["_meta"]["ui"] = app_meta(*app, tool.app_role);
+  }
+  return with_cache_hints({{"tools", std::move(tools)}}, client.revision);
 }
 
-Json resource_templates_list(const Service& service, Revision revision) {
+Json resource_templates_list(const Service& service, const ClientProfile& client) {
   Json templates = Json::array();
   for (const auto& resource : service.resources) {
     templates.push_back({{"uriTemplate", resource.uri},
@@ -70,15 +77,17 @@ Json resource_templates_list(const Service& service, Revision revision) {
                          {"description", resource.description},
                          {"mimeType", "text/plain"}});
   }
-  return with_cache_hints({{"resourceTemplates", std::move(templates)}}, revision);
+  return with_cache_hints({{"resourceTemplates", std::move(templates)}}, client.revision);
 }
 
-Json resources_list(const Service& /*service*/, Revision revision) {
-  return with_cache_hints({{"resources", Json::array()}}, revision);
+Json resources_list(const Service& service, const ClientProfile& client) {
+  Json resources = Json::array();
+  if (const App* app = app_for(service, client)) resources.push_back(app_entry(*app));
+  return with_cache_hints({{"resources", std::move(resources)}}, client.revision);
 }
 
-Json prompts_list(const Service& /*service*/, Revision revision) {
-  return with_cache_hints({{"prompts", Json::array()}}, revision);
+Json prompts_list(const Service& /*service*/, const ClientProfile& client) {
+  return with_cache_hints({{"prompts", Json::array()}}, client.revision);
 }
 
 Json with_cache_hints(Json&& result, Revision revision) {

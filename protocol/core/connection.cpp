@@ -96,6 +96,7 @@ void Connection::receive(const Frame& frame) {
 void Connection::end_input() {
   peer_.on_input_ended();
   roots_.stop_waiting();
+  if (service_.on_input_ended) service_.on_input_ended();
 }
 
 void Connection::set_backlog(bool behind) {

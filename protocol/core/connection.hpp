@@ -57,7 +57,7 @@ class Connection {
   void initialize(Incoming incoming);
   void ping(Incoming incoming);
   void discover(Incoming incoming);
-  template <Json (*Listing)(const Service&, Revision)>
+  template <Json (*Listing)(const Service&, const ClientProfile&)>
   void list(Incoming incoming);
   void list_tools(Incoming incoming);
   void call_tool(Incoming incoming);

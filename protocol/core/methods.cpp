@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/strings.hpp"
+#include "protocol/core/apps.hpp"
 #include "protocol/core/catalog.hpp"
 #include "protocol/core/connection.hpp"
 #include "protocol/core/uri.hpp"
@@ -23,13 +24,14 @@ void check_object(const Json& value, const std::string& name) {
   if (!value.is_null() && !value.is_object()) throw Fault(Code::invalid_params, name + " must be an object");
 }
 
-const Tool& tool_named(const Service& service, const std::string& name) {
-  const auto tool = std::ranges::find_if(service.tools, [&](const Tool& candidate) {
-    return candidate.name == name || std::ranges::count(candidate.aliases, name) > 0;
-  });
-  if (tool != service.tools.end()) return *tool;
-  std::vector<std::string_view> names(service.tools.size());
-  std::ranges::transform(service.tools, names.begin(), &Tool::name);
+const Tool& tool_named(const Request& request, const std::string& name) {
+  std::vector<std::string_view> names;
+  for (const Tool& tool : request.service.tools) {
+    if (!is_offered(tool, request.profile)) continue;
+    if (tool.name == name || std::ranges::count(tool.aliases, name) > 0) return tool;
+    // The model reads this list.
+    if (tool.app_role != AppRole::serves) names.push_back(tool.name);
+  }
   throw Fault(Code::invalid_params,
               "Unknown tool: " + base::clip(name) + ". The tools are " + base::join(names) + ".");
 }
@@ -66,11 +68,11 @@ struct Connection::Method {
   void (Connection::*serve)(Incoming);
 };
 
-template <Json (*Listing)(const Service&, Revision)>
+template <Json (*Listing)(const Service&, const ClientProfile&)>
 void Connection::list(Incoming incoming) {
   if (!is_blank(member(incoming.params, "cursor")))
     throw Fault(Code::invalid_params, "Invalid cursor: lists have one page");
-  incoming.request.answer(Listing(service_, incoming.request.profile.revision));
+  incoming.request.answer(Listing(service_, incoming.request.profile));
 }
 
 void Connection::list_tools(Incoming incoming) {
@@ -124,7 +126,7 @@ void Connection::initialize(Incoming incoming) {
   const Revision revision = asked && !is_modern(*asked) ? *asked : Revision::v2025_11_25;
   handshake_ = ClientProfile::from(revision, member(incoming.params, "capabilities"));
   roots_.on_handshake(*handshake_);
-  incoming.request.answer(initialize_result(service_, revision));
+  incoming.request.answer(initialize_result(service_, *handshake_));
 }
 
 void Connection::ping(Incoming incoming) {
@@ -138,7 +140,7 @@ void Connection::discover(Incoming incoming) {
 
 void Connection::call_tool(Incoming incoming) {
   const std::string& name = string_param(incoming.params, "name");
-  const Tool& tool = tool_named(service_, name);
+  const Tool& tool = tool_named(incoming.request, name);
   check_object(member(incoming.params, "arguments"), "params.arguments");
   if (service_.trace) service_.trace("calling " + name);
 
@@ -159,7 +161,12 @@ void Connection::call_tool(Incoming incoming) {
 }
 
 void Connection::read_resource(Incoming incoming) {
-  auto start = [this, uri = string_param(incoming.params, "uri")](const std::shared_ptr<Exchange>& exchange) {
+  const std::string& uri = string_param(incoming.params, "uri");
+  const ClientProfile& client = incoming.request.profile;
+  if (const App* app = app_for(service_, client); app != nullptr && uri == app->uri)
+    return incoming.request.answer(with_cache_hints(app_contents(*app), client.revision));
+
+  auto start = [this, uri](const std::shared_ptr<Exchange>& exchange) {
     const ResourceCall call(exchange);
     for (const auto& resource : service_.resources) {
       if (const auto values = match_uri(resource.uri, uri)) return resource.read(*values, call);

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/strings.hpp"
+#include "protocol/core/apps.hpp"
 #include "protocol/core/catalog.hpp"
 #include "protocol/core/limits.hpp"
 #include "protocol/core/tasks.hpp"
@@ -72,7 +73,8 @@ ClientProfile ClientProfile::from(Revision revision, const Json& capabilities) {
   return {.revision = revision,
           .shows_forms = forms && revision >= Revision::v2025_06_18,
           .has_roots = member(capabilities, "roots").is_object(),
-          .takes_tasks = tasks && is_modern(revision)};
+          .takes_tasks = tasks && is_modern(revision),
+          .shows_apps = declares_apps(capabilities)};
 }
 
 void Request::answer(Json&& result) const {

@@ -44,6 +44,7 @@ struct ClientProfile {
   bool shows_forms = false;
   bool has_roots = false;
   bool takes_tasks = false;
+  bool shows_apps = false;
 };
 
 /// A request that has yet to be answered.
