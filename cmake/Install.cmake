@@ -13,7 +13,7 @@ set(public_headers
   protocol/arguments.hpp protocol/call.hpp protocol/jsonrpc.hpp protocol/link.hpp protocol/service.hpp
   shell_registry/registry.hpp
   shell_registry/call.hpp shell_registry/config.hpp shell_registry/errors.hpp shell_registry/notes.hpp
-  shell_registry/files.hpp shell_registry/observer.hpp shell_registry/terminal/highlight.hpp
+  shell_registry/files.hpp shell_registry/observer.hpp shell_registry/person.hpp shell_registry/terminal/highlight.hpp
   shell_registry/requests.hpp shell_registry/results.hpp shell_registry/output/excerpt.hpp
   shell_registry/output/pattern.hpp shell_registry/terminal/keys.hpp shell_registry/terminal/size.hpp)
 set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/shell-registry)

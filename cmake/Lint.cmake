@@ -14,7 +14,7 @@ function(lint_together name)
 endfunction()
 
 lint_together(shells base terminal output syntax dialects secrets network delivery input driver far shell core shell_registry)
-lint_together(server safety options render log tools ipc oversight serving setup shell-registry)
+lint_together(server safety options render log timer dialog tools ipc mirror oversight view serving setup shell-registry)
 lint_together(guides guide_client guide_format guide_scenarios guide_model guide_options shell-registry-guide)
 lint_together(bench benchmark_rows shell-registry-bench)
 lint_together(protocol-tests protocol_support test-protocol)

@@ -9,19 +9,25 @@ add_layer(safety safety USES base PRIVATE limits syntax PkgConfig::re2)
 add_layer(options options commands.hpp USES ${libraries} PRIVATE network safety CLI11::CLI11)
 add_layer(render render USES ${libraries} PRIVATE PkgConfig::re2)
 add_layer(log log.?pp USES options PRIVATE render)
-add_layer(tools tools workspace USES log render safety PRIVATE PkgConfig::re2 tomlplusplus::tomlplusplus)
+add_layer(timer timer.?pp USES shell_registry PRIVATE Boost::headers)
+add_layer(dialog dialog USES timer)
+embed_scripts(dialog dialog/wrapper.sh)
+add_layer(tools tools workspace USES dialog log render safety PRIVATE PkgConfig::re2 tomlplusplus::tomlplusplus)
 add_layer(ipc ipc USES log Boost::headers)
-add_layer(oversight attach record USES ipc PRIVATE render)
-add_layer(serving parts.?pp serve.cpp session USES oversight tools)
+add_layer(mirror mirror USES shell_registry PRIVATE render)
+add_layer(oversight attach record USES ipc mirror PRIVATE render)
+add_layer(view view USES mirror tools)
+embed_page(view view/page)
+add_layer(serving parts.?pp serve.cpp session USES oversight tools view)
 add_layer(setup setup setup/replace USES options PRIVATE render Boost::headers tomlplusplus::tomlplusplus)
 embed_files(setup plugin_files ${PROJECT_SOURCE_DIR}/integrations
             .claude-plugin/marketplace.json claude-code/.claude-plugin/plugin.json claude-code/hooks/*)
-# These run once, but Linux maps their pages along with their neighbours', so their size counts as memory.
-foreach(layer IN ITEMS options setup)
+# These run once or seldom, but Linux maps their pages along with their neighbours', so their size counts as memory.
+foreach(layer IN ITEMS dialog options setup view)
   target_compile_options(${layer} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()
 
 add_executable(shell-registry main.cpp)
 # A template's code is taken from the first library that has it. If that were `setup`, a server would keep
 # setup's pages in memory.
-target_link_libraries(shell-registry PRIVATE serving oversight tools ipc log setup)
+target_link_libraries(shell-registry PRIVATE serving oversight tools ipc log setup view dialog)

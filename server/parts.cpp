@@ -4,6 +4,7 @@
 
 #include "server/render/renderer.hpp"
 #include "server/tools/service.hpp"
+#include "server/view/tools.hpp"
 
 namespace server {
 
@@ -16,13 +17,17 @@ void WatchedShells::watch(const Options& options, attach::AttachServer::Workspac
   attach_server.serve(registry, std::move(workspace_of));
 }
 
-ClientService::ClientService(shell_registry::Registry& registry, const Options& options, Log& log,
+ClientService::ClientService(boost::asio::io_context& io, shell_registry::Registry& registry,
+                             const Options& options, Log& log, const base::Environment& environment,
                              const std::filesystem::path& directory, Membership* membership)
     : workspace(registry, options.workspace, log, directory),
       renderer(options.brief ? make_brief_renderer() : make_full_renderer()),
       rules(options.allow, options.deny),
       redaction(registry.config().secrets),
       conversations(options.brief ? make_brief_renderer : make_full_renderer),
+      dialogs(io, registry, options.askpass, environment,
+              [this](std::string& text) { redaction.apply_within_words(text); }),
+      view(io, registry, redaction, dialogs),
       service(make_service({.registry = registry,
                             .workspace = workspace,
                             .renderer = *renderer,
@@ -30,7 +35,10 @@ ClientService::ClientService(shell_registry::Registry& registry, const Options& 
                             .rules = rules,
                             .redaction = redaction,
                             .conversations = conversations,
+                            .dialogs = dialogs,
                             .membership = membership},
-                           options, log)) {}
+                           options, log)) {
+  view::offer(view, service);
+}
 
 }  // namespace server

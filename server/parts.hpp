@@ -10,6 +10,7 @@
 
 #include "protocol/service.hpp"
 #include "server/attach/attach_server.hpp"
+#include "server/dialog/dialogs.hpp"
 #include "server/log.hpp"
 #include "server/options/options.hpp"
 #include "server/record/recorder.hpp"
@@ -18,6 +19,7 @@
 #include "server/tools/conversations.hpp"
 #include "server/tools/membership.hpp"
 #include "server/tools/redaction.hpp"
+#include "server/view/live_view.hpp"
 #include "server/workspace/workspace.hpp"
 #include "shell_registry/registry.hpp"
 
@@ -38,16 +40,19 @@ struct WatchedShells {
 
 /// One client's tools, and what they work with.
 struct ClientService {
-  /// `directory` is the client's, if that is not the current one.
+  /// `environment` is the client's, and so is `directory`, if that is not the current one.
   /// Throws if the workspace is refused.
-  ClientService(shell_registry::Registry& registry, const Options& options, Log& log,
-                const std::filesystem::path& directory = {}, Membership* membership = nullptr);
+  ClientService(boost::asio::io_context& io, shell_registry::Registry& registry, const Options& options,
+                Log& log, const base::Environment& environment, const std::filesystem::path& directory = {},
+                Membership* membership = nullptr);
 
   Workspace workspace;
   std::unique_ptr<Renderer> renderer;
   Rules rules;
   Redaction redaction;
   Conversations conversations;
+  Dialogs dialogs;
+  view::LiveView view;
   mcp::Service service;
 };
 

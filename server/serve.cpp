@@ -9,6 +9,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/signal_set.hpp>
 
+#include "base/posix/environment.hpp"
 #include "base/posix/open_descriptors.hpp"
 #include "base/posix/signals.hpp"
 #include "protocol/stdio_transport.hpp"
@@ -51,7 +52,7 @@ void serve_own_shells(const Options& options) {
   signals.async_wait([&](boost::system::error_code, int number) { stop(fmt::format("signal {}", number)); });
 
   WatchedShells shells(io, options, log);
-  const ClientService client(shells.registry, options, log);
+  const ClientService client(io, shells.registry, options, log, base::environment());
   shells.watch(options, [&](std::string_view /*shell_id*/) { return client.workspace.folders(); });
 
   explain_to_person();

@@ -135,6 +135,10 @@ struct NotRunning {
   std::string shell_id;
   bool inside = false;
 };
+/// The running command is not waiting for input.
+struct NotAsking {
+  std::string shell_id;
+};
 /// `oldest` to `latest` are still kept; both are 0 if the shell has run nothing.
 struct UnknownCommand {
   int asked;
@@ -193,12 +197,13 @@ struct BackOutside {
 
 }  // namespace error
 
-using Error = std::variant<error::BadRequest, error::BadName, error::BadDirectory, error::UnsafeFolder,
-                           error::OverLimit, error::UnknownShell, error::TooManyShells, error::Busy,
-                           error::OtherPolicy, error::Crashed, error::NotStarted, error::NoIntegration,
-                           error::CannotCopy, error::NotRunning, error::UnknownCommand, error::NothingToRead,
-                           error::NoPipe, error::CommandLost, error::PlaceInDoubt, error::NothingInside,
-                           error::NotEntered, error::InnerShellGone, error::BackOutside, file::Fault>;
+using Error =
+    std::variant<error::BadRequest, error::BadName, error::BadDirectory, error::UnsafeFolder,
+                 error::OverLimit, error::UnknownShell, error::TooManyShells, error::Busy, error::OtherPolicy,
+                 error::Crashed, error::NotStarted, error::NoIntegration, error::CannotCopy,
+                 error::NotRunning, error::NotAsking, error::UnknownCommand, error::NothingToRead,
+                 error::NoPipe, error::CommandLost, error::PlaceInDoubt, error::NothingInside,
+                 error::NotEntered, error::InnerShellGone, error::BackOutside, file::Fault>;
 
 template <class T>
 using Outcome = std::variant<T, Error>;

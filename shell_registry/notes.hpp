@@ -129,6 +129,8 @@ struct OverMemoryLimit {
 struct OutOfMemory {};
 /// An interrupt found no command running.
 struct NothingToInterrupt {};
+/// The command was stopped with `Registry::stop_for_person`.
+struct StoppedByPerson {};
 
 // About the sandbox.
 /// The proxy did not connect a command to `host` (host:port).
@@ -207,10 +209,11 @@ using Note = std::variant<
     note::ShellExited, note::JobsRunOn, note::InnerShellEnded, note::ExitTrapLeft, note::JobsLeft,
     note::JobEnded, note::FailedAt, note::Restarted, note::OverwriteRefused, note::Suspended, note::Liveness,
     note::WaitLimit, note::LeftRunning, note::TimedOut, note::Unstoppable, note::ShellKilled,
-    note::NothingToInterrupt, note::MayBeWorking, note::InputPending, note::InputDiscarded, note::NotPasted,
-    note::TabTyped, note::JobOutput, note::OutputPending, note::RecordsOverwritten, note::OlderOutputDropped,
-    note::MatchedEarlier, note::OverMemoryLimit, note::OutOfMemory, note::HostRefused, note::HostAsked,
-    note::PortNotPublished, note::NoUnixSockets, note::MovedAside, note::PutBack, note::SearchCutShort>;
+    note::NothingToInterrupt, note::StoppedByPerson, note::MayBeWorking, note::InputPending,
+    note::InputDiscarded, note::NotPasted, note::TabTyped, note::JobOutput, note::OutputPending,
+    note::RecordsOverwritten, note::OlderOutputDropped, note::MatchedEarlier, note::OverMemoryLimit,
+    note::OutOfMemory, note::HostRefused, note::HostAsked, note::PortNotPublished, note::NoUnixSockets,
+    note::MovedAside, note::PutBack, note::SearchCutShort>;
 
 /// The first of that kind, or null.
 template <class Kind>

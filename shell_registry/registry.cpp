@@ -7,6 +7,7 @@
 #include "shell_registry/core/queue.hpp"
 #include "shell_registry/host/posix/posix_host.hpp"
 #include "shell_registry/sandbox/confinement.hpp"
+#include "shell_registry/shell/person.hpp"
 #include "shell_registry/shell/reports.hpp"
 
 namespace shell_registry {
@@ -83,6 +84,13 @@ struct Registry::Impl {
     queue.submit(*client, std::move(request), while_present(client, std::move(call)));
     // Now, so that calls of every kind take effect in the order in which they were made.
     queue.start_calls(loop.now());
+  }
+
+  /// Null if there is no such shell. What the caller does with it may have to be followed up.
+  std::shared_ptr<Shell> attend_to(std::string_view shell) {
+    schedule();
+    auto found = table.find(shell);
+    return found.index() == 0 ? std::get<0>(std::move(found)) : nullptr;
   }
 
   template <class T>
@@ -384,6 +392,10 @@ void Registry::watch(Observer& observer) {
   impl_->observers.push_back(&observer);
 }
 
+void Registry::unwatch(Observer& observer) {
+  std::erase(impl_->observers, &observer);
+}
+
 Outcome<std::string> Registry::repaint(std::string_view shell) {
   auto found = impl_->table.find(shell);
   if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
@@ -391,9 +403,37 @@ Outcome<std::string> Registry::repaint(std::string_view shell) {
 }
 
 bool Registry::type(std::string_view shell, std::string_view bytes) {
-  const auto found = impl_->table.find(shell);
+  const auto found = impl_->attend_to(shell);
+  return found && found->type(bytes);
+}
+
+bool Registry::stop_for_person(std::string_view shell, int command_id) {
+  const auto found = impl_->attend_to(shell);
+  return found && shell_registry::stop_for_person(*found, command_id);
+}
+
+Outcome<Scrollback> Registry::scrollback(std::string_view shell, std::optional<Scrollback::Mark> before,
+                                         std::size_t max_bytes) const {
+  auto found = impl_->table.find_readable(shell);
+  if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
+  return shell_registry::scrollback(std::get<0>(found)->commons().history, before, max_bytes);
+}
+
+Outcome<Prompt> Registry::take_up_prompt(std::string_view shell) {
   impl_->schedule();
-  return found.index() == 0 && std::get<0>(found)->type(bytes);
+  auto found = impl_->table.find(shell);
+  if (auto* error = std::get_if<Error>(&found)) return std::move(*error);
+  return shell_registry::take_up_prompt(*std::get<0>(found));
+}
+
+bool Registry::still_asks(const Prompt& prompt) {
+  const auto found = impl_->attend_to(prompt.shell_id);
+  return found && shell_registry::still_asks(*found, prompt);
+}
+
+bool Registry::answer(const Prompt& prompt, std::string_view line) {
+  const auto found = impl_->attend_to(prompt.shell_id);
+  return found && shell_registry::answer(*found, prompt, line);
 }
 
 void Registry::remove_at_exit(const std::filesystem::path& path) {

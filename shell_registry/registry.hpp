@@ -11,6 +11,7 @@
 #include "shell_registry/call.hpp"
 #include "shell_registry/config.hpp"
 #include "shell_registry/observer.hpp"
+#include "shell_registry/person.hpp"
 #include "shell_registry/requests.hpp"
 #include "shell_registry/results.hpp"
 
@@ -124,12 +125,27 @@ class Registry {
   /// The workspace of the client that opened the shell. Empty if there is no such shell.
   [[nodiscard]] std::vector<std::filesystem::path> workspace_of(std::string_view shell_id) const;
 
-  /// The observer must outlive the shells.
+  /// The observer must outlive the shells, or else be given to `unwatch`.
   void watch(Observer& observer);
+  void unwatch(Observer& observer);
+
+  // For a person beside the callers. None of these consumes output or news.
+
   /// Bytes that draw the shell's screen and modes on another terminal; `Observer::on_output` continues them.
   [[nodiscard]] Outcome<std::string> repaint(std::string_view shell);
   /// Passes a person's keys to the running command, unobserved. False if none runs or its queue is full.
   bool type(std::string_view shell, std::string_view bytes);
+  /// As `interrupt`, but without waiting. False unless `ShellInfo::command_id` is that one.
+  bool stop_for_person(std::string_view shell, int command_id);
+  /// About `max_bytes` of what came before a mark, or else before now. It does not delay a cleanup.
+  [[nodiscard]] Outcome<Scrollback> scrollback(std::string_view shell, std::optional<Scrollback::Mark> before,
+                                               std::size_t max_bytes) const;
+  /// The prompt at which the shell's command waits. Its timeout is lifted, since a person is to answer.
+  [[nodiscard]] Outcome<Prompt> take_up_prompt(std::string_view shell);
+  /// Whether that very wait goes on: the command has printed nothing since, and has had no input.
+  [[nodiscard]] bool still_asks(const Prompt& prompt);
+  /// If it does, types `line` as a secret, and then Enter. Otherwise it types nothing, and is false.
+  [[nodiscard]] bool answer(const Prompt& prompt, std::string_view line);
 
   /// Has a file removed when this process ends: even by SIGKILL, once a shell has been opened.
   void remove_at_exit(const std::filesystem::path& path);

@@ -53,6 +53,8 @@ struct ExecuteRequest {
   std::optional<bool> inside;
   /// If false, `inside` types no probe into a program that has not been seen at a shell's prompt.
   bool vouches_for_prompt = true;
+  /// What a person is shown for `command`, if the caller has filled secrets into that.
+  std::optional<std::string> as_written;
 };
 
 struct InputRequest {

@@ -31,6 +31,12 @@ struct ShellInfo {
   Size size;
   Duration idle{};
   std::optional<std::string> command;
+  /// Of the command that keys would reach or a stop would end; 0 if there is none.
+  int command_id = 0;
+  /// What that command reads now is a password.
+  bool hides_input = false;
+  /// The start of its last command, while none runs.
+  std::optional<std::string> last_command;
   /// Of its last command, if that has completed or crashed.
   std::optional<int> exit_code;
   /// These two while the launcher of `OpenRequest::via` asks something.

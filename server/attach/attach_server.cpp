@@ -5,7 +5,8 @@
 
 #include "base/strings.hpp"
 #include "server/limits.hpp"
-#include "server/record/captions.hpp"
+#include "server/mirror/captions.hpp"
+#include "server/mirror/mirror.hpp"
 #include "server/render/statuses.hpp"
 
 namespace server::attach {
@@ -15,7 +16,6 @@ constexpr std::ptrdiff_t max_viewers = 16;
 constexpr std::size_t max_request_bytes = 64 << 10;
 /// A viewer with more than this on its way is behind.
 constexpr std::size_t max_unsent_bytes = 128 << 10;
-constexpr std::size_t max_shown_command_bytes = 16 << 10;
 
 }  // namespace
 
@@ -119,14 +119,12 @@ void AttachServer::broadcast(std::string_view shell_id, const Make& make) {
 }
 
 void AttachServer::repaint(const PeerPtr& peer) {
-  // In this order, because listing may deliver output.
-  const auto shells = registry_->peek();
-  const auto shell = std::ranges::find(shells, peer->state.shell_id, &shell_registry::ShellInfo::id);
-  if (shell == shells.end()) return on_closed(peer->state.shell_id);
-  Message screen{Kind::screen,
-                 {std::to_string(shell->size.cols), std::to_string(shell->size.rows),
-                  std::get<std::string>(registry_->repaint(shell->id))}};
-  if (shell->command) screen.fields.push_back(base::clip(*shell->command, max_shown_command_bytes));
+  const auto snapshot = Snapshot::take(*registry_, peer->state.shell_id);
+  if (!snapshot) return on_closed(peer->state.shell_id);
+  Message screen{
+      Kind::screen,
+      {std::to_string(snapshot->size.cols), std::to_string(snapshot->size.rows), snapshot->repaint}};
+  if (snapshot->command) screen.fields.push_back(*snapshot->command);
   peer->state.stage = Stage::watching;
   send(peer, screen);
 }
@@ -154,7 +152,7 @@ void AttachServer::on_opened(const shell_registry::ShellInfo& shell) {
 }
 
 void AttachServer::on_command(std::string_view shell_id, std::string_view command) {
-  broadcast(shell_id, [&] { return Message{Kind::command, {base::clip(command, max_shown_command_bytes)}}; });
+  broadcast(shell_id, [&] { return Message{Kind::command, {shown_command(command)}}; });
 }
 
 void AttachServer::on_output(std::string_view shell_id, std::string_view bytes) {

@@ -8,7 +8,7 @@
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
-#include "server/attach/viewport.hpp"
+#include "server/mirror/mirror.hpp"
 #include "server/options/options.hpp"
 
 namespace server::attach {

@@ -13,7 +13,7 @@
 
 #include "base/posix/descriptor.hpp"
 #include "base/posix/system.hpp"
-#include "server/record/captions.hpp"
+#include "server/mirror/captions.hpp"
 
 namespace server::attach {
 namespace {

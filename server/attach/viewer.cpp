@@ -16,7 +16,7 @@
 #include "server/attach/listing.hpp"
 #include "server/attach/own_terminal.hpp"
 #include "server/attach/viewport.hpp"
-#include "server/record/captions.hpp"
+#include "server/mirror/mirror.hpp"
 
 namespace server::attach {
 namespace {
@@ -34,7 +34,7 @@ struct PanKey {
 constexpr std::array<PanKey, 4> pan_keys{
     {{"\x1b[1;3A", 0, -1}, {"\x1b[1;3B", 0, 1}, {"\x1b[1;3C", 1, 0}, {"\x1b[1;3D", -1, 0}}};
 
-/// Emulates the shell's screen itself, and draws that.
+/// Draws a mirror of the shell's screen on this process's terminal.
 class Viewer {
  public:
   Viewer(ListedShell shell, bool read_only) : shell_(std::move(shell)), read_only_(read_only) {}
@@ -44,7 +44,7 @@ class Viewer {
     const OwnTerminal terminal;
     wire_.queue({Kind::watch, {shell_.id}});
     for (Clock::time_point next_frame; !ending_;) {
-      if (changed_ && screen_ && Clock::now() >= next_frame) {
+      if (changed_ && mirror_ && Clock::now() >= next_frame) {
         draw();
         next_frame = Clock::now() + frame_time;
       }
@@ -52,7 +52,7 @@ class Viewer {
       std::array<pollfd, 3> ready{{{.fd = terminal.signals(), .events = POLLIN},
                                    {.fd = STDIN_FILENO, .events = POLLIN},
                                    {.fd = shell_.caller->socket(), .events = socket_events}}};
-      poll(ready.data(), ready.size(), changed_ && screen_ ? static_cast<int>(frame_time.count()) : -1);
+      poll(ready.data(), ready.size(), changed_ && mirror_ ? static_cast<int>(frame_time.count()) : -1);
       if (ready[0].revents != 0) {
         terminal.handle_signal();
         fit();
@@ -73,32 +73,28 @@ class Viewer {
     if (message.kind == Kind::refusal)
       throw std::runtime_error("The server refused: " + std::string(message.field(0)) + ".");
     if (message.kind == Kind::goodbye) ending_ = base::visible(message.field(0));
-    if (message.kind == Kind::not_typed)
-      notice_ = running_ ? "keys dropped: the command takes no more" : "keys dropped: no command is running";
     if (message.kind == Kind::screen) {
-      size_ = {.cols = base::parse_number<int>(message.field(0)).value_or(0),
-               .rows = base::parse_number<int>(message.field(1)).value_or(0)};
-      if (!screen_) fit();
-      std::ignore = screen_.emplace(size_).feed(message.field(2));
-      running_ = message.fields.size() > 3;
-      command_ = message.field(3);
-      shifted_ = false;
+      const bool is_first = !mirror_;
+      mirror_.emplace(
+          Snapshot{.size = {.cols = base::parse_number<int>(message.field(0)).value_or(0),
+                            .rows = base::parse_number<int>(message.field(1)).value_or(0)},
+                   .repaint = std::string(message.field(2)),
+                   .command = message.fields.size() > 3 ? std::optional(message.fields[3]) : std::nullopt});
+      if (is_first) fit();
     }
-    if (!screen_) return;
+    if (message.kind == Kind::not_typed) {
+      notice_ = mirror_ && mirror_->running() ? "keys dropped: the command takes no more"
+                                              : "keys dropped: no command is running";
+    }
+    if (!mirror_) return;
 
     if (message.kind == Kind::output) {
-      // The server has answered any query. A program that has learnt its row needs the server's own rows.
-      const bool asked_position = screen_->feed(message.field(0)).find('R') != std::string::npos;
-      if (asked_position && shifted_ && !screen_->full_screen()) wire_.queue({Kind::repaint});
-      shifted_ &= !asked_position;
+      if (mirror_->feed(message.field(0))) wire_.queue({Kind::repaint});
     } else if (message.kind == Kind::command || message.kind == Kind::finished) {
-      running_ = message.kind == Kind::command;
-      if (running_) command_ = message.field(0);
-      screen_->restore();
-      std::ignore = screen_->feed(running_ ? command_caption(command_) : message.field(0));
+      message.kind == Kind::command ? mirror_->begin_command(message.field(0))
+                                    : mirror_->end_command(message.field(0));
       viewport_.rewind();
       notice_.clear();
-      shifted_ = true;
     }
   }
 
@@ -128,17 +124,21 @@ class Viewer {
   }
 
   void fit() {
-    viewport_.resize(OwnTerminal::size().value_or(Size{.cols = size_.cols, .rows = size_.rows + 1}));
+    const Size shells = mirror_ ? mirror_->size() : Size();
+    viewport_.resize(OwnTerminal::size().value_or(Size{.cols = shells.cols, .rows = shells.rows + 1}));
     changed_ = true;
   }
 
   void draw() {
-    std::string state = running_ ? "running: " + command_ : command_.empty() ? "idle" : "ended: " + command_;
+    const std::string& command = mirror_->command();
+    std::string state = mirror_->running() ? "running: " + command
+                        : command.empty()  ? "idle"
+                                           : "ended: " + command;
     if (!notice_.empty()) state = notice_;
     OwnTerminal::write(
-        viewport_.draw({.view = screen_->view(),
-                        .full_screen = screen_->full_screen(),
-                        .alternate = !screen_->alternate_text().empty(),
+        viewport_.draw({.view = mirror_->view(),
+                        .full_screen = mirror_->terminal().full_screen(),
+                        .alternate = !mirror_->terminal().alternate_text().empty(),
                         .takes_keys = !read_only_,
                         .status = shell_.address + (read_only_ ? " (read-only)  " : "  ") + state,
                         .hint = "Ctrl-] detaches"}));
@@ -149,16 +149,10 @@ class Viewer {
   bool read_only_;
   ipc::Wire& wire_ = shell_.caller->wire();
 
-  Size size_;
-  std::optional<shell_registry::Terminal> screen_;
+  std::optional<Mirror> mirror_;
   Viewport viewport_;
-  /// The latest command, and whether it still runs.
-  std::string command_;
-  bool running_ = false;
   /// Stands in the status bar until the next command begins or ends.
   std::string notice_;
-  /// Captions take rows that the server's screen does not have.
-  bool shifted_ = false;
   bool changed_ = false;
   std::optional<std::string> ending_;
 };

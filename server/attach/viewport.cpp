@@ -4,16 +4,12 @@
 #include <iterator>
 #include <utility>
 
-#include "base/quoting.hpp"
-#include "base/utf8.hpp"
-#include "server/record/captions.hpp"
-#include "shell_registry/terminal/character_width.hpp"
+#include "server/mirror/captions.hpp"
 
 namespace server::attach {
 namespace {
 
 using shell_registry::Cell;
-using shell_registry::character_width;
 using shell_registry::Modes;
 using shell_registry::Picture;
 using View = shell_registry::Terminal::View;
@@ -36,11 +32,6 @@ Cells slice(const Cells& cells, int from, int count) {
   return part;
 }
 
-/// Drops the empty rows below the cursor.
-void trim(View& view) {
-  while (length(view.picture) > view.row + 1 && view.picture.back().empty()) view.picture.pop_back();
-}
-
 void wrap(View& view, int cols) {
   View wrapped{.modes = view.modes};
   for (int row = 0; row < length(view.picture); ++row) {
@@ -59,17 +50,6 @@ void wrap(View& view, int cols) {
 }
 
 }  // namespace
-
-Cells cells_of(std::string_view text) {
-  const std::string shown = base::visible(text);
-  Cells cells;
-  for (std::string_view rest = shown; !rest.empty(); rest.remove_prefix(base::utf8::length(rest.front()))) {
-    const char32_t code = base::utf8::decode(rest).value_or(base::utf8::replacement);
-    if (character_width(code) > 0) cells.push_back({code});
-    if (character_width(code) > 1) cells.push_back({Cell::covered});
-  }
-  return cells;
-}
 
 void Viewport::resize(Size size) {
   *this = {};
@@ -120,7 +100,6 @@ Cells Viewport::status_bar(const Scene& scene) const {
 
 std::string Viewport::draw(Scene scene) {
   View& view = scene.view;
-  trim(view);
   if (!scene.full_screen) wrap(view, room_.cols);
   aim(scene);
 

@@ -1,18 +1,12 @@
 #pragma once
 
 #include <string>
-#include <string_view>
-#include <vector>
 
-#include "shell_registry/terminal/terminal.hpp"
+#include "server/mirror/mirror.hpp"
 
 namespace server::attach {
 
 using shell_registry::Size;
-using Cells = std::vector<shell_registry::Cell>;
-
-/// Any bytes as one line of visible text, a cell for each column.
-Cells cells_of(std::string_view text);
 
 /// Draws a shell's screen, above a status bar, on a terminal of any size. Only characters, colours and the
 /// modes of keys and mouse get through, so nothing that a program prints can instruct that terminal.

@@ -37,6 +37,8 @@ struct Options {
   /// The rules of --allow and --deny, as they were given.
   std::vector<std::string> allow;
   std::vector<std::string> deny;
+  /// The path of the program that shows the dialog of `askUser`.
+  std::optional<std::string> askpass;
   bool no_redact = false;
   /// If given, `no_redact` is false.
   bool redact = false;

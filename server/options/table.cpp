@@ -7,6 +7,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "base/posix/environment.hpp"
+#include "base/posix/programs.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "protocol/arguments.hpp"
@@ -85,6 +86,11 @@ Option text(Option option, Target& target, const char* expected,
 /// A ~ is expanded here, since clients start servers without a shell.
 std::optional<std::string> read_program(const std::string& value) {
   return base::expand_home(value);
+}
+
+/// It is looked up here, since a session's process has another directory and PATH than its client.
+std::optional<std::string> read_askpass(const std::string& value) {
+  return base::find_program(base::expand_home(value));
 }
 
 /// Links stay unresolved, for the sandbox to judge.
@@ -216,6 +222,10 @@ std::vector<Option> option_table(Options& options) {
       text({"deny", must_match, "RULE",
             "Refuse commands that have these words, with the options in any order", '\n'},
            options.deny, a_rule, read_rule),
+      text(
+          {"askpass", client, "PROGRAM",
+           "The dialog in which the person types a password; by default $SSH_ASKPASS, pinentry or osascript"},
+          options.askpass, "an executable file", read_askpass),
       flag("no-redact", must_match, "Show secrets in results, output files, recordings and logs",
            options.no_redact),
       flag("redact", client, "Replace them with placeholders, as by default, even with --no-redact",

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/utf8.hpp"
-#include "server/record/captions.hpp"
+#include "server/mirror/captions.hpp"
 
 namespace server {
 Recording::Recording(const std::filesystem::path& folder, const shell_registry::ShellInfo& shell,

@@ -8,7 +8,6 @@
 #include "base/quoting.hpp"
 
 namespace server {
-namespace {
 
 using shell_registry::CommandResult;
 
@@ -17,9 +16,13 @@ std::string attach_command(const std::string& shell_id) {
                      getpid(), shell_id);
 }
 
-}  // namespace
+std::string password_advice(const std::string& shell_id, bool has_dialog) {
+  return "This prompt hides what is typed. To keep it from you, " +
+         (has_dialog ? "call send_input_to_shell with askUser: the user then answers in a dialog."
+                     : "the user can type it after running: " + attach_command(shell_id));
+}
 
-Notes advice_for(const CommandResult& result) {
+Notes advice_for(const CommandResult& result, bool has_dialog) {
   using enum shell_registry::CommandStatus;
   Notes advice;
   if (shell_registry::find_note<shell_registry::note::TimedOut>(result.notes) != nullptr)
@@ -50,11 +53,7 @@ Notes advice_for(const CommandResult& result) {
         std::string(result.inside ? "" : "The next command without shellId gets a live shell. ") +
         "To go on with this one's state, call create_shell with from \"" + result.shell_id + "\".");
   }
-  if (result.secret) {
-    advice.push_back(
-        "This prompt hides what is typed. To keep it from you, the user can type it after running: " +
-        attach_command(result.shell_id));
-  }
+  if (result.secret) advice.push_back(password_advice(result.shell_id, has_dialog));
   return advice;
 }
 

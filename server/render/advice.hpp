@@ -11,7 +11,11 @@
 namespace server {
 
 /// For the command's status. A hint has the same words each time, so that a repeat can be recognised.
-Notes advice_for(const shell_registry::CommandResult& result);
+Notes advice_for(const shell_registry::CommandResult& result, bool has_dialog);
+/// How to have a hidden prompt answered without seeing the answer.
+std::string password_advice(const std::string& shell_id, bool has_dialog);
+/// What a person runs in a terminal to see that shell.
+std::string attach_command(const std::string& shell_id);
 
 /// How to get the rest, if the output was cut.
 std::optional<std::string> paging_advice(const shell_registry::CommandResult& result);

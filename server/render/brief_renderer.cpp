@@ -107,7 +107,7 @@ class BriefRenderer final : public Renderer {
     if (result.output.extent) parts.push_back(short_extent(*result.output.extent));
     add_change_of_place(parts, result);
 
-    const Notes hints = new_hints(result);
+    const Notes hints = new_hints(result, remarks.has_dialog);
 
     Reply reply{.text = bracketed(base::join(parts, " | "))};
     add_output_and_screen(reply, result, remarks.asked_for_screen, told.screen);
@@ -159,11 +159,11 @@ class BriefRenderer final : public Renderer {
     return told_.emplace_back(Told{.shell_id = shell_id});
   }
 
-  Notes new_hints(const CommandResult& result) {
+  Notes new_hints(const CommandResult& result, bool has_dialog) {
     if (hints_given_.size() > limits::remembered_hints) hints_given_.clear();
     // A server that has said that it is ready is not to be waited for.
     const bool is_ready = result.status == CommandStatus::running && result.matched == true;
-    Notes hints = is_ready ? Notes() : advice_for(result);
+    Notes hints = is_ready ? Notes() : advice_for(result, has_dialog);
     std::erase_if(hints, [&](const std::string& hint) { return !hints_given_.insert(hint).second; });
     if (has_more(result) && !std::exchange(has_told_of_paging_, true))
       hints.insert(hints.begin(), paging_hint(result.output));

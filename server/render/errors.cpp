@@ -174,6 +174,11 @@ std::string words_for(const error::NotRunning& e) {
           : "Start one with execute_shell_command, or see how the last one ended with read_shell_output.");
 }
 
+std::string words_for(const error::NotAsking& e) {
+  return "The command in " + e.shell_id +
+         " is not waiting for input, so the user was not asked. Wait for its prompt with read_shell_output.";
+}
+
 std::string words_for(const error::UnknownCommand& e) {
   if (e.latest == 0) return fmt::format("Command {} not found: the shell has run nothing yet.", e.asked);
   return fmt::format("Command {} not found: commandId {} to {} can be read.", e.asked, e.oldest, e.latest);

@@ -114,7 +114,7 @@ class FullRenderer final : public Renderer {
     reply.add_notes(remarks.notes);
     reply.add_notes(notes_for(result));
     if (const auto paging = paging_advice(result)) reply.add_notes({*paging});
-    reply.add_notes(advice_for(result));
+    reply.add_notes(advice_for(result, remarks.has_dialog));
     return reply;
   }
 

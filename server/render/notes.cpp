@@ -84,6 +84,10 @@ std::string note_for(const note::NothingToInterrupt&) {
   return "No command was running, so nothing was interrupted.";
 }
 
+std::string note_for(const note::StoppedByPerson&) {
+  return "The user stopped this command.";
+}
+
 std::string note_for(const note::HookStopped&) {
   return "One of the shell's prompt or directory hooks hung, and was stopped. A prompt hook that hangs is "
          "dropped.";

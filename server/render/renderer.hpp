@@ -23,6 +23,8 @@ struct Remarks {
   Shell shell = Shell::named;
   bool started_in_background = false;
   bool asked_for_screen = false;
+  /// `askUser` would work.
+  bool has_dialog = false;
   /// That the command looks destructive. It has run by then, so only a program has a use for these.
   Notes warnings;
   Notes notes;

@@ -31,7 +31,7 @@ Client::Client(boost::asio::io_context& io, WatchedShells& shells, const Greetin
       continuity_(greeting, streams_.journal, succession, [this] { return registry_.legacy(); }),
       registry_(shells.registry,
                 {options.registry, greeting.environment, greeting.directory, continuity_.inherited()}),
-      tools_(registry_, options, shells.log, greeting.directory, &continuity_),
+      tools_(io, registry_, options, shells.log, greeting.environment, greeting.directory, &continuity_),
       transport_(io, tools_.service, [on_end](auto /*ending*/) { on_end(); }, streams_) {}
 
 }  // namespace server::session

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "server/dialog/dialogs.hpp"
+#include "server/render/advice.hpp"
 #include "server/render/errors.hpp"
 #include "server/render/sandbox_notes.hpp"
 
@@ -25,7 +27,11 @@ void Context::reply(const mcp::ToolCall& call, Reply reply) const {
 
 void Context::fail(const mcp::ToolCall& call, const shell_registry::Error& error) const {
   const bool may_be_sandbox = sandbox && std::holds_alternative<shell_registry::error::NotStarted>(error);
-  fail(call, explain(error) + (may_be_sandbox ? " Nothing ran. " + way_out_of_client_sandbox() : ""));
+  std::string why = explain(error);
+  if (const auto* busy = std::get_if<shell_registry::error::Busy>(&error);
+      busy != nullptr && busy->shell.secret)
+    why += ' ' + password_advice(busy->shell.id, dialogs.available());
+  fail(call, why + (may_be_sandbox ? " Nothing ran. " + way_out_of_client_sandbox() : ""));
 }
 
 void Context::fail(const mcp::ToolCall& call, std::string why) const {

@@ -14,6 +14,7 @@
 namespace server {
 
 class Conversations;
+class Dialogs;
 class Rules;
 
 /// What the tools work with.
@@ -25,6 +26,7 @@ struct Context {
   const Rules& rules;
   Redaction& redaction;
   Conversations& conversations;
+  Dialogs& dialogs;
   /// Null outside a session.
   Membership* membership = nullptr;
   /// Null unless the client wants this call in a sandbox of its own.

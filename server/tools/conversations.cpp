@@ -44,6 +44,7 @@ Context Conversations::context_of(const mcp::Call& call, const Context& client) 
           .rules = client.rules,
           .redaction = client.redaction,
           .conversations = *this,
+          .dialogs = client.dialogs,
           .membership = client.membership,
           .sandbox = own.sandbox};
 }

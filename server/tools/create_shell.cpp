@@ -2,7 +2,9 @@
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "server/dialog/dialogs.hpp"
 #include "server/limits.hpp"
+#include "server/render/advice.hpp"
 #include "server/render/shells.hpp"
 #include "server/safety/rules.hpp"
 #include "server/tools/approval.hpp"
@@ -38,8 +40,9 @@ void open_shell(const Context& context, OpenRequest request, const mcp::ToolCall
         "The server's own sandbox holds in this shell. Only the user can lift that one, in the server's "
         "options.");
   if (request.name && context.membership != nullptr) context.membership->on_named(*request.name);
-  const auto render = [&renderer = context.renderer, notes](const auto& shell) {
-    Reply reply = renderer.created(shell);
+  const auto render = [context, notes](const auto& shell) {
+    Reply reply = context.renderer.created(shell);
+    if (shell.secret) reply.add_notes({password_advice(shell.id, context.dialogs.available())});
     reply.add_notes(notes);
     return reply;
   };

@@ -43,8 +43,10 @@ void start_command(const Context& context, ExecuteRequest request, const mcp::To
   if (const auto& refusal = context.workspace.refusal(); refusal && !request.shell)
     return call.fail(*refusal);
   Restoring restoring(context);
+  std::string as_written = request.command;
   restoring.in_script(request.command);
   if (restoring.refuse(call)) return;
+  if (request.command != as_written) request.as_written = std::move(as_written);
   Remarks remarks{.started_in_background = request.background,
                   .warnings = hazard_notes(hazard),
                   .notes = restoring.notes()};

@@ -24,17 +24,6 @@ std::string redacted_again(Secrets& secrets, std::string_view text) {
   return shown + shell_registry::redacted(secrets, text);
 }
 
-void redact_words(Secrets& secrets, std::string& text) {
-  constexpr std::string_view word_ends = " \t\r\n\b\033;&|<>()`$'\"\\{}";
-  std::string shown;
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::size_t end = std::min(rest.find_first_of(word_ends), rest.size());
-    shown.append(shell_registry::redacted(secrets, rest.substr(0, end))).append(rest.substr(end, 1));
-    rest.remove_prefix(std::min(end + 1, rest.size()));
-  }
-  text = std::move(shown);
-}
-
 }  // namespace
 
 std::shared_ptr<Secrets> secrets_of_this_process() {
@@ -71,9 +60,25 @@ void Redaction::apply_to_fields(mcp::Json& value) {
 void Redaction::apply(Question& question) const {
   if (!secrets_) return;
   secrets_->learn_assignments(question.subject);
-  redact_words(*secrets_, question.subject);
-  for (std::string& fact : question.facts) redact_words(*secrets_, fact);
-  if (question.hazard) redact_words(*secrets_, question.hazard->command);
+  apply_within_words(question.subject);
+  for (std::string& fact : question.facts) apply_within_words(fact);
+  if (question.hazard) apply_within_words(question.hazard->command);
+}
+
+void Redaction::apply_within_words(std::string& text) const {
+  if (!secrets_) return;
+  constexpr std::string_view word_ends = " \t\r\n\b\033;&|<>()`$'\"\\{}";
+  std::string shown;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t end = std::min(rest.find_first_of(word_ends), rest.size());
+    shown.append(shell_registry::redacted(*secrets_, rest.substr(0, end))).append(rest.substr(end, 1));
+    rest.remove_prefix(std::min(end + 1, rest.size()));
+  }
+  text = std::move(shown);
+}
+
+std::string Redaction::for_person(std::string_view text) const {
+  return secrets_ ? redacted_again(*secrets_, text) : std::string(text);
 }
 
 void Redaction::note_shown(std::string_view text) {

@@ -31,6 +31,9 @@ class Redaction {
   /// For the person, and only within words. The model can make any text a secret, and must not hide a command
   /// so.
   void apply(Question& question) const;
+  void apply_within_words(std::string& text) const;
+  /// For text that only the person sees, so its placeholders do not count as shown to the model.
+  [[nodiscard]] std::string for_person(std::string_view text) const;
 
   /// A note on what placeholders are, once the first has been shown.
   std::optional<std::string> take_introduction();

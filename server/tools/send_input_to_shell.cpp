@@ -4,6 +4,8 @@
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/tools/approval.hpp"
+#include "server/tools/ask_user.hpp"
+#include "server/tools/key_names.hpp"
 #include "server/tools/restoring.hpp"
 #include "server/tools/service.hpp"
 #include "server/tools/tool_support.hpp"
@@ -14,30 +16,12 @@ namespace {
 using shell_registry::InputRequest;
 using shell_registry::Key;
 
-/// Starts an item of `keys` that is text to type.
-constexpr std::string_view text_prefix = "Type:";
-
 struct InputArguments : InputRequest {
   std::optional<std::string> input;
   std::optional<bool> include_newline;
   std::vector<std::string> key_names;
+  bool ask_user = false;
 };
-
-std::optional<std::string> text_in(std::string_view key_name) {
-  if (base::lower_case(key_name.substr(0, text_prefix.size())) != base::lower_case(text_prefix))
-    return std::nullopt;
-  return std::string(key_name.substr(text_prefix.size()));
-}
-
-Key key_named(const std::string& name) {
-  if (const auto text = text_in(name)) {
-    if (text->empty()) throw mcp::BadArgument("keys has \"Type:\" with no text after it.");
-    return {.normal = *text, .application = *text};
-  }
-  if (auto key = Key::parse(name)) return std::move(*key);
-  throw mcp::BadArgument("keys has the unknown key " + base::in_quotes(name) + ". Valid keys: " +
-                         std::string(Key::names()) + ". Text goes in input, or here as Type:TEXT.");
-}
 
 /// Fills the request's text and keys. Enter joins the names too, so that the person sees every key.
 /// Returns a note for each argument that has no effect.
@@ -109,6 +93,15 @@ void restore_input(Restoring& restoring, InputRequest& request) {
 }
 
 void send_input(const Context& context, InputArguments arguments, const mcp::ToolCall& call) {
+  if (arguments.ask_user) {
+    if (!arguments.input.value_or("").empty() || !arguments.key_names.empty())
+      throw mcp::BadArgument(
+          "askUser takes no input or keys: the user sees the prompt, and gives all of the answer.");
+    if (arguments.include_newline == false || arguments.paste)
+      throw mcp::BadArgument(
+          "askUser types the answer and then Enter, so leave out includeNewline and paste.");
+    return ask_user(context, arguments, call);
+  }
   const Notes ignored = spell_out(arguments);
   // No --allow rule applies: there is no telling which program reads the text, or what is on its line
   // already.
@@ -173,6 +166,7 @@ mcp::Tool send_input_to_shell(const Context& context) {
         {"keys", "Such as Enter, Tab, Escape, Up, PageDown, F1, Ctrl+C, Alt+x, or Type:TEXT."}},
        {&InputArguments::paste, {"paste", "Paste input, so that tabs and newlines stay text."}},
        {&InputArguments::secret, {"secret", "Keep the input out of results, logs and recordings."}},
+       {&InputArguments::ask_user, {"askUser", "Have the user type a password in a dialog."}},
        {&InputArguments::wait_for, {"waitFor", "RE2: return when a line matches."}},
        {&InputArguments::timeout,
         {.name = "timeoutSeconds",

@@ -5,6 +5,7 @@
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "protocol/core/limits.hpp"
+#include "server/dialog/dialogs.hpp"
 #include "server/limits.hpp"
 #include "server/render/sandbox_notes.hpp"
 #include "server/tools/host_questions.hpp"
@@ -37,6 +38,7 @@ std::string ignored_note(std::string_view name, std::string_view reason) {
 }
 
 CommandCall forward_command(const Context& context, const mcp::ToolCall& call, Remarks remarks) {
+  remarks.has_dialog = context.dialogs.available();
   auto forwarded = forward<shell_registry::CommandResult>(
       context, call, [context, remarks = std::move(remarks)](auto result) {
         const Notes causes = sandbox_notes(result, context.registry.config().sandbox);

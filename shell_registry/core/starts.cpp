@@ -34,6 +34,7 @@ Start run(const ShellPtr& shell, ExecuteRequest& request, const Turn& turn) {
   const auto command =
       shell->level().run({std::move(request.command), request.directory, request.tty}, stop_after, timeout);
   command->client = turn.caller->client.presence;
+  if (request.as_written) command->as_written = std::move(*request.as_written);
   return CommandWait(shell, command, std::move(options), turn.now);
 }
 

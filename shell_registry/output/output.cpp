@@ -113,6 +113,25 @@ void Output::rewind(const Bookmark& bookmark) {
   source_->rewind(bookmark.returned, bookmark.errors);
 }
 
+Output::Tail Output::tail(std::uint64_t end, std::size_t max_bytes) const {
+  const OutputView text = source_->text();
+  const OutputView::Gap& gap = text.gap();
+  end = std::min(end, text.size());
+  // More may have been lost since the caller was given `end`.
+  if (end > gap.begin && end <= gap.end) return {.start = gap.begin, .follows_gap = true};
+
+  const std::uint64_t floor = end > gap.end ? gap.end : 0;
+  const std::uint64_t from = end - std::min<std::uint64_t>(end - floor, max_bytes);
+  const std::string bytes = text.read(from, end - from);
+  std::string_view kept = bytes;
+  if (from > floor) {
+    if (const std::size_t cut = first_lines(kept, 1).size(); cut < kept.size()) kept.remove_prefix(cut);
+    while (!kept.empty() && base::utf8::is_continuation(kept.front())) kept.remove_prefix(1);
+  }
+  if (from == floor && floor > 0) return {.text = bytes, .start = gap.begin, .follows_gap = true};
+  return {.text = std::string(kept), .start = from + bytes.size() - kept.size()};
+}
+
 std::string Output::latest_line() const {
   const OutputView text = source_->text();
   std::string tail = text.last_characters(0, latest_line_reach, text.size());

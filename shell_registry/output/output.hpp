@@ -87,6 +87,15 @@ class Output {
   /// Consumes nothing.
   [[nodiscard]] std::unique_ptr<Reader> select(Selection selection);
   [[nodiscard]] std::unique_ptr<Watch> watch(Pattern pattern);
+  struct Tail {
+    std::string text;
+    /// Where to end the next tail, to read on backwards.
+    std::uint64_t start = 0;
+    /// Text was lost between `start` and this text.
+    bool follows_gap = false;
+  };
+  /// The whole lines that end at `end` and fit, or else the end of one line. It consumes nothing.
+  [[nodiscard]] Tail tail(std::uint64_t end, std::size_t max_bytes) const;
   /// The last line that is not blank, shortened, for a progress report.
   [[nodiscard]] std::string latest_line() const;
 

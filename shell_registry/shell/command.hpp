@@ -17,6 +17,8 @@ using Presence = std::weak_ptr<const void>;
 
 /// What is known of one command, running or ended.
 struct Command {
+  static constexpr std::size_t kept_text_bytes = 400;
+
   struct End {
     CommandStatus status;
     int exit_code = 0;
@@ -41,8 +43,11 @@ struct Command {
   [[nodiscard]] bool has_unreported_end() const { return end && end_is_news && feed->is_news(latest_end()); }
 
   int id = 0;
-  /// Dropped when the command ends.
+  /// Redacted. Only its start is kept when the command ends.
   std::string text;
+  /// These two are for `Prompt`, and are dropped then. The first is empty if it would equal `text`.
+  std::string as_written;
+  std::string typed;
   std::string directory_before;
   bool tty = true;
   /// It runs in a shell that a launcher has led to.

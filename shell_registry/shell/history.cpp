@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/strings.hpp"
+
 namespace shell_registry {
 
 std::shared_ptr<Command> History::add(std::string text, std::string directory, bool tty) {
@@ -30,7 +32,8 @@ void History::write(Command& command, std::string_view bytes, Time now) {
 
 void History::finish(Command& command, Command::End end) {
   command.end = end;
-  std::string().swap(command.text);
+  base::clip(command.text, Command::kept_text_bytes).swap(command.text);
+  for (std::string* text : {&command.as_written, &command.typed}) std::string().swap(*text);
   command.output->finish();
   forget_dropped();
 }

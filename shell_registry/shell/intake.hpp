@@ -50,6 +50,8 @@ class Intake {
   void on_input(std::string_view keys, std::string shown, const TerminalModes& modes);
   /// A person has typed them. Only viewers get their echo, and all else gets asterisks.
   void on_persons_keys(std::string_view keys, bool hidden, const TerminalModes& modes);
+  /// A person has given this line as a secret, and it is about to be typed.
+  void on_persons_secret(std::string_view line) const { learn_typed()(line, true); }
 
   template <class Event>
   void notify(Event event, const auto&... facts) const {

@@ -24,6 +24,7 @@ std::shared_ptr<Command> Level::run(CommandOrder order, std::optional<Duration> 
                                     Duration hook_timeout) {
   assert(!command_);
   command_ = commons_.history.add(commons_.intake.redact(order.text), driver_.directory(), order.tty);
+  if (order.text != command_->text) command_->as_written = order.text;
   start(std::move(order), timeout, hook_timeout);
   return command_;
 }

@@ -55,21 +55,26 @@ ShellInfo describe(Shell& shell) {
   const ShellDriver& location = shell.location();
   const auto running = shell.running();
   const auto latest = commons.history.latest();
-  const bool launcher_asks = shell.level().entering() && shell.level().asks();
-  return {.id = shell.id(),
-          .name = shell.root().spec().name,
-          .type = std::string(location.spec().dialect->name()),
-          .status = status_of(shell),
-          .directory = location.directory(),
-          .inside = location.spec().place,
-          .pid = shell.pid(),
-          .size = shell.root().spec().size,
-          .idle = running ? Duration() : commons.loop.now() - commons.last_used,
-          .command = running ? std::optional(running->text) : std::nullopt,
-          .exit_code = latest ? latest->exit_code() : std::nullopt,
-          .prompt = launcher_asks ? std::optional(commons.console.terminal().cursor_line()) : std::nullopt,
-          .secret = launcher_asks && commons.console.wait()->secret,
-          .unsandboxed = !shell.root().spec().policy.empty() && !shell.root().spec().client_sandbox};
+  Level& level = shell.level();
+  const bool launcher_asks = level.entering() && level.asks();
+  return {
+      .id = shell.id(),
+      .name = shell.root().spec().name,
+      .type = std::string(location.spec().dialect->name()),
+      .status = status_of(shell),
+      .directory = location.directory(),
+      .inside = location.spec().place,
+      .pid = shell.pid(),
+      .size = shell.root().spec().size,
+      .idle = running ? Duration() : commons.loop.now() - commons.last_used,
+      .command = running ? std::optional(running->text) : std::nullopt,
+      .command_id = level.command() ? level.command()->id : 0,
+      .hides_input = level.takes_input() && commons.console.hides_input(level.tty()),
+      .last_command = latest && latest->end && !level.command() ? std::optional(latest->text) : std::nullopt,
+      .exit_code = latest ? latest->exit_code() : std::nullopt,
+      .prompt = launcher_asks ? std::optional(commons.console.terminal().cursor_line()) : std::nullopt,
+      .secret = launcher_asks && commons.console.wait()->secret,
+      .unsandboxed = !shell.root().spec().policy.empty() && !shell.root().spec().client_sandbox};
 }
 
 bool is_elsewhere(Shell& shell, const Command* command) {

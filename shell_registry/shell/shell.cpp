@@ -4,6 +4,7 @@
 #include <cassert>
 #include <utility>
 
+#include "base/utf8.hpp"
 #include "shell_registry/shell/reports.hpp"
 
 namespace shell_registry {
@@ -20,6 +21,7 @@ constexpr Duration internal_step_time = std::chrono::milliseconds(20);
 /// is being looked at, they take only a share of our time, however many there are.
 constexpr Duration rest_for_each_look = std::chrono::milliseconds(1);
 constexpr Duration usual_file_work_time = std::chrono::seconds(15);
+constexpr std::size_t kept_typed_characters = 200;
 
 bool types_tab(const InputRequest& request, bool pastes) {
   const auto has_tab = [](const std::string& text) { return text.find('\t') != std::string::npos; };
@@ -77,6 +79,8 @@ std::optional<Error> Shell::send(const InputRequest& request) {
   std::string shown = commons_.intake.redact(typed);
   const TerminalModes modes = level().tty().modes().value_or(TerminalModes{});
   level().command()->output->expect_echo(hidden ? "" : shown, console.terminal().alternate_text());
+  std::string& so_far = level().command()->typed;
+  so_far = base::utf8::last(so_far + (hidden ? "(hidden)" : shown), kept_typed_characters);
   if (hidden && !modes.hides_input()) console.hide_echo_of(shown);
   if (!hidden) commons_.intake.on_input(typed, std::move(shown), modes);
   return std::nullopt;
@@ -84,9 +88,10 @@ std::optional<Error> Shell::send(const InputRequest& request) {
 
 bool Shell::type(std::string_view bytes) {
   // What has been printed already is not to be taken for the echo.
-  receive_up_to(OutputReader::all_output);
+  catch_up();
   if (!level().takes_input()) return false;
   level().lift_timeout();
+  person_waits_until_ = commons_.loop.now() + hold::a_while;
   if (!commons_.console.type({std::string(bytes)}, commons_.loop.now())) return false;
   const Tty& tty = level().tty();
   commons_.intake.on_persons_keys(bytes, commons_.console.hides_input(tty),
@@ -95,7 +100,7 @@ bool Shell::type(std::string_view bytes) {
 }
 
 void Shell::close(const std::function<void()>& done) {
-  receive_up_to(OutputReader::all_output);
+  catch_up();
   root_.close(done);
   commons_.console = Console(Size{});  // Frees the screen's memory.
   if (state_ == State::open) commons_.intake.notify(&Observer::on_closed);
@@ -144,7 +149,7 @@ void Shell::introduce() {
 }
 
 Time Shell::advance(Time now, bool asked, std::size_t crowd) {
-  Time wake = attend_console(now, asked || level().entering(), crowd);
+  Time wake = attend_console(now, asked || level().entering() || now < person_waits_until_, crowd);
   wake = std::min(wake, commons_.intake.advance(now));
   wake = std::min(wake, root_.advance(now));
   if (asked) wake = std::min(wake, root_.look_at_jobs(now));

@@ -40,6 +40,8 @@ class Shell {
   /// Takes in the output that has woken the loop, or as much of it as a turn has time for. Leftover output is
   /// read only on `scheduled` turns, so that one shell's wake-up does not pay for every shell's backlog.
   void receive(bool scheduled);
+  /// Takes in the output that is waiting, whether or not it has woken the loop.
+  void catch_up() { receive_up_to(OutputReader::all_output); }
   /// Tells the observers of it, once it has started. Call this before each `advance`, unless it is a spare.
   void introduce();
   /// `asked`: somebody wants to know whether the command waits for input, or a job has ended. `crowd`: how
@@ -81,6 +83,9 @@ class Shell {
   Level root_;
   State state_ = State::starting;
   Time sampled_ = commons_.loop.now();
+  /// An editor's echo of a key is held back if a secret could start with it, until the editor is seen to wait
+  /// again. So that is looked for after a person's key.
+  Time person_waits_until_;
   int pid_ = root_.driver().process()->tree().pid();
 };
 

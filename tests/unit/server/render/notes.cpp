@@ -79,11 +79,11 @@ TEST_CASE("Each announcement names its shell, and the exit code if there is one"
 }
 
 TEST_CASE("Advice spares a REPL") {
-  says(advice_for({.status = CommandStatus::running, .has_asked = true}),
+  says(advice_for({.status = CommandStatus::running, .has_asked = true}, false),
        {"Ctrl+C", "interrupt_shell ends the program"});
-  says(advice_for({.status = CommandStatus::waiting_for_input}),
+  says(advice_for({.status = CommandStatus::waiting_for_input}, false),
        {"Ctrl+C", "interrupt_shell ends the program"});
-  CHECK_THAT(advice_for({.status = CommandStatus::running}).at(0), !mentions("Ctrl+C"));
+  CHECK_THAT(advice_for({.status = CommandStatus::running}, false).at(0), !mentions("Ctrl+C"));
 }
 
 TEST_CASE("Each cause of an error has its own words") {

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/posix/descriptor.hpp"
+#include "base/posix/environment.hpp"
+
+namespace server::dialog {
+
+struct Launch {
+  /// The program's path, and its arguments.
+  std::vector<std::string> words;
+  /// For its stdin. It must fit in a pipe.
+  std::string input;
+};
+
+struct Exit {
+  /// Nothing if it printed too much, or its wrapper was killed.
+  std::optional<int> status;
+  std::string output;
+};
+
+/// A dialog's program while it runs. It has no terminal, and ends with this object or with this process.
+class Process {
+ public:
+  static constexpr std::size_t max_output_bytes = 16 << 10;
+
+  /// Throws std::system_error.
+  Process(const Launch& launch, const base::Environment& environment);
+  Process(const Process&) = delete;
+  ~Process();
+
+  /// Nothing while it runs. It does not block.
+  std::optional<Exit> poll();
+
+ private:
+  base::Descriptor output_pipe_;
+  base::Descriptor wrapper_socket_;
+  int pid_;
+  std::string output_;
+};
+
+}  // namespace server::dialog

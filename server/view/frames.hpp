@@ -1,0 +1,37 @@
+#pragma once
+
+// What the page is sent. page/frames.d.ts has the same shapes as types.
+
+#include <string>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+
+#include "server/mirror/mirror.hpp"
+#include "server/tools/redaction.hpp"
+
+namespace server::view {
+
+/// Makes frames that hold only the rows which have changed since the one before.
+class Frames {
+ public:
+  explicit Frames(const Redaction& redaction) : redaction_(redaction) {}
+
+  [[nodiscard]] mcp::Json tab(const shell_registry::ShellInfo& shell) const;
+  /// Completes `state` with the screen, if there is a mirror, and a revision. Null if that would tell the
+  /// holder of the revision `since` nothing new.
+  mcp::Json next(mcp::Json state, Mirror* mirror, int since);
+  /// Frees the memory. The next frame is whole.
+  void forget();
+
+ private:
+  const Redaction& redaction_;
+  int revision_ = 0;
+  /// As of that revision.
+  mcp::Json state_;
+  shell_registry::Picture picture_;
+};
+
+mcp::Json scrollback_page(const shell_registry::Scrollback& scrollback, const Redaction& redaction);
+
+}  // namespace server::view
