@@ -34,6 +34,9 @@ Rows measure_search(const Setup& setup);
 // redaction.cpp
 Rows measure_redaction(const Setup& setup);
 
+// view.cpp
+Rows measure_view(const Setup& setup);
+
 // footprint.cpp
 Rows measure_memory(const Setup& setup);
 Rows measure_idle(const Setup& setup);

@@ -30,6 +30,7 @@ jobs:
           - scripts/check-all kernel
           - scripts/check-all toolchains
           - scripts/check-all clients
+          - scripts/check-all view
     runs-on: ubuntu-24.04
     timeout-minutes: 40
     container:
