@@ -81,18 +81,19 @@ void redact_again(Picture& picture, std::size_t cols, const Redaction& redaction
 
 }  // namespace
 
-Json Frames::tab(const shell_registry::ShellInfo& shell) const {
+Json Frames::tab(const shell_registry::ShellInfo& shell, bool is_shown) const {
   const auto text = [&](std::string_view raw) { return base::visible(redaction_.for_person(raw)); };
   // The command that has led to an idle inner shell does wait for input, but not for the person's.
   const bool is_idle_inside = shell.command && shell.command_id == 0 && shell.inside;
   Json tab{{"id", shell.id},
            {"name", text(shell.name)},
-           {"type", shell.type},
-           {"status", name_of(is_idle_inside ? shell_registry::ShellStatus::idle : shell.status)},
-           {"directory", text(shell.directory)},
-           {"command", text(shown_command(shell.last_command.value_or(shell.command.value_or(""))))},
-           {"commandId", shell.command_id},
-           {"hidesInput", shell.hides_input}};
+           {"status", name_of(is_idle_inside ? shell_registry::ShellStatus::idle : shell.status)}};
+  if (!is_shown) return tab;
+  tab.update({{"type", shell.type},
+              {"directory", text(shell.directory)},
+              {"command", text(shown_command(shell.last_command.value_or(shell.command.value_or(""))))},
+              {"commandId", shell.command_id},
+              {"hidesInput", shell.hides_input}});
   if (shell.inside) tab["machine"] = text(*shell.inside);
   if (shell.exit_code && shell.command_id == 0) tab["exitCode"] = *shell.exit_code;
   return tab;

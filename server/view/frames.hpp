@@ -17,7 +17,7 @@ class Frames {
  public:
   explicit Frames(const Redaction& redaction) : redaction_(redaction) {}
 
-  [[nodiscard]] mcp::Json tab(const shell_registry::ShellInfo& shell) const;
+  [[nodiscard]] mcp::Json tab(const shell_registry::ShellInfo& shell, bool is_shown) const;
   /// Completes `state` with the screen, if there is a mirror, and a revision. Null if that would tell the
   /// holder of the revision `since` nothing new.
   mcp::Json next(mcp::Json state, Mirror* mirror, int since);

@@ -111,7 +111,7 @@ mcp::Json LiveView::next_frame(const std::vector<ShellInfo>& shells) {
 
   mcp::Json state{{"shellId", shown_shell_}, {"shells", mcp::Json::array()}};
   for (const ShellInfo& shell : shells) {
-    state["shells"].push_back(frames_.tab(shell));
+    state["shells"].push_back(frames_.tab(shell, shell.id == shown_shell_));
     if (shell.id != shown_shell_ || !shell.hides_input) continue;
     if (dialogs.available()) state["dialog"] = dialogs.is_open(shell.id) ? "open" : "closed";
     state["attach"] = attach_command(shell.id);

@@ -38,7 +38,7 @@ export function showTabs({ shells, shellId }) {
   byId('panel').setAttribute('aria-labelledby', `tab-${shellId}`);
 }
 
-/** @param {Tab | undefined} shell Nothing if it has been closed. */
+/** @param {Shell | undefined} shell Nothing if it has been closed. */
 export function showFacts(shell) {
   const failed = shell?.status === 'idle' && Boolean(shell.exitCode);
   const words = { idle: 'Idle', busy: 'Running', 'waiting-for-input': 'Waiting for input', crashed: 'Ended' };

@@ -8,8 +8,12 @@ type Run = [text: string, cells: number, foreground: Colour, background: Colour,
 interface Tab {
   id: string;
   name: string;
-  type: string;
   status: 'idle' | 'busy' | 'waiting-for-input' | 'crashed';
+}
+
+/** The tab of the shell that is shown. */
+interface Shell extends Tab {
+  type: string;
   /** user@host, unless it is the server's. */
   machine?: string;
   directory: string;

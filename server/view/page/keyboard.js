@@ -68,7 +68,7 @@ export class KeyQueue {
     this.#send = send;
   }
 
-  /** @param {Tab} shell @param {Typing} typing */
+  /** @param {Shell} shell @param {Typing} typing */
   async add({ id, commandId }, typing) {
     const last = this.#waiting.at(-1);
     if (last?.shellId === id && last.commandId === commandId && 'keys' in last && 'keys' in typing) {

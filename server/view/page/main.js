@@ -38,7 +38,7 @@ const poller = new Poller((args) => host.callTool('view_frame', { token, ...args
 const scrollback = new Scrollback(async (shellId, before) => (await act('view_scrollback', { shellId, ...before }))?.content, render);
 const keyQueue = new KeyQueue(async (args) => Boolean(await act('view_keys', args)));
 
-const shownShell = () => frame?.shells.find(({ id }) => id === frame?.shellId);
+const shownShell = () => /** @type {Shell | undefined} */ (frame?.shells.find(({ id }) => id === frame?.shellId));
 /** The shown shell, if a command runs there that the page can act on. */
 const runningShell = () => (!ending && shownShell()?.commandId ? shownShell() : undefined);
 

@@ -26,6 +26,23 @@ TEST_CASE("A password is hidden at sudo's starred prompt, and behind sudo's own 
   require_unrecorded(server, t.home / "casts", "hunter22");
 }
 
+TEST_CASE("The dialog answers a prompt on ssh's far side, and names that machine") {
+  if (!installed({harness::Sshd::program, "/usr/bin/ssh"})) return;
+  const harness::Sshd sshd;
+  Machine t;
+  write_file(t.home / "dialog", "#!/bin/sh\nprintf %s \"$1\" >~/shown; echo hunter22\n");
+  permissions(t.home / "dialog", std::filesystem::perms::owner_all);
+  auto& server = t.start({"--record", t.home / "casts", "--askpass", "~/dialog", "--via", sshd.ssh_line()});
+  // The first hides the answer, and the second echoes it.
+  const std::string command =
+      GENERATE("read -rsp", "read -rp") + std::string(" Password: a; echo; echo length ${#a}");
+  const Json asked = has(server.run(command), {{"status", "waiting-for-input"}});
+  const Json answered = server.call("send_input_to_shell", {{"shellId", "shell-1"}, {"askUser", true}});
+  says(answered["output"], {"length 8"});
+  says(read_file(t.home / "shown"), {"Command: " + command, "On: " + asked.value("inside", "nowhere")});
+  require_unrecorded(server, t.home / "casts", "hunter22");
+}
+
 TEST_CASE("A password is hidden at a prompt on ssh's far side") {
   if (!installed({harness::Sshd::program, "/usr/bin/ssh"})) return;
   const harness::Sshd sshd;
