@@ -52,7 +52,7 @@ class ToolCall : public Call {
   void reply(std::string text, Json&& structured) const;
   /// The same, with an image after the text. `structured` is null for a tool that has no output schema.
   void reply(std::string text, const Image& image, Json&& structured) const;
-  /// The same, with `_meta`, which a host gives to its App and not to the model.
+  /// Text, and a `_meta` that a host gives to its App and not to the model.
   void reply_with_meta(std::string text, Json&& meta) const;
   /// The tool could not do what was asked, and the model should know why.
   void fail(std::string text) const;

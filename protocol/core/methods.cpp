@@ -25,12 +25,14 @@ void check_object(const Json& value, const std::string& name) {
 }
 
 const Tool& tool_named(const Request& request, const std::string& name) {
+  for (const Tool& tool : request.service.tools) {
+    const bool is_named = tool.name == name || std::ranges::count(tool.aliases, name) > 0;
+    if (is_named && is_offered(tool, request.profile)) return tool;
+  }
+  // The model reads this list.
   std::vector<std::string_view> names;
   for (const Tool& tool : request.service.tools) {
-    if (!is_offered(tool, request.profile)) continue;
-    if (tool.name == name || std::ranges::count(tool.aliases, name) > 0) return tool;
-    // The model reads this list.
-    if (tool.app_role != AppRole::serves) names.push_back(tool.name);
+    if (is_offered(tool, request.profile) && tool.app_role != AppRole::serves) names.push_back(tool.name);
   }
   throw Fault(Code::invalid_params,
               "Unknown tool: " + base::clip(name) + ". The tools are " + base::join(names) + ".");

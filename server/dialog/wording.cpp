@@ -17,8 +17,7 @@ std::string without_middle(std::string_view text, std::size_t max_bytes) {
   if (text.size() <= max_bytes) return std::string(text);
   std::string_view head = text.substr(0, max_bytes / 2);
   head.remove_suffix(base::utf8::unfinished_length(head));
-  std::string_view tail = text.substr(text.size() - max_bytes / 2);
-  while (!tail.empty() && base::utf8::is_continuation(tail.front())) tail.remove_prefix(1);
+  const std::string_view tail = base::utf8::last(text.substr(text.size() - max_bytes / 2), max_bytes);
   return std::string(head).append(" [...] ").append(tail);
 }
 

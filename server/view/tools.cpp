@@ -62,7 +62,7 @@ void show_terminal(LiveView& view, const ShowArguments& arguments, const ToolCal
 std::string pasted(const std::string& text, bool bracketed) {
   std::string bytes = base::replace_all(base::replace_all(text, "\r\n", "\r"), "\n", "\r");
   std::erase(bytes, '\033');
-  return bracketed ? "\033[200~" + bytes + "\033[201~" : bytes;
+  return bracketed ? shell_registry::bracketed_paste(bytes) : bytes;
 }
 
 void type_keys(LiveView& view, const KeyArguments& arguments, const ToolCall& call) {

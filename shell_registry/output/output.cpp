@@ -126,7 +126,7 @@ Output::Tail Output::tail(std::uint64_t end, std::size_t max_bytes) const {
   std::string_view kept = bytes;
   if (from > floor) {
     if (const std::size_t cut = first_lines(kept, 1).size(); cut < kept.size()) kept.remove_prefix(cut);
-    while (!kept.empty() && base::utf8::is_continuation(kept.front())) kept.remove_prefix(1);
+    kept = base::utf8::last(kept, max_bytes);  // The cut may have split a character.
   }
   if (from == floor && floor > 0) return {.text = bytes, .start = gap.begin, .follows_gap = true};
   return {.text = std::string(kept), .start = from + bytes.size() - kept.size()};

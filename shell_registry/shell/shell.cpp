@@ -10,9 +10,6 @@
 namespace shell_registry {
 namespace {
 
-constexpr std::string_view paste_begin = "\033[200~";
-constexpr std::string_view paste_end = "\033[201~";
-
 /// How long one shell's output may keep the others, and the calls, waiting.
 constexpr Duration turn_time = std::chrono::milliseconds(2);
 /// An internal step that takes longer may be asking a question.
@@ -64,8 +61,7 @@ std::optional<Error> Shell::send(const InputRequest& request) {
   const bool pastes = request.paste && takes_pastes && !request.text.empty();
   if (pastes && request.text.find(paste_end) != std::string::npos)
     return error::BadRequest{error::BadRequest::Fault::unpastable_input};
-  std::vector<std::string> pieces{pastes ? std::string(paste_begin).append(request.text).append(paste_end)
-                                         : request.text};
+  std::vector<std::string> pieces{pastes ? bracketed_paste(request.text) : request.text};
   for (const Key& key : request.keys) pieces.push_back(console.terminal().encode(key));
   std::string typed;
   for (const std::string& piece : pieces) typed += piece;

@@ -21,6 +21,10 @@ constexpr std::size_t max_highlight_characters = 80;
 
 }  // namespace
 
+std::string bracketed_paste(std::string_view text) {
+  return std::string("\033[200~").append(text).append(paste_end);
+}
+
 class Terminal::Impl final : public LazyScreen::Listener {
  public:
   // libtsm writes out of bounds when a wide character is wider than the screen.

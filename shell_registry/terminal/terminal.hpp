@@ -13,6 +13,11 @@
 
 namespace shell_registry {
 
+/// Text that holds this would end its paste early.
+inline constexpr std::string_view paste_end = "\033[201~";
+/// The bytes of a paste, for a program that `Terminal::takes_pastes`.
+std::string bracketed_paste(std::string_view text);
+
 /// One shell's visible screen and modes.
 class Terminal {
  public:
