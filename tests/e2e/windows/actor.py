@@ -1,0 +1,96 @@
+"""The native program of these tests. `python -m actor PART [ARGUMENT...]` reads the same in both shells."""
+
+import os
+import subprocess
+import sys
+import time
+
+
+def status(code):
+    sys.exit(int(code))
+
+
+def sleep(seconds):
+    time.sleep(float(seconds))
+
+
+def begin():
+    """Says that it has begun, and never ends."""
+    print("begun", os.getpid())
+    sleep(600)
+
+
+def stubborn():
+    """The same, but it ignores Ctrl-C and Ctrl-Break."""
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGBREAK, signal.SIG_IGN)
+    begin()
+
+
+def saver():
+    """The same, but Ctrl-C makes it write the file `saved`."""
+    try:
+        begin()
+    except KeyboardInterrupt:
+        open("saved", "w").close()
+
+
+def family(name, *ancestors):
+    """Starts a child, which writes both their ids to a file. Neither ends."""
+    if ancestors:
+        with open(name + ".part", "w") as file:
+            print(*ancestors, os.getpid(), file=file)
+        os.rename(name + ".part", name)
+    else:
+        subprocess.Popen([sys.executable, "-m", "actor", "family", name, str(os.getpid())])
+    sleep(600)
+
+
+def until(name):
+    """Ends when a file exists."""
+    while not os.path.exists(name):
+        sleep(0.05)
+
+
+def show(name):
+    """Prints a file's text."""
+    with open(name, encoding="utf-8") as file:
+        sys.stdout.write(file.read())
+
+
+def alternate():
+    for number, stream in enumerate([sys.stdout, sys.stderr] * 2, 1):
+        print(number, file=stream)
+
+
+def terminals():
+    # isatty() is also true of NUL.
+    print(*(type(stream.buffer.raw).__name__ == "_WindowsConsoleIO" for stream in (sys.stdin, sys.stdout)))
+
+
+def size():
+    print(*os.get_terminal_size())
+
+
+def drain():
+    print(len(sys.stdin.read()))
+
+
+def variable(name):
+    print(os.environ.get(name, "none"))
+
+
+def arguments(*words):
+    print(*words, sep="|")
+
+
+def terminate(pid, code):
+    os.kill(int(pid), int(code))
+    sleep(600)
+
+
+if __name__ == "__main__":
+    sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
+    globals()[sys.argv[1]](*sys.argv[2:])
