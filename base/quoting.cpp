@@ -83,4 +83,17 @@ std::string shell_word(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, plain) ? std::string(text) : single_quoted(text);
 }
 
+std::string windows_word(std::string_view text) {
+  if (!text.empty() && !has_any(text, " \t\n\v\"")) return std::string(text);
+  // Backslashes are escapes only where they lead up to a quote, which may be the closing one.
+  std::string word = "\"";
+  std::size_t backslashes = 0;
+  for (const char byte : text) {
+    if (byte == '"') word.append(backslashes + 1, '\\');
+    backslashes = byte == '\\' ? backslashes + 1 : 0;
+    word += byte;
+  }
+  return word.append(backslashes, '\\') + '"';
+}
+
 }  // namespace base

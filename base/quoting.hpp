@@ -16,5 +16,7 @@ std::string in_quotes(std::string_view text);
 std::string single_quoted(std::string_view text);
 /// The same, but without quotes where none are needed.
 std::string shell_word(std::string_view text);
+/// A word that a Windows program reads back from its command line as `text`. It is not safe from cmd.exe.
+std::string windows_word(std::string_view text);
 
 }  // namespace base

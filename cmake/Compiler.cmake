@@ -14,6 +14,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 
+if(WIN32)
+  # Windows 10 1903 is the first that honours the manifest's code page.
+  add_compile_definitions(_WIN32_WINNT=0x0a00 NTDDI_VERSION=0x0a000007 WIN32_LEAN_AND_MEAN NOMINMAX NOGDI)
+endif()
+
 if(SHELL_REGISTRY_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)

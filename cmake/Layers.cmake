@@ -1,3 +1,15 @@
+# What differs between systems lies in folders of these names. Only this system's are built.
+if(WIN32)
+  set(SHELL_REGISTRY_SYSTEM windows)
+  set(SHELL_REGISTRY_FAMILY windows)
+elseif(APPLE)
+  set(SHELL_REGISTRY_SYSTEM darwin)
+  set(SHELL_REGISTRY_FAMILY posix)
+else()
+  set(SHELL_REGISTRY_SYSTEM linux)
+  set(SHELL_REGISTRY_FAMILY posix)
+endif()
+
 # add_layer(NAME FOLDER... [USES LAYER...] [PRIVATE LIBRARY...]) makes a static library of the sources that lie
 # directly in those folders. A file may stand in place of a folder.
 #
@@ -83,6 +95,7 @@ function(list_sources result)
     list(APPEND patterns ${place})
   endforeach()
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  list(REMOVE_DUPLICATES sources)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 

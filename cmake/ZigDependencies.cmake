@@ -28,6 +28,9 @@ target_compile_definitions(spdlog::spdlog_header_only INTERFACE FMT_HEADER_ONLY)
 if(APPLE)
   # zig brings no stub for this library of macOS.
   target_link_libraries(Iconv::Iconv INTERFACE ${PROJECT_SOURCE_DIR}/packaging/macos/libiconv.tbd)
+elseif(WIN32)
+  # Asio starts Winsock whether or not a socket is opened.
+  target_link_libraries(Boost::headers INTERFACE ws2_32 mswsock)
 else()
   # musl declares fstat64 only on request.
   target_compile_definitions(spdlog::spdlog_header_only INTERFACE _LARGEFILE64_SOURCE)

@@ -1,6 +1,16 @@
 # How the executable is finished in a build with ZigToolchain.cmake.
 if(APPLE)
   target_link_options(shell-registry PRIVATE -s LINKER:-dead_strip)
+elseif(WIN32)
+  target_link_options(shell-registry PRIVATE -s LINKER:--gc-sections)
+  # Any program that links `base` needs this, since all of our code takes narrow strings for UTF-8.
+  set(resources ${PROJECT_SOURCE_DIR}/packaging/windows)
+  add_custom_command(OUTPUT manifest.res COMMAND ${ZIG} rc /:auto-includes none -- ${resources}/manifest.rc manifest.res
+                     DEPENDS ${resources}/manifest.rc ${resources}/shell-registry.manifest)
+  add_custom_target(manifest DEPENDS manifest.res)
+  add_dependencies(shell-registry manifest)
+  target_link_options(shell-registry PRIVATE ${PROJECT_BINARY_DIR}/manifest.res)
+  set_property(TARGET shell-registry APPEND PROPERTY LINK_DEPENDS ${PROJECT_BINARY_DIR}/manifest.res)
 else()
   target_link_options(shell-registry PRIVATE -s -static LINKER:--gc-sections)
   add_library(musl-replacements OBJECT packaging/musl/strings.cpp)

@@ -4,6 +4,10 @@ if(ZIG_TARGET MATCHES "macos")
   set(CMAKE_SYSTEM_NAME Darwin)
   # CMake insists on this tool, which only shared libraries need.
   set(CMAKE_INSTALL_NAME_TOOL /bin/false)
+elseif(ZIG_TARGET MATCHES "windows")
+  set(CMAKE_SYSTEM_NAME Windows)
+  # CMake would look for windres. ZigExecutable.cmake runs zig's own resource compiler.
+  set(CMAKE_RC_COMPILER /bin/false)
 else()
   set(CMAKE_SYSTEM_NAME Linux)
 endif()

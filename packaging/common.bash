@@ -9,6 +9,7 @@ declare -A zig_targets=(
   [linux-aarch64]=aarch64-linux-musl
   [macos-arm64]=aarch64-macos.13.0
   [macos-x86_64]=x86_64-macos.13.0
+  [windows-x86_64]=x86_64-windows-gnu
 )
 
 output=$PWD/build/release

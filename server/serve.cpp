@@ -9,7 +9,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/signal_set.hpp>
 
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
 #include "base/posix/open_descriptors.hpp"
 #include "base/posix/signals.hpp"
 #include "protocol/stdio_transport.hpp"

@@ -16,8 +16,15 @@ add_layer(files files USES host PRIVATE secrets)
 embed_scripts(files files/helper.sh)
 add_layer(shell shell USES delivery far files input secrets)
 add_layer(core core USES shell)
-add_layer(network network USES base PRIVATE Boost::headers Threads::Threads)
 
+if(WIN32)
+  # Windows has no sandbox, and so no use for the proxy. The headers say what is refused.
+  add_layer(shell_registry registry.?pp host/windows sandbox/*.hpp sandbox/windows
+            USES core PRIVATE Boost::headers Threads::Threads)
+  return()
+endif()
+
+add_layer(network network USES base PRIVATE Boost::headers Threads::Threads)
 add_layer(shell_registry registry.?pp host/posix host/${SHELL_REGISTRY_SYSTEM} sandbox sandbox/${SHELL_REGISTRY_SYSTEM}
           USES core
           PRIVATE network Boost::headers Boost::filesystem Threads::Threads $<TARGET_NAME_IF_EXISTS:Boost::process>)

@@ -11,8 +11,9 @@
 #include <sys/sysctl.h>
 #include <unistd.h>
 
-#include "base/posix/file.hpp"
-#include "base/posix/private_files.hpp"
+#include "base/file.hpp"
+#include "base/own_process.hpp"
+#include "base/private_files.hpp"
 
 namespace base {
 namespace {

@@ -14,6 +14,8 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include "base/own_process.hpp"
+
 namespace base {
 
 std::array<Descriptor, 2> open_pipe(Blocking blocking, const std::string& doing) {

@@ -1,4 +1,4 @@
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -23,6 +23,15 @@ Environment environment() {
 std::string variable_or(const char* name, const std::string& fallback) {
   const char* value = std::getenv(name);
   return value != nullptr && *value != '\0' ? value : fallback;
+}
+
+bool is_same_variable(std::string_view one, std::string_view other) {
+  return one == other;
+}
+
+std::optional<std::string> value_in(const Environment& variables, std::string_view name) {
+  const auto found = variables.find(name);
+  return found != variables.end() ? std::optional(found->second) : std::nullopt;
 }
 
 std::filesystem::path home_folder() {

@@ -1,4 +1,4 @@
-#include "base/posix/file.hpp"
+#include "base/file.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -8,6 +8,8 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/posix/descriptor.hpp"
 
 namespace base {
 namespace {
@@ -31,18 +33,6 @@ std::optional<std::uint64_t> File::length_of(const std::string& path) noexcept {
   return status.st_size;
 }
 
-std::optional<std::string> File::contents_of(const std::string& path, std::uint64_t max_bytes) {
-  const auto length = length_of(path);
-  if (!length || *length > max_bytes) return std::nullopt;
-  try {
-    std::string text(*length, '\0');
-    text.resize(File(path, Access::read, *length).read(0, text.data(), text.size()));
-    return text;
-  } catch (const std::system_error&) {
-    return std::nullopt;
-  }
-}
-
 bool File::shorten(const std::string& path, std::uint64_t length) noexcept {
   return ::truncate(path.c_str(), static_cast<off_t>(length)) == 0;
 }
@@ -51,21 +41,26 @@ void File::remove(const std::string& path) noexcept {
   ::unlink(path.c_str());
 }
 
+File::Opened::~Opened() {
+  if (number >= 0) ::close(static_cast<int>(number));
+}
+
 File::File(const std::string& path, Access access, std::uint64_t expected_length)
-    : descriptor_(::open(path.c_str(), (access == Access::read ? O_RDONLY : O_WRONLY) | O_CLOEXEC |
-                                           O_NOFOLLOW | O_NONBLOCK)) {
-  if (!descriptor_) throw_file_error();
+    : opened_(::open(path.c_str(),
+                     (access == Access::read ? O_RDONLY : O_WRONLY) | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)) {
+  if (opened_.number < 0) throw_file_error();
   if (length() != expected_length) throw_file_error(ESTALE);
 }
 
 std::uint64_t File::length() const {
   struct stat status{};
-  if (::fstat(descriptor_.get(), &status) != 0) throw_file_error();
+  if (::fstat(static_cast<int>(opened_.number), &status) != 0) throw_file_error();
   return status.st_size;
 }
 
 std::size_t File::read(std::uint64_t offset, char* into, std::size_t length) const noexcept {
-  return std::max<ssize_t>(::pread(descriptor_.get(), into, length, static_cast<off_t>(offset)), 0);
+  return std::max<ssize_t>(
+      ::pread(static_cast<int>(opened_.number), into, length, static_cast<off_t>(offset)), 0);
 }
 
 void File::write(std::uint64_t offset, std::string_view bytes) const {
@@ -75,7 +70,7 @@ void File::write(std::uint64_t offset, std::string_view bytes) const {
     throw_file_error(EFBIG);
   while (!bytes.empty()) {
     const ssize_t written =
-        ::pwrite(descriptor_.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+        ::pwrite(static_cast<int>(opened_.number), bytes.data(), bytes.size(), static_cast<off_t>(offset));
     if (written < 0) throw_file_error();
     bytes.remove_prefix(written);
     offset += written;

@@ -1,4 +1,4 @@
-#include "base/posix/private_files.hpp"
+#include "base/private_files.hpp"
 
 #include <cerrno>
 #include <system_error>
@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/environment.hpp"
 #include "base/posix/descriptor.hpp"
-#include "base/posix/environment.hpp"
 
 namespace base {
 namespace {

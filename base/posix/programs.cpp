@@ -1,4 +1,4 @@
-#include "base/posix/programs.hpp"
+#include "base/programs.hpp"
 
 #include <string_view>
 #include <system_error>

@@ -53,8 +53,6 @@ enum class Closing { now, on_exec };
 /// Closes every descriptor from `first` on, if the system has one call for that. See `close_from`.
 bool try_close_range(int first, Closing closing);
 
-/// The path of this program's file, if the system says.
-std::optional<std::string> own_executable();
 /// As "NAME=VALUE", up to a null pointer.
 char** environment_entries();
 /// Differs from one start of the machine to the next. Empty if the system does not say.

@@ -1,4 +1,4 @@
-#include "base/posix/text_file.hpp"
+#include "base/text_file.hpp"
 
 #include <cerrno>
 #include <system_error>

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "base/environment.hpp"
 #include "base/posix/descriptor.hpp"
-#include "base/posix/environment.hpp"
 
 namespace server::dialog {
 

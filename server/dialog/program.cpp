@@ -5,7 +5,7 @@
 #include <system_error>
 
 #include "base/escapes.hpp"
-#include "base/posix/programs.hpp"
+#include "base/programs.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/dialog/wording.hpp"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
 #include "server/dialog/process.hpp"
 #include "shell_registry/person.hpp"
 

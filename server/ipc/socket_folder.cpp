@@ -15,11 +15,11 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include "base/environment.hpp"
 #include "base/posix/child.hpp"
 #include "base/posix/descriptor.hpp"
-#include "base/posix/environment.hpp"
-#include "base/posix/private_files.hpp"
 #include "base/posix/system.hpp"
+#include "base/private_files.hpp"
 #include "server/options/options.hpp"
 
 namespace server::ipc {

@@ -5,7 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/options/table.hpp"

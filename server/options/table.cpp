@@ -6,8 +6,8 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include "base/posix/environment.hpp"
-#include "base/posix/programs.hpp"
+#include "base/environment.hpp"
+#include "base/programs.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "protocol/arguments.hpp"

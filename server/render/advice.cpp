@@ -4,7 +4,7 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include "base/posix/system.hpp"
+#include "base/own_process.hpp"
 #include "base/quoting.hpp"
 
 namespace server {

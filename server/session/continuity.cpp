@@ -4,8 +4,8 @@
 #include <system_error>
 #include <utility>
 
-#include "base/posix/file.hpp"
-#include "base/posix/private_files.hpp"
+#include "base/file.hpp"
+#include "base/private_files.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "protocol/stdio/journal_file.hpp"

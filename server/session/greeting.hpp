@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
 #include "server/ipc/wire.hpp"
 #include "server/options/options.hpp"
 

@@ -14,11 +14,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
 #include "base/posix/open_descriptors.hpp"
-#include "base/posix/private_files.hpp"
 #include "base/posix/signals.hpp"
 #include "base/posix/system.hpp"
+#include "base/private_files.hpp"
 #include "server/session/background.hpp"
 #include "server/session/session_caller.hpp"
 

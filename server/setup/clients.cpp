@@ -1,7 +1,7 @@
 #include "server/setup/clients.hpp"
 
-#include "base/posix/environment.hpp"
-#include "base/posix/programs.hpp"
+#include "base/environment.hpp"
+#include "base/programs.hpp"
 #include "server/setup/variables.hpp"
 
 namespace server::setup {

@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.hpp"
 #include "base/posix/descriptor.hpp"
-#include "base/posix/file.hpp"
-#include "base/posix/text_file.hpp"
+#include "base/text_file.hpp"
 
 namespace server::setup {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/posix/environment.hpp"
-#include "base/posix/programs.hpp"
+#include "base/environment.hpp"
+#include "base/programs.hpp"
 #include "base/strings.hpp"
 #include "server/setup/arguments.hpp"
 #include "server/setup/entries.hpp"

@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/posix/descriptor.hpp"
-#include "base/posix/private_files.hpp"
 #include "base/posix/signals.hpp"
+#include "base/private_files.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/commands.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "base/posix/programs.hpp"
-#include "base/posix/system.hpp"
+#include "base/own_process.hpp"
+#include "base/programs.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"

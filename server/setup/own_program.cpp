@@ -5,9 +5,9 @@
 #include <string_view>
 
 #include "base/ascii.hpp"
-#include "base/posix/environment.hpp"
-#include "base/posix/programs.hpp"
-#include "base/posix/system.hpp"
+#include "base/environment.hpp"
+#include "base/own_process.hpp"
+#include "base/programs.hpp"
 
 namespace server::setup {
 namespace {

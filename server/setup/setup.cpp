@@ -2,8 +2,8 @@
 #include <cstdio>
 #include <stdexcept>
 
-#include "base/posix/programs.hpp"
-#include "base/posix/system.hpp"
+#include "base/own_process.hpp"
+#include "base/programs.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/commands.hpp"

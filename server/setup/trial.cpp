@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/posix/descriptor.hpp"
-#include "base/posix/private_files.hpp"
+#include "base/private_files.hpp"
 #include "base/strings.hpp"
 #include "server/render/errors.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/posix/system.hpp"
+#include "base/own_process.hpp"
 #include "protocol/core/uri.hpp"
 #include "server/options/options.hpp"
 

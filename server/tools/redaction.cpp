@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/secrets/redactor.hpp"
 

@@ -1,7 +1,7 @@
 #include "server/workspace/git.hpp"
 
-#include "base/posix/text_file.hpp"
 #include "base/strings.hpp"
+#include "base/text_file.hpp"
 
 namespace server {
 namespace {

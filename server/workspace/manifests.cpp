@@ -7,8 +7,8 @@
 #include <re2/re2.h>
 #include <toml++/toml.h>
 
-#include "base/posix/text_file.hpp"
 #include "base/strings.hpp"
+#include "base/text_file.hpp"
 #include "protocol/jsonrpc.hpp"
 #include "server/limits.hpp"
 

@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
+#include "base/environment.hpp"
 #include "base/posix/descriptor.hpp"
-#include "base/posix/environment.hpp"
 #include "shell_registry/network/host_rules.hpp"
 #include "shell_registry/network/limits.hpp"
 #include "shell_registry/network/refusal.hpp"

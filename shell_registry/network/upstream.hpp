@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
 #include "shell_registry/network/target.hpp"
 
 namespace shell_registry::network {

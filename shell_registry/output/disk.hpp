@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/posix/file.hpp"
+#include "base/file.hpp"
 
 namespace shell_registry {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <system_error>
 
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
 #include "shell_registry/sandbox/paths.hpp"
 #include "shell_registry/sandbox/policy.hpp"
 

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
 #include "base/posix/folder.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/sandbox/policy.hpp"

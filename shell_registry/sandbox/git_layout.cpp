@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <system_error>
 
-#include "base/posix/environment.hpp"
-#include "base/posix/file.hpp"
+#include "base/environment.hpp"
+#include "base/file.hpp"
 #include "base/strings.hpp"
 
 namespace shell_registry {

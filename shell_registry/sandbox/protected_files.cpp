@@ -10,9 +10,9 @@
 
 #include <sys/stat.h>
 
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
+#include "base/own_process.hpp"
 #include "base/posix/folder.hpp"
-#include "base/posix/system.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/sandbox/git_layout.hpp"
 #include "shell_registry/sandbox/policy.hpp"

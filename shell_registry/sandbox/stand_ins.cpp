@@ -9,10 +9,10 @@
 #include <fnmatch.h>
 
 #include "base/ascii.hpp"
-#include "base/posix/environment.hpp"
-#include "base/posix/file.hpp"
+#include "base/environment.hpp"
+#include "base/file.hpp"
 #include "base/posix/folder.hpp"
-#include "base/posix/private_files.hpp"
+#include "base/private_files.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/sandbox/policy.hpp"
 #include "shell_registry/secrets/redactor.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/posix/private_files.hpp"
+#include "base/private_files.hpp"
 #include "shell_registry/sandbox/credentials.hpp"
 #include "shell_registry/sandbox/denied_paths.hpp"
 #include "shell_registry/sandbox/git_layout.hpp"

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "base/posix/environment.hpp"
-#include "base/posix/private_files.hpp"
-#include "base/posix/programs.hpp"
+#include "base/environment.hpp"
+#include "base/private_files.hpp"
+#include "base/programs.hpp"
 #include "base/strings.hpp"
 #include "server/setup/arguments.hpp"
 #include "server/setup/program.hpp"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
 #include "base/strings.hpp"
 #include "server/setup/arguments.hpp"
 #include "server/setup/replace/guards.hpp"

@@ -7,8 +7,8 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include "base/posix/environment.hpp"
-#include "base/posix/private_files.hpp"
+#include "base/environment.hpp"
+#include "base/private_files.hpp"
 #include "server/setup/config_file.hpp"
 
 namespace server::setup {

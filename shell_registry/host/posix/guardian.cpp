@@ -17,9 +17,9 @@
 
 #include "base/posix/descriptor.hpp"
 #include "base/posix/open_descriptors.hpp"
-#include "base/posix/private_files.hpp"
 #include "base/posix/socket.hpp"
 #include "base/posix/system.hpp"
+#include "base/private_files.hpp"
 
 namespace shell_registry {
 namespace {

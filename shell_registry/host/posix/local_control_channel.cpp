@@ -7,10 +7,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/posix/file.hpp"
-#include "base/posix/private_files.hpp"
+#include "base/file.hpp"
 #include "base/posix/socket.hpp"
 #include "base/posix/system.hpp"
+#include "base/private_files.hpp"
 
 namespace shell_registry {
 namespace {

@@ -14,9 +14,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/posix/environment.hpp"
-#include "base/posix/programs.hpp"
+#include "base/environment.hpp"
 #include "base/posix/system.hpp"
+#include "base/programs.hpp"
 #include "shell_registry/dialects/dialect.hpp"
 #include "shell_registry/host/directories.hpp"
 #include "shell_registry/host/machine.hpp"

@@ -1,6 +1,6 @@
 #include "shell_registry/host/posix/posix_host.hpp"
 
-#include "base/posix/private_files.hpp"
+#include "base/private_files.hpp"
 #include "base/random.hpp"
 #include "shell_registry/host/posix/asio_loop.hpp"
 #include "shell_registry/host/posix/guardian.hpp"

@@ -16,9 +16,9 @@
 #include <unistd.h>
 
 #include "base/linux/file_identity.hpp"
-#include "base/posix/programs.hpp"
 #include "base/posix/socket.hpp"
 #include "base/posix/system.hpp"
+#include "base/programs.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/host/posix/spawn.hpp"

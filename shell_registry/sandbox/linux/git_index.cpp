@@ -4,8 +4,8 @@
 
 #include <fcntl.h>
 
+#include "base/file.hpp"
 #include "base/linux/file_identity.hpp"
-#include "base/posix/file.hpp"
 #include "shell_registry/sandbox/git_layout.hpp"
 
 namespace shell_registry {

@@ -9,8 +9,8 @@
 #include <utility>
 #include <variant>
 
-#include "base/posix/environment.hpp"
-#include "base/posix/private_files.hpp"
+#include "base/environment.hpp"
+#include "base/private_files.hpp"
 #include "shell_registry/host/machine.hpp"
 #include "shell_registry/host/private_files.hpp"
 #include "shell_registry/sandbox/caches.hpp"

@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
 #include "base/posix/socket.hpp"
 #include "base/posix/system.hpp"
 #include "base/strings.hpp"

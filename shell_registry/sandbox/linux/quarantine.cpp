@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.hpp"
 #include "base/linux/file_identity.hpp"
-#include "base/posix/file.hpp"
 #include "base/posix/folder.hpp"
 #include "base/posix/system.hpp"
 

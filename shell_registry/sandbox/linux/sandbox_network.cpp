@@ -8,7 +8,7 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
 
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "base/posix/environment.hpp"
+#include "base/environment.hpp"
 #include "tests/e2e/oversight/isolate_fixture.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/harness/leftovers.hpp"

@@ -5,7 +5,7 @@
 
 namespace base {
 
-/// $TMPDIR, or /tmp. It need not exist.
+/// $TMPDIR, or /tmp. On Windows, %TMP% or %TEMP%. It need not exist.
 std::filesystem::path temporary_folder();
 
 /// Whether something is there that is no folder of this user's alone.

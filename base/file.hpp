@@ -5,13 +5,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
-
-#include "base/posix/descriptor.hpp"
+#include <system_error>
+#include <utility>
 
 namespace base {
 
 /// A file of ours in a folder that commands can reach, so that anything may have taken its place. Links are
-/// not followed, and nothing blocks. Failures throw std::system_error unless it says otherwise.
+/// not followed, and nothing blocks. It can be removed while it is open. Failures throw std::system_error
+/// unless it says otherwise.
 class File {
  public:
   enum class Access { read, write };
@@ -35,7 +36,20 @@ class File {
   void write(std::uint64_t offset, std::string_view bytes) const;
 
  private:
-  Descriptor descriptor_;
+  /// Owns a descriptor, or on Windows a handle. Both systems say -1 for none.
+  struct Opened {
+    explicit Opened(std::intptr_t opened) : number(opened) {}
+    Opened(Opened&& other) noexcept : number(std::exchange(other.number, -1)) {}
+    Opened& operator=(Opened other) noexcept {
+      std::swap(number, other.number);
+      return *this;
+    }
+    ~Opened();
+
+    std::intptr_t number;
+  };
+
+  Opened opened_;
 };
 
 }  // namespace base

@@ -1,0 +1,62 @@
+#include "base/environment.hpp"
+
+#include <array>
+#include <memory>
+
+#include <windows.h>
+// After windows.h, whose types it uses.
+#include <userenv.h>
+
+#include "base/ascii.hpp"
+#include "base/windows/wide.hpp"
+
+namespace base {
+
+Environment environment() {
+  const std::unique_ptr<wchar_t, decltype(&::FreeEnvironmentStringsW)> block(::GetEnvironmentStringsW(),
+                                                                             ::FreeEnvironmentStringsW);
+  Environment variables;
+  for (const wchar_t* next = block.get(); next != nullptr && *next != L'\0';) {
+    const std::wstring_view entry = next;
+    next += entry.size() + 1;
+    const auto equals = entry.find(L'=');
+    if (equals == 0 || equals == std::wstring_view::npos) continue;
+    const std::string name = narrow(entry.substr(0, equals));
+    variables.emplace(is_same_variable(name, "PATH") ? "PATH" : name, narrow(entry.substr(equals + 1)));
+  }
+  return variables;
+}
+
+std::string variable_or(const char* name, const std::string& fallback) {
+  const std::wstring wide_name = wide(name);
+  std::wstring value(::GetEnvironmentVariableW(wide_name.c_str(), nullptr, 0), L'\0');
+  value.resize(::GetEnvironmentVariableW(wide_name.c_str(), value.data(), value.size()));
+  return value.empty() ? fallback : narrow(value);
+}
+
+bool is_same_variable(std::string_view one, std::string_view other) {
+  return compare_ignoring_case(wide(one), wide(other)) == 0;
+}
+
+std::optional<std::string> value_in(const Environment& variables, std::string_view name) {
+  // From the end, as a child would get it from `environment_block`.
+  for (auto entry = variables.rbegin(); entry != variables.rend(); ++entry) {
+    if (is_same_variable(entry->first, name)) return entry->second;
+  }
+  return std::nullopt;
+}
+
+std::filesystem::path home_folder() {
+  if (const std::string home = variable_or("USERPROFILE", ""); !home.empty()) return wide(home);
+  std::array<wchar_t, MAX_PATH> profile{};
+  DWORD size = profile.size();
+  if (::GetUserProfileDirectoryW(::GetCurrentProcessToken(), profile.data(), &size)) return profile.data();
+  return variable_or("SystemDrive", "C:") + '\\';
+}
+
+std::string expand_home(const std::string& path) {
+  const bool is_under_home = path.starts_with('~') && (path.size() == 1 || is_one_of(path[1], "/\\"));
+  return is_under_home ? home_folder().string() + path.substr(1) : path;
+}
+
+}  // namespace base

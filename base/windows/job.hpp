@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "base/windows/handle.hpp"
+
+namespace base {
+
+/// Processes and all that they start. The system ends them when the job is destroyed, even if that is because
+/// this process has been killed. None of them can leave it.
+class Job {
+ public:
+  /// Throws std::system_error.
+  Job();
+
+  /// What the process has started before stays outside, so start it suspended, or use `ProcessStart::job`.
+  /// Throws std::system_error.
+  void assign(HANDLE process) const;
+  /// Of the live members, at most 65,536. Empty if the system does not say.
+  [[nodiscard]] std::vector<DWORD> pids() const;
+  /// Does not wait for them to be gone.
+  void terminate(UINT exit_code) const noexcept;
+
+  [[nodiscard]] HANDLE get() const { return handle_.get(); }
+
+ private:
+  Handle handle_;
+};
+
+}  // namespace base
