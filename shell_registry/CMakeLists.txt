@@ -28,3 +28,5 @@ add_layer(network network USES base PRIVATE Boost::headers Threads::Threads)
 add_layer(shell_registry registry.?pp host/posix host/${SHELL_REGISTRY_SYSTEM} sandbox sandbox/${SHELL_REGISTRY_SYSTEM}
           USES core
           PRIVATE network Boost::headers Boost::filesystem Threads::Threads $<TARGET_NAME_IF_EXISTS:Boost::process>)
+# Without this, macOS's `select` refuses descriptors from 1024 on.
+target_compile_definitions(shell_registry PRIVATE $<$<PLATFORM_ID:Darwin>:_DARWIN_UNLIMITED_SELECT>)

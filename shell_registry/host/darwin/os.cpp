@@ -177,4 +177,8 @@ bool terminal_signal_discards_output() {
   return true;  // TIOCSIG in tty_dev.c
 }
 
+bool fifo_wakes_after_write() {
+  return true;  // `fifo_write` in fifo_vnops.c
+}
+
 }  // namespace shell_registry::os

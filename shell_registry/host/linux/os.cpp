@@ -232,4 +232,8 @@ bool terminal_signal_discards_output() {
   return false;
 }
 
+bool fifo_wakes_after_write() {
+  return false;
+}
+
 }  // namespace shell_registry::os

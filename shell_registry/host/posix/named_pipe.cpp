@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "shell_registry/host/posix/os.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -25,6 +27,7 @@ std::optional<std::string> NamedPipe::open() {
   try {
     std::string path = files_.folder(folder_) / ".pipe";
     if (is_ours(path)) return path;
+    watch_.reset();
     ::unlink(path.c_str());
     base::checked(::mkfifo(path.c_str(), S_IRUSR | S_IWUSR), "making a pipe");
     // For writing too, so that it does not read as ended between commands.
@@ -37,22 +40,25 @@ std::optional<std::string> NamedPipe::open() {
     ::fcntl(fifo_->get(), F_SETPIPE_SZ, capacity);
 #endif
     buffer_.resize(pipe_read_bytes);
+    if (os::fifo_wakes_after_write()) watch_.emplace(loop_, fifo_->get());
     await_output();
     on_change_(fifo_->get());
     return path;
   } catch (const std::system_error&) {
     on_change_(-1);
+    watch_.reset();
     fifo_.reset();
     return std::nullopt;
   }
 }
 
 void NamedPipe::await_output() {
-  fifo_->when_readable([this] {
+  const auto on_readable = [this] {
     woke_ = true;
     await_output();
     loop_.wake();
-  });
+  };
+  watch_ ? watch_->when_readable(on_readable) : fifo_->when_readable(on_readable);
 }
 
 std::string_view NamedPipe::read() {

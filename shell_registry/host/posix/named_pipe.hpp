@@ -7,6 +7,7 @@
 
 #include "shell_registry/host/output_pipe.hpp"
 #include "shell_registry/host/posix/asio_loop.hpp"
+#include "shell_registry/host/posix/select_watch.hpp"
 #include "shell_registry/host/private_files.hpp"
 #include "shell_registry/sandbox/confinement.hpp"
 
@@ -38,6 +39,8 @@ class NamedPipe final : public OutputPipe {
   std::string folder_;
   std::function<void(int)> on_change_;
   std::optional<WatchedDescriptor> fifo_;
+  /// Only where the loop can't wait for `fifo_` itself.
+  std::optional<SelectWatch> watch_;
   std::string buffer_;
   bool woke_ = false;
 };

@@ -77,5 +77,7 @@ bool terminal_admits_one_reader();
 std::optional<std::size_t> terminal_input_room();
 /// Whether TIOCSIG also throws away output that has not been read.
 bool terminal_signal_discards_output();
+/// Whether the loop hears of what is written to a FIFO only once that write has returned.
+bool fifo_wakes_after_write();
 
 }  // namespace shell_registry::os
