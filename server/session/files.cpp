@@ -13,19 +13,33 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include "base/posix/system.hpp"
 #include "server/options/options.hpp"
 #include "server/session/session_caller.hpp"
 
 namespace server::session {
 namespace {
 
-/// FNV-1a, since every version must find the same files. Machines may share a home, so the host counts too.
-std::string file_stem(const std::string& name) {
+/// FNV-1a, since every version must find the same files.
+std::string session_digest(const std::string& machine, const std::string& name) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const unsigned char byte : machine + '\0' + name) hash = (hash ^ byte) * 0x100000001b3;
+  return fmt::format("{:x}", hash);
+}
+
+std::string host_name() {
   utsname system{};
   uname(&system);
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char byte : system.nodename + ('\0' + name)) hash = (hash ^ byte) * 0x100000001b3;
-  return fmt::format("session-{:x}", hash);
+  return system.nodename;
+}
+
+/// Stands for this machine until it restarts, whatever it is named meanwhile. Linux's containers share a
+/// boot, but each has a namespace for its host name.
+std::string running_machine() {
+  std::error_code missing;
+  const std::string boot = base::boot_id();
+  return boot.empty() ? host_name()
+                      : boot + std::filesystem::read_symlink("/proc/self/ns/uts", missing).string();
 }
 
 bool is_still_at(const base::Descriptor& file, const std::filesystem::path& path) {
@@ -51,8 +65,21 @@ void Claim::remove_files() const {
 }
 
 SessionFiles::SessionFiles(const std::string& name)
-    : stem_(file_stem(name)),
+    : socket_tag_('.' + session_digest(running_machine(), name) + '.'),
+      stem_(find_stem("session-" + session_digest(host_name(), name))),
       lock_file_(std::filesystem::absolute(socket_folder_path()) / (stem_ + ".lock")) {}
+
+std::string SessionFiles::find_stem(const std::string& usual) const {
+  std::error_code unreadable;
+  for (const auto& entry : std::filesystem::directory_iterator(socket_folder_path(), unreadable)) {
+    const std::string file = entry.path().filename();
+    const std::size_t tag = file.find(socket_tag_);
+    // A dead session's tag proves nothing, since a later container may get the same namespace number.
+    if (tag != std::string::npos && !file.starts_with(usual + '.') && folder_.connect(file))
+      return file.substr(0, tag);
+  }
+  return usual;
+}
 
 bool SessionFiles::exist() const {
   return access(lock_file_.c_str(), F_OK) == 0;
@@ -87,7 +114,7 @@ std::optional<Claim> SessionFiles::claim() const {
 
   const auto stale = socket_in(lock);
   if (stale) unlink((lock_file_.parent_path() / *stale).c_str());
-  const std::string socket = stem_ + '.' + base::random_digits() + ".socket";
+  const std::string socket = stem_ + socket_tag_ + base::random_digits() + ".socket";
   Claim claim{.lock = std::move(lock),
               .lock_file = lock_file_,
               .socket_file = lock_file_.parent_path() / socket,

@@ -36,8 +36,11 @@ struct Claim {
 
 /// A session's two files in the socket folder: a lock, and a socket whose name the lock file holds. Each
 /// background process has a socket of its own, since the guardian of a dead one may remove that late.
-/// The files are named by a digest, so a session's name may be any text. All of this throws
-/// std::system_error.
+/// All of this throws std::system_error.
+///
+/// The files' stem is a digest of the session's name, which may be any text, and of the host's, since
+/// machines may share a home. But a Mac changes its name with its network. So the socket's name also has a
+/// tag that does not depend on that, by which a running session is still found.
 class SessionFiles {
  public:
   explicit SessionFiles(const std::string& name);
@@ -52,10 +55,13 @@ class SessionFiles {
   [[nodiscard]] std::runtime_error unreachable(const std::string& name) const;
 
  private:
+  /// That of the session if it runs under an earlier name of this machine, and otherwise `usual`.
+  [[nodiscard]] std::string find_stem(const std::string& usual) const;
   /// The socket that the lock file names, if it names one.
   [[nodiscard]] std::optional<std::string> socket_in(const base::Descriptor& lock) const;
 
   ipc::SocketFolder folder_;
+  std::string socket_tag_;
   std::string stem_;
   std::filesystem::path lock_file_;
 };
