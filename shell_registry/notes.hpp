@@ -44,6 +44,12 @@ struct StateCopied {
 };
 /// The start-up files kept the shell from starting, so it runs without them.
 struct StartedWithoutRc {};
+/// The user's $SHELL is a bash that is too old, as Apple's is. The kind of shell that has taken its place
+/// loads other start-up files.
+struct LoginShellTooOld {
+  std::string program;
+  std::string replacement;
+};
 /// A prompt or directory hook hung before the command, and was stopped. A prompt hook is then dropped.
 struct HookStopped {};
 /// The shell has been cleaned up; only its output and its state remain.
@@ -213,7 +219,7 @@ using Note = std::variant<
     note::InputDiscarded, note::NotPasted, note::TabTyped, note::JobOutput, note::OutputPending,
     note::RecordsOverwritten, note::OlderOutputDropped, note::MatchedEarlier, note::OverMemoryLimit,
     note::OutOfMemory, note::HostRefused, note::HostAsked, note::PortNotPublished, note::NoUnixSockets,
-    note::MovedAside, note::PutBack, note::SearchCutShort>;
+    note::MovedAside, note::PutBack, note::SearchCutShort, note::LoginShellTooOld>;
 
 /// The first of that kind, or null.
 template <class Kind>

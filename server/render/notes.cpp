@@ -34,6 +34,13 @@ using server::note_for;
 std::string note_for(const note::StartedWithoutRc&) {
   return "The start-up files kept the shell from starting, so it runs without its profile and rc files.";
 }
+std::string note_for(const note::LoginShellTooOld& n) {
+  return fmt::format(
+      "The user's shell, {}, is too old to drive, so this is {}. It has not loaded ~/.bash_profile or "
+      "~/.bashrc, so what they set up, such as PATH entries, may be missing. Installing a newer bash fixes "
+      "that.",
+      base::visible(n.program), n.replacement);
+}
 std::string note_for(const note::JobOutput& n) {
   return fmt::format("A background job printed more output: call read_shell_output with commandId {}.",
                      n.command_id);

@@ -14,14 +14,20 @@ namespace {
 
 using Fault = error::BadRequest::Fault;
 
+/// macOS has had C.UTF-8 only since version 15.
+std::string neutral_locale(const Machine& machine) {
+  return !machine.has_locale("C.UTF-8") && machine.has_locale("en_US.UTF-8") ? "en_US.UTF-8" : "C.UTF-8";
+}
+
 /// `locale` is LANGUAGE_TERRITORY.ENCODING@MODIFIER, or a part of that.
 std::string utf8_locale(const std::string& locale, const Machine& machine) {
+  if (locale == "C.UTF-8") return neutral_locale(machine);
   const std::string lower = base::lower_case(locale);
   if (lower.find("utf-8") != std::string::npos || lower.find("utf8") != std::string::npos) return locale;
   const std::string equal = locale.substr(0, locale.find_first_of(".@")) + ".UTF-8";
   const std::string modifier = locale.substr(std::min(locale.find('@'), locale.size()));
   if (machine.has_locale(equal + modifier)) return equal + modifier;
-  return machine.has_locale(equal) ? equal : "C.UTF-8";
+  return machine.has_locale(equal) ? equal : neutral_locale(machine);
 }
 
 using FindShell = std::function<std::optional<ShellProgram>(const std::string& name)>;
@@ -89,6 +95,9 @@ Variables inherited_variables(const ClientScope& client) {
   // These describe the terminal, the prompt and the command of whoever started us.
   for (const char* name : {"COLUMNS", "LINES", "PROMPT_COMMAND", "PS0", "PS1", "TMOUT", "_"})
     variables.erase(name);
+  // With this, macOS's start-up files restore a Terminal.app tab's session, and print as they save it at
+  // exit.
+  variables.erase("TERM_SESSION_ID");
   if (const auto& sandbox = client.config.sandbox; sandbox && sandbox->isolation)
     withhold_credentials(variables, *sandbox->isolation);
 
@@ -134,6 +143,9 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
   spec.dialect = found->dialect;
   spec.bash_habits = !request.program && config.shell.empty();
   spec.fallbacks = fallbacks_for(*found, !spec.bash_habits, find);
+  if (const auto login = spec.inherited.find("SHELL");
+      spec.bash_habits && login != spec.inherited.end() && login->second == program)
+    spec.login_shell = found;
 
   if (request.via) spec.via = {*request.via, request.directory};
   if (request.via && request.via->find('\0') != std::string::npos)

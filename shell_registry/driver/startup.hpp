@@ -63,6 +63,8 @@ struct ShellSpec {
   std::optional<std::string> place;
   /// What to start instead, in this order, if `program` turns out to be too old.
   std::vector<ShellProgram> fallbacks;
+  /// The user's $SHELL, if that was the first choice because nobody named another.
+  std::optional<ShellProgram> login_shell;
 };
 
 /// What every shell gets, whatever its start-up files say.

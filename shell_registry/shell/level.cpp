@@ -189,6 +189,8 @@ void Level::handle(const event::Started& started) {
   if (depth_ > 0 && !spec().directory.empty() && !started.in_directory)
     return fail(error::BadDirectory{spec().directory, error::BadDirectory::Cause::not_entered});
   if (started.without_rc) commons_.notes.emplace_back(note::StartedWithoutRc{});
+  if (const auto& login = spec().login_shell; login && login->dialect != spec().dialect && spec().load_rc)
+    commons_.notes.emplace_back(note::LoginShellTooOld{login->path, std::string(spec().dialect->name())});
   state_ = entering() ? State::seeking : command_ ? State::running : State::idle;
 }
 

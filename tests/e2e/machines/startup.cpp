@@ -216,4 +216,14 @@ TEST_CASE("No pager that the caller or an rc file chose ever waits") {
       {{"output", "cat cat xterm-256color 1 UTF-8\n"}});
 }
 
+TEST_CASE("A shell does not take over the session of the Terminal.app tab that started the server") {
+  Machine t;
+  // macOS's /etc/bashrc_Apple_Terminal and /etc/zshrc_Apple_Terminal have this condition.
+  write_file(t.home / ".bashrc", R"([ -z "$TERM_SESSION_ID" ] || trap 'echo Saving session...' EXIT)");
+  guide::Launch launch = t.server();
+  launch.environment["TERM_PROGRAM"] = "Apple_Terminal";
+  launch.environment["TERM_SESSION_ID"] = "w0t0p0";
+  has(t.connect(launch).run("echo done; exit"), {{"output", "done\n"}});
+}
+
 }  // namespace machines

@@ -15,8 +15,8 @@ struct OldMachine : harness::Fixture {
     permissions(bin / "bash", std::filesystem::perms::owner_all);
   }
 
-  harness::Client& start_server() {
-    guide::Launch launch = server({"--no-rc"});
+  harness::Client& start_server(std::vector<std::string> flags = {"--no-rc"}) {
+    guide::Launch launch = server(std::move(flags));
     launch.environment["PATH"] = bin;
     launch.environment["SHELL"] = bin / "bash";
     return connect(launch);
@@ -38,6 +38,16 @@ TEST_CASE("The default moves on from a bash that is too old") {
       {{"shellId", "shell-1"}, {"shellType", name}, {"output", "/usr\n"}});
   has(client.call("create_shell", {{"from", "shell-1"}}), {{"shellType", name}});
   has(client.run("echo $KEPT", {{"shellId", "shell-2"}}), {{"output", "yes\n"}});
+}
+
+TEST_CASE("A note says once that the start-up files of a bash that is too old have not been loaded") {
+  OldMachine machine;
+  std::filesystem::create_symlink("/bin/zsh", machine.bin / "zsh");
+  auto& client = machine.start_server({});
+  says(client.run("true")["notes"], {"bin/bash", "too old", "this is zsh", ".bash_profile"});
+  has(client.run("true"), {{"notes", nullptr}});
+  CHECK(client.call("create_shell", {{"from", "shell-1"}}).dump().find("too old") == std::string::npos);
+  has(machine.start_server().run("true"), {{"shellType", "zsh"}, {"notes", nullptr}});
 }
 
 TEST_CASE("A bash that is too old still serves as sh") {

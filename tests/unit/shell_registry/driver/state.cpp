@@ -120,4 +120,14 @@ TEST_CASE("An inherited locale gets its UTF-8 equal, if that is installed") {
   CHECK(t.shell(1).launched.environment["AI_AGENT"] == "shell-registry");
 }
 
+TEST_CASE("Where C.UTF-8 is missing, as before macOS 15, en_US.UTF-8 takes its place") {
+  FakeRegistry t;
+  const bool has_neutral = GENERATE(false, true);
+  t.host.locales = {"en_US.UTF-8"};
+  if (has_neutral) t.host.locales.insert("C.UTF-8");
+  t.host.variables["LANG"] = GENERATE("", "POSIX", "C.UTF-8");
+  t.open();
+  CHECK(t.shell(1).launched.environment["LANG"] == (has_neutral ? "C.UTF-8" : "en_US.UTF-8"));
+}
+
 }  // namespace shell_registry::testing
