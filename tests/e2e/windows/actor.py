@@ -1,9 +1,12 @@
 """The native program of these tests. `python -m actor PART [ARGUMENT...]` reads the same in both shells."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
+from ctypes import byref, c_ulong, c_void_p, windll
+from msvcrt import get_osfhandle
 
 
 def status(code):
@@ -16,14 +19,12 @@ def sleep(seconds):
 
 def begin():
     """Says that it has begun, and never ends."""
-    print("begun", os.getpid())
+    print(f"begun {os.getpid()}")
     sleep(600)
 
 
 def stubborn():
     """The same, but it ignores Ctrl-C and Ctrl-Break."""
-    import signal
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGBREAK, signal.SIG_IGN)
     begin()
@@ -66,16 +67,16 @@ def alternate():
 
 
 def terminals():
-    # isatty() is also true of NUL.
-    print(*(type(stream.buffer.raw).__name__ == "_WindowsConsoleIO" for stream in (sys.stdin, sys.stdout)))
+    """Says whether stdin and stdout are a console. isatty() would say so of NUL too."""
+    print(*(windll.kernel32.GetConsoleMode(c_void_p(get_osfhandle(fd)), byref(c_ulong())) != 0 for fd in (0, 1)))
 
 
 def size():
     print(*os.get_terminal_size())
 
 
-def drain():
-    print(len(sys.stdin.read()))
+def shout():
+    print(sys.stdin.read().upper(), end="")
 
 
 def variable(name):

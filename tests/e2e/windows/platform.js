@@ -11,8 +11,8 @@ import { getDefaultEnvironment } from '@modelcontextprotocol/sdk/client/stdio.js
 export const underWine = process.platform !== 'win32';
 const launcher = underWine ? ['wine'] : [];
 
-/** Joins the parts of a path as the server spells it. */
-export const joinPath = win32.join;
+/** Resolves a path as the server spells it. */
+export const resolvePath = win32.resolve;
 
 function driveC() {
   const prefix = process.env.WINEPREFIX;

@@ -13,6 +13,7 @@ import { has, Server, withServer } from './support.js';
 /**
  * @typedef {object} Row
  * @property {'pwsh' | 'cmd'} type
+ * @property {string} program
  * @property {Record<string, string>} options What makes it the server's default shell.
  * @property {string} nothing Succeeds, and prints nothing.
  * @property {(text: string) => string} echo
@@ -23,6 +24,8 @@ import { has, Server, withServer } from './support.js';
  * @property {(name: string, value: string) => string} set Sets an environment variable.
  * @property {(name: string) => string} unset
  * @property {(name: string) => string} get Prints an environment variable that is set.
+ * @property {(name: string, file: string) => string} load Sets an environment variable to a file's only line.
+ * @property {string} lastExitCode Prints that of the latest program.
  * @property {string} pwd
  * @property {(path: string) => string} cd
  * @property {string} list Prints the names in the directory.
@@ -51,6 +54,7 @@ const quoted = (text) => `'${text.replaceAll("'", "''")}'`;
 /** @type {Row} */
 export const pwsh = {
   type: 'pwsh',
+  program: process.env.SR_TEST_POWERSHELL || 'pwsh',
   options: process.env.SR_TEST_POWERSHELL ? { shell: process.env.SR_TEST_POWERSHELL } : {},
   nothing: '$null = 0',
   echo: (text) => `echo ${quoted(text)}`,
@@ -61,6 +65,8 @@ export const pwsh = {
   set: (name, value) => `$env:${name} = ${quoted(value)}`,
   unset: (name) => `Remove-Item env:${name}`,
   get: (name) => `$env:${name}`,
+  load: (name, file) => `$env:${name} = Get-Content ${file}`,
+  lastExitCode: '$LASTEXITCODE',
   pwd: '$PWD.Path',
   cd: (path) => `Set-Location -LiteralPath ${quoted(path)}`,
   list: 'dir -Name',
@@ -80,6 +86,7 @@ export const pwsh = {
 /** @type {Row} */
 export const cmd = {
   type: 'cmd',
+  program: 'cmd',
   options: { shell: 'cmd' },
   nothing: 'cd .',
   echo: (text) => `echo ${text}`,
@@ -90,6 +97,8 @@ export const cmd = {
   set: (name, value) => `set "${name}=${value}"`,
   unset: (name) => `set "${name}="`,
   get: (name) => `echo %${name}%`,
+  load: (name, file) => `set /p ${name}=<${file}`,
+  lastExitCode: 'echo %errorlevel%',
   pwd: 'cd',
   cd: (path) => `cd /d "${path}"`,
   list: 'dir /b',
@@ -99,12 +108,12 @@ export const cmd = {
   show: (name) => `type "${name}"`,
   // Wine 8 has no timeout.exe.
   sleep: (seconds) => (underWine ? actor(`sleep ${seconds}`) : `timeout ${seconds} /nobreak >nul`),
-  spin: 'for /l %i in (1,1,2000000000) do @set spun=%i',
-  waves: `for /l %i in (1,1,2000000000) do @(echo wave& ${actor('sleep 0.2')})`,
+  spin: 'for /l %i in (1,0,2) do @set SPUN=%i',
+  waves: `for /l %i in (1,0,2) do @echo wave& @${actor('sleep 0.2')}`,
   ask: 'set /p "port=Port of call: "\necho bound for %port%',
   startJob: (part) => `start /b ${actor(part)}`,
   failingBuiltIn: 'cd atlantis',
-  syntaxErrors: ['if', 'echo a | | echo b'],
+  syntaxErrors: ['if', 'if 1 is 2 echo no', 'for %f in a do echo no'],
 };
 
 export const rows = [pwsh, cmd];
@@ -182,6 +191,16 @@ export class Shell {
    */
   send(input, args = {}) {
     return this.call('send_input_to_shell', { input, ...args });
+  }
+
+  /**
+   * Copies a file, within this shell unless `args` names another, and waits for the copy's end.
+   * @param {Arguments} args
+   */
+  async copy(args) {
+    const result = await this.server.call('copy_file', { fromShellId: this.id, toShellId: this.id, ...args });
+    if (result.status !== 'running') return result;
+    return this.call('read_shell_output', { shellId: result.shellId, timeoutSeconds: 45 });
   }
 
   async interrupt() {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 
-import { joinPath, launch, nodePath, python, scratchRoot, windowsPath } from './platform.js';
+import { launch, nodePath, python, resolvePath, scratchRoot, windowsPath } from './platform.js';
 
 /** @typedef {Record<string, unknown>} Arguments */
 /** @typedef {Record<string, any> & { text: string }} Result The structured content, and the text beside it. */
@@ -31,9 +31,9 @@ export class Folder {
     return new Folder(windowsPath(mkdtempSync(join(scratchRoot(), 'tides-'))));
   }
 
-  /** @param {string} name */
+  /** @param {string} name A Windows path, which may be absolute. */
   pathOf(name) {
-    return joinPath(this.path, name);
+    return resolvePath(this.path, name);
   }
 
   /** @param {string} name */
@@ -66,6 +66,15 @@ export class Folder {
     return readdirSync(nodePath(this.path)).sort();
   }
 
+  /**
+   * Waits for the file that the part `family` of actor.py writes, and returns the process ids in it.
+   * @param {string} name
+   */
+  async ids(name) {
+    await eventually(`${name} exists`, () => this.has(name));
+    return this.read(name).toString().trim().split(' ').map(Number);
+  }
+
   /** Windows can't remove a folder until the last process has left it, which is a moment after the server's end. */
   remove() {
     return rm(nodePath(this.path), { recursive: true, force: true, maxRetries: 10, retryDelay: 200 });
@@ -84,27 +93,33 @@ export function executable() {
 export class Server {
   #client = new Client({ name: 'shell-registry-tests', version: '1' });
   #process;
-  root = Folder.scratch();
-  workspace = this.root.makeFolder('work');
-  temp = this.root.makeFolder('temp');
 
-  /** @param {Settings} settings */
-  constructor({ options, env }) {
-    const modules = this.root.makeFolder('modules');
-    copyFileSync(new URL('actor.py', import.meta.url), nodePath(modules.pathOf('actor.py')));
+  /**
+   * @param {Settings} settings
+   * @param {Folder} root
+   */
+  constructor({ options, env }, root) {
+    this.root = root;
+    this.workspace = root.makeFolder('work');
+    this.temp = root.makeFolder('temp');
+    root.write('modules\\actor.py', readFileSync(new URL('actor.py', import.meta.url)));
+
     const flags = Object.entries({ ...defaultOptions, ...options }).map(([name, value]) => `--${name}=${value}`);
     this.#process = launch(executable(), ['--no-rc', ...flags], {
       cwd: this.workspace.path,
       temp: this.temp.path,
-      env: { PYTHONPATH: modules.path, POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off', ...env },
+      env: { PYTHONPATH: root.pathOf('modules'), POWERSHELL_TELEMETRY_OPTOUT: '1', ...env },
     });
     this.#process.stderr.pipe(process.stderr);
     this.#process.on('exit', () => this.#client.close());
   }
 
-  /** @param {Settings} settings */
-  static async start(settings = {}) {
-    const server = new Server(settings);
+  /**
+   * @param {Settings} settings
+   * @param {Folder} root Holds the workspace and TEMP, and goes when the server is disposed of.
+   */
+  static async start(settings = {}, root = Folder.scratch()) {
+    const server = new Server(settings, root);
     // The framing is the same in both directions. The client's own transport would hide the process and its status.
     const transport = new StdioServerTransport(server.#process.stdout, server.#process.stdin);
     try {
@@ -245,6 +260,14 @@ export async function eventually(what, holds) {
     assert.ok(Date.now() < deadline, `Gave up waiting until ${what}.`);
     await delay(50);
   }
+}
+
+/**
+ * The process id that a part of actor.py has printed after "begun".
+ * @param {Result} result
+ */
+export function idIn(result) {
+  return Number(/begun (\d+)/.exec(result.output)?.[1]);
 }
 
 /**
