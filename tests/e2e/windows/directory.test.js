@@ -6,7 +6,7 @@ import { scratchRoot, windowsPath } from './platform.js';
 import { actor, inEachShell } from './shells.js';
 import { has, mentions } from './support.js';
 
-const names = ['high water', 'Прилив 潮 🌊', 'R&D', '100%', "it's", '[a] (b) $c;d^e!'];
+const names = ['high water', 'Прилив 潮', 'R&D', '100%', "it's", '[a] (b) $c;d^e!'];
 
 /** The tests' own folder, if it is not on the scratch folders' drive. Nothing is written there. */
 function folderOnAnotherDrive() {
@@ -27,6 +27,12 @@ inEachShell((row, it) => {
       has(await shell.prints(row.pwd, `${cwd}\n`, { cwd: name }), { cwdBefore: shell.folder.path, cwd });
     });
   }
+
+  it('A folder may have an emoji in its name', async (shell) => {
+    const cwd = shell.folder.makeFolder('🌊').path;
+    has(await shell.prints(row.touch('trace'), '', { cwd }), { cwd });
+    assert.ok(shell.folder.has('🌊\\trace'));
+  });
 
   it('A variable in cwd is not expanded', async (shell) => {
     for (const name of ['%OS%', '$HOME']) {
