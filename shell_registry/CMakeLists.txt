@@ -18,14 +18,16 @@ add_layer(shell shell USES delivery far files input secrets)
 add_layer(core core USES shell)
 
 if(WIN32)
+  target_include_directories(host INTERFACE ${PROJECT_SOURCE_DIR}/packaging/windows/include)
   # Windows has no sandbox, and so no use for the proxy. The headers say what is refused.
-  add_layer(shell_registry registry.?pp host/windows sandbox/*.hpp sandbox/windows
-            USES core PRIVATE Boost::headers Threads::Threads)
+  add_layer(shell_registry registry.?pp host/local host/windows sandbox/*.hpp
+            USES core PRIVATE Boost::headers Threads::Threads bcrypt ntdll)
   return()
 endif()
 
 add_layer(network network USES base PRIVATE Boost::headers Threads::Threads)
-add_layer(shell_registry registry.?pp host/posix host/${SHELL_REGISTRY_SYSTEM} sandbox sandbox/${SHELL_REGISTRY_SYSTEM}
+add_layer(shell_registry registry.?pp host/local host/posix host/${SHELL_REGISTRY_SYSTEM}
+          sandbox sandbox/${SHELL_REGISTRY_SYSTEM}
           USES core
           PRIVATE network Boost::headers Boost::filesystem Threads::Threads $<TARGET_NAME_IF_EXISTS:Boost::process>)
 # Without this, macOS's `select` refuses descriptors from 1024 on.

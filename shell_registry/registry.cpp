@@ -5,8 +5,7 @@
 #include <utility>
 
 #include "shell_registry/core/queue.hpp"
-#include "shell_registry/host/posix/posix_host.hpp"
-#include "shell_registry/sandbox/confinement.hpp"
+#include "shell_registry/host/local/local_host.hpp"
 #include "shell_registry/shell/person.hpp"
 #include "shell_registry/shell/reports.hpp"
 
@@ -175,10 +174,8 @@ struct Registry::Impl {
   bool scheduled = false;
 };
 
-Registry::Registry(boost::asio::io_context& io, Config config)
-    : Registry(make_posix_host(io), std::move(config)) {
-  if (impl_->config.sandbox) require_sandbox(*impl_->config.sandbox);
-}
+Registry::Registry(boost::asio::io_context& io, const Config& config)
+    : Registry(make_local_host(io, config), config) {}
 
 Registry::Registry(std::unique_ptr<Host> host, Config config)
     : impl_(std::make_shared<Impl>(std::move(host), std::move(config))),
@@ -454,7 +451,7 @@ std::optional<int> Registry::shell_number(std::string_view id) {
 
 std::vector<std::string> Registry::supported_shells() {
   std::vector<std::string> names;
-  for (const Dialect* dialect : all_dialects()) names.emplace_back(dialect->name());
+  for (const Dialect* dialect : local_dialects()) names.emplace_back(dialect->name());
   return names;
 }
 

@@ -64,7 +64,7 @@ struct ClientSettings {
 class Registry {
  public:
   /// Starts nothing. Throws std::runtime_error if `config.sandbox` can't be enforced.
-  Registry(boost::asio::io_context& io, Config config);
+  Registry(boost::asio::io_context& io, const Config& config);
   /// On a stand-in for the operating system.
   Registry(std::unique_ptr<Host> host, Config config);
   /// Shares the shells of `other`, but has its own settings, workspace and current shell. If it needs a
@@ -167,5 +167,9 @@ class Registry {
 /// The whole work of the program that a `ClientSandbox::launcher` runs. It returns that program's exit
 /// status.
 [[nodiscard]] int keep_shell();
+
+/// Call this first in `main`. On Windows the registry starts its own executable as a helper, and then this
+/// does the helper's work and returns the exit status. Otherwise it returns nothing.
+[[nodiscard]] std::optional<int> run_helper(int argc, char** argv);
 
 }  // namespace shell_registry

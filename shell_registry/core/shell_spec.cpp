@@ -32,12 +32,13 @@ std::string utf8_locale(const std::string& locale, const Machine& machine) {
 
 using FindShell = std::function<std::optional<ShellProgram>(const std::string& name)>;
 
-std::string default_shell(const Variables& environment, const FindShell& find) {
+std::string default_shell(const Machine& machine, const Variables& environment, const FindShell& find) {
   if (const auto login = environment.find("SHELL"); login != environment.end()) {
     const Dialect* dialect = find(login->second).value_or(ShellProgram{}).dialect;
     if (dialect != nullptr && dialect->resembles_bash()) return login->second;
   }
-  return *std::find_if(default_programs.begin(), default_programs.end() - 1, find);
+  const auto names = machine.default_shells();
+  return *std::find_if(names.begin(), names.end() - 1, find);
 }
 
 /// What takes the place of a shell that is too old: others if nobody chose it, and itself in another dialect.
@@ -123,7 +124,7 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
                  .name = request.name.value_or(id),
                  .inherited = inherited_variables(client),
                  .client = client.presence,
-                 .variables = fixed_variables(),
+                 .variables = fixed_variables(machine.system_tools()),
                  .size = request.size,
                  .load_rc = !request.no_rc.value_or(config.no_rc),
                  .saves_after_hooks = config.secrets != nullptr,
@@ -134,8 +135,8 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
   const FindShell find = [&](const std::string& name) {
     return machine.find_shell(name, spec.inherited, client.directory());
   };
-  const std::string program =
-      request.program.value_or(config.shell.empty() ? default_shell(spec.inherited, find) : config.shell);
+  const std::string program = request.program.value_or(
+      config.shell.empty() ? default_shell(machine, spec.inherited, find) : config.shell);
   const auto found = find(program);
   if (!found) return error::NoIntegration{program, not_found};
   if (found->dialect == nullptr) return error::NoIntegration{program, unsupported};
@@ -155,7 +156,11 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
   if (auto* error = std::get_if<Error>(&directory)) return std::move(*error);
   spec.directory = std::get<std::string>(directory);
 
-  for (const std::string& entry : request.environment) {
+  for (std::string entry : request.environment) {
+    const std::string name = entry.substr(0, entry.find('='));
+    if (!spec.via)
+      entry.replace(0, name.size(),
+                    machine.variable_named(machine.variable_named(name, spec.inherited), spec.variables));
     if (auto error = add_variable(entry, spec.via ? spec.via->variables : spec.variables))
       return std::move(*error);
     spec.requested.push_back(entry.substr(0, entry.find('=')));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -78,6 +77,8 @@ class Dialect {
   /// Go before the other arguments, for a shell that loads its start-up files itself.
   [[nodiscard]] virtual std::vector<std::string> startup_arguments(bool /*load_rc*/) const { return {}; }
   [[nodiscard]] virtual std::string_view script() const = 0;
+  /// What stands between the folders of PATH.
+  [[nodiscard]] virtual char path_separator() const { return ':'; }
   /// Its stdin can't be the control channel, so it is the terminal, and its script finds the channel at
   /// descriptor 3.
   [[nodiscard]] virtual bool needs_terminal_input() const { return false; }
@@ -136,13 +137,14 @@ class Dialect {
   ~Dialect() = default;
 };
 
-std::span<const Dialect* const> all_dialects();
+using Dialects = std::span<const Dialect* const>;
 
-/// The first of these that is installed is the default, unless $SHELL resembles bash.
-inline constexpr std::array default_programs{"bash", "sh"};
+Dialects posix_dialects();
+/// The best default comes first.
+Dialects windows_dialects();
 
 /// By the name of a program's file, which may end in a version: bash5, zsh-5.9, pwsh-preview. Null if
 /// unknown.
-const Dialect* dialect_named(std::string_view file);
+const Dialect* dialect_named(std::string_view file, Dialects dialects = posix_dialects());
 
 }  // namespace shell_registry

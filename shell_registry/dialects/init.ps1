@@ -1,10 +1,13 @@
 # Drives PowerShell through PSConsoleHostReadLine, the function that its console calls for each line. So a
 # command runs at top level, and has been formatted and printed by the time of the next call.
 #
-# Descriptor 3 brings the nonce, and then lines of `STEP file PATH`, `STEP text COMMAND`, `STEP settle` after an
+# The control channel brings the nonce, and then lines of `STEP file PATH`, `STEP text COMMAND`, `STEP settle` after an
 # interrupt, `STEP state PATH STATUS` for where to save the state at `exit` and how the last command ended,
 # `STEP pipe PATH TERMINAL` before a step that has no terminal, or `STEP end` for the end mark again. The script is a
 # module, out of reach of commands' variables, functions and strict mode, and DebuggerHidden keeps it out of their traces.
+#
+# It keeps to the language of Windows PowerShell 5.1. init.unix.ps1 or init.windows.ps1 follows it, and defines
+# Write-Terminal, Reset-Terminal, Wait-Interrupt, Enter-Pipe, Exit-Pipe, Test-Private, Start-Program and Exit-Shell.
 
 using namespace System.Diagnostics
 using namespace System.Management.Automation
@@ -13,18 +16,21 @@ $ErrorActionPreference, $ConfirmPreference, $VerbosePreference = 'Stop', 'None',
 $WhatIfPreference, $PSDefaultParameterValues = $false, @{}
 $env:__sr_script = $null
 
-# Opened again, since children would inherit descriptor 3.
-$Control = [IO.StreamReader]::new('/proc/self/fd/3')
-[Microsoft.Win32.SafeHandles.SafeFileHandle]::new(3, $true).Dispose()
-$Nonce = $Control.ReadLine()
 $Terminal = [Console]::OpenStandardOutput()
 $Phase = 'resting'
 # The prompt that is not worth calling: the built-in one, or later one that hung.
 $IdlePrompt = if (-not $function:prompt.File) { $function:prompt }
 
-# Nothing public turns off the prompt, nor the cursor query and line break that go before it.
 $hidden = [Reflection.BindingFlags] 'Instance, NonPublic'
-$console = $Host.UI.GetType().GetField('_externalUI', $hidden).GetValue($Host.UI)
+
+# PowerShell 6 put an underscore before the names of fields.
+function Get-HiddenField {
+    [DebuggerHidden()] param($Owner, [string] $Name)
+    foreach ($field in $Owner.GetType().GetFields($hidden)) { if ($field.Name.TrimStart('_') -eq $Name) { $field } }
+}
+
+# Nothing public turns off the prompt, nor the cursor query and line break that go before it.
+$console = (Get-HiddenField $Host.UI externalUI).GetValue($Host.UI)
 $console.GetType().GetProperty('NoPrompt', $hidden).SetValue($console, $true)
 $console.GetType().GetProperty('ThrowOnReadAndPrompt', $hidden).SetValue($console, $false)
 
@@ -34,94 +40,35 @@ try {
     [Runtime.ExceptionServices.ExceptionHandling]::SetUnhandledExceptionHandler(
         [type].GetMethod('IsInstanceOfType').CreateDelegate([Func[Exception, bool]], [ObjectDisposedException]))
 } catch { $global:Error.RemoveAt(0) }
-$ConsoleHost = $console.GetType().GetField('_parent', $hidden).GetValue($console)
-$BreakThread = $ConsoleHost.GetType().GetField('_breakHandlerThread', $hidden)
+$ConsoleHost = (Get-HiddenField $console parent).GetValue($console)
+$BreakThread = Get-HiddenField $ConsoleHost breakHandlerThread
 
-# The pipes by which debuggers attach. .NET leaves them behind when a signal ends it.
-foreach ($pattern in "clr-debug-pipe-$PID-*", "dotnet-diagnostic-$PID-*", "CoreFxPipe_PSHost.*.$PID.*") {
-    try { foreach ($path in [IO.Directory]::GetFiles([IO.Path]::GetTempPath(), $pattern)) { [IO.File]::Delete($path) } }
-    catch { $global:Error.RemoveAt(0) }
+# Makes a type whose methods call a C library, without the second that Add-Type takes to compile. Each of $Calls
+# lists the type of its result, and then those of its arguments.
+function Import-Library {
+    [DebuggerHidden()] param([string] $Library, [hashtable] $Calls)
+    $builder = [Reflection.Emit.AssemblyBuilder]::DefineDynamicAssembly([Reflection.AssemblyName] 'Native', 'Run').
+        DefineDynamicModule('Native').DefineType('Native', 'Public')
+    foreach ($name in $Calls.Keys) {
+        $result, $arguments = $Calls[$name]
+        $builder.DefinePInvokeMethod($name, $Library, 'Public, Static', 'Standard', $result, [type[]] $arguments,
+            'Winapi', 'Ansi').SetImplementationFlags('PreserveSig')
+    }
+    $builder.CreateType()
 }
-
-# The C library, without the second that Add-Type takes to compile.
-$builder = [Reflection.Emit.AssemblyBuilder]::DefineDynamicAssembly([Reflection.AssemblyName] 'Libc', 'Run').
-    DefineDynamicModule('Libc').DefineType('Libc', 'Public')
-$calls = @{ dup2 = [int], [int]; tcgetpgrp = , [int]; tcsetpgrp = [int], [int]; signal = [int], [IntPtr] }
-foreach ($name in $calls.Keys) {
-    $builder.DefinePInvokeMethod($name, 'libc', 'Public, Static', 'Standard', $calls[$name][-1], [type[]] $calls[$name],
-        'Cdecl', 'Ansi').SetImplementationFlags('PreserveSig')
-}
-$Libc = $builder.CreateType()
 
 function Send-Mark {
     [DebuggerHidden()] param([string] $Text)
-    $bytes = [Text.Encoding]::UTF8.GetBytes("`e]$Nonce;$Text`a")
-    $Terminal.Write($bytes, 0, $bytes.Length)
+    Write-Terminal ([Text.Encoding]::UTF8.GetBytes("$([char] 27)]$Nonce;$Text`a"))
 }
 
 function Send-EndMark {
     [DebuggerHidden()] param()
-    # PowerShell's location is its own affair, and the server asks the kernel.
+    # PowerShell's location is its own affair, but the server and its helpers go by the process's.
     $directory = $ExecutionContext.SessionState.Path.CurrentFileSystemLocation.ProviderPath
     try { [Environment]::CurrentDirectory = $directory } catch { $global:Error.RemoveAt(0) }
     $flags = if ($function:prompt -and $function:prompt -ne $IdlePrompt) { 'h' }
     Send-Mark "E;$Step;$Status;;$flags;$($directory -replace '(?s).*\p{Cc}.*')"
-}
-
-function Reset-Terminal {
-    [DebuggerHidden()] param()
-    # PowerShell has no job control, so it would not take the terminal back from a shell that was killed.
-    if ($Libc::tcgetpgrp(0) -ne $PID) {
-        $sigttou, $ignore = 22, 1
-        $handler = $Libc::signal($sigttou, $ignore)
-        $null = $Libc::tcsetpgrp(0, $PID), $Libc::signal($sigttou, $handler)
-    }
-    # .NET remembers terminal modes that the server has since reset, and input that it read ahead.
-    [Console]::TreatControlCAsInput = $true
-    [Console]::TreatControlCAsInput = $false
-    while ([Console]::KeyAvailable) { $null = [Console]::ReadKey($true) }
-}
-
-# .NET hands a signal from thread to thread, so a late one could stop the next command. None is on its way once
-# every other thread sleeps, the compiler's apart. One look could miss a handover.
-function Wait-Interrupt {
-    [DebuggerHidden()] param()
-    $clock, $quiet = [Stopwatch]::StartNew(), 0
-    while ($quiet -lt 2 -and $clock.Elapsed.TotalSeconds -lt 1) {
-        $awake = 0
-        foreach ($thread in [IO.Directory]::GetDirectories('/proc/self/task')) {
-            try { $awake += [IO.File]::ReadAllText("$thread/stat") -cmatch '\((?!.*Tiered).*\) [RD] ' }
-            catch { $global:Error.RemoveAt(0) }
-        }
-        if ($awake -le 1) { ++$quiet } else { $quiet = 0; [Threading.Thread]::Sleep(1) }
-    }
-}
-
-# Opens a file at these descriptors, which programs inherit.
-function Set-Descriptors {
-    [DebuggerHidden()] param([string] $Path, [string] $Access, [int[]] $Numbers)
-    $file = [IO.FileStream]::new($Path, 'Open', $Access, 'ReadWrite', 0)
-    foreach ($number in $Numbers) { $null = $Libc::dup2($file.SafeFileHandle.DangerousGetHandle().ToInt32(), $number) }
-    $file
-}
-
-# .NET writes to copies of the descriptors, so PowerShell's own output has to be sent after them.
-function Enter-Pipe {
-    [DebuggerHidden()] param()
-    (Set-Descriptors /dev/null Read 0).Dispose()
-    $script:Writers = [Console]::Out, [Console]::Error, [IO.StreamWriter]::new((Set-Descriptors $Pipe Write 1, 2))
-    $Writers[2].AutoFlush = $true
-    [Console]::SetOut($Writers[2])
-    [Console]::SetError($Writers[2])
-}
-
-function Exit-Pipe {
-    [DebuggerHidden()] param()
-    [Console]::SetOut($Writers[0])
-    [Console]::SetError($Writers[1])
-    $Writers[2].Dispose()
-    (Set-Descriptors $TerminalPath ReadWrite 0, 1, 2).Dispose()
-    $script:Pipe = $null
 }
 
 # A trace or an error of the server's own step would pass for the latest command's output.
@@ -202,8 +149,7 @@ function Save-State {
         "$([uri]::EscapeDataString($entry.Key)) env $([uri]::EscapeDataString($entry.Value))`n"
     }
     try {
-        # Another user's folder may have taken the name of ours. We could not write in one that is private.
-        if ([IO.File]::GetUnixFileMode([IO.Path]::GetDirectoryName($File)) -ne 'UserRead, UserWrite, UserExecute') { return }
+        if (-not (Test-Private ([IO.Path]::GetDirectoryName($File)))) { return }
         [IO.File]::WriteAllText($File, (-join $lines) + "`0$locations`n" + "`0" * 6)
     } catch { $global:Error.RemoveAt(0) }
 }
@@ -223,7 +169,7 @@ function Set-Environment {
 function Invoke-Program {
     [DebuggerHidden()] param([Parameter(ValueFromRemainingArguments)] [string[]] $Words)
     $program, $arguments = foreach ($word in $Words) { [uri]::UnescapeDataString($word) }
-    [Process]::Start($program, [string[]] $arguments).WaitForExit()
+    (Start-Program $program $arguments).WaitForExit()
 }
 
 function Exit-Step {
@@ -231,9 +177,7 @@ function Exit-Step {
     if ($Phase -ne 'running') { return }
     Send-Mark "X;$Step;;$($ExecutionContext.SessionState.Path.CurrentFileSystemLocation.ProviderPath -replace '(?s).*\p{Cc}.*')"
     if ($StateFile) { Save-State $StateFile }
-    # At our exit the kernel hangs up on the foreground group, which the jobs are in. So a group that is gone
-    # takes that place.
-    [Process]::Start('/bin/sh', [string[]] ('-mc', 'kill -KILL $$')).WaitForExit()
+    Exit-Shell
 }
 
 # Importing PSReadLine replaces even a constant function.
@@ -250,7 +194,8 @@ function Read-Line {
     # The debugger's prompt, or another within a command, is for whoever types.
     if ($NestedPromptLevel -gt 0) {
         [Console]::Write('>> ')
-        return [Console]::ReadLine() ?? ($Host.Runspace.Debugger.InBreakpoint ? 'quit' : 'exit')
+        if ($null -ne ($typed = [Console]::ReadLine())) { return $typed }
+        if ($Host.Runspace.Debugger.InBreakpoint) { return 'quit' } else { return 'exit' }
     }
 
     if ($Phase -eq 'running') {
@@ -278,11 +223,15 @@ function Read-Line {
     'exit'
 }
 
-# The console looks for a function of this name, but then calls the alias.
-Set-Item -Path Function:global:__sr_read -Value ${function:Read-Line} -Options Constant
-Set-Alias -Name PSConsoleHostReadLine -Value __sr_read -Scope Global -Option Constant
-Register-Reader
-$null = Register-EngineEvent -SourceIdentifier PowerShell.Exiting -SupportEvent -Action {
-    & $function:__sr_read.Module Exit-Step
+function Connect-Server {
+    [DebuggerHidden()] param([IO.StreamReader] $Channel)
+    $script:Control, $script:Nonce = $Channel, $Channel.ReadLine()
+    # The console looks for a function of this name, but then calls the alias.
+    Set-Item -Path Function:global:__sr_read -Value ${function:Read-Line} -Options Constant
+    Set-Alias -Name PSConsoleHostReadLine -Value __sr_read -Scope Global -Option Constant
+    Register-Reader
+    $null = Register-EngineEvent -SourceIdentifier PowerShell.Exiting -SupportEvent -Action {
+        & $function:__sr_read.Module Exit-Step
+    }
+    Send-Mark ("S;$env:PATH" -replace '(?s)(?<=^.{12000}).*')
 }
-Send-Mark ("S;$env:PATH" -replace '(?s)(?<=^.{12000}).*')

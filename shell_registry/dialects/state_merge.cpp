@@ -79,10 +79,10 @@ std::optional<std::string> exported(const StateFormat& format, const Declaration
 /// If `list` is the list of folders `before` with more at its ends, the same with `after` in the middle.
 std::optional<std::string> rebased(std::string_view name, const std::optional<std::string>& list,
                                    std::optional<std::string_view> before,
-                                   std::optional<std::string_view> after) {
+                                   std::optional<std::string_view> after, char separator) {
   const bool is_list = name.ends_with("PATH") || name.ends_with("_DIRS");
   if (!is_list || !list || !before || !after || before == after || after->empty()) return std::nullopt;
-  const std::size_t at = (':' + *list + ':').find(':' + std::string(*before) + ':');
+  const std::size_t at = (separator + *list + separator).find(separator + std::string(*before) + separator);
   if (at == std::string::npos) return std::nullopt;
   return std::string(*list).replace(at, before->size(), *after);
 }
@@ -106,8 +106,9 @@ void merge_variables(const Dialect& dialect, const StateHistory& source, const S
     merge.chosen.append(name) += '\n';
     has_own_terminal |= name == terminal_variable;
     if (source_start.find(name).value_or(statement) == statement) continue;
-    if (const auto list = rebased(name, exported(format, source_now, name),
-                                  exported(format, source_start, name), exported(format, start, name)))
+    if (const auto list =
+            rebased(name, exported(format, source_now, name), exported(format, source_start, name),
+                    exported(format, start, name), dialect.path_separator()))
       statement = merge.change.keep(dialect.set_variable(name, *list));
   }
   for (const std::string& name : kept) changed.push_back(as_in(present, name));
@@ -262,7 +263,7 @@ StateChange change_of_environment(const Dialect& dialect, const StateHistory& sh
     const auto now = exported(format, present, name);
     const bool is_untouched = !chosen.contains(name) && present.find(name) == start.find(name) &&
                               (inherited ? now == inherited : !present.contains(name));
-    const auto wanted = is_untouched ? value : rebased(name, now, inherited, value);
+    const auto wanted = is_untouched ? value : rebased(name, now, inherited, value, dialect.path_separator());
     if (wanted) set.emplace_back(change.keep(name), change.keep(dialect.set_variable(name, *wanted)));
     if (is_untouched && !wanted) change.variables.remove.push_back(change.keep(name));
   }

@@ -390,7 +390,7 @@ void ShellDriver::on_mark(std::string_view payload) {
   if (kind == "E") on_end_mark(payload);
   if (kind == "X") {
     exiting_ = {take_number(payload), loop_.now()};
-    if (payload.starts_with('/')) directory_ = payload;
+    if (!payload.empty()) directory_ = payload;
   }
   if (kind == "R" && step_.kind == Step::Kind::command) {
     const auto has = [&](char flag) { return payload.find(flag) != std::string_view::npos; };

@@ -10,9 +10,10 @@
 namespace shell_registry {
 namespace {
 
-std::vector<std::string_view> path_entries(std::string_view path) {
+std::vector<std::string_view> path_entries(std::string_view path, char separator) {
   std::vector<std::string_view> entries;
-  for (const auto entry : std::views::split(path, ':')) entries.emplace_back(entry.begin(), entry.end());
+  for (const auto entry : std::views::split(path, separator))
+    entries.emplace_back(entry.begin(), entry.end());
   return entries;
 }
 
@@ -53,12 +54,12 @@ void restore_leading_entries(PathEntries& path, const PathEntries& inherited) {
 
 }  // namespace
 
-Variables fixed_variables() {
+Variables fixed_variables(const SystemTools& tools) {
   Variables variables{{"TERM", "xterm-256color"}, {"SHELL_REGISTRY", "1"}, {"GIT_MERGE_AUTOEDIT", "no"}};
-  for (const char* pager : {"PAGER", "GIT_PAGER", "GH_PAGER", "MANPAGER", "SYSTEMD_PAGER", "AWS_PAGER",
-                            "BAT_PAGER", "PSQL_PAGER"}) {
-    variables[pager] = "cat";
-  }
+  // These programs take "cat" to mean no pager, even where there is no such program.
+  for (const char* name : {"GIT_PAGER", "GH_PAGER", "SYSTEMD_PAGER"}) variables[name] = "cat";
+  for (const char* name : {"PAGER", "MANPAGER", "AWS_PAGER", "BAT_PAGER", "PSQL_PAGER"})
+    variables[name] = tools.pager;
   return variables;
 }
 
@@ -90,7 +91,7 @@ std::string setup_text(const ShellSpec& spec, std::string_view path, const Varia
   variables.insert(of_sandbox.begin(), of_sandbox.end());
   if (const auto inherited = spec.inherited.find("PATH"); inherited != spec.inherited.end())
     variables.insert(*inherited);
-  variables["PATH"] = merge_path(path, variables["PATH"]);
+  variables["PATH"] = merge_path(path, variables["PATH"], spec.dialect->path_separator());
   if (variables["PATH"] == path) variables.erase("PATH");
 
   std::string text = spec.bash_habits ? spec.dialect->take_bash_habits() : "";
@@ -98,12 +99,12 @@ std::string setup_text(const ShellSpec& spec, std::string_view path, const Varia
   return spec.directory.empty() ? text : text + spec.dialect->change_directory(spec.directory);
 }
 
-std::string merge_path(std::string_view current, std::string_view inherited) {
-  auto merged = path_entries(current);
-  const auto wanted = path_entries(inherited);
+std::string merge_path(std::string_view current, std::string_view inherited, char separator) {
+  auto merged = path_entries(current, separator);
+  const auto wanted = path_entries(inherited, separator);
   restore_lost_entries(merged, wanted);
   restore_leading_entries(merged, wanted);
-  return base::join(merged, ":");
+  return base::join(merged, {&separator, 1});
 }
 
 }  // namespace shell_registry

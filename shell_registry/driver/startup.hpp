@@ -68,7 +68,7 @@ struct ShellSpec {
 };
 
 /// What every shell gets, whatever its start-up files say.
-Variables fixed_variables();
+Variables fixed_variables(const SystemTools& tools);
 
 Launch launch_for(const ShellSpec& spec, bool load_rc);
 
@@ -77,6 +77,6 @@ std::string setup_text(const ShellSpec& spec, std::string_view path, const Varia
 
 /// `current`, with the entries of `inherited` that it has lost. Those that stood before the system's folders
 /// do so again, so that a virtualenv still wins over /usr/bin. What is new in front of them stays there.
-std::string merge_path(std::string_view current, std::string_view inherited);
+std::string merge_path(std::string_view current, std::string_view inherited, char separator = ':');
 
 }  // namespace shell_registry

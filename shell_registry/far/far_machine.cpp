@@ -12,7 +12,7 @@ Outcome<ShellSpec> FarMachine::spec_within(const ShellSpec& outer) const {
                  .name = outer.name,
                  .dialect = facts.dialect,
                  .program = facts.place,
-                 .variables = fixed_variables(),
+                 .variables = fixed_variables(facts.tools),
                  // They describe one connection, so a copy keeps its own.
                  .requested = {"SSH_AUTH_SOCK", "SSH_CLIENT", "SSH_CONNECTION", "SSH_TTY", "SUDO_TTY",
                                "XDG_SESSION_ID", "DISPLAY", "HOSTNAME"},

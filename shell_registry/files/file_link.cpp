@@ -204,7 +204,10 @@ void FileLink::fail(FaultCause cause, std::string_view detail) {
 }
 
 std::vector<std::string> FileLink::command_line(const SystemTools& tools, const std::string& terminal) const {
-  return {tools.sh, "-c", helper_script(), "sh", nonce_, terminal, tools.path, source_, target_};
+  std::vector<std::string> words = tools.file_helper;
+  if (words.empty()) words = {tools.sh, "-c", helper_script(), "sh"};
+  words.insert(words.end(), {nonce_, terminal, tools.path, source_, target_});
+  return words;
 }
 
 Time FileLink::advance(Tty& tty, Time now) {

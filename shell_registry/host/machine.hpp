@@ -27,10 +27,14 @@ struct ShellProgram {
   const Dialect* dialect = nullptr;
 };
 
-/// Where a script of ours finds its programs, whatever commands have done to a shell's PATH.
+/// The programs that we need there, whatever commands have done to a shell's PATH.
 struct SystemTools {
   std::string sh = "/bin/sh";
   std::string path = "/usr/bin:/bin";
+  /// It prints its input, and never waits.
+  std::string pager = "cat";
+  /// If not empty, a program and its first arguments that take the place of sh and files/helper.sh.
+  std::vector<std::string> file_helper;
 };
 
 struct Launch {
@@ -87,9 +91,16 @@ class Machine {
 
   /// What a program started there would inherit.
   [[nodiscard]] virtual Variables environment() const = 0;
+  /// The name under which `known` has that variable, or would have it. Windows ignores the case of names.
+  [[nodiscard]] virtual std::string variable_named(const std::string& name,
+                                                   const Variables& /*known*/) const {
+    return name;
+  }
   [[nodiscard]] virtual std::string current_directory() const = 0;
   [[nodiscard]] virtual bool has_locale(const std::string& name) const = 0;
   [[nodiscard]] virtual SystemTools system_tools() const { return {}; }
+  /// The first of these that is installed is the default, unless $SHELL resembles bash.
+  [[nodiscard]] virtual std::vector<std::string> default_shells() const { return {"bash", "sh"}; }
   /// As a process with that environment and directory would find it: a name in PATH, or a path.
   [[nodiscard]] virtual std::optional<ShellProgram> find_shell(const std::string& name,
                                                                const Variables& environment,

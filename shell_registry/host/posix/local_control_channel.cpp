@@ -1,23 +1,14 @@
 #include "shell_registry/host/posix/local_control_channel.hpp"
 
-#include <array>
 #include <cerrno>
-#include <system_error>
 
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/file.hpp"
 #include "base/posix/socket.hpp"
 #include "base/posix/system.hpp"
-#include "base/private_files.hpp"
 
 namespace shell_registry {
-namespace {
-
-constexpr std::array state_suffixes{"", ".traps"};
-
-}  // namespace
 
 base::Descriptor LocalControlChannel::open_channel(const Launch& launch) {
   const std::string doing = "opening a shell's control channel";
@@ -34,10 +25,7 @@ base::Descriptor LocalControlChannel::open_channel(const Launch& launch) {
 
 LocalControlChannel::LocalControlChannel(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Pty& pty,
                                          Confinement& confinement)
-    : shell_id_(launch.shell_id),
-      shell_type_(launch.shell_type),
-      state_folder_(launch.writable_folder()),
-      files_(files),
+    : FileControlChannel(launch, files),
       pty_(pty),
       confinement_(confinement),
       our_end_(std::in_place, loop, open_channel(launch)) {}
@@ -59,45 +47,9 @@ void LocalControlChannel::flush() {
 }
 
 std::optional<std::string> LocalControlChannel::write_command_file(std::string_view text) {
-  try {
-    auto file = files_.folder(shell_id_) / shell_type_;
-    base::write_private_file(file, text);
-    // If a cleaner of /tmp has deleted the folder, an isolated shell does not see the new one.
-    if (!confinement_.shows(file)) return std::nullopt;
-    return file;
-  } catch (const std::system_error&) {
-    return std::nullopt;
-  }
-}
-
-std::optional<std::string> LocalControlChannel::state_file() {
-  try {
-    state_file_ = files_.folder(state_folder_) / ".state";
-    // The shell would make them with the user's umask.
-    for (const char* suffix : state_suffixes) base::write_private_file(state_file_ + suffix, "");
-    return state_file_;
-  } catch (const std::system_error&) {
-    return std::nullopt;
-  }
-}
-
-bool LocalControlChannel::owns_state_folder() const {
-  return !state_file_.empty() && !base::is_foreign(std::filesystem::path(state_file_).parent_path());
-}
-
-std::optional<std::string> LocalControlChannel::take_checkpoint(int number, std::size_t max_bytes) {
-  if (!owns_state_folder()) return std::nullopt;
-  const std::string file = state_file_ + "." + std::to_string(number);
-  auto text = base::File::contents_of(file, max_bytes);
-  base::File::remove(file);
-  return text;
-}
-
-std::optional<std::string> LocalControlChannel::take_state_file(std::size_t max_bytes) {
-  if (!owns_state_folder()) return std::nullopt;
-  auto text = base::File::contents_of(state_file_, max_bytes);
-  for (const char* suffix : state_suffixes) base::File::remove(state_file_ + suffix);
-  return text;
+  auto file = FileControlChannel::write_command_file(text);
+  // If a cleaner of /tmp has deleted the folder, an isolated shell does not see the new one.
+  return file && confinement_.shows(*file) ? file : std::nullopt;
 }
 
 }  // namespace shell_registry

@@ -3,15 +3,14 @@
 #include <string>
 #include <utility>
 
-#include "shell_registry/host/machine.hpp"
+#include "shell_registry/host/local/file_control_channel.hpp"
 #include "shell_registry/host/posix/pty.hpp"
-#include "shell_registry/host/private_files.hpp"
 #include "shell_registry/sandbox/confinement.hpp"
 
 namespace shell_registry {
 
-/// A socket that is the shell's stdin, or a pipe at its descriptor 3; and files in its private folder.
-class LocalControlChannel final : public ControlChannel {
+/// A socket that is the shell's stdin, or a pipe at its descriptor 3.
+class LocalControlChannel final : public FileControlChannel {
  public:
   /// Throws std::system_error.
   LocalControlChannel(AsioLoop& loop, const Launch& launch, PrivateFiles& files, Pty& pty,
@@ -20,9 +19,6 @@ class LocalControlChannel final : public ControlChannel {
   void send(std::string_view line) override;
   void close() override { our_end_.reset(); }
   std::optional<std::string> write_command_file(std::string_view text) override;
-  std::optional<std::string> state_file() override;
-  std::optional<std::string> take_state_file(std::size_t max_bytes) override;
-  std::optional<std::string> take_checkpoint(int number, std::size_t max_bytes) override;
 
   base::Descriptor take_shell_end() { return std::move(shell_end_); }
 
@@ -30,13 +26,7 @@ class LocalControlChannel final : public ControlChannel {
   /// Returns our end.
   base::Descriptor open_channel(const Launch& launch);
   void flush();
-  [[nodiscard]] bool owns_state_folder() const;
 
-  std::string shell_id_;
-  std::string shell_type_;
-  std::string state_folder_;
-  std::string state_file_;
-  PrivateFiles& files_;
   Pty& pty_;
   Confinement& confinement_;
   base::Descriptor shell_end_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "shell_registry/host/host.hpp"
-#include "shell_registry/host/posix/asio_loop.hpp"
+#include "shell_registry/host/local/asio_loop.hpp"
 #include "shell_registry/host/posix/guardian.hpp"
 
 namespace shell_registry {

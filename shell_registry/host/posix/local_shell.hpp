@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shell_registry/host/posix/asio_loop.hpp"
+#include "shell_registry/host/local/asio_loop.hpp"
 #include "shell_registry/host/posix/guardian.hpp"
 #include "shell_registry/sandbox/confinement.hpp"
 

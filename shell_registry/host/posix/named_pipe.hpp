@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "shell_registry/host/output_pipe.hpp"
-#include "shell_registry/host/posix/asio_loop.hpp"
 #include "shell_registry/host/posix/select_watch.hpp"
+#include "shell_registry/host/posix/watched_descriptor.hpp"
 #include "shell_registry/host/private_files.hpp"
 #include "shell_registry/sandbox/confinement.hpp"
 

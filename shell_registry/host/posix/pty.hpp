@@ -10,8 +10,8 @@
 #include <termios.h>
 
 #include "base/posix/descriptor.hpp"
-#include "shell_registry/host/posix/asio_loop.hpp"
 #include "shell_registry/host/posix/terminal_device.hpp"
+#include "shell_registry/host/posix/watched_descriptor.hpp"
 #include "shell_registry/host/tty.hpp"
 #include "shell_registry/terminal/size.hpp"
 

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "base/posix/descriptor.hpp"
-#include "shell_registry/host/posix/asio_loop.hpp"
+#include "shell_registry/host/posix/watched_descriptor.hpp"
 
 namespace shell_registry {
 

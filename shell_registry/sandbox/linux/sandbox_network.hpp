@@ -10,7 +10,7 @@
 #include <set>
 #include <vector>
 
-#include "shell_registry/host/posix/asio_loop.hpp"
+#include "shell_registry/host/local/asio_loop.hpp"
 #include "shell_registry/host/shell_sandbox.hpp"
 #include "shell_registry/network/port_forward.hpp"
 #include "shell_registry/network/proxy.hpp"

@@ -1,25 +1,13 @@
-#include "shell_registry/host/posix/asio_loop.hpp"
+#include "shell_registry/host/local/asio_loop.hpp"
 
-#include <system_error>
 #include <utility>
 
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/posix/basic_stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
 namespace shell_registry {
-namespace {
-
-/// An Asio handler that calls `work` unless `owner` has gone.
-auto while_alive(std::weak_ptr<void> owner, std::function<void()> work) {
-  return [owner = std::move(owner), work = std::move(work)](const auto&... /*error*/) {
-    if (!owner.expired()) work();
-  };
-}
-
-}  // namespace
 
 void AsioLoop::wake_at(Time time) {
   // Waking early is harmless, and saves setting the timer twice for every command.
@@ -55,26 +43,6 @@ AsioLoop::Timer AsioLoop::at(Time time, std::function<void()> work) {
   auto timer = std::make_shared<boost::asio::steady_timer>(io_, time);
   timer->async_wait(while_alive(timer, std::move(work)));
   return timer;
-}
-
-struct WatchedDescriptor::Stream
-    : boost::asio::posix::basic_stream_descriptor<boost::asio::io_context::executor_type> {
-  using basic_stream_descriptor::basic_stream_descriptor;
-};
-
-WatchedDescriptor::WatchedDescriptor(AsioLoop& loop, base::Descriptor descriptor)
-    : fd_(descriptor.get()), stream_(std::make_shared<Stream>(loop.io_)) {
-  boost::system::error_code error;
-  if (stream_->assign(fd_, error)) throw std::system_error(error, "watching a shell");
-  descriptor.release();
-}
-
-void WatchedDescriptor::when_readable(std::function<void()> then) {
-  stream_->async_wait(Stream::wait_read, while_alive(stream_, std::move(then)));
-}
-
-void WatchedDescriptor::when_writable(std::function<void()> then) {
-  stream_->async_wait(Stream::wait_write, while_alive(stream_, std::move(then)));
 }
 
 }  // namespace shell_registry

@@ -4,8 +4,8 @@
 #include <future>
 #include <list>
 #include <memory>
+#include <utility>
 
-#include "base/posix/descriptor.hpp"
 #include "shell_registry/host/event_loop.hpp"
 
 namespace boost::asio {
@@ -34,8 +34,6 @@ class AsioLoop final : public EventLoop {
   [[nodiscard]] Timer at(Time time, std::function<void()> work);
 
  private:
-  friend class WatchedDescriptor;
-
   boost::asio::io_context& io_;
   std::function<void()> wake_;
   Timer alarm_;
@@ -45,21 +43,11 @@ class AsioLoop final : public EventLoop {
   std::list<std::future<void>> offloaded_;
 };
 
-/// A descriptor that the loop can wait for. Destroying it closes the descriptor and calls its waits off.
-class WatchedDescriptor {
- public:
-  /// Throws std::system_error.
-  WatchedDescriptor(AsioLoop& loop, base::Descriptor descriptor);
-
-  [[nodiscard]] int get() const { return fd_; }
-  void when_readable(std::function<void()> then);
-  void when_writable(std::function<void()> then);
-
- private:
-  struct Stream;
-
-  int fd_;
-  std::shared_ptr<Stream> stream_;
-};
+/// An Asio handler that calls `work` unless `owner` has gone.
+inline auto while_alive(std::weak_ptr<void> owner, std::function<void()> work) {
+  return [owner = std::move(owner), work = std::move(work)](const auto&... /*error*/) {
+    if (!owner.expired()) work();
+  };
+}
 
 }  // namespace shell_registry

@@ -1,0 +1,107 @@
+#include "shell_registry/host/windows/cmd_runner.hpp"
+
+#include <utility>
+
+#include "base/file.hpp"
+#include "base/private_files.hpp"
+#include "base/strings.hpp"
+#include "shell_registry/dialects/cmd_lines.hpp"
+#include "shell_registry/driver/step.hpp"
+#include "shell_registry/host/windows/exit_code.hpp"
+#include "shell_registry/host/windows/helpers.hpp"
+
+namespace shell_registry {
+namespace {
+
+// Paths come in variables, which cmd.exe expands only once. So within quotes, every character is text.
+
+/// Not with `call`, so that a batch file which the text starts returns here, and not to a line of ours.
+constexpr std::string_view three_batches =
+    R"(/s /c ""%__sr_folder%\before.cmd" & "%__sr_folder%\cmd.cmd" & "%__sr_folder%\after.cmd"")";
+
+/// `popd` does nothing if the stack is empty, which shows as our still being in our own folder.
+constexpr std::string_view stack_lister = R"(
+:next
+cd /d "%__sr_folder%"
+set "__sr_here=%CD%"
+popd
+if "%CD%"=="%__sr_here%" goto :eof
+cd >>"%__sr_folder%\stack"
+goto next)";
+
+bool uses_stack(std::string_view text) {
+  const std::string lower = base::lower_case(text);
+  return lower.find("pushd") != std::string::npos || lower.find("popd") != std::string::npos;
+}
+
+}  // namespace
+
+void CmdRunner::write_batch(const char* name, std::string_view text, int status) const {
+  base::write_private_file(folder_ / name, cmd::batch_file(text, status));
+}
+
+base::Environment CmdRunner::environment() const {
+  base::Environment variables = state.variables;
+  variables["__sr_folder"] = folder_.string();
+  variables["__sr_server"] = words_to_start(report_prompt_state).front();
+  variables["__sr_0"] = state.directory;
+  for (std::size_t depth = 1; depth <= state.stack.size(); ++depth)
+    variables["__sr_" + std::to_string(depth)] = state.stack[depth - 1];
+  return variables;
+}
+
+std::string CmdRunner::stack_restorer() const {
+  std::string text;
+  for (std::size_t depth = state.stack.size() + 1; depth-- > 0;)
+    text += (text.empty() ? "cd /d \"%__sr_" : "pushd \"%__sr_") + std::to_string(depth) + "%\"\n";
+  return text;
+}
+
+std::vector<std::string> CmdRunner::take_stack() const {
+  const std::string file = (folder_ / "stack").string();
+  const std::string lines = base::File::contents_of(file, ShellState::max_bytes).value_or("");
+  base::File::remove(file);
+  std::vector<std::string> stack;
+  for (std::string_view rest = lines; !rest.empty();)
+    stack.emplace_back(base::trim(base::take_until(rest, '\n')));
+  return stack;
+}
+
+CmdRunner::End CmdRunner::run(std::string_view text, const std::array<HANDLE, 3>& streams, AutoRun auto_run) {
+  const bool with_stack = uses_stack(text);
+  base::ensure_private_folder(folder_.parent_path());
+  base::ensure_private_folder(folder_);
+  write_batch("before.cmd", with_stack ? stack_restorer() : "");
+  write_batch("cmd.cmd", text, state.error_level);
+  write_batch("after.cmd", "\"%__sr_server%\" " + words_to_start(report_prompt_state).back() +
+                               R"( "%__sr_folder%\report" "%errorlevel%")" +
+                               std::string(with_stack ? stack_lister : ""));
+  // cmd.exe reads a batch file in the console's code page.
+  ::SetConsoleCP(CP_UTF8);
+  ::SetConsoleOutputCP(CP_UTF8);
+  const base::Process cmd =
+      base::start_process({.program = program_,
+                           .command_line = '"' + program_ + (auto_run == AutoRun::load ? "\" " : "\" /d ") +
+                                           std::string(three_batches),
+                           .environment = environment(),
+                           .directory = state.directory,
+                           .streams = streams});
+
+  const std::array awaited{interrupt_, cmd.process.get()};
+  const bool is_interrupted =
+      ::WaitForMultipleObjects(awaited.size(), awaited.data(), FALSE, INFINITE) == WAIT_OBJECT_0;
+  // Its programs have had Ctrl-C too, and the server waits for them.
+  if (is_interrupted) ::TerminateProcess(cmd.process.get(), interrupted_code);
+  const int exit_code = await_exit(cmd.process.get());
+  auto reported = PromptState::take_report(folder_ / "report");
+  auto stack = take_stack();
+  if (is_interrupted || !reported) {
+    state.error_level = is_interrupted ? interrupted_code : exit_code;
+    return is_interrupted ? End::interrupted : End::exited;
+  }
+  reported->stack = with_stack ? std::move(stack) : std::move(state.stack);
+  state = std::move(*reported);
+  return End::finished;
+}
+
+}  // namespace shell_registry

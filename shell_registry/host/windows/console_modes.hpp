@@ -1,0 +1,26 @@
+#pragma once
+
+// The state in which each command finds its console. init.windows.ps1 has the same numbers.
+
+#include <windows.h>
+
+namespace shell_registry {
+
+/// What a new console has: lines are edited and echoed, and Ctrl-C is an event.
+inline constexpr DWORD line_input_mode = 0x1F7;
+
+/// Discards unread input too.
+inline void reset_console_input(HANDLE input) {
+  ::SetConsoleMode(input, line_input_mode);
+  ::SetConsoleCP(CP_UTF8);
+  ::FlushConsoleInputBuffer(input);
+}
+
+/// Only in this mode does a console pass on text and escape sequences as they were written.
+inline void reset_console_output(HANDLE screen) {
+  ::SetConsoleMode(screen,
+                   ENABLE_PROCESSED_OUTPUT | ENABLE_WRAP_AT_EOL_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+  ::SetConsoleOutputCP(CP_UTF8);
+}
+
+}  // namespace shell_registry

@@ -1,0 +1,88 @@
+#include "shell_registry/host/windows/console_tty.hpp"
+
+#include <utility>
+
+#include "base/strings.hpp"
+
+namespace shell_registry {
+
+using Direction = Pipe::Direction;
+
+ConsoleTty::ConsoleTty(AsioLoop& loop, const base::Job& job, Size size, ConsoleKeeper::Start start)
+    : loop_(loop),
+      keys_(loop, Direction::out),
+      screen_(loop, Direction::in, waker()),
+      console_(size, keys_.open_other_end(), screen_.open_other_end()),
+      helper_(loop, Direction::both, waker()) {
+  start.console = console_.get();
+  if (!console_.passes_output_on()) {
+    start.output = streams_.emplace(loop, Direction::in, waker()).name();
+    // Python would hold back what it writes to a pipe.
+    start.environment.emplace("PYTHONUNBUFFERED", "1");
+  }
+  keeper_ = std::make_unique<ConsoleKeeper>(loop, job, std::move(start));
+}
+
+std::function<void()> ConsoleTty::waker() {
+  return [this] {
+    has_news_ = true;
+    loop_.wake();
+  };
+}
+
+std::size_t ConsoleTty::take_turn() {
+  return std::exchange(has_news_, false) ? Pipe::capacity : 0;
+}
+
+std::string_view ConsoleTty::read() {
+  if (const std::string_view answers = helper_.read(); !answers.empty()) return answers;
+  if (!streams_) return screen_.read();
+  // The echo of a line is painted before the program gets it. So all echo that came before these bytes has
+  // been read when they are.
+  const std::size_t written = streams_->waiting();
+  text_.clear();
+  do painted_.write(screen_.read(), text_);
+  while (screen_.waiting() > 0 && text_.size() < Pipe::capacity);
+  text_ += base::replace_all(streams_->read(written), "\n", "\r\n");
+  return text_;
+}
+
+std::size_t ConsoleTty::type(std::string_view bytes) {
+  const bool is_for_helper = helper_.is_connected();
+  Pipe& pipe = is_for_helper ? helper_ : keys_;
+  if (pipe.backlog() >= Pipe::capacity) return 0;
+  bytes = bytes.substr(0, Pipe::capacity);
+  if (is_for_helper) {
+    pipe.write(bytes);
+  } else if (bytes.starts_with('\3') && streams_) {
+    keeper_->send(ConsoleKeeper::Order::press_ctrl_c);
+    return 1;
+  } else {
+    if (streams_) bytes = bytes.substr(0, bytes.find('\3'));
+    // To a console, a newline is Ctrl-J, and ends no line.
+    const bool is_relayed = modes().value_or(TerminalModes{}).relayed;
+    pipe.write(is_relayed ? bytes : base::replace_all(base::replace_all(bytes, "\r\n", "\r"), "\n", "\r"));
+  }
+  return bytes.size();
+}
+
+std::optional<TerminalModes> ConsoleTty::modes() const {
+  const auto& report = keeper_->look();
+  if (!report) return std::nullopt;
+  const auto has = [&](DWORD flag) { return (report->input_mode & flag) != 0; };
+  return {{.canonical = has(ENABLE_LINE_INPUT),
+           .echo = has(ENABLE_ECHO_INPUT),
+           .end_of_file = '\x1a',
+           .relayed = has(ENABLE_VIRTUAL_TERMINAL_INPUT) && !has(ENABLE_PROCESSED_INPUT)}};
+}
+
+void ConsoleTty::interrupt() {
+  keeper_->send(ConsoleKeeper::Order::interrupt);
+}
+
+void ConsoleTty::end_read() {
+  // An empty line would accept a question's default answer.
+  keys_.write(streams_ ? "\x1a\r" : "\3");
+}
+
+}  // namespace shell_registry
