@@ -1,6 +1,7 @@
 #include "shell_registry/dialects/cmd_lines.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/ascii.hpp"
 #include "base/strings.hpp"
@@ -53,6 +54,33 @@ bool has_doubled_percent(std::string_view text) {
     text.remove_prefix(end != std::string_view::npos && text[end] == '%' ? end + 1 : at + 1);
   }
   return false;
+}
+
+/// Of the `%%`, `%1` or `%NAME%` at the front of a batch file's line.
+std::size_t length_of_reference(std::string_view line) {
+  if (line.size() > 1 && (base::is_digit(line[1]) || base::is_one_of(line[1], "~*"))) return 2;
+  const std::size_t end = line.find('%', 1);
+  return end == std::string_view::npos ? 1 : end + 1;
+}
+
+/// Nothing is expanded in a label, or within the name of a variable, so those stay as they are.
+void add_line(std::string_view line, BatchFile& file) {
+  const auto is_ascii = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
+  if (statement_of(line).starts_with(':')) file.text += std::exchange(line, {});
+  while (!line.empty()) {
+    const bool is_kept = is_ascii(line.front());
+    const std::size_t length = line.front() == '%' ? length_of_reference(line)
+                               : is_kept           ? 1
+                                                   : std::ranges::find_if(line, is_ascii) - line.begin();
+    if (is_kept) {
+      file.text += line.substr(0, length);
+    } else {
+      const std::string name = "__sr_text" + std::to_string(file.variables.size());
+      file.variables[name] = line.substr(0, length);
+      file.text += '%' + name + '%';
+    }
+    line.remove_prefix(length);
+  }
 }
 
 }  // namespace
@@ -109,14 +137,17 @@ std::string with_typed_percents(std::string_view line, int status,
   return written.append(line);
 }
 
-std::string batch_file(std::string_view text, int status) {
-  std::string file = "@echo off\n";
+BatchFile batch_file(std::string_view text, int status) {
+  BatchFile file{"@echo off\n"};
   if (status != 0 && base::lower_case(text).find("errorlevel") != std::string::npos)
-    file += "call :__sr_status\ngoto __sr_text\n:__sr_status\nexit /b " + std::to_string(status) +
-            "\n:__sr_text\n";
-  file += base::replace_all(text, "\r\n", "\n") + '\n';
+    file.text += "call :__sr_status\ngoto __sr_text\n:__sr_status\nexit /b " + std::to_string(status) +
+                 "\n:__sr_text\n";
+  const std::string lines = base::replace_all(text, "\r\n", "\n");
+  for (std::string_view rest = lines; !rest.empty(); file.text += '\n')
+    add_line(base::take_until(rest, '\n'), file);
   // With bare newlines, cmd.exe misses some labels.
-  return base::replace_all(file, "\n", "\r\n");
+  file.text = base::replace_all(file.text, "\n", "\r\n");
+  return file;
 }
 
 }  // namespace shell_registry::cmd

@@ -4,6 +4,7 @@
 // what a caller would type into files that do the same.
 
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,8 +23,15 @@ std::vector<std::string_view> typed_lines(std::string_view text);
 std::string with_typed_percents(std::string_view line, int status,
                                 const std::function<bool(std::string_view name)>& is_defined);
 
+struct BatchFile {
+  std::string text;
+  /// The file needs these. cmd.exe decodes it in the console's code page, which a command can change. So what
+  /// is not ASCII comes in variables.
+  std::map<std::string, std::string> variables;
+};
+
 /// The file that runs `text`. Built-in commands leave the error level as it is when they succeed, so it
 /// starts at `status` only for a text that asks for it.
-std::string batch_file(std::string_view text, int status);
+BatchFile batch_file(std::string_view text, int status = 0);
 
 }  // namespace shell_registry::cmd

@@ -36,10 +36,6 @@ bool uses_stack(std::string_view text) {
 
 }  // namespace
 
-void CmdRunner::write_batch(const char* name, std::string_view text, int status) const {
-  base::write_private_file(folder_ / name, cmd::batch_file(text, status));
-}
-
 base::Environment CmdRunner::environment() const {
   base::Environment variables = state.variables;
   variables["__sr_folder"] = folder_.string();
@@ -71,19 +67,22 @@ CmdRunner::End CmdRunner::run(std::string_view text, const std::array<HANDLE, 3>
   const bool with_stack = uses_stack(text);
   base::ensure_private_folder(folder_.parent_path());
   base::ensure_private_folder(folder_);
-  write_batch("before.cmd", with_stack ? stack_restorer() : "");
-  write_batch("cmd.cmd", text, state.error_level);
-  write_batch("after.cmd", "\"%__sr_server%\" " + words_to_start(report_prompt_state).back() +
-                               R"( "%__sr_folder%\report" "%errorlevel%")" +
-                               std::string(with_stack ? stack_lister : ""));
-  // cmd.exe reads a batch file in the console's code page.
-  ::SetConsoleCP(CP_UTF8);
+  base::Environment variables = environment();
+  const auto write = [&](const char* name, const cmd::BatchFile& file) {
+    base::write_private_file(folder_ / name, file.text);
+    variables.insert(file.variables.begin(), file.variables.end());
+  };
+  const std::string reporter = R"("%__sr_server%" )" + words_to_start(report_prompt_state).back() +
+                               R"( "%__sr_folder%\report" "%errorlevel%")";
+  write("before.cmd", cmd::batch_file(with_stack ? stack_restorer() : ""));
+  write("cmd.cmd", cmd::batch_file(text, state.error_level));
+  write("after.cmd", cmd::batch_file(with_stack ? reporter + std::string(stack_lister) : reporter));
   ::SetConsoleOutputCP(CP_UTF8);
   const base::Process cmd =
       base::start_process({.program = program_,
                            .command_line = '"' + program_ + (auto_run == AutoRun::load ? "\" " : "\" /d ") +
                                            std::string(three_batches),
-                           .environment = environment(),
+                           .environment = std::move(variables),
                            .directory = state.directory,
                            .streams = streams});
 

@@ -30,7 +30,6 @@ class CmdRunner {
   PromptState state = PromptState::current();
 
  private:
-  void write_batch(const char* name, std::string_view text, int status = 0) const;
   [[nodiscard]] base::Environment environment() const;
   [[nodiscard]] std::string stack_restorer() const;
   [[nodiscard]] std::vector<std::string> take_stack() const;

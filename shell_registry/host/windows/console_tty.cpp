@@ -77,12 +77,15 @@ std::optional<TerminalModes> ConsoleTty::modes() const {
 }
 
 void ConsoleTty::interrupt() {
+  // The key also ends a read of the console, but it is an event only for a program that has not asked for it.
+  const auto& report = keeper_->report();
+  if (!streams_ && report && (report->input_mode & ENABLE_PROCESSED_INPUT) != 0) return keys_.write("\3");
   keeper_->send(ConsoleKeeper::Order::interrupt);
 }
 
 void ConsoleTty::end_read() {
-  // An empty line would accept a question's default answer.
-  keys_.write(streams_ ? "\x1a\r" : "\3");
+  // Not an empty line, which would accept a question's default answer.
+  keys_.write("\x1a\r");
 }
 
 }  // namespace shell_registry

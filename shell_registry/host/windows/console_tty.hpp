@@ -38,9 +38,9 @@ class ConsoleTty final : public Tty {
   void reset() override {}
 
   [[nodiscard]] ConsoleKeeper& keeper() const { return *keeper_; }
-  /// Sends Ctrl-C's event to every process on the console.
+  /// Every process on the console gets Ctrl-C's event.
   void interrupt();
-  /// That event does not end a read of the console. This does, with nothing that could pass for an answer.
+  /// Types "end of file", since that event does not end a read of the console.
   void end_read();
   void hang_up() { console_.close(); }
 

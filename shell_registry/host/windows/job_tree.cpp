@@ -100,12 +100,14 @@ ExitCodeSource JobTree::follow(const Job& job) {
 /// only once those that had the first have gone.
 void JobTree::interrupt(int attempt) {
   const auto processes = of_command();
-  if (std::ranges::any_of(processes,
-                          [&](const Entry* each) { return each->is_interrupted && is_on_console(*each); }))
-    return;
-  for (Entry* entry : processes) entry->is_interrupted = true;
-  tty_.interrupt();
-  if (attempt > 0 && processes.empty()) tty_.end_read();
+  const bool is_awaited = std::ranges::any_of(
+      processes, [&](const Entry* entry) { return entry->is_interrupted && is_on_console(*entry); });
+  if (!is_awaited) {
+    for (Entry* entry : processes) entry->is_interrupted = true;
+    tty_.interrupt();
+  }
+  // Not with the first: if the read ended before its program had acted on Ctrl-C, the command would go on.
+  if (attempt == 1 || (attempt > 1 && processes.empty())) tty_.end_read();
 }
 
 bool JobTree::is_on_console(const Entry& entry) const {

@@ -12,7 +12,7 @@ import { has, Server, withServer } from './support.js';
 
 /**
  * @typedef {object} Row
- * @property {'pwsh' | 'cmd'} type
+ * @property {'pwsh' | 'powershell' | 'cmd'} type
  * @property {string} program
  * @property {Record<string, string>} options What makes it the server's default shell.
  * @property {string} nothing Succeeds, and prints nothing.
@@ -53,7 +53,7 @@ const quoted = (text) => `'${text.replaceAll("'", "''")}'`;
 
 /** @type {Row} */
 export const pwsh = {
-  type: 'pwsh',
+  type: process.env.SR_TEST_POWERSHELL === 'powershell' ? 'powershell' : 'pwsh',
   program: process.env.SR_TEST_POWERSHELL || 'pwsh',
   options: process.env.SR_TEST_POWERSHELL ? { shell: process.env.SR_TEST_POWERSHELL } : {},
   nothing: '$null = 0',
