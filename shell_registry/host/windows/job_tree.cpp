@@ -107,7 +107,9 @@ void JobTree::interrupt(int attempt) {
     tty_.interrupt();
   }
   // Not with the first: if the read ended before its program had acted on Ctrl-C, the command would go on.
-  if (attempt == 1 || (attempt > 1 && processes.empty())) tty_.end_read();
+  // To a program that takes single keys, those could mean anything.
+  const bool program_reads_lines = attempt == 1 && tty_.modes().value_or(TerminalModes{}).canonical;
+  if (processes.empty() ? attempt > 0 : program_reads_lines) tty_.end_read();
 }
 
 bool JobTree::is_on_console(const Entry& entry) const {
