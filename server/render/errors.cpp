@@ -223,7 +223,7 @@ std::string words_for(const error::NotEntered& e) {
        "There was no shell that answered within " + waited +
            " s, so nothing ran. The program may have taken a line of probe as input. If it is a shell "
            "other than bash, zsh or a POSIX sh, start sh in it.",
-       "There is no shell there that can be driven, so nothing ran. It must be bash 4.4 or later, zsh "
+       "There is no shell there that can be driven, so nothing ran. It must be bash, zsh "
        "or a POSIX sh, and have a terminal and stty. From a shell of another kind, start sh.",
        "A shell answered there, but could not be set up, so nothing ran. Try again after starting sh."});
   // NOLINTEND(bugprone-suspicious-missing-comma)

@@ -72,9 +72,10 @@ const Dialect* dialect_for(std::string_view hello) {
   const std::string_view kind = base::take_until(hello, ' ');
   const int major = base::take_number<int>(hello, '.').value_or(0);
   const int minor = base::take_number<int>(hello, '.').value_or(0);
-  const bool known =
-      kind.empty() || kind == "zsh" || (kind == "bash" && std::pair(major, minor) >= oldest_bash);
-  return interactive && known ? dialect_named(kind.empty() ? "sh" : kind) : nullptr;
+  if (!interactive) return nullptr;
+  // On macOS, sh is bash 3.2 as well.
+  if (kind.empty() || (kind == "bash" && std::pair(major, minor) < oldest_bash)) return dialect_named("sh");
+  return kind == "bash" || kind == "zsh" ? dialect_named(kind) : nullptr;
 }
 
 std::string dismissal() {
@@ -127,8 +128,12 @@ std::string delivery(std::string_view nonce, const Dialect& dialect, std::string
   // In one compound command, so that a part of it is a syntax error and runs nothing.
   const std::string text = "__sr_watched=" + list_of(watched) + "; if \\__sr_far_begin" + arguments +
                            "; then " + std::string(line) + "\\__sr_far_end; fi";
-  return word(nonce, "go") + (dialect.name() == "sh" ? " \\eval" : " \\builtin eval") + " \"${__sr_" +
-         std::string(nonce) + "-}\"\n" + encode(text);
+  // An old bash serves as sh. Its line editor prints at each prompt, and can't be switched off within an
+  // `eval`.
+  const char* eval = dialect.name() == "sh"
+                         ? R"( case ${__sr_bash-} in 1) \set +o emacs +o vi ;; esac; \eval)"
+                         : R"( \builtin eval)";
+  return word(nonce, "go") + eval + " \"${__sr_" + std::string(nonce) + "-}\"\n" + encode(text);
 }
 
 std::string_view stop_keys(bool by_force) {

@@ -21,9 +21,10 @@ __sr_arm() {
 __sr_signalled() {
   # zsh runs a trap even in the middle of a builtin's write, and the next builtin writes that text again.
   case $__sr_kind in zsh) \builtin true >/dev/null ;; esac
-  if "$__sr_builtin" test "$1" -gt 128 || "$__sr_builtin" test -z "$(\__sr_ask_whether_to_go_on)"; then
-    "$__sr_builtin" kill -URG "$$"
-  fi
+  # An old bash that unwinds from here takes this trap for running ever after, if another has run within it. So it
+  # gets no alert, and there is no `command test`, which in bash 3.2 sets off the ERR trap even as a condition.
+  case $(($1 > 128)) in 0) case $(\__sr_ask_whether_to_go_on) in ?*) \return 0 ;; esac ;; esac
+  case $__sr_kind:${BASH_VERSION-} in sh:?*) \__sr_abandon ;; *) "$__sr_builtin" kill -URG "$$" ;; esac
 }
 
 __sr_far_mark() {

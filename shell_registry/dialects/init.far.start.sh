@@ -18,7 +18,11 @@ case $__sr_kind in
     \builtin setopt no_aliases no_zle no_local_traps no_local_options rm_star_silent
     \builtin ttyctl -u
     ;;
-  *) __sr_gate_option=: __sr_env=${ENV-} ;;
+  *)
+    __sr_gate_option=: __sr_env=${ENV-}
+    # A bash that is too old for its own dialect is to behave as it does under the name of sh.
+    case ${BASH_VERSION-} in ?*) \eval '\set +H +o history -o posix' ;; esac
+    ;;
 esac
 
 \eval "$__sr_far_script"
@@ -79,7 +83,11 @@ __sr_as_file='{ \builtin . "/dev/fd/$__sr_fd"; } {__sr_fd}<<<"\exec {__sr_fd}<&-
 case $__sr_kind in
   bash) (__sr_fetch=: && \eval "$__sr_as_file") 2>/dev/null || __sr_as_file=$__sr_fetch ;;
   zsh) __sr_as_file='\builtin eval "${__sr_undo_option-}"; '$__sr_fetch ;;
-  *) __sr_as_file=$__sr_fetch ;;
+  *)
+    # Outside a file, bash 3.2 also takes a syntax error for a success. It can't choose a descriptor by itself.
+    __sr_as_file='{ \builtin . /dev/fd/98; } 98<<<"\exec 98<&-; $__sr_fetch"'
+    (__sr_fetch=: && \eval ": \${BASH_VERSION?}; $__sr_as_file") 2>/dev/null || __sr_as_file=$__sr_fetch
+    ;;
 esac
 \eval "__sr_$__sr_far=\$__sr_as_file"
 

@@ -7,6 +7,10 @@
 # evaluates this script again; the backslashes keep a command's aliases out of it then. A command may also set IFS
 # and make it read-only, so nothing here is split into words, and `read` is given only one name.
 
+# Runs a builtin that may fail while a command's options are in force. In bash 3.2, which is macOS's sh, a failure
+# under `command` sets off `set -e` and the ERR trap even in a condition.
+case ${BASH_VERSION-} in ?*) __sr_direct='builtin' ;; *) __sr_direct='command' ;; esac
+
 # A signal can interrupt the write. That must neither lose the mark, nor be reported, nor count as a failure.
 __sr_mark() {
   \set -- '\033]%s;%.12000s\a' "$__sr_nonce" "$1"
@@ -106,7 +110,9 @@ __sr_disarm() {
 __sr_disarm_bash() {
   __sr_bash=1
   \unset -f builtin
-  \set +H +o history +o emacs +o vi
+  \set +H +o history
+  # A far shell gets here within an `eval`, which would take the rest of its text from the terminal after this.
+  case ${__sr_far-} in '') \set +o emacs +o vi ;; esac
   \command unset PROMPT_COMMAND TMOUT
   case ${__sr_abandoned-} in ?*) \__sr_set_exit_trap "$__sr_exit_trap" ;; esac
 }
@@ -139,9 +145,9 @@ __sr_failed() {
 
 # sh has no variable that tells.
 __sr_is_subshell() {
-  \command read -r __sr_line </proc/self/stat && \command test "${__sr_line%% *}" = "$$" && \return 1
+  "$__sr_direct" read -r __sr_line </proc/self/stat && "$__sr_direct" test "${__sr_line%% *}" = "$$" && \return 1
   # /proc may be missing, or be that of another namespace.
-  \command test "$(PATH=$__sr_path && \exec sh -c 'echo "$PPID"')" != "$$"
+  "$__sr_direct" test "$(PATH=$__sr_path && \exec sh -c 'echo "$PPID"')" != "$$"
 } 2>/dev/null
 
 # Arguments: the status, and the step if the shell may never have seen it begin.
@@ -171,7 +177,7 @@ __sr_hush() {
 __sr_abandon() {
   case ${__sr_running-} in '') \return 0 ;; esac
   # With the control channel as stdin again, a failure is already on its way to the restart. An error would end that.
-  case $- in *e*) \command test -S /dev/stdin && \return 0 ;; esac
+  case $- in *e*) "$__sr_direct" test -S /dev/stdin && \return 0 ;; esac
   __sr_abandoned=${1-130} __sr_options=${__sr_options:-$-}
   # Under -e the error below would end the shell, and a far shell's gate comes before the step's end.
   \set +euvx
@@ -207,7 +213,7 @@ __sr_exit() {
 # The state file's folder may have been deleted, and another user's may have taken its name.
 __sr_owns_folder() {
   # shellcheck disable=SC3067 # dash and BusyBox have -O
-  \command test -n "${__sr_state-}" && \command test -O "${__sr_state%/*}"
+  "$__sr_direct" test -n "${__sr_state-}" && "$__sr_direct" test -O "${__sr_state%/*}"
 }
 
 # Arguments: a file, and the command that writes it. Under `ulimit -f`, that would end the shell.
@@ -225,7 +231,8 @@ __sr_exiting() {
   case ${__sr_running-}:$-:${__sr_asked-}:${BASH_VERSION-} in
     1:*e*::) \__sr_prepare_restart "$1"; \return 1 ;;
     # bash exits from the very place of an error, so there is still a line to go back to.
-    1:*e*::*) \__sr_abandon "$1" ;;
+    # After an expansion error, bash 3.2 has the status of what came before.
+    1:*e*::*) \__sr_abandon "$(($1 == 0 ? 1 : $1))" ;;
   esac
   \set +eu
   case ${__sr_running-} in 1) \__sr_leave "$1" ;; esac
@@ -260,7 +267,7 @@ __sr_set_err_trap() {
 
 # Stands for `trap`. It keeps our EXIT and ERR traps beside the command's, and notes the others for a restart.
 __sr_trap() {
-  \command trap "$@" || \return
+  "$__sr_direct" trap "$@" || \return
   {
     case ${1-} in --) \shift ;; esac
     case $#:${1-} in 0: | *:-?*) \return 0 ;; 1:* | *:[0-9] | *:[0-9][0-9]) __sr_action=- ;; *) __sr_action=$1 && \shift ;; esac

@@ -24,7 +24,7 @@ __sr_pass_checkpoint() {
   __sr_number=$3 __sr_saved=''
   case $4${__sr_called-} in nothing) ;; *) __sr_saved=s && \__sr_save "$__sr_state" '' ".$3" ;; esac
   \shift 4
-  while \command test "$#" -gt 1; do
+  while "$__sr_direct" test "$#" -gt 1; do
     \__sr_is_function "$1" && __sr_called=f
     \shift
   done
@@ -37,7 +37,8 @@ __sr_pass_checkpoint() {
 
 # Or an alias. The first test spares a program the fork, and the second tells a builtin from a function.
 __sr_is_function() {
-  \command eval 'PATH=/dev/null \command -v -- "$1"' >/dev/null || \return
+  \command eval 'PATH=/dev/null \command -v -- "$1" || \set --' >/dev/null || \return
+  case $# in 0) \return 1 ;; esac
   case $(LC_ALL=C \command -V -- "$1") in "$1 is a"*function* | "$1 is a"*lias*) ;; *) \return 1 ;; esac
 }
 

@@ -3,12 +3,12 @@
 
 # Keeps sh from printing that a job has ended. It then forgets the job, so the status is kept for `wait`.
 __sr_drop_job_news() {
-  \unset -f command
-  \command jobs -p %% || \return 0
-  if \command test -n "${__sr_scratch-}" && \command test -O "${__sr_scratch%/*}" &&
+  \unset -f command builtin
+  "$__sr_direct" jobs -p %% || \return 0
+  if "$__sr_direct" test -n "${__sr_scratch-}" && "$__sr_direct" test -O "${__sr_scratch%/*}" &&
     \command printf '' >|"$__sr_scratch"; then
     \__sr_append "$__sr_scratch" 'command jobs -l'
-    while \command read -r __sr_line; do \__sr_keep_status; done <"$__sr_scratch"
+    while "$__sr_direct" read -r __sr_line; do \__sr_keep_status; done <"$__sr_scratch"
   else
     \command jobs
   fi
@@ -50,8 +50,8 @@ __sr_await_job() {
   # Not in bash, whose old versions fail on ${!-} under `set -u`.
   case ${__sr_bash-} in 1) \return 0 ;; esac
   for __sr_try in 1 2 3 4 5 6 7 8 9 10; do
-    \command test -r "/proc/${!-}/status" || \return 0
-    while \command read -r __sr_line && \command test "${__sr_line%%:*}" != SigIgn; do \:; done <"/proc/$!/status"
+    "$__sr_direct" test -r "/proc/${!-}/status" || \return 0
+    while "$__sr_direct" read -r __sr_line && "$__sr_direct" test "${__sr_line%%:*}" != SigIgn; do \:; done <"/proc/$!/status"
     case $__sr_line in *[4-7c-f]???) \command sleep "0.0$__sr_try" ;; *) \return 0 ;; esac
   done
 }

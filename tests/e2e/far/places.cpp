@@ -108,4 +108,19 @@ TEST_CASE("A far REPL takes Ctrl+C for itself, and a far password stays hidden")
   says(t.server.send("sesame", {{"waitFor", "no such line"}})["output"], {"6"});
 }
 
+TEST_CASE("A far bash that is too old for its dialect, as macOS's is, serves as sh") {
+  harness::Fixture t;
+  write_file(t.work / "old", "BASH_VERSION='3.2.57(1)-release'\n");
+  auto& server = t.start({"--no-rc"});
+  enter(server, GENERATE("bash --rcfile old", "ENV=old bash --posix"));
+  has(server.run("kept=yes; shopt -qo posix && (exit 3)", inside()), {{"shellType", "sh"}, {"exitCode", 3}});
+  has(server.run("set -e; false; kept=no", inside()), {{"status", "completed"}, {"exitCode", 1}});
+  CHECK(server.run(")", inside())["exitCode"] > 0);
+  for (const std::string endless : {"sleep 600", "while :; do :; done", "sleep 600"}) {
+    has(server.run(endless + "; kept=no", inside({{"timeoutSeconds", 0.3}})),
+        {{"status", "timed-out"}, {"output", ""}});
+    has(server.run("echo $kept", inside()), {{"output", "yes\n"}, {"notes", nullptr}});
+  }
+}
+
 }  // namespace far_shells
