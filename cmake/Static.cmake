@@ -26,8 +26,12 @@ endforeach()
 
 set(static_runtime -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 set(Boost_USE_STATIC_LIBS ON)
-set_property(TARGET PkgConfig::tsm PROPERTY INTERFACE_LINK_LIBRARIES ${tsm_archives})
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_LINK_LIBRARIES ${re2_archives})
+
+# libtsm's hash table is under the LGPL. As an object file, ours comes before every archive, so the linker never
+# takes libtsm's. If it did for the sake of another function, it would fail on those that both define.
+add_library(tsm-table OBJECT packaging/libtsm/table.cpp)
+set_property(TARGET PkgConfig::tsm PROPERTY INTERFACE_LINK_LIBRARIES $<TARGET_OBJECTS:tsm-table> tsm-table ${tsm_archives})
 
 # Distributions build fmt as a shared library only, but it works as headers alone.
 if(TARGET fmt::fmt-header-only)

@@ -47,8 +47,11 @@ target_include_directories(re2 PRIVATE ${re2})
 
 set(tsm ${LIBRARY_SOURCES}/libtsm)
 file(GLOB tsm_sources ${tsm}/src/tsm/*.c)
-add_library(tsm STATIC ${tsm_sources} ${tsm}/src/shared/shl-htable.c ${tsm}/external/wcwidth/wcwidth.c)
-target_include_directories(tsm PRIVATE ${tsm}/src/tsm ${tsm}/src/shared ${tsm}/external ${tsm}/external/wcwidth)
+add_library(tsm STATIC ${tsm_sources} ${tsm}/external/wcwidth/wcwidth.c)
+# libtsm's hash table is under the LGPL, and so is its header. Ours is found first.
+add_library(tsm-table STATIC packaging/libtsm/table.cpp)
+target_link_libraries(tsm PRIVATE tsm-table)
+target_include_directories(tsm PRIVATE packaging/libtsm ${tsm}/src/tsm ${tsm}/src/shared ${tsm}/external ${tsm}/external/wcwidth)
 target_compile_options(tsm PRIVATE -D_GNU_SOURCE -fno-strict-aliasing)
 
 foreach(library IN ITEMS re2 tsm)

@@ -8,3 +8,11 @@ add_suite(registry shell_registry/core shell_registry/dialects shell_registry/dr
           shell_registry/files shell_registry/host shell_registry/input shell_registry/secrets shell_registry/syntax
           LINK shell_registry)
 add_suite(server server server/render server/safety server/setup server/workspace LINK setup tools harness protocol_support)
+
+if(TARGET tsm-table)
+  add_suite(libtsm packaging LINK PkgConfig::tsm)
+  # Only libtsm's own table has the second of these functions.
+  add_test(NAME "libtsm: The server has none of its LGPL code" COMMAND ${CMAKE_NM} $<TARGET_FILE:shell-registry>)
+  set_tests_properties("libtsm: The server has none of its LGPL code" PROPERTIES
+                       PASS_REGULAR_EXPRESSION shl_htable_init FAIL_REGULAR_EXPRESSION shl_htable_visit)
+endif()
