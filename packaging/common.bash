@@ -3,7 +3,8 @@
 # shellcheck shell=bash disable=SC2034
 
 version=$(sed -n 's/^project(shell-registry VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
-all_targets=(linux-x86_64 linux-aarch64 macos-arm64 macos-x86_64)
+unix_targets=(linux-x86_64 linux-aarch64 macos-arm64 macos-x86_64)
+all_targets=("${unix_targets[@]}" windows-x86_64)
 declare -A zig_targets=(
   [linux-x86_64]=x86_64-linux-musl
   [linux-aarch64]=aarch64-linux-musl
@@ -16,15 +17,13 @@ output=$PWD/build/release
 work=$PWD/build-release
 toolchain=${SR_TOOLCHAIN:-$work/toolchain}
 mcpb=$PWD/packaging/node_modules/.bin/mcpb
+# Microsoft's own package, which holds its builds of conpty.dll and OpenConsole.exe. None of its code is run.
+node_pty=$PWD/packaging/node_modules/node-pty
+conpty=$node_pty/third_party/conpty/1.23.251008001/win10-x64
 
 fail() {
   echo "$1" >&2
   exit 1
-}
-
-install_mcpb() {
-  [[ packaging/node_modules/.package-lock.json -nt packaging/package-lock.json ]] ||
-    npm --prefix packaging ci --loglevel error
 }
 
 # Usage: use_private_apt FOLDER FIELD...

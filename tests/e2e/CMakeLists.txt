@@ -16,6 +16,8 @@ add_suite(tools tools setup LINK harness)
 target_compile_definitions(test-tools PRIVATE HELLO_FILE="${PROJECT_SOURCE_DIR}/guides/hello.jsonl"
                                               BUNDLE_MANIFEST="${PROJECT_SOURCE_DIR}/packaging/bundle/manifest.json")
 
+add_test(NAME launcher COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/release/check-launcher)
+
 add_layer(asciicast replay/asciicast.?pp)
 target_link_libraries(asciicast PUBLIC guide_format)
 add_executable(replay replay/replay.cpp)
