@@ -43,7 +43,11 @@ std::string_view ConsoleTty::read() {
   text_.clear();
   do painted_.write(screen_.read(), text_);
   while (screen_.waiting() > 0 && text_.size() < Pipe::capacity);
-  text_ += base::replace_all(streams_->read(written), "\n", "\r\n");
+  // As a console would, start each line at the margin.
+  for (const char byte : streams_->read(written)) {
+    if (std::exchange(last_written_, byte) != '\r' && byte == '\n') text_ += '\r';
+    text_ += byte;
+  }
   return text_;
 }
 

@@ -58,6 +58,7 @@ class ConsoleTty final : public Tty {
   std::unique_ptr<ConsoleKeeper> keeper_;
   PaintedText painted_;
   std::string text_;
+  char last_written_ = 0;
 };
 
 }  // namespace shell_registry
