@@ -1,6 +1,6 @@
-// Usage: node smoke-windows.mjs PROGRAM [ARGUMENT...]
+// Usage: node.exe smoke-windows.mjs PROGRAM [ARGUMENT...]
 // Has the Windows server that PROGRAM starts run a command. Then it kills PROGRAM as a client would, and requires
-// that the server ends. PROGRAM may be one of npm's .cmd files. Outside Windows, it is run under Wine.
+// that the server ends. PROGRAM may be one of npm's .cmd files.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -8,13 +8,12 @@ import { createInterface } from 'node:readline';
 
 const command = [...process.argv.slice(2), '--no-rc', '--startup-timeout=120', '--timeout=120'];
 if (command[0].endsWith('.cmd')) command.unshift('cmd.exe', '/d', '/c');
-if (process.platform !== 'win32') command.unshift('wine');
 const launcher = spawn(command[0], command.slice(1), { stdio: ['pipe', 'pipe', 'inherit'] });
 const lines = createInterface(launcher.stdout)[Symbol.asyncIterator]();
 setTimeout(() => {
   launcher.kill('SIGKILL');
   assert.fail('The server has not answered, or has outlived its launcher.');
-}, 240_000).unref();
+}, 180_000).unref();
 
 let id = 0;
 async function request(method, params) {
