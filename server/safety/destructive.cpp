@@ -122,6 +122,8 @@ HazardKind program_hazard(const ProgramRun& run) {
   const Arguments arguments = read_arguments(run.program, run.arguments);
   if (arguments.has("--help -help") || first_word(run.arguments) == "--version") return std::nullopt;
   if (const auto hazard = listed_hazard(run.program, arguments)) return hazard;
+  if (const auto hazard = run.is_windows_form ? listed_windows_hazard(run.program, arguments) : std::nullopt)
+    return hazard;
 
   // In these, it takes more than a pattern to tell.
   if (run.program == "git") return hazard_if(checks_out_paths(arguments), discards_changes);
@@ -138,12 +140,14 @@ bool is_destructive(const ProgramRun& run) {
   return program_hazard(run).has_value();
 }
 
-Hazard find_hazard(std::string_view script) {
+Hazard find_hazard(std::string_view script, base::System system) {
   Hazard found;
   const auto on_run = [&](const ProgramRun& run) {
     if (const auto kind = found ? std::nullopt : program_hazard(run)) {
       const std::string_view space = run.arguments.empty() ? "" : " ";
       found = {*kind, std::string(run.program).append(space) + base::join(run.arguments, " ")};
+      // The person should see the words that were written, and not their canonical form.
+      if (system == base::System::windows) found->command = base::join(run.written.words, " ");
     }
   };
   const auto on_output = [&](std::string_view path) {
@@ -151,7 +155,7 @@ Hazard find_hazard(std::string_view script) {
       found = {*kind, ">" + std::string(path)};
   };
   try {
-    visit_programs(script, {on_run, on_output});
+    visit_programs(script, {on_run, on_output}, system);
   } catch (const TooComplex&) {
     if (!found) found = {.kind = "too complex to judge"};
   }

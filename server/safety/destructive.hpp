@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/this_system.hpp"
+
 namespace server {
 
 struct ProgramRun;
@@ -18,7 +20,7 @@ using Hazard = std::optional<DestructivePart>;
 
 /// Judges a script by its commands' words, and returns the first that is destructive. This is advice and no
 /// boundary: it sees nothing that an alias, a file, another language or an earlier command's variable hides.
-Hazard find_hazard(std::string_view script);
+Hazard find_hazard(std::string_view script, base::System system = base::this_system);
 
 /// The same for text that is typed into a running program, which may be a shell or a database's client.
 Hazard find_typed_hazard(std::string_view text);

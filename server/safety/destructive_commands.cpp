@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -101,6 +102,24 @@ constexpr auto destructive_commands = std::to_array<DestructiveCommand>({
     {"make", "db-reset|db-drop|reset-db", resets_database, "--dry-run"},
 });
 
+/// Spelled as `canonical_windows_command` has them.
+constexpr auto destructive_windows_commands = std::to_array<DestructiveCommand>({
+    // Without a drive, `format` is likely a project's own script.
+    {"format", "*:|*:/|//?/volume*|$*", disk_tool},
+    {"diskpart format-volume clear-disk initialize-disk remove-partition", "", disk_tool, "--whatif"},
+    {"robocopy", "--mir|--purge", removes_by_force, "--l"},
+    {"clear-content", "", destroys_contents, "--whatif"},
+    {"cipher", "--w", destroys_contents},
+    {"icacls cacls", "--t --grant|--deny|--remove|--reset|--setowner|--g|--p",
+     "recursive change of permissions"},
+    {"takeown", "--r", "recursive change of permissions"},
+    {"stop-computer restart-computer", "", stops_machine, "--whatif"},
+    {"clear-recyclebin remove-localuser", "", deletes_data, "--whatif"},
+    {"reg sc vssadmin wbadmin", "delete", deletes_data},
+    {"bcdedit schtasks", "--delete", deletes_data},
+    {"wsl", "--unregister", deletes_data},
+});
+
 /// The pattern's words, once for each choice among its alternatives.
 std::vector<std::vector<std::string>> choices_of(std::string_view pattern) {
   std::vector<std::vector<std::string>> choices(1);
@@ -136,16 +155,25 @@ class ReadPatterns {
   std::vector<Arguments> read_;
 };
 
-}  // namespace
-
-HazardKind listed_hazard(std::string_view program, const Arguments& arguments) {
+HazardKind hazard_in(std::span<const DestructiveCommand> table, std::string_view program,
+                     const Arguments& arguments) {
   // Each row is read when it is first needed, so that a server holds only those of the programs in use.
   thread_local std::map<const DestructiveCommand*, ReadPatterns> patterns;
-  for (const DestructiveCommand& command : destructive_commands) {
+  for (const DestructiveCommand& command : table) {
     if (!among(program, command.programs) || arguments.has(command.unless)) continue;
     if (patterns.try_emplace(&command, command).first->second.match(arguments)) return command.kind;
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+HazardKind listed_hazard(std::string_view program, const Arguments& arguments) {
+  return hazard_in(destructive_commands, program, arguments);
+}
+
+HazardKind listed_windows_hazard(std::string_view program, const Arguments& arguments) {
+  return hazard_in(destructive_windows_commands, program, arguments);
 }
 
 }  // namespace server

@@ -58,6 +58,16 @@ bool is_plain_script(std::string_view script) {
   return RE2::FullMatch(script, plain) && !RE2::PartialMatch(script, exceptions);
 }
 
+bool is_plain_windows_script(std::string_view script) {
+  // Before one of these characters a backslash escapes nothing that matters, even in sh.
+  static const RE2 in_path(R"(\\([\w.]))");
+  static const RE2 without_quoted_operators(R"((?:[^'"]|'[^'"&|<>\n]*'|"[^"&|<>\n]*")*)");
+  std::string text(script);
+  RE2::GlobalReplace(&text, in_path, R"(/\1)");
+  return is_plain_script(text) && text.find_first_of("%!^\\") == std::string::npos &&
+         text.find("/dev/null") == std::string::npos && RE2::FullMatch(text, without_quoted_operators);
+}
+
 bool is_plain_word(std::string_view word) {
   // Patterns; PowerShell's lists, splatting and requoting; zsh's =program; fish's %self.
   return word.find_first_of("*?^,\"") == std::string_view::npos && word.find_first_of("@=") != 0 &&

@@ -8,6 +8,8 @@
 #include "base/ascii.hpp"
 #include "base/strings.hpp"
 #include "server/limits.hpp"
+#include "server/safety/windows_names.hpp"
+#include "server/safety/windows_wrappers.hpp"
 #include "server/safety/wrappers.hpp"
 #include "shell_registry/syntax/statements.hpp"
 
@@ -48,25 +50,35 @@ class ProgramFinder {
     bool on_listed_files = false;
     bool has_glob = false;
     const SimpleCommand* written = nullptr;
+    Syntax syntax = Syntax::posix;
   };
 
-  ProgramFinder(const ScriptVisitor& visitor, std::size_t script_bytes)
-      : visitor_(visitor), bytes_left_(spare_bytes + readings * script_bytes) {}
+  ProgramFinder(const ScriptVisitor& visitor, std::size_t script_bytes, base::System system)
+      : visitor_(visitor), system_(system), bytes_left_(spare_bytes + readings * script_bytes) {}
 
-  void script(std::string_view text, const Place& outer) {
+  void script(std::string_view text, const Place& outer, Syntax syntax = Syntax::posix) {
     spend(text.size());
     std::string printed;
-    for_each_command(text, outer.depth, [&](const SimpleCommand& simple, int depth) {
-      if (visitor_.on_output) std::ranges::for_each(simple.outputs, std::cref(visitor_.on_output));
-      if (simple.words.empty()) return;
-      const Place place{depth, simple.piped && simple.input.empty() ? printed : simple.input,
-                        outer.on_listed_files, simple.has_glob, outer.written ? outer.written : &simple};
-      command(simple.words, place);
-      command_with_values(simple.words, place);
-      note_variables(simple);
-      const bool prints_words = among(simple.words.front(), "echo printf");
-      printed = prints_words ? base::join(without_options(without_first(simple.words)), " ") : "";
-    });
+    for_each_command(
+        text, outer.depth,
+        [&](const SimpleCommand& simple, int depth) {
+          if (visitor_.on_output) std::ranges::for_each(simple.outputs, std::cref(visitor_.on_output));
+          if (simple.words.empty()) return;
+          const Place place{depth,
+                            simple.piped && simple.input.empty() ? printed : simple.input,
+                            outer.on_listed_files,
+                            simple.has_glob,
+                            outer.written ? outer.written : &simple,
+                            syntax};
+          command(simple.words, place);
+          command_with_values(simple.words, place);
+          note_variables(simple);
+          const bool prints_words =
+              among(simple.words.front(), "echo printf") ||
+              (on_windows() && among(base::lower_case(simple.words.front()), "echo write-output"));
+          printed = prints_words ? base::join(without_options(without_first(simple.words)), " ") : "";
+        },
+        syntax);
   }
 
  private:
@@ -82,12 +94,14 @@ class ProgramFinder {
     while (shell_registry::is_assignment(first_word(words)) || first_word(words) == "-")
       words = without_first(words);
     if (words.empty()) return;
-    if (is_script(words.front())) script(base::join(words, " "), place);
+    if (is_script(words.front())) script(base::join(words, " "), place, place.syntax);
 
     // PowerShell's commands, and files on macOS, are found in any letter case.
-    const std::string program = base::lower_case(program_name(words.front()));
+    const std::string program =
+        on_windows() ? windows_program_name(words.front()) : base::lower_case(program_name(words.front()));
     const Words arguments = without_first(words);
     visitor_.on_run({program, arguments, place.input, place.on_listed_files, place.has_glob, *place.written});
+    if (on_windows()) windows_command(program, words, place);
 
     const Wrapped wrapped = unwrap(program, arguments, place.input);
     place.on_listed_files |= wrapped.on_listed_files;
@@ -96,6 +110,20 @@ class ProgramFinder {
       command(without_package_version(program, inner), place);
     for (const Words inner : wrapped.scripts_in_words) script(base::join(inner, " "), place);
     for (const std::string& text : wrapped.scripts) script(text, place);
+  }
+
+  [[nodiscard]] bool on_windows() const { return system_ == base::System::windows; }
+
+  void windows_command(std::string_view program, Words words, const Place& place) {
+    const std::vector<std::string> canonical = canonical_windows_command(words);
+    // A cmdlet gets its files from a pipe, or one at a time as `$_`.
+    const bool on_listed_files = place.on_listed_files || place.written->piped || has_prefix(words, "$_");
+    visitor_.on_run({canonical.front(), without_first(canonical), place.input, on_listed_files,
+                     place.has_glob, *place.written, true});
+
+    const WindowsWrapped wrapped = unwrap_on_windows(program, without_first(words), place.input);
+    for (const Words inner : wrapped.commands) command(inner, place);
+    for (const auto& [syntax, text] : wrapped.scripts) script(text, place, syntax);
   }
 
   /// Notes `NAME=VALUE`, and takes a loop's variable for the glob that it goes through.
@@ -142,6 +170,7 @@ class ProgramFinder {
   }
 
   const ScriptVisitor& visitor_;
+  base::System system_;
   std::size_t bytes_left_;
   std::map<std::string, std::string, std::less<>> variables_;
 };
@@ -149,8 +178,9 @@ class ProgramFinder {
 
 }  // namespace
 
-void visit_programs(std::string_view script, const ScriptVisitor& visitor) {
-  ProgramFinder(visitor, script.size()).script(script, {});
+void visit_programs(std::string_view script, const ScriptVisitor& visitor, base::System system) {
+  for (const Syntax syntax : syntaxes_on(system))
+    ProgramFinder(visitor, script.size(), system).script(script, {}, syntax);
 }
 
 }  // namespace server

@@ -21,6 +21,8 @@ struct ProgramRun {
   bool has_glob = false;
   /// The command that runs it, as the script has it, with all of the wrappers.
   const SimpleCommand& written;
+  /// It is the `canonical_windows_command` of another run.
+  bool is_windows_form = false;
 };
 
 struct ScriptVisitor {
@@ -30,8 +32,10 @@ struct ScriptVisitor {
   std::function<void(std::string_view path)> on_output;
 };
 
-/// A command that has a variable which the script sets is visited twice: as written, and with the value.
-/// Throws TooComplex.
-void visit_programs(std::string_view script, const ScriptVisitor& visitor);
+/// A command that has a variable which the script sets is visited twice: as written, and with the value. On
+/// Windows so is each command in each syntax, and again as its `canonical_windows_command`. Throws
+/// TooComplex.
+void visit_programs(std::string_view script, const ScriptVisitor& visitor,
+                    base::System system = base::this_system);
 
 }  // namespace server

@@ -1,6 +1,8 @@
 #include "server/safety/rules.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <iterator>
 
 #include "base/ascii.hpp"
 #include "base/quoting.hpp"
@@ -12,6 +14,8 @@
 #include "server/safety/program_runs.hpp"
 #include "server/safety/simple_commands.hpp"
 #include "server/safety/usage.hpp"
+#include "server/safety/windows_names.hpp"
+#include "server/safety/windows_wrappers.hpp"
 #include "server/safety/wrappers.hpp"
 
 namespace server {
@@ -54,10 +58,8 @@ bool may_deny_once_expanded(const Rule& rule, const ProgramRun& run) {
 }
 
 bool leaves_folder(std::string_view path) {
-  while (!path.empty()) {
-    if (base::take_until(path, '/') == "..") return true;
-  }
-  return false;
+  const std::string with_slashes = base::replace_all(path, "\\", "/");
+  return std::ranges::count(split(with_slashes, '/'), "..") > 0;
 }
 
 bool surely_matches(std::string_view pattern, std::string_view word) {
@@ -71,28 +73,45 @@ bool spells_out(const Rule& rule, const SimpleCommand& command) {
   return rule.words == command.words && !command.piped;
 }
 
-bool permits(const Rule& rule, const SimpleCommand& command) {
+bool permits(const Rule& rule, const SimpleCommand& command, base::System system) {
   // Under any other rule, a glob is too uncertain: only the rule `rm *.log` allows `rm *.log`.
-  if (spells_out(rule, command) && find_hazard(rule.text)) return true;
+  if (spells_out(rule, command) && find_hazard(rule.text, system)) return true;
   if (std::ranges::mismatch(rule.words, command.words, surely_matches).in1 != rule.words.end()) return false;
-  const std::string program = base::lower_case(program_name(command.words.front()));
+  const bool on_windows = system == base::System::windows;
+  const std::string program = on_windows ? windows_program_name(command.words.front())
+                                         : base::lower_case(program_name(command.words.front()));
   const Words arguments = without_first(command.words);
-  if (!is_wrapper(program, arguments) && !may_assign_or_evaluate(program, arguments)) return true;
+  if (!is_wrapper(program, arguments) && !may_assign_or_evaluate(program, arguments) &&
+      !(on_windows && is_windows_wrapper(program)))
+    return true;
   // What it runs or sets is certain only if the rule spells all of it out.
   return spells_out(rule, command);
 }
 
+/// Throws std::bad_optional_access unless it is a rule in the POSIX syntax, by which options are checked.
+std::vector<Rule> readings_of(const std::string& text, base::System system) {
+  std::vector<Rule> rules;
+  for (const Syntax syntax : syntaxes_on(system)) {
+    const auto rule = Rule::parse(text, syntax);
+    if (rule || syntax == Syntax::posix) rules.push_back(rule.value());
+  }
+  return rules;
+}
+
 }  // namespace
 
-std::optional<Rule> Rule::parse(std::string_view text) {
-  Rule rule{.text = std::string(base::trim(text))};
+std::optional<Rule> Rule::parse(std::string_view text, Syntax syntax) {
+  Rule rule{.text = std::string(base::trim(text)), .syntax = syntax};
   bool single = true;
   try {
     int commands = 0;
-    for_each_command(rule.text, 0, [&](const SimpleCommand& command, int) {
-      single = ++commands == 1 && command.outputs.empty();
-      rule.words = command.words;
-    });
+    // Without its call operator, PowerShell would take a program in quotes for a string.
+    for_each_command((syntax == Syntax::powershell ? "& " : "") + rule.text, 0,
+                     [&](const SimpleCommand& command, int) {
+                       single = ++commands == 1 && command.outputs.empty();
+                       rule.words = command.words;
+                     },
+                     syntax);
   } catch (const TooComplex&) {
     return std::nullopt;
   }
@@ -101,9 +120,19 @@ std::optional<Rule> Rule::parse(std::string_view text) {
   return usable ? std::optional(std::move(rule)) : std::nullopt;
 }
 
-Rules::Rules(const std::vector<std::string>& allow, const std::vector<std::string>& deny) {
-  for (const std::string& text : allow) allow_.push_back(Rule::parse(text).value());
-  for (const std::string& text : deny) deny_.push_back(Rule::parse(text).value());
+Rules::Rules(const std::vector<std::string>& allow, const std::vector<std::string>& deny, base::System system)
+    : system_(system) {
+  for (const std::string& text : allow)
+    std::ranges::move(readings_of(text, system), std::back_inserter(allow_));
+  for (const std::string& text : deny) {
+    for (Rule& rule : readings_of(text, system)) {
+      if (system == base::System::windows) {
+        deny_.push_back({rule.text, canonical_windows_command(rule.words), rule.syntax});
+        rule.words.front() = windows_program_name(rule.words.front());
+      }
+      deny_.push_back(std::move(rule));
+    }
+  }
 }
 
 std::optional<std::string> Rules::refusal(std::string_view script) const {
@@ -117,7 +146,7 @@ std::optional<std::string> Rules::refusal(std::string_view script) const {
     }
   };
   try {
-    visit_programs(script, {.on_run = check});
+    visit_programs(script, {.on_run = check}, system_);
   } catch (const TooComplex&) {
     if (broken == nullptr)
       return "Nothing ran: this is too long or too deeply nested to check against the user's --deny rules.";
@@ -134,10 +163,14 @@ std::optional<std::string> Rules::refusal(std::string_view script) const {
 }
 
 bool Rules::allows(std::string_view script) const {
-  if (allow_.empty() || !is_plain_script(script)) return false;
+  if (allow_.empty()) return false;
+  if (!(system_ == base::System::windows ? is_plain_windows_script(script) : is_plain_script(script)))
+    return false;
   bool allowed = true;
-  const auto check_command = [&](const SimpleCommand& command, int) {
-    const auto fits = [&](const Rule& rule) { return permits(rule, command); };
+  const auto check_command = [&](Syntax syntax, const SimpleCommand& command, int) {
+    const auto fits = [&](const Rule& rule) {
+      return rule.syntax == syntax && permits(rule, command, system_);
+    };
     allowed = allowed && (command.words.empty() || std::ranges::any_of(allow_, fits));
   };
   const auto check_run = [&](const ProgramRun& run) {
@@ -149,8 +182,9 @@ bool Rules::allows(std::string_view script) const {
               (!is_destructive(run) || std::ranges::any_of(allow_, is_whole));
   };
   try {
-    for_each_command(script, 0, check_command);
-    visit_programs(script, {.on_run = check_run});
+    for (const Syntax syntax : syntaxes_on(system_))
+      for_each_command(script, 0, std::bind_front(check_command, syntax), syntax);
+    visit_programs(script, {.on_run = check_run}, system_);
   } catch (const TooComplex&) {
     return false;
   }

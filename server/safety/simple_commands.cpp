@@ -1,18 +1,19 @@
 #include "server/safety/simple_commands.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/ascii.hpp"
 #include "base/strings.hpp"
 #include "server/limits.hpp"
+#include "server/safety/cmd_reader.hpp"
+#include "server/safety/powershell_reader.hpp"
 #include "server/safety/words.hpp"
 #include "shell_registry/syntax/lexer.hpp"
 
 namespace server {
 namespace {
-
-using CommandVisitor = std::function<void(const SimpleCommand&, int)>;
 
 /// `case WORD`, but not `echo case WORD`.
 bool starts_case(Words words) {
@@ -195,7 +196,14 @@ class ListReader final : shell_registry::Lexer {
 
 }  // namespace
 
-void for_each_command(std::string_view script, int depth, const CommandVisitor& visit) {
+std::span<const Syntax> syntaxes_on(base::System system) {
+  static constexpr std::array all{Syntax::powershell, Syntax::cmd, Syntax::posix};
+  return std::span(all).last(system == base::System::windows ? all.size() : 1);
+}
+
+void for_each_command(std::string_view script, int depth, const CommandVisitor& visit, Syntax syntax) {
+  if (syntax == Syntax::powershell) return for_each_powershell_command(script, depth, visit);
+  if (syntax == Syntax::cmd) return for_each_cmd_command(script, depth, visit);
   ListReader(script, depth, visit).read_list();
 }
 

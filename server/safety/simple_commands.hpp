@@ -1,9 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/this_system.hpp"
 
 namespace server {
 
@@ -24,9 +27,18 @@ struct SimpleCommand {
 /// The script is past `limits::command_nesting` or `limits::command_words`.
 struct TooComplex {};
 
-/// Visits the commands of a POSIX-like script, those in substitutions included, each with its depth of
-/// nesting. It reads words, not grammar, so any text is accepted. Throws TooComplex.
-void for_each_command(std::string_view script, int depth,
-                      const std::function<void(const SimpleCommand&, int depth)>& visit);
+using CommandVisitor = std::function<void(const SimpleCommand&, int depth)>;
+
+/// `posix` stands for fish too, and for PowerShell on systems other than Windows.
+enum class Syntax { posix, powershell, cmd };
+
+/// The ways in which a script may be read there. It is not known which shell will get it, and on Windows that
+/// may also be one in WSL or behind ssh.
+std::span<const Syntax> syntaxes_on(base::System system);
+
+/// Visits the commands of a script, those in substitutions included, each with its depth of nesting. It reads
+/// words, not grammar, so any text is accepted. Throws TooComplex.
+void for_each_command(std::string_view script, int depth, const CommandVisitor& visit,
+                      Syntax syntax = Syntax::posix);
 
 }  // namespace server
