@@ -16,6 +16,7 @@ using Environment = std::map<std::string, std::string, std::less<>>;
 Environment environment();
 /// The value of one of its variables, unless that is unset or empty.
 std::string variable_or(const char* name, const std::string& fallback);
+void unset_variable(const std::string& name);
 
 /// Whether this system takes them for one variable.
 bool is_same_variable(std::string_view one, std::string_view other);

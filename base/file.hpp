@@ -15,7 +15,8 @@ namespace base {
 /// unless it says otherwise.
 class File {
  public:
-  enum class Access { read, write };
+  /// `create` writes a new private file, and fails with `std::errc::file_exists` if the name is taken.
+  enum class Access { read, write, create };
 
   /// Makes an empty private file, with random letters between `prefix` and `suffix`, and returns its path.
   static std::string create(const std::filesystem::path& folder, const std::string& prefix,
@@ -34,6 +35,8 @@ class File {
   /// Returns how many bytes there were.
   std::size_t read(std::uint64_t offset, char* into, std::size_t length) const noexcept;
   void write(std::uint64_t offset, std::string_view bytes) const;
+  /// As far as it can.
+  void truncate(std::uint64_t length) const noexcept;
 
  private:
   /// Owns a descriptor, or on Windows a handle. Both systems say -1 for none.

@@ -6,10 +6,12 @@
 #include <string>
 #include <vector>
 
+#include "base/this_system.hpp"
+
 namespace base {
 
 /// What stands between the folders of PATH.
-inline constexpr char path_list_separator = std::filesystem::path::preferred_separator == '/' ? ':' : ';';
+inline constexpr char path_list_separator = on_windows ? ';' : ':';
 
 /// The executable files of that name in the absolute folders of `path`, in their order. Null means the usual
 /// folders. On Windows a name that has none of PATHEXT's endings is tried with each, so a result may be a

@@ -17,6 +17,7 @@ endif()
 if(WIN32)
   # Windows 10 1903 is the first that honours the manifest's code page.
   add_compile_definitions(_WIN32_WINNT=0x0a00 NTDDI_VERSION=0x0a000007 WIN32_LEAN_AND_MEAN NOMINMAX NOGDI)
+  include_directories(packaging/windows/include)
 endif()
 
 if(SHELL_REGISTRY_SANITIZE)

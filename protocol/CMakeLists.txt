@@ -1,2 +1,5 @@
-add_layer(protocol . core stdio)
+add_layer(protocol . core stdio stdio/${SHELL_REGISTRY_FAMILY})
 target_link_libraries(protocol PUBLIC base nlohmann_json::nlohmann_json PRIVATE Boost::headers Threads::Threads)
+if(WIN32)
+  target_link_libraries(protocol PRIVATE ntdll)
+endif()

@@ -12,14 +12,16 @@ class io_context;  // NOLINT(readability-identifier-naming)
 
 namespace mcp {
 
-/// A client's stdin and stdout. They stay the caller's, and must outlive the transport.
+/// A client's stdin and stdout, on Windows as descriptors of the C runtime. They stay the caller's, and must
+/// outlive the transport.
 struct StdioStreams {
   int input = 0;
   int output = 1;
   /// They lead to a relay such as sshd, which reads replies that the client may never get. A reply then
   /// counts as received only once the client has sent something after it.
   bool relayed = false;
-  /// If not negative, a journal file. With that, another process can take over if this one is killed.
+  /// If not negative, a journal file. With that, another process can take over if this one is killed. Not on
+  /// Windows.
   int journal = -1;
   /// The error for the requests that an earlier process has left open in the journal.
   std::string why_unanswered;

@@ -3,16 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <spdlog/details/null_mutex.h>
 #include <spdlog/sinks/base_sink.h>
 
-#include "base/posix/descriptor.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
-#include "protocol/stdio/stream.hpp"
+#include "server/log_stream.hpp"
 #include "server/render/statuses.hpp"
 
 namespace server {
@@ -22,7 +18,7 @@ constexpr std::size_t max_log_message_bytes = 2000;
 
 class DroppingSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
  public:
-  explicit DroppingSink(base::Descriptor file) : file_(std::move(file)), stream_(file_.get()) {}
+  explicit DroppingSink(std::shared_ptr<const mcp::Stream> stream) : stream_(std::move(stream)) {}
 
  private:
   void sink_it_(const spdlog::details::log_msg& message) override {
@@ -33,26 +29,18 @@ class DroppingSink final : public spdlog::sinks::base_sink<spdlog::details::null
     formatter_->format({message.time, {}, message.logger_name, message.level, text}, formatted);
     std::string line = dropped_ > 0 ? "(" + base::counted(dropped_, "line") + " of the log dropped)\n" : "";
     line.append(formatted.data(), formatted.size());
-    dropped_ = stream_.write_some(line) == line.size() ? 0 : dropped_ + 1;
+    dropped_ = stream_->write_some(line) == line.size() ? 0 : dropped_ + 1;
   }
   void flush_() override {}
 
-  base::Descriptor file_;
-  mcp::Stream stream_;
+  std::shared_ptr<const mcp::Stream> stream_;
   std::uint64_t dropped_ = 0;
 };
-
-base::Descriptor open_log(const std::optional<std::filesystem::path>& file) {
-  const int descriptor =
-      file ? open(file->c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, 0600)
-           : fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
-  return {descriptor, "Cannot log to " + file.value_or("stderr").string()};
-}
 
 }  // namespace
 
 Log::Log(LogLevel least, const std::optional<std::filesystem::path>& file)
-    : logger("shell-registry", std::make_shared<DroppingSink>(open_log(file))) {
+    : logger("shell-registry", std::make_shared<DroppingSink>(open_log_stream(file))) {
   // Up to `error`, the levels are spdlog's own. Nothing is logged above that.
   set_level(static_cast<spdlog::level::level_enum>(least));
   set_pattern("%Y-%m-%d %T.%e %n[%P] %l: %v");

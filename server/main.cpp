@@ -16,6 +16,7 @@ int server::run(const KeepShell& /*request*/) {
 }
 
 int main(int argc, char** argv) try {
+  if (const auto status = shell_registry::run_helper(argc, argv)) return *status;
   server::setup::unset_variables_that_gemini_made_up();
   return std::visit([](const auto& request) { return server::run(request); },
                     server::parse_command_line(argc, argv));

@@ -9,12 +9,12 @@
 namespace server {
 
 WatchedShells::WatchedShells(boost::asio::io_context& io, const Options& options, Log& server_log)
-    : log(server_log), attach_server(io, log), registry(io, options.registry) {}
+    : log(server_log), attach_point(attach::make_attach_point(io, log)), registry(io, options.registry) {}
 
-void WatchedShells::watch(const Options& options, attach::AttachServer::WorkspaceOf workspace_of) {
+void WatchedShells::watch(const Options& options, attach::AttachPoint::WorkspaceOf workspace_of) {
   if (log.should_log(spdlog::level::info)) registry.watch(log);
   if (options.record) registry.watch(*(recorder = make_recorder(options, log)));
-  attach_server.serve(registry, std::move(workspace_of));
+  if (attach_point) attach_point->serve(registry, std::move(workspace_of));
 }
 
 ClientService::ClientService(boost::asio::io_context& io, shell_registry::Registry& registry,

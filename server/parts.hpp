@@ -9,7 +9,7 @@
 #include <boost/asio/io_context.hpp>
 
 #include "protocol/service.hpp"
-#include "server/attach/attach_server.hpp"
+#include "server/attach/attach_point.hpp"
 #include "server/dialog/dialogs.hpp"
 #include "server/log.hpp"
 #include "server/options/options.hpp"
@@ -30,11 +30,12 @@ struct WatchedShells {
   /// Throws if the sandbox can't be had.
   WatchedShells(boost::asio::io_context& io, const Options& options, Log& server_log);
   /// Call this before a shell is opened. Throws if --record can't be used.
-  void watch(const Options& options, attach::AttachServer::WorkspaceOf workspace_of);
+  void watch(const Options& options, attach::AttachPoint::WorkspaceOf workspace_of);
 
   Log& log;
   std::unique_ptr<shell_registry::Observer> recorder;
-  attach::AttachServer attach_server;
+  /// May be null.
+  std::unique_ptr<attach::AttachPoint> attach_point;
   shell_registry::Registry registry;
 };
 

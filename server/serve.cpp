@@ -1,20 +1,14 @@
-#include <csignal>
 #include <cstdio>
-#include <stdexcept>
 #include <string>
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/signal_set.hpp>
 
 #include "base/environment.hpp"
-#include "base/posix/open_descriptors.hpp"
-#include "base/posix/signals.hpp"
+#include "base/this_system.hpp"
 #include "protocol/stdio_transport.hpp"
 #include "server/commands.hpp"
 #include "server/log.hpp"
+#include "server/own_process.hpp"
 #include "server/parts.hpp"
 #include "server/session/front.hpp"
 #include "server/tools/redaction.hpp"
@@ -22,23 +16,13 @@
 namespace server {
 namespace {
 
-void prepare_process() {
-  // Were one of these closed, the next file to be opened would be taken for it.
-  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(standard, F_GETFD) >= 0) continue;
-    if (standard == STDOUT_FILENO) throw std::runtime_error("stdout is closed");
-    open("/dev/null", O_RDWR);
-  }
-  base::survive_failed_writes();
-  base::raise_descriptor_limit();
-}
-
 void explain_to_person() {
-  if (!isatty(STDIN_FILENO)) return;
-  std::fputs(
+  if (!is_stdin_a_terminal()) return;
+  std::fprintf(
+      stderr,
       "shell-registry is an MCP server, and is waiting for JSON-RPC on stdin. Add it to an MCP client's\n"
-      "configuration, or see --help. Ctrl-D ends it.\n",
-      stderr);
+      "configuration, or see --help. %s ends it.\n",
+      base::on_windows ? "Ctrl-C" : "Ctrl-D");
 }
 
 void serve_own_shells(const Options& options) {
@@ -48,8 +32,7 @@ void serve_own_shells(const Options& options) {
     log.info("stopping: {}", reason);
     io.stop();
   };
-  boost::asio::signal_set signals(io, SIGTERM, SIGINT, SIGHUP);
-  signals.async_wait([&](boost::system::error_code, int number) { stop(fmt::format("signal {}", number)); });
+  const auto listening = on_stop_request(io, stop);
 
   WatchedShells shells(io, options, log);
   const ClientService client(io, shells.registry, options, log, base::environment());

@@ -18,8 +18,8 @@ add_layer(shell shell USES delivery far files input secrets)
 add_layer(core core USES shell)
 
 if(WIN32)
-  target_include_directories(host INTERFACE ${PROJECT_SOURCE_DIR}/packaging/windows/include)
   # Windows has no sandbox, and so no use for the proxy. The headers say what is refused.
+  add_layer(network network/host_rules.hpp network/target.hpp)
   add_layer(shell_registry registry.?pp host/local host/windows sandbox/*.hpp
             USES core PRIVATE Boost::headers Threads::Threads bcrypt ntdll)
   return()

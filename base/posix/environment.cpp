@@ -25,6 +25,10 @@ std::string variable_or(const char* name, const std::string& fallback) {
   return value != nullptr && *value != '\0' ? value : fallback;
 }
 
+void unset_variable(const std::string& name) {
+  ::unsetenv(name.c_str());
+}
+
 bool is_same_variable(std::string_view one, std::string_view other) {
   return one == other;
 }

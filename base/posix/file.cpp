@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <tuple>
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -16,6 +17,11 @@ namespace {
 
 [[noreturn]] void throw_file_error(int code = errno) {
   throw std::system_error(code, std::generic_category());
+}
+
+int flags_for(File::Access access) {
+  if (access == File::Access::create) return O_WRONLY | O_CREAT | O_EXCL;
+  return access == File::Access::read ? O_RDONLY : O_WRONLY;
 }
 
 }  // namespace
@@ -46,8 +52,7 @@ File::Opened::~Opened() {
 }
 
 File::File(const std::string& path, Access access, std::uint64_t expected_length)
-    : opened_(::open(path.c_str(),
-                     (access == Access::read ? O_RDONLY : O_WRONLY) | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)) {
+    : opened_(::open(path.c_str(), flags_for(access) | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600)) {
   if (opened_.number < 0) throw_file_error();
   if (length() != expected_length) throw_file_error(ESTALE);
 }
@@ -75,6 +80,10 @@ void File::write(std::uint64_t offset, std::string_view bytes) const {
     bytes.remove_prefix(written);
     offset += written;
   }
+}
+
+void File::truncate(std::uint64_t length) const noexcept {
+  std::ignore = ::ftruncate(static_cast<int>(opened_.number), static_cast<off_t>(length));
 }
 
 }  // namespace base

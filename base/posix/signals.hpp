@@ -30,10 +30,4 @@ inline std::thread start_thread(std::function<void()> work) {
   return std::thread(std::move(work));
 }
 
-/// Keeps a failed write from ending this process, so that it can be handled where it happens.
-inline void survive_failed_writes() {
-  // Unlike SIG_IGN, a handler is not inherited by the shells.
-  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, [](int) {});
-}
-
 }  // namespace base

@@ -5,9 +5,12 @@
 
 #include <windows.h>
 // After windows.h, whose types it uses.
+#include <cstdlib>
+
 #include <userenv.h>
 
 #include "base/ascii.hpp"
+#include "base/windows/process.hpp"
 #include "base/windows/wide.hpp"
 
 namespace base {
@@ -15,16 +18,7 @@ namespace base {
 Environment environment() {
   const std::unique_ptr<wchar_t, decltype(&::FreeEnvironmentStringsW)> block(::GetEnvironmentStringsW(),
                                                                              ::FreeEnvironmentStringsW);
-  Environment variables;
-  for (const wchar_t* next = block.get(); next != nullptr && *next != L'\0';) {
-    const std::wstring_view entry = next;
-    next += entry.size() + 1;
-    const auto equals = entry.find(L'=');
-    if (equals == 0 || equals == std::wstring_view::npos) continue;
-    const std::string name = narrow(entry.substr(0, equals));
-    variables.emplace(is_same_variable(name, "PATH") ? "PATH" : name, narrow(entry.substr(equals + 1)));
-  }
-  return variables;
+  return variables_in_block(block.get());
 }
 
 std::string variable_or(const char* name, const std::string& fallback) {
@@ -32,6 +26,12 @@ std::string variable_or(const char* name, const std::string& fallback) {
   std::wstring value(::GetEnvironmentVariableW(wide_name.c_str(), nullptr, 0), L'\0');
   value.resize(::GetEnvironmentVariableW(wide_name.c_str(), value.data(), value.size()));
   return value.empty() ? fallback : narrow(value);
+}
+
+void unset_variable(const std::string& name) {
+  // The C runtime does not list a variable that is empty, and the system does.
+  ::_wputenv_s(wide(name).c_str(), L"");
+  ::SetEnvironmentVariableW(wide(name).c_str(), nullptr);
 }
 
 bool is_same_variable(std::string_view one, std::string_view other) {

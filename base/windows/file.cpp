@@ -20,15 +20,20 @@ HANDLE open_unfollowed(const std::string& path, DWORD access) {
                        FILE_FLAG_OPEN_REPARSE_POINT, nullptr);
 }
 
+HANDLE open_for(const std::string& path, File::Access access) {
+  if (access != File::Access::create)
+    return open_unfollowed(path, access == File::Access::read ? GENERIC_READ : GENERIC_WRITE);
+  return ::CreateFileW(wide(path).c_str(), GENERIC_WRITE | FILE_READ_ATTRIBUTES, share_all, own_only(),
+                       CREATE_NEW, FILE_FLAG_OPEN_REPARSE_POINT, nullptr);
+}
+
 }  // namespace
 
 std::string File::create(const std::filesystem::path& folder, const std::string& prefix,
                          std::string_view suffix) {
-  const std::filesystem::path path = folder / (prefix + random_digits(10, 36)).append(suffix);
-  if (!Handle(::CreateFileW(path.c_str(), GENERIC_WRITE, share_all, own_only(), CREATE_NEW,
-                            FILE_ATTRIBUTE_NORMAL, nullptr)))
-    throw_file_error();
-  return path.string();
+  std::string path = (folder / (prefix + random_digits(12)).append(suffix)).string();
+  const File created(path, Access::create, 0);
+  return path;
 }
 
 std::optional<std::uint64_t> File::length_of(const std::string& path) noexcept {
@@ -51,8 +56,7 @@ File::Opened::~Opened() {
 }
 
 File::File(const std::string& path, Access access, std::uint64_t expected_length)
-    : opened_(std::bit_cast<std::intptr_t>(
-          open_unfollowed(path, access == Access::read ? GENERIC_READ : GENERIC_WRITE))) {
+    : opened_(std::bit_cast<std::intptr_t>(open_for(path, access))) {
   if (opened_.number == -1) throw_file_error();
   if (length() != expected_length) throw std::system_error(ERROR_FILE_INVALID, std::system_category());
 }
@@ -69,6 +73,10 @@ std::size_t File::read(std::uint64_t offset, char* into, std::size_t length) con
 
 void File::write(std::uint64_t offset, std::string_view bytes) const {
   if (!write_at(std::bit_cast<HANDLE>(opened_.number), offset, bytes)) throw_file_error();
+}
+
+void File::truncate(std::uint64_t length) const noexcept {
+  set_length(std::bit_cast<HANDLE>(opened_.number), length);
 }
 
 }  // namespace base

@@ -16,4 +16,7 @@ int own_process_id() {
   return static_cast<int>(::GetCurrentProcessId());
 }
 
+// Windows has no SIGPIPE.
+void survive_failed_writes() {}
+
 }  // namespace base

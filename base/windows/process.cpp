@@ -53,6 +53,19 @@ std::wstring environment_block(const Environment& variables) {
   return block;
 }
 
+Environment variables_in_block(const wchar_t* block) {
+  Environment variables;
+  for (const wchar_t* next = block; next != nullptr && *next != L'\0';) {
+    const std::wstring_view entry = next;
+    next += entry.size() + 1;
+    const auto equals = entry.find(L'=');
+    if (equals == 0 || equals == std::wstring_view::npos) continue;
+    const std::string name = narrow(entry.substr(0, equals));
+    variables.emplace(is_same_variable(name, "PATH") ? "PATH" : name, narrow(entry.substr(equals + 1)));
+  }
+  return variables;
+}
+
 Process start_process(const ProcessStart& start) {
   // Copies, because the list takes only handles that are inheritable, and none twice.
   std::array<HANDLE, 3> streams = start.streams;

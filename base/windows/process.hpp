@@ -18,6 +18,8 @@ std::string command_line(std::span<const std::string> words);
 
 /// For CreateProcessW: sorted ignoring case. Of names that differ only in case, the last in the map wins.
 std::wstring environment_block(const Environment& variables);
+/// The reverse, with the names as `environment` has them.
+Environment variables_in_block(const wchar_t* block);
 
 struct ProcessStart {
   /// No search is made, and no ending is added.

@@ -1,20 +1,20 @@
 #include <array>
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <string>
 #include <utility>
 
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include "base/posix/stream_watch.hpp"
 #include "protocol/core/connection.hpp"
 #include "protocol/core/limits.hpp"
 #include "protocol/stdio/journal_file.hpp"
 #include "protocol/stdio/outbox.hpp"
 #include "protocol/stdio/stream.hpp"
+#include "protocol/stdio/stream_events.hpp"
 #include "protocol/stdio_transport.hpp"
 
 namespace mcp {
@@ -33,7 +33,6 @@ constexpr const char* line_ender =
 
 }  // namespace
 
-// Asio sets O_NONBLOCK on whatever it waits for. So it waits for a StreamWatch instead of stdin and stdout.
 class StdioTransport::Impl final : public Link {
  public:
   Impl(asio::io_context& io, const Service& service, std::function<void(Ending)> on_end,
@@ -44,11 +43,9 @@ class StdioTransport::Impl final : public Link {
         input_(streams.input),
         output_(streams.output),
         outbox_(output_, journal_.get(), streams.relayed),
-        watch_(input_.descriptor(), output_.descriptor()),
-        events_(io, watch_.notifier()),
+        events_(io, input_, output_, std::bind_front(&Impl::on_event, this)),
         connection_(service, *this) {
     if (journal_) take_over(streams.why_unanswered);
-    wait();
     schedule_turn();
   }
 
@@ -85,13 +82,6 @@ class StdioTransport::Impl final : public Link {
   }
 
  private:
-  /// Asio waits for it, but does not close it.
-  struct BorrowedDescriptor : asio::posix::stream_descriptor {
-    BorrowedDescriptor(asio::io_context& io, int descriptor)
-        : asio::posix::stream_descriptor(io, descriptor) {}
-    ~BorrowedDescriptor() { release(); }
-  };
-
   void take_over(const std::string& why_unanswered) {
     // Revision 2026-07-28 has no handshake, and forbids that notification. It has no other that a server may
     // send unasked, so the line gets only its newline.
@@ -100,17 +90,11 @@ class StdioTransport::Impl final : public Link {
     unread_ = inherited_input_ = journal_->input();
   }
 
-  [[nodiscard]] bool all_sent() const { return outbox_.unsent_lines() == 0; }
+  [[nodiscard]] bool all_sent() const { return outbox_.unsent_lines() == 0 && output_.is_flushed(); }
 
-  void wait() {
-    events_.async_wait(asio::posix::descriptor_base::wait_read,
-                       [this, alive = std::weak_ptr(alive_)](boost::system::error_code error) {
-                         if (error || alive.expired()) return;
-                         watch_.clear();
-                         turn();
-                         watch_.rearm();
-                         if (on_end_) wait();
-                       });
+  bool on_event() {
+    turn();
+    return on_end_ != nullptr;
   }
 
   void schedule_turn() {
@@ -133,10 +117,10 @@ class StdioTransport::Impl final : public Link {
 
     if (const bool wanted = !all_sent(); wanted != watching_output_) {
       watching_output_ = wanted;
-      watch_.watch_output(wanted);
+      events_.watch_output(wanted);
     }
     if (wants_input() != watching_input_) {
-      if (watch_.watch_input(!watching_input_)) {
+      if (events_.watch_input(!watching_input_)) {
         watching_input_ = !watching_input_;
       } else {
         schedule_turn();
@@ -209,8 +193,7 @@ class StdioTransport::Impl final : public Link {
   Alarm last_look_;
   bool watching_output_ = false;
 
-  base::StreamWatch watch_;
-  BorrowedDescriptor events_;
+  StreamEvents events_;
 
   Connection connection_;
 };

@@ -175,4 +175,8 @@ void AttachServer::on_closed(std::string_view shell_id) {
   }
 }
 
+std::unique_ptr<AttachPoint> make_attach_point(boost::asio::io_context& io, Log& log) {
+  return std::make_unique<AttachServer>(io, log);
+}
+
 }  // namespace server::attach

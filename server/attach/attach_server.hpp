@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "server/attach/attach_point.hpp"
 #include "server/ipc/gate.hpp"
 #include "server/log.hpp"
 #include "shell_registry/registry.hpp"
@@ -13,15 +14,12 @@ namespace server::attach {
 
 /// The server's side of `list` and `attach`. It listens from the first shell on, and never waits for a
 /// viewer: one that falls behind misses output, and gets the screen afresh once it has caught up.
-class AttachServer final : public shell_registry::Observer {
+class AttachServer final : public AttachPoint, public shell_registry::Observer {
  public:
-  using WorkspaceOf = std::function<std::vector<std::filesystem::path>(std::string_view shell_id)>;
-
   AttachServer(boost::asio::io_context& io, Log& log);
 
-  void serve(shell_registry::Registry& registry, WorkspaceOf workspace_of);
-  /// Says that this process is a session. It then listens at once, so that it is listed even without shells.
-  void serve_session(std::string name, std::function<std::ptrdiff_t()> count_clients);
+  void serve(shell_registry::Registry& registry, WorkspaceOf workspace_of) override;
+  void serve_session(std::string name, std::function<std::ptrdiff_t()> count_clients) override;
 
   void on_opened(const shell_registry::ShellInfo& shell) override;
   void on_command(std::string_view shell_id, std::string_view command) override;

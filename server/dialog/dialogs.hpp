@@ -40,6 +40,8 @@ class Dialogs {
   /// program's arguments.
   Dialogs(boost::asio::io_context& io, shell_registry::Registry& registry,
           const std::optional<std::string>& askpass, const base::Environment& environment, Redact redact);
+  Dialogs(const Dialogs&) = delete;
+  ~Dialogs();
 
   [[nodiscard]] bool available() const { return program_.has_value(); }
   [[nodiscard]] bool is_open(std::string_view shell_id) const;
@@ -47,14 +49,7 @@ class Dialogs {
   void ask(shell_registry::Prompt prompt, Waiter waiter);
 
  private:
-  struct Open {
-    Open(shell_registry::Prompt shown, const dialog::Launch& launch, const base::Environment& environment);
-
-    shell_registry::Prompt prompt;
-    dialog::Process process;
-    shell_registry::Time expires = shell_registry::Clock::now() + max_time;
-    std::vector<Waiter> waiters;
-  };
+  struct Open;
 
   [[nodiscard]] bool could_be_replaced_from(const shell_registry::Prompt& prompt) const;
   void look();

@@ -3,12 +3,25 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/environment.hpp"
-#include "server/dialog/process.hpp"
 #include "shell_registry/person.hpp"
 
 namespace server::dialog {
+
+struct Launch {
+  /// The program's path, and its arguments.
+  std::vector<std::string> words;
+  /// For its stdin. It must fit in a pipe.
+  std::string input;
+};
+
+struct Exit {
+  /// Nothing if it printed too much, or its wrapper was killed.
+  std::optional<int> status;
+  std::string output;
+};
 
 /// What the person did in a dialog.
 struct Response {

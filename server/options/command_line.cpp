@@ -6,8 +6,10 @@
 #include <CLI/CLI.hpp>
 
 #include "base/environment.hpp"
+#include "base/programs.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "base/this_system.hpp"
 #include "server/options/table.hpp"
 
 namespace server {
@@ -35,6 +37,8 @@ class SettingsReader {
             ->default_str(option.by_default)
             ->take_last();
       }
+      // It is left out of --help, but still read, so that it is refused by name.
+      if (!option.is_available()) app.get_option(name)->group("");
     }
   }
 
@@ -45,6 +49,7 @@ class SettingsReader {
     for (const Option& option : table_) {
       if (flags_[option.name]) settings.emplace(option.name, "");
       for (const std::string& value : values_of(option)) {
+        option.check_availability();
         option.check_existence(value);
         settings.emplace(option.name, value);
       }
@@ -58,7 +63,11 @@ class SettingsReader {
   /// Otherwise a mistyped SHELL_REGISTRY_SANBOX would leave the shells unconfined, with no word of it.
   void refuse_unknown_variables() const {
     for (const auto& [name, value] : base::environment()) {
-      if (name.starts_with(variable_prefix) && std::ranges::count(table_, name, &Option::variable) == 0)
+      const auto has_it = [&given = name](const Option& option) {
+        return base::is_same_variable(given, option.variable());
+      };
+      if (base::is_same_variable(std::string_view(name).substr(0, variable_prefix.size()), variable_prefix) &&
+          std::ranges::none_of(table_, has_it))
         throw std::invalid_argument("The variable " + base::visible(name) + " stands for no option");
     }
   }
@@ -125,20 +134,27 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   if (argc == 2 && std::string_view(argv[1]) == KeepShell::command) return KeepShell{};
   CLI::App app("An MCP server on stdio that gives an AI agent persistent shells.", "shell-registry");
   app.set_version_flag("--version", "shell-registry " SHELL_REGISTRY_VERSION);
-  app.footer(
-      "Each option is also a variable, such as SHELL_REGISTRY_MAX_SHELLS. Separate folders in one with ':'.");
+  app.footer(std::string("Each option is also a variable, such as SHELL_REGISTRY_MAX_SHELLS. Separate "
+                         "folders in one with '") +
+             base::path_list_separator + "'.");
+  // On Windows, CLI11 would take a value such as /tmp for an option.
+  app.allow_windows_style_options(false);
 
   SettingsReader reader(app);
 
   Attach attach;
   app.require_subcommand(0, 1);
-  const auto* listing = app.add_subcommand("list", "Show the shells of all your running servers");
+  auto* listing = app.add_subcommand("list", "Show the shells of all your running servers");
   auto* attaching = app.add_subcommand("attach", "Watch a shell and type into its command; Ctrl-] detaches");
-  attaching->add_option("SHELL", attach.shell, "An id, a name, or the first column of `list`")->required();
+  attaching->add_option("SHELL", attach.shell, "An id, a name, or the first column of `list`")
+      ->required(!base::on_windows);
   attaching->add_flag("--read-only", attach.read_only, "Pass no keys on");
   Stop stop;
   auto* stopping = app.add_subcommand("stop", "End a session and all its shells");
-  stopping->add_option("NAME", stop.session, "As it was given to --session")->required();
+  stopping->add_option("NAME", stop.session, "As it was given to --session")->required(!base::on_windows);
+  if (base::on_windows) {
+    for (auto* refused : {listing, attaching, stopping}) refused->group("");
+  }
   Setup setup;
   const auto* setting_up = declare_setup(app, setup);
   const auto* examining =

@@ -16,7 +16,7 @@ std::string resolved_path(const std::filesystem::path& path) {
   std::error_code failure;
   auto resolved = weakly_canonical(path, failure);
   if (failure) resolved = path.lexically_normal();
-  return resolved.has_filename() ? resolved : resolved.parent_path();
+  return (resolved.has_filename() ? resolved : resolved.parent_path()).string();
 }
 
 using Texts = std::set<std::string>;

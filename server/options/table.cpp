@@ -10,6 +10,7 @@
 #include "base/programs.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "base/this_system.hpp"
 #include "protocol/arguments.hpp"
 #include "server/limits.hpp"
 #include "server/safety/rules.hpp"
@@ -21,6 +22,11 @@ namespace {
 using std::filesystem::path;
 
 constexpr const char* an_existing_folder = "an existing directory";
+
+/// Those of the sandboxes, of sessions and of the password dialog.
+constexpr std::string_view options_without_windows =
+    "sandbox allow-write allow-socket isolate deny-read allow-host publish host-port allow-network session "
+    "linger askpass";
 
 Option flag(const char* name, Scope scope, std::string help, bool& target) {
   const auto store = [&target](const Option& /*self*/, const std::string& /*value*/) {
@@ -90,13 +96,14 @@ std::optional<std::string> read_program(const std::string& value) {
 
 /// It is looked up here, since a session's process has another directory and PATH than its client.
 std::optional<std::string> read_askpass(const std::string& value) {
-  return base::find_program(base::expand_home(value));
+  const auto program = base::find_program(base::expand_home(value));
+  return program ? std::optional(program->string()) : std::nullopt;
 }
 
 /// Links stay unresolved, for the sandbox to judge.
 std::optional<std::string> read_path(const std::string& value) {
   if (value.empty()) return std::nullopt;
-  return std::filesystem::absolute(base::expand_home(value));
+  return std::filesystem::absolute(base::expand_home(value)).string();
 }
 
 template <class Target>
@@ -106,7 +113,7 @@ Option place(Option option, Target& target, const char* expected, decltype(read_
 }
 
 Option existing_folders(const char* name, Scope scope, const char* help, std::vector<path>& target) {
-  Option option = place({name, scope, "DIR", help, ':'}, target, an_existing_folder);
+  Option option = place({name, scope, "DIR", help, base::path_list_separator}, target, an_existing_folder);
   option.must_exist = true;
   return option;
 }
@@ -130,7 +137,11 @@ std::optional<std::string> read_pattern(const std::string& value) {
 
 std::optional<std::string> read_host_rule(const std::string& value) {
   const std::string rule = base::lower_case(base::trim(value));
-  return shell_registry::network::HostRules().add(rule) ? std::optional(rule) : std::nullopt;
+  // Windows refuses the option, and has none of the proxy's code.
+  if constexpr (!base::on_windows) {
+    if (shell_registry::network::HostRules().add(rule)) return rule;
+  }
+  return std::nullopt;
 }
 
 Option ports(const char* name, const char* help, std::vector<std::uint16_t>& target) {
@@ -184,9 +195,11 @@ std::vector<Option> option_table(Options& options) {
       existing_folders("workspace", client,
                        "A workspace folder; by default the client's roots, else the current directory",
                        options.workspace),
-      text({"shell", client, "NAME|PATH",
-            "The shell to run; by default $SHELL if it is bash or zsh, else bash, else sh"},
-           config.shell, "a program", read_program),
+      text(
+          {"shell", client, "NAME|PATH",
+           base::on_windows ? "The shell to run; by default pwsh, else powershell"
+                            : "The shell to run; by default $SHELL if it is bash or zsh, else bash, else sh"},
+          config.shell, "a program", read_program),
       text({"via", must_match, "COMMAND", "Open every shell where this command leads, as `ssh host` does"},
            config.via, "a command", read_command),
       flag("no-rc", client, "Start shells without their profile and rc files", config.no_rc),
@@ -273,6 +286,7 @@ Options make_options(const Settings& settings) {
   for (const auto& [name, value] : settings) {
     const auto option = std::ranges::find(table, name, &Option::name);
     if (option == table.end()) throw std::invalid_argument("It does not know the option --" + name + ".");
+    option->check_availability();
     options.settings.emplace(name, option->store(*option, value));
   }
   if (settings.contains("allow-host") && !std::exchange(options.confinement.isolate, true))
@@ -295,6 +309,15 @@ std::string Option::variable() const {
   std::string spelt(variable_prefix);
   for (const char letter : name) spelt += letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
   return spelt;
+}
+
+bool Option::is_available() const {
+  return !base::on_windows || !base::among(name, options_without_windows);
+}
+
+void Option::check_availability() const {
+  if (!is_available())
+    throw std::invalid_argument(fmt::format("--{} (or {}) is not available on Windows", name, variable()));
 }
 
 void Option::check_existence(const std::string& value) const {

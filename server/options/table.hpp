@@ -23,7 +23,10 @@ inline constexpr std::string_view variable_prefix = "SHELL_REGISTRY_";
 struct Option {
   /// Its environment variable.
   [[nodiscard]] std::string variable() const;
-  /// These two throw std::invalid_argument.
+  /// Whether this system can do what it asks for.
+  [[nodiscard]] bool is_available() const;
+  /// These three throw std::invalid_argument.
+  void check_availability() const;
   void check_existence(const std::string& value) const;
   [[noreturn]] void reject(const std::string& value, const std::string& expected) const;
 

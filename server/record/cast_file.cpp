@@ -1,17 +1,12 @@
 #include "server/record/cast_file.hpp"
 
-#include <array>
-#include <cerrno>
 #include <ctime>
 #include <system_error>
-#include <tuple>
 
-#include <fcntl.h>
-#include <unistd.h>
-
+#include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
 
-#include "base/posix/descriptor.hpp"
+#include "base/own_process.hpp"
 #include "base/utf8.hpp"
 
 namespace server {
@@ -38,23 +33,21 @@ std::string_view whole_characters(std::string_view escaped, std::size_t room) {
   }
 }
 
-std::string sortable_time(std::time_t time) {
-  std::tm utc{};
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%Y%m%dT%H%M%SZ", gmtime_r(&time, &utc))};
-}
-
 }  // namespace
 
 CastFile::CastFile(const std::filesystem::path& folder, const shell_registry::ShellInfo& shell) {
   const std::time_t now = std::time(nullptr);
-  const std::string stem = sortable_time(now) + '-' + std::to_string(getpid()) + '-' + shell.id;
+  const std::string stem =
+      fmt::format("{:%Y%m%dT%H%M%SZ}-{}-{}", fmt::gmtime(now), base::own_process_id(), shell.id);
   // Servers in other PID namespaces can come up with the same name.
   for (int attempt = 1; !file_; ++attempt) {
-    path_ = folder / (stem + (attempt == 1 ? "" : '.' + std::to_string(attempt)) + ".cast");
-    const int opened = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (opened < 0 && errno == EEXIST) continue;
-    file_ = base::Descriptor(opened, "making " + path_.string());
+    path_ = (folder / (stem + (attempt == 1 ? "" : '.' + std::to_string(attempt)) + ".cast")).string();
+    try {
+      file_.emplace(path_, base::File::Access::create, 0);
+    } catch (const std::system_error& failure) {
+      if (failure.code() != std::errc::file_exists)
+        throw std::system_error(failure.code(), "making " + path_);
+    }
   }
   const nlohmann::ordered_json header{{"version", 2},
                                       {"width", shell.size.cols},
@@ -65,7 +58,7 @@ CastFile::CastFile(const std::filesystem::path& folder, const shell_registry::Sh
   try {
     append(one_line(header) + '\n');
   } catch (const std::system_error&) {
-    unlink(path_.c_str());
+    base::File::remove(path_);
     throw;
   }
 }
@@ -90,18 +83,13 @@ void CastFile::add(Stream stream, std::string_view text) {
 }
 
 void CastFile::append(std::string_view lines) {
-  auto end = size_;
-  while (!lines.empty()) {
-    const ssize_t written = pwrite(file_.get(), lines.data(), lines.size(), end);
-    if (written < 0) {
-      const int cause = errno;
-      std::ignore = ftruncate(file_.get(), size_);
-      throw std::system_error(cause, std::generic_category(), "writing " + path_.string());
-    }
-    end += written;
-    lines.remove_prefix(written);
+  try {
+    file_->write(size_, lines);
+  } catch (const std::system_error& failure) {
+    file_->truncate(size_);
+    throw std::system_error(failure.code(), "writing " + path_);
   }
-  size_ = end;
+  size_ += lines.size();
 }
 
 }  // namespace server

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
+#include <string>
 #include <string_view>
 
-#include "base/posix/descriptor.hpp"
+#include "base/file.hpp"
 #include "shell_registry/results.hpp"
 
 namespace server {
@@ -23,9 +25,9 @@ class CastFile {
  private:
   void append(std::string_view lines);
 
-  std::filesystem::path path_;
-  base::Descriptor file_;
-  std::int64_t size_ = 0;
+  std::string path_;
+  std::optional<base::File> file_;
+  std::uint64_t size_ = 0;
   shell_registry::Time began_ = shell_registry::Clock::now();
 };
 

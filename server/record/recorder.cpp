@@ -1,16 +1,13 @@
 #include "server/record/recorder.hpp"
 
 #include <cstdint>
-#include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <string>
 #include <system_error>
 #include <utility>
 
-#include <unistd.h>
-
-#include "base/posix/descriptor.hpp"
+#include "base/file.hpp"
 #include "server/log.hpp"
 #include "server/record/recording.hpp"
 #include "shell_registry/observer.hpp"
@@ -23,10 +20,11 @@ class Recorder final : public shell_registry::Observer {
   Recorder(std::filesystem::path folder, std::uint64_t max_output, Log& log)
       : folder_(std::move(folder)), max_output_(max_output), log_(log) {
     make_folder();
-    std::string trial = folder_ / ".trial-XXXXXX";
-    const base::Descriptor file(mkstemp(trial.data()));
-    base::checked(file.get(), "--record can't write in " + folder_.string());
-    unlink(trial.c_str());
+    try {
+      base::File::remove(base::File::create(folder_, ".trial-", ""));
+    } catch (const std::system_error& failure) {
+      throw std::system_error(failure.code(), "--record can't write in " + folder_.string());
+    }
   }
 
   void on_opened(const shell_registry::ShellInfo& shell) override {

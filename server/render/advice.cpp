@@ -1,11 +1,10 @@
 #include "server/render/advice.hpp"
 
-#include <unistd.h>
-
 #include <spdlog/fmt/fmt.h>
 
 #include "base/own_process.hpp"
 #include "base/quoting.hpp"
+#include "base/this_system.hpp"
 
 namespace server {
 
@@ -13,10 +12,11 @@ using shell_registry::CommandResult;
 
 std::string attach_command(const std::string& shell_id) {
   return fmt::format("{} attach {}:{}", base::shell_word(base::own_executable().value_or("shell-registry")),
-                     getpid(), shell_id);
+                     base::own_process_id(), shell_id);
 }
 
 std::string password_advice(const std::string& shell_id, bool has_dialog) {
+  if (base::on_windows) return std::string("This prompt hides what is typed. ") + password_advice_on_windows;
   return "This prompt hides what is typed. To keep it from you, " +
          (has_dialog ? "call send_input_to_shell with askUser: the user then answers in a dialog."
                      : "the user can type it after running: " + attach_command(shell_id));

@@ -14,7 +14,10 @@ namespace server {
 Notes advice_for(const shell_registry::CommandResult& result, bool has_dialog);
 /// How to have a hidden prompt answered without seeing the answer.
 std::string password_advice(const std::string& shell_id, bool has_dialog);
-/// What a person runs in a terminal to see that shell.
+inline constexpr const char* password_advice_on_windows =
+    "On Windows the user can't type into this shell unseen. Don't ask for a password in the chat: stop the "
+    "command, and ask the user to run it in their own terminal.";
+/// What a person runs in a terminal to see that shell. Not for Windows.
 std::string attach_command(const std::string& shell_id);
 
 /// How to get the rest, if the output was cut.

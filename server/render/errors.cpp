@@ -60,7 +60,7 @@ std::string words_for(const error::BadDirectory& e) {
 }
 
 std::string words_for(const error::UnsafeFolder& e) {
-  const std::string other = e.other;
+  const std::string other = e.other.string();
   return as_sentence(
       "The sandbox can't allow writing in " + e.folder.string() + ": " +
       pick(e.cause,

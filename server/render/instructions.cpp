@@ -18,6 +18,8 @@ std::string short_list(const Items& items) {
   for (const auto& item : items) {
     if constexpr (std::is_integral_v<typename Items::value_type>) {
       texts.push_back(std::to_string(item));
+    } else if constexpr (std::is_same_v<typename Items::value_type, std::filesystem::path>) {
+      texts.push_back(item.string());
     } else {
       texts.emplace_back(item);
     }

@@ -6,9 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include <fnmatch.h>
-
 #include "base/ascii.hpp"
+#include "base/glob.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/sandbox/policy.hpp"
 
@@ -65,8 +64,7 @@ class OutputLine {
     const std::string wanted = base::lower_case(pattern);
     for (std::size_t start = 0, end = 0; end < text_.size(); start = end + 1) {
       end = std::min(text_.find_first_of("/ \t'\"`:", start), text_.size());
-      if (end > start && ::fnmatch(wanted.c_str(), text_.substr(start, end - start).c_str(), 0) == 0)
-        return true;
+      if (end > start && base::matches_glob(wanted, text_.substr(start, end - start))) return true;
     }
     return false;
   }
@@ -103,7 +101,7 @@ bool may_be_client_sandbox(const OutputLine& line) {
 bool names_denied_path(const OutputLine& line, const shell_registry::Isolation& isolation) {
   return std::ranges::any_of(isolation.unreadable, [&](const std::filesystem::path& path) {
     const std::string name =
-        (path.has_filename() && path.filename() != "**" ? path : path.parent_path()).filename();
+        (path.has_filename() && path.filename() != "**" ? path : path.parent_path()).filename().string();
     return line.names(name) || line.names_like(name);
   });
 }

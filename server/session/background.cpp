@@ -89,7 +89,7 @@ Background::Background(BackgroundSetup& setup)
       succession_(setup.claim.number_file(), setup.claim.last_session_died) {
   shell_registry::Registry& registry = shells_.registry;
   shells_.watch(options_, [&registry](std::string_view shell_id) { return registry.workspace_of(shell_id); });
-  shells_.attach_server.serve_session(name_, [this] { return count_clients(); });
+  shells_.attach_point->serve_session(name_, [this] { return count_clients(); });
   registry.watch(*this);
   registry.remove_at_exit(setup.claim.socket_file);
   gate_.listener().start(std::move(setup.claim.listener));

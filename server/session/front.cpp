@@ -14,6 +14,7 @@
 
 #include "base/posix/descriptor.hpp"
 #include "protocol/stdio/journal_file.hpp"
+#include "protocol/stdio/posix/new_journal.hpp"
 #include "protocol/stdio/stream.hpp"
 #include "server/options/options.hpp"
 #include "server/session/files.hpp"

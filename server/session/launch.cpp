@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "base/environment.hpp"
+#include "base/own_process.hpp"
 #include "base/posix/open_descriptors.hpp"
 #include "base/posix/signals.hpp"
 #include "base/posix/system.hpp"

@@ -4,6 +4,7 @@
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "base/this_system.hpp"
 #include "server/options/table.hpp"
 
 namespace server::setup {
@@ -78,6 +79,8 @@ std::string variable_of_option(const std::string& name) {
 std::string as_typed(const Words& words) {
   Words typed(words.size());
   std::ranges::transform(words, typed.begin(), base::shell_word);
+  // PowerShell reads the same quotes, but doubles one that stands inside them.
+  if (base::on_windows) return base::replace_all(base::join(typed, " "), R"('\'')", "''");
   return base::join(typed, " ");
 }
 

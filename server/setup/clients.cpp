@@ -2,28 +2,13 @@
 
 #include "base/environment.hpp"
 #include "base/programs.hpp"
+#include "server/setup/user_folders.hpp"
 #include "server/setup/variables.hpp"
 
 namespace server::setup {
 namespace {
 
 using std::filesystem::path;
-
-path folder_from_variable(const char* variable, const path& fallback) {
-  return std::filesystem::absolute(base::variable_or(variable, fallback));
-}
-
-path user_home() {
-  return std::filesystem::absolute(base::home_folder());
-}
-
-path desktop_settings_folder() {
-#ifdef __APPLE__
-  return user_home() / "Library/Application Support";
-#else
-  return folder_from_variable("XDG_CONFIG_HOME", user_home() / ".config");
-#endif
-}
 
 bool is_set(const char* variable) {
   return !base::variable_or(variable, "").empty();
@@ -49,7 +34,7 @@ bool has_run_here(const path& settings) {
 }
 
 Place json_place(path file, Shape shape) {
-  return {std::move(file), std::make_shared<JsonFormat>(std::move(shape))};
+  return {file.make_preferred(), std::make_shared<JsonFormat>(std::move(shape))};
 }
 
 Words followed_by_args(Words words, const Entry& entry) {
@@ -57,9 +42,9 @@ Words followed_by_args(Words words, const Entry& entry) {
   return words;
 }
 
-KnownClient claude_code_client() {
-  const auto folder = folder_from_variable("CLAUDE_CONFIG_DIR", user_home() / ".claude");
-  const auto file = folder_from_variable("CLAUDE_CONFIG_DIR", user_home()) / ".claude.json";
+KnownClient claude_code_client(const UserFolders& user) {
+  const auto folder = user.named_by("CLAUDE_CONFIG_DIR", user.home / ".claude");
+  const auto file = user.named_by("CLAUDE_CONFIG_DIR", user.home) / ".claude.json";
   // It keeps the default --max-wait. A call that may wait longer than that becomes a task, which wakes the
   // model when it ends.
   return {.name = "claude-code",
@@ -76,11 +61,11 @@ KnownClient claude_code_client() {
           .replacement = replacement_in_claude_code(folder)};
 }
 
-KnownClient claude_desktop_client() {
-  const auto folder = desktop_settings_folder() / "Claude";
+KnownClient claude_desktop_client(const UserFolders& user) {
+  const auto folder = user.claude_desktop();
   KnownClient client{.name = "claude-desktop",
                      .program = "claude-desktop",
-                     .places = {json_place(folder / "claude_desktop_config.json", {"mcpServers"})},
+                     .places = {json_place(folder / claude_desktop_file, {"mcpServers"})},
                      .folder = folder,
                      .passes_few_variables = true};
   if (has_run_here(folder) || base::find_program(client.program)) return client;
@@ -112,20 +97,17 @@ Words withheld_by_codex(const Value& settings) {
   return names;
 }
 
-std::optional<std::string> obstacle_in_codex(const Value& settings, [[maybe_unused]] bool isolates) {
+std::optional<std::string> obstacle_in_codex(const Value& settings, bool isolates) {
   if (value_at(settings, {"sandbox_mode"}) == "danger-full-access") return std::nullopt;
-#ifdef __linux__
-  if (!isolates) return std::nullopt;
-  const std::string cause = "with --isolate";
-#else
-  const std::string cause = "on this system";
-#endif
+  constexpr bool on_linux = base::this_system == base::System::gnu_linux;
+  if (on_linux && !isolates) return std::nullopt;
+  const std::string cause = on_linux ? "with --isolate" : "on this system";
   return "the server can't enter Codex's sandbox " + cause +
          ", and so refuses commands unless sandbox_mode is \"danger-full-access\"";
 }
 
-KnownClient codex_client() {
-  const auto folder = folder_from_variable("CODEX_HOME", user_home() / ".codex");
+KnownClient codex_client(const UserFolders& user) {
+  const auto folder = user.named_by("CODEX_HOME", user.home / ".codex");
   const Place place{folder / "config.toml", std::make_shared<TomlFormat>(Shape{"mcp_servers"})};
   return {.name = "codex",
           .program = "codex",
@@ -145,11 +127,11 @@ KnownClient codex_client() {
           .replacement = replacement_in_codex(place)};
 }
 
-KnownClient cursor_client() {
+KnownClient cursor_client(const UserFolders& user) {
   return {.name = "cursor",
           .program = "cursor",
-          .places = {json_place(user_home() / ".cursor/mcp.json", {"mcpServers", "stdio"})},
-          .folder = user_home() / ".cursor",
+          .places = {json_place(user.home / ".cursor/mcp.json", {"mcpServers", "stdio"})},
+          .folder = user.home / ".cursor",
           .variable_starts = {"${"}};
 }
 
@@ -163,8 +145,8 @@ Words withheld_by_gemini(const Value& settings) {
   return names;
 }
 
-KnownClient gemini_client() {
-  const auto folder = folder_from_variable("GEMINI_CLI_HOME", user_home()) / ".gemini";
+KnownClient gemini_client(const UserFolders& user) {
+  const auto folder = user.named_by("GEMINI_CLI_HOME", user.home) / ".gemini";
   return {.name = "gemini",
           .program = "gemini",
           .places = {json_place(folder / "settings.json", {"mcpServers"})},
@@ -182,8 +164,8 @@ KnownClient gemini_client() {
           .replacement = replacement_in_gemini(folder)};
 }
 
-KnownClient opencode_client() {
-  const auto folder = folder_from_variable("XDG_CONFIG_HOME", user_home() / ".config") / "opencode";
+KnownClient opencode_client(const UserFolders& user) {
+  const auto folder = user.xdg_config() / "opencode";
   // OpenCode merges these, and an earlier one here wins.
   std::vector<path> files{folder / "opencode.jsonc", folder / "opencode.json", folder / "config.json"};
   std::erase_if(files, [](const path& file) { return !is_there(file); });
@@ -199,10 +181,10 @@ KnownClient opencode_client() {
   return client;
 }
 
-KnownClient vscode_client() {
-  const auto folder = desktop_settings_folder() / "Code";
-  const auto server = user_home() / ".vscode-server";
-  const auto copilot = folder_from_variable("COPILOT_HOME", user_home() / ".copilot");
+KnownClient vscode_client(const UserFolders& user) {
+  const auto folder = user.desktop_settings() / "Code";
+  const auto server = user.home / ".vscode-server";
+  const auto copilot = user.named_by("COPILOT_HOME", user.home / ".copilot");
   Place portable = json_place(copilot / "mcp-config.json", {"mcpServers", "stdio"});
   Place profile = json_place(folder / "User/mcp.json", {"servers", "stdio"});
   Place remote = json_place(server / "data/User/mcp.json", {"servers", "stdio"});
@@ -229,8 +211,9 @@ KnownClient vscode_client() {
 }  // namespace
 
 std::vector<KnownClient> known_clients() {
-  return {claude_code_client(), claude_desktop_client(), codex_client(), cursor_client(),
-          gemini_client(),      opencode_client(),       vscode_client()};
+  const UserFolders user;
+  return {claude_code_client(user), claude_desktop_client(user), codex_client(user), cursor_client(user),
+          gemini_client(user),      opencode_client(user),       vscode_client(user)};
 }
 
 }  // namespace server::setup

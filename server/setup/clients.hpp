@@ -29,7 +29,7 @@ struct KnownClient {
   Words remove{};
   /// Those commands write the values of variables into the file, in place of their names.
   bool writes_variables_out = false;
-  /// It passes a server only HOME, LOGNAME, PATH, SHELL, TERM and USER, and can't forward any other by name.
+  /// It passes a server only a few variables, such as HOME and PATH, and can't forward any other by name.
   bool passes_few_variables = false;
   Needs needs{};
   /// Null if `setup` can't take the place of a shell of the client's.

@@ -2,13 +2,8 @@
 
 #include <stdexcept>
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "base/file.hpp"
-#include "base/posix/descriptor.hpp"
 #include "base/text_file.hpp"
+#include "server/setup/replace_file.hpp"
 
 namespace server::setup {
 namespace {
@@ -23,31 +18,6 @@ std::filesystem::path behind_links(std::filesystem::path file) {
   return file;
 }
 
-void replace_config(const std::filesystem::path& file, const std::string& text) {
-  const std::string doing = "writing it";
-  const auto target = behind_links(file);
-  struct stat old{};
-  const bool existed = ::stat(target.c_str(), &old) == 0;
-  // A rename would replace a file that its owner has made read-only.
-  if (existed) base::checked(::access(target.c_str(), W_OK), doing);
-  create_directories(target.parent_path());
-
-  const auto draft = base::File::create(target.parent_path(), ".shell-registry-", "");
-  try {
-    base::File(draft, base::File::Access::write, 0).write(0, text);
-    const base::Descriptor written(::open(draft.c_str(), O_WRONLY | O_NOFOLLOW | O_CLOEXEC), doing);
-    if (existed) {
-      base::checked(::fchown(written.get(), old.st_uid, old.st_gid), "keeping its owner");
-      base::checked(::fchmod(written.get(), old.st_mode & 07777), "keeping its mode");
-    }
-    base::checked(::fsync(written.get()), doing);
-    std::filesystem::rename(draft, target);
-  } catch (const std::runtime_error&) {
-    base::File::remove(draft);
-    throw;
-  }
-}
-
 }  // namespace
 
 std::string read_config(const std::filesystem::path& file) {
@@ -57,7 +27,7 @@ std::string read_config(const std::filesystem::path& file) {
 }
 
 void write_config(const std::filesystem::path& file, const std::string& text) {
-  about_file(file, [&] { replace_config(file, text); });
+  about_file(file, [&] { replace_file(behind_links(file), text); });
 }
 
 Value read_settings(const std::filesystem::path& file, const Keys& keys) {

@@ -4,17 +4,14 @@
 #include <stdexcept>
 #include <utility>
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "base/posix/descriptor.hpp"
-#include "base/posix/signals.hpp"
+#include "base/own_process.hpp"
 #include "base/private_files.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "base/this_system.hpp"
 #include "server/commands.hpp"
 #include "server/setup/diagnosis.hpp"
+#include "server/setup/job_probe.hpp"
 #include "server/setup/trial.hpp"
 
 namespace server::setup {
@@ -67,7 +64,7 @@ bool has_printed(const shell_registry::CommandResult& result, std::string_view t
 }
 
 std::string try_command(Trial& trial) {
-  const auto result = trial.run("echo $((6 * 7)); exit 3");
+  const auto result = trial.run(trial.commands().prints_42_and_fails_with_3);
   require_that(has_printed(result, "42") && result.exit_code == 3,
                "A command that prints 42 and exits with 3 gave " + base::in_quotes(result.output.text) +
                    " and " + (result.exit_code ? std::to_string(*result.exit_code) : "no exit code"));
@@ -77,31 +74,23 @@ std::string try_command(Trial& trial) {
 std::string try_timeout(Trial& trial) {
   shell_registry::ExecuteRequest briefly;
   briefly.timeout = std::chrono::milliseconds(300);
-  require_that(trial.run("sleep 30", briefly).status == CommandStatus::timed_out,
+  require_that(trial.run(trial.commands().takes_30_seconds, briefly).status == CommandStatus::timed_out,
                "A slow command did not time out");
-  require_that(trial.run("exit 0").exit_code == 0, "After a timeout, the shell did not run the next command");
+  require_that(trial.run(trial.commands().succeeds).exit_code == 0,
+               "After a timeout, the shell did not run the next command");
   return "A slow command was stopped, and the shell ran the next one.";
 }
 
 std::string try_prompt(Trial& trial) {
-  const auto asked = trial.run(R"(printf "Name: "; read name; echo "hello $name")");
+  const auto asked = trial.run(trial.commands().asks_for_name);
   require_that(asked.status == CommandStatus::waiting_for_input, "A program's question was not noticed");
   require_that(has_printed(trial.answer("doctor"), "hello doctor"), "A program did not get its answer");
   return "A program's question was noticed and answered.";
 }
 
 std::string try_cleanup(Trial& trial, const TrialFolder& folder) {
-  // A job holds a FIFO open for as long as it lives. Its process id would also be found while it is a zombie.
-  const auto path = folder.path / "job";
-  base::checked(::mkfifo(path.c_str(), S_IRUSR | S_IWUSR), "Making " + path.string());
-  const base::Descriptor fifo(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC),
-                              "Opening " + path.string());
-  const auto job_lives = [&] {
-    char byte = 0;
-    return ::read(fifo.get(), &byte, 1) < 0;
-  };
-  // Its stderr stays on the terminal, or it would look like a job of nohup's, which may outlive the shell.
-  trial.run(R"(trap "" HUP; exec >"$SHELL_DOCTOR/job"; sleep 30 &)");
+  const auto job_lives = make_job_probe(folder.path / "job");
+  trial.run(trial.commands().starts_job);
   require_that(job_lives(), "A background job did not start");
   trial.close();
   require_that(!job_lives(), "A background job outlived its shell");
@@ -116,7 +105,8 @@ std::string try_sandbox(shell_registry::Config config, bool isolated) {
   config.sandbox.emplace();
   if (isolated) config.sandbox->isolation.emplace().unreadable = {secret};
   Trial trial(std::move(config), folder);
-  const auto result = trial.run(R"(cd "$SHELL_DOCTOR"; touch work/inside outside; cat work/secret)");
+  const auto result =
+      trial.run(through_sh(R"(cd "$SHELL_DOCTOR"; touch work/inside outside; cat work/secret)"));
   require_that(exists(folder.path / "work/inside"),
                "A command could not write in the workspace: " + base::in_quotes(result.output.text));
   require_that(!exists(folder.path / "outside"), "A command could write outside the workspace");
@@ -155,11 +145,16 @@ void check_shells(Checklist& list, shell_registry::Config config) {
   list.check("timeout", Need::required, suspect_rc, [&] { return try_timeout(*trial); });
   list.check("prompt", Need::optional, "Have the agent read the screen when a command seems stuck.",
              [&] { return try_prompt(*trial); });
-  // A far shell can't reach the FIFO.
+  // A far shell can't reach the job's file.
   if (!config.via)
     list.check("cleanup", Need::required, suspect_rc, [&] { return try_cleanup(*trial, folder); });
   trial.reset();
 
+  if (base::on_windows) {
+    return list.complain(
+        "sandbox", Need::optional,
+        "--sandbox and --isolate are not available on Windows, so commands have all of your rights.");
+  }
   const bool isolation_asked = sandbox && sandbox->isolation;
   list.check("sandbox", sandbox && !isolation_asked ? Need::required : Need::optional,
              "Until that is mended, leave out --sandbox.", [&] { return try_sandbox(config, false); });

@@ -59,7 +59,8 @@ std::optional<std::filesystem::path> harmless_program(const KnownClient& client,
   if (file != client.places.front().file || is_symlink(file) || from_windows || variables_at_risk ||
       format->is_fragile(text))
     return std::nullopt;
-  return base::find_program(client.program);
+  auto program = base::find_program(client.program);
+  return program && can_run_client_program(*program) ? program : std::nullopt;
 }
 
 }  // namespace

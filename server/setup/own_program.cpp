@@ -8,6 +8,8 @@
 #include "base/environment.hpp"
 #include "base/own_process.hpp"
 #include "base/programs.hpp"
+#include "base/strings.hpp"
+#include "base/this_system.hpp"
 
 namespace server::setup {
 namespace {
@@ -15,6 +17,15 @@ namespace {
 constexpr std::string_view product_name = "shell-registry";
 /// What packaging/bundle/launcher runs.
 constexpr std::string_view launchers_target = "/libexec/$target/shell-registry";
+/// What the .cmd file runs that npm writes on Windows.
+constexpr std::string_view npm_shims_target = "\\node_modules\\shell-registry\\";
+
+/// Without its folder. On Windows it is in small letters, and without ".exe".
+std::string name_of_program(const std::filesystem::path& program) {
+  if (!base::on_windows) return program.filename().string();
+  const std::string name = base::lower_case(program.filename().string());
+  return name.ends_with(".exe") ? name.substr(0, name.rfind('.')) : name;
+}
 
 std::string start_of_file(const std::filesystem::path& file) {
   std::string start(4096, '\0');
@@ -35,8 +46,8 @@ bool is_released_name(std::string_view name) {
 
 bool is_own_program(const std::string& command) {
   const std::filesystem::path own = base::own_executable().value_or(std::string(product_name));
-  const std::string name = std::filesystem::path(command).filename();
-  const bool has_our_name = is_released_name(name) || name == own.filename();
+  const std::string name = name_of_program(command);
+  const bool has_our_name = is_released_name(name) || name == name_of_program(own);
   const auto file = base::find_program(base::expand_home(command));
   if (!file) return has_our_name;
 
@@ -45,6 +56,7 @@ bool is_own_program(const std::string& command) {
   // A script of the user's may have our name, and add guards or lead to another machine.
   const std::string start = start_of_file(*file);
   if (start.starts_with("#!")) return start.find(launchers_target) != std::string::npos;
+  if (base::on_windows && !start.starts_with("MZ")) return start.find(npm_shims_target) != std::string::npos;
   return has_our_name || name.starts_with(product_name);
 }
 

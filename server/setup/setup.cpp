@@ -6,6 +6,7 @@
 #include "base/programs.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "base/this_system.hpp"
 #include "server/commands.hpp"
 #include "server/setup/arguments.hpp"
 #include "server/setup/entries.hpp"
@@ -87,6 +88,12 @@ void print_entry(const KnownClient& client, const Setup& request) {
 void set_up_client(const KnownClient& client, const Setup& request) {
   if (!client.why_absent.empty()) throw std::runtime_error(client.why_absent);
   const auto& replacement = client.replacement;
+  if (request.replace && base::on_windows) {
+    throw std::runtime_error(
+        "--replace is not available on Windows, where setup can't check that the client's own rules would "
+        "still "
+        "hold. Leave --replace out");
+  }
   if (request.replace && !replacement) {
     throw std::runtime_error(
         "--replace is not for this client, which has no shell that setup can switch off. Leave --replace "
@@ -206,7 +213,8 @@ int set_up_clients(const Setup& request) {
     }
   }
   const bool adds = !request.clients.empty() && !request.remove;
-  if (adds && base::own_executable().value_or("").find("/_npx/") != std::string::npos)
+  const std::filesystem::path executable = base::own_executable().value_or("");
+  if (adds && executable.generic_string().find("/_npx/") != std::string::npos)
     std::fputs("This executable is in npx's cache, which npm may empty. Install it and run setup again.\n",
                stderr);
   return status;

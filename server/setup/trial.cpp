@@ -1,17 +1,15 @@
 #include "server/setup/trial.hpp"
 
-#include <cstdlib>
 #include <memory>
 #include <optional>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
 
-#include <unistd.h>
-
-#include "base/posix/descriptor.hpp"
 #include "base/private_files.hpp"
+#include "base/random.hpp"
 #include "base/strings.hpp"
+#include "base/this_system.hpp"
 #include "server/render/errors.hpp"
 
 namespace server::setup {
@@ -19,14 +17,17 @@ namespace {
 
 std::filesystem::path make_trial_folder() {
   const auto parent = base::temporary_folder();
-  // The server makes a missing TMPDIR too. If this fails, so does the next step, which explains.
-  std::error_code failed;
-  create_directories(parent, failed);
-  std::string name = parent / "shell-doctor-XXXXXX";
-  if (::mkdtemp(name.data()) == nullptr)
-    throw base::system_failure("Set TMPDIR to a folder that you can write in, unlike " + parent.string());
-  std::filesystem::create_directory(name + "/work");
-  return std::filesystem::canonical(name);
+  const auto folder = parent / ("shell-doctor-" + base::random_digits(12));
+  try {
+    // This makes a missing TMPDIR, as the server does.
+    base::ensure_private_folder(folder);
+  } catch (const std::system_error& failure) {
+    throw std::system_error(failure.code(),
+                            std::string(base::on_windows ? "Set TEMP and TMP" : "Set TMPDIR") +
+                                " to a folder that you can write in, unlike " + parent.string());
+  }
+  std::filesystem::create_directory(folder / "work");
+  return std::filesystem::canonical(folder);
 }
 
 /// `explain` goes on to name tools, which a person can't call.
@@ -72,8 +73,8 @@ Trial::Trial(shell_registry::Config config, const TrialFolder& folder) : registr
   shell_ = await<shell_registry::ShellInfo>([&](auto call) { registry_.open(request, std::move(call)); });
 }
 
-shell_registry::CommandResult Trial::run(const std::string& script, shell_registry::ExecuteRequest request) {
-  request.command = "/bin/sh -c '" + script + "'";
+shell_registry::CommandResult Trial::run(const std::string& command, shell_registry::ExecuteRequest request) {
+  request.command = command;
   request.shell = shell_.id;
   request.on_timeout = shell_registry::OnTimeout::interrupt;
   if (!request.timeout) request.timeout = std::chrono::seconds(10);

@@ -5,6 +5,7 @@
 
 #include <boost/asio/io_context.hpp>
 
+#include "server/setup/trial_commands.hpp"
 #include "shell_registry/registry.hpp"
 
 namespace server::setup {
@@ -26,8 +27,8 @@ class Trial {
   Trial(shell_registry::Config config, const TrialFolder& folder);
 
   [[nodiscard]] const shell_registry::ShellInfo& shell() const { return shell_; }
-  /// Has sh run `script`, which holds no single quote or backslash. So it reads the same in every shell.
-  shell_registry::CommandResult run(const std::string& script, shell_registry::ExecuteRequest request = {});
+  [[nodiscard]] const TrialCommands& commands() const { return trial_commands(shell_.type); }
+  shell_registry::CommandResult run(const std::string& command, shell_registry::ExecuteRequest request = {});
   shell_registry::CommandResult answer(const std::string& line);
   void close();
 

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include <fnmatch.h>
-
+#include "base/glob.hpp"
 #include "base/strings.hpp"
 
 namespace server::setup {
@@ -39,7 +38,7 @@ bool has_word(const Words& words, const std::string& word) {
 
 bool matches_any(const Words& patterns, const std::string& name) {
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-    return ::fnmatch(base::lower_case(pattern).c_str(), base::lower_case(name).c_str(), 0) == 0;
+    return base::matches_glob(base::lower_case(pattern), base::lower_case(name));
   });
 }
 

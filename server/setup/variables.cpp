@@ -1,9 +1,11 @@
 #include "server/setup/variables.hpp"
 
+#include <algorithm>
 #include <array>
-#include <cstdlib>
+#include <functional>
 #include <string_view>
 
+#include "base/environment.hpp"
 #include "base/strings.hpp"
 
 namespace server::setup {
@@ -46,7 +48,11 @@ constexpr std::array<VariableGroup, 8> variable_groups{{
 }};
 
 void add_names(std::vector<std::string>& names, std::string_view spaced) {
-  while (!spaced.empty()) names.emplace_back(base::take_until(spaced, ' '));
+  while (!spaced.empty()) {
+    // On Windows, http_proxy is HTTP_PROXY again.
+    const std::string_view name = base::take_until(spaced, ' ');
+    if (std::ranges::none_of(names, std::bind_front(base::is_same_variable, name))) names.emplace_back(name);
+  }
 }
 
 }  // namespace
@@ -68,8 +74,7 @@ std::vector<std::string> needed_variables_like_secrets() {
 
 void unset_empty_variables() {
   for (const auto& name : needed_variables_like_secrets()) {
-    const char* value = std::getenv(name.c_str());
-    if (value != nullptr && *value == '\0') ::unsetenv(name.c_str());
+    if (base::variable_or(name.c_str(), "").empty()) base::unset_variable(name);
   }
 }
 

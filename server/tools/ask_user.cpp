@@ -4,6 +4,7 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include "base/this_system.hpp"
 #include "server/dialog/dialogs.hpp"
 #include "server/render/advice.hpp"
 #include "server/tools/tool_support.hpp"
@@ -54,6 +55,9 @@ void report(const Context& context, ReadRequest effect, const mcp::ToolCall& cal
 
 void ask_user(const Context& context, const shell_registry::InputRequest& request,
               const mcp::ToolCall& call) {
+  if (base::on_windows)
+    return context.fail(call, std::string("askUser is not available, so the user was not asked. ") +
+                                  password_advice_on_windows);
   auto found = context.registry.take_up_prompt(request.shell);
   if (const auto* error = std::get_if<shell_registry::Error>(&found)) return context.fail(call, *error);
   auto& prompt = std::get<Prompt>(found);

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/own_process.hpp"
+#include "base/this_system.hpp"
 #include "protocol/core/uri.hpp"
 #include "server/options/options.hpp"
 
@@ -37,6 +38,7 @@ Json with_own_folders(Json state, const ClientSandbox::Needs& needs) {
 
 std::vector<std::string> codex_launcher(const Json& state, const Json& codex,
                                         const ClientSandbox::Needs& needs) {
+  if (base::on_windows) refuse_policy("that is not available on Windows");
   if (!codex.is_string() || !codex.get<std::string>().starts_with('/'))
     refuse_policy("the call gives no full path as codexExecutable, which an old Codex does not");
   const auto keeper = base::own_executable();

@@ -31,12 +31,12 @@ void add_detail(const char* key, const std::optional<std::string>& value, std::s
 }
 
 void add_folder(const std::filesystem::path& folder, std::string& text, mcp::Json& fields) {
-  text += "\nWorkspace folder: " + base::visible(folder.native());
-  fields["workspaceFolders"].push_back(folder.native());
+  text += "\nWorkspace folder: " + base::visible(folder.string());
+  fields["workspaceFolders"].push_back(folder.string());
   for (const auto& project : find_projects(folder)) {
-    const auto manifest = project.manifest.filename().native();
+    const auto manifest = project.manifest.filename().string();
     text += "\n- " + manifest;
-    mcp::Json entry{{"manifest", manifest}, {"folder", folder.native()}};
+    mcp::Json entry{{"manifest", manifest}, {"folder", folder.string()}};
     add_detail("name", project.name, text, entry);
     add_detail("version", project.version, text, entry);
     add_detail("error", project.error, text, entry);
@@ -46,8 +46,8 @@ void add_folder(const std::filesystem::path& folder, std::string& text, mcp::Jso
 
 void describe_workspace(const Context& context, NoArguments /*none*/, const mcp::ToolCall& call) {
   const auto& first = context.workspace.folders().front();
-  std::string text = "New shells start in " + base::visible(first.native());
-  mcp::Json fields{{"cwd", first.native()}, {"projects", mcp::Json::array()}};
+  std::string text = "New shells start in " + base::visible(first.string());
+  mcp::Json fields{{"cwd", first.string()}, {"projects", mcp::Json::array()}};
   for (const auto& folder : context.workspace.folders()) add_folder(folder, text, fields);
   if (const auto head = find_git_head(first)) {
     text += "\nGit repository";

@@ -3,6 +3,7 @@
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "base/this_system.hpp"
 #include "server/tools/approval.hpp"
 #include "server/tools/ask_user.hpp"
 #include "server/tools/key_names.hpp"
@@ -166,7 +167,10 @@ mcp::Tool send_input_to_shell(const Context& context) {
         {"keys", "Such as Enter, Tab, Escape, Up, PageDown, F1, Ctrl+C, Alt+x, or Type:TEXT."}},
        {&InputArguments::paste, {"paste", "Paste input, so that tabs and newlines stay text."}},
        {&InputArguments::secret, {"secret", "Keep the input out of results, logs and recordings."}},
-       {&InputArguments::ask_user, {"askUser", "Have the user type a password in a dialog."}},
+       {&InputArguments::ask_user,
+        {.name = "askUser",
+         .description = "Have the user type a password in a dialog.",
+         .is_listed = !base::on_windows}},
        {&InputArguments::wait_for, {"waitFor", "RE2: return when a line matches."}},
        {&InputArguments::timeout,
         {.name = "timeoutSeconds",

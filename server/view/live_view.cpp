@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/random.hpp"
+#include "base/this_system.hpp"
 #include "server/render/advice.hpp"
 
 namespace server::view {
@@ -114,7 +115,7 @@ mcp::Json LiveView::next_frame(const std::vector<ShellInfo>& shells) {
     state["shells"].push_back(frames_.tab(shell, shell.id == shown_shell_));
     if (shell.id != shown_shell_ || !shell.hides_input) continue;
     if (dialogs.available()) state["dialog"] = dialogs.is_open(shell.id) ? "open" : "closed";
-    state["attach"] = attach_command(shell.id);
+    if (!base::on_windows) state["attach"] = attach_command(shell.id);
   }
   return frames_.next(std::move(state), shown_shell_.empty() ? nullptr : watch_->look_at(shown_shell_),
                       poll_->since);

@@ -34,7 +34,7 @@ interface Frame {
   rows: (Run[] | null)[];
   cursor?: [column: number, row: number];
   fullScreen?: boolean;
-  /** These two are for a hidden prompt. There is no `dialog` if the server has none. */
+  /** These two are for a hidden prompt. There is no `dialog` if the server has none, and no `attach` on Windows. */
   dialog?: 'open' | 'closed';
   attach?: string;
 }

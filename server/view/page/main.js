@@ -93,6 +93,9 @@ function choose(shellId) {
   poller.start({ shellId });
 }
 
+/** A server on stdio runs on its client's machine. Windows has no `attach`. */
+const serverIsOnWindows = navigator.userAgent.includes('Windows');
+
 /** @returns {import('./chrome.js').Notice | undefined} */
 function notice() {
   const resume = (/** @type {string} */ label) => ({ label, run: () => poller.start({ resume: true, shellId: frame?.shellId || undefined }) });
@@ -100,12 +103,14 @@ function notice() {
   if (ending === 'silent') return { text: 'The server does not answer. It may have gone.', action: resume('Try again') };
   if (ending === 'gone') return { text: 'The server of this view has gone. Ask the agent to show the terminal again.' };
   if (ending === 'cancelled') return { text: 'The terminal was not opened.' };
+  if (ending && serverIsOnWindows) return { text: 'This app does not let the view reach its server.' };
   if (ending) return { text: 'This app does not let the view reach its server. To watch a shell, run this in a terminal:', code: 'shell-registry attach SHELL' };
   if (!frame) return { text: 'Connecting\u2026' };
   if (!frame.shellId) return { text: 'No shell is open. One appears here when the agent runs a command.' };
   if (!shownShell()) return { text: 'This shell has been closed.' };
   if (!shownShell()?.hidesInput) return undefined;
   const why = 'This prompt hides what is typed, but keys would pass through this app.';
+  if (!frame.dialog && !frame.attach) return { text: `${why} Stop the command, and run it in your own terminal.` };
   if (!frame.dialog) return { text: `${why} Type it after running this in a terminal:`, code: frame.attach };
   if (frame.dialog === 'open') return { text: 'A dialog is open for this prompt. It may be behind this window.' };
   return { text: why, action: { label: 'Answer in a dialog', run: () => actOnCommand('view_ask') } };

@@ -172,4 +172,21 @@ TEST_CASE("File URIs become local paths") {
   }
 }
 
+TEST_CASE("On Windows a file URI names a drive or a share") {
+  const auto path_of = [](const char* uri) {
+    return local_path(uri, base::System::windows).value_or("none").string();
+  };
+  CHECK(path_of("file:///C:/a%20b/%C3%a9") == R"(C:\a b\é)");
+  for (const char* uri :
+       {"file:///c%3A/a", "file://localhost/C:/a", "file:/C:/a", "file://C:/a", R"(file://C:\a)"})
+    CHECK(path_of(uri) == R"(C:\a)");
+  CHECK(path_of("file:///d:") == R"(D:\)");
+  for (const char* uri : {"file://server/share/a", "file:////server/share/a"})
+    CHECK(path_of(uri) == R"(\\server\share\a)");
+  for (const char* uri :
+       {"file:///home/a", "file:///C:a", "file://server", "file://./pipe/a", "file://%3F/C:/a",
+        "file:///C:/a%00", "file:///C:/%ff", "file://", "https://server/share"})
+    CHECK(path_of(uri) == "none");
+}
+
 }  // namespace mcp::test

@@ -7,6 +7,7 @@
 
 #include "base/posix/system.hpp"
 #include "protocol/stdio/journal_file.hpp"
+#include "protocol/stdio/posix/new_journal.hpp"
 #include "protocol/stdio_transport.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,4 +1,4 @@
-#include "server/dialog/wording.hpp"
+#include "server/dialog/posix/wording.hpp"
 
 #include <algorithm>
 #include <string_view>

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/quoting.hpp"
+#include "server/dialog/posix/process.hpp"
 #include "shell_registry/sandbox/paths.hpp"
 
 namespace server {
@@ -18,8 +19,15 @@ constexpr auto dialog_look_gap = std::chrono::milliseconds(50);
 
 }  // namespace
 
-Dialogs::Open::Open(Prompt shown, const dialog::Launch& launch, const base::Environment& environment)
-    : prompt(std::move(shown)), process(launch, environment) {}
+struct Dialogs::Open {
+  Open(Prompt shown, const dialog::Launch& launch, const base::Environment& environment)
+      : prompt(std::move(shown)), process(launch, environment) {}
+
+  Prompt prompt;
+  dialog::Process process;
+  shell_registry::Time expires = Clock::now() + max_time;
+  std::vector<Waiter> waiters;
+};
 
 Dialogs::Dialogs(boost::asio::io_context& io, shell_registry::Registry& registry,
                  const std::optional<std::string>& askpass, const base::Environment& environment,
@@ -29,6 +37,8 @@ Dialogs::Dialogs(boost::asio::io_context& io, shell_registry::Registry& registry
       environment_(program_ ? environment : base::Environment()),
       redact_(std::move(redact)),
       timer_(io, [this] { look(); }) {}
+
+Dialogs::~Dialogs() = default;
 
 bool Dialogs::is_open(std::string_view shell_id) const {
   return std::ranges::any_of(open_, [&](const Open& open) { return open.prompt.shell_id == shell_id; });

@@ -1,4 +1,4 @@
-#include "server/dialog/process.hpp"
+#include "server/dialog/posix/process.hpp"
 
 #include <array>
 #include <cerrno>

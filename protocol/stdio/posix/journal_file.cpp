@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/posix/system.hpp"
+#include "protocol/stdio/posix/new_journal.hpp"
 
 namespace mcp {
 

@@ -7,21 +7,9 @@
 
 #include "base/environment.hpp"
 #include "base/posix/descriptor.hpp"
+#include "server/dialog/program.hpp"
 
 namespace server::dialog {
-
-struct Launch {
-  /// The program's path, and its arguments.
-  std::vector<std::string> words;
-  /// For its stdin. It must fit in a pipe.
-  std::string input;
-};
-
-struct Exit {
-  /// Nothing if it printed too much, or its wrapper was killed.
-  std::optional<int> status;
-  std::string output;
-};
 
 /// A dialog's program while it runs. It has no terminal, and ends with this object or with this process.
 class Process {

@@ -8,7 +8,8 @@
 #include "base/programs.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
-#include "server/dialog/wording.hpp"
+#include "server/dialog/posix/process.hpp"
+#include "server/dialog/posix/wording.hpp"
 
 namespace server::dialog {
 namespace {

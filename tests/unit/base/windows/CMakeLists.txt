@@ -1,0 +1,10 @@
+# Only the build for Windows has this, so it does without the other tests' support. Catch2 2 is headers alone.
+file(CREATE_LINK /usr/include/catch2 ${library_headers}/catch2 SYMBOLIC)
+set(support ${PROJECT_SOURCE_DIR}/tests/support)
+list_sources(sources .)
+add_executable(test-base ${support}/main.cpp ${sources})
+publish_headers(test-base PRIVATE ${support}/catch.hpp)
+target_compile_definitions(test-base PRIVATE CATCH2_MAJOR=2 SANITIZED=0)
+target_compile_options(test-base PRIVATE -O0)
+target_link_libraries(test-base PRIVATE base manifest shell32)
+set_source_files_properties(${support}/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
