@@ -23,7 +23,8 @@ namespace {
 /// FNV-1a, since every version must find the same files.
 std::string session_digest(const std::string& machine, const std::string& name) {
   std::uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char byte : machine + '\0' + name) hash = (hash ^ byte) * 0x100000001b3;
+  const std::string text = machine + '\0' + name;
+  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
   return fmt::format("{:x}", hash);
 }
 
