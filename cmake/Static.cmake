@@ -24,7 +24,8 @@ foreach(archive IN LISTS tsm_archives re2_archives boost_archive runtime_archive
   endif()
 endforeach()
 
-set(static_runtime -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+set(static_runtime -static-libstdc++ -static-libgcc LINKER:--gc-sections
+                   LINKER:-Map=${PROJECT_BINARY_DIR}/shell-registry.map)
 set(Boost_USE_STATIC_LIBS ON)
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_LINK_LIBRARIES ${re2_archives})
 

@@ -11,8 +11,8 @@ add_suite(server server server/render server/safety server/setup server/workspac
 
 if(TARGET tsm-table)
   add_suite(libtsm packaging LINK PkgConfig::tsm)
-  # Only libtsm's own table has the second of these functions.
-  add_test(NAME "libtsm: The server has none of its LGPL code" COMMAND ${CMAKE_NM} $<TARGET_FILE:shell-registry>)
-  set_tests_properties("libtsm: The server has none of its LGPL code" PROPERTIES
-                       PASS_REGULAR_EXPRESSION shl_htable_init FAIL_REGULAR_EXPRESSION shl_htable_visit)
+  # The linker's map names each member that it has taken from an archive.
+  set(title "libtsm: The server has none of its LGPL code")
+  add_test(NAME ${title} COMMAND grep -F "libtsm.a(" ${PROJECT_BINARY_DIR}/shell-registry.map)
+  set_tests_properties(${title} PROPERTIES FAIL_REGULAR_EXPRESSION shl-htable)
 endif()
