@@ -4,6 +4,7 @@
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "base/this_system.hpp"
 
 namespace server {
 namespace {
@@ -68,6 +69,15 @@ std::string limits_text(const Guards& guards) {
   return text.empty()
              ? text
              : text + " If a limit is in your way, tell the user, and don't look for a way round it.";
+}
+
+std::string language_text(const shell_registry::Config& config) {
+  if (!base::on_windows || config.via) return "";
+  if (base::lower_case(std::filesystem::path(config.shell).stem().string()) == "cmd")
+    return " This is Windows: write commands for the Command Prompt, not for bash. create_shell can open "
+           "PowerShell.";
+  return " This is Windows: write commands in PowerShell, not for bash. Version 5.1 has no && or ||. "
+         "create_shell can open cmd.";
 }
 
 }  // namespace server

@@ -20,4 +20,8 @@ struct Guards {
 /// trial. Empty if there are none.
 std::string limits_text(const Guards& guards);
 
+/// On Windows, sentences that say which shell reads commands, since models write for bash unless they are
+/// told. Each comes after a space. Empty on other systems.
+std::string language_text(const shell_registry::Config& config);
+
 }  // namespace server

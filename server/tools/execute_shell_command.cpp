@@ -2,6 +2,7 @@
 #include <iterator>
 
 #include "base/strings.hpp"
+#include "server/render/instructions.hpp"
 #include "server/safety/rules.hpp"
 #include "server/tools/approval.hpp"
 #include "server/tools/restoring.hpp"
@@ -108,6 +109,8 @@ std::string execute_description(const shell_registry::Config& config) {
       "Run a command or script in a persistent shell: directory, variables and functions carry over. Returns "
       "when it ends, times out or waits for input. No call blocks over " +
       base::seconds_text(config.max_wait) + " s.";
+  // The server's instructions say this too, but not every client shows them to the model.
+  text += language_text(config);
   if (config.idle_timeout == mcp::Duration::zero()) return text;
   return text + " A shell idle for " + base::seconds_text(config.idle_timeout) +
          " s is closed, but its state and output are kept.";

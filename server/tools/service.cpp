@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/strings.hpp"
-#include "base/this_system.hpp"
 #include "server/render/instructions.hpp"
 #include "server/tools/codex_sandbox.hpp"
 #include "server/tools/conversations.hpp"
@@ -18,18 +17,6 @@ constexpr const char* instructions =
     "command ends first, call read_shell_output without shellId; there is no need to poll. When a command is "
     "waiting for input, answer with send_input_to_shell. Long output is cut but kept: page or search it with "
     "read_shell_output rather than running the command again. A result's notes say what to call next.";
-
-/// Models write for bash unless they are told otherwise.
-std::string language_instructions(const shell_registry::Config& config) {
-  if (!base::on_windows || config.via) return "";
-  const bool is_cmd = base::lower_case(std::filesystem::path(config.shell).stem().string()) == "cmd";
-  return is_cmd
-             ? " This is Windows: write commands for the Command Prompt, not for bash. For PowerShell, call "
-               "create_shell with shell \"pwsh\" or \"powershell\"."
-             : " This is Windows: write commands in PowerShell, not for bash. Version 5.1 has no && or ||. "
-               "For "
-               "the Command Prompt, call create_shell with shell \"cmd\".";
-}
 
 constexpr const char* session_instructions =
     " The shells outlive this connection, so there may be some already, with their own directories and "
@@ -67,12 +54,12 @@ std::string with_notes(const std::string& output_schema) {
 }  // namespace
 
 mcp::Service make_service(const Context& context, const Options& options, Log& log) {
-  mcp::Service service{.name = "shell-registry",
-                       .version = SHELL_REGISTRY_VERSION,
-                       .instructions = instructions + language_instructions(options.registry) +
-                                       limits_text(guards_in(options)),
-                       .offers_tasks = true,
-                       .experimental = {codex_sandbox_state}};
+  mcp::Service service{
+      .name = "shell-registry",
+      .version = SHELL_REGISTRY_VERSION,
+      .instructions = instructions + language_text(options.registry) + limits_text(guards_in(options)),
+      .offers_tasks = true,
+      .experimental = {codex_sandbox_state}};
   service.on_backlog = [context](bool behind) {
     context.registry.hold_results(behind);
     context.conversations.hold_results(behind);

@@ -49,6 +49,8 @@ void set_stop_listener(std::function<void(const char*)> post_stop) {
 }  // namespace
 
 void prepare_process() {
+  // An older Windows ignores the manifest's code page, and paths would be mangled.
+  if (::GetACP() != CP_UTF8) throw std::runtime_error("this needs Windows 10 version 1903 or later");
   if (::GetFileType(::GetStdHandle(STD_OUTPUT_HANDLE)) == FILE_TYPE_UNKNOWN)
     throw std::runtime_error("stdout is closed");
   // A child that inherited the client's pipes would keep them open after our end.

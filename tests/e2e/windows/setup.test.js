@@ -187,9 +187,9 @@ inProfile("A command that must run in Codex's sandbox is refused, and so is askU
   assert.match(question.content[0].text, /askUser is not available.*Windows/);
 });
 
-inProfile('Folders in a variable are split at semicolons, and a long reply arrives whole', async (profile) => {
+inProfile('Folders in a variable are split at semicolons, and a flood of calls is answered in full', async (profile) => {
   const folders = ['high water', 'low'].map((name) => profile.root.makeFolder(name).path);
-  const calls = Array(2000).fill({ name: 'get_workspace_context' });
+  const calls = [...Array(2000).fill({ name: 'list_active_shells' }), { name: 'get_workspace_context' }];
   const replies = await repliesTo(profile, calls, { env: { SHELL_REGISTRY_WORKSPACE: folders.join(';') } });
   assert.equal(replies.length, calls.length + 1);
   assert.deepEqual(replies.at(-1).structuredContent.workspaceFolders, folders);
