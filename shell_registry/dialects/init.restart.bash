@@ -101,7 +101,8 @@ __sr_become_bash() {
 # Prints a script that brings the state back. Argument: what it does first.
 __sr_dump() {
   builtin local __sr_index
-  builtin echo "trap : INT; $1; exec {__sr_stdout}>&1 &>/dev/null; unset -v BASH_ENV; shopt -s extglob"
+  # A bash that is named sh starts in POSIX mode, in which it can't parse our functions.
+  builtin echo "trap : INT; set +o posix; $1; exec {__sr_stdout}>&1 &>/dev/null; unset -v BASH_ENV; shopt -s extglob"
   builtin printf '%s\n' "$__sr_take_sources"
   builtin declare -f "${__sr_functions[@]}"
   builtin echo __sr_find_terminal

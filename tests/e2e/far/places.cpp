@@ -108,6 +108,14 @@ TEST_CASE("A far REPL takes Ctrl+C for itself, and a far password stays hidden")
   says(t.server.send("sesame", {{"waitFor", "no such line"}})["output"], {"6"});
 }
 
+TEST_CASE("A far bash that is named sh, as Fedora's sh is, serves as bash") {
+  harness::Fixture t;
+  std::filesystem::create_symlink("/bin/bash", t.work / "sh");
+  auto& server = t.start({"--no-rc"});
+  enter(server, "./sh");
+  require_exact(server);
+}
+
 TEST_CASE("A far bash that is too old for its dialect, as macOS's is, serves as sh") {
   harness::Fixture t;
   write_file(t.work / "old", "BASH_VERSION='3.2.57(1)-release'\n");
