@@ -7,7 +7,7 @@ $Kernel = Import-Library kernel32.dll @{
 }
 $StreamNumbers = -10, -11, -12
 $Streams = foreach ($number in $StreamNumbers) { $Kernel::GetStdHandle($number) }
-# The same modes and code page as in host/windows/console_modes.hpp.
+# The same modes and code page as in host/windows/own_console.hpp.
 $LineMode, $EscapeMode, $Utf8 = 0x1F7, 0x7, 65001
 
 # Windows PowerShell 5.1 would send ASCII down a pipeline, and would write to the console even if stdout is a pipe.

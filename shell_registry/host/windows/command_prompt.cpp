@@ -10,9 +10,9 @@
 #include "shell_registry/dialects/cmd_lines.hpp"
 #include "shell_registry/host/windows/blocking_stream.hpp"
 #include "shell_registry/host/windows/cmd_runner.hpp"
-#include "shell_registry/host/windows/console_modes.hpp"
 #include "shell_registry/host/windows/exit_code.hpp"
 #include "shell_registry/host/windows/helpers.hpp"
+#include "shell_registry/host/windows/own_console.hpp"
 #include "shell_registry/host/windows/pipe.hpp"
 
 namespace shell_registry {
@@ -100,9 +100,21 @@ class CommandPrompt {
       require_directory();
       const auto batch =
           is_script ? std::string(line) : cmd::with_typed_percents(line, state_.error_level, is_defined);
-      if (runner_.run(batch, streams) != CmdRunner::End::finished) break;
+      const CmdRunner::End end = runner_.run(batch, streams);
+      if (end == CmdRunner::End::interrupted) end_read();
+      if (end != CmdRunner::End::finished) break;
     }
     return lines.empty() ? 0 : state_.error_level;
+  }
+
+  /// Does what `ConsoleTty::end_read` would, had the step not ended at the first Ctrl-C.
+  void end_read() const {
+    ::Sleep(late_interrupt_ms);
+    DWORD mode = 0;
+    ::GetConsoleMode(streams_[0], &mode);
+    if ((mode & ENABLE_LINE_INPUT) == 0) return;
+    press_key(streams_[0], 'Z', L'\x1a', LEFT_CTRL_PRESSED);
+    press_key(streams_[0], VK_RETURN, L'\r');
   }
 
   /// No line may run in another folder than it was meant for. But the next command must be able to start.

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "shell_registry/host/windows/blocking_stream.hpp"
-#include "shell_registry/host/windows/console_modes.hpp"
 #include "shell_registry/host/windows/exit_code.hpp"
 #include "shell_registry/host/windows/helpers.hpp"
+#include "shell_registry/host/windows/own_console.hpp"
 
 namespace shell_registry {
 namespace {
@@ -32,10 +32,7 @@ void carry_out(Order order, HANDLE input) {
   DWORD mode = 0;
   ::GetConsoleMode(input, &mode);
   if (order == Order::press_ctrl_c && (mode & ENABLE_PROCESSED_INPUT) == 0) {
-    INPUT_RECORD key{.EventType = KEY_EVENT};
-    key.Event.KeyEvent = {TRUE, 1, 'C', 0, {L'\3'}, LEFT_CTRL_PRESSED};
-    DWORD count = 0;
-    ::WriteConsoleInputW(input, &key, 1, &count);
+    press_key(input, 'C', L'\3', LEFT_CTRL_PRESSED);
   } else if (order != Order::look) {
     ::GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0);
   }

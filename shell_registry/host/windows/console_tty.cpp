@@ -17,7 +17,9 @@ ConsoleTty::ConsoleTty(AsioLoop& loop, const base::Job& job, Size size, ConsoleK
   start.console = console_.get();
   if (!console_.passes_output_on()) {
     start.output = streams_.emplace(loop, Direction::in, waker()).name();
-    // Python would hold back what it writes to a pipe.
+    // A pipe has no size, and Python would hold back what it writes to one.
+    start.environment.emplace("COLUMNS", std::to_string(size.cols));
+    start.environment.emplace("LINES", std::to_string(size.rows));
     start.environment.emplace("PYTHONUNBUFFERED", "1");
   }
   keeper_ = std::make_unique<ConsoleKeeper>(loop, job, std::move(start));

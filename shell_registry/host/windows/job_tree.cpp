@@ -6,6 +6,14 @@
 #include <utility>
 
 namespace shell_registry {
+namespace {
+
+/// A unit of work keeps a processor busy for a few milliseconds. A command that takes longer over one is at
+/// rest.
+constexpr std::uint64_t cycles_a_unit = 10'000'000;
+constexpr std::chrono::milliseconds longest_unit{100};
+
+}  // namespace
 
 int JobTree::pid() const {
   const auto& report = tty_.keeper().report();
@@ -49,12 +57,17 @@ std::vector<JobTree::Entry*> JobTree::of_command() {
 }
 
 Activity JobTree::inspect() {
-  std::uint64_t work = 0;
-  for (const Entry* entry : of_command()) work += entry->process.processor_time();
-  if (shell_) work += shell_->processor_time();
+  std::uint64_t cycles = 0;
+  for (const Entry* entry : of_command()) cycles += entry->process.cycles();
+  if (shell_) cycles += shell_->cycles();
+  const std::uint64_t work = cycles / cycles_a_unit;
+  const std::uint64_t earlier = std::min(std::exchange(work_, work), work);
+  // .NET's own threads work for a moment now and then, which between two distant looks must not count.
+  const Time now = Clock::now();
+  const bool is_working = longest_unit * (work - earlier) > now - std::exchange(inspected_, now);
   // Windows has no supported way to ask what a thread waits for.
   return {.input = Activity::Input::unknown,
-          .running = std::exchange(work_, work) != work,
+          .running = is_working,
           .work = work,
           .estimate = Activity::Estimate::no_hint};
 }

@@ -65,6 +65,7 @@ class JobTree final : public ProcessTree {
   std::vector<Entry> entries_;
   int command_ = startup;
   std::uint64_t work_ = 0;
+  Time inspected_;
 };
 
 }  // namespace shell_registry

@@ -13,17 +13,11 @@
 namespace shell_registry {
 namespace {
 
-struct ProcessTimes {
-  std::uint64_t started;
-  std::uint64_t spent;
-};
-
-ProcessTimes times_of(HANDLE process) {
-  std::array<FILETIME, 4> times{};
-  auto& [created, exited, kernel, user] = times;
-  ::GetProcessTimes(process, &created, &exited, &kernel, &user);
-  const auto number = [](FILETIME time) { return std::bit_cast<std::uint64_t>(time); };
-  return {number(created), number(kernel) + number(user)};
+std::uint64_t start_time_of(HANDLE process) {
+  FILETIME created{};
+  FILETIME unused{};
+  ::GetProcessTimes(process, &created, &unused, &unused, &unused);
+  return std::bit_cast<std::uint64_t>(created);
 }
 
 }  // namespace
@@ -31,7 +25,7 @@ ProcessTimes times_of(HANDLE process) {
 Member::Member(DWORD pid, base::Handle handle)
     : pid_(pid),
       handle_(std::make_shared<base::Handle>(std::move(handle))),
-      started_(times_of(handle_->get()).started) {}
+      started_(start_time_of(handle_->get())) {}
 
 std::optional<Member> Member::open(DWORD pid, const base::Job& job) {
   base::Handle handle(::OpenProcess(PROCESS_QUERY_INFORMATION | PROCESS_TERMINATE | SYNCHRONIZE, FALSE, pid));
@@ -58,8 +52,10 @@ std::string Member::label() const {
   return program() + " (pid " + std::to_string(pid_) + ")";
 }
 
-std::uint64_t Member::processor_time() const {
-  return times_of(handle_->get()).spent;
+std::uint64_t Member::cycles() const {
+  ULONG64 count = 0;
+  ::QueryProcessCycleTime(handle_->get(), &count);
+  return count;
 }
 
 std::uint64_t Member::memory() const {

@@ -21,9 +21,9 @@ class Member {
   [[nodiscard]] std::string program() const;
   /// "name (pid N)".
   [[nodiscard]] std::string label() const;
-  /// These two are in units of 100 ns.
   [[nodiscard]] std::uint64_t started() const { return started_; }
-  [[nodiscard]] std::uint64_t processor_time() const;
+  /// Of a processor. Its times would count only in ticks of 16 ms.
+  [[nodiscard]] std::uint64_t cycles() const;
   /// What it has committed for itself, in RAM or the page file.
   [[nodiscard]] std::uint64_t memory() const;
   /// Nothing while it runs.

@@ -1,6 +1,7 @@
 """The native program of these tests. `python -m actor PART [ARGUMENT...]` reads the same in both shells."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -49,6 +50,12 @@ def family(name, *ancestors):
     sleep(600)
 
 
+def deaf(part, *words):
+    """Plays a part while it and its children ignore Ctrl-C, as what Microsoft's `start /b` starts does."""
+    windll.kernel32.SetConsoleCtrlHandler(None, True)
+    globals()[part](*words)
+
+
 def until(name):
     """Ends when a file exists."""
     while not os.path.exists(name):
@@ -72,7 +79,7 @@ def terminals():
 
 
 def size():
-    print(*os.get_terminal_size())
+    print(*os.get_terminal_size(1) if sys.stdout.isatty() else shutil.get_terminal_size())
 
 
 def shout():

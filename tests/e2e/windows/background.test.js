@@ -31,11 +31,12 @@ inEachShell((row, it) => {
     has(await shell.server.call('read_shell_output'), { text: /job.* ended/i });
   });
 
-  it('A job outlives its command, and the stop of a later one', async (shell) => {
-    has(await shell.prints(row.startJob('family ids'), ''), { shellStatus: 'idle' });
+  // Ctrl-C itself reaches every process on the console.
+  it('A job that ignores Ctrl-C outlives its command, and the killing of a later one', async (shell) => {
+    has(await shell.prints(row.startJob('deaf family ids'), ''), { shellStatus: 'idle' });
     const job = watch(...(await shell.folder.ids('ids')));
     await shell.prints(row.echo('next'), 'next\n');
-    await shell.begin(actor('begin'));
+    await shell.begin(actor('stubborn'));
     await shell.interrupt();
     job.assertRunning();
   });

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 
 import { actor, inEachShell } from './shells.js';
-import { has } from './support.js';
+import { has, onTerminal } from './support.js';
 
 /** Windows does not tell what a program is blocked in, so every wait has the note that it may be none. */
 const estimated = { status: 'waiting-for-input', shellStatus: 'waiting-for-input', notes: /may be working/ };
@@ -71,7 +71,7 @@ inEachShell((row, it) => {
   it('Without a terminal, programs get no console and an empty stdin', async (shell) => {
     await shell.prints(actor('terminals'), /^False False\r?\n$/, piped);
     await shell.prints(actor('shout'), '', piped);
-    await shell.prints(actor('terminals'), 'True True\n');
+    await shell.prints(actor('terminals'), onTerminal());
   });
 
   it('Without a terminal, output is exact and errors come in order', async (shell) => {

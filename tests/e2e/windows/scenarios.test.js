@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 
 import { actor, cmd, rows, withServerFor } from './shells.js';
-import { eventually, has, mentions, Server } from './support.js';
+import { eventually, has, mentions, onTerminal, Server } from './support.js';
 
 const background = { background: true };
 
@@ -47,7 +47,7 @@ for (const row of rows) {
       mentions(result.text, 'Completed', 'shell-1', row.type, 'high water', cwd);
 
       const aliased = await server.call('execute_shell_command_code', { command: actor('terminals') });
-      has(aliased, { shellId: 'shell-1', output: 'True True\n' });
+      has(aliased, { shellId: 'shell-1', output: onTerminal() });
     });
 
     scenario('1.3: The context shows the new shell', {}, async (server) => {

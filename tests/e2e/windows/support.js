@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 
-import { launch, nodePath, python, resolvePath, scratchRoot, windowsPath } from './platform.js';
+import { launch, nodePath, python, resolvePath, scratchRoot, underWine, windowsPath } from './platform.js';
 
 /** @typedef {Record<string, unknown>} Arguments */
 /** @typedef {Record<string, any> & { text: string }} Result The structured content, and the text beside it. */
@@ -87,6 +87,12 @@ export function executable() {
   assert.ok(path, 'Set SR_TEST_SERVER to the path of shell-registry.exe.');
   // npm runs its scripts in the package's folder, and keeps the user's in INIT_CWD.
   return resolve(process.env.INIT_CWD ?? '.', path);
+}
+
+/** What the part `terminals` of actor.py prints. Without Microsoft's console host, stdout is a pipe. */
+export function onTerminal() {
+  const hasHost = !underWine && existsSync(join(dirname(executable()), 'conpty.dll'));
+  return hasHost ? 'True True\n' : 'True False\n';
 }
 
 /** A running server with a workspace and a TEMP of its own, and the SDK's client for it. */

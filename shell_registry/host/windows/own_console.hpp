@@ -1,6 +1,6 @@
 #pragma once
 
-// The state in which each command finds its console. init.windows.ps1 has the same numbers.
+// What a helper does to the console that it is on. init.windows.ps1 resets it in the same way.
 
 #include <windows.h>
 
@@ -21,6 +21,13 @@ inline void reset_console_output(HANDLE screen) {
   ::SetConsoleMode(screen,
                    ENABLE_PROCESSED_OUTPUT | ENABLE_WRAP_AT_EOL_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
   ::SetConsoleOutputCP(CP_UTF8);
+}
+
+inline void press_key(HANDLE input, WORD key, wchar_t character, DWORD modifiers = 0) {
+  INPUT_RECORD record{.EventType = KEY_EVENT};
+  record.Event.KeyEvent = {TRUE, 1, key, 0, {character}, modifiers};
+  DWORD count = 0;
+  ::WriteConsoleInputW(input, &record, 1, &count);
 }
 
 }  // namespace shell_registry
