@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "base/strings.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -58,7 +60,12 @@ std::vector<JobTree::Entry*> JobTree::of_command() {
 
 Activity JobTree::inspect() {
   std::uint64_t cycles = 0;
-  for (const Entry* entry : of_command()) cycles += entry->process.cycles();
+  bool sleeps = false;
+  for (const Entry* entry : of_command()) {
+    cycles += entry->process.cycles();
+    // It is Windows' `sleep`, but it sets the console up for keys, and says "press a key to continue".
+    sleeps |= base::lower_case(entry->process.program()) == "timeout";
+  }
   if (shell_) cycles += shell_->cycles();
   const std::uint64_t work = cycles / cycles_a_unit;
   const std::uint64_t earlier = std::min(std::exchange(work_, work), work);
@@ -66,8 +73,9 @@ Activity JobTree::inspect() {
   const Time now = Clock::now();
   const bool is_working = longest_unit * (work - earlier) > now - std::exchange(inspected_, now);
   // Windows has no supported way to ask what a thread waits for.
-  return {.input = Activity::Input::unknown,
+  return {.input = sleeps ? Activity::Input::none : Activity::Input::unknown,
           .running = is_working,
+          .ticking = sleeps,
           .work = work,
           .estimate = Activity::Estimate::no_hint};
 }

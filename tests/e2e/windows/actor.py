@@ -82,6 +82,20 @@ def size():
     print(*os.get_terminal_size(1) if sys.stdout.isatty() else shutil.get_terminal_size())
 
 
+def password():
+    """Asks on the console itself, with its echo off."""
+    console = c_void_p(get_osfhandle(0))
+    windll.kernel32.SetConsoleMode(console, 0x3)
+    with open("CONOUT$", "w") as screen:
+        screen.write("Password: ")
+    print(f"\n{len(input())} letters")
+
+
+def hoard(megabytes):
+    held = b"x" * (int(megabytes) << 20)
+    sleep(len(held))
+
+
 def shout():
     print(sys.stdin.read().upper(), end="")
 

@@ -44,6 +44,28 @@ inEachShell((row, it) => {
     await shell.prints(row.sequence(row.echo('working'), actor('sleep 3')), 'working\n');
   });
 
+  it('A program named timeout is not taken for a prompt', async (shell) => {
+    // Wine has no timeout.exe, so a copy of cmd.exe looks as that does.
+    shell.folder.write('timeout.exe', shell.folder.read('C:\\windows\\system32\\cmd.exe'));
+    shell.folder.write('wait.cmd', '@set /p "key=Press a key to continue: "\r\n');
+    const result = await shell.run('.\\timeout.exe /d /c wait.cmd', { timeoutSeconds: 5 });
+    has(result, { status: 'running', output: /Press a key/ });
+    has(await shell.send('x'), { status: 'completed' });
+  });
+
+  it('After a stop at a prompt, the next prompt gets its answer', async (shell) => {
+    has(await shell.run(row.ask), estimated);
+    await shell.interrupt();
+    has(await shell.run(row.ask), estimated);
+    has(await shell.send('Oban'), { status: 'completed', output: /bound for Oban\n$/ });
+  });
+
+  it("A password's prompt is seen as one, and the answer is not shown", async (shell) => {
+    has(await shell.run(actor('password')), { ...estimated, prompt: /^Password: ?$/, secret: true });
+    const ended = has(await shell.send('swordfish'), { status: 'completed', output: /^9 letters$/m });
+    assert.doesNotMatch(ended.text, /swordfish/);
+  });
+
   it('Input that is left unread never runs as a command, or answers the next one', async (shell) => {
     has(await shell.run(row.ask), estimated);
     has(await shell.send(`Leith\n${row.touch('trace')}`), { status: 'completed', output: /bound for Leith\n/ });

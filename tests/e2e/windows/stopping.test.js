@@ -1,8 +1,9 @@
 // Timeouts and stops.
 
 import assert from 'node:assert/strict';
+import { test } from 'node:test';
 
-import { actor, cmd, inEachShell } from './shells.js';
+import { actor, cmd, inEachShell, withServerFor } from './shells.js';
 import { eventually, has, idIn, watch } from './support.js';
 
 /** @typedef {import('./shells.js').Shell} Shell */
@@ -100,3 +101,8 @@ inEachShell((row, it) => {
     });
   }
 });
+
+test('A command that holds too much memory is stopped', () =>
+  withServerFor(cmd, { options: { 'max-memory-mb': 200 } }, async (server) => {
+    has(await server.run(actor('hoard 400')), { status: 'interrupted', text: /python \(pid \d+\)/ });
+  }));
