@@ -91,6 +91,10 @@ def password():
     print(f"\n{len(input())} letters")
 
 
+def double(name):
+    shutil.copy(sys.executable, name)
+
+
 def hoard(megabytes):
     held = b"x" * (int(megabytes) << 20)
     sleep(len(held))

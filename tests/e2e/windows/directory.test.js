@@ -3,7 +3,7 @@ import { win32 } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 import { scratchRoot, windowsPath } from './platform.js';
-import { actor, inEachShell } from './shells.js';
+import { actor, cmd, inEachShell } from './shells.js';
 import { has, mentions } from './support.js';
 
 const names = ['high water', 'Прилив 潮', 'R&D', '100%', "it's", '[a] (b) $c;d^e!'];
@@ -93,6 +93,17 @@ inEachShell((row, it) => {
     }
     has(await shell.prints(row.list, 'a-file\n'), { cwd: shell.folder.path });
   });
+
+  if (row === cmd) {
+    // Between lines no process is in the directory, so even Windows lets it be removed.
+    it('A command does not run once its directory has gone', async (shell) => {
+      const pier = shell.folder.makeFolder('pier');
+      await shell.prints('cd pier', '');
+      await pier.remove();
+      has(await shell.run(row.touch('trace')), { exitCode: 1, output: /can't run in .*pier/, cwd: shell.folder.path });
+      await shell.prints(row.list, '');
+    });
+  }
 
   it('The stack of pushd carries over', async (shell) => {
     shell.folder.makeFolder('pier\\end');

@@ -45,10 +45,9 @@ inEachShell((row, it) => {
   });
 
   it('A program named timeout is not taken for a prompt', async (shell) => {
-    // Wine has no timeout.exe, so a copy of cmd.exe looks as that does.
-    shell.folder.write('timeout.exe', shell.folder.read('C:\\windows\\system32\\cmd.exe'));
-    shell.folder.write('wait.cmd', '@set /p "key=Press a key to continue: "\r\n');
-    const result = await shell.run('.\\timeout.exe /d /c wait.cmd', { timeoutSeconds: 5 });
+    // Wine has no timeout.exe, so a copy of Python looks as that does.
+    await shell.prints(actor('double timeout.exe'), '');
+    const result = await shell.run(`.\\timeout.exe -c "input('Press a key to continue: ')"`, { timeoutSeconds: 5 });
     has(result, { status: 'running', output: /Press a key/ });
     has(await shell.send('x'), { status: 'completed' });
   });
