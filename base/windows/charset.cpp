@@ -101,9 +101,10 @@ std::optional<Charset::Character> decode_units(UnitLayout layout, std::string_vi
 
 std::optional<Charset::Character> decode_code_page(unsigned page, std::string_view bytes) {
   for (std::size_t length = 1; length <= std::min(bytes.size(), Charset::max_character_bytes); ++length) {
+    const std::string_view start = bytes.substr(0, length);
     std::array<wchar_t, 2> units{};
-    const int count = ::MultiByteToWideChar(page, MB_ERR_INVALID_CHARS, bytes.data(),
-                                            static_cast<int>(length), units.data(), units.size());
+    const int count = ::MultiByteToWideChar(page, MB_ERR_INVALID_CHARS, start.data(),
+                                            static_cast<int>(start.size()), units.data(), units.size());
     if (count > 0) return {{count == 1 ? char32_t{units[0]} : from_surrogates(units[0], units[1]), length}};
   }
   return std::nullopt;

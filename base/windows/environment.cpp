@@ -6,6 +6,7 @@
 #include <windows.h>
 // After windows.h, whose types it uses.
 #include <cstdlib>
+#include <ranges>
 
 #include <userenv.h>
 
@@ -40,8 +41,8 @@ bool is_same_variable(std::string_view one, std::string_view other) {
 
 std::optional<std::string> value_in(const Environment& variables, std::string_view name) {
   // From the end, as a child would get it from `environment_block`.
-  for (auto entry = variables.rbegin(); entry != variables.rend(); ++entry) {
-    if (is_same_variable(entry->first, name)) return entry->second;
+  for (const auto& [given, value] : variables | std::views::reverse) {
+    if (is_same_variable(given, name)) return value;
   }
   return std::nullopt;
 }

@@ -64,7 +64,10 @@ void write_private_file(const std::filesystem::path& path, std::string_view text
 }
 
 void remove_own(const std::filesystem::path& path) noexcept {
-  if (is_own(path)) remove_tree(path);
+  try {
+    if (is_own(path)) remove_tree(path);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): what can't be shown to be ours stays.
+  }
 }
 
 }  // namespace base

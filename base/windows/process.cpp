@@ -80,10 +80,11 @@ Process start_process(const ProcessStart& start) {
   HANDLE job = start.job != nullptr ? start.job->get() : nullptr;
   ProcessAttributes attributes(3);
   if (!inherited.empty())
-    attributes.set(PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited.data(), inherited.size() * sizeof(HANDLE));
+    attributes.set(PROC_THREAD_ATTRIBUTE_HANDLE_LIST, static_cast<void*>(inherited.data()),
+                   inherited.size() * sizeof(HANDLE));
   if (start.console != nullptr)
     attributes.set(PROC_THREAD_ATTRIBUTE_PSEUDOCONSOLE, start.console, sizeof(HPCON));
-  if (job != nullptr) attributes.set(PROC_THREAD_ATTRIBUTE_JOB_LIST, &job, sizeof job);
+  if (job != nullptr) attributes.set(PROC_THREAD_ATTRIBUTE_JOB_LIST, static_cast<void*>(&job), sizeof job);
 
   STARTUPINFOEXW startup{.StartupInfo = {.cb = sizeof startup,
                                          .dwFlags = STARTF_USESTDHANDLES,

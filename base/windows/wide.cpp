@@ -6,9 +6,9 @@ namespace base {
 
 std::wstring wide(std::string_view text) {
   // No byte becomes more than one unit.
-  const int size = static_cast<int>(text.size());
   std::wstring result(text.size(), L'\0');
-  result.resize(::MultiByteToWideChar(CP_UTF8, 0, text.data(), size, result.data(), size));
+  result.resize(::MultiByteToWideChar(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), result.data(),
+                                      static_cast<int>(result.size())));
   return result;
 }
 

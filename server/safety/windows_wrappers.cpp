@@ -1,6 +1,7 @@
 #include "server/safety/windows_wrappers.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "base/ascii.hpp"
 #include "base/base64.hpp"
@@ -101,6 +102,7 @@ void unwrap_condition(Words words, WindowsWrapped& wrapped) {
 /// The command line that Start-Process makes of its parameters, which may come in any order.
 std::string line_of_start_process(Words words) {
   std::vector<std::string> line;
+  std::optional<std::string> file;
   for (std::size_t at = 0; at < words.size(); ++at) {
     // Shorter ones are more likely the program's own options, which have lost their quotes.
     constexpr std::size_t least_letters = 3;
@@ -108,7 +110,7 @@ std::string line_of_start_process(Words words) {
       return abbreviates(words[at], names, least_letters);
     };
     if (is_one_of("filepath path") && at + 1 < words.size()) {
-      line.insert(line.begin(), words[++at]);
+      file = words[++at];
     } else if (is_one_of("credential environment redirectstandarderror redirectstandardinput "
                          "redirectstandardoutput verb windowstyle workingdirectory")) {
       ++at;
@@ -116,6 +118,7 @@ std::string line_of_start_process(Words words) {
       line.push_back(words[at]);
     }
   }
+  if (file) line.insert(line.begin(), *file);
   if (!line.empty()) line.front() = '"' + line.front() + '"';
   return base::join(line, " ");
 }

@@ -151,7 +151,7 @@ inProfile('What Windows lacks is refused by name, before anything is done', asyn
     const words = line.split(' ');
     const { status, output, errors } = await profile.run(words);
     assert.ok(status !== 0 && output === '', `${line} gave ${status}: ${output}`);
-    assert.match(errors, new RegExp(`${words.findLast((word) => /^--\w/.test(word)) ?? words[0]} .*not available on Windows`));
+    assert.match(errors, new RegExp(`${words.find((word) => /^--\w/.test(word)) ?? words[0]} .*not available on Windows`));
   }
   mentions((await profile.run([], { env: { shell_registry_sandbox: '1' } })).errors, '--sandbox');
   mentions((await profile.run([], { env: { shell_registry_sanbox: '1' } })).errors, 'stands for no option');

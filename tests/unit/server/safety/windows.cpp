@@ -1,3 +1,5 @@
+#include <array>
+#include <random>
 #include <string>
 
 #include "server/limits.hpp"
@@ -200,6 +202,22 @@ TEST_CASE("Windows' readers refuse what is too deep or too long") {
   std::string calls;
   for (int count = 0; count < 1000; ++count) calls += "call ";
   CHECK(rules.refusal(calls));
+}
+
+TEST_CASE("On Windows no jumble of syntax hides a denied command on the line before it") {
+  constexpr std::array pieces{
+      "'",  "\"",   "`",   "^",    "@",   "$",    "(",    ")",    "{",      "}",      "<#",       "#",  "%",
+      "!",  "&",    "|",   ";",    ",",   "=",    "<",    ">",    "2",      "/",      "\\",       ".",  " ",
+      "\n", "--% ", "`u{", "\xe2", "if ", "for ", " in ", "set ", "cmd /c", "start ", "pwsh -e ", "rd", "a"};
+  const Rules rules({"*"}, {"git push"}, windows);
+  std::mt19937 random(1);
+  for (int round = 0; round < 3000; ++round) {
+    std::string script = "g^it push\n";
+    for (auto count = random() % 12; count > 0; --count) script += pieces.at(random() % pieces.size());
+    CAPTURE(script);
+    REQUIRE(rules.refusal(script));
+    REQUIRE_FALSE(rules.allows(script));
+  }
 }
 
 }  // namespace server::test
