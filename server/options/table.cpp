@@ -136,7 +136,7 @@ std::optional<std::string> read_pattern(const std::string& value) {
 }
 
 std::optional<std::string> read_host_rule(const std::string& value) {
-  const std::string rule = base::lower_case(base::trim(value));
+  std::string rule = base::lower_case(base::trim(value));
   // Windows refuses the option, and has none of the proxy's code.
   if constexpr (!base::on_windows) {
     if (shell_registry::network::HostRules().add(rule)) return rule;

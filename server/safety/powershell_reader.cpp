@@ -162,9 +162,8 @@ class StatementReader {
     }
     // A variable, a type or a table's key may have `=` right after it.
     const bool may_be_assigned = command_.words.empty() && !is_called_;
-    while (!rest_.empty() && !at_any(" \t\n;,|&(){}<>") &&
-           !(may_be_assigned && !word.empty() && at_any("="))) {
-      if (rest_.starts_with("`\n")) break;
+    while (!rest_.empty() && !at_any(" \t\n;,|&(){}<>") && !rest_.starts_with("`\n")) {
+      if (may_be_assigned && !word.empty() && at_any("=")) break;
       command_.has_glob |= at_any(glob_characters);
       at_any("'\"") ? read_string(word) : read_expanding_part(word);
     }

@@ -104,7 +104,7 @@ std::string try_sandbox(shell_registry::Config config, bool isolated) {
   config.via.reset();
   config.sandbox.emplace();
   if (isolated) config.sandbox->isolation.emplace().unreadable = {secret};
-  Trial trial(std::move(config), folder);
+  Trial trial(config, folder);
   const auto result =
       trial.run(through_sh(R"(cd "$SHELL_DOCTOR"; touch work/inside outside; cat work/secret)"));
   require_that(exists(folder.path / "work/inside"),

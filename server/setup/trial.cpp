@@ -64,7 +64,7 @@ Result Trial::await(Start start) {
   return std::get<Result>(std::move(**outcome));
 }
 
-Trial::Trial(shell_registry::Config config, const TrialFolder& folder) : registry_(io_, std::move(config)) {
+Trial::Trial(const shell_registry::Config& config, const TrialFolder& folder) : registry_(io_, config) {
   registry_.remove_at_exit(folder.path);
   if (const auto refused = registry_.set_workspace({folder.path / "work"}))
     throw std::runtime_error(explain_to_user(*refused));

@@ -24,7 +24,7 @@ struct TrialFolder {
 class Trial {
  public:
   /// Opens the shell. Its workspace is the folder "work" in `folder`, which it knows as $SHELL_DOCTOR.
-  Trial(shell_registry::Config config, const TrialFolder& folder);
+  Trial(const shell_registry::Config& config, const TrialFolder& folder);
 
   [[nodiscard]] const shell_registry::ShellInfo& shell() const { return shell_; }
   [[nodiscard]] const TrialCommands& commands() const { return trial_commands(shell_.type); }
