@@ -20,20 +20,12 @@ std::uint64_t start_time_of(HANDLE process) {
   return std::bit_cast<std::uint64_t>(created);
 }
 
-std::string program_of(HANDLE process) {
-  std::array<wchar_t, 4 * MAX_PATH> path{};
-  DWORD length = path.size();
-  ::QueryFullProcessImageNameW(process, 0, path.data(), &length);
-  return std::filesystem::path(path.data()).stem().string();
-}
-
 }  // namespace
 
 Member::Member(DWORD pid, base::Handle handle)
     : pid_(pid),
       handle_(std::make_shared<base::Handle>(std::move(handle))),
-      started_(start_time_of(handle_->get())),
-      program_(program_of(handle_->get())) {}
+      started_(start_time_of(handle_->get())) {}
 
 std::optional<Member> Member::open(DWORD pid, const base::Job& job) {
   base::Handle handle(::OpenProcess(PROCESS_QUERY_INFORMATION | PROCESS_TERMINATE | SYNCHRONIZE, FALSE, pid));
@@ -47,6 +39,13 @@ DWORD Member::parent_pid() const {
   PROCESS_BASIC_INFORMATION basics{};
   ::NtQueryInformationProcess(handle_->get(), ProcessBasicInformation, &basics, sizeof basics, nullptr);
   return basics.InheritedFromUniqueProcessId;
+}
+
+std::string Member::program() const {
+  std::array<wchar_t, 4 * MAX_PATH> path{};
+  DWORD length = path.size();
+  ::QueryFullProcessImageNameW(handle_->get(), 0, path.data(), &length);
+  return std::filesystem::path(path.data()).stem().string();
 }
 
 std::string Member::label() const {

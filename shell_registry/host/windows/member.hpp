@@ -19,7 +19,7 @@ class Member {
   /// It may have ended long ago, and its pid be another's.
   [[nodiscard]] DWORD parent_pid() const;
   /// Without its folder and ending.
-  [[nodiscard]] const std::string& program() const { return program_; }
+  [[nodiscard]] std::string program() const;
   /// "name (pid N)".
   [[nodiscard]] std::string label() const;
   [[nodiscard]] std::uint64_t started() const { return started_; }
@@ -37,7 +37,6 @@ class Member {
   DWORD pid_;
   std::shared_ptr<const base::Handle> handle_;
   std::uint64_t started_;
-  std::string program_;
 };
 
 }  // namespace shell_registry
