@@ -17,6 +17,7 @@ bool Dialogs::is_open(std::string_view /*shell_id*/) const {
   return false;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): other systems keep them
 void Dialogs::ask(shell_registry::Prompt /*prompt*/, Waiter waiter) {
   waiter.then({Ending::Kind::failed, "the password dialog is not available on Windows"});
 }

@@ -90,7 +90,7 @@ void ConsoleKeeper::send(Order order) {
 const std::optional<ConsoleKeeper::Report>& ConsoleKeeper::report() {
   for (; awaited_reports_ > 0 && pipe_.waiting() >= sizeof(Report); --awaited_reports_) {
     const std::string_view bytes = pipe_.read(sizeof(Report));
-    std::memcpy(&report_.emplace(), bytes.data(), bytes.size());
+    std::memcpy(&report_.emplace(Report{}), bytes.data(), bytes.size());
   }
   return report_;
 }

@@ -42,7 +42,7 @@ DWORD Member::parent_pid() const {
 }
 
 std::string Member::program() const {
-  std::array<wchar_t, 4 * MAX_PATH> path{};
+  std::array<wchar_t, std::size_t{4} * MAX_PATH> path{};
   DWORD length = path.size();
   ::QueryFullProcessImageNameW(handle_->get(), 0, path.data(), &length);
   return std::filesystem::path(path.data()).stem().string();

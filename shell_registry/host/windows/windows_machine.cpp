@@ -29,6 +29,7 @@ class WindowsMachine final : public Machine {
  public:
   WindowsMachine(AsioLoop& loop, PrivateFiles& files) : loop_(loop), files_(files) {}
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): only for lack of memory, and our end would end the shells too
   ~WindowsMachine() override {
     while (!endings_.empty()) {
       endings_.remove_if([](Ending& ending) { return ending.shell->go_on_ending(Clock::now()); });

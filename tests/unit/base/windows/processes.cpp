@@ -38,7 +38,7 @@ TEST_CASE("Windows splits a command line into the words that it was made of") {
   wchar_t** split = ::CommandLineToArgvW(wide(command_line(words)).c_str(), &count);
   std::vector<std::string> read(count);
   std::transform(split, split + count, read.begin(), narrow);
-  ::LocalFree(split);
+  ::LocalFree(static_cast<void*>(split));
   CHECK(read == words);
 }
 
