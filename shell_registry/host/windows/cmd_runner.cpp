@@ -1,5 +1,6 @@
 #include "shell_registry/host/windows/cmd_runner.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/file.hpp"
@@ -9,6 +10,7 @@
 #include "shell_registry/driver/step.hpp"
 #include "shell_registry/host/windows/exit_code.hpp"
 #include "shell_registry/host/windows/helpers.hpp"
+#include "shell_registry/host/windows/own_console.hpp"
 
 namespace shell_registry {
 namespace {
@@ -32,6 +34,21 @@ goto next)";
 bool uses_stack(std::string_view text) {
   const std::string lower = base::lower_case(text);
   return lower.find("pushd") != std::string::npos || lower.find("popd") != std::string::npos;
+}
+
+/// The line lasts as long as its programs do, since one may be saving its work, and a REPL stays after
+/// Ctrl-C.
+void await_interrupted_programs(const std::vector<DWORD>& earlier, HANDLE input) {
+  bool has_waited = false;
+  for (const DWORD pid : console_processes()) {
+    if (std::ranges::count(earlier, pid) > 0) continue;
+    const base::Handle program(::OpenProcess(SYNCHRONIZE, FALSE, pid));
+    if (!program || ::WaitForSingleObject(program.get(), 0) != WAIT_TIMEOUT) continue;
+    has_waited = true;
+    ::WaitForSingleObject(program.get(), INFINITE);
+  }
+  // cmd.exe itself may have been reading. Wine's console would give that read the next command's input.
+  if (!has_waited) press_key(input, VK_RETURN, L'\r');
 }
 
 }  // namespace
@@ -63,7 +80,7 @@ std::vector<std::string> CmdRunner::take_stack() const {
   return stack;
 }
 
-CmdRunner::End CmdRunner::run(std::string_view text, const std::array<HANDLE, 3>& streams, AutoRun auto_run) {
+bool CmdRunner::run(std::string_view text, const std::array<HANDLE, 3>& streams, AutoRun auto_run) {
   const bool with_stack = uses_stack(text);
   base::ensure_private_folder(folder_.parent_path());
   base::ensure_private_folder(folder_);
@@ -78,6 +95,7 @@ CmdRunner::End CmdRunner::run(std::string_view text, const std::array<HANDLE, 3>
   write("cmd.cmd", cmd::batch_file(text, state.error_level));
   write("after.cmd", cmd::batch_file(with_stack ? reporter + std::string(stack_lister) : reporter));
   ::SetConsoleOutputCP(CP_UTF8);
+  const std::vector<DWORD> earlier = console_processes();
   const base::Process cmd =
       base::start_process({.program = program_,
                            .command_line = '"' + program_ + (auto_run == AutoRun::load ? "\" " : "\" /d ") +
@@ -86,21 +104,22 @@ CmdRunner::End CmdRunner::run(std::string_view text, const std::array<HANDLE, 3>
                            .directory = state.directory,
                            .streams = streams});
 
+  // After Ctrl-C, cmd.exe would ask whether to go on.
   const std::array awaited{interrupt_, cmd.process.get()};
-  const bool is_interrupted =
-      ::WaitForMultipleObjects(awaited.size(), awaited.data(), FALSE, INFINITE) == WAIT_OBJECT_0;
-  // Its programs have had Ctrl-C too, and the server waits for them.
-  if (is_interrupted) ::TerminateProcess(cmd.process.get(), interrupted_code);
-  const int exit_code = await_exit(cmd.process.get());
+  if (::WaitForMultipleObjects(awaited.size(), awaited.data(), FALSE, INFINITE) == WAIT_OBJECT_0)
+    ::TerminateProcess(cmd.process.get(), interrupted_code);
+  state.error_level = await_exit(cmd.process.get());
   auto reported = PromptState::take_report(folder_ / "report");
   auto stack = take_stack();
-  if (is_interrupted || !reported) {
-    state.error_level = is_interrupted ? interrupted_code : exit_code;
-    return is_interrupted ? End::interrupted : End::exited;
+  if (::WaitForSingleObject(interrupt_, reported ? 0 : late_interrupt_ms) == WAIT_OBJECT_0) {
+    await_interrupted_programs(earlier, streams[0]);
+    state.error_level = interrupted_code;
+    return false;
   }
+  if (!reported) return false;
   reported->stack = with_stack ? std::move(stack) : std::move(state.stack);
   state = std::move(*reported);
-  return End::finished;
+  return true;
 }
 
 }  // namespace shell_registry

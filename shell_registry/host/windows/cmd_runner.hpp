@@ -16,16 +16,15 @@ namespace shell_registry {
 /// it misreads all that is not ASCII, and stops at Ctrl-C to ask whether to go on.
 class CmdRunner {
  public:
-  enum class End { finished, exited, interrupted };
   enum class AutoRun { skip, load };
 
   /// `folder` is for our files. `interrupt` is an event.
   CmdRunner(std::string program, std::filesystem::path folder, HANDLE interrupt)
       : program_(std::move(program)), folder_(std::move(folder)), interrupt_(interrupt) {}
 
-  /// Runs `text` as a batch file. Unless it has finished, only the error level has changed. Throws
-  /// std::system_error.
-  End run(std::string_view text, const std::array<HANDLE, 3>& streams, AutoRun auto_run = AutoRun::skip);
+  /// Runs `text` as a batch file. False if that has exited or been interrupted, and then only the error level
+  /// has changed. Throws std::system_error.
+  bool run(std::string_view text, const std::array<HANDLE, 3>& streams, AutoRun auto_run = AutoRun::skip);
 
   PromptState state = PromptState::current();
 

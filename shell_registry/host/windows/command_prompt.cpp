@@ -19,9 +19,6 @@ namespace shell_registry {
 namespace {
 
 constexpr std::size_t max_marked_path_bytes = 12'000;
-/// The console starts a thread in each process to deliver Ctrl-C, and nothing shows that one is still to
-/// come.
-constexpr DWORD late_interrupt_ms = 100;
 
 HANDLE interrupt_event() {
   static HANDLE event = ::CreateEventW(nullptr, TRUE, FALSE, nullptr);
@@ -100,21 +97,9 @@ class CommandPrompt {
       require_directory();
       const auto batch =
           is_script ? std::string(line) : cmd::with_typed_percents(line, state_.error_level, is_defined);
-      const CmdRunner::End end = runner_.run(batch, streams);
-      if (end == CmdRunner::End::interrupted) end_read();
-      if (end != CmdRunner::End::finished) break;
+      if (!runner_.run(batch, streams)) break;
     }
     return lines.empty() ? 0 : state_.error_level;
-  }
-
-  /// Does what `ConsoleTty::end_read` would, had the step not ended at the first Ctrl-C.
-  void end_read() const {
-    ::Sleep(late_interrupt_ms);
-    DWORD mode = 0;
-    ::GetConsoleMode(streams_[0], &mode);
-    if ((mode & ENABLE_LINE_INPUT) == 0) return;
-    press_key(streams_[0], 'Z', L'\x1a', LEFT_CTRL_PRESSED);
-    press_key(streams_[0], VK_RETURN, L'\r');
   }
 
   /// No line may run in another folder than it was meant for. But the next command must be able to start.

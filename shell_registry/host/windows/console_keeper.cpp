@@ -1,5 +1,6 @@
 #include "shell_registry/host/windows/console_keeper.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <thread>
 #include <utility>
@@ -23,8 +24,9 @@ base::Handle open_console(const wchar_t* device) {
 ConsoleKeeper::Report look_at_console(HANDLE input, DWORD shell_pid) {
   ConsoleKeeper::Report report{.shell_pid = shell_pid};
   ::GetConsoleMode(input, &report.input_mode);
-  report.attached_count = ::GetConsoleProcessList(report.attached.data(), report.attached.size());
-  if (report.attached_count > report.attached.size()) report.attached_count = 0;
+  const std::vector<DWORD> attached = console_processes();
+  report.attached_count = attached.size();
+  std::ranges::copy(attached, report.attached.begin());
   return report;
 }
 
@@ -83,12 +85,12 @@ ConsoleKeeper::ConsoleKeeper(AsioLoop& loop, const base::Job& job, Start start)
 }
 
 void ConsoleKeeper::send(Order order) {
-  ++awaited_reports_;
+  ++asked_;
   pipe_.write(std::string(1, static_cast<char>(order)));
 }
 
 const std::optional<ConsoleKeeper::Report>& ConsoleKeeper::report() {
-  for (; awaited_reports_ > 0 && pipe_.waiting() >= sizeof(Report); --awaited_reports_) {
+  for (; answered_ < asked_ && pipe_.waiting() >= sizeof(Report); ++answered_) {
     const std::string_view bytes = pipe_.read(sizeof(Report));
     std::memcpy(&report_.emplace(Report{}), bytes.data(), bytes.size());
   }
@@ -97,7 +99,7 @@ const std::optional<ConsoleKeeper::Report>& ConsoleKeeper::report() {
 
 const std::optional<ConsoleKeeper::Report>& ConsoleKeeper::look() {
   report();
-  if (awaited_reports_ == 0) send(Order::look);
+  if (answered_ == asked_) send(Order::look);
   return report_;
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/windows/process.hpp"
 #include "shell_registry/host/machine.hpp"
+#include "shell_registry/host/windows/own_console.hpp"
 #include "shell_registry/host/windows/pipe.hpp"
 
 namespace shell_registry {
@@ -23,7 +25,7 @@ class ConsoleKeeper {
     DWORD input_mode = 0;
     /// The processes on the console. 0 if that is not known, or they don't all fit.
     DWORD attached_count = 0;
-    std::array<DWORD, 256> attached{};
+    std::array<DWORD, max_console_processes> attached{};
   };
 
   struct Start {
@@ -46,13 +48,18 @@ class ConsoleKeeper {
   const std::optional<Report>& report();
   /// The same, and it asks for a newer one.
   const std::optional<Report>& look();
+  /// How many reports have been asked for, and how many have come. They tell whether one is newer than some
+  /// event.
+  [[nodiscard]] std::uint64_t asked() const { return asked_; }
+  [[nodiscard]] std::uint64_t answered() const { return answered_; }
 
  private:
   Pipe pipe_;
   base::Process process_;
   std::optional<Report> report_;
   /// The first report comes unasked.
-  int awaited_reports_ = 1;
+  std::uint64_t asked_ = 1;
+  std::uint64_t answered_ = 0;
 };
 
 }  // namespace shell_registry

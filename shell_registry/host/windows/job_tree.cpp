@@ -41,7 +41,8 @@ void JobTree::admit(Member process) {
   const Entry* parent = find(process.parent_pid());
   if (parent != nullptr && parent->process.started() > process.started()) parent = nullptr;
   const DWORD root = parent != nullptr ? parent->root : process.pid();
-  entries_.push_back({std::move(process), parent != nullptr ? parent->command : command_, root});
+  entries_.push_back(
+      {std::move(process), parent != nullptr ? parent->command : command_, root, tty_.keeper().asked()});
 }
 
 const JobTree::Entry* JobTree::find(DWORD pid) const {
@@ -135,9 +136,14 @@ void JobTree::interrupt(int attempt) {
 
 bool JobTree::is_on_console(const Entry& entry) const {
   const auto& report = tty_.keeper().look();
-  return !report || report->attached_count == 0 ||
+  return !report || report->attached_count == 0 || tty_.keeper().answered() <= entry.earlier_reports ||
          std::ranges::count(std::span(report->attached).first(report->attached_count), entry.process.pid()) >
              0;
+}
+
+bool JobTree::has_process_on_console() {
+  refresh();
+  return std::ranges::any_of(entries_, [&](const Entry& entry) { return is_on_console(entry); });
 }
 
 /// Windows has nothing between Ctrl-C and killing. So `terminate` kills only those that Ctrl-C can't reach,

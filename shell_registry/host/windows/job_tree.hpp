@@ -39,12 +39,17 @@ class JobTree final : public ProcessTree {
   [[nodiscard]] std::uint64_t shell_memory() override;
   [[nodiscard]] ShellMemoryUse measure_memory(std::uint64_t limit, bool has_command) override;
 
+  /// Apart from the shell, and whichever command has started it.
+  [[nodiscard]] bool has_process_on_console();
+
  private:
   struct Entry {
     Member process;
     int command = 0;
     /// The pid of its oldest known ancestor below the shell, which may be its own.
     DWORD root = 0;
+    /// How many of the keeper's reports had been asked for before it appeared.
+    std::uint64_t earlier_reports = 0;
     bool is_interrupted = false;
   };
 
@@ -56,6 +61,7 @@ class JobTree final : public ProcessTree {
   [[nodiscard]] const Entry* find(DWORD pid) const;
   /// Those of the latest command.
   std::vector<Entry*> of_command();
+  /// True until the keeper has said otherwise.
   [[nodiscard]] bool is_on_console(const Entry& entry) const;
 
   const base::Job& job_;

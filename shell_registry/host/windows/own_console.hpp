@@ -2,12 +2,21 @@
 
 // What a helper does to the console that it is on. init.windows.ps1 resets it in the same way.
 
+#include <cstddef>
+#include <vector>
+
 #include <windows.h>
 
 namespace shell_registry {
 
+inline constexpr std::size_t max_console_processes = 256;
+
 /// What a new console has: lines are edited and echoed, and Ctrl-C is an event.
 inline constexpr DWORD line_input_mode = 0x1F7;
+
+/// The console starts a thread in each process to deliver Ctrl-C, and nothing shows that one is still to
+/// come.
+inline constexpr DWORD late_interrupt_ms = 100;
 
 /// Discards unread input too.
 inline void reset_console_input(HANDLE input) {
@@ -21,6 +30,14 @@ inline void reset_console_output(HANDLE screen) {
   ::SetConsoleMode(screen,
                    ENABLE_PROCESSED_OUTPUT | ENABLE_WRAP_AT_EOL_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
   ::SetConsoleOutputCP(CP_UTF8);
+}
+
+/// Empty if there are more than we expect on one console.
+inline std::vector<DWORD> console_processes() {
+  std::vector<DWORD> pids(max_console_processes);
+  const DWORD count = ::GetConsoleProcessList(pids.data(), pids.size());
+  pids.resize(count <= pids.size() ? count : 0);
+  return pids;
 }
 
 inline void press_key(HANDLE input, WORD key, wchar_t character, DWORD modifiers = 0) {

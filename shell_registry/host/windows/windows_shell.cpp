@@ -51,8 +51,8 @@ WindowsShell::WindowsShell(AsioLoop& loop, const Launch& launch, PrivateFiles& f
 
 bool WindowsShell::is_done_with(Stage stage) {
   if (stage == Stage::interrupted) return tree_.stop(ProcessTree::Force::none).missed_interrupt;
-  // The console tells its processes one by one, the newest first. So the keeper is the last to go.
-  if (stage == Stage::hung_up) return exit_code_of(tty_.keeper().process().process.get()).has_value();
+  if (stage == Stage::hung_up)
+    return exit_code_of(tty_.keeper().process().process.get()) && !tree_.has_process_on_console();
   return job_.pids().empty();
 }
 

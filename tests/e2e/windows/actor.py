@@ -32,11 +32,13 @@ def stubborn():
 
 
 def saver():
-    """The same, but Ctrl-C makes it write the file `saved`."""
+    """The same, but Ctrl-C makes it rename its file `ready` to `saved`, which takes a while."""
     try:
+        open("ready", "w").close()
         begin()
     except KeyboardInterrupt:
-        open("saved", "w").close()
+        sleep(0.5)
+        os.rename("ready", "saved")
 
 
 def family(name, *ancestors):

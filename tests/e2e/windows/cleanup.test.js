@@ -3,7 +3,8 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 
-import { actor, rows, withServerFor } from './shells.js';
+import { underWine } from './platform.js';
+import { actor, cmd, rows, withServerFor } from './shells.js';
 import { eventually, has, idIn, mentions, watch } from './support.js';
 
 /** @typedef {import('./support.js').Server} Server */
@@ -62,6 +63,16 @@ for (const row of rows) {
       await server.call('close_shell', { shellId: 'shell-1' });
       await program.ended();
     });
+
+    // Wine's start /b lets Ctrl-C through, and Windows' does not.
+    if (row !== cmd || underWine) {
+      it("Closing a shell lets an earlier command's job save", async (server) => {
+        has(await server.run(row.startJob('saver')), { status: 'completed' });
+        await eventually('the job is ready', () => server.workspace.has('ready'));
+        await server.call('close_shell', { shellId: 'shell-1' });
+        assert.deepEqual(server.workspace.list(), ['saved']);
+      });
+    }
 
     leavesNothing('Nothing is left after the end of input', async (server) => {
       assert.equal(await server.closeInput(), 0);

@@ -33,6 +33,15 @@ inEachShell((row, it) => {
     await shell.prints(row.echo('next'), 'next\n');
   });
 
+  it("A typed Ctrl+C stops a REPL's work, and not the REPL", async (shell) => {
+    has(await shell.run('python -q'), estimated);
+    has(await shell.send('print("begun"); __import__("time").sleep(600)', { waitFor: '^begun$' }), { matched: true });
+    const stopped = await shell.call('send_input_to_shell', { keys: ['Ctrl+C'] });
+    has(stopped, { ...estimated, output: /KeyboardInterrupt/ });
+    has(await shell.send('6 * 7'), { ...estimated, output: /^42$/m });
+    has(await shell.send('exit()'), { status: 'completed' });
+  });
+
   it('A stop ends a REPL', async (shell) => {
     has(await shell.run('python -q'), estimated);
     await shell.interrupt();
