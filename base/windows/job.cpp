@@ -11,10 +11,6 @@ Job::Job() : handle_(::CreateJobObjectW(nullptr, nullptr), "making a job object"
           "making a job object");
 }
 
-void Job::assign(HANDLE process) const {
-  checked(::AssignProcessToJobObject(get(), process), "adding a process to a job object");
-}
-
 std::vector<DWORD> Job::pids() const {
   constexpr std::size_t max_pids = 65'536;
   constexpr std::size_t header_words =

@@ -7,15 +7,12 @@
 namespace base {
 
 /// Processes and all that they start. The system ends them when the job is destroyed, even if that is because
-/// this process has been killed. None of them can leave it.
+/// this process has been killed. None of them can leave it. `ProcessStart::job` adds one.
 class Job {
  public:
   /// Throws std::system_error.
   Job();
 
-  /// What the process has started before stays outside, so start it suspended, or use `ProcessStart::job`.
-  /// Throws std::system_error.
-  void assign(HANDLE process) const;
   /// Of the live members, at most 65,536. Empty if the system does not say.
   [[nodiscard]] std::vector<DWORD> pids() const;
   /// Does not wait for them to be gone.

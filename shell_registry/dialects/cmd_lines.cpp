@@ -1,6 +1,7 @@
 #include "shell_registry/dialects/cmd_lines.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "base/ascii.hpp"
@@ -106,7 +107,7 @@ std::vector<std::string_view> typed_lines(std::string_view text) {
     const std::string statement = statement_of(line);
     const bool does_nothing = statement.empty() || is_remark(statement);
     if (goes_on) {
-      lines.back() = {lines.back().data(), line.data() + line.size()};
+      lines.back() = {std::to_address(lines.back().begin()), std::to_address(line.end())};
     } else if (!does_nothing) {
       lines.push_back(line);
     }

@@ -50,7 +50,7 @@ WindowsShell::WindowsShell(AsioLoop& loop, const Launch& launch, PrivateFiles& f
 }
 
 bool WindowsShell::is_done_with(Stage stage) {
-  if (stage == Stage::interrupted) return tree_.stop(ProcessTree::Force::none).missed_interrupt;
+  if (stage == Stage::interrupted) return !tree_.has_process_on_console();
   if (stage == Stage::hung_up)
     return exit_code_of(tty_.keeper().process().process.get()) && !tree_.has_process_on_console();
   return job_.pids().empty();

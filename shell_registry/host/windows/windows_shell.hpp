@@ -24,9 +24,9 @@ class WindowsShell final : public ShellProcess {
   [[nodiscard]] ProcessTree& tree() override { return tree_; }
   [[nodiscard]] std::optional<int> exit_code() const override { return exit_code_; }
 
-  /// Ends it in three stages, and is called until it returns true. The command gets Ctrl-C, and the grace to
-  /// act on that. Then the console closes, which tells the shell and its jobs. What is left after that is
-  /// killed.
+  /// Ends it in three stages, and is called until it returns true. Its programs get Ctrl-C, and the grace to
+  /// act on that. Then the console closes, which tells the shell and those that ignore Ctrl-C. What is left
+  /// after that is killed.
   bool go_on_ending(Time now);
 
  private:
