@@ -13,7 +13,8 @@ ConsoleTty::ConsoleTty(AsioLoop& loop, const base::Job& job, Size size, ConsoleK
       keys_(loop, Direction::out),
       screen_(loop, Direction::in, waker()),
       console_(size, keys_.open_other_end(), screen_.open_other_end()),
-      helper_(loop, Direction::both, waker()) {
+      helper_(loop, Direction::both, waker()),
+      moves_(size) {
   start.console = console_.get();
   if (!console_.passes_output_on()) {
     start.output = streams_.emplace(loop, Direction::in, waker()).name();
@@ -38,11 +39,14 @@ std::size_t ConsoleTty::take_turn() {
 
 std::string_view ConsoleTty::read() {
   if (const std::string_view answers = helper_.read(); !answers.empty()) return answers;
-  if (!streams_) return screen_.read();
+  text_.clear();
+  if (!streams_) {
+    moves_.write(screen_.read(), text_);
+    return text_;
+  }
   // The echo of a line is painted before the program gets it. So all echo that came before these bytes has
   // been read when they are.
   const std::size_t written = streams_->waiting();
-  text_.clear();
   do painted_.write(screen_.read(), text_);
   while (screen_.waiting() > 0 && text_.size() < Pipe::capacity);
   // As a console would, start each line at the margin.

@@ -10,6 +10,7 @@
 #include "shell_registry/host/windows/pipe.hpp"
 #include "shell_registry/host/windows/pseudo_console.hpp"
 #include "shell_registry/terminal/painted_text.hpp"
+#include "shell_registry/terminal/relative_moves.hpp"
 
 namespace shell_registry {
 
@@ -56,6 +57,8 @@ class ConsoleTty final : public Tty {
   std::optional<Pipe> streams_;
   Pipe helper_;
   std::unique_ptr<ConsoleKeeper> keeper_;
+  /// For a console that passes output on, and for one that does not.
+  RelativeMoves moves_;
   PaintedText painted_;
   std::string text_;
   char last_written_ = 0;
