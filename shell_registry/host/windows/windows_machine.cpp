@@ -18,13 +18,6 @@ namespace {
 
 constexpr Duration ending_poll = std::chrono::milliseconds(10);
 
-/// Clients often give a PATH without the system's folders.
-std::string with_system_folders(const Variables& environment) {
-  const std::string system = base::variable_or("SystemRoot", R"(C:\Windows)") + R"(\System32)";
-  return base::value_in(environment, "PATH").value_or("") + ';' + system + ';' + system +
-         R"(\WindowsPowerShell\v1.0)";
-}
-
 class WindowsMachine final : public Machine {
  public:
   WindowsMachine(AsioLoop& loop, PrivateFiles& files) : loop_(loop), files_(files) {}
@@ -69,8 +62,10 @@ class WindowsMachine final : public Machine {
     const auto path = asked.has_parent_path() ? (std::filesystem::path(directory) / asked).string() : name;
     // A script such as conda's pwsh.cmd would stand between us and the shell.
     const bool has_ending = base::lower_case(name).ends_with(".exe");
-    const auto found =
-        base::find_program(has_ending ? path : path + ".exe", with_system_folders(environment).c_str());
+    const std::string file = has_ending ? path : path + ".exe";
+    auto found = base::find_program(file, base::value_in(environment, "PATH").value_or("").c_str());
+    // Clients often give a PATH without the system's folders.
+    if (!found) found = base::find_program(file, nullptr);
     if (!found) return std::nullopt;
     return ShellProgram{found->lexically_normal().string(),
                         dialect_named(base::lower_case(found->filename().string()), windows_dialects())};

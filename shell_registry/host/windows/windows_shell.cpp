@@ -41,11 +41,10 @@ WindowsShell::WindowsShell(AsioLoop& loop, const Launch& launch, PrivateFiles& f
   HANDLE keeper = tty_.keeper().process().process.get();
   auto wait =
       std::make_shared<boost::asio::windows::object_handle>(loop.io(), base::duplicate(keeper).release());
-  wait->async_wait([this, &loop, keeper, alive = std::weak_ptr(wait)](boost::system::error_code /*error*/) {
-    if (alive.expired()) return;
+  wait->async_wait(while_alive(wait, [this, &loop, keeper] {
     exit_code_ = exit_code_of(keeper);
     loop.wake();
-  });
+  }));
   exit_wait_ = std::move(wait);
 }
 
