@@ -37,7 +37,12 @@ start_wine() {
   export LC_ALL=C.UTF-8
   unset DISPLAY WAYLAND_DISPLAY
 
-  mkdir "$WINEPREFIX" "$wine_folder/home"
+  mkdir "$WINEPREFIX" "$wine_folder"/{home,bin}
+  # Debian's Wine has no preloader. So now and then the heap's random place is one that Windows needs, and that program
+  # fails to start, with "failed to map the shared user data". A program's children inherit this setting.
+  printf '#!/usr/bin/env bash\nexec setarch --addr-no-randomize %q "$@"\n' "$(command -v wine)" |
+    install /dev/stdin "$wine_folder/bin/wine"
+  PATH=$wine_folder/bin:$PATH
   # Wine's own services keep the streams of the program that starts them, so they start here, and stay.
   if ! boot_wine </dev/null >"$wine_folder/boot.log" 2>&1; then
     cat "$wine_folder/boot.log" >&2
