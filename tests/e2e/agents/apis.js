@@ -1,7 +1,7 @@
 // The streaming APIs of the three makers, as far as the mock model needs them.
 
 /** @typedef {{ name: string, namespace?: string, schema?: any, description?: string }} Tool */
-/** @typedef {{ id: string, tool: Tool, input: object }} Call */
+/** @typedef {{ id: string, tool: Tool, input: object | string }} Call Codex's `exec` takes a script as its input. */
 /**
  * @typedef {object} Api
  * @property {RegExp} path
@@ -80,11 +80,12 @@ export const openai = {
   events(calls) {
     /** @type {object[]} */
     const items = calls.map(({ id, tool: { name, namespace }, input }) => ({
-      type: 'function_call',
       call_id: id,
       name,
       namespace,
-      arguments: JSON.stringify(input),
+      ...(typeof input === 'string'
+        ? { type: 'custom_tool_call', input }
+        : { type: 'function_call', arguments: JSON.stringify(input) }),
     }));
     if (calls.length === 0)
       items.push({ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: lastWord }] });

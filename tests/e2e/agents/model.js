@@ -41,7 +41,7 @@ export class Conversation {
   /**
    * Calls a tool, and returns the text of its result.
    * @param {string} name Without the prefix that the client gives it.
-   * @param {object} input
+   * @param {Call['input']} input
    */
   async call(name, input) {
     const [id] = await this.start(name, input);
@@ -62,7 +62,7 @@ export class Conversation {
   /**
    * Calls a tool once for each input, all in one reply. Returns the calls' ids.
    * @param {string} name
-   * @param {object[]} inputs
+   * @param {Call['input'][]} inputs
    */
   async start(name, ...inputs) {
     const tools = await this.tools();
