@@ -30,6 +30,10 @@ add_suite(runner guides LINK guide_format harness)
 target_compile_definitions(test-runner PRIVATE FIXTURES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/guides/fixtures")
 add_dependencies(test-runner shell-registry-guide)
 
+foreach(suite tools replay runner)
+  target_compile_definitions(test-${suite} PRIVATE RELEASED_DIR="${CMAKE_CURRENT_SOURCE_DIR}/released")
+endforeach()
+
 # The scenarios mostly wait, so more of them fit than there are cores.
 add_test(NAME guides COMMAND shell-registry-guide --parallel 4 --output ${PROJECT_BINARY_DIR}/guide-reports
                              ${PROJECT_SOURCE_DIR}/guides)

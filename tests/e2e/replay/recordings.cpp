@@ -102,6 +102,12 @@ TEST_CASE("what the server records serves as a recording") {
   says(surplus["output"], {"past the recording's end"});
 }
 
+TEST_CASE("a recording of release 0.2.0 still replays") {
+  has(act_out(RELEASED_DIR "/0.2.0/question.cast",
+              {"agent\tColour:", "user\tteal<Enter>", "agent\tpainted teal"}),
+      {{"exitCode", 0}});
+}
+
 TEST_CASE("a damaged recording is refused with its line") {
   const Fixture t;
   const auto cast = t.work / "cut.cast";

@@ -5,17 +5,6 @@
 #include "tests/support/catch.hpp"
 
 namespace harness {
-namespace {
-
-/// Whether `longer` is `text` with nothing but insertions.
-bool is_spread_over(std::string_view text, std::string_view longer) {
-  for (const char byte : longer) {
-    if (text.starts_with(byte)) text.remove_prefix(1);
-  }
-  return text.empty();
-}
-
-}  // namespace
 
 TEST_CASE("setup adds an entry to each client's file, once, and removes it") {
   const auto [client, path, section] = GENERATE(table<std::string, std::string, std::string>({

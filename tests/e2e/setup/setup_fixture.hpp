@@ -9,6 +9,14 @@
 
 namespace harness {
 
+/// Whether `longer` is `text` with nothing but insertions.
+inline bool is_spread_over(std::string_view text, std::string_view longer) {
+  for (const char byte : longer) {
+    if (text.starts_with(byte)) text.remove_prefix(1);
+  }
+  return text.empty();
+}
+
 /// PATH holds only the test's stand-ins, so that no real client is ever run.
 struct SetupFixture : Fixture {
   SetupFixture() { environment["PATH"] = root / "bin"; }
