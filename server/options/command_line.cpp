@@ -1,19 +1,24 @@
 #include <algorithm>
 #include <cstdlib>
+#include <iterator>
 #include <map>
 #include <sstream>
 
 #include <CLI/CLI.hpp>
 
 #include "base/environment.hpp"
-#include "base/programs.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "base/this_system.hpp"
+#include "server/options/arguments.hpp"
+#include "server/options/help.hpp"
+#include "server/options/suggestion.hpp"
 #include "server/options/table.hpp"
 
 namespace server {
 namespace {
+
+using Words = std::vector<std::string>;
 
 /// Collects the options from the command line and from their variables. It checks no values with CLI11's
 /// validators, because newer versions of it ignore a variable that fails one.
@@ -23,22 +28,19 @@ class SettingsReader {
     for (const Option& option : table_) {
       const std::string name = "--" + option.name;
       if (option.type.empty()) {
-        app.add_flag(name, flags_[option.name], option.help)->envname(option.variable());
+        app.add_flag(name, flags_[option.name])->envname(option.variable());
       } else if (option.separator != 0) {
         const auto store = [&values = values_[option.name]](const auto& given) { values = given; };
-        app.add_option_function<std::vector<std::string>>(name, store, option.help)
+        app.add_option_function<std::vector<std::string>>(name, store)
             ->type_name(option.type)
             ->allow_extra_args(false);
       } else {
         const auto store = [&values = values_[option.name]](const std::string& value) { values = {value}; };
-        app.add_option_function<std::string>(name, store, option.help)
+        app.add_option_function<std::string>(name, store)
             ->type_name(option.type)
             ->envname(option.variable())
-            ->default_str(option.by_default)
             ->take_last();
       }
-      // It is left out of --help, but still read, so that it is refused by name.
-      if (!option.is_available()) app.get_option(name)->group("");
     }
   }
 
@@ -62,13 +64,17 @@ class SettingsReader {
  private:
   /// Otherwise a mistyped SHELL_REGISTRY_SANBOX would leave the shells unconfined, with no word of it.
   void refuse_unknown_variables() const {
+    std::vector<std::string> known(table_.size());
+    std::ranges::transform(table_, known.begin(), &Option::variable);
     for (const auto& [name, value] : base::environment()) {
-      const auto has_it = [&given = name](const Option& option) {
-        return base::is_same_variable(given, option.variable());
+      const auto is_it = [&given = name](const std::string& ours) {
+        return base::is_same_variable(given, ours);
       };
       if (base::is_same_variable(std::string_view(name).substr(0, variable_prefix.size()), variable_prefix) &&
-          std::ranges::none_of(table_, has_it))
-        throw std::invalid_argument("The variable " + base::visible(name) + " stands for no option");
+          std::ranges::none_of(known, is_it)) {
+        throw std::invalid_argument("The variable " + base::visible(name) + " stands for no option." +
+                                    did_you_mean(name, known));
+      }
     }
   }
 
@@ -89,37 +95,80 @@ class SettingsReader {
   std::map<std::string, std::vector<std::string>> values_;
 };
 
-CLI::App* declare_setup(CLI::App& app, Setup& setup) {
-  auto* command =
-      app.add_subcommand("setup", "Add this server to MCP clients; without one, list those found");
-  auto* clients = command->add_option(
-      "CLIENT", setup.clients, "claude-code, claude-desktop, codex, cursor, gemini, opencode or vscode");
-  auto* print = command->add_flag("--print", setup.print, "Only show the entry")->needs(clients);
-  auto* remove = command->add_flag("--remove", setup.remove, "Take the entry out, and undo --replace")
-                     ->needs(clients)
-                     ->excludes(print);
-  command->add_flag("--replace", setup.replace, "Make this the agent's only shell")
-      ->needs(clients)
-      ->excludes(print)
-      ->excludes(remove);
-  command->footer(
-      "The entry gets --brief and the options that you give after --. Without --, an entry that is there "
-      "keeps its options.");
-  return command;
+CLI::App* with_help(CLI::App* command, std::string (*help)()) {
+  return command->formatter_fn([help](auto&&... /*details*/) { return help(); });
 }
 
-/// Refuses now what the server would refuse later, when only a client's log would show it.
-void check_setup(const Setup& setup) {
-  if (!setup.options) return;
-  if (!setup.options->empty() && (setup.clients.empty() || setup.remove))
-    throw CLI::ValidationError("Options after -- need a CLIENT, and don't go with --remove");
-  std::vector<const char*> words{"shell-registry"};
-  for (const auto& option : *setup.options) {
-    // Only the client knows what a variable such as ${workspaceFolder} will be.
-    if (option.find("${") != std::string::npos) return;
-    words.push_back(option.c_str());
+void declare_setup(CLI::App& app, Setup& setup) {
+  auto* command = with_help(app.add_subcommand("setup"), help_for_setup);
+  auto* clients = command->add_option("CLIENT", setup.clients);
+  auto* print = command->add_flag("--print", setup.print)->needs(clients);
+  auto* remove = command->add_flag("--remove", setup.remove)->needs(clients)->excludes(print);
+  command->add_flag("--replace", setup.replace)->needs(clients)->excludes(print)->excludes(remove);
+}
+
+/// Takes the server's options out of the words of a `setup`, whether or not they follow a `--`. They go into
+/// the entry as they were typed, so CLI11 must not read them.
+std::optional<Words> take_server_options(Words& words) {
+  const auto dashes = std::ranges::find(words, "--");
+  const bool has_dashes = dashes != words.end();
+  Words own;
+  Words options;
+  for (const Argument& argument : split_arguments({words.begin(), dashes}))
+    std::ranges::copy(argument.words, std::back_inserter(argument.is_known ? options : own));
+  if (has_dashes) options.insert(options.end(), dashes + 1, words.end());
+  words = std::move(own);
+  return has_dashes || !options.empty() ? std::optional(options) : std::nullopt;
+}
+
+/// Names the first word that CLI11 could not place, and what may have been meant.
+std::string unknown_word_message(const CLI::App& app) {
+  const std::string word = app.remaining(true).front();
+  const auto commands = app.get_subcommands();
+  Words names;
+  const auto add_options_of = [&names](const CLI::App& command) {
+    for (const auto* option : command.get_options()) {
+      if (!option->get_positional()) names.push_back(option->get_name());
+    }
+  };
+  if (commands.empty()) {
+    for (const auto* command : app.get_subcommands({})) names.push_back(command->get_name());
+  } else {
+    add_options_of(*commands.front());
   }
-  const auto parsed = parse_command_line(static_cast<int>(words.size()), words.data());
+  if (commands.empty() || base::among(commands.front()->get_name(), "setup doctor")) add_options_of(app);
+  // Every command has a --help of its own.
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+
+  const std::string name = word.substr(0, word.find('='));
+  if (!commands.empty())
+    return "`" + commands.front()->get_name() + "` does not take " + base::in_quotes(name) + "." +
+           did_you_mean(name, names);
+  return std::string("There is no ") + (word.starts_with('-') ? "option " : "command ") +
+         base::in_quotes(name) + "." + did_you_mean(name, names);
+}
+
+Invocation parse_words(Words words);
+
+/// Refuses now what the server would refuse later, when only a client's log would show it.
+void check_server_options(const Setup& setup) {
+  if (!setup.options || setup.options->empty()) return;
+  if (setup.clients.empty() || setup.remove)
+    throw CLI::ValidationError("The server's options need a CLIENT, and don't go with --remove");
+  // Only the client knows what a variable such as ${workspaceFolder} will be, so then only the options' names
+  // can be checked.
+  const auto has_variable = [](const std::string& word) { return word.find("${") != std::string::npos; };
+  const bool names_only = std::ranges::any_of(*setup.options, has_variable);
+  Words checked;
+  for (const Argument& argument : split_arguments(*setup.options)) {
+    if (base::among(argument.name, "print remove replace"))
+      throw CLI::ValidationError("--" + argument.name +
+                                 " is an option of setup, so it must come before the --");
+    if (!names_only || (!argument.is_known && !has_variable(argument.words.front())))
+      std::ranges::copy(argument.words, std::back_inserter(checked));
+  }
+  const auto parsed = parse_words(checked);
   if (std::holds_alternative<Options>(parsed)) return;
   const auto* exit = std::get_if<Exit>(&parsed);
   if (exit == nullptr || exit->status == 0)
@@ -127,66 +176,68 @@ void check_setup(const Setup& setup) {
   throw CLI::ValidationError(exit->message.substr(0, exit->message.find('\n')));
 }
 
-}  // namespace
-
-Invocation parse_command_line(int argc, const char* const* argv) {
-  // First, since the options in the environment name files that the sandbox may hide.
-  if (argc == 2 && std::string_view(argv[1]) == KeepShell::command) return KeepShell{};
-  CLI::App app("An MCP server on stdio that gives an AI agent persistent shells.", "shell-registry");
-  app.set_version_flag("--version", "shell-registry " SHELL_REGISTRY_VERSION);
-  app.footer(std::string("Each option is also a variable, such as SHELL_REGISTRY_MAX_SHELLS. Separate "
-                         "folders in one with '") +
-             base::path_list_separator + "'.");
+Invocation parse_words(Words words) {
+  CLI::App app;
+  with_help(&app, help_for_server)->set_version_flag("--version", "shell-registry " SHELL_REGISTRY_VERSION);
   // On Windows, CLI11 would take a value such as /tmp for an option.
-  app.allow_windows_style_options(false);
-
+  app.allow_windows_style_options(false)->require_subcommand(0, 1);
   SettingsReader reader(app);
 
+  // Windows refuses `list`, `attach` and `stop` by name, even without their operands.
+  with_help(app.add_subcommand("list"), help_for_list);
   Attach attach;
-  app.require_subcommand(0, 1);
-  auto* listing = app.add_subcommand("list", "Show the shells of all your running servers");
-  auto* attaching = app.add_subcommand("attach", "Watch a shell and type into its command; Ctrl-] detaches");
-  attaching->add_option("SHELL", attach.shell, "An id, a name, or the first column of `list`")
-      ->required(!base::on_windows);
-  attaching->add_flag("--read-only", attach.read_only, "Pass no keys on");
+  auto* attaching = with_help(app.add_subcommand("attach"), help_for_attach);
+  attaching->add_option("SHELL", attach.shell)->required(!base::on_windows);
+  attaching->add_flag("--read-only", attach.read_only);
   Stop stop;
-  auto* stopping = app.add_subcommand("stop", "End a session and all its shells");
-  stopping->add_option("NAME", stop.session, "As it was given to --session")->required(!base::on_windows);
-  if (base::on_windows) {
-    for (auto* refused : {listing, attaching, stopping}) refused->group("");
-  }
+  with_help(app.add_subcommand("stop"), help_for_stop)
+      ->add_option("NAME", stop.session)
+      ->required(!base::on_windows);
+  with_help(app.add_subcommand("doctor"), help_for_doctor)->fallthrough();
   Setup setup;
-  const auto* setting_up = declare_setup(app, setup);
-  const auto* examining =
-      app.add_subcommand(
-             "doctor",
-             "Try the shell and the sandboxes, with any of the options above, and check the clients")
-          ->fallthrough();
+  declare_setup(app, setup);
 
-  // CLI11 would take the words after `setup ... --` for more clients.
-  const auto* const end = argv + argc;
-  const bool is_setup = argc > 1 && std::string_view(argv[1]) == "setup";
-  const auto* const dashes = is_setup ? std::find(argv, end, std::string_view("--")) : end;
-  if (dashes != end) setup.options.emplace(dashes + 1, end);
+  const bool is_setup = !words.empty() && words.front() == "setup";
+  if (is_setup) setup.options = take_server_options(words);
 
   Options options;
-  try {
-    app.parse(static_cast<int>(dashes - argv), argv);
-    if (setting_up->parsed() && !is_setup)
-      throw CLI::ValidationError("Give the server's options last, as in: setup CLIENT -- OPTIONS");
-    if (is_setup) check_setup(setup);
-    options = reader.options();
-  } catch (const CLI::ParseError& error) {
+  const auto exit_for = [&app](const CLI::ParseError& error) {
     std::ostringstream message;
     const int status = app.exit(error, message, message) == 0 ? 0 : 2;
     return Exit{status, message.str()};
+  };
+  try {
+    // CLI11 takes the words last first.
+    app.parse(Words(words.rbegin(), words.rend()));
+    if (app.got_subcommand("setup") && !is_setup)
+      throw CLI::ValidationError("Give the server's options last, as in: setup CLIENT -- OPTIONS");
+    check_server_options(setup);
+    options = reader.options();
+  } catch (const CLI::ExtrasError&) {
+    return exit_for(CLI::ValidationError(unknown_word_message(app)));
+  } catch (const CLI::ParseError& error) {
+    return exit_for(error);
   }
-  if (listing->parsed()) return List{};
-  if (attaching->parsed()) return attach;
-  if (stopping->parsed()) return stop;
+  if (app.got_subcommand("list")) return List{};
+  if (app.got_subcommand("attach")) return attach;
+  if (app.got_subcommand("stop")) return stop;
+  if (app.got_subcommand("doctor")) return Doctor{options.registry};
   if (is_setup) return setup;
-  if (examining->parsed()) return Doctor{options.registry};
   return options;
+}
+
+}  // namespace
+
+Invocation parse_command_line(int argc, const char* const* argv) {
+  Words words(argv + std::min(argc, 1), argv + argc);
+  // This comes first, since the options in the environment name files that the sandbox may hide.
+  if (words == Words{KeepShell::command}) return KeepShell{};
+  // `help setup` stands for `setup --help`.
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  return parse_words(std::move(words));
 }
 
 }  // namespace server

@@ -10,12 +10,12 @@ namespace server {
 struct Joining {
   Joining(const Options& session, const Settings& server);
 
-  /// Its own where they are a client's, and else the session's.
+  /// The server's own values for the options that each client chooses, and the session's for the rest.
   Options options;
-  /// Those that must match, and that only one side has.
+  /// The guards that only one side has. If there are any, the server may not join.
   std::string only_session;
   std::string only_server;
-  /// The shared ones that it has asked for in vain.
+  /// The shared options for which the server asked for another value than the session has.
   std::string overruled;
 };
 

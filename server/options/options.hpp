@@ -27,7 +27,7 @@ struct Options {
     shell_registry::Isolation isolation;
   };
 
-  /// Those that were given, from which another process can make the rest again.
+  /// The options that were given. A session's process makes all the fields below again from these.
   Settings settings;
   shell_registry::Config registry;
   /// Empty: the client's roots, else the current directory.
@@ -40,7 +40,7 @@ struct Options {
   /// The path of the program that shows the dialog of `askUser`.
   std::optional<std::string> askpass;
   bool no_redact = false;
-  /// If given, `no_redact` is false.
+  /// --redact overrules --no-redact, so `no_redact` is then false.
   bool redact = false;
   Confinement confinement;
   std::optional<std::filesystem::path> record;
@@ -67,7 +67,7 @@ struct Stop {
 /// `shell-registry setup`
 struct Setup {
   std::vector<std::string> clients;
-  /// What follows `--`, for the server that the clients will start. Nothing if there is no `--`.
+  /// For the server that the clients will start. With neither options nor a `--`, an entry keeps its own.
   std::optional<std::vector<std::string>> options;
   bool print = false;
   bool remove = false;
@@ -79,7 +79,7 @@ struct Doctor {
   shell_registry::Config registry;
 };
 
-/// Not for people: a client's launcher runs this inside its sandbox.
+/// `shell-registry keep-shell`, which only a client's launcher runs, inside its sandbox.
 struct KeepShell {
   static constexpr const char* command = "keep-shell";
 };

@@ -13,6 +13,7 @@
 #include "base/this_system.hpp"
 #include "protocol/arguments.hpp"
 #include "server/limits.hpp"
+#include "server/options/duration.hpp"
 #include "server/safety/rules.hpp"
 #include "shell_registry/network/host_rules.hpp"
 
@@ -23,7 +24,7 @@ using std::filesystem::path;
 
 constexpr const char* an_existing_folder = "an existing directory";
 
-/// Those of the sandboxes, of sessions and of the password dialog.
+/// Windows has no sandboxes, sessions or password dialog.
 constexpr std::string_view options_without_windows =
     "sandbox allow-write allow-socket isolate deny-read allow-host publish host-port allow-network session "
     "linger askpass";
@@ -38,12 +39,13 @@ Option flag(const char* name, Scope scope, std::string help, bool& target) {
 
 Option seconds(const char* name, Scope scope, const char* help, mcp::Duration& target, double least = 0.001) {
   const auto store = [least, &target](const Option& self, const std::string& value) {
-    const double number = base::parse_number<double>(value).value_or(-1);
-    if (!(number >= least)) self.reject(value, fmt::format("at least {:g} seconds", least));
+    const double number = parse_seconds(value).value_or(-1);
+    if (!(number >= least))
+      self.reject(value, fmt::format("a time of at least {:g} seconds, such as 15, 500ms or 5m", least));
     target = mcp::from_seconds(number);
     return fmt::format("{:.15g}", number);
   };
-  return {name, scope, "SECONDS", help, 0, base::seconds_text(target), store};
+  return {name, scope, "TIME", help, 0, base::seconds_text(target), store};
 }
 
 template <class Integer>
@@ -94,7 +96,7 @@ std::optional<std::string> read_program(const std::string& value) {
   return base::expand_home(value);
 }
 
-/// It is looked up here, since a session's process has another directory and PATH than its client.
+/// The program is looked up here, since a session's process has another directory and PATH than its client.
 std::optional<std::string> read_askpass(const std::string& value) {
   const auto program = base::find_program(base::expand_home(value));
   return program ? std::optional(program->string()) : std::nullopt;
@@ -130,7 +132,7 @@ std::optional<std::string> read_rule(const std::string& value) {
   return Rule::parse(value) ? std::optional(value) : std::nullopt;
 }
 
-/// A relative one stays so, since it applies in each workspace.
+/// A relative pattern stays relative, since it applies in each workspace.
 std::optional<std::string> read_pattern(const std::string& value) {
   return read_name(base::expand_home(value));
 }
@@ -191,93 +193,105 @@ std::vector<Option> option_table(Options& options) {
   constexpr const char* a_rule = "the first words of one command, such as \"git push\"";
   auto& config = options.registry;
   auto& confinement = options.confinement;
-  return {
-      existing_folders("workspace", client,
-                       "A workspace folder; by default the client's roots, else the current directory",
-                       options.workspace),
-      text(
-          {"shell", client, "NAME|PATH",
-           base::on_windows ? "The shell to run; by default pwsh, else powershell"
-                            : "The shell to run; by default $SHELL if it is bash or zsh, else bash, else sh"},
-          config.shell, "a program", read_program),
-      text({"via", must_match, "COMMAND", "Open every shell where this command leads, as `ssh host` does"},
-           config.via, "a command", read_command),
-      flag("no-rc", client, "Start shells without their profile and rc files", config.no_rc),
-      count("max-shells", shared, "How many shells may be open", config.max_shells, 1024),
-      seconds("timeout", client, "How long a call waits for its command", config.timeout),
-      seconds("interactive-timeout", client, "The same for an interactive command, and the wait after input",
-              config.interactive_timeout),
-      choice("on-timeout", client, "What a timeout does", config.on_timeout, {"interrupt", "continue"}),
-      seconds("grace", shared, "How long a program may take to save before it is killed", config.grace),
-      seconds("idle-timeout", shared, "Close a shell left idle this long; 0 for never", config.idle_timeout,
-              0),
-      seconds("max-wait", client, "The longest that any call blocks", config.max_wait),
-      seconds("startup-timeout", client, "How long a shell's start-up files may take",
-              config.startup_timeout),
-      count("max-output-chars", client, "How much output a result holds", config.max_output_chars,
-            limits::output_chars),
-      count("max-spool-mb", shared, "Disk space for each shell's output, in MiB", config.max_spool_bytes,
-            1'000'000, mebibyte),
-      count("max-total-spool-mb", shared, "Disk space for the output of all cleaned-up shells, in MiB",
-            config.max_total_spool_bytes, 1'000'000, mebibyte),
-      count("max-memory-mb", must_match, "Stop a command whose processes hold more memory, in MiB",
-            config.max_memory_bytes, 100'000'000, mebibyte),
-      flag("brief", client,
-           fmt::format("Give short results, as text alone, for a model; --max-output-chars is then {}",
-                       limits::brief_output_chars),
-           options.brief),
-      choice("confirm", must_match, "Which commands the person must approve", options.confirm,
-             {"never", "destructive", "always"}),
-      text({"allow", must_match, "RULE",
-            "Commands that start with these words need no approval; a destructive one must match in full",
-            '\n'},
-           options.allow, a_rule, read_rule),
-      text({"deny", must_match, "RULE",
-            "Refuse commands that have these words, with the options in any order", '\n'},
-           options.deny, a_rule, read_rule),
-      text(
-          {"askpass", client, "PROGRAM",
-           "The dialog in which the person types a password; by default $SSH_ASKPASS, pinentry or osascript"},
-          options.askpass, "an executable file", read_askpass),
-      flag("no-redact", must_match, "Show secrets in results, output files, recordings and logs",
-           options.no_redact),
-      flag("redact", client, "Replace them with placeholders, as by default, even with --no-redact",
-           options.redact),
-      flag("sandbox", must_match, "Let shells write only in the workspace and a private TMPDIR",
-           confinement.sandbox),
-      existing_folders("allow-write", must_match, "Another folder that sandboxed shells may write in",
-                       confinement.writable),
-      place({"allow-socket", must_match, "PATH",
-             "A Unix socket, or a folder of them, that sandboxed shells may connect to", ':'},
-            confinement.sockets, "a path"),
-      flag("isolate", must_match,
-           "As --sandbox, and also without the network, credentials or other processes", confinement.isolate),
-      place({"deny-read", must_match, "PATTERN", "Further files or folders that isolated shells can't read",
-             ':'},
-            confinement.isolation.unreadable, "a path or a pattern", read_pattern),
-      text({"allow-host", must_match, "RULE",
-            "Isolate shells, but let them reach this host, or npm, pypi, crates or github", ','},
-           confinement.isolation.hosts,
-           "a host such as example.com, *.example.com or 10.0.0.1:8080, or npm, pypi, crates or github",
-           read_host_rule),
-      ports("publish", "Let this machine's localhost reach this port of the isolated shells",
-            confinement.isolation.published_ports),
-      ports("host-port", "Let isolated shells reach this port of this machine's localhost",
-            confinement.isolation.host_ports),
-      flag("allow-network", must_match, "Let isolated shells use all of the network",
-           confinement.isolation.allow_network),
-      place({"record", must_match, "DIR", "Write each shell to an asciicast file in this folder"},
-            options.record, "a folder"),
-      text({"session", client, "NAME",
-            "Keep the shells in a background process that outlives the client; or auto"},
-           options.session, "a name", read_name),
-      seconds("linger", client, "How long a session stays after its last client and command", options.linger,
-              0),
-      choice("log-level", shared, "What to log", options.log_level,
-             {"trace", "debug", "info", "warn", "error", "off"}),
-      place({"log-file", shared, "FILE", "Append the log to this file instead of stderr"}, options.log_file,
-            "a file"),
+  std::vector<Option> table;
+  const auto add = [&table](std::string_view subject, std::initializer_list<Option> group) {
+    for (const Option& option : group) table.emplace_back(option).subject = subject;
   };
+  add("Shells",
+      {existing_folders("workspace", client,
+                        "A workspace folder; by default the client's roots, else the current directory",
+                        options.workspace),
+       text({"shell", client, "NAME|PATH",
+             base::on_windows
+                 ? "The shell to run; by default pwsh, else powershell"
+                 : "The shell to run; by default $SHELL if it is bash or zsh, else bash, zsh or sh"},
+            config.shell, "a program", read_program),
+       flag("no-rc", client, "Start shells without their profile and rc files", config.no_rc),
+       text({"via", must_match, "COMMAND", "Open every shell where this command leads, as `ssh host` does"},
+            config.via, "a command", read_command),
+       count("max-shells", shared, "How many shells may be open", config.max_shells, 1024),
+       count("max-memory-mb", must_match, "Stop a command that holds more memory, in MiB",
+             config.max_memory_bytes, 100'000'000, mebibyte)});
+  add("Time",
+      {seconds("timeout", client, "How long a call waits for its command", config.timeout),
+       seconds("interactive-timeout", client, "The same for an interactive command, and the wait after input",
+               config.interactive_timeout),
+       choice("on-timeout", client, "What a timeout does", config.on_timeout, {"interrupt", "continue"}),
+       seconds("max-wait", client, "The longest that any call blocks", config.max_wait),
+       seconds("grace", shared, "How long a program may take to save before it is killed", config.grace),
+       seconds("idle-timeout", shared, "Close a shell left idle this long; 0 for never", config.idle_timeout,
+               0),
+       seconds("startup-timeout", client, "How long a shell's start-up files may take",
+               config.startup_timeout)});
+  add("Output",
+      {flag("brief", client,
+            fmt::format("Give short results, as text alone, for a model; --max-output-chars is then {}",
+                        limits::brief_output_chars),
+            options.brief),
+       count("max-output-chars", client, "How much output a result holds", config.max_output_chars,
+             limits::output_chars),
+       count("max-spool-mb", shared, "Disk space for each shell's output, in MiB", config.max_spool_bytes,
+             1'000'000, mebibyte),
+       count("max-total-spool-mb", shared, "Disk space for the output of all cleaned-up shells, in MiB",
+             config.max_total_spool_bytes, 1'000'000, mebibyte)});
+  add("Approvals",
+      {choice("confirm", must_match, "Which commands you must approve", options.confirm,
+              {"never", "destructive", "always"}),
+       text({"allow", must_match, "RULE",
+             "Commands that start with these words need no approval; a destructive one must match in full",
+             '\n'},
+            options.allow, a_rule, read_rule),
+       text({"deny", must_match, "RULE",
+             "Refuse commands that have these words, with the options in any order", '\n'},
+            options.deny, a_rule, read_rule)});
+  add("Secrets",
+      {flag("no-redact", must_match, "Show secrets in results, output files, recordings and logs",
+            options.no_redact),
+       flag("redact", client, "Replace them with placeholders, as by default, even with --no-redact",
+            options.redact),
+       text({"askpass", client, "PROGRAM",
+             "The dialog in which you type a password; by default $SSH_ASKPASS, pinentry or osascript"},
+            options.askpass, "an executable file", read_askpass)});
+  add("Sandboxes",
+      {flag("sandbox", must_match, "Let shells write only in the workspace and a private TMPDIR",
+            confinement.sandbox),
+       flag("isolate", must_match,
+            "As --sandbox, and also without the network, credentials or other processes",
+            confinement.isolate),
+       existing_folders("allow-write", must_match, "Another folder that sandboxed shells may write in",
+                        confinement.writable),
+       place({"allow-socket", must_match, "PATH",
+              "A Unix socket, or a folder of them, that sandboxed shells may connect to", ':'},
+             confinement.sockets, "a path"),
+       place({"deny-read", must_match, "PATTERN", "Further files or folders that isolated shells can't read",
+              ':'},
+             confinement.isolation.unreadable, "a path or a pattern", read_pattern)});
+  add("The network of isolated shells",
+      {text({"allow-host", must_match, "RULE",
+             "Isolate shells, but let them reach this host, or npm, pypi, crates or github", ','},
+            confinement.isolation.hosts,
+            "a host such as example.com, *.example.com or 10.0.0.1:8080, or npm, pypi, crates or github",
+            read_host_rule),
+       ports("publish", "Let this machine's localhost reach this port of the isolated shells",
+             confinement.isolation.published_ports),
+       ports("host-port", "Let isolated shells reach this port of this machine's localhost",
+             confinement.isolation.host_ports),
+       flag("allow-network", must_match, "Let isolated shells use all of the network",
+            confinement.isolation.allow_network)});
+  add("Sessions", {text({"session", client, "NAME",
+                         "Keep the shells in a background process that outlives the client; `auto` names it "
+                         "after the workspace"},
+                        options.session, "a name", read_name),
+                   seconds("linger", client, "How long a session stays after its last client and command",
+                           options.linger, 0)});
+  add("Recordings and logs",
+      {place({"record", must_match, "DIR", "Write each shell to an asciicast file in this folder"},
+             options.record, "a folder"),
+       choice("log-level", shared, "What to log", options.log_level,
+              {"trace", "debug", "info", "warn", "error", "off"}),
+       place({"log-file", shared, "FILE", "Append the log to this file instead of stderr"}, options.log_file,
+             "a file")});
+  return table;
 }
 
 Options make_options(const Settings& settings) {

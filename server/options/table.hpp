@@ -9,10 +9,11 @@
 
 namespace server {
 
-/// Whose an option is, when several servers share a session.
+/// Whose value of an option counts, when several servers share a session.
 enum class Scope {
+  /// Each client has its own.
   client,
-  /// The session has that of the server that started it.
+  /// The server that started the session decides for all.
   shared,
   /// A session's shells are open to all its clients, so they must all have asked for the same guards.
   must_match,
@@ -32,7 +33,7 @@ struct Option {
 
   std::string name;
   Scope scope;
-  /// For --help. Empty for a flag.
+  /// What --help calls its value. Empty for a flag.
   std::string type;
   std::string help;
   /// If set, it may be repeated, and its variable has this between the values.
@@ -44,6 +45,8 @@ struct Option {
   bool is_path = false;
   /// Its value must be an existing directory when it is given. A session goes on if that is removed later.
   bool must_exist = false;
+  /// The heading under which --help lists it.
+  std::string_view subject;
 };
 
 /// Every option of the server, in the order of --help. Each stores into `options`.

@@ -5,18 +5,13 @@
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "base/this_system.hpp"
+#include "server/options/arguments.hpp"
 #include "server/options/table.hpp"
 
 namespace server::setup {
 namespace {
 
-struct GivenOption {
-  std::string name;
-  std::string value;
-  Words words;
-};
-
-/// One that this version does not know is taken for a flag.
+/// An option that this version does not know is taken for a flag.
 Option option_named(const std::string& name) {
   Options unused;
   const auto table = option_table(unused);
@@ -27,21 +22,6 @@ Option option_named(const std::string& name) {
   return option;
 }
 
-std::vector<GivenOption> given_options(const Words& args) {
-  std::vector<GivenOption> all;
-  for (auto word = args.begin(); word != args.end(); ++word) {
-    auto& given = all.emplace_back(GivenOption{"", "", {*word}});
-    if (!word->starts_with("--")) continue;
-    std::string_view rest = std::string_view(*word).substr(2);
-    given.name = base::take_until(rest, '=');
-    given.value = rest;
-    if (word->find('=') == std::string::npos && !option_named(given.name).type.empty() &&
-        word + 1 != args.end())
-      given.value = given.words.emplace_back(*++word);
-  }
-  return all;
-}
-
 }  // namespace
 
 std::optional<std::string> option_in(const Words& args, const Value& variables, const std::string& name) {
@@ -49,7 +29,7 @@ std::optional<std::string> option_in(const Words& args, const Value& variables, 
   for (const auto& text : strings_in(value_at(variables, {variable_of_option(name)}))) {
     if (!text.empty()) value = text;
   }
-  for (const auto& given : given_options(args)) {
+  for (const auto& given : split_arguments(args)) {
     if (given.name == name) value = given.value;
   }
   if (name == "isolate" && option_in(args, variables, "allow-host")) return "";
@@ -60,7 +40,7 @@ std::optional<std::string> option_in(const Words& args, const Value& variables, 
 
 Words without_option(const Words& args, const std::string& name) {
   Words rest;
-  for (const auto& given : given_options(args)) {
+  for (const auto& given : split_arguments(args)) {
     if (given.name != name) rest.insert(rest.end(), given.words.begin(), given.words.end());
   }
   return rest;
@@ -68,7 +48,7 @@ Words without_option(const Words& args, const std::string& name) {
 
 Words option_names(const Words& args) {
   Words names;
-  for (const auto& given : given_options(args)) names.push_back(given.name);
+  for (const auto& given : split_arguments(args)) names.push_back(given.name);
   return names;
 }
 

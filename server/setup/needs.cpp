@@ -7,6 +7,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "base/strings.hpp"
+#include "server/options/duration.hpp"
 #include "server/setup/arguments.hpp"
 #include "shell_registry/config.hpp"
 
@@ -34,7 +35,7 @@ Waits waits_of(const Needs& needs, const Value& fields, const Words& args) {
     waits.client = timeout.get<double>() / needs.timeout.units_a_second;
   if (const auto given = option_in(args, value_at(fields, {needs.environment}), "max-wait")) {
     waits.server_is_given = true;
-    waits.server = base::parse_number<double>(*given);
+    waits.server = parse_seconds(*given);
     if (waits.server && !std::isfinite(*waits.server)) waits.server.reset();
   }
   return waits;

@@ -8,6 +8,7 @@
 #include "base/strings.hpp"
 #include "base/this_system.hpp"
 #include "server/commands.hpp"
+#include "server/options/suggestion.hpp"
 #include "server/setup/arguments.hpp"
 #include "server/setup/entries.hpp"
 
@@ -91,8 +92,7 @@ void set_up_client(const KnownClient& client, const Setup& request) {
   if (request.replace && base::on_windows) {
     throw std::runtime_error(
         "--replace is not available on Windows, where setup can't check that the client's own rules would "
-        "still "
-        "hold. Leave --replace out");
+        "still hold. Leave --replace out");
   }
   if (request.replace && !replacement) {
     throw std::runtime_error(
@@ -164,10 +164,10 @@ std::pair<std::string, std::filesystem::path> state_of_client(const KnownClient&
   return {"not set up", client.places.front().file};
 }
 
-std::string names_of_clients(const std::vector<KnownClient>& clients) {
-  std::vector<std::string> names(clients.size());
+Words names_of_clients(const std::vector<KnownClient>& clients) {
+  Words names(clients.size());
   std::ranges::transform(clients, names.begin(), &KnownClient::name);
-  return base::join(names);
+  return names;
 }
 
 void list_found_clients(const std::vector<KnownClient>& clients) {
@@ -193,8 +193,9 @@ int set_up_clients(const Setup& request) {
   if (request.clients.empty()) list_found_clients(known);
   for (const auto& name : request.clients) {
     if (std::ranges::find(known, name, &KnownClient::name) != known.end()) continue;
-    std::fprintf(stderr, "shell-registry: CLIENT must be one of %s, not %s\n",
-                 names_of_clients(known).c_str(), base::in_quotes(name).c_str());
+    const Words names = names_of_clients(known);
+    std::fprintf(stderr, "shell-registry: CLIENT must be one of %s, not %s.%s\n", base::join(names).c_str(),
+                 base::in_quotes(name).c_str(), did_you_mean(name, names).c_str());
     return 2;
   }
   int status = 0;

@@ -72,6 +72,8 @@ TEST_CASE("The client's timeout stays above --max-wait, and the user's choice of
   REQUIRE(t.setup({"opencode"}).status == 0);
   has(entry(),
       {{"type", "local"}, {"command", {t.executable, "--max-wait", "600", "--brief"}}, {"timeout", 660'000}});
+  REQUIRE(t.setup({"opencode", "--max-wait", "1h"}).status == 0);
+  has(entry(), {{"command", {t.executable, "--brief", "--max-wait", "1h"}}, {"timeout", 3'660'000}});
   REQUIRE(t.setup({"opencode", "--", "--max-wait=1200"}).status == 0);
   has(entry(), {{"command", {t.executable, "--brief", "--max-wait=1200"}}, {"timeout", 1'260'000}});
 

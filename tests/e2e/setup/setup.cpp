@@ -173,6 +173,7 @@ TEST_CASE("setup goes through the client's own command") {
 TEST_CASE("setup changes nothing after a mistake in its arguments") {
   SetupFixture t;
   says(t.setup({"cursor", "emacs"}).errors, {"emacs", "claude-code"});
+  says(t.setup({"claude"}).errors, {"Did you mean claude-code or claude-desktop?"});
   says(t.setup({"cursor", "--", "--max-shells", "0"}).errors, {"--max-shells", "whole number"});
   says(t.setup({"cursor", "--", "list"}).errors, {"only the server's options"});
   says(t.setup({"cursor", "--", "--deny", "a\xff"}).errors, {"not UTF-8"});

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "base/strings.hpp"
 #include "server/options/joining.hpp"
 #include "server/options/table.hpp"
 #include "tests/support/catch.hpp"
@@ -105,7 +106,7 @@ TEST_CASE("Variables stand in for options, and flags override them") {
 TEST_CASE("A bad option is refused by name") {
   for (const char* word : {"--timeout=0",
                            "--timeout=nan",
-                           "--timeout=5s",
+                           "--timeout=5x",
                            "--idle-timeout=-1",
                            "--max-shells=0",
                            "--max-shells=1.5",
@@ -136,6 +137,100 @@ TEST_CASE("A bad option is refused by name") {
   CHECK(std::get<Exit>(invoke({}, {{"SHELL_REGISTRY_SANDBOX", "please"}})).status == 2);
 }
 
+TEST_CASE("A time may have units") {
+  using shell_registry::Duration;
+  for (const auto& [text, meant] : std::map<std::string, Duration>{{"15s", 15s},
+                                                                   {"15 Seconds ", 15s},
+                                                                   {"500ms", 500ms},
+                                                                   {"1.5min", 90s},
+                                                                   {"5m", 5min},
+                                                                   {"1h30m", 90min},
+                                                                   {"2m 5s", 125s},
+                                                                   {"1d", 24h},
+                                                                   {"1e2", 100s}}) {
+    CAPTURE(text);
+    CHECK(std::get<Options>(invoke({"--timeout", text.c_str()})).registry.timeout == meant);
+  }
+  CHECK(std::get<Options>(invoke({}, {{"SHELL_REGISTRY_LINGER", "2h"}})).linger == 2h);
+  // A session compares its clients' options in this spelling.
+  CHECK(std::get<Options>(invoke({"--grace=1m"})).settings == Settings{{"grace", "60"}});
+  for (const char* text : {"s", "0s", "1m30", "1m-5s", "5 months", "1,5s", " "}) {
+    CAPTURE(text);
+    CHECK_THAT(std::get<Exit>(invoke({"--timeout", text})).message, mentions("such as 15, 500ms or 5m"));
+  }
+}
+
+TEST_CASE("A mistyped word is refused, with the name that was probably meant") {
+  const std::vector<std::pair<std::vector<const char*>, std::string>> cases{
+      {{"--sanbox"}, "--sandbox"},
+      {{"--brief", "--Sandbox"}, "--sandbox"},
+      {{"-sandbox"}, "--sandbox"},
+      {{"sandbox"}, "--sandbox"},
+      {{"\u2014isolate"}, "--isolate"},
+      {{"--max_wiat=5"}, "--max-wait"},
+      {{"--max-memory", "5"}, "--max-memory-mb"},
+      {{"--log"}, "--log-file or --log-level"},
+      {{"doctr"}, "doctor"},
+      {{"--setup"}, "setup"},
+      {{"version"}, "--version"},
+      {{"doctor", "--shel", "zsh"}, "--shell"},
+      {{"attach", "--readonly", "dev"}, "--read-only"},
+      {{"setup", "codex", "--replac"}, "--replace"},
+      {{"setup", "cursor", "--sanbox"}, "--sandbox"},
+      {{"setup", "cursor", "--", "--sanbox"}, "--sandbox"},
+      {{"setup", "cursor", "--", "--workspace", "${workspaceFolder}", "--sanbox"}, "--sandbox"},
+  };
+  for (const auto& [words, meant] : cases) {
+    const auto exit = std::get<Exit>(invoke(words));
+    CHECK(exit.status == 2);
+    CHECK_THAT(exit.message, mentions("Did you mean " + meant + "?"));
+  }
+  const std::string long_word(100'000, 'x');
+  for (const auto& words : std::vector<std::vector<const char*>>{
+           {"--nonsense"}, {"-x"}, {""}, {long_word.c_str()}, {"list", "--sandbox"}, {"--", "x"}}) {
+    const auto exit = std::get<Exit>(invoke(words));
+    CHECK(exit.status == 2);
+    CHECK_THAT(exit.message, !mentions("Did you mean"));
+  }
+}
+
+TEST_CASE("The server's options need no -- after setup") {
+  const auto setup = std::get<Setup>(
+      invoke({"setup", "--sandbox", "cursor", "--deny", "git push", "--print", "codex", "--", "--grace=2"}));
+  CHECK(setup.clients == std::vector<std::string>{"cursor", "codex"});
+  CHECK(setup.options == std::vector<std::string>{"--sandbox", "--deny", "git push", "--grace=2"});
+  CHECK(setup.print);
+  CHECK_FALSE(std::get<Setup>(invoke({"setup", "cursor", "--print"})).options.has_value());
+  CHECK(std::get<Setup>(invoke({"setup", "cursor", "--"})).options == std::vector<std::string>{});
+  CHECK_THAT(std::get<Exit>(invoke({"setup", "cursor", "--max-shells", "0"})).message,
+             mentions("whole number"));
+  CHECK_THAT(std::get<Exit>(invoke({"setup", "codex", "--", "--sandbox", "--replace"})).message,
+             mentions("before the --"));
+}
+
+TEST_CASE("Help lists every option under its subject, and fits a terminal") {
+  const auto help = [](std::vector<const char*> words) {
+    const auto exit = std::get<Exit>(invoke(std::move(words)));
+    CHECK(exit.status == 0);
+    for (std::string_view rest = exit.message; !rest.empty();)
+      CHECK(base::take_until(rest, '\n').size() < 80);
+    return exit.message;
+  };
+  const std::string page = help({"--help"});
+  Options unused;
+  for (const Option& option : option_table(unused)) {
+    const auto heading = page.find("\n" + std::string(option.subject) + ":\n");
+    REQUIRE(heading != std::string::npos);
+    CHECK_THAT(page.substr(heading, page.find("\n\n", heading) - heading), mentions("\n  --" + option.name));
+  }
+  CHECK(help({"help"}) == page);
+  for (const char* command : {"setup", "doctor", "list", "attach", "stop"})
+    CHECK(help({"help", command}).starts_with(std::string("Usage: shell-registry ") + command));
+  CHECK_THAT(help({"doctor", "--help"}),
+             mentions("--shell NAME") && mentions("--no-rc") && mentions("--isolate"));
+  CHECK_THAT(help({"setup", "cursor", "-h"}), mentions("--replace"));
+}
+
 TEST_CASE("An allowed host implies --isolate, and options that contradict each other are refused") {
   const auto implied = std::get<Options>(invoke({"--allow-host= NPM ", "--deny-read=*.pem"}));
   CHECK(implied.registry.sandbox.value().isolation.value().hosts == std::vector<std::string>{"npm"});
@@ -150,7 +245,8 @@ TEST_CASE("An allowed host implies --isolate, and options that contradict each o
 TEST_CASE("A variable that stands for no option is refused by name") {
   const auto exit = std::get<Exit>(invoke({}, {{"SHELL_REGISTRY_SANBOX", "1"}}));
   CHECK(exit.status == 2);
-  CHECK_THAT(exit.message, mentions("SHELL_REGISTRY_SANBOX"));
+  CHECK_THAT(exit.message,
+             mentions("SHELL_REGISTRY_SANBOX") && mentions("Did you mean SHELL_REGISTRY_SANDBOX?"));
   // Our own shells export this one, and a server may be started in them.
   CHECK(std::holds_alternative<Options>(invoke({}, {{"SHELL_REGISTRY", "1"}})));
 }
@@ -186,7 +282,7 @@ TEST_CASE("Every guard must match for a server to join a session") {
                mentions("--" + option.name));
   }
   CHECK(guards ==
-        "via max-memory-mb confirm allow deny no-redact sandbox allow-write allow-socket isolate deny-read "
+        "via max-memory-mb confirm allow deny no-redact sandbox isolate allow-write allow-socket deny-read "
         "allow-host publish host-port allow-network record ");
 }
 
