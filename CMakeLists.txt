@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(shell-registry VERSION 0.2.0 LANGUAGES CXX
+project(shell-registry VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "MCP server that gives an AI agent persistent, PTY-backed shells")
 
 option(SHELL_REGISTRY_TESTS "Build the tests" OFF)
