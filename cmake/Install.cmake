@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 # Shared libraries outside the system's folders, such as conda's, must still be found afterwards.
 set_property(TARGET shell-registry PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS shell-registry COMPONENT Runtime)
-install(FILES docs/shell-registry.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT Runtime)
+install(FILES packaging/shell-registry.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT Runtime)
 
 # These are a promise to keep, so none is installed but the two entry points and what they include.
 set(public_headers

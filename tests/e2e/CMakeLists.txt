@@ -16,6 +16,9 @@ add_suite(tools tools setup LINK harness)
 target_compile_definitions(test-tools PRIVATE HELLO_FILE="${PROJECT_SOURCE_DIR}/guides/hello.jsonl"
                                               BUNDLE_MANIFEST="${PROJECT_SOURCE_DIR}/packaging/bundle/manifest.json")
 
+add_suite(manual manual oversight/isolate_fixture.?pp LINK guide_format harness options PkgConfig::re2)
+target_compile_definitions(test-manual PRIVATE PROJECT_DIR="${PROJECT_SOURCE_DIR}")
+
 add_test(NAME launcher COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/release/check-launcher)
 
 add_layer(asciicast replay/asciicast.?pp)
