@@ -10,7 +10,8 @@
 
 namespace server {
 
-/// Before anything is opened. Throws std::runtime_error if there is no stdout, or the system is too old.
+/// Call this before anything is opened. Throws std::runtime_error if there is no stdout, or the system is too
+/// old.
 void prepare_process();
 
 bool is_stdin_a_terminal();

@@ -27,7 +27,7 @@ namespace server {
 
 /// The shells, and all that watches them.
 struct WatchedShells {
-  /// Throws if the sandbox can't be had.
+  /// Throws if this system can't provide the sandbox that the options ask for.
   WatchedShells(boost::asio::io_context& io, const Options& options, Log& server_log);
   /// Call this before a shell is opened. Throws if --record can't be used.
   void watch(const Options& options, attach::AttachPoint::WorkspaceOf workspace_of);

@@ -7,12 +7,13 @@
 
 namespace server {
 
-/// Runs one action on the event loop, never inside a call of its own, and never once it has been destroyed.
+/// Runs one action on the event loop, never from inside `ring_by`, and never after the timer has been
+/// destroyed.
 class Timer {
  public:
   Timer(boost::asio::io_context& io, std::function<void()> action);
 
-  /// Does nothing if it is set to ring sooner.
+  /// Does nothing if the timer is already set for an earlier time.
   void ring_by(shell_registry::Time time);
 
  private:

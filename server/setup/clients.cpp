@@ -45,8 +45,8 @@ Words followed_by_args(Words words, const Entry& entry) {
 KnownClient claude_code_client(const UserFolders& user) {
   const auto folder = user.named_by("CLAUDE_CONFIG_DIR", user.home / ".claude");
   const auto file = user.named_by("CLAUDE_CONFIG_DIR", user.home) / ".claude.json";
-  // It keeps the default --max-wait. A call that may wait longer than that becomes a task, which wakes the
-  // model when it ends.
+  // The entry keeps the default --max-wait. A call that may wait longer than that becomes a task, which wakes
+  // the model when it ends.
   return {.name = "claude-code",
           .program = "claude",
           .places = {json_place(file, {"mcpServers", "stdio"})},
@@ -109,22 +109,23 @@ std::optional<std::string> obstacle_in_codex(const Value& settings, bool isolate
 KnownClient codex_client(const UserFolders& user) {
   const auto folder = user.named_by("CODEX_HOME", user.home / ".codex");
   const Place place{folder / "config.toml", std::make_shared<TomlFormat>(Shape{"mcp_servers"})};
-  return {.name = "codex",
-          .program = "codex",
-          .places = {place},
-          .folder = folder,
-          .add =
-              [](const Entry& entry) {
-                return followed_by_args({"mcp", "add", entry_name, "--", entry.command}, entry);
-              },
-          .remove = {"mcp", "remove", entry_name},
-          // With "deferred" alone, a model that calls tools from JavaScript finds ours only in there.
-          .needs = {.hiding_places = {"deferred", "code_mode"},
-                    .forwarding_list = "env_vars",
-                    .withheld = withheld_by_codex,
-                    .timeout = {"tool_timeout_sec", 1, 60},
-                    .obstacle = obstacle_in_codex},
-          .replacement = replacement_in_codex(place)};
+  return {
+      .name = "codex",
+      .program = "codex",
+      .places = {place},
+      .folder = folder,
+      .add =
+          [](const Entry& entry) {
+            return followed_by_args({"mcp", "add", entry_name, "--", entry.command}, entry);
+          },
+      .remove = {"mcp", "remove", entry_name},
+      // With "deferred" alone, a model that calls tools from JavaScript can call ours only from JavaScript.
+      .needs = {.hiding_places = {"deferred", "code_mode"},
+                .forwarding_list = "env_vars",
+                .withheld = withheld_by_codex,
+                .timeout = {"tool_timeout_sec", 1, 60},
+                .obstacle = obstacle_in_codex},
+      .replacement = replacement_in_codex(place)};
 }
 
 KnownClient cursor_client(const UserFolders& user) {
@@ -135,7 +136,7 @@ KnownClient cursor_client(const UserFolders& user) {
           .variable_starts = {"${"}};
 }
 
-/// With its redaction on, Gemini CLI keeps these from its own shell too.
+/// With its redaction on, Gemini CLI keeps these variables from its own shell too, so none is forwarded.
 Words withheld_by_gemini(const Value& settings) {
   const Value& redaction = value_at(settings, {"security", "environmentVariableRedaction"});
   if (value_at(redaction, {"enabled"}) == true) return {};
@@ -147,21 +148,22 @@ Words withheld_by_gemini(const Value& settings) {
 
 KnownClient gemini_client(const UserFolders& user) {
   const auto folder = user.named_by("GEMINI_CLI_HOME", user.home) / ".gemini";
-  return {.name = "gemini",
-          .program = "gemini",
-          .places = {json_place(folder / "settings.json", {"mcpServers"})},
-          .folder = folder,
-          .variable_starts = {"$"},
-          .add =
-              [](const Entry& entry) {
-                return followed_by_args({"mcp", "add", "--scope", "user", entry_name, entry.command, "--"},
-                                        entry);
-              },
-          .remove = {"mcp", "remove", "--scope", "user", entry_name},
-          // Gemini CLI 0.72 does so to the other servers' entries, where the values are often secrets.
-          .writes_variables_out = true,
-          .needs = {.withheld = withheld_by_gemini, .timeout = {"timeout", 1000, 600}},
-          .replacement = replacement_in_gemini(folder)};
+  return {
+      .name = "gemini",
+      .program = "gemini",
+      .places = {json_place(folder / "settings.json", {"mcpServers"})},
+      .folder = folder,
+      .variable_starts = {"$"},
+      .add =
+          [](const Entry& entry) {
+            return followed_by_args({"mcp", "add", "--scope", "user", entry_name, entry.command, "--"},
+                                    entry);
+          },
+      .remove = {"mcp", "remove", "--scope", "user", entry_name},
+      // Gemini CLI 0.72 expands the variables in other servers' entries, where the values are often secrets.
+      .writes_variables_out = true,
+      .needs = {.withheld = withheld_by_gemini, .timeout = {"timeout", 1000, 600}},
+      .replacement = replacement_in_gemini(folder)};
 }
 
 KnownClient opencode_client(const UserFolders& user) {

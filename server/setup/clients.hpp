@@ -16,27 +16,28 @@ namespace server::setup {
 struct KnownClient {
   std::string name;
   std::string program;
-  /// A new entry goes in the first. One in any of them is found, updated and removed.
+  /// A new entry goes in the first of these files. An old entry is found in any of them.
   std::vector<Place> places;
-  /// Exists once the client has been used.
+  /// A folder that exists once the client has been used.
   std::filesystem::path folder;
   /// Why the client would not see an entry on this machine, and what to do. Empty if it would.
   std::string why_absent{};
-  /// The client replaces a variable that starts so in an entry, and has no escape for it.
+  /// How the variables start that the client expands in an entry, such as "${". They can't be escaped.
   Words variable_starts{};
   /// The arguments of `program` that add an entry and remove it, if it can.
   std::function<Words(const Entry&)> add{};
   Words remove{};
-  /// Those commands write the values of variables into the file, in place of their names.
+  /// The client's own commands write the values of variables into the file, in place of their names.
   bool writes_variables_out = false;
-  /// It passes a server only a few variables, such as HOME and PATH, and can't forward any other by name.
+  /// The client passes a server only a few variables, such as HOME and PATH, and can't forward any other by
+  /// name.
   bool passes_few_variables = false;
   Needs needs{};
-  /// Null if `setup` can't take the place of a shell of the client's.
+  /// Null if the client has no shell that `setup --replace` could switch off.
   std::shared_ptr<const Replacement> replacement{};
 };
 
-/// Their paths follow from this process's environment.
+/// The clients' paths follow from this process's environment.
 std::vector<KnownClient> known_clients();
 
 }  // namespace server::setup

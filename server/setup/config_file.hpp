@@ -36,7 +36,7 @@ std::string read_config(const std::filesystem::path& file);
 /// private, and its folders are made.
 void write_config(const std::filesystem::path& file, const std::string& text);
 
-/// What a JSON or TOML file says, which may be missing.
+/// The value under these keys in a JSON or TOML file. The file need not exist.
 Value read_settings(const std::filesystem::path& file, const Keys& keys = {});
 
 /// TOML or JSON, as the file's name says.
@@ -46,7 +46,7 @@ const Format& format_of(const std::filesystem::path& file);
 struct Place {
   std::filesystem::path file;
   std::shared_ptr<const Format> format;
-  /// False if the client doesn't read it as it is used now, as a remote window doesn't read a desktop's file.
+  /// False if the client ignores this file here. A remote window, for one, ignores the desktop's file.
   bool is_read = true;
 };
 

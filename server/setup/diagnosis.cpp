@@ -19,7 +19,8 @@ std::string run_setup(const KnownClient& client, Words words = {}) {
   return "Run: " + as_typed(words);
 }
 
-/// The other checks run with this terminal's variables, so they pass where that client's commands would fail.
+/// doctor's trials have this terminal's variables. A client that withholds them can fail where the trials
+/// pass.
 void check_terminal_variables(const KnownClient& client, const Existing& existing, Faults& faults) {
   Words lacking = needed_variables();
   std::erase_if(lacking, [&](const std::string& name) {
@@ -43,7 +44,8 @@ void check_entry(const KnownClient& client, const Existing& existing, Faults& fa
   if (const auto conflict = timeout_conflict(client.needs, format, existing.text)) {
     Words words;
     if (timeout_conflict(client.needs, format, plan_entry(client, existing, std::nullopt).text)) {
-      // Both times are the user's, and only new options let `setup` choose one.
+      // The user chose both timeouts, so `setup` changes neither unless it is given options without
+      // --max-wait.
       words = without_option(without_option(entry.args, "max-wait"), "brief");
       words.insert(words.begin(), "--");
     }

@@ -9,9 +9,9 @@
 namespace server::setup {
 
 struct Fault {
-  /// A phrase.
+  /// A phrase that follows the client's name.
   std::string what;
-  /// A sentence.
+  /// A whole sentence that says what to do.
   std::string remedy;
   /// The client can't start the server.
   bool is_fatal = false;

@@ -14,7 +14,7 @@
 namespace server::setup {
 namespace {
 
-/// How the first variable starts that the client would find in this text.
+/// The opening, such as "${", of a variable that the client would expand in this text.
 std::optional<std::string> variable_in(const KnownClient& client, const std::string& text) {
   for (const auto& start : client.variable_starts) {
     if (text.find(start) != std::string::npos) return start;

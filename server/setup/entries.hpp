@@ -16,7 +16,7 @@ struct Existing {
   std::string text{};
   std::optional<Entry> entry{};
   Value other_fields = Value::object();
-  /// It starts something that `setup` did not put there, such as ssh, or names a URL.
+  /// The entry starts something that `setup` did not put there, such as ssh, or names a URL.
   bool foreign = false;
 };
 
@@ -28,22 +28,23 @@ struct Edit {
   std::optional<Entry> entry;
 };
 
-/// Why `setup` leaves such an entry alone.
+/// Why `setup` leaves a foreign entry alone.
 std::string why_foreign(const Entry& entry);
 
 // These throw FileError.
 
-/// The client's places, led by the one in which a replacement keeps the entry, if it is in force.
+/// The client's files. If a replacement is in force and has a file of its own for the entry, that comes
+/// first.
 std::vector<Place> places_in_use(const KnownClient& client, bool replacing = false);
 
 Existing existing_in(const KnownClient& client, const Place& place);
 
-/// Gives the file an entry for this executable. A new one starts as a copy of `model`, if there is that.
+/// Gives the file an entry for this executable. A new entry starts as a copy of `model`, if that is given.
 Edit plan_entry(const KnownClient& client, const Existing& existing, const std::optional<Words>& options,
                 const Existing* model = nullptr);
 Edit plan_removal(const Existing& existing);
 
-/// Returns what it took, such as "added to".
+/// Makes the edit, and returns words for what it did, such as "added to".
 std::string carry_out(const KnownClient& client, const Edit& edit);
 
 }  // namespace server::setup

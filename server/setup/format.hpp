@@ -42,7 +42,7 @@ class Format {
   /// A value as the file writes it, with any comments in it.
   [[nodiscard]] virtual std::optional<std::string> spelling(const std::string& text,
                                                             const Keys& keys) const = 0;
-  /// Makes the tables on the way.
+  /// Creates any missing tables that lead to the value.
   [[nodiscard]] virtual std::string set(const std::string& text, const Keys& keys,
                                         const std::string& spelling) const = 0;
   [[nodiscard]] virtual std::string erase(const std::string& text, const Keys& keys) const = 0;
@@ -58,7 +58,8 @@ class Format {
   [[nodiscard]] std::optional<Entry> find(const std::string& text) const;
   /// The entry's fields other than its type, command and arguments, such as `env`.
   [[nodiscard]] Value other_fields(const std::string& text) const;
-  /// An entry that is already there keeps its other fields, and the text of arguments that stay its last.
+  /// An entry that is already there keeps its other fields, and the layout of the arguments that remain at
+  /// its end.
   [[nodiscard]] std::string with(std::string text, const Entry& entry) const;
   [[nodiscard]] std::string without(const std::string& text) const { return erase(text, in_entry()); }
 
@@ -79,7 +80,7 @@ class JsonFormat final : public Format {
   [[nodiscard]] bool is_fragile(const std::string& text) const override;
 };
 
-/// The keys that it is to add must need no quotes.
+/// TOML. It can add only keys that need no quotes.
 class TomlFormat final : public Format {
  public:
   using Format::Format;

@@ -21,7 +21,7 @@ std::size_t end_of_json_string(std::string_view text, std::size_t quote) {
   return std::min(at + 1, text.size());
 }
 
-/// `start` itself if no comment starts there.
+/// Returns `start` if no comment starts there.
 std::size_t end_of_json_comment(std::string_view text, std::size_t start) {
   const auto opening = text.substr(start, 2);
   if (opening == "//") return std::min(text.find_first_of("\r\n", start), text.size());
@@ -168,7 +168,7 @@ void JsonText::append(const Member& object, const std::string& member) {
   auto inner = siblings.empty() ? outer : indentation_at(siblings.back().key);
   if (inner == outer) inner += step.empty() ? "  " : step;
 
-  // It goes after any comment, so that the comment stays beside what it describes.
+  // The new member goes after any comment, so that the comment stays beside what it describes.
   const auto closing = object.end - 1;
   const auto place = text_.find_last_not_of(json_space, closing - 1) + 1;
   const bool trailing_comma = !siblings.empty() && tokens_[next_token(siblings.back().end)] == ',';

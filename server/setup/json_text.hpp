@@ -23,7 +23,7 @@ class JsonText {
   [[nodiscard]] std::optional<std::string_view> get(const Path& path) const;
   /// The value as the text has it.
   [[nodiscard]] std::optional<std::string> spelling(const Path& path) const;
-  /// `value` is JSON. Makes the objects on the way.
+  /// `value` is JSON. Creates any missing objects that lead to it.
   void set(const Path& path, const std::string& value);
   void erase(const Path& path);
 

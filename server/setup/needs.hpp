@@ -17,7 +17,7 @@ struct Needs {
     double default_seconds = 0;
   };
 
-  /// The ways of hiding tools that `omit_tools_from` must name.
+  /// What Codex's `omit_tools_from` must list, so that the model is shown the tools directly.
   Words hiding_places{};
   /// The field that holds the entry's own variables.
   std::string environment = "env";
@@ -38,11 +38,11 @@ std::string with_needs_met(const Needs& needs, const Format& format, const std::
 /// What the entry lacks that `with_needs_met` would add, as phrases that follow its name.
 Words unmet_needs(const Needs& needs, const Format& format, const std::string& text);
 
-/// Says so if the client would give up on a call while the server is still waiting.
+/// A phrase of warning, if the client would give up on a call while the server is still waiting.
 std::optional<std::string> timeout_conflict(const Needs& needs, const Format& format,
                                             const std::string& text);
 
-/// Says so if the server would refuse the client's calls.
+/// A phrase of warning, if the server would refuse the client's calls.
 std::optional<std::string> why_calls_fail(const Needs& needs, const Format& format, const std::string& text);
 
 }  // namespace server::setup

@@ -20,7 +20,7 @@ bool can_run_client_program(const std::filesystem::path& program);
 void run_client_program(const std::filesystem::path& program, const std::vector<std::string>& arguments,
                         const std::filesystem::path& file);
 
-/// What that throws.
+/// The error that `run_client_program` throws.
 std::runtime_error program_failure(const std::filesystem::path& program, bool has_ended,
                                    std::string_view printed);
 

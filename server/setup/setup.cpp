@@ -45,7 +45,7 @@ void apply_and_tell(const KnownClient& client, const Edit& edit) {
   }
 }
 
-/// What the places hold, without those that have no entry. The first place is always among them.
+/// Reads the files, and keeps those that have our entry. The first file is kept even without one.
 std::vector<Existing> entries_in(const KnownClient& client, const std::vector<Place>& places) {
   std::vector<Existing> found;
   for (const auto& place : places) {
@@ -81,7 +81,7 @@ void print_entry(const KnownClient& client, const Setup& request) {
   const Existing& existing = edit->existing;
   tell(client.name + ", in " + existing.place.file.string() + ":", stderr);
   if (!why_new.empty()) tell("  This is a new entry. " + why_new + ".", stderr);
-  // Their values are often secrets.
+  // Only the fields' names are shown, since their values are often secrets.
   tell_of("Fields whose present values are kept, but not shown", keys_of(existing.other_fields), stderr);
   std::fputs(with_needs_met(client.needs, *existing.place.format, "", *edit->entry).c_str(), stdout);
 }

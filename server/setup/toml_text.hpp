@@ -14,11 +14,11 @@ struct TomlItem {
   Kind kind = Kind::line;
   /// From the top of the file. In an array of tables, one of them is "[]".
   Keys keys;
-  /// How many of those are the keys of the table that the item stands in.
+  /// How many of `keys` are the keys of the table that the item stands in.
   std::size_t implied = 0;
-  /// The offsets of what goes if the item does, with its line ending or one comma.
+  /// The range of text to delete with the item, which includes its line ending or one comma.
   std::size_t from = 0, to = 0;
-  /// Those of its value. A header has none.
+  /// The range of its value. A header has none.
   std::size_t value = 0, value_end = 0;
 };
 

@@ -10,9 +10,9 @@ struct TrialCommands {
   std::string prints_42_and_fails_with_3;
   std::string takes_30_seconds;
   std::string succeeds;
-  /// Then prints "hello NAME".
+  /// Reads a name, and then prints "hello NAME".
   std::string asks_for_name;
-  /// For 30 seconds, with its output in the file "job" of $SHELL_DOCTOR.
+  /// Starts a job that runs for 30 seconds, with its output in the file "job" of $SHELL_DOCTOR.
   std::string starts_job;
 };
 

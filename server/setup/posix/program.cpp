@@ -39,7 +39,7 @@ pid_t spawn_with_output(std::vector<std::string>& words, int output) {
   return child;
 }
 
-/// Nothing if it had to be killed.
+/// The program's exit status, or nothing if it took too long and was killed.
 std::optional<int> wait_for_program(pid_t child) {
   const auto deadline = std::chrono::steady_clock::now() + program_time_limit;
   int status = 0;

@@ -128,7 +128,7 @@ class ClaudeCodeReplacement final : public Replacement {
       run_claude({"plugin", "update", plugin_id});
       done.emplace_back("The plugin is updated.");
     }
-    // Every entry has --brief, so its loss is no news.
+    // `setup` itself added --brief, so the user need not be told that the plugin drops it.
     Words left_out = files.left_out();
     std::erase(left_out, "--brief");
     if (!left_out.empty())
@@ -168,7 +168,7 @@ class ClaudeCodeReplacement final : public Replacement {
     return !read_settings(known_marketplaces(), {marketplace_name}).is_null();
   }
 
-  /// Those that Claude Code has installed for all of the user's projects.
+  /// The versions of our plugin that Claude Code has installed for all of the user's projects.
   [[nodiscard]] Words cached_versions() const {
     Words versions;
     for (const Value& install : read_settings(installed_plugins(), {"plugins", plugin_id})) {
@@ -183,7 +183,8 @@ class ClaudeCodeReplacement final : public Replacement {
     run_client_program(*program, words, settings_);
   }
 
-  /// Claude Code 2.1 leaves its copies of a plugin behind. If it is itself gone, it also leaves its lists.
+  /// Claude Code 2.1 leaves its copies of a plugin behind. If Claude Code has been uninstalled, its lists of
+  /// plugins still name ours too.
   void clear_away() const {
     using Listed = std::pair<std::filesystem::path, Keys>;
     for (const Listed& listed : {Listed{settings_, enabling().keys}, Listed{settings_, declaring().keys},

@@ -54,7 +54,7 @@ class CodexReplacement final : public SwitchedOff {
   }
 
  private:
-  /// Codex layers the settings of these over one another.
+  /// The folders whose settings Codex layers over one another.
   [[nodiscard]] std::vector<std::filesystem::path> folders() const {
     std::vector<std::filesystem::path> all{config_.file.parent_path(), "/etc/codex",
                                            std::filesystem::current_path() / ".codex"};

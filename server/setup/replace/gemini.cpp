@@ -136,7 +136,7 @@ class GeminiReplacement final : public SwitchedOff {
                       "mcp.allowed or mcp.excluded keeps this server out, so the agent would have no shell");
   }
 
-  /// Gemini CLI reads those paths in place of the user's folder of policies.
+  /// If the settings list policy paths, Gemini CLI reads those in place of the user's folder of policies.
   void check_policy_is_read(const std::filesystem::path& file, const Words& paths) const {
     const auto leads_to_ours = [&](const std::string& path) {
       return (std::filesystem::path(base::expand_home(path)) / own_policy().filename()).lexically_normal() ==

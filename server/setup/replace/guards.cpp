@@ -28,7 +28,7 @@ std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder,
 void refuse_hooks_on(const std::string& tool, const Value& hooks, const std::filesystem::path& file) {
   for (const Value& hook : hooks) {
     for (const auto& matcher : strings_in(value_at(hook, {"matcher"}))) {
-      // A matcher is a regular expression. Those that people write for one tool have its name in them.
+      // A matcher is a regular expression. One that is meant for this tool will have the tool's name in it.
       if (base::lower_case(matcher).find(tool) != std::string::npos)
         throw lost_guard(file, "its hook for " + matcher);
     }

@@ -16,8 +16,8 @@ FileError lost_guard(
     const std::filesystem::path& file, const std::string& guard,
     const std::string& remedy = "Move that to the server's --deny or --confirm and delete it there");
 
-/// The paths in a folder, which may be missing, whose names end so. They are sorted, and over 10,000 are an
-/// error.
+/// The sorted paths in a folder whose names have this ending. The folder need not exist. More than 10,000 are
+/// an error.
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder,
                                             std::string_view ending = "");
 

@@ -102,7 +102,7 @@ class OpenCodeReplacement final : public SwitchedOff {
     }
   }
 
-  /// The one whose `permission` wins.
+  /// The file whose `permission` wins over those of the others.
   [[nodiscard]] std::filesystem::path deciding_file() const {
     const auto found = std::ranges::find_if(
         files_, [](const auto& file) { return !read_settings(file, {"permission"}).is_null(); });

@@ -26,7 +26,7 @@ constexpr const char* plugin_manifest = "claude-code/.claude-plugin/plugin.json"
 constexpr const char* plugin_hooks = "claude-code/hooks";
 constexpr const char* plugin_guards = "claude-code/hooks/server-guards.js";
 
-/// The given options that a command would escape in Claude Code's own shell.
+/// The guards among these options. A command would escape them if it fell back to Claude Code's own shell.
 Words guards_among(const Words& args, const Value& variables) {
   Options unused;
   Words guards;

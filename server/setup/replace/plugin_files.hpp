@@ -14,7 +14,8 @@ class PluginFiles {
   /// The plugin starts this server.
   explicit PluginFiles(const Server& server);
 
-  /// It changes with any byte of the files, since Claude Code renews its copy only for a new version.
+  /// The version changes with any byte of the files, since Claude Code renews its copy only for a new
+  /// version.
   [[nodiscard]] const std::string& version() const { return version_; }
   /// The server's options that the plugin can't work with, and so does not pass on.
   [[nodiscard]] const Words& left_out() const { return left_out_; }

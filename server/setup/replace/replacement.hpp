@@ -33,12 +33,13 @@ class Replacement {
   [[nodiscard]] virtual bool is_in_force() const = 0;
   /// What `refresh` would mend, as a phrase.
   [[nodiscard]] virtual std::optional<std::string> why_stale(const Server& server) const = 0;
-  /// Where it keeps the entry, if it starts the server itself.
+  /// The file that holds the entry, if the replacement starts the server itself, as a plugin does.
   [[nodiscard]] virtual std::optional<Place> own_place() const { return std::nullopt; }
 
-  /// Once the entry has been written.
+  /// Call this after the entry has been written.
   [[nodiscard]] virtual Words install(const Server& server) const = 0;
-  /// Brings it up to date. It approves nothing, and switches off nothing that the user has switched on again.
+  /// Brings an installed replacement up to date. This approves nothing, and switches off nothing that the
+  /// user has switched on again.
   [[nodiscard]] virtual Words refresh(const Server& server) const = 0;
   /// Undoes all of `install`, or as much as was done.
   [[nodiscard]] virtual Words remove() const = 0;

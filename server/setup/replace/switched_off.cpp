@@ -16,7 +16,7 @@ void SwitchedOff::check(const Server& server) const {
     throw FileError(entry_file_,
                     "the entry " + entry_name + " is not enabled, so the agent would have no shell");
   check_guards(server);
-  // A file that can't take the switch is found now, while nothing has been changed.
+  // Try the edit now, so that a file which can't be edited is reported before anything has changed.
   static_cast<void>(switches().front().edited_text());
 }
 

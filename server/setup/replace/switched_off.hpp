@@ -12,7 +12,7 @@ namespace server::setup {
 /// A replacement that switches the client's own shell off in its settings, which leaves the model our tools.
 class SwitchedOff : public Replacement {
  public:
-  /// `entry_file` is where a message points for a fault of the entry.
+  /// `entry_file` is the file that messages name when the entry is at fault.
   SwitchedOff(Undo undo, std::filesystem::path entry_file)
       : undo_(std::move(undo)), entry_file_(std::move(entry_file)) {}
 
@@ -33,7 +33,7 @@ class SwitchedOff : public Replacement {
   };
 
   virtual void check_guards(const Server& server) const = 0;
-  /// The last is the switch. Any before it make room for that.
+  /// The last setting switches the client's shell off. Any before it prepare the file for that.
   [[nodiscard]] virtual std::vector<Setting> switches() const = 0;
   [[nodiscard]] virtual std::optional<Approval> approval() const { return std::nullopt; }
 

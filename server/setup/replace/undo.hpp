@@ -36,11 +36,12 @@ class Undo {
   [[nodiscard]] bool exists() const;
   [[nodiscard]] bool has(const Setting& setting) const;
 
-  /// Before the setting is made. Starts the record even if the setting holds already.
+  /// Records the present value, so call it before the setting is made. It starts the record even if the
+  /// setting holds already.
   void note(const Setting& setting) const;
   /// Puts back what was there, unless the user has changed the setting since.
   void restore(const Setting& setting) const;
-  /// The same for all, and then deletes the folder.
+  /// Restores every recorded setting, and then deletes the folder.
   void restore_all() const;
 
  private:
