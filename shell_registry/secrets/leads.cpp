@@ -1,6 +1,7 @@
 #include "shell_registry/secrets/leads.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/ascii.hpp"
 #include "base/strings.hpp"
@@ -80,6 +81,14 @@ bool take_separator(TextCursor& cursor, char opener, Lead& lead) {
   return true;
 }
 
+/// Whether `words` make the "token" that follows them a place in a listing, as in `Next page token: VALUE`.
+/// "page" alone is not enough, since a Facebook page token is a credential.
+bool ends_with_paging_words(std::string_view words) {
+  const std::string lower = base::lower_case(words);
+  return std::ranges::any_of(std::array{"next page ", "previous page ", "pagination ", "continuation "},
+                             [&](std::string_view phrase) { return lower.ends_with(phrase); });
+}
+
 LeadSearch find_name(std::string_view bytes, std::size_t at) {
   Lead lead;
   TextCursor cursor(bytes, at);
@@ -104,6 +113,8 @@ LeadSearch find_name(std::string_view bytes, std::size_t at) {
   lead.name.erase(0, lead.name.find_first_not_of("-."));
   // In data, that is what an item is filed under.
   if (lead.telling == Telling::not_at_all || lead.name == "key") return {.end = name_end};
+  if (base::among(lead.name, "token Token") && ends_with_paging_words({before.begin(), start}))
+    return {.end = name_end};
   lead.value_start = cursor.place();
   lead.is_in_list = base::is_one_of(opener, "?#&;,({[\"'`\\");
   return {std::move(lead), cursor.place()};

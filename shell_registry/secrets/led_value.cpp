@@ -88,6 +88,13 @@ bool is_secret(const Lead& lead, std::string_view value, char after) {
          !may_be_code(lead, value, after, looks);
 }
 
+/// Whether the value is a test suite's name, as in LLVM's `CUSTOM_PASS: my-test-suite :: a.txt`. There PASS
+/// is a verdict. `after` stands at the end of the value.
+bool is_test_suite(const Lead& lead, std::string_view value, TextCursor& after) {
+  return lead.form == Form::setting && lead.name.ends_with("PASS") && looks_of(value) == Looks::words &&
+         after.take(" :: ");
+}
+
 SecretMatch match_password(std::string_view bytes, const Lead& lead) {
   SecretMatch match{.name = lead.name};
   TextCursor cursor(bytes, lead.value_start);
@@ -133,7 +140,8 @@ SecretMatch match_value(std::string_view bytes, const Lead& lead) {
     }
   }
   const char after = length < text.size() ? text[length] : cursor.peek();
-  if (!is_secret(lead, std::string_view(text).substr(0, length), after)) match.end = 0;
+  const std::string_view value = std::string_view(text).substr(0, length);
+  if (!is_secret(lead, value, after) || is_test_suite(lead, value, cursor)) match.end = 0;
   // The end of a prompt such as `Save password (y/n)?` must not be late.
   const bool may_be_start = match.end == 0 && !text.empty() && !is_one_of(text.front(), "([<*");
   if (cursor.ran_out()) match.hold = may_be_start ? hold::for_start_of(text.size()) : hold::a_while;

@@ -206,6 +206,34 @@ TEST_CASE("Source code, lock files and prose are left alone") {
     check_kept({line + "\r\n"});
 }
 
+TEST_CASE("A token that is a place in a listing is left alone, also if its name is several words") {
+  const std::string value = "x7Qp2mZk9Lw4Tn8Vb3Rd";
+  for (const char* name : {"Next page token: ", "Previous Page Token = ", "--> continuation token: ",
+                           "\033[1mpagination\033[0m token: "})
+    check_kept({name + value + "\r\n"});
+  check_found("token", "Facebook page token: «" + value + "»");
+  check_found("token", "Next page\r\ntoken: «" + value + "»");
+  check_found("access_token", "next page access_token=«" + value + "»");
+  check_found("GitHub token", "Next page token: «ghp_" + token_body(36) + "»");
+}
+
+TEST_CASE("The name of a suite after a test's verdict is left alone") {
+  check_kept({"CUSTOM_PASS: custom-result-category :: test1.txt\r\n"});
+  check_found("DB_PASS", "DB_PASS: «correct-horse-battery»");
+  check_found("DB_PASS", "DB_PASS: «correct-horse-battery» : old");
+  check_found("DB_PASS", "DB_PASS: «Harbour91» :: old");
+  check_found("DB_PASS", "DB_PASS=«correct-horse-battery» :: old");
+  check_found("password", "password: «correct-horse-battery» :: old");
+}
+
+TEST_CASE("An access key from AWS's manuals is left alone") {
+  const std::string start = "AKIA" + std::string("Q7M2ZK4LW");
+  check_kept({"<code>" + start + "EXAMPLE</code>\r\n", start + "\033[1mEXAM\033[0mPLE\r\n"});
+  check_found("AWS access key", "«" + start + "EXAMPLF»");
+  check_found("AWS access key", "«" + start + "EXAMPLE2Q»");
+  check_found("AWS access key", "«" + start + "T3N6VB5EXAMPLE»");
+}
+
 TEST_CASE("Each prefix in the table makes a token, but not with too short a body") {
   for (const TokenFormat& format : token_formats) {
     const std::string letters = format.letters == TokenFormat::Letters::capitals      ? "A2Q7"
