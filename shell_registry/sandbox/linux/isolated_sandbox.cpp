@@ -13,13 +13,15 @@ IsolatedCommons::IsolatedCommons(AsioLoop& event_loop, const Paths& writable)
     : loop(event_loop), namespaces(writable) {}
 
 IsolatedSandbox::IsolatedSandbox(IsolatedCommons& commons, WorkspaceWatch& watch, Plan plan,
-                                 ViewRequest request, const Launch& launch)
+                                 ViewRequest request, std::set<Cover> covers, const Launch& launch)
     : IsolatedProcess(commons.namespaces, commons.init, std::move(plan)),
       commons_(commons),
       watch_(watch),
       request_(std::move(request)),
       isolation_(launch.sandbox.isolation.value()),
       covers_(commons.namespaces, *mounts()),
+      planned_for_(watch.files()),
+      planned_(std::move(covers)),
       notes_(notes_without_broker()) {
   update_covers();
   if (!isolation_.allow_network) {
@@ -47,7 +49,7 @@ View IsolatedSandbox::view_of(ViewRequest request, const WorkspaceWatch::Files& 
 void IsolatedSandbox::plan_covers() {
   if (planned_for_ == watch_.files()) return;
   planned_for_ = watch_.files();
-  planned_ = view_of(request_, *planned_for_).covers;
+  planned_ = view_of(request_, planned_for_).covers;
   covers_are_due_ = true;
 }
 
@@ -73,8 +75,10 @@ bool IsolatedSandbox::renew() {
 }
 
 /// Another shell may have a job running. And without Landlock, its view can be reached through /proc.
-void IsolatedSandbox::renew_all_shells() {
-  for (IsolatedSandbox* shell : commons_.shells) static_cast<void>(shell->renew());
+void IsolatedSandbox::renew_shells(const IsolatedSandbox* except) {
+  for (IsolatedSandbox* shell : commons_.shells) {
+    if (shell != except) static_cast<void>(shell->renew());
+  }
 }
 
 void IsolatedSandbox::open_ports() {
@@ -89,7 +93,8 @@ void IsolatedSandbox::begin_command(std::string_view text) {
     checkout_.emplace(planned_);
     covers_are_due_ = true;
   }
-  renew_all_shells();
+  // The control channel renews this shell's own covers when it sends the command.
+  renew_shells(this);
   if (!proxy_) return;
   proxy_->begin_command();
   open_ports();
@@ -103,7 +108,7 @@ void IsolatedSandbox::end_command() {
   if (checkout) watch_.add_notes(checkout->undo_other_changes());
   watch_.end_command(others_run);
   covers_are_due_ |= checkout.has_value();
-  if (covers_are_due_ || planned_for_ != watch_.files()) renew_all_shells();
+  if (covers_are_due_ || planned_for_ != watch_.files()) renew_shells();
   std::ranges::move(watch_.take_notes(), std::back_inserter(notes_));
 }
 

@@ -37,7 +37,7 @@ class IsolatedSandbox final : public IsolatedProcess {
  public:
   /// `request` lacks the watch's files. `commons` and `watch` must outlive this. Throws std::system_error.
   IsolatedSandbox(IsolatedCommons& commons, WorkspaceWatch& watch, Plan plan, ViewRequest request,
-                  const Launch& launch);
+                  std::set<Cover> covers, const Launch& launch);
   ~IsolatedSandbox() override;
 
   /// The view that `request` gives with the watch's files.
@@ -53,7 +53,7 @@ class IsolatedSandbox final : public IsolatedProcess {
  private:
   void plan_covers();
   void update_covers();
-  void renew_all_shells();
+  void renew_shells(const IsolatedSandbox* except = nullptr);
   void open_ports();
 
   IsolatedCommons& commons_;
@@ -62,14 +62,14 @@ class IsolatedSandbox final : public IsolatedProcess {
   Isolation isolation_;
   Covers covers_;
   /// What `planned_` was made from.
-  std::optional<WorkspaceWatch::Files> planned_for_;
+  WorkspaceWatch::Files planned_for_;
   std::set<Cover> planned_;
   std::optional<ShellProxy> proxy_;
   Variables variables_;
   bool runs_command_ = false;
   std::optional<Checkout> checkout_;
   /// The planned covers, or the checkout, have changed since `covers_` was told.
-  bool covers_are_due_ = false;
+  bool covers_are_due_ = true;
   std::vector<Note> notes_;
 };
 

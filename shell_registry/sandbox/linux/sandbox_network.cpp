@@ -11,6 +11,7 @@
 #include "base/environment.hpp"
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "shell_registry/network/dialer.hpp"
 
 namespace shell_registry {
 namespace {
@@ -23,10 +24,6 @@ constexpr std::size_t max_connections_a_question = 1024;
 constexpr std::string_view ssh_tunnel_script =
     R"(exec 3<>/dev/tcp/127.0.0.1/$0 && echo -e "CONNECT $1:$2 HTTP/1.1\r\n\r" >&3 && read -r _ code _ <&3 && )"
     R"(while read -r line <&3 && ((${#line} > 1)); do :; done && ((code == 200)) && { cat <&3 & exec cat >&3; })";
-
-base::Descriptor open_outside(int family) {
-  return base::Descriptor(::socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0));
-}
 
 /// Empty, with `errno` set, after a failure.
 base::Descriptor listen_on_loopback(const OpenSocket& open, int family, std::uint16_t port) {
@@ -89,12 +86,12 @@ network::HostRules host_rules_of(const Isolation& isolation) {
 
 std::vector<Note> SandboxPorts::open(const Isolation& isolation) {
   for (const std::uint16_t port : host_ports_of(isolation)) {
-    if (!forward(port, open_inside_, open_outside))
+    if (!forward(port, open_inside_, network::open_tcp_socket))
       throw base::system_failure("opening the port " + std::to_string(port) + " in the sandbox");
   }
   std::vector<Note> notes;
   for (const std::uint16_t port : isolation.published_ports) {
-    if (forward(port, open_outside, open_inside_)) continue;
+    if (forward(port, network::open_tcp_socket, open_inside_)) continue;
     const std::string reason = std::generic_category().message(errno);
     if (told_of_.insert(port).second) notes.emplace_back(note::PortNotPublished{port, reason});
   }

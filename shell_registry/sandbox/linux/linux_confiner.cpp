@@ -53,9 +53,9 @@ void add_shared_memory(Launch& launch) {
 
 /// Confines shells without namespaces, isolates them, or has a client's launcher confine them. A server's
 /// isolated shells share a network, their pids and a /tmp.
-class Isolator final : public Confiner {
+class LinuxConfiner final : public Confiner {
  public:
-  Isolator(AsioLoop& loop, PrivateFiles& files) : loop_(loop), files_(files) {}
+  LinuxConfiner(AsioLoop& loop, PrivateFiles& files) : loop_(loop), files_(files) {}
 
   std::unique_ptr<Confinement> confinement_for(Launch& launch) override {
     if (!launch.writable)
@@ -137,8 +137,8 @@ class Isolator final : public Confiner {
                     .own_network = !isolation.allow_network}};
     if (!lies_in_any(resolve_links("/tmp").target, writable)) plan.private_folders.emplace_back("/tmp");
     plan.writable.push_back(tmp);
-    auto sandbox =
-        std::make_unique<IsolatedSandbox>(*commons_, watch, std::move(plan), std::move(request), launch);
+    auto sandbox = std::make_unique<IsolatedSandbox>(*commons_, watch, std::move(plan), std::move(request),
+                                                     std::move(view.covers), launch);
     for (const fs::path& needed : {fs::path(launch.program), fs::path(launch.directory) / "."}) {
       if (!sandbox->mounts()->shows(needed))
         throw std::system_error(errno, std::generic_category(),
@@ -174,7 +174,7 @@ void try_isolation(const Paths& writable) {
 }  // namespace
 
 std::unique_ptr<Confiner> make_confiner(AsioLoop& loop, PrivateFiles& files) {
-  return std::make_unique<Isolator>(loop, files);
+  return std::make_unique<LinuxConfiner>(loop, files);
 }
 
 void require_sandbox(const Sandbox& sandbox) {
