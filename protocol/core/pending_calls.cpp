@@ -15,7 +15,7 @@ void Call::if_answer_is_lost(std::function<void()> action) const {
   if (exchange_->calls) {
     exchange_->request.replies->hooks.receipts.push_back(std::move(receipt));
   } else if (exchange_->tasks) {
-    exchange_->tasks->enclose(*exchange_, std::move(receipt));
+    exchange_->tasks->add_receipt(*exchange_, std::move(receipt));
   } else if (exchange_->pause) {
     exchange_->pause->receipts.push_back(std::move(receipt));
   }

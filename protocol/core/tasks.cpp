@@ -67,7 +67,7 @@ Json Tasks::adopt(const std::shared_ptr<Exchange>& exchange) {
   return result;
 }
 
-void Tasks::enclose(const Exchange& exchange, Receipt receipt) {
+void Tasks::add_receipt(const Exchange& exchange, Receipt receipt) {
   running(exchange).receipts.push_back(std::move(receipt));
 }
 

@@ -10,6 +10,7 @@
 #include "base/strings.hpp"
 #include "server/limits.hpp"
 #include "server/render/advice.hpp"
+#include "server/render/exit_codes.hpp"
 #include "server/render/files.hpp"
 #include "server/render/renderer.hpp"
 #include "server/render/screen.hpp"

@@ -6,8 +6,8 @@
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "server/render/exit_codes.hpp"
 #include "server/render/files.hpp"
-#include "server/render/renderer.hpp"
 #include "server/render/shells.hpp"
 #include "shell_registry/registry.hpp"
 
@@ -136,14 +136,12 @@ std::string words_for(const error::Crashed& e) {
 std::string words_for(const error::PlaceInDoubt& e) {
   if (e.shell.id.empty()) {
     return "Nothing ran: the last result came from another machine, and that shell is gone. Open another "
-           "with "
-           "create_shell and via, or set inside: false for this machine.";
+           "with create_shell and via, or set inside: false for this machine.";
   }
   const bool named = !e.shell.name.empty() && e.shell.name != e.shell.id;
   return fmt::format(
       "Nothing ran: the last result came from another machine or a launcher, in {}{}{}, and this command "
-      "does "
-      "not say where to run. Set inside: true to run it there, or inside: false for this machine.",
+      "does not say where to run. Set inside: true to run it there, or inside: false for this machine.",
       e.shell.id, named ? " " + base::in_quotes(e.shell.name) : "",
       e.shell.inside ? " at " + base::visible(*e.shell.inside) : "");
 }

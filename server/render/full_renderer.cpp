@@ -5,6 +5,7 @@
 
 #include "base/strings.hpp"
 #include "server/render/advice.hpp"
+#include "server/render/exit_codes.hpp"
 #include "server/render/files.hpp"
 #include "server/render/renderer.hpp"
 #include "server/render/screen.hpp"

@@ -6,8 +6,8 @@
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
+#include "server/render/exit_codes.hpp"
 #include "server/render/files.hpp"
-#include "server/render/renderer.hpp"
 #include "server/render/sandbox_facts.hpp"
 
 namespace server {
@@ -101,8 +101,7 @@ std::string note_for(const note::HookStopped&) {
 }
 std::string note_for(const note::ExitTrapLeft&) {
   return "The command's EXIT trap has not run: it stays until the shell ends, and keeps the shell from idle "
-         "cleanup. To run one as a command ends, "
-         "put the command in ( ).";
+         "cleanup. To run one as a command ends, put the command in ( ).";
 }
 std::string note_for(const note::JobsRunOn&) {
   return "The shell's jobs run on until close_shell.";
@@ -179,8 +178,8 @@ std::string note_for(const note::StateCopied& f) {
   if (f.age == note::StateCopied::Age::unsaved) {
     words = fmt::format(
         "Its state is an earlier one of {}, whose latest is too large or could not be saved. The limit is 32 "
-        "MB, and in "
-        "bash about 15,000 variables or functions. Nor did it get that shell's {}jobs or open descriptors.",
+        "MB, and in bash about 15,000 variables or functions. Nor did it get that shell's {}jobs or open "
+        "descriptors.",
         f.from, not_copied);
   }
   if (!f.missing.empty()) words += " Could not restore: " + name_list(f.missing) + ".";

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "protocol/call.hpp"
@@ -53,13 +52,5 @@ std::string command_schema();
 /// The form for a model (--brief): text alone, with nothing in it that an earlier result has said. The
 /// output comes first, and ends before the last status line, which the notes follow.
 std::unique_ptr<Renderer> make_brief_renderer();
-
-/// Whether the result's shell has ended because its command said `exit`.
-[[nodiscard]] bool shell_exited(const shell_registry::CommandResult& result);
-/// The signal that an exit code stands for, such as "SIGSEGV" for 139. `far`: it is from another machine.
-[[nodiscard]] std::optional<std::string> signal_name(int exit_code, bool far);
-[[nodiscard]] std::optional<std::string> signal_name(const shell_registry::CommandResult& result);
-/// "1", "139 (SIGSEGV)".
-[[nodiscard]] std::string exit_code_text(int exit_code, const std::optional<std::string>& signal);
 
 }  // namespace server

@@ -5,7 +5,7 @@
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "server/limits.hpp"
-#include "server/render/renderer.hpp"
+#include "server/render/exit_codes.hpp"
 #include "server/render/statuses.hpp"
 
 namespace server {

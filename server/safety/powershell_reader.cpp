@@ -16,8 +16,7 @@ namespace {
 /// After a group of one of these, the next statement needs no separator: `if ($a) { b } git push`.
 constexpr std::string_view block_keywords =
     "begin catch class clean data do dynamicparam else elseif end enum filter finally for foreach function "
-    "if "
-    "param process switch trap try until while";
+    "if param process switch trap try until while";
 
 /// PowerShell takes typographic quotes, dashes and spaces for ASCII's.
 std::optional<char> ascii_twin(char32_t code) {

@@ -157,8 +157,7 @@ std::optional<std::string> Rules::refusal(std::string_view script) const {
   }
   if (in_doubt == nullptr) return std::nullopt;
   return "Nothing ran: a subcommand or an option here is known only at run time, so it can't be checked "
-         "against "
-         "the user's rule --deny " +
+         "against the user's rule --deny " +
          base::in_quotes(in_doubt->text) + ". Spell it out.";
 }
 

@@ -41,12 +41,11 @@ constexpr std::string_view programs_with_switches =
 
 /// `git-lfs` and `docker-compose` are named like cmdlets too, but don't start with one of PowerShell's verbs.
 bool is_cmdlet(std::string_view name) {
-  return base::has_any(name, "-") && among(name.substr(0, name.find('-')),
-                                           "add clear copy disable dismount enable export format get import "
-                                           "initialize install invoke mount "
-                                           "move new out publish register remove rename reset restart "
-                                           "restore send set start stop uninstall "
-                                           "unregister update");
+  return base::has_any(name, "-") &&
+         among(name.substr(0, name.find('-')),
+               "add clear copy disable dismount enable export format get import initialize install invoke "
+               "mount move new out publish register remove rename reset restart restore send set start stop "
+               "uninstall unregister update");
 }
 
 /// `/s`, `/s/q` or `/fs:ntfs`, but not the path /data/old.

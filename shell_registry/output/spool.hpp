@@ -49,9 +49,10 @@ class Spool {
     bool inside_line = false;
   };
 
-  /// Writes what is new, and keeps in memory the first `head` bytes and what follows the index's entry
-  /// `tail`.
+  /// Moves the text to disk, apart from about this much at each of its ends.
   void keep_in_memory(std::size_t characters);
+  /// Writes the new text to a file. Memory then keeps only the first `head` bytes and the text from `tail`
+  /// on.
   void spill(std::size_t head, Entry tail);
   bool extend_head(std::string_view window);
   bool extend_ring();

@@ -3,6 +3,7 @@
 #include "base/quoting.hpp"
 #include "server/limits.hpp"
 #include "server/render/errors.hpp"
+#include "server/render/exit_codes.hpp"
 #include "server/render/renderer.hpp"
 #include "server/tools/approval.hpp"
 #include "tests/support/catch.hpp"

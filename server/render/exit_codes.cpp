@@ -1,6 +1,4 @@
-// What both forms say in the same way.
-
-#include "server/render/renderer.hpp"
+#include "server/render/exit_codes.hpp"
 
 #include <algorithm>
 #include <array>
