@@ -19,7 +19,7 @@ struct Prefix {
   const TokenFormat* format;
 };
 
-/// By their first byte.
+/// The prefixes of all token formats, indexed by their first byte.
 const std::array<std::vector<Prefix>, 256>& token_prefixes() {
   static const auto prefixes = [] {
     std::array<std::vector<Prefix>, 256> all;
@@ -57,16 +57,17 @@ class TokenBody {
     const std::size_t limit = at + max_token_bytes;
     for (end_ = at; at < limit;) {
       if (at == bytes.size()) return so_far(whole() ? hold::briefly : hold::longest);
-      // The next search starts there, and so no byte is read for many.
+      // The prefix comes again, and the next search will start there. Stopping here keeps a text that repeats
+      // the prefix from taking quadratic time.
       if (!whole() && !base::is_letter_or_digit(bytes[at - 1]) && infix_length_ == 0 &&
           bytes.substr(at).starts_with(prefix_))
         break;
       if (take(bytes[at])) {
-        // A full stop may be the sentence's.
+        // A full stop at the end may close the sentence, so it is not counted as part of the token.
         if (bytes[at++] != '.') end_ = at;
         continue;
       }
-      // Once it is long enough, the next row is more likely other text than more of it.
+      // Once the token is long enough, the next row is more likely other text than the rest of the token.
       const Gap gap = gap_at(bytes, at);
       if (gap.end == at || (gap.leaves_row && (whole() || (gap.breaks_line && !may_wrap())))) break;
       if (gap.end == bytes.size() && gap.moves) return so_far(hold::briefly);
@@ -99,12 +100,14 @@ class TokenBody {
     return true;
   }
 
-  /// Not `sk-learn-tutorial-notebooks`, nor ssh's `sk-ecdsa-sha2-nistp256`.
+  /// Whether the body so far makes a token. That of `sk-learn-tutorial-notebooks` or of ssh's
+  /// `sk-ecdsa-sha2-nistp256` is long enough, but does not look random.
   [[nodiscard]] bool whole() const {
     return length_ >= format_.min_length && infix_length_ == format_.infix.size() && looks_random_;
   }
 
-  /// A word such as `sk-learn` is no token for having other lines after it.
+  /// Whether a line break here may be a wrap within the token. A word such as `sk-learn` must not join the
+  /// lines after it to become one.
   [[nodiscard]] bool may_wrap() const {
     return (looks_random_ || format_.place == TokenFormat::Place::anywhere) &&
            (!wrapped_at_ || length_ >= *wrapped_at_ + min_row);
@@ -118,7 +121,7 @@ class TokenBody {
   const TokenFormat& format_;
   std::size_t end_ = 0;
   std::size_t length_ = 0;
-  /// Of letters and digits.
+  /// The length of the current run of letters and digits.
   std::size_t run_ = 0;
   std::size_t infix_length_ = 0;
   std::optional<std::size_t> wrapped_at_;
@@ -142,7 +145,7 @@ SecretMatch match_format(std::string_view bytes, std::size_t at) {
     if (at + 1 < bytes.size() && bytes[at + 1] != prefix.text[1] && !may_interrupt(bytes[at + 1])) continue;
     if (prefix.format->place == TokenFormat::Place::word_start && !is_word_start(bytes, at)) continue;
     SecretMatch start = match_spelling(bytes, at, prefix.text);
-    // A prefix gives nothing away, and much output ends like the start of one.
+    // A prefix is not secret, and much output ends like the start of one, so hold it back only briefly.
     if (start.hold) start.hold = std::min(*start.hold, hold::briefly);
     SecretMatch match = start.end == 0 ? start : TokenBody(prefix).match(bytes, start.end);
     if (match.end != 0 && is_example(prefix, bytes.substr(at, match.end - at))) match.end = 0;

@@ -9,7 +9,7 @@
 
 namespace shell_registry {
 
-/// Every such secret starts with one of these.
+/// The texts that those secrets start with.
 std::vector<std::string_view> format_prefixes();
 
 SecretMatch match_format(std::string_view bytes, std::size_t at);

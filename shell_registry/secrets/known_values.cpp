@@ -30,7 +30,8 @@ SecretMatch KnownValues::match(std::string_view bytes, std::size_t at) const {
       best.merge(found);
     }
   };
-  // Until something interrupts the bytes, only the values that start with those very bytes are left.
+  // Narrow the candidates down byte by byte. That works only up to a byte such as an escape or a quote, which
+  // may not be part of the value.
   std::span<const Known* const> left = sorted_;
   for (std::size_t depth = 0; !left.empty() && at + depth < bytes.size(); ++depth) {
     const char byte = bytes[at + depth];

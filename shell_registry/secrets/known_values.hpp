@@ -21,7 +21,7 @@ class KnownValues {
 
   /// In `value`, a space stands for any run of white space.
   void add(std::string_view name, std::string_view value);
-  /// The longest that starts there. Its name is valid until the next is added.
+  /// The longest known value that starts at `at`. The match's name is valid until the next `add`.
   [[nodiscard]] SecretMatch match(std::string_view bytes, std::size_t at) const;
 
  private:
@@ -33,7 +33,7 @@ class KnownValues {
   [[nodiscard]] std::vector<const Known*>::const_iterator place_of(std::string_view value) const;
 
   std::deque<Known> oldest_first_;
-  /// By value, so that those with the same start are found by bisection.
+  /// Sorted by value, so that all values with the same start are found by bisection.
   std::vector<const Known*> sorted_;
   std::size_t bytes_ = 0;
 };

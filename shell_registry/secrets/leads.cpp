@@ -23,7 +23,7 @@ bool is_name_byte(char byte) {
   return base::is_name_part(byte) || byte == '-' || byte == '.';
 }
 
-/// Whether a keyword starts here, or may once more has come.
+/// Whether a keyword starts at `at`. The start of one that is cut off by the end of the bytes counts too.
 bool is_at_keyword(std::string_view bytes, std::size_t at) {
   return std::ranges::any_of(name_keywords, [&](std::string_view keyword) {
     if ((bytes[at] | 0x20) != keyword.front()) return false;
@@ -32,7 +32,7 @@ bool is_at_keyword(std::string_view bytes, std::size_t at) {
       if ((cursor.peek() | 0x20) != letter) return cursor.ran_out();
       cursor.next();
     }
-    // Paths and patterns are everywhere.
+    // "pat" is a personal access token only if no letter follows, as one does in "path" and "pattern".
     return keyword != "pat" || !base::is_letter(cursor.peek());
   });
 }
@@ -107,11 +107,11 @@ LeadSearch find_name(std::string_view bytes, std::size_t at) {
   const bool has_separator = lead.name.size() <= max_lead_name && take_separator(cursor, opener, lead);
   cursor.peek();
   if (cursor.ran_out()) return {.end = name_end, .is_undecided = true};
-  // The brace is that of `${NAME:-default}`, or of code.
+  // A name after a brace, with no quotes around its value, is part of `${NAME:-default}` or of source code.
   if (!has_separator || (opener == '{' && lead.closer == 0)) return {.end = name_end};
   lead.telling = telling_of(lead.name);
   lead.name.erase(0, lead.name.find_first_not_of("-."));
-  // In data, that is what an item is filed under.
+  // In JSON and YAML, a field that is called just `key` holds an item's name, not a credential.
   if (lead.telling == Telling::not_at_all || lead.name == "key") return {.end = name_end};
   if (base::among(lead.name, "token Token") && ends_with_paging_words({before.begin(), start}))
     return {.end = name_end};

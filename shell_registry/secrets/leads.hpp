@@ -1,6 +1,6 @@
 #pragma once
 
-// The secrets that are told by what comes before them: `TOKEN=`, `"password": "`, or `https://user:`.
+// A lead is text that shows that a secret follows: `TOKEN=`, `"password": "`, or `https://user:`.
 
 #include <optional>
 #include <string>
@@ -11,7 +11,7 @@
 
 namespace shell_registry {
 
-/// How far before its place `find_lead` may look.
+/// How many bytes before `at` `find_lead` may read.
 inline constexpr std::size_t lead_look_back = 128;
 
 struct Lead {
@@ -29,7 +29,7 @@ struct Lead {
   std::string name;
   Form form = Form::setting;
   Telling telling = Telling::surely;
-  /// What ends the value, if it is enclosed.
+  /// The quote or other character that ends the value, or 0 if the value is not enclosed.
   char closer = 0;
   /// The name follows punctuation, so other settings may follow the value at once, as in a query string.
   bool is_in_list = false;
@@ -43,7 +43,7 @@ struct LeadSearch {
   bool is_undecided = false;
 };
 
-/// Every lead has one of these.
+/// Every lead contains one of these texts.
 std::vector<std::string> lead_keywords();
 
 /// The lead whose keyword starts at `at`.

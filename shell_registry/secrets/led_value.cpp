@@ -17,11 +17,13 @@ using Form = Lead::Form;
 
 constexpr std::size_t max_password_bytes = 256;
 constexpr std::size_t max_value_bytes = 16 << 10;
-/// A value with more `=` and `:` in it is a list of other settings. So no byte is read for many leads.
+/// A value with more `=` and `:` than this is a list of other settings. Giving up there also keeps a long
+/// list of leads from taking quadratic time.
 constexpr int max_separators = 4;
 constexpr std::size_t min_password = 6;
 constexpr std::size_t min_token = 16;
-/// Many things are called keys, and the secret ones are long.
+/// The least length after a name such as `storage_key`. Many things are called keys, and the secret ones are
+/// long.
 constexpr std::size_t min_doubtful_key = 20;
 
 /// `$NAME`, `${NAME}`, `{{ name }}`, `<name>`, `%s`, `eyJhbG...` and their like stand for a value.
@@ -51,25 +53,29 @@ bool may_be_code(const Lead& lead, std::string_view value, char after, Looks loo
   return is_expression || has_any(value, "`\\") || value.ends_with(':');
 }
 
-/// A passphrase has spaces, but so has the text of a message about one.
+/// Whether a value with spaces may be a passphrase. Only `NAME=value` counts, since `"password": "Enter your
+/// password"` has spaces too.
 bool is_passphrase(const Lead& lead, std::string_view value) {
   return lead.form == Form::variable && lead.telling == Telling::surely &&
          lead.name.find("PASS") != std::string::npos && !is_one_of(value.back(), " .:");
 }
 
-/// No person makes such a value up, so a short or a wordy one is an example.
+/// Whether the lead names a token or a key. Programs generate those, so a short or wordy value is only an
+/// example.
 bool is_issued(const Lead& lead) {
   const std::string name = base::lower_case(lead.name);
   return name.find("token") != std::string::npos || name.ends_with("key");
 }
 
-/// A line of output says less than a variable does, since it may be source code or a manual.
+/// How secret the value must look. Output is judged more strictly than a variable, since it may be source
+/// code or a manual.
 Looks looks_needed_after(const Lead& lead, std::string_view value) {
   if (lead.form == Form::variable) return looks_needed_for(lead.telling);
   // CVS has cvs://:pserver:anonymous@HOST.
   if (lead.form == Form::url) return has_any(value, ":") ? Looks::mixed : Looks::words;
   if (lead.form == Form::argument || lead.telling != Telling::surely) return Looks::random;
-  // Names in a program are several words too, but are not joined by hyphens.
+  // `correct-horse-battery` is a passphrase. An identifier may be several words too, but hyphens don't join
+  // them.
   const bool is_phrase = std::ranges::count(value, '-') >= 2 && !value.starts_with("my-") && !is_issued(lead);
   return is_phrase ? Looks::words : Looks::mixed;
 }
@@ -110,7 +116,7 @@ SecretMatch match_password(std::string_view bytes, const Lead& lead) {
     text += cursor.next();
   }
   if (!is_secret(lead, std::string_view(text).substr(0, length), '@')) match.end = 0;
-  // Far more often, it is a port.
+  // Digits after `://host:` are far more often a port than a password, so hold them back only briefly.
   if (cursor.ran_out())
     match.hold = std::ranges::all_of(text, base::is_digit) ? hold::briefly : hold::for_start_of(text.size());
   return match;

@@ -57,7 +57,7 @@ constexpr std::string_view numbered_terms =
 
 /// Longer than this, a run of letters is several words.
 constexpr std::size_t max_word_letters = 20;
-/// This many letters in a row tell by themselves that they are random.
+/// A run of this many letters that spell no word makes the whole value random.
 constexpr std::size_t telling_letters = 12;
 
 bool is_gibberish(std::string_view word) {
@@ -138,7 +138,7 @@ class Makeup {
     scrap_length_ += piece.size();
   }
 
-  /// The latest piece.
+  /// The previous word or number, in lower case.
   std::string before_;
   std::size_t length_ = 0;
   std::size_t words_ = 0;
@@ -157,10 +157,10 @@ std::string_view after_all(std::string_view text, std::string_view characters) {
   return text.substr(std::min(text.find_first_not_of(characters), text.size()));
 }
 
-/// Or a version, or a date.
+/// Whether the value is a number, a version or a date.
 bool is_number(std::string_view value) {
   constexpr std::string_view digits = "0123456789";
-  // A longer one is a key.
+  // A longer hexadecimal number is probably a key.
   constexpr std::size_t max_hexadecimal = 20;
   if (value.starts_with("0x")) return std::min(value.size(), value.find(',')) <= max_hexadecimal;
   value = after_all(value, "^~<>=v ");
@@ -172,7 +172,8 @@ bool is_number(std::string_view value) {
          base::among(rest, "ms s m h d u L UL");
 }
 
-/// Whether it is one, however random the rest of it is. Base64 can start with a slash too.
+/// Whether the value starts like a path or a URL, however random the rest is. Base64 can start with a slash
+/// too, so the first folder must look like a word.
 bool starts_like_path_or_address(std::string_view value) {
   if (value.starts_with('/')) {
     const std::string_view folder = value.substr(1, value.find('/', 1) - 1);

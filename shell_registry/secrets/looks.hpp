@@ -21,7 +21,7 @@ enum class Looks {
 
 Looks looks_of(std::string_view value);
 
-/// The less a name tells, the more its value must.
+/// How secret a value must look under such a name: the weaker the name's hint, the more the value must show.
 constexpr Looks looks_needed_for(Telling name) {
   return name == Telling::surely ? Looks::words : name == Telling::probably ? Looks::mixed : Looks::random;
 }

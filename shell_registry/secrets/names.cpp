@@ -12,11 +12,11 @@ namespace {
 
 using base::among;
 
-/// Before "key" or "token", these leave no doubt.
+/// Before "key" or "token", these words show that it is a credential.
 constexpr std::string_view credential_kinds =
     "access admin api app auth bearer bot client deploy encryption license master oauth private refresh "
     "secret";
-/// And these make it something else.
+/// Before "key" or "token", these words show that it is no credential.
 constexpr std::string_view other_kinds =
     "cache continuation foreign gpg idempotency next object page partition pgp primary pub routing sort";
 /// Before "pat", these make it a personal access token.
@@ -49,7 +49,7 @@ bool may_name_secret(std::string_view name) {
   });
 }
 
-/// In small letters: `dbPassword2` has db and password.
+/// The words of a name, in lower case: `dbPassword2` gives "db" and "password".
 std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words;
   char before = 0;
@@ -64,7 +64,7 @@ std::vector<std::string> words_of(std::string_view name) {
   return words;
 }
 
-/// `before` is the word before it, if there is one.
+/// What one word of a name says. `before` is the previous word, or empty.
 Telling telling_of_word(std::string_view word, std::string_view before, bool in_capitals) {
   using enum Telling;
   const auto ends_with = [&](std::string_view end) { return word.ends_with(end); };
@@ -73,7 +73,7 @@ Telling telling_of_word(std::string_view word, std::string_view before, bool in_
 
   const bool is_alone = before.empty();
   if (among(word, "pass pwd")) return in_capitals && !is_alone ? surely : probably;
-  // Otherwise it is a pattern.
+  // "pat" is a personal access token in GH_PAT, but in source code it is usually a pattern.
   if (word == "pat")
     return among(before, token_issuers) ? surely : is_alone || !in_capitals ? not_at_all : faintly;
   if (among(word, "auth authorization credential credentials")) return faintly;
@@ -86,7 +86,7 @@ Telling telling_of_word(std::string_view word, std::string_view before, bool in_
   if (among(kind, credential_kinds)) return surely;
   if (among(kind, other_kinds)) return not_at_all;
   if (noun == "token") return in_capitals ? surely : is_alone && joined.empty() ? faintly : probably;
-  // A monkey or a hotkey.
+  // A word such as "monkey" or "hotkey" merely ends in "key".
   if (!joined.empty()) return not_at_all;
   return in_capitals && !is_alone ? probably : faintly;
 }
@@ -113,7 +113,7 @@ Telling telling_of(std::string_view name) {
       // Vault's secret_id is a password.
       telling = before == "secret" && word == "id" ? faintly : not_at_all;
     } else if (telling != not_at_all) {
-      // API_KEY_STAGING, but also passwordLabel.
+      // A further word weakens the name: API_KEY_STAGING is still a key, but passwordLabel is no password.
       telling = in_capitals && telling == surely ? probably : faintly;
     }
     before = word;

@@ -5,7 +5,7 @@
 
 namespace shell_registry {
 
-/// Every name that tells anything has one of these in it, in some letter case.
+/// Every name that hints at a secret contains one of these, in some letter case.
 inline constexpr std::array<std::string_view, 8> name_keywords{"key", "token", "secret", "pass",
                                                                "pwd", "pat",   "auth",   "credential"};
 
@@ -21,7 +21,7 @@ enum class Telling {
 
 Telling telling_of(std::string_view name);
 
-/// Whether it has no small letter, as the names in an environment have none.
+/// Whether the name has no small letter, like most environment variables.
 bool is_in_capitals(std::string_view name);
 
 }  // namespace shell_registry

@@ -11,7 +11,7 @@ namespace shell_registry {
 namespace {
 
 constexpr std::size_t max_label_name = 64;
-/// With room for a number.
+/// The longest name, plus a space and a number.
 constexpr std::size_t max_inner_bytes = max_label_name + 21;
 constexpr std::string_view lookalike_word = "literal ";
 

@@ -17,7 +17,7 @@ inline constexpr std::string_view placeholder_prefix = "[redacted ";
 /// The first text that has a placeholder's form, whether or not it is one. Empty if there is
 /// none.
 std::string_view find_placeholder(std::string_view text);
-/// The same at one place in terminal bytes.
+/// Matches text of a placeholder's form that starts at `at` in terminal bytes.
 SecretMatch match_placeholder(std::string_view bytes, std::size_t at);
 
 /// Which placeholder stands for which text: `[redacted NAME]`, then `[redacted NAME 2]`. Each stands for the
@@ -27,26 +27,27 @@ class Placeholders {
   /// Past either limit the oldest is forgotten. Its label is never used again.
   static constexpr std::size_t max_entries = 65'536;
   static constexpr std::size_t max_bytes = std::size_t{16} << 20;
-  /// Further names all become "secret".
+  /// Once this many names are in use, each new secret is labelled "secret".
   static constexpr std::size_t max_names = 4096;
 
   struct Entry {
-    /// Output has had this label as plain text, before anything needed it. So it can stand for nothing else.
+    /// Whether output contained this label as ordinary text before any secret needed it. Such a label stands
+    /// for itself, and is never given to a secret.
     [[nodiscard]] bool is_plain_text() const { return label == text; }
 
-    /// With its brackets.
+    /// The whole placeholder, brackets included.
     std::string label;
     std::string text;
-    /// Counts the entries.
+    /// Entries are numbered from 0, in the order in which they were made.
     std::uint64_t serial;
-    /// Nothing but what stood before it has shown it to be a secret.
+    /// The text was recognised only by its lead, such as `password:`, and would not be found without that.
     bool needs_lead = false;
   };
 
   Placeholders() = default;
   Placeholders(const Placeholders&) = delete;
 
-  /// Without the number.
+  /// The name in a label: "NAME" for `[redacted NAME 2]`.
   static std::string_view name_in(std::string_view label);
 
   // An entry is valid until the next is made.
@@ -56,7 +57,7 @@ class Placeholders {
   [[nodiscard]] const Entry* find(std::string_view label) const;
 
   [[nodiscard]] bool has_forgotten(std::string_view label) const;
-  /// All entries before it have been forgotten.
+  /// The serial of the oldest entry that has not been forgotten.
   [[nodiscard]] std::uint64_t oldest_serial() const { return next_serial_ - oldest_first_.size(); }
 
  private:

@@ -11,10 +11,12 @@ constexpr std::string_view private_key_name = "private key";
 constexpr std::size_t max_block_bytes = 32 << 10;
 /// For "OPENSSH ", "ENCRYPTED " and the like, with colours.
 constexpr std::size_t max_key_type_bytes = 40;
-/// A run of base64 this long is key material, and a line of this much and nothing else may be.
+/// A run of base64 counts as key material from this length on. The shorter length is enough while the text
+/// has nothing that a key could not have.
 constexpr std::size_t key_material_run = 40;
 constexpr std::size_t short_material_run = 16;
-/// A block has headers, a blank line, a short last line and a checksum. More lines than that are other text.
+/// A key block has a few lines without key material: headers, a blank line, a short last line and a checksum.
+/// After more than this many, the block has ended.
 constexpr int max_other_lines = 8;
 
 /// `-----BEGIN RSA PRIVATE KEY-----`, or the same with another `start`.
@@ -49,7 +51,7 @@ struct KeyBody {
   /// Just past the latest key material; 0 if there has been none.
   std::size_t material_end = 0;
   int other_lines = 0;
-  /// It has a character that no key has, as source code or a prompt does.
+  /// The current line, or any line so far, has a character that no key has, as source code or a prompt does.
   bool line_is_odd = false;
   bool is_odd = false;
 };

@@ -8,11 +8,12 @@
 
 namespace shell_registry {
 
-/// What the bytes have come through, which says what a placeholder stands for.
+/// Where the bytes come from. That decides which text a placeholder turns back into.
 enum class Medium {
-  /// The bytes themselves.
+  /// A placeholder stands for the very bytes that it has replaced.
   text,
-  /// Their text, as a transcript would show it.
+  /// For a pipe or a terminal, it stands for their text as a transcript would show it, without escape
+  /// sequences.
   pipe,
   terminal,
 };
@@ -26,10 +27,10 @@ class Redactor {
   std::string_view filter(std::string_view bytes, Time now);
   /// When to call `release`, if nothing more comes.
   [[nodiscard]] Time due() const { return hold_ ? filtered_at_ + *hold_ : Time::max(); }
-  /// Gives up what would be held for no longer than `hold`, or has been held for its time. Should it turn
-  /// out to be a secret after all, the rest gets a placeholder.
+  /// Returns the held bytes if their time is up, or if they were to be held for no longer than `hold`. If
+  /// they turn out to start a secret after all, the rest of that secret gets a placeholder.
   std::string_view release(Time now, Duration hold = {});
-  /// Gives up all, and takes what comes next for a new stream.
+  /// Returns all the held bytes. The next `filter` starts a new stream.
   std::string_view finish();
 
  private:
@@ -42,7 +43,7 @@ class Redactor {
 
   Secrets& secrets_;
   Medium medium_;
-  /// The latest bytes as they came. The places below are in it.
+  /// The latest bytes, unredacted. `undecided_` and `done_` are offsets into them.
   std::string bytes_;
   /// Where the first secret may start that is still undecided.
   std::size_t undecided_ = 0;
@@ -53,7 +54,7 @@ class Redactor {
   Time filtered_at_;
 };
 
-/// For a text that is whole.
+/// Redacts a complete text in one call.
 std::string redacted(Secrets& secrets, std::string_view text);
 
 }  // namespace shell_registry

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t max_value_piece = 16 << 10;
 /// In a value of several lines, a word this long is a secret by itself, as a line of a key is.
 constexpr std::size_t secret_word_bytes = 20;
-/// Anything shorter is in too many other texts.
+/// A shorter piece would match too much ordinary text.
 constexpr std::size_t min_piece_bytes = 4;
 constexpr std::size_t min_typed_bytes = 6;
 

@@ -10,27 +10,27 @@
 
 namespace shell_registry {
 
-/// What is to be redacted, and what has been. All shells share one, and a value stays in it after its
-/// variable has gone.
+/// The known secrets, and the placeholders that have replaced them. All shells share one instance, and a
+/// value stays known after its variable is unset.
 class Secrets {
  public:
-  /// For a value that is looked for everywhere.
+  /// The least length of a value that is redacted wherever it appears, even without its name.
   static constexpr std::size_t min_characters = 8;
-  /// Of the lines that a person has typed.
+  /// How many of the lines that a person has typed are remembered.
   static constexpr std::size_t max_typed_lines = 1024;
 
   Secrets();
 
   /// Does nothing unless the name and the value both say that it is a secret.
   void learn(std::string_view name, std::string_view value);
-  /// From a command's text, before the command has made variables of them.
+  /// Learns the `NAME=value` words in a command's text, so that they are known before the command runs.
   void learn_assignments(std::string_view script);
-  /// From now on, finds the placeholder's text without the name before it too. Such texts push out only each
-  /// other, and no variable's.
+  /// From now on, finds the placeholder's text even without its lead. Such texts are kept apart from the
+  /// variables' values, so that a flood of them can't push those out.
   void watch_for(const Placeholders::Entry& entry);
   /// A line that a person has typed. At a hidden prompt it is a secret from then on.
   void learn_typed(std::string_view line, bool hidden);
-  /// Whether the text has such a line in it, or is a part of one.
+  /// Whether `text` contains a line that a person has typed, or is part of one.
   [[nodiscard]] bool was_typed(std::string_view text) const;
 
   /// The first place from `from` on where a secret, a lead's keyword or a placeholder may start, or else the
@@ -38,7 +38,8 @@ class Secrets {
   [[nodiscard]] std::size_t next_candidate(std::string_view bytes, std::size_t from) const {
     return starts_.next(bytes, from);
   }
-  /// The longest known value or token that starts there. Its name is valid until the next is learnt.
+  /// The longest known value or token that starts at `at`. The match's name is valid until another secret is
+  /// learnt.
   [[nodiscard]] SecretMatch match(std::string_view bytes, std::size_t at) const;
 
   [[nodiscard]] Placeholders& placeholders() { return placeholders_; }

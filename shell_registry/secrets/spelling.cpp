@@ -14,10 +14,11 @@ namespace {
 constexpr char escape_byte = '\033';
 constexpr std::size_t max_gap_bytes = 256;
 constexpr std::size_t max_sequence_bytes = 48;
-/// Lines that are shorter are no wraps, or else `seq 8` would spell the password 12345678.
+/// A line break after fewer characters than this is not a wrap. Otherwise `seq 8` would spell the password
+/// 12345678.
 constexpr std::size_t min_wrapped_row = 8;
-/// So much of a text is no chance. Taking it for a match also keeps a text that repeats itself from being
-/// compared at length at every byte.
+/// This many characters of a secret can't match by chance, so they count as a match without the rest. That
+/// also keeps a repetitive text from being compared at length at every byte.
 constexpr std::size_t telling_characters = 64;
 /// For an apostrophe, sh writes '"'"'.
 constexpr int max_quoting_bytes = 4;
@@ -38,7 +39,8 @@ bool is_setting(std::string_view sequence) {
          sequence == "\033[?25l" || sequence == "\033[?25h";
 }
 
-/// Adds the sequence at the gap's end to it, unless it does more than draw: a query, say, must not wait.
+/// Extends the gap over the next escape sequence, if that only draws. Any other, such as a query that a
+/// program waits on, must not be held back.
 bool take_sequence(std::string_view bytes, Gap& gap) {
   const std::string_view sequence = sequence_at(bytes, gap.end);
   const bool is_control = sequence.starts_with("\033[");
@@ -59,7 +61,8 @@ Duration hold_for(std::size_t characters, bool moved_away) {
   return characters <= hold::chance_characters ? Duration() : hold::briefly;
 }
 
-/// How long the escape for white space is that `bytes` starts with. One that has not all come yet counts.
+/// The length of the escaped white space, such as `\n`, that `bytes` starts with, or 0. A backslash at the
+/// very end counts, since its letter may be yet to come.
 std::size_t blank_escape_length(std::string_view bytes) {
   if (!bytes.starts_with('\\')) return 0;
   return bytes.size() == 1 ? 1 : base::is_one_of(bytes[1], "nrt ") ? 2 : 0;
@@ -96,8 +99,8 @@ bool is_quoting(char byte, char before, char after) {
   return is_quote(byte) && (is_quote(before) || is_quote(after));
 }
 
-/// Past the gaps, spaces and tabs at `at`, and their escapes, unless a backslash is what is wanted after
-/// them.
+/// Skips the gaps, spaces and tabs at `at`. Escapes such as `\n` are skipped too, unless the wanted text goes
+/// on with a backslash.
 std::size_t skip_white_space(std::string_view bytes, std::size_t at, std::string_view wanted_after) {
   const bool takes_escapes = !wanted_after.starts_with('\\');
   const std::size_t limit = std::min(bytes.size(), at + max_gap_bytes);

@@ -13,15 +13,17 @@ namespace shell_registry {
 
 /// How long output that may be the start of a secret is held back, once nothing more comes.
 namespace hold {
-/// Many lines end with a secret's first few characters, and none of them should be late for that.
+/// Many lines end with the first few characters of some secret by chance, and they should not be delayed for
+/// that.
 inline constexpr std::size_t chance_characters = 3;
-/// It has ended its line, and is a secret only if that was a wrap, whose other half comes at once.
+/// For a possible secret whose line has ended. It goes on only if that was a line editor's wrap, and then the
+/// rest comes at once.
 inline constexpr Duration briefly = std::chrono::milliseconds(100);
-/// It is so short that it is probably chance, and gives little away.
+/// For a start that is so short that it is probably chance, and would give little away.
 inline constexpr Duration a_while = std::chrono::seconds(1);
 inline constexpr Duration longest = std::chrono::seconds(10);
 
-/// For that many characters of what may be a secret.
+/// How long to hold back that many characters of a possible secret.
 constexpr Duration for_start_of(std::size_t characters) {
   return characters <= chance_characters ? a_while : longest;
 }
@@ -39,12 +41,13 @@ struct SecretMatch {
   std::optional<Duration> hold;
 };
 
-/// Bytes between two characters that show nothing.
+/// Bytes that show nothing, such as colours and cursor moves, between two characters.
 struct Gap {
   std::size_t end;
-  /// The cursor goes elsewhere, or a space at the very end may be the start of that.
+  /// The gap moves the cursor. A space at the very end of the bytes counts too, since it may start a forced
+  /// wrap.
   bool moves = false;
-  /// It goes there by a line feed or an escape sequence, and not just back along its row.
+  /// The cursor moves by a line feed or an escape sequence, and not just back along its row.
   bool leaves_row = false;
   bool breaks_line = false;
 };
@@ -75,14 +78,14 @@ class TextCursor {
     if (place_ < bytes_.size()) taken_ = ++place_;
     return byte;
   }
-  /// All of it, or nothing.
+  /// Takes `text` if all of it comes next, and otherwise takes nothing.
   bool take(std::string_view text);
 
-  /// Of the character that has been peeked at.
+  /// The offset of the next character. After `peek`, that is past any colours.
   [[nodiscard]] std::size_t place() const { return place_; }
   /// Just past the latest character.
   [[nodiscard]] std::size_t taken() const { return taken_; }
-  /// It has looked past the end, so more bytes could change what it has found.
+  /// Whether the cursor has tried to read past the end, so that more bytes could change the result.
   [[nodiscard]] bool ran_out() const { return ran_out_; }
 
  private:
@@ -98,7 +101,8 @@ class TextCursor {
 bool is_in_sequence(std::string_view bytes, std::size_t at);
 /// The sequences in `bytes` that set colours and modes, and so still count when the text has gone.
 std::string settings_in(std::string_view bytes);
-/// What a transcript would have of the bytes of a secret. A terminal has added a return to each line's end.
+/// A secret's bytes as a transcript would show them. With `from_terminal`, the carriage return that the
+/// terminal has added to each line's end is dropped.
 std::string text_in(std::string_view bytes, bool from_terminal);
 
 }  // namespace shell_registry

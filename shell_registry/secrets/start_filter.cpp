@@ -13,8 +13,7 @@ constexpr std::uint8_t spelled = 1;
 constexpr std::uint8_t padded = 2;
 constexpr std::uint8_t interrupted = 4;
 constexpr int as_second_pair = 4;
-/// With the space and the quotes, all that `match_spelling` lets come between two characters starts with one
-/// of these.
+/// Whatever `match_spelling` allows between two characters starts with one of these, a space or a quote.
 constexpr std::string_view interruptions = "\033\r\n\b\t\\";
 
 std::uint16_t byte_pair(const char* bytes) {
@@ -81,8 +80,8 @@ std::size_t StartFilter::next(std::string_view bytes, std::size_t from) const {
   return from;
 }
 
-/// The pairs may be those of two different texts, and most lines and colours that end with a text's first
-/// character go on otherwise. Both are ruled out here, once for all texts.
+/// Rules out two kinds of false candidate, once for all texts: the two pairs may belong to different texts,
+/// and after a colour or a line break the bytes may not go on as any text does.
 bool StartFilter::goes_on(std::string_view bytes, std::size_t at) const {
   std::array<char, 3> start{bytes[at]};
   for (std::size_t count = 1; count < start.size(); ++count) {

@@ -12,9 +12,9 @@ class StartFilter {
  public:
   StartFilter();
 
-  /// It must have at least three bytes.
+  /// Adds a text to look for. It must have at least three bytes.
   void allow(std::string_view text);
-  /// The first such place from `from` on, or else the end.
+  /// The first place from `from` on where one of the texts may start, or else the end.
   [[nodiscard]] std::size_t next(std::string_view bytes, std::size_t from) const;
 
  private:
@@ -25,9 +25,9 @@ class StartFilter {
   /// For each two bytes, the ways in which a text may have them as its first and second byte (the low bits)
   /// or as its second and third (the high bits). So two look-ups test three bytes.
   std::array<std::uint8_t, 1 << 16> pairs_{};
-  /// By the hash of a text's first three bytes.
+  /// Has a bit set for the hash of each text's first three bytes.
   std::bitset<1 << 16> triples_;
-  /// By a text's first byte: it has a space, a quote or a backslash among those three.
+  /// Has a bit set for a text's first byte if there is a space, a quote or a backslash among its first three.
   std::bitset<256> has_quotable_start_;
 };
 

@@ -11,13 +11,14 @@ namespace shell_registry {
 
 struct TokenFormat {
   enum class Letters { any, capitals, hexadecimal };
-  /// A prefix that words have too counts only at the start of one.
+  /// A prefix that also occurs inside words, as `sk-` does in "task-", counts only at the start of a word.
   enum class Place { anywhere, word_start };
 
   std::string_view name;
   /// Separated by spaces.
   std::string_view prefixes;
-  /// Of the body, which has digits, `letters` and `punctuation`.
+  /// The least length of the body, which follows the prefix and is made of digits, `letters` and
+  /// `punctuation`.
   std::size_t min_length;
   std::string_view punctuation = "";
   Place place = Place::word_start;

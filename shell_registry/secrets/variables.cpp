@@ -65,7 +65,7 @@ bool names_secret(std::string_view name) {
 }
 
 std::string declared_value(std::string_view name, std::string_view statement) {
-  // PowerShell's is escaped as in a URI.
+  // PowerShell's script percent-encodes the value.
   if (statement.starts_with("env ")) return base::percent_decoded(statement.substr(statement.find(' ') + 1));
   const bool is_fish = statement.starts_with("set ");
   const std::string before = ' ' + std::string(name) + (is_fish ? ' ' : '=');
