@@ -19,7 +19,7 @@ class Address {
   static Address from_bytes(std::string_view bytes);
 
   [[nodiscard]] bool is_v4() const;
-  /// 4 or 16 of them, in network order.
+  /// The address's 4 or 16 bytes, in network order.
   [[nodiscard]] std::span<const std::uint8_t> bytes() const;
   [[nodiscard]] std::string text() const;
 
@@ -36,10 +36,10 @@ class Address {
   std::array<std::uint8_t, 16> bytes_{};
 };
 
-/// What a normal host stands for without a lookup: itself if it is an address, and 127.0.0.1 and ::1 if it is
-/// `localhost`. None for any other name.
+/// The addresses that a `normal_host` stands for without a lookup: itself if it is an address, and 127.0.0.1
+/// and ::1 if it is `localhost`. None for any other name.
 std::vector<Address> literal_addresses(std::string_view host);
-/// Whether a normal host is `localhost`, or an address that is not public.
+/// Whether a `normal_host` is `localhost`, or an address that is not public.
 bool is_private_literal(std::string_view host);
 
 }  // namespace shell_registry::network

@@ -9,8 +9,8 @@
 
 namespace shell_registry::network {
 
-/// Those of an allowed host's addresses that may be dialled, in order. One that is private, or among this
-/// machine's `own`, must be listed literally with that port.
+/// The addresses in `found` that may be dialled, in order. One that is private, or is among this machine's
+/// `own`, needs a rule that names it and the port without a wildcard.
 std::vector<Address> dialable(std::span<const Address> found, std::uint16_t port, const HostRules& rules,
                               std::span<const Address> own);
 

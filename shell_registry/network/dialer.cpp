@@ -84,7 +84,8 @@ void Dialer::end_attempt(std::list<Socket>::iterator attempt) {
 }
 
 void Dialer::fail_attempt(int error) {
-  // A host's own answer says more than that this machine has no route for the other family.
+  // Keep "Connection refused" as the reason. It says more than a later "Network is unreachable" for the other
+  // address family.
   if (error_ != std::errc::connection_refused) error_.assign(error, std::generic_category());
   next_attempt_.set_soon([this] { try_next(); });
 }

@@ -90,7 +90,7 @@ Handshake::State Handshake::read(std::string_view bytes, std::string& reply) {
   return unread_[0] == socks::version ? read_socks_greeting(reply) : read_http(reply);
 }
 
-/// The version, a count, and so many methods of authentication.
+/// A greeting is the version, a count, and that many methods of authentication.
 Handshake::State Handshake::read_socks_greeting(std::string& reply) {
   if (unread_.size() < 2 || unread_.size() < 2 + byte_at(1)) return State::reading;
   const bool acceptable = base::is_one_of(socks::no_authentication, unread_.substr(2, byte_at(1)));
@@ -101,7 +101,8 @@ Handshake::State Handshake::read_socks_greeting(std::string& reply) {
   return read_socks_request(reply);
 }
 
-/// The version, a command, a zero, a type of address, the address and the port. A name has its length first.
+/// A request is the version, a command, a zero, a type of address, the address and the port. A name has its
+/// length first.
 Handshake::State Handshake::read_socks_request(std::string& reply) {
   const auto fail = [&](socks::Status status) {
     reply += socks::reply(status);

@@ -22,7 +22,7 @@ class Handshake {
   [[nodiscard]] const Request& request() const { return request_; }
   /// What the client has sent after its request.
   [[nodiscard]] std::string take_early_bytes();
-  /// Tells the client that it is connected. A plain request needs nothing.
+  /// The reply that tells the client that it is connected. It is empty for a plain HTTP request.
   [[nodiscard]] std::string acceptance() const;
   [[nodiscard]] std::string rejection(const Refusal& refusal) const;
 
@@ -35,7 +35,7 @@ class Handshake {
   }
 
   std::string unread_;
-  /// From when its greeting has been answered.
+  /// Set once a SOCKS5 greeting has been answered.
   bool is_socks_ = false;
   Request request_;
 };

@@ -23,7 +23,7 @@ struct PlainRequest {
   /// With the query.
   std::string path;
   std::string version;
-  /// Whole lines. There are none about the host, the connection or the proxy.
+  /// The header fields as whole lines, without those about the host, the connection or the proxy.
   std::string fields;
   /// Nothing if the body is chunked.
   std::optional<std::uint64_t> body_bytes;

@@ -5,11 +5,11 @@
 
 namespace shell_registry::network {
 
-/// Of one `Proxy` or `PortForward`.
+/// The limits of one `Proxy` or `PortForward`.
 struct Limits {
   using Duration = std::chrono::milliseconds;
 
-  /// Served at once.
+  /// How many connections are served at once.
   std::size_t connections = 256;
   /// How many more a proxy accepts, only to tell them that there are too many. Others wait to be accepted.
   std::size_t excess_connections = 32;
@@ -27,11 +27,11 @@ struct Limits {
   Duration head_start = std::chrono::milliseconds(250);
   /// How long a connection may be silent once one side has finished. Until then it may be so for ever.
   Duration half_closed = std::chrono::minutes(10);
-  /// Before accepting again, after running out of descriptors.
+  /// How long to wait before accepting again, after running out of descriptors.
   Duration accept_pause = std::chrono::milliseconds(250);
 };
 
-/// Of an HTTP message's head, and of each line around a body's chunks.
+/// The longest head of an HTTP message, and the longest line around a body's chunks.
 inline constexpr std::size_t max_head_bytes = std::size_t{64} * 1024;
 /// How many of a name's addresses are tried.
 inline constexpr std::size_t max_addresses = 8;

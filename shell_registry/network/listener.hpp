@@ -18,7 +18,8 @@ class Listener {
    public:
     virtual ~Connection() = default;
   };
-  /// `close` destroys the connection, so it is the last thing that one calls, and never from its constructor.
+  /// Makes the connection for a new client. `close` destroys that connection, so it must be the last thing
+  /// that the connection calls, and never from its constructor.
   using Admit = std::function<std::unique_ptr<Connection>(Socket client, std::function<void()> close)>;
 
   /// While there are `capacity` connections, others wait in the kernel's queue. Throws std::system_error.

@@ -16,7 +16,8 @@ namespace shell_registry::network {
 
 struct Lookup {
   std::vector<Address> found;
-  /// This machine's, which change as it moves between networks. Nothing if the system does not say.
+  /// This machine's own addresses, which are read each time since they change as it moves between networks.
+  /// Nothing if the system does not say.
   std::optional<std::vector<Address>> own;
 };
 
@@ -30,7 +31,8 @@ class Lookups {
   Lookups(const Lookups&) = delete;
   ~Lookups();
 
-  /// Those who want a name that is being resolved share that lookup. False if there is no room for another.
+  /// Starts a lookup, or joins the one that is under way for that name. False if there is no room for
+  /// another.
   [[nodiscard]] bool start(const std::string& host, Waiter waiter);
 
  private:

@@ -69,7 +69,7 @@ std::optional<Socket> Socket::adopt(boost::asio::io_context& io, base::Descripto
   if (watch->stream.assign(descriptor.get(), error)) return std::nullopt;
   const int socket = descriptor.release();
   if (watch->stream.native_non_blocking(true, error)) return std::nullopt;
-  // Listeners, and the sockets of another namespace, are made by the caller.
+  // The caller makes listeners and the sockets of another namespace, and may not have set close-on-exec.
   ::fcntl(socket, F_SETFD, FD_CLOEXEC);
   // The two ends have decided how to batch their bytes, and Nagle's algorithm would only add a delay.
   set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);

@@ -36,7 +36,7 @@ class ForwardedConnection final : public Listener::Connection {
 
 PortForward::PortForward(boost::asio::io_context& io, base::Descriptor listener, std::uint16_t port,
                          std::function<base::Descriptor(int family)> open_socket, const Limits& limits) {
-  // Each dialer copies its function, but the caller's may have state.
+  // Each dialer copies its function, so share the caller's, which may have state.
   const auto open = [shared = std::make_shared<Dialer::OpenSocket>(std::move(open_socket))](int family) {
     return (*shared)(family);
   };

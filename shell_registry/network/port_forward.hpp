@@ -16,7 +16,8 @@ namespace shell_registry::network {
 class Listener;
 
 /// Relays each connection to a port of 127.0.0.1, or else of ::1. It runs on the thread of `io`, which must
-/// outlive it. Destroying it, also from `open_socket`, closes all its sockets and ends the calls of that.
+/// outlive it. Destroying it closes all its sockets, and `open_socket` is not called again. That is safe even
+/// from inside `open_socket`.
 class PortForward {
  public:
   /// `open_socket` makes an unconnected TCP socket of AF_INET or AF_INET6, which may belong to another

@@ -67,7 +67,8 @@ void ProxyConnection::take_answer(bool allowed) {
 void ProxyConnection::choose_route() {
   upstream_ = context_.upstreams.choose(target(), !handshake_.request().plain);
   if (upstream_ != nullptr && !upstream_->server) return blame_upstream("is not given as http://HOST:PORT");
-  // An address that only `*` allows takes the long way, since it might be one of this machine's.
+  // An address that only `*` allows still goes through a lookup, which checks that it is not one of this
+  // machine's own.
   std::vector<Address> addresses = literal_addresses(next_hop().host);
   if (!addresses.empty() && (upstream_ != nullptr || rules().lists(target())))
     return dial(std::move(addresses));

@@ -20,7 +20,7 @@ namespace shell_registry::network {
 /// What a proxy's connections share.
 struct ProxyContext {
   boost::asio::io_context& io;
-  /// A caller of its callbacks holds on to it, since they may destroy the proxy.
+  /// Copy this pointer before calling one of its callbacks, since they may destroy the proxy.
   std::shared_ptr<const ProxySettings> settings;
   Upstreams upstreams;
   Lookups lookups;
@@ -48,7 +48,8 @@ class ProxyConnection final : public Listener::Connection {
   void start_relay();
 
   void refuse(Refusal::Cause cause, std::string detail = "");
-  /// `what` goes on from "the proxy in https_proxy".
+  /// Refuses the client because of the user's own proxy. `what` completes a sentence that starts "the proxy
+  /// in https_proxy".
   void blame_upstream(const std::string& what);
   void send_last(const std::string& reply);
   void await_hangup();
@@ -70,7 +71,7 @@ class ProxyConnection final : public Listener::Connection {
   Handshake handshake_;
   bool is_served_ = false;
   Pending<bool> answer_;
-  /// The proxy's rules and the target, after a yes.
+  /// After the person has said yes: the proxy's rules plus one for this target.
   std::optional<HostRules> own_rules_;
   const Upstream* upstream_ = nullptr;
   Pending<const Lookup&> lookup_;

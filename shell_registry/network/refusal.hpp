@@ -23,7 +23,7 @@ struct Refusal {
     /// The user's own proxy can't be used, can't be reached or said no. `detail` is a clause that says which,
     /// names the variable, and has no credentials.
     upstream_failed,
-    /// Or too many lookups.
+    /// Too many connections are open, or too many names are being looked up.
     too_many_connections,
   };
 

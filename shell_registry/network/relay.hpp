@@ -20,7 +20,7 @@ class Relay {
     Socket socket;
     /// Is sent to this side before anything else.
     std::string unsent;
-    /// For what this side sends. May be null.
+    /// Rewrites what this side sends. May be null.
     std::unique_ptr<Filter> filter;
   };
 

@@ -15,7 +15,8 @@ namespace shell_registry::network {
 
 namespace {
 
-/// How many bytes were sent. `splice` has no MSG_NOSIGNAL, so its SIGPIPE is held back and then discarded.
+/// Returns how many bytes were sent. `splice` has no MSG_NOSIGNAL, so its SIGPIPE is blocked and then
+/// discarded.
 std::size_t splice_to_socket(int pipe, int socket, std::size_t size) {
   const base::BlockedSignals blocked;
   const ssize_t sent = ::splice(pipe, nullptr, socket, nullptr, size, SPLICE_F_NONBLOCK);

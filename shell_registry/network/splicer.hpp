@@ -13,7 +13,7 @@ namespace shell_registry::network {
 /// a pipe. The pipe is empty between calls, so that all of a thread's connections can share it.
 class Splicer {
  public:
-  /// This thread's. Its pipe is closed when the last user lets go.
+  /// This thread's splicer. Its pipe is closed when the last user lets go.
   static std::shared_ptr<Splicer> shared();
 
   /// As `from.receive()`, but leaves out the bytes that it has already sent to `to`, which may be all or

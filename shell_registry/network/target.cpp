@@ -17,7 +17,7 @@ bool is_label(std::string_view label) {
          std::ranges::all_of(label, [](char byte) { return base::is_name_part(byte) || byte == '-'; });
 }
 
-/// One that inet_aton, and so getaddrinfo, would take for part of an address.
+/// Whether inet_aton, and so getaddrinfo, would take the label for part of an address.
 bool is_numeric_label(std::string_view label) {
   if (label.starts_with("0x"))
     return label.find_first_not_of("0123456789abcdef", 2) == std::string_view::npos;

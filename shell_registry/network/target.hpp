@@ -17,7 +17,7 @@ struct Target {
   /// From `host:port`, with an IPv6 address in brackets. The port may be left out if there is a default.
   static std::optional<Target> parse(std::string_view text, std::optional<std::uint16_t> default_port = {});
 
-  /// `host:port`, with an IPv6 address in brackets. As a rule, it allows this target.
+  /// `host:port`, with an IPv6 address in brackets. Given to --allow-host, this text allows the target.
   [[nodiscard]] std::string text() const;
 
   auto operator<=>(const Target&) const = default;

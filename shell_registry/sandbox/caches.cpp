@@ -18,9 +18,11 @@ fs::path users_cache(const policy::Cache& cache, const Variables& environment) {
   return places_in_home(base::home_folder(), cache.usual).back();
 }
 
-/// cargo has one variable for its cache, its settings and its programs.
+/// CARGO_HOME moves cargo's settings and programs along with its cache, so link those into the private
+/// folder.
 void link_cargo_home(const Launch& launch, const fs::path& usual, const fs::path& ours) {
-  // cargo also reads .cargo in each folder above a project, and would then have each list's items twice.
+  // cargo also reads .cargo/config.toml in each folder above a project. If it found the same file twice, each
+  // list in it would be doubled.
   const bool finds_config = usual.filename() == ".cargo" && lies_in(launch.directory, usual.parent_path());
   Paths names{"env", "bin"};
   if (!finds_config) names.emplace_back("config.toml");

@@ -30,7 +30,8 @@ class Confinement : public ShellSandbox {
   /// The number by which the shell knows one of its processes.
   [[nodiscard]] virtual int pid_inside(int pid) const { return pid; }
 
-  /// Call this first after the fork. It may return in another child of our parent, and end this one.
+  /// Call this first in the forked child. To enter a PID namespace, it may end this process and return in a
+  /// new child of the same parent.
   [[nodiscard]] virtual bool move_in() const { return true; }
   /// Confines the calling process and all it starts, for good. Call it once, between fork and exec.
   [[nodiscard]] virtual bool enter() const { return true; }
@@ -57,10 +58,11 @@ class Confiner {
  public:
   virtual ~Confiner() = default;
 
-  /// Never null. This must outlive it. It adds the variables and folders that the sandbox provides to
-  /// `launch`. Throws std::system_error if that asks for more than the system can give.
+  /// Never null. The confiner must outlive the result. Adds the variables and folders that the sandbox
+  /// provides to `launch`. Throws std::system_error if the system can't give what `launch` asks for.
   virtual std::unique_ptr<Confinement> confinement_for(Launch& launch) = 0;
-  /// Whether the latest shell could enter this folder. This process does not see those in an isolated /tmp.
+  /// Whether the latest isolated shell could enter this folder. The server can't check that itself for a
+  /// folder in the shells' own /tmp.
   [[nodiscard]] virtual bool can_enter(const std::filesystem::path& folder) const = 0;
 };
 

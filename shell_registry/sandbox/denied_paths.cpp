@@ -19,7 +19,7 @@ bool fits(const std::string& pattern, const std::string& name) {
 
 bool fits(const std::vector<std::string>& patterns, const fs::path& path) {
   const std::vector<std::string> names(path.begin(), path.end());
-  // Whether the patterns so far can stand for that many names.
+  // Element N says whether the patterns so far can match the first N names.
   std::vector<bool> covers(names.size() + 1);
   covers[0] = true;
   for (const std::string& pattern : patterns) {
@@ -52,7 +52,7 @@ void DeniedPaths::add(const fs::path& pattern, fs::path root) {
   }
   if (pattern.is_relative() && names.size() == 1 && names[0] != "." && names[0] != "..")
     names.insert(names.begin(), any_depth);
-  // All that is in a folder is hidden with the folder, whatever comes to be there later.
+  // `folder/**` hides the folder itself, which also covers the files that are made there later.
   while (!names.empty() && names.back() == any_depth) names.pop_back();
   const auto wild = std::ranges::find_if(
       names, [](const std::string& name) { return name.find_first_of("*?[") != std::string::npos; });
@@ -81,7 +81,8 @@ DeniedPaths::Found DeniedPaths::find() {
       }
       return true;
     });
-    // A command could unlock one and read in it before the next search.
+    // Hide the folders that could not be listed, since a command could unlock one and read it before the next
+    // search.
     found.paths.insert(found.paths.end(), gaps.locked.begin(), gaps.locked.end());
     if (gaps.has_too_many || matches > max_matches) found.cut_short = pattern.text;
   }

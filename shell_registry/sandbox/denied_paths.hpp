@@ -26,7 +26,7 @@ class DeniedPaths {
 
   /// Where each pattern leads if it is taken for a plain path. These need not exist.
   [[nodiscard]] const Paths& as_paths() const { return as_paths_; }
-  /// Those, and whatever matches now.
+  /// Returns `as_paths`, and every file that matches a pattern now.
   Found find();
 
  private:

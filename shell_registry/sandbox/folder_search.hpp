@@ -24,7 +24,7 @@ class FolderSearch {
   using Visit =
       std::function<bool(const std::filesystem::path& folder, const std::vector<std::string>& names)>;
   struct Gaps {
-    /// These could not be listed.
+    /// The folders that could not be listed for lack of permission.
     Paths locked;
     bool has_too_many = false;
   };
@@ -36,7 +36,8 @@ class FolderSearch {
 
  private:
   struct Listing {
-    /// The folder's inode and time of change. It is not set if a further change could get the same time.
+    /// The folder's inode and change time. Left unset if the folder changed so recently that another change
+    /// could get the same time.
     std::pair<std::uint64_t, std::int64_t> version;
     std::size_t size = 0;
     std::vector<std::string> wanted;

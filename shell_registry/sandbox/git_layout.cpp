@@ -70,7 +70,7 @@ std::optional<fs::path> outside_git_folder(const fs::path& tree, const Paths& wr
   if (lies_in_any(git, writable)) return std::nullopt;
   const auto is_tree = [&](const fs::path& path) { return resolve_links(git / path).target == tree; };
 
-  // By its place, since an earlier command may have rewritten `commondir`.
+  // Find the main git folder from the path, since an earlier command may have rewritten the file `commondir`.
   if (git.parent_path().filename() == "worktrees" &&
       is_tree(fs::path(base::trim(read_git_file(git / "gitdir"))).parent_path()))
     return git.parent_path().parent_path();

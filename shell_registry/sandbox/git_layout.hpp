@@ -15,13 +15,13 @@ namespace shell_registry {
 std::string read_git_file(const std::filesystem::path& path);
 
 struct GitSetting {
-  /// These two in lower case. The section has its subsection.
+  /// The section and the key are in lower case. The section includes its subsection.
   std::string section;
   std::string key;
   std::string value;
 };
 
-/// Those that have a value.
+/// Returns only the settings that have a value.
 std::vector<GitSetting> parse_git_config(std::string_view text);
 
 /// `tree`/.git, or what that names if it is a file, as in a linked work tree or a submodule.
@@ -30,8 +30,9 @@ std::optional<std::filesystem::path> git_folder_of(const std::filesystem::path& 
 /// The folder with the objects and branches, which a linked work tree shares with the main one.
 std::filesystem::path common_folder_of(const std::filesystem::path& git);
 
-/// The git folder in which a commit in `tree` writes, if `tree` is a linked work tree or a submodule. A
-/// command can rewrite `tree`/.git, so that counts only if a folder outside `writable` names `tree` in turn.
+/// The git folder outside `tree` that a commit writes to, if `tree` is a linked work tree or a submodule. A
+/// command can point `tree`/.git anywhere, so the folder counts only if it is outside `writable` and points
+/// back at `tree`.
 std::optional<std::filesystem::path> outside_git_folder(const std::filesystem::path& tree,
                                                         const Paths& writable);
 

@@ -16,7 +16,7 @@ bool lies_in_any(const std::filesystem::path& inner, const Paths& folders);
 /// folder on the way there.
 bool controls(const std::filesystem::path& folder, const std::filesystem::path& path);
 
-/// Where a path leads, and through which symbolic links. None of these paths has a link before its last name.
+/// Where a path leads, and through which symbolic links. In these paths, only the last name can be a link.
 struct ResolvedPath {
   std::filesystem::path target;
   Paths links;
@@ -25,7 +25,8 @@ struct ResolvedPath {
 /// The target need not exist.
 ResolvedPath resolve_links(const std::filesystem::path& path);
 
-/// The places that an entry of the policy stands for: in `home`, and where a variable has moved its folder.
+/// The paths that an entry in policy.hpp stands for: the one in `home`, and another if a variable such as
+/// XDG_CONFIG_HOME has moved its folder.
 Paths places_in_home(const std::filesystem::path& home, std::string_view entry);
 
 }  // namespace shell_registry

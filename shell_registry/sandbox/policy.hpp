@@ -111,11 +111,12 @@ inline constexpr auto public_key_files = std::to_array<PublicFiles>({
     {".gnupg", "pubring.kbx pubring.gpg trustdb.gpg common.conf"},
 });
 
-/// A cache in the home, of which both sandboxes give shells a private one.
+/// A package manager's cache in the home. Both sandboxes give shells a private one instead.
 struct Cache {
   std::string_view variable;
   std::string_view usual;
-  /// Builds read their dependencies there. So shells that could fetch none go on reading the user's.
+  /// Builds read their dependencies from this cache. So a shell without a network keeps the user's, since it
+  /// could not fill a private one.
   bool holds_sources = false;
 };
 inline constexpr auto caches = std::to_array<Cache>({

@@ -28,7 +28,7 @@ constexpr FolderSearch::Limits project_search_limits{.depth = 4, .folders = 1'00
 constexpr std::size_t max_git_files_read = 1'000;
 constexpr std::size_t max_git_folder_entries = 1'000;
 
-/// What a bare repository has.
+/// A file by which a bare repository is recognised.
 constexpr std::string_view git_folder_mark = "HEAD";
 
 bool marks_project(const std::string& name) {
@@ -37,7 +37,7 @@ bool marks_project(const std::string& name) {
          (name == ".git" || std::ranges::any_of(policy::project_files, starts_entry));
 }
 
-/// One search. In its functions, `cause` is what `Found::files` is to have for the file.
+/// One search for protected files. For the parameters named `cause`, see `Found::files`.
 class ProtectedFileSearch {
  public:
   ProtectedFileSearch(const Paths& writable, FolderSearch& folders, const ProtectedFiles::Exempt& is_exempt)
@@ -67,7 +67,7 @@ class ProtectedFileSearch {
   /// A value of core.hooksPath, and the file that has it.
   using HookFolders = std::vector<std::pair<fs::path, fs::path>>;
 
-  /// Says whether it exists.
+  /// Adds the path if it exists, and returns whether it does.
   bool add(const fs::path& path, const fs::path& cause = {}) {
     if (struct stat status{}; ::lstat(path.c_str(), &status) != 0) {
       if (errno == EACCES) found_.locked.insert(path);
@@ -100,7 +100,8 @@ class ProtectedFileSearch {
   void add_work_tree(const fs::path& tree) {
     const auto git = git_folder_of(tree);
     if (git && !add_git_folder(*git, tree)) return;
-    // It is its own cause, so that a new one is never taken for a change to a known repository.
+    // A `.git` file is given as its own cause, so that a new one is never taken for a change to a known
+    // repository.
     if (git != tree / ".git") add(tree / ".git", tree / ".git");
   }
 

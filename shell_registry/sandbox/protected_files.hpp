@@ -15,10 +15,12 @@ class ProtectedFiles {
  public:
   /// The paths may lead through links.
   struct Found {
-    /// Each with the git folder or the file that makes it one, unless its name alone does.
+    /// Maps each protected file to its cause: the git folder or the configuration file that makes it
+    /// protected. The cause is empty if the file's name alone does.
     std::map<std::filesystem::path, std::filesystem::path> files;
     std::set<std::filesystem::path> git_folders;
-    /// A command could lock a folder to hide what is in it from the search. These could not be looked at.
+    /// The paths that could not be looked at. A command could lock a folder to hide what is in it from the
+    /// search.
     std::set<std::filesystem::path> locked;
   };
   /// Whether the repository with this git folder and work tree is to be passed over.

@@ -40,9 +40,10 @@ std::string without_url_users(std::string_view line) {
   return rest;
 }
 
-/// Whatever the value looks like. npm's `//host/:_authToken=` and an inline table have the name further on.
+/// Whether the line sets a credential, going by the name alone. The name need not come first, as in npm's
+/// `//host/:_authToken=` or an inline table.
 bool sets_credential(std::string_view line) {
-  // Without the line that opens a list, the file would be malformed.
+  // Keep a line that opens a list, or the file would be malformed.
   if (base::trim(line).ends_with('[')) return false;
   // Yarn 1 has only a space after a name.
   if (const std::string lower = base::lower_case(line);

@@ -6,7 +6,7 @@
 
 namespace shell_registry {
 
-/// By the place that each is to be shown at, which has no links.
+/// Maps the place of a hidden file, with its links resolved, to the copy that is shown there instead.
 using StandIns = std::map<std::filesystem::path, std::filesystem::path>;
 
 /// Writes copies of the user's files into `folder`, with what is not secret in them: the package managers'

@@ -73,7 +73,8 @@ class ViewPlanner {
 
   /// Only the first call for a place counts.
   void hide(const ResolvedPath& path, const fs::path& stand_in = {}) {
-    // With a link gone, the next shell would not know what to hide.
+    // Protect the links that lead there. If a command removed one, the next shell would not know what to
+    // hide.
     for (const fs::path& link : path.links) protect(link);
     const fs::path& place = path.target;
     // The real /tmp is out of sight anyway.
@@ -92,7 +93,8 @@ class ViewPlanner {
     pin_folders_above(place);
   }
 
-  /// Otherwise `mv .git old` would make room for another .git/hooks.
+  /// Keeps the folders above `place` from being renamed. Otherwise `mv .git old` would make room for another
+  /// .git/hooks.
   void pin_folders_above(const fs::path& place) {
     for (fs::path folder = place.parent_path();
          folder.has_relative_path() && lies_in_any(folder.parent_path(), writable_);
@@ -101,7 +103,8 @@ class ViewPlanner {
     }
   }
 
-  /// Other shells can write in /tmp, so the folders on the way to a mount are not made there.
+  /// Puts an empty folder of this shell's own between /tmp and each mount below it. Other shells can write in
+  /// /tmp, and could otherwise change the way to the mount.
   void separate_from_tmp() {
     for (const auto& [place, each] : std::map(mounts_)) {
       if (place == tmp_ || !lies_in(place, tmp_) || mounts_.at(tmp_).source == tmp_) continue;

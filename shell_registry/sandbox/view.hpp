@@ -62,12 +62,12 @@ struct ViewRequest {
   Paths writable;
   /// Read-only folders. Like the writable ones, each gets a mount, and stays visible wherever it lies.
   Paths needed;
-  /// It stays visible in /tmp, but not in an unreadable folder.
+  /// The home stays visible even if it lies in /tmp, but not if it lies in an unreadable folder.
   std::filesystem::path home;
   /// The folder that is shown as /tmp.
   std::filesystem::path tmp;
   Paths credentials;
-  /// These are hidden too, behind what is not secret in them.
+  /// These files are hidden too, behind copies without their secrets.
   StandIns stand_ins;
   Paths denied;
   Paths protected_files;

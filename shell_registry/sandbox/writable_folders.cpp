@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 
 using Unsafe = error::UnsafeFolder::Cause;
 
-/// Landlock has no deny rules, so nothing inside a writable folder can be kept safe.
+/// Why `folder` can't be made writable, if it holds something that commands must not change. Landlock has no
+/// deny rules, so it can't exempt part of a folder.
 std::optional<error::UnsafeFolder> hole_in(const fs::path& asked, const fs::path& folder,
                                            const Sandbox& sandbox, const Paths& denied) {
   if (controls(folder, base::temporary_folder()))
@@ -54,7 +55,8 @@ Outcome<std::vector<fs::path>> writable_folders(const Sandbox& sandbox,
     folders.push_back(*git);
   }
 
-  // A command can replace any folder inside a writable one with a link, for the next shell to follow.
+  // Keep only the outermost folders, since a command could replace an inner one with a link for the next
+  // shell to follow.
   std::vector<fs::path> outermost;
   for (std::size_t index = 0; index < asked.size(); ++index) {
     bool nested = false;

@@ -31,7 +31,7 @@ using BwrapArguments = std::vector<std::string>;
 
 constexpr std::chrono::seconds bwrap_timeout{5};
 constexpr std::size_t max_bwrap_message = 4096;
-/// Where bwrap gets the user namespace to work in.
+/// The descriptor at which bwrap gets the user namespace to work in.
 constexpr int user_namespace_descriptor = 3;
 
 bool could_be_replaced(const fs::path& program, const Paths& writable) {
@@ -47,8 +47,8 @@ fs::path find_bwrap(const Paths& writable) {
       "isolation needs the package bubblewrap, with bwrap in PATH and outside the workspace");
 }
 
-/// Since 23.10, Ubuntu lets bwrap make a user namespace, but gives it no rights there. So its next step
-/// fails.
+/// Advice for the user if AppArmor seems to be the cause, or else empty. Since 23.10, Ubuntu lets bwrap make
+/// a user namespace but gives it no rights there, so bwrap's next step fails.
 std::string apparmor_remedy(const fs::path& bwrap, const std::string& said) {
   const auto says = [&](std::string_view words) { return said.find(words) != std::string::npos; };
   if (!says("setting up uid map: Permission denied") && !says("Failed RTM_NEWADDR") &&
@@ -95,7 +95,8 @@ class BwrapRun {
   }
 
  private:
-  /// With no environment, since bwrap itself is not confined, and a tool's arguments can set LD_PRELOAD.
+  /// Starts bwrap with no environment, since bwrap itself is not confined, and a tool's arguments can set
+  /// LD_PRELOAD.
   void start(const BwrapArguments& arguments, int user_namespace) {
     auto [ours, theirs] = base::open_socket_pair(base::Blocking::yes, "opening a socket");
     socket_ = std::move(ours);
@@ -104,7 +105,7 @@ class BwrapRun {
     pid_ = spawn_helper(arguments, {}, descriptors);
   }
 
-  /// Its pid, or nothing if bwrap ends or hangs first.
+  /// The placeholder's pid, or nothing if bwrap ends or hangs first.
   std::optional<int> await_placeholder(std::string& said) const {
     const auto deadline = std::chrono::steady_clock::now() + bwrap_timeout;
     while (said.size() < max_bwrap_message && base::await_readable(socket_.get(), deadline)) {
@@ -112,7 +113,7 @@ class BwrapRun {
       const ssize_t size = ::read(socket_.get(), buffer.data(), buffer.size());
       if (size <= 0) break;
       said.append(buffer.data(), size);
-      // Warnings may come before it, on lines of their own.
+      // bwrap may print lines of warnings before the placeholder prints its pid.
       const auto start = ("\n" + said).rfind("\npid=");
       if (start != std::string::npos && said.ends_with('\n'))
         return base::parse_number<int>(std::string_view(said).substr(said.find('=', start) + 1));

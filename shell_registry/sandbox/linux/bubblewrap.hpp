@@ -15,11 +15,12 @@ namespace shell_registry {
 struct MountNamespace {
   /// Whether a process in it finds anything at this absolute path. If not, `errno` says why.
   [[nodiscard]] bool shows(const std::filesystem::path& path) const;
-  /// Moves in the calling process, which has joined the shared namespaces. Safe between fork and exec.
+  /// Moves the calling process into this namespace. It must have joined the shared namespaces first. Safe
+  /// between fork and exec.
   [[nodiscard]] bool join() const;
 
   base::Descriptor handle;
-  /// Its root directory, through which we can look in.
+  /// The namespace's root directory, through which the server sees the files as a shell does.
   base::Descriptor root;
 };
 
@@ -29,11 +30,13 @@ class SharedNamespaces {
   /// Uses the first bwrap in PATH that no command could have put there by writing in `writable`.
   explicit SharedNamespaces(const Paths& writable);
 
-  /// For a shell that can write in `writable`. It takes a few milliseconds, and gives up after 5 s.
+  /// Makes the mounts for a shell that can write in `writable`. It takes a few milliseconds, and gives up
+  /// after 5 s.
   [[nodiscard]] MountNamespace make_mount_namespace(const std::vector<Mount>& mounts,
                                                     const Paths& writable) const;
 
-  /// Moves the calling process in, with every capability there. Safe between fork and exec.
+  /// Moves the calling process into these namespaces, where it has every capability. Safe between fork and
+  /// exec.
   [[nodiscard]] bool join(bool own_network) const;
 
  private:

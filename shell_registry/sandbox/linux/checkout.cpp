@@ -35,7 +35,7 @@ Checkout::Checkout(const std::set<Cover>& covers) {
     for (const fs::path& path : *files) {
       if (auto file = save_file(path)) saved.emplace(path, Before{std::move(*file), index.tracks(path)});
     }
-    // What could not be put back stays covered.
+    // If a file could not be saved, it could not be put back, so its cover stays on.
     if (saved.size() != files->size()) continue;
     places_.push_back(cover.place);
     files_.merge(saved);

@@ -15,14 +15,15 @@ namespace shell_registry {
 /// off while such a command runs, and afterwards every change that is not git's is undone.
 class Checkout {
  public:
-  /// Whether the text has git, and a command of it that writes files. This decides only when the covers are
-  /// off: the user may edit those files during any other command, and that must not be undone.
+  /// Whether the command's text names git and one of its subcommands that write files. Only then do the
+  /// covers come off, because the user may edit those files during any other command, and that must not be
+  /// undone.
   static bool is_named_in(std::string_view command);
 
-  /// Saves the files.
+  /// Saves the protected files under `covers`, so that they can be put back.
   explicit Checkout(const std::set<Cover>& covers);
 
-  /// Where the covers may come off.
+  /// The places whose covers may come off.
   [[nodiscard]] const Paths& places() const { return places_; }
   [[nodiscard]] std::vector<Note> undo_other_changes() const;
 

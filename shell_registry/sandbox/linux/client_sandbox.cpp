@@ -48,7 +48,8 @@ class LaunchedSandbox final : public RootedConfinement {
 
     const bool answered = base::await_readable(ours.get(), deadline_);
     if (!answered) ::kill(-launcher, SIGKILL);
-    // It ends by itself once the keeper has, and may then have mount points to remove.
+    // Reap the launcher on a thread. It exits only after the keeper has, and may first have mount points to
+    // remove.
     base::start_thread([launcher] { ::waitpid(launcher, nullptr, 0); }).detach();
     if (answered && receive_call(ours.get())) return;
     std::string said(max_launcher_message, '\0');
@@ -85,8 +86,8 @@ class LaunchedSandbox final : public RootedConfinement {
 
   [[nodiscard]] int keeper() const override { return keeper_.get(); }
 
-  /// A read-only mount goes when a program outside removes or replaces what it covers, such as .git. The
-  /// client's own shell has a new sandbox for each command, so only one that lasts could then write there.
+  /// A read-only mount vanishes when a program outside removes or replaces what it covers, such as .git. The
+  /// client's own shell gets a new sandbox for each command, but our lasting shell could then write there.
   [[nodiscard]] bool is_intact() const override {
     return std::ranges::all_of(protected_,
                                [this](const auto& place) { return mount_at(place) == Mount::read_only; });
@@ -117,7 +118,7 @@ class LaunchedSandbox final : public RootedConfinement {
     return (mount.f_flag & ST_RDONLY) != 0 ? Mount::read_only : Mount::writable;
   }
 
-  /// Those are the read-only mounts in writable folders.
+  /// Lists the read-only mounts that lie in writable folders, which is how the client protects files.
   void find_protected_places() {
     const auto close = [](std::FILE* file) { ::endmntent(file); };
     const std::unique_ptr<std::FILE, decltype(close)> mounts(
@@ -134,7 +135,7 @@ class LaunchedSandbox final : public RootedConfinement {
   Time deadline_ = Clock::now() + launcher_timeout;
   base::Descriptor keeper_;
   base::Descriptor root_;
-  /// To the keeper's child, until that has become the shell.
+  /// A socket to the keeper's child, until that has become the shell.
   base::Descriptor shell_socket_;
   int shell_ = 0;
   Folders protected_;
@@ -144,7 +145,7 @@ class LaunchedSandbox final : public RootedConfinement {
 
 std::unique_ptr<Confinement> enter_client_sandbox(const Launch& launch, PrivateFiles& files,
                                                   SocketRules sockets) {
-  // Each of the two forbids the mounts that the other would have to make inside it.
+  // Each of the two sandboxes forbids the mounts that the other would have to make inside it.
   if (launch.sandbox.isolation) refuse_launch("a shell can't be both isolated and in the client's sandbox");
   const auto command = launch.client_sandbox->launcher(
       {.readable = files.folder({}), .writable = files.folder(launch.writable_folder())});

@@ -8,9 +8,9 @@
 
 namespace shell_registry {
 
-/// Runs the launcher of `launch.client_sandbox`, and waits for the keeper inside it (see keeper.hpp), for 10
-/// s at most. Throws std::system_error, with what the launcher has said. `sockets` holds if the launch has
-/// `writable`.
+/// Runs the launcher of `launch.client_sandbox`, and waits up to 10 s for the keeper inside it (see
+/// keeper.hpp). Throws std::system_error, with what the launcher has printed. `sockets` applies only if
+/// `launch.writable` is set.
 std::unique_ptr<Confinement> enter_client_sandbox(const Launch& launch, PrivateFiles& files,
                                                   SocketRules sockets);
 

@@ -37,9 +37,9 @@
 namespace shell_registry {
 namespace {
 
-/// For one shell. Each takes one of the server's descriptors.
+/// The limit for one shell. Each waiting call takes one of the server's descriptors.
 constexpr std::size_t max_waiting_connects = 256;
-/// How often a call that waits is tried again, and its caller looked at.
+/// How often a waiting call is tried again, which also checks that its caller is still there.
 constexpr int connect_retry_ms = 10;
 
 /// A program's call, with our copies of its arguments.
@@ -71,13 +71,14 @@ Time send_deadline(int socket) {
   return limit > Duration::zero() ? Clock::now() + limit : Time::max();
 }
 
-/// Before Linux 6.9, only a process's first thread can have a pidfd. The others share its descriptors.
+/// The process that a thread belongs to. Before Linux 6.9, only a process's first thread can have a pidfd,
+/// but all its threads share its descriptors.
 int process_of(int thread) {
   return base::parse_number<int>(base::status_field(proc_path(thread, ""), "Tgid")).value_or(0);
 }
 
-/// What `name` means to that thread. Programs use /proc/self/fd/N/NAME when a path is too long for an
-/// address.
+/// The absolute path that a socket's `name` means to that thread. Programs use /proc/self/fd/N/NAME when a
+/// path is too long for an address.
 std::filesystem::path absolute_for(int thread, std::string_view name) {
   constexpr std::string_view descriptors = "/proc/self/fd/";
   std::string start = "cwd";
@@ -123,7 +124,8 @@ class ConnectBroker {
 
   /// Tries to connect without blocking, and says whether the call is over.
   bool attempt(ConnectCall& call) const {
-    // A signal has ended the call, or the caller has died, and its pid may have been a stranger's by then.
+    // The call is no longer valid if a signal has ended it or the caller has died. The pid may then be a
+    // stranger's, so what was copied from it must not be used.
     if (::ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_ID_VALID, &call.id) != 0) return true;
     const int socket = call.socket.get();
     const int flags = ::fcntl(socket, F_GETFL);
@@ -166,7 +168,8 @@ class ConnectBroker {
     if (::getsockopt(call.socket.get(), SOL_SOCKET, SO_DOMAIN, &family, &size) != 0) return errno;
     if (family == AF_INET || family == AF_INET6) return 0;
     if (family == AF_UNIX) return check_unix_address(call);
-    // Only the kernel: we have rights in the shell's network that the shell has not.
+    // Netlink may reach only the kernel. The server has rights in the shell's network that the shell lacks,
+    // such as sending to other processes.
     const sockaddr_nl& peer = call.address.netlink;
     return family == AF_NETLINK && peer.nl_pid == 0 && peer.nl_groups == 0 ? 0 : EACCES;
   }
@@ -190,7 +193,7 @@ class ConnectBroker {
   }
 
   void answer(ConnectCall& call, int error) const {
-    // First, so that the connection ends as soon as the program closes it.
+    // Close our copy of the socket first, so that the connection ends as soon as the program closes its own.
     call.socket.close();
     seccomp_notif_resp response{.id = call.id, .error = -error};
     ::ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_SEND, &response);

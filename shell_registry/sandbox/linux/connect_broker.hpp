@@ -17,7 +17,7 @@ namespace shell_registry {
 /// under the filter. Throws std::system_error.
 void start_connect_broker(const base::Descriptor& socket, SocketRules rules);
 
-/// What a new shell is to be told if this system can have no broker.
+/// The note for a new shell if this system can't have a broker, or else none.
 std::vector<Note> notes_without_broker();
 
 }  // namespace shell_registry

@@ -19,7 +19,7 @@
 namespace shell_registry {
 namespace {
 
-// In the shell's own /dev, which is in memory and goes with it.
+// What the covers show is kept in the shell's own /dev, which is in memory and goes when the shell does.
 constexpr const char* covers_folder = "/dev/.covers";
 constexpr const char* locked_folder = "/dev/.covers/folder";
 constexpr const char* locked_file = "/dev/.covers/file";
@@ -36,7 +36,7 @@ constexpr std::array<std::uint64_t, 4> read_only_attributes{0x1};
 bool make_locked_entries() {
   ::umask(0);
   if (::mkdir(covers_folder, S_IRWXU) != 0) return errno == EEXIST;
-  // As a mount, it can't be renamed.
+  // Mount the folder on itself, so that a command can't rename it.
   return ::mount(covers_folder, covers_folder, nullptr, MS_BIND, nullptr) == 0 &&
          ::mkdir(locked_folder, 0) == 0 && ::mknod(locked_file, S_IFREG, 0) == 0;
 }
@@ -60,8 +60,8 @@ bool attach_tree(const base::Descriptor& tree, int folder, const char* path) {
 /// A folder can't be renamed or removed while something is mounted on it, even by another path. Mounting on
 /// it in place would also make `git mv` fail across it, so a copy of it at `spare` gets the mount.
 bool pin_folder(int folder, const char* spare) {
-  // A copy of a cover below it would keep that file busy for good. Linux insists on those that came from
-  // outside.
+  // Try without the mounts below the folder, since a copy of a cover there would keep its file busy for good.
+  // Linux refuses that if some of those mounts came from outside the sandbox.
   base::Descriptor copy = clone_tree(folder, "", 0);
   if (!copy) copy = clone_tree(folder, "");
   return ::mkdir(spare, S_IRWXU) == 0 && attach_tree(copy, AT_FDCWD, spare) &&
@@ -94,7 +94,8 @@ bool mount_cover(const Cover& cover, const char* spare) {
   return mount_at(place, cover, spare) || (::fstat(place.get(), &file) == 0 && file.st_nlink == 0);
 }
 
-/// `name` is in `folder`, which is reached without links so that no other mount can be hit.
+/// Removes all mounts on `name` in `folder`. The folder is opened without following links, so that a command
+/// can't steer this to another mount.
 void unmount_all(const char* folder, const char* name) {
   if (::fchdir(base::open_without_links(AT_FDCWD, folder).get()) != 0) return;
   while (::umount2(name, MNT_DETACH | UMOUNT_NOFOLLOW) == 0) {
@@ -132,7 +133,7 @@ void Covers::renew() {
   for (auto& entry : covers_) {
     auto& [cover, mounted] = entry;
     const auto now = look_at(cover);
-    // A pin does not show at its place, but it is gone only if the folder is another.
+    // A pin's mount can't be seen at its place. The pin is lost only if the folder has been replaced.
     const bool pinned = cover.kind == Cover::Kind::pinned;
     if (!now || (now == mounted.seen && (pinned || now->is_mount_root))) continue;
     if (pinned) mounted.spare = covers_folder + ("/" + std::to_string(++pins_made_));
@@ -146,7 +147,7 @@ void Covers::renew() {
              return mount_cover(entry->first, entry->second.spare.c_str());
            });
   });
-  // All of them, since one cover changes what is seen at the places below it.
+  // Look at every place again, since one cover changes what is seen at the places below it.
   for (auto& [cover, mounted] : covers_) mounted.seen = look_at(cover);
 }
 

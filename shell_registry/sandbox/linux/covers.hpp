@@ -19,7 +19,8 @@ class Covers {
   /// Both namespaces must outlive this.
   Covers(const SharedNamespaces& shared, const MountNamespace& mounts) : shared_(shared), mounts_(mounts) {}
 
-  /// Takes off the pins and read-only covers that are not among these. New ones are mounted by `renew`.
+  /// Sets which covers there should be, and unmounts the pins and read-only covers that are no longer among
+  /// them. New ones are mounted by `renew`.
   void want(const std::set<Cover>& covers);
   /// Covers what is new, or has lost its cover: Linux drops a mount when a program outside replaces the file
   /// under it, as `git config` and most editors do.
@@ -27,11 +28,11 @@ class Covers {
 
  private:
   struct Mounted {
-    /// What the shell found there once it was covered.
+    /// The file that the shell saw at the place just after it was covered.
     std::optional<base::FileIdentity> seen;
-    /// For a pin, where its mount is.
+    /// For a pin, the path of the mount that holds it (see `pin_folder`).
     std::string spare;
-    /// Nothing was mounted there before.
+    /// Nothing else was mounted at the place before this cover, so unmounting there removes only the cover.
     bool is_only_mount = false;
   };
 

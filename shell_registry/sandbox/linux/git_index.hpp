@@ -9,8 +9,8 @@
 
 namespace shell_registry {
 
-/// What the index of the repository around a file or folder says of it. The format is that of
-/// gitformat-index(5). An index that is split, or can't be read, tracks nothing.
+/// What git's index says of the files at or below one place. The format is that of gitformat-index(5). An
+/// index that is split, or can't be read, tracks nothing.
 class GitIndex {
  public:
   /// `place` has no links before its last name.
@@ -18,7 +18,8 @@ class GitIndex {
 
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   [[nodiscard]] bool tracks(const std::filesystem::path& file) const { return entries_.contains(file); }
-  /// git writes the files first, and holds this lock until it has written the index too.
+  /// Whether index.lock exists. git writes the files first, and holds that lock until it has written the
+  /// index too.
   [[nodiscard]] bool is_locked() const;
   /// Whether the file is as the index has it, and git had that content before the file was written.
   [[nodiscard]] bool has_checked_out(const std::filesystem::path& file) const;
@@ -26,7 +27,7 @@ class GitIndex {
  private:
   struct Entry {
     std::chrono::nanoseconds changed;
-    /// The low bits.
+    /// The low 32 bits of the file's inode number.
     std::uint32_t inode;
     /// In hexadecimal.
     std::string object;

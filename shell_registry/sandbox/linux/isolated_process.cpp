@@ -25,7 +25,8 @@
 namespace shell_registry {
 namespace {
 
-/// Another shell may have swapped a folder for a link while bwrap was at work, and bwrap follows links.
+/// Checks that each mount shows the folder that was meant. bwrap follows links, and another shell may have
+/// swapped a folder for one while bwrap was at work.
 std::shared_ptr<const MountNamespace> verified(MountNamespace made, const std::vector<Mount>& mounts) {
   for (const Mount& mount : mounts) {
     if (mount.place == "/" || mount.kind == Mount::Kind::link) continue;
@@ -48,7 +49,7 @@ bool drop_capabilities() {
   return errno == EINVAL && capability > 0;
 }
 
-/// It shows the PID namespace of the process that mounts it.
+/// A /proc shows the PID namespace of the process that mounts it, so the shell must mount its own.
 bool mount_proc() {
   return ::mount("proc", "/proc", "proc", MS_RDONLY | MS_NOSUID | MS_NODEV | MS_NOEXEC, nullptr) == 0;
 }
@@ -63,13 +64,13 @@ IsolatedProcess::IsolatedProcess(const SharedNamespaces& shared, std::shared_ptr
       sockets_(std::move(plan.sockets)),
       pid_ends_(base::open_socket_pair(base::Blocking::no, "opening a socket")),
       listener_ends_(base::open_socket_pair(base::Blocking::no, "opening a socket")) {
-  // The mounts keep files from being changed, but not a named pipe from being written to.
+  // A read-only mount does not stop writes to a named pipe, so Landlock is added for those.
   plan.writable.insert(plan.writable.end(), {root_path() + "/dev/shm", root_path() + "/dev/pts"});
   if (WriteRules::allow_moves()) rules_.emplace(plan.writable);
 
   sockets_.root = {::fcntl(root(), F_DUPFD_CLOEXEC, 0), "starting a shell"};
   for (const auto& folder : plan.private_folders) {
-    // A folder that is only part of a mount shares its id with the rest.
+    // Sockets are allowed by the id of their mount, so a folder counts only if it is a whole mount.
     const auto found = base::identify_file(base::open_in_root(root(), folder.c_str()).get(), "");
     if (found && found->is_mount_root) sockets_.own_mounts.push_back(found->mount);
   }
@@ -77,7 +78,8 @@ IsolatedProcess::IsolatedProcess(const SharedNamespaces& shared, std::shared_ptr
 
 bool IsolatedProcess::has_started_processes() const {
   const std::string proc = root_path() + "/proc/";
-  // Only the shells and the init process have their parents outside. One that has just gone may have forked.
+  // Only the shells and the init process have their parents outside, which shows as parent 0. A process that
+  // has just exited counts as running, since it may have forked.
   return std::ranges::any_of(base::numbered_entries(proc).value_or(std::vector<int>()), [&](int pid) {
     return base::parse_number<int>(base::status_field(proc + std::to_string(pid), "PPid")) != 0;
   });

@@ -21,7 +21,7 @@ class IsolatedProcess : public RootedConfinement {
  public:
   struct Plan {
     std::vector<Mount> mounts;
-    /// As they are outside.
+    /// The writable folders, by their paths outside the sandbox.
     Paths writable;
     /// The folders in the view in which only isolated shells make files.
     Paths private_folders;
@@ -36,7 +36,8 @@ class IsolatedProcess : public RootedConfinement {
   /// Whether a process that any isolated shell has started still runs.
   [[nodiscard]] bool has_started_processes() const;
 
-  /// Has a child take every step that a shell would, and end. Throws std::system_error.
+  /// Checks that isolation works: a child takes every step that a shell would, and then exits. Throws
+  /// std::system_error.
   void try_entering();
 
   int start(const Launch& launch, int terminal, int control) override;
@@ -60,7 +61,8 @@ class IsolatedProcess : public RootedConfinement {
   SyscallFilter filter_{SyscallFilter::Keyrings::absent};
   SocketRules sockets_;
   int shell_ = 0;
-  /// On the second of each pair, the children send us the shell's pid and its filter's listener.
+  /// Socket pairs on which the children send us the shell's pid and its seccomp listener. They write to the
+  /// second end.
   std::array<base::Descriptor, 2> pid_ends_;
   std::array<base::Descriptor, 2> listener_ends_;
 };

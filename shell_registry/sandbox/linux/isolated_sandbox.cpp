@@ -33,7 +33,7 @@ IsolatedSandbox::IsolatedSandbox(IsolatedCommons& commons, WorkspaceWatch& watch
 }
 
 IsolatedSandbox::~IsolatedSandbox() {
-  // For a job that has written something since the last command.
+  // Review the workspace once more, since a job may have written a protected file after the last command.
   if (!std::exchange(runs_command_, true)) watch_.begin_command();
   commons_.shells.erase(this);
   end_command();
@@ -74,7 +74,8 @@ bool IsolatedSandbox::renew() {
   }
 }
 
-/// Another shell may have a job running. And without Landlock, its view can be reached through /proc.
+/// A new file must be covered in every shell. Another shell may have a job running, and without Landlock a
+/// command could reach that shell's view through /proc.
 void IsolatedSandbox::renew_shells(const IsolatedSandbox* except) {
   for (IsolatedSandbox* shell : commons_.shells) {
     if (shell != except) static_cast<void>(shell->renew());
@@ -102,7 +103,7 @@ void IsolatedSandbox::begin_command(std::string_view text) {
 
 void IsolatedSandbox::end_command() {
   if (!std::exchange(runs_command_, false)) return;
-  // First, since a job may write a file and end during the search.
+  // Look for jobs before searching the workspace, since a job may write a file and end during the search.
   const bool others_run = has_started_processes();
   const auto checkout = std::exchange(checkout_, std::nullopt);
   if (checkout) watch_.add_notes(checkout->undo_other_changes());

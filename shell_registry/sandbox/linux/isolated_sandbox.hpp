@@ -23,7 +23,7 @@ struct IsolatedCommons {
 
   AsioLoop& loop;
   SharedNamespaces namespaces;
-  /// Replaced if it has been killed, which ends all the shells that there were.
+  /// Killing the init process ends all isolated shells. The next shell then gets a new one.
   std::shared_ptr<const NamespaceInit> init = std::make_shared<NamespaceInit>(namespaces);
   OpenSocket open_inside = [this](int family) { return init->open_socket(family); };
   SandboxPorts ports{loop, open_inside};
@@ -31,11 +31,12 @@ struct IsolatedCommons {
   std::set<IsolatedSandbox*> shells;
 };
 
-/// What is done around each command of an isolated shell: its covers follow the workspace, and its proxy
-/// asks and tells anew.
+/// What is done around each command of an isolated shell: its covers are brought up to date with the
+/// workspace, and its proxy forgets which hosts it has asked about and reported.
 class IsolatedSandbox final : public IsolatedProcess {
  public:
-  /// `request` lacks the watch's files. `commons` and `watch` must outlive this. Throws std::system_error.
+  /// `request` lacks the watch's files, and `covers` are those that `view_of` gives with its present ones.
+  /// `commons` and `watch` must outlive this. Throws std::system_error.
   IsolatedSandbox(IsolatedCommons& commons, WorkspaceWatch& watch, Plan plan, ViewRequest request,
                   std::set<Cover> covers, const Launch& launch);
   ~IsolatedSandbox() override;
@@ -61,14 +62,14 @@ class IsolatedSandbox final : public IsolatedProcess {
   ViewRequest request_;
   Isolation isolation_;
   Covers covers_;
-  /// What `planned_` was made from.
+  /// The watch's files at the time when `planned_` was made.
   WorkspaceWatch::Files planned_for_;
   std::set<Cover> planned_;
   std::optional<ShellProxy> proxy_;
   Variables variables_;
   bool runs_command_ = false;
   std::optional<Checkout> checkout_;
-  /// The planned covers, or the checkout, have changed since `covers_` was told.
+  /// The planned covers or the checkout have changed since the last `Covers::want`.
   bool covers_are_due_ = true;
   std::vector<Note> notes_;
 };

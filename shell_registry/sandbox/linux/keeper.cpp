@@ -25,7 +25,7 @@
 namespace shell_registry {
 namespace {
 
-/// An order is a series of items, each of which has one of these, a text and a NUL.
+/// An order is a series of items. Each is one of these letters, a text and a NUL.
 enum class OrderItem : char {
   program = 'p',
   argument = 'a',
@@ -101,7 +101,7 @@ std::string keeper_order(const Launch& launch) {
   if (launch.terminal_input) add(OrderItem::terminal_input, "");
   for (const auto& [name, value] : launch.environment) {
     const auto given = launch.launcher_environment.find(name);
-    // The launcher has its own PWD, even if ours happens to be right.
+    // Always send PWD, since the launcher sets its own.
     if (given == launch.launcher_environment.end() || given->second != value || name == "PWD")
       add(OrderItem::variable, std::string(name).append("=").append(value));
   }
@@ -112,7 +112,8 @@ int keep_shell() {
   sigset_t all;
   sigfillset(&all);
   ::sigprocmask(SIG_SETMASK, &all, nullptr);
-  // The launcher holds stdin too, so its end would not tell the server that this process has been killed.
+  // The keeper needs a socket of its own. The launcher holds stdin too, so that would stay open if this
+  // process were killed.
   auto [server, way_to_keeper] = base::open_socket_pair(base::Blocking::no, "opening a socket");
   const int shell = base::checked(::fork(), "starting a process");
   if (shell == 0) become_shell(way_to_keeper.get());

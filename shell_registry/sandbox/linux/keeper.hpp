@@ -16,7 +16,8 @@
 
 namespace shell_registry {
 
-/// Tells the keeper's child what to become. It has the launcher's changes to the environment, and keeps them.
+/// The order, which tells the keeper's child what shell to become. It lists only the variables that differ
+/// from those the launcher was given, so that the launcher's own changes stay.
 std::string keeper_order(const Launch& launch);
 
 }  // namespace shell_registry

@@ -26,7 +26,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// What the view has directly in /tmp stays there for all shells, so an earlier one may have changed it.
+/// Prepares the entries that the view needs directly in /tmp. All isolated shells share that folder, so an
+/// earlier shell may have changed them.
 void prepare_shared_tmp(const fs::path& tmp, View& view) {
   const fs::path place = resolve_links("/tmp").target;
   std::erase_if(view.mounts, [&](const Mount& mount) {
@@ -40,8 +41,8 @@ void prepare_shared_tmp(const fs::path& tmp, View& view) {
   });
 }
 
-/// POSIX shared memory and semaphores are files there. Landlock can't tell a shell's own from other
-/// programs'.
+/// Makes /dev/shm writable, since POSIX shared memory and semaphores are files there. Landlock can't tell a
+/// shell's own from other programs'.
 void add_shared_memory(Launch& launch) {
   std::error_code missing;
   const fs::path folder = fs::canonical("/dev/shm", missing);
@@ -72,7 +73,7 @@ class LinuxConfiner final : public Confiner {
 
     SocketRules sockets{.allowed = launch.sandbox.sockets, .writable = *launch.writable};
     sockets.allowed.insert(sockets.allowed.end(), launch.writable->begin(), launch.writable->end());
-    // The other shells' temporary folders are there.
+    // Allow the server's folder, which holds the other shells' temporary folders.
     sockets.allowed.push_back(files_.folder({}));
     add_shared_memory(launch);
     if (launch.client_sandbox) return enter_client_sandbox(launch, files_, std::move(sockets));
@@ -107,7 +108,7 @@ class LinuxConfiner final : public Confiner {
     if (!commons_) commons_.emplace(loop_, writable);
     if (!commons_->init->is_alive()) commons_->init = std::make_shared<NamespaceInit>(commons_->namespaces);
 
-    // One level down, as the caches are, since a command may change the folder's mode.
+    // /tmp is a subfolder of the shared folder, as the caches are, since a command may change its mode.
     const fs::path tmp = files_.folder("shared") / "tmp";
     fs::create_directory(tmp);
     fs::permissions(tmp, fs::perms::all | fs::perms::sticky_bit);
@@ -153,13 +154,14 @@ class LinuxConfiner final : public Confiner {
   PrivateFiles& files_;
   /// Made for the first shell.
   std::optional<IsolatedCommons> commons_;
-  /// By the writable folders, the workspace and the denied paths.
+  /// Keyed by the writable folders, the workspace and the denied paths.
   std::map<std::tuple<Paths, Paths, Paths>, WorkspaceWatch> watches_;
-  /// The latest shell's. It is kept after the shell has gone, for a copy that is to start in its directory.
+  /// The latest isolated shell's mounts. They are kept after it has gone, for a copy that is to start in its
+  /// directory.
   std::shared_ptr<const MountNamespace> latest_;
 };
 
-/// Takes every step that a shell would, but for running it.
+/// Takes every step of starting an isolated shell, apart from running the shell's program.
 void try_isolation(const Paths& writable) {
   const SharedNamespaces shared(writable);
   IsolatedProcess trial(shared, std::make_shared<NamespaceInit>(shared),

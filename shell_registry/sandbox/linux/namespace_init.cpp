@@ -27,7 +27,7 @@ namespace {
 constexpr std::chrono::seconds init_greeting_timeout{5};
 constexpr std::chrono::seconds init_answer_timeout{1};
 
-/// The process answers with one byte, and a descriptor if it could make one.
+/// The init process answers with one byte, and with a descriptor if it could make one.
 base::Descriptor await_descriptor(int socket, Duration timeout) {
   std::array<char, 1> byte{};
   std::vector<base::Descriptor> received;

@@ -6,7 +6,8 @@
 namespace shell_registry {
 
 /// Process 1 of the PID namespace that a server's isolated shells share. Commands can't signal it. It reaps
-/// their orphans, and it opens sockets in their network for the server, whose threads keep it from entering.
+/// their orphans. It also opens sockets in their network for the server, which can't enter a user namespace
+/// because it has threads.
 class NamespaceInit {
  public:
   /// Throws std::system_error.

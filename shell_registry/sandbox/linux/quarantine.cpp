@@ -22,7 +22,7 @@ constexpr std::size_t max_quarantined_files = 1'000;
 constexpr std::uint64_t max_saved_file_bytes = 1 << 20;
 constexpr int max_aside_number = 1'000;
 
-/// A command may have taken away its own right to write there.
+/// Opens a folder and gives its owner full rights to it, since a command may have made it read-only.
 base::Descriptor open_for_change(const fs::path& folder) {
   base::Descriptor opened = base::open_without_links(AT_FDCWD, folder.c_str());
   struct stat status{};

@@ -18,7 +18,7 @@ namespace shell_registry {
 /// or a folder can't be listed.
 std::optional<Paths> files_at(const std::filesystem::path& place);
 
-/// Gives it a name in the same folder that no program looks for, and that nothing else has.
+/// Renames `place` to an unused name in the same folder that no program looks for.
 note::MovedAside move_aside(const std::filesystem::path& place);
 
 struct SavedFile {

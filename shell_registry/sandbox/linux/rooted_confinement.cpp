@@ -12,7 +12,7 @@
 namespace shell_registry {
 namespace {
 
-/// What the kernel calls a process in each PID namespace that it is in, from ours inwards.
+/// A process's pid in each PID namespace that it is in, from ours inwards.
 std::vector<int> pids_by_namespace(int pid) {
   std::istringstream numbers(base::status_field(proc_path(pid, ""), "NSpid"));
   return {std::istream_iterator<int>(numbers), {}};

@@ -16,11 +16,12 @@
 namespace shell_registry {
 namespace {
 
-/// For each command. Further hosts are refused without a question or a note.
+/// The limit for one command. Further hosts are refused without a question or a note.
 constexpr std::size_t max_hosts_told_of = 16;
 constexpr std::size_t max_connections_a_question = 1024;
 
-/// ssh has no proxy client of its own. It gives this script the host and the port.
+/// A ProxyCommand for ssh, which can't use an HTTP proxy by itself. Its arguments are the proxy's port, the
+/// host and the host's port.
 constexpr std::string_view ssh_tunnel_script =
     R"(exec 3<>/dev/tcp/127.0.0.1/$0 && echo -e "CONNECT $1:$2 HTTP/1.1\r\n\r" >&3 && read -r _ code _ <&3 && )"
     R"(while read -r line <&3 && ((${#line} > 1)); do :; done && ((code == 200)) && { cat <&3 & exec cat >&3; })";
@@ -123,7 +124,7 @@ ShellProxy::ShellProxy(AsioLoop& loop, const OpenSocket& open_inside, const Isol
   network::ProxySettings settings{.rules = host_rules_of(isolation),
                                   .on_refusal = [this](const network::Refusal& refusal) { tell(refusal); },
                                   .environment = base::environment()};
-  // Who has allowed no host at all wants no network, and no questions.
+  // A user who has allowed no host at all wants no network, and should not be asked about each host.
   if (allows_any_host_)
     settings.ask = [this](const network::Target& target, Answer answer) { ask(target, std::move(answer)); };
   proxy_ = std::make_unique<network::Proxy>(loop.io(), std::move(listener), std::move(settings));
@@ -142,7 +143,8 @@ Variables ShellProxy::variables(const Variables& inherited) const {
   // The user's .npmrc may name a proxy, which would win over the usual variables.
   variables.insert(
       {{"npm_config_proxy", http}, {"npm_config_https_proxy", http}, {"npm_config_noproxy", direct}});
-  // Java and Node say at each start that they have these, which is not worth it only to be refused.
+  // Java and Node print a notice at each start if the variables below are set. That is not worth it when
+  // every host would be refused.
   if (!allows_any_host_) return variables;
 
   variables["NODE_USE_ENV_PROXY"] = "1";

@@ -28,8 +28,8 @@ class SandboxPorts {
  public:
   SandboxPorts(AsioLoop& loop, OpenSocket open_inside) : loop_(loop), open_inside_(std::move(open_inside)) {}
 
-  /// Opens those that are not open yet, and tells once of each that can't be published. Throws
-  /// std::system_error for any other failure.
+  /// Opens the ports that are not open yet. Returns a note for each that can't be published, but only the
+  /// first time. Throws std::system_error for any other failure.
   std::vector<Note> open(const Isolation& isolation);
 
  private:
@@ -42,8 +42,8 @@ class SandboxPorts {
   std::set<std::uint16_t> told_of_;
 };
 
-/// One shell's proxy. Each shell has its own, so that a refusal is told in the result of the command that
-/// met it.
+/// One shell's proxy. Each shell has its own, so that a refusal is reported in the result of the command that
+/// caused it.
 class ShellProxy {
  public:
   /// The hosts that the person has allowed.
@@ -53,9 +53,9 @@ class ShellProxy {
   ShellProxy(AsioLoop& loop, const OpenSocket& open_inside, const Isolation& isolation, Granted granted);
   ShellProxy(const ShellProxy&) = delete;
 
-  /// These point programs at it.
+  /// The variables that make programs use this proxy.
   [[nodiscard]] Variables variables(const Variables& inherited) const;
-  /// Each host is asked about, and told of, once for each command.
+  /// Forgets the hosts so far, since each is asked about and reported once for each command.
   void begin_command();
   std::vector<Note> take_notes() { return std::exchange(notes_, {}); }
   std::vector<HostQuestion> take_questions() { return std::exchange(questions_, {}); }
@@ -64,7 +64,7 @@ class ShellProxy {
   using Answer = std::function<void(bool)>;
   struct Asked {
     bool is_answered = false;
-    /// Those of the connections that wait.
+    /// The callbacks of the connections that wait for this answer.
     std::vector<Answer> answers;
   };
 

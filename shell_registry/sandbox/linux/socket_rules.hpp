@@ -21,12 +21,12 @@ struct SocketRules {
   /// The folders in which commands can make links.
   Paths writable;
 
-  // The rest is for an isolated shell.
-  /// Its root directory.
+  // The shell's root directory.
   base::Descriptor root;
   /// The ids of the mounts on which only isolated shells make files.
   std::vector<std::uint64_t> own_mounts;
-  /// Abstract sockets belong to a network, so in one of its own they are all the shells' own.
+  /// Whether the shells have a network of their own. Abstract sockets belong to a network, so all of them are
+  /// then the shells' own and may be reached.
   bool own_network = false;
 };
 

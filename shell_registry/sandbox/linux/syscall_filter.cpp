@@ -27,7 +27,7 @@ namespace {
 struct SyscallTable {
   std::uint32_t architecture;
   std::uint32_t socket, socketpair, connect, ioctl;
-  /// io_uring and socketcall would get round the filter.
+  /// The calls that fail with ENOSYS, since io_uring and socketcall would get round the filter.
   std::vector<std::uint32_t> absent;
   std::vector<std::uint32_t> keyrings;
 };
@@ -71,7 +71,7 @@ Code load(std::size_t offset) {
   return statement(BPF_LD | BPF_W | BPF_ABS, offset);
 }
 
-/// Its low 32 bits.
+/// Loads the low 32 bits of a system call's argument.
 Code load_argument(std::size_t index) {
   return load(offsetof(seccomp_data, args) + index * sizeof(std::uint64_t));
 }
@@ -84,20 +84,21 @@ Code refuse(int error) {
   return statement(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error);
 }
 
-/// Runs `body` if what was loaded compares so with `value`.
+/// Runs `body` if `comparison` holds between the loaded word and `value`.
 Code when(std::uint32_t value, const Code& body, std::uint16_t comparison = BPF_JEQ) {
   const auto operation = static_cast<std::uint16_t>(BPF_JMP | comparison | BPF_K);
   return sequence({Code{{operation, 0, static_cast<std::uint8_t>(body.size()), value}}, body});
 }
 
-/// A Unix datagram socket can send to any path without connecting.
+/// Allows only Unix sockets that must connect. A datagram socket could send to any path without the broker's
+/// check.
 Code check_unix_type() {
   constexpr std::uint32_t type_without_flags = 0xf;
   return sequence({load_argument(1), statement(BPF_ALU | BPF_AND | BPF_K, type_without_flags),
                    when(SOCK_STREAM, allow()), when(SOCK_SEQPACKET, allow()), refuse(EACCES)});
 }
 
-/// A family such as vsock ignores network namespaces.
+/// Allows only the usual socket families, since one such as vsock ignores network namespaces.
 Code check_family(const Code& unix_socket) {
   return sequence({load_argument(0), when(AF_UNIX, unix_socket), when(AF_INET, allow()),
                    when(AF_INET6, allow()), when(AF_NETLINK, allow()), refuse(EAFNOSUPPORT)});
@@ -111,7 +112,7 @@ Code check_calls(const SyscallTable& calls, SyscallFilter::Keyrings keyrings, bo
   if (keyrings == SyscallFilter::Keyrings::absent)
     absent.insert(absent.end(), calls.keyrings.begin(), calls.keyrings.end());
   for (const std::uint32_t call : absent) code = sequence({code, when(call, refuse(ENOSYS))});
-  // The two ends of a pair can never be connected to anything else.
+  // socketpair is allowed even without a broker, since its two ends can never be connected to anything else.
   return sequence(
       {code, when(calls.socket, check_family(has_broker ? check_unix_type() : refuse(EACCES))),
        when(calls.socketpair, check_family(check_unix_type())),
@@ -142,7 +143,7 @@ bool SyscallFilter::can_broker() {
                          [&] { return filter.enforce(ends[0].get()) && may_take_descriptor(ends[0].get()); });
       return true;
     } catch (const std::system_error& failure) {
-      // A shortage says nothing about the system.
+      // Running out of processes or descriptors may pass, so it must not be remembered as the answer.
       if (failure.code() == std::errc::resource_unavailable_try_again ||
           failure.code() == std::errc::too_many_files_open)
         throw;

@@ -9,7 +9,7 @@ namespace shell_registry {
 /// A seccomp filter for the ways out that no namespace or Landlock rule closes.
 class SyscallFilter {
  public:
-  /// The kernel's keyrings hold credentials.
+  /// Whether programs may use the kernel's keyrings, which hold credentials.
   enum class Keyrings { open, absent };
 
   /// Whether `connect` calls can be handed to a broker here. They can't if another program holds the one

@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t max_workspace_notes = 100;
-/// For a file system with coarse times, or with a clock of its own.
+/// How far a file's time may be off, on a file system with coarse times or with a clock of its own.
 constexpr std::chrono::minutes file_time_slack{1};
 
 /// Files get their times from this clock, which lags the usual one.
@@ -28,7 +28,7 @@ std::chrono::nanoseconds file_time_now() {
   return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
 }
 
-/// One in a folder that has been locked is not gone.
+/// Whether the path no longer exists. A file in a folder that can't be entered does not count as gone.
 bool is_gone(const fs::path& path) {
   struct stat status{};
   return ::lstat(path.c_str(), &status) != 0 && (errno == ENOENT || errno == ENOTDIR);
@@ -72,7 +72,8 @@ void WorkspaceWatch::add_notes(std::vector<Note> notes) {
 
 std::optional<std::string> WorkspaceWatch::review_denied() {
   auto found = denied_.find();
-  // A file stays hidden if a search stops short of it.
+  // Forget only the files that are gone, so that one stays hidden even if a search hits its limit before
+  // reaching it.
   std::erase_if(files_.denied, is_gone);
   files_.denied.insert(found.paths.begin(), found.paths.end());
   return std::move(found.cut_short);
@@ -90,7 +91,8 @@ std::set<fs::path> WorkspaceWatch::review_protected(bool suspect) {
     if (known.contains(file) ||
         std::ranges::any_of(commands_folders_, [&](const fs::path& folder) { return lies_in(file, folder); }))
       continue;
-    // What a new file names is not new itself, and may be anything of the user's.
+    // A file that only a new configuration names, as through core.hooksPath, may be an old one of the user's.
+    // It must not be moved aside.
     const bool may_be_commands =
         suspect && (cause.empty() || known.contains(cause) || git_folders_.contains(cause));
     if (!may_be_commands || admit(file)) admitted.push_back(file);
@@ -117,7 +119,7 @@ bool WorkspaceWatch::is_commands_repository(const fs::path& git, const fs::path&
 }
 
 bool WorkspaceWatch::admit(const fs::path& file) {
-  // With `.vscode` a link to another folder, it is the link that has to go.
+  // If a command has made `.vscode` a link to another folder, the link must be moved aside, not its target.
   ResolvedPath resolved = resolve_links(file);
   resolved.links.push_back(resolved.target);
   const auto culprit = std::ranges::find_if(resolved.links, [&](const fs::path& place) {

@@ -29,9 +29,9 @@ class WorkspaceWatch {
   /// `writable` has no links.
   WorkspaceWatch(Paths writable, DeniedPaths denied);
 
-  /// Each of these three looks at the workspace anew.
-  /// Returns the folders that could not be searched, which a new shell is to have read-only. Throws
-  /// std::system_error if there is too much to search for a denied path.
+  /// This and the next two functions each search the workspace again. This one returns the folders that could
+  /// not be searched, which a new shell is to have read-only. Throws std::system_error if there is too much
+  /// to search for a denied path.
   Paths before_new_shell();
   void begin_command();
   /// `others_run`: some process runs on in the sandbox, besides the shells.
@@ -42,14 +42,16 @@ class WorkspaceWatch {
   std::vector<Note> take_notes() { return std::exchange(notes_, {}); }
 
  private:
-  /// Returns the locked folders.
+  /// Updates the protected files, and returns the folders that could not be searched. `suspect` means that a
+  /// command or job may have written since the last review.
   std::set<std::filesystem::path> review_protected(bool suspect);
   std::optional<std::string> review_denied();
   [[nodiscard]] bool may_be_written() const { return commands_ > 0 || others_run_; }
   [[nodiscard]] bool is_newly_made(const std::filesystem::path& folder) const;
   bool is_commands_repository(const std::filesystem::path& git, const std::filesystem::path& tree,
                               bool suspect);
-  /// False if the file is not to be protected where it is, or not yet.
+  /// Moves a new protected file aside, unless it is old or git has checked it out. False if it is gone now,
+  /// or git is still at work on it.
   bool admit(const std::filesystem::path& file);
 
   Paths writable_;
@@ -61,7 +63,7 @@ class WorkspaceWatch {
   std::set<std::filesystem::path> commands_folders_;
   int commands_ = 0;
   bool others_run_ = false;
-  /// When it was last known that nothing runs, on the clock of file times.
+  /// The last time at which no command or job was running, by the clock that files get their times from.
   std::chrono::nanoseconds quiet_at_{};
   bool has_told_of_cut_ = false;
   std::vector<Note> notes_;

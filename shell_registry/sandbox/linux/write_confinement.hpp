@@ -12,7 +12,8 @@ namespace shell_registry {
 /// For a shell that is our child. Throws std::system_error.
 std::unique_ptr<Confinement> confine_writes(const Folders& writable, SocketRules sockets);
 
-/// The part of that which the shell's own process needs. It sends the broker's listener on `socket`.
+/// For a shell in a client's sandbox: only the part that runs in the shell's own process. It sends the
+/// broker's listener on `socket`.
 std::unique_ptr<Confinement> confine_writes(const Folders& writable, int socket);
 
 }  // namespace shell_registry
