@@ -17,7 +17,7 @@ struct Block {
   struct Place {
     std::uint64_t offset = 0;
     bool inside_line = false;
-    /// The line began in the gap.
+    /// The start of this line was lost in the gap.
     bool start_lost = false;
   };
   enum class Ending { newline, more_of_line, gap, limit };
@@ -26,15 +26,17 @@ struct Block {
   static Block read(const OutputView& text, Place from, std::uint64_t limit, std::size_t size,
                     std::string& buffer);
 
-  /// Of `bytes`.
+  /// Where `bytes` starts in the text.
   std::uint64_t offset;
   std::string_view bytes;
-  /// What to search. It leaves out the last newline, and a byte of context where a line is cut.
+  /// The range of `bytes` to search. It leaves out the last newline, and a byte of context where a line is
+  /// cut.
   std::size_t begin;
   std::size_t end;
   Ending ending;
   Place next;
-  /// False if the block is empty, or is what the gap has left of a line: that could pass for a whole line.
+  /// False if the block is empty, or is the part of a line that the gap has left. A pattern such as `^x$`
+  /// would take that part for a whole line.
   bool searchable;
 };
 

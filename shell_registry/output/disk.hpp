@@ -20,7 +20,7 @@ struct Disk {
   [[nodiscard]] std::uint64_t make_room(int command_id, std::uint64_t bytes) const;
 
   std::function<std::filesystem::path()> folder;
-  /// False if there is nothing to drop.
+  /// Drops the oldest output that has files and is older than `command_id`. False if there is none.
   std::function<bool(int command_id)> drop_before;
   std::uint64_t limit = 0;
   std::uint64_t used = 0;

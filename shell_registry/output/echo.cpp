@@ -25,7 +25,7 @@ struct TypedText {
   bool in_key = false;
 };
 
-/// Without the longest end of `line` that is a beginning of `typed`.
+/// Returns `line` without its longest suffix that is a prefix of `typed`, which may be an unfinished echo.
 std::string_view without_begun_echo(std::string_view line, std::string_view typed) {
   constexpr std::size_t max_prompt = 1000;
   const std::size_t earliest = line.size() - std::min(line.size(), typed.size());
@@ -46,7 +46,8 @@ std::string Echo::text_of_keys(std::string_view bytes) {
 std::optional<std::string> Echo::news_in(std::string_view row) const {
   std::string own(row);
   if (('\n' + screen + '\n').find('\n' + own + '\n') != std::string::npos) return std::nullopt;
-  // A single key is a command to such a program, not text. Removing its letter would damage other words.
+  // To a full-screen program, a single key is a command and has no echo. Removing its letter would damage
+  // other words.
   const std::string_view last = std::string_view(typed).substr(0, typed.find_last_not_of('\n') + 1);
   const std::string_view line = last.substr(line_start(last, last.size()));
   if (line.size() < 2) return own;

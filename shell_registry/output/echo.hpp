@@ -14,16 +14,17 @@ struct Echo {
   /// The text of `bytes`, with a newline for each Enter and nothing for other keys.
   static std::string text_of_keys(std::string_view bytes);
 
-  /// A row of a later screen without what was typed; nothing if the row was there already.
+  /// Returns a row of a later screen without the typed text, or nothing if that row was already on the
+  /// screen.
   [[nodiscard]] std::optional<std::string> news_in(std::string_view row) const;
 
   std::string typed;
-  /// Of the cursor's row.
+  /// Where the cursor's row started in the text when the input was sent.
   std::uint64_t offset;
-  /// What stood from there to the end of the line.
+  /// The text from `offset` to the end of its line.
   std::string prompt;
   bool prompt_returned;
-  /// The alternate screen at the time.
+  /// The alternate screen's text when the input was sent.
   std::string screen;
 };
 
@@ -36,7 +37,8 @@ class EchoMask {
 
   [[nodiscard]] const Echo* echo() const { return echo_.get(); }
   [[nodiscard]] bool done() const { return !echo_ || (started_ && rest_.empty()); }
-  /// What the program itself wrote of the line at `offset`; nothing if it was all echo and answered prompt.
+  /// The line at `offset` without its echo. Nothing if it held only the echo and a prompt that was already
+  /// returned.
   std::optional<std::string> apply(std::string_view line, std::uint64_t offset, bool finished);
 
  private:

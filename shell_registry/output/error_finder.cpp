@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t findings_with_text = 8;
 constexpr std::size_t findings_when_shrunk = 32;
 constexpr std::size_t max_shapes = 512;
-/// Lines of one shape after this many must not crowd out a different error.
+/// After this many lines that differ only in their numbers, further ones rank lower, so that they can't crowd
+/// out a different error.
 constexpr int max_alike = 3;
 
 std::uint64_t shape_of(std::string_view line) {

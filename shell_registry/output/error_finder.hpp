@@ -21,7 +21,7 @@ class ErrorFinder {
   struct ErrorLine {
     std::uint64_t line;
     std::uint64_t offset;
-    /// Only the first few keep their text, in case the spool loses it.
+    /// A copy of the line, in case the spool loses it. Only the first few findings have one.
     std::string text;
   };
   /// From the most telling to the least. Lines are alike if they differ only in their numbers.
@@ -36,10 +36,10 @@ class ErrorFinder {
   /// Keeps only the first few findings, for an old command whose output nobody has read.
   void shrink();
 
-  /// For a command that has succeeded, in whose output a mere mention of an error is no news.
+  /// Drops the lines that merely mention an error. Use it for a command that has succeeded.
   void drop_possible() { found_[possible].clear(); }
 
-  /// In order. Each rank has the first few hundred.
+  /// The findings in the order of the text. Each rank keeps only its first `max_findings_a_rank`.
   [[nodiscard]] const std::vector<ErrorLine>& found(Rank rank) const { return found_[rank]; }
 
  private:
@@ -56,13 +56,13 @@ class ErrorFinder {
   /// The start of the unfinished last line, and its offset.
   std::string open_line_;
   std::uint64_t open_offset_ = 0;
-  /// The same for the latest whole line, which a pointer may follow.
+  /// The start and offset of the latest whole line, which a ` --> FILE:LINE` may follow.
   std::string last_line_;
   std::uint64_t last_offset_ = 0;
   /// The latest line that was noted.
   std::uint64_t noted_line_ = 0;
   std::array<std::vector<ErrorLine>, ranks> found_;
-  /// By a hash of the line without its digits.
+  /// Keyed by a hash of the line without its digits.
   std::unordered_map<std::uint64_t, Shape> shapes_;
 };
 

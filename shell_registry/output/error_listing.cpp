@@ -16,20 +16,21 @@ constexpr std::size_t min_error_characters = 40;
 constexpr std::size_t max_neighbour_characters = 200;
 /// How far on each side of an error's start its context is looked for.
 constexpr std::uint64_t context_reach = 4 << 10;
-/// And its heading, which hundreds of warnings may have come after.
+/// How far back an error's heading is looked for. Hundreds of warnings may lie between the two.
 constexpr std::uint64_t heading_reach = 128 << 10;
-/// Within so many lines after an error, so many of them are listed as its facts.
+/// Of the `fact_reach_lines` lines after an error, at most `max_facts` are listed for giving its place or
+/// values.
 constexpr std::uint64_t fact_reach_lines = 40;
 constexpr int max_facts = 8;
 constexpr std::size_t max_possible_errors = 10;
 constexpr std::string_view cut_sign = "[...]";
 
-/// The empty line of a file with CRLF counts too.
+/// An empty line of a CRLF file counts as indented, so that it does not end a report.
 bool is_indented(std::string_view line) {
   return line.starts_with(' ') || line.starts_with('\t') || line == "\r";
 }
 
-/// Takes it off the end of whole lines, and gives it without its newline.
+/// Removes the last line from `lines`, which ends with a newline, and returns it without that newline.
 std::string_view take_last_line(std::string_view& lines) {
   const std::string_view line = last_lines(lines, 1);
   lines.remove_suffix(line.size());

@@ -39,13 +39,14 @@ class ErrorListing {
 
   [[nodiscard]] std::vector<ErrorLine> in_range(ErrorFinder::Rank rank) const;
   void add_error(const ErrorLine& finding);
-  /// What is needed to act on it: the heading above it, and its place and values below.
+  /// Adds the lines needed to act on an error: the heading above it, and its place and values below it.
   void add_facts(const ErrorLine& finding);
   void add_heading(const ErrorLine& finding);
   void add_context(const ErrorLine& finding, Context context);
-  /// The whole lines within so many bytes before it. None if the spool has lost the latest of them.
+  /// The whole lines within `reach` bytes before the error. Empty if the spool has lost the line just before
+  /// it.
   [[nodiscard]] std::string lines_before(const ErrorLine& finding, std::uint64_t reach) const;
-  /// The whole lines that follow it closely.
+  /// The whole lines in the few kilobytes after the error.
   [[nodiscard]] std::string lines_after(const ErrorLine& finding) const;
   /// False if the line is out of range or there is no room for it.
   bool add(std::uint64_t line, char separator, std::string_view text, std::size_t max_characters);

@@ -20,7 +20,7 @@ using base::is_letter_or_digit;
 struct ErrorWord {
   /// In lower case.
   std::string_view text;
-  /// Where the four bytes start by which the search notices it. They should be rare in other words.
+  /// The offset in `text` of the four bytes that the search looks for. They should be rare in other words.
   std::size_t clue;
 };
 
@@ -49,7 +49,7 @@ constexpr auto error_words = std::to_array<ErrorWord>({
 
 constexpr int trigram_hash_bits = 14;
 
-/// Of three bytes, in any letter case.
+/// Hashes the three bytes at `at`, ignoring their letter case. It reads a fourth byte too.
 constexpr std::uint32_t trigram_hash(const char* at) {
   const auto byte = [&](int index) -> std::uint32_t { return static_cast<unsigned char>(at[index]); };
   // The fourth byte lets the compiler use one load, and the multiplier's low zeros shift it out again.
@@ -85,7 +85,8 @@ bool has_at(std::string_view text, std::size_t at, std::string_view word) {
 bool is_idle_mention(std::string_view text, std::size_t begin, std::size_t end) {
   const auto at = [&](std::size_t index) { return index < text.size() ? text[index] : '\n'; };
   if (!is_letter_or_digit(text[begin])) return false;
-  // No report has a longer word, and an endless one must not be walked again at each mention.
+  // Look only this far for the word's ends. Real reports have no longer words, and a huge word with many
+  // mentions would take quadratic time.
   constexpr std::size_t reach = 64;
   const std::size_t middle = begin;
   while (middle - begin < reach && is_letter_or_digit(at(begin - 1))) --begin;
@@ -132,8 +133,8 @@ std::size_t next_clue(std::string_view lines, std::size_t at) {
   return at;
 }
 
-/// For the colon at `at`, which has two bytes before it and one after. It has no branch, so that a loop over
-/// it is vectorised.
+/// Whether `at` is the colon of `cart.go:12` or of `E: `. Two bytes before it and one after it must be
+/// readable. It has no branch, so that a loop over it is vectorised.
 unsigned char is_sign(const char* at) {
   const auto between = [](char byte, char first, char last) -> unsigned char {
     return static_cast<unsigned char>(byte - first) <= static_cast<unsigned char>(last - first) ? 1 : 0;

@@ -8,7 +8,7 @@ namespace shell_registry {
 
 /// How sure it is that a line reports an error.
 enum class Verdict {
-  /// It reports none, like a warning or a passing test that has "error" in its text.
+  /// The line reports no error, like a warning or a passing test that has "error" in its text.
   harmless,
   /// It speaks of an error or a failure, in no form that tools are known to use.
   possible,
@@ -22,11 +22,11 @@ std::optional<std::size_t> find_error_word(std::string_view lines, std::size_t f
 /// The same for a sign that needs no language: the colon of `cart.go:12` or of `E: `.
 std::optional<std::size_t> find_error_sign(std::string_view lines, std::size_t from);
 
-/// For a line that has such a word or sign.
+/// Judges a line in which `find_error_word` or `find_error_sign` has found something.
 Verdict judge_line(std::string_view line);
 /// Whether it is ` --> FILE:LINE`, which says where the line above it applies.
 bool is_pointer(std::string_view line);
-/// For the line above a pointer.
+/// Judges the line above a ` --> FILE:LINE`.
 Verdict judge_pointed_line(std::string_view line);
 /// Whether a line that follows an error gives its place, or a value that was expected or received.
 bool tells_more_of_error(std::string_view line);

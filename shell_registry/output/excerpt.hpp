@@ -8,10 +8,10 @@ namespace shell_registry {
 
 /// How unread output is cut to a limit.
 struct CutStyle {
-  /// Otherwise the limit counts characters.
+  /// Whether the limit counts bytes instead of characters.
   bool counts_bytes = false;
-  /// If a command has failed, and its output would fit without a compiler's repeated warnings, those go
-  /// instead of its middle.
+  /// If a command has failed and its output is too long, try dropping a compiler's repeated warnings before
+  /// cutting its middle.
   bool folds_warnings = false;
 };
 
@@ -23,7 +23,7 @@ struct Excerpt {
     std::uint64_t omitted_lines = 0;
     /// The first line that was left out or cut short, to go on reading from.
     std::optional<std::uint64_t> next_line;
-    /// Holds the same clean text. Absent if it could not be written.
+    /// A file with the command's clean text. Absent if it could not be written.
     std::optional<std::string> file;
   };
   /// Present when some of the command's output is gone for good.

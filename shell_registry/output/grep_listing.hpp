@@ -58,7 +58,7 @@ class GrepListing {
   std::uint64_t lines_ = 0;
   std::uint64_t last_match_ = 0;
   std::optional<std::uint64_t> next_match_;
-  /// Each holds at most a line more than `room_`.
+  /// The context after the last match, and before the next. Each exceeds `room_` by at most one line.
   Held after_;
   Held before_;
 };

@@ -5,7 +5,8 @@
 namespace shell_registry {
 namespace {
 
-/// More than the lines and pieces of the largest screen and window together, or a search could never finish.
+/// This must exceed the lines and pieces of the largest screen and window together, or a search would forget
+/// its answers before it could finish.
 constexpr std::size_t max_remembered_answers = 8192;
 
 }  // namespace

@@ -17,7 +17,7 @@ class MeteredPattern {
   explicit MeteredPattern(Pattern pattern) : pattern_(std::move(pattern)) {}
 
   void begin_step() { spent_ = 0; }
-  /// The search that passes the allowance may be a whole slice, so the allowance is half of one.
+  /// The allowance is half a slice, since the search that exceeds it may itself be a whole slice.
   [[nodiscard]] bool exhausted() const { return spent_ >= slice() / 2; }
   [[nodiscard]] std::size_t slice() const { return pattern_.slice(); }
 
@@ -31,7 +31,7 @@ class MeteredPattern {
  private:
   Pattern pattern_;
   std::size_t spent_ = 0;
-  /// By a hash of the question.
+  /// Keyed by a hash of the line and of the range that was searched in it.
   std::unordered_map<std::size_t, bool> answers_;
 };
 

@@ -28,8 +28,8 @@ struct Selection {
 /// One command's output: raw terminal bytes in, clean text out.
 class Output {
  public:
-  /// Work over any amount of output, in slices of about a millisecond, or some tens for the slowest patterns.
-  /// It must not outlive its Output.
+  /// Pages or searches any amount of output, in steps of about a millisecond, or some tens for the slowest
+  /// patterns. It must not outlive its Output.
   class Reader {
    public:
     virtual ~Reader() = default;

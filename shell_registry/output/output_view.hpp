@@ -31,7 +31,7 @@ class OutputView {
   [[nodiscard]] const Gap& gap() const { return gap_; }
   [[nodiscard]] std::optional<Excerpt::Loss> loss() const;
 
-  /// Stops at the gap or the end.
+  /// Reads up to `length` bytes, but stops at the gap or at the end of the text.
   void read(std::uint64_t offset, std::uint64_t length, std::string& into) const;
   [[nodiscard]] std::string read(std::uint64_t offset, std::uint64_t length) const;
   /// Up to `count` whole characters.
@@ -42,7 +42,8 @@ class OutputView {
   [[nodiscard]] std::uint64_t lines() const;
   /// For an offset that is not inside the gap.
   [[nodiscard]] std::uint64_t line_of(std::uint64_t offset) const;
-  /// The gap's end for a line that starts in it, and the text's for a line past it.
+  /// The offset at which `line` starts. That is the gap's end if the line starts in the gap, and the text's
+  /// end if there is no such line.
   [[nodiscard]] std::uint64_t start_of(std::uint64_t line) const;
 
  private:

@@ -57,7 +57,8 @@ std::size_t token_length(std::string_view source) {
 /// `source`, with a `$` that matches before carriage returns too. RE2 has no option for that.
 std::string for_any_line_end(const std::string& source) {
   if (source.find('$') == std::string::npos && source.find("\\z") == std::string::npos) return source;
-  // Whoever looks for `[^\r]$` is asking about the line ends.
+  // A pattern that names a carriage return, such as `[^\r]$`, is about the line ends themselves, so leave it
+  // as it is.
   static const RE2 names_return(R"(\r|(?:^|[^\\])(?:\\\\)*\\(?:r|x0[dD]|x\{0*[dD]\}|015))", RE2::Latin1);
   if (RE2::PartialMatch(source, names_return)) return source;
   std::string widened;
@@ -118,7 +119,7 @@ struct Pattern::Compiled {
 
 std::variant<Pattern, std::string> Pattern::compile(std::string_view source) {
   auto compiled = std::make_shared<const Compiled>(for_any_line_end(std::string(source)));
-  // The message quotes the pattern, which must be the caller's own.
+  // RE2's message quotes the pattern, so get it from the caller's text and not from our widened one.
   if (!compiled->in_line.ok()) {
     const RE2 as_given(std::string(source), pattern_options());
     return as_given.ok() ? compiled->in_line.error() : as_given.error();

@@ -36,7 +36,7 @@ Prefilter::Prefilter(const std::string& pattern) {
   };
   if (words.size() > max_words || !std::ranges::all_of(words, is_ascii) || can_match_with({})) return;
 
-  // Where a pattern needs several words together, the longest will do.
+  // If a match needs several words together, look only for the longest of them.
   std::vector<int> by_length(words.size());
   std::iota(by_length.begin(), by_length.end(), 0);
   std::ranges::sort(by_length, {}, [&](int word) { return words[word].size(); });

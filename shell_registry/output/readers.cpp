@@ -52,7 +52,7 @@ class PageReader final : public Output::Reader {
     const std::size_t whole = cut ? line_start(shown, shown.size()) : shown.size();
     if (whole > 0) shown = shown.substr(0, whole);
     excerpt.text += shown;
-    // The next page starts after a line that is too long, or it would be this page again.
+    // The next page skips the rest of a line that is too long, or it would be this page again.
     if (cut && whole == 0) add_remark(excerpt.text, "the rest of " + name_lines(line, line) + " is omitted");
 
     const std::uint64_t next = line + count_lines(shown);
@@ -112,7 +112,7 @@ class GrepReader final : public Output::Reader {
     std::size_t passed = 0;
     const auto pass_to = [&](std::size_t end) {
       const std::string_view lines = block.bytes.substr(passed, end - passed);
-      // The listing has had the start of a line that this block continues.
+      // If this block continues a line, the listing already has that line's start.
       const std::size_t known = passed < block.begin ? first_lines(lines, 1).size() : 0;
       listing_.pass(lines.substr(known), line_ + (known > 0 ? 1 : 0));
       line_ += count_newlines(lines);

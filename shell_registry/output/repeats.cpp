@@ -68,7 +68,8 @@ class TextWalk {
     left_ -= size;
   }
 
-  /// Whether whole lines that equal `block` come next. Going back, they could be the end of a longer line.
+  /// Whether the next whole lines equal `block`. Going backwards, a newline must come before them, or they
+  /// could be the end of a longer line.
   bool is_next(std::string_view block) {
     if (forwards_) return ahead(block.size()) == block;
     const std::string_view near = ahead(block.size() + 1);

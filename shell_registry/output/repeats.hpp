@@ -7,12 +7,12 @@
 
 namespace shell_registry {
 
-/// Copies of the line that ends at `begin`.
+/// A run of `count` further copies of the line that ends at `begin`.
 struct Repeat {
   [[nodiscard]] std::uint64_t end() const { return begin + count * length; }
 
   std::uint64_t begin;
-  /// Of the line, with its newline.
+  /// The line's length, with its newline.
   std::uint64_t length;
   std::uint64_t count;
 };

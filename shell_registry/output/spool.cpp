@@ -8,7 +8,7 @@
 namespace shell_registry {
 namespace {
 
-/// Enough for the head of a reply, should the disk fail.
+/// This much of each end stays in memory, so that a reply still has its head and tail if the disk fails.
 constexpr std::size_t kept_head = 32 << 10;
 constexpr std::size_t characters_left_in_memory = 200;
 constexpr std::string_view cut_notice =

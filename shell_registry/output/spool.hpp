@@ -23,7 +23,8 @@ class Spool {
 
   /// Takes whole characters.
   void append(std::string_view text);
-  /// Brings the head file up to date, with `window` after the text for now, and returns its path.
+  /// Brings the head file up to date, and returns its path. `window` is written after the text, and is
+  /// overwritten by the next write.
   std::optional<std::string> publish(std::string_view window);
   /// Whether a path has been given out, for a file that can still be kept up to date.
   [[nodiscard]] bool published() const { return published_ && !cut_; }
@@ -31,7 +32,7 @@ class Spool {
   void shrink();
   /// Moves all but a few lines from memory to disk.
   void move_to_disk();
-  /// Gives up the files.
+  /// Deletes the files.
   void discard();
 
   [[nodiscard]] std::uint64_t size() const { return recent_begin_ + recent_.size(); }

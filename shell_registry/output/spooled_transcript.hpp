@@ -24,7 +24,8 @@ struct Returned {
     std::uint64_t line;
   };
 
-  /// Where the text has grown from since, or the start of the first line that has changed.
+  /// Where the unread text starts: at the end of what was returned, or at the first line that a redraw has
+  /// changed since.
   [[nodiscard]] Place first_unread(const OutputView& text) const;
 
   Place settled{0, 1};
@@ -58,10 +59,11 @@ class SpooledTranscript {
   [[nodiscard]] std::uint64_t size() const;
   [[nodiscard]] OutputView text() const { return {spool_, window()}; }
   [[nodiscard]] Returned::Place first_unread(const OutputView& text) const;
-  /// Those found since text was last returned, the window included.
+  /// The errors found since text was last returned, with those in the window.
   [[nodiscard]] ErrorFinder errors(const OutputView& text) const;
   void mark_returned();
-  /// Takes back the calls of `mark_returned` since `returned` and `settled_errors` gave these.
+  /// Makes text unread again, back to the moment when `returned` gave `earlier` and `settled_errors` gave
+  /// `errors`.
   void rewind(const Returned& earlier, const ErrorFinder& errors);
   [[nodiscard]] const ErrorFinder& settled_errors() const { return errors_; }
   /// Names the file in an excerpt that has an extent. No OutputView may be alive.
@@ -85,10 +87,10 @@ class SpooledTranscript {
   Size size_;
   Rendering rendering_;
   Spool spool_;
-  /// Only between a write and the next `finish`, and never with `plain_`.
+  /// Exists only from a write until the next `finish`, and never together with `plain_`.
   std::unique_ptr<Transcript> transcript_;
   std::unique_ptr<PlainText> plain_;
-  /// Since the last `finish`.
+  /// Whether anything has been written since the last `finish`.
   bool written_ = false;
   bool lost_records_ = false;
   bool lost_records_taken_ = false;

@@ -9,7 +9,7 @@
 namespace shell_registry {
 namespace {
 
-/// For the commands that have ended. Older ones go to disk.
+/// How much memory the output of ended commands may take together. Older output goes to disk.
 constexpr std::size_t memory_allowance = 32 << 10;
 /// An output that takes less is not worth a file.
 constexpr std::size_t negligible_memory = 1 << 10;

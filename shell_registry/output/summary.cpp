@@ -17,7 +17,7 @@ namespace {
 /// The start or the end of the text, with its repeats folded.
 struct FoldedPart {
   std::string text;
-  /// Where it meets the rest of the text, and the line of the rest that it meets there.
+  /// The offset at which this part meets the omitted middle, and the number of the middle's line there.
   std::uint64_t edge = 0;
   std::uint64_t line = 0;
   std::uint64_t folded_lines = 0;
@@ -72,7 +72,7 @@ class Cutter {
     return head;
   }
 
-  /// Lies after `floor`.
+  /// The end of the text that fits in `room`. It starts no earlier than `floor`.
   FoldedPart tail(Limits room, std::uint64_t floor) {
     if (!late_) late_ = repeats_before_end(text_, offset_, characters_);
     floor = std::max(floor, late_->reach);

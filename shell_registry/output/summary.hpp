@@ -18,7 +18,7 @@ std::optional<std::string> whole_text(const OutputView& text, std::uint64_t offs
 Excerpt summarise(const OutputView& text, std::uint64_t offset, std::uint64_t line, Limits limits,
                   const ErrorFinder& errors);
 
-/// Adds a line of our own, set apart from the command's.
+/// Adds the line `[... remark ...]`.
 void add_remark(std::string& text, const std::string& remark);
 /// "line 4" or "lines 4 to 9".
 std::string name_lines(std::uint64_t first, std::uint64_t last);

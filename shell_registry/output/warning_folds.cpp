@@ -16,7 +16,7 @@
 namespace shell_registry {
 namespace {
 
-/// Every line is looked at, so a text of more than this many times the limit is cut instead.
+/// Folding reads every line, so it is not tried on a text of more than this many times the limit.
 constexpr std::uint64_t max_shrinking = 4;
 
 /// Takes the lines of gcc or clang, in any language, one at a time.
@@ -41,7 +41,7 @@ class WarningFolder {
     if (is_folding_) {
       omit(line_);
     } else {
-      // "In function" goes if all that stood under it has gone.
+      // Drop a heading such as "In function" if all the warnings under it were dropped.
       if (!heading_.empty() && !is_placed && heading_line_ + 1 < line_) {
         omit(heading_line_);
       } else {
@@ -78,7 +78,7 @@ class WarningFolder {
   Excerpt::Extent extent_;
   std::map<std::string, int> counts_;
   bool is_folding_ = false;
-  /// It waits for the first line under it that is kept.
+  /// A heading such as "In function". It is held back until a line under it is kept.
   std::string_view heading_;
   std::uint64_t heading_line_ = 0;
 };

@@ -18,7 +18,8 @@ using WatchState = Output::Watch::State;
 
 /// Input whose echo started further back than this is no longer followed.
 constexpr std::uint64_t max_echo_distance = 1 << 20;
-/// When rows are drawn over faster than the pattern can be run, the older half of this much is given up.
+/// The limit on rows that wait to be searched. If a program draws over rows faster than the pattern can be
+/// run, the older half is dropped.
 constexpr std::size_t max_overwritten_bytes = 1 << 20;
 
 /// The start of the line that `offset` is in, or as far back as a match can reach.
@@ -189,7 +190,8 @@ class PatternWatch final : public Output::Watch, SpooledTranscript::OverwriteLis
 
   SpooledTranscript& source_;
   MeteredPattern pattern_;
-  /// As of the watch's start: another call may take the text before this one has seen it.
+  /// What had been returned when the watch began. It is a copy, since another call may take the text before
+  /// this watch has searched it.
   Returned returned_;
   Block::Place next_;
   EchoMask mask_;

@@ -8,7 +8,8 @@
 namespace shell_registry {
 
 int character_width(char32_t code) {
-  // libtsm searches two tables for each character, which would take most of the time spent on such text.
+  // Cache the widths. libtsm searches two tables for each character, which would take most of the time for
+  // text that is not ASCII.
   thread_local std::array<std::pair<char32_t, int>, 512> recent{};
   auto& [known, columns] = recent[code % recent.size()];
   if (std::exchange(known, code) != code) columns = static_cast<int>(tsm_ucs4_get_width(code));

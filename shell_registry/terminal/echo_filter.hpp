@@ -12,7 +12,8 @@ namespace shell_registry {
 /// moved back to redraw its line: any other text shows that there is none, and ends the filtering.
 class EchoFilter {
  public:
-  /// `secret` is about to be typed. With its Enter included, a word that merely starts like it is left alone.
+  /// Call this before `secret` is typed. If it includes its Enter, a longer word that merely starts like it
+  /// is left alone.
   void hide(std::string_view secret);
   /// The view lasts until the next call. Bytes are held back only while they spell the start of the secret.
   std::string_view filter(std::string_view bytes);
@@ -37,10 +38,10 @@ class EchoFilter {
   void take_other(char byte);
   void move_back();
   void end_line();
-  /// Decides what the held bytes were.
+  /// Passes the held bytes on, without their text if they were an echo.
   void settle(bool was_echo);
 
-  /// Those whose echo is still to come.
+  /// The typed lines whose echo is still to come.
   std::deque<Line> lines_;
   Parser parser_;
   std::string passed_;

@@ -5,7 +5,8 @@
 namespace shell_registry {
 namespace {
 
-/// A shorter text that may have no echo counts only if nothing comes before it. Later it would be chance.
+/// If a text may have no echo, it must be this long to be looked for after other output. A shorter one would
+/// match by chance.
 constexpr std::size_t min_sought_bytes = 4;
 /// How much other text may come before an echo.
 constexpr std::size_t max_passed_over = 64 << 10;
@@ -52,7 +53,7 @@ std::string_view EchoTracker::find(std::string_view bytes) {
       if (run.echoed == run.text.size()) runs_.pop_front();
       return bytes.substr(0, length);
     } else if (bytes.front() != ' ') {
-      // Spaces erase, and force wraps.
+      // Spaces don't count as other text, since line editors write them to erase and to force wraps.
       const bool is_sought = run.certain || run.text.size() - run.echoed >= min_sought_bytes;
       if (!is_sought || ++run.passed_over > max_passed_over) miss();
     }
@@ -66,7 +67,8 @@ std::size_t EchoTracker::echo_at(std::string_view bytes) const {
   const std::string_view due = std::string_view(run.text).substr(run.echoed);
   const std::size_t length = std::ranges::mismatch(due, bytes).in1 - due.begin();
   if (length == due.size()) return length;
-  // A part of it counts where the rest has yet to come, or where a line editor wraps or colours it.
+  // Part of the text counts as echo if the rest has yet to arrive, or if a line editor wraps or colours it
+  // there.
   const std::string_view rest = bytes.substr(length);
   if (run.passed_over > 0) return run.certain && rest.empty() ? length : 0;
   const bool pauses = rest.empty() || (is_control_byte(rest.front()) && !rest.starts_with("\r\n")) ||

@@ -13,7 +13,8 @@ namespace shell_registry {
 /// sees each key at once.
 class EchoTracker {
  public:
-  /// If the echo is `certain`, other output may come before that of even a single key.
+  /// Call this before `keys` are typed. `certain` means that the terminal will echo them, so that even a
+  /// single key is looked for after other output.
   void expect(std::string_view keys, bool certain);
   /// The next piece of echo, as a part of `bytes`; empty if there is none. Go on with what follows it.
   std::string_view find(std::string_view bytes);
@@ -31,7 +32,7 @@ class EchoTracker {
     std::size_t passed_over = 0;
   };
 
-  /// How many of the first bytes are the first run's echo.
+  /// How many bytes at the start of `bytes` are the echo of the oldest run.
   [[nodiscard]] std::size_t echo_at(std::string_view bytes) const;
   void miss();
 

@@ -49,7 +49,7 @@ struct Glimpse {
 
   bool is_csi;
   std::size_t length;
-  /// All its digits, which is never less than its first value.
+  /// All the sequence's digits read as one number, which is never less than its first value.
   int number = 0;
   bool has_several = false;
   char final = 0;

@@ -26,7 +26,8 @@ std::string trimmed_text(std::span<const Cell> cells) {
   return text_of(std::span(std::ranges::find_if_not(cells, &Cell::blank), cells.end()));
 }
 
-/// Calls `visit(kind, cells)` for each run with words in it, of cells that `kind_of` maps to the same value.
+/// Splits the row into runs of cells for which `kind_of` gives the same value, and calls `visit(kind, cells)`
+/// for each run that has a letter or digit.
 template <class KindOf, class Visit>
 void for_each_run(std::span<const Cell> row, KindOf kind_of, Visit visit) {
   for (auto begin = row.begin(); begin != row.end();) {

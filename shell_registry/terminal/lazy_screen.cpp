@@ -11,7 +11,8 @@ namespace {
 constexpr std::size_t backlog_piece = 8 << 10;
 /// Reached only by text that doesn't scroll, such as a progress bar.
 constexpr std::size_t max_backlog = 64 << 10;
-/// A few bytes can stand for much work, and all of it falls due at once.
+/// The backlog is emulated once it would take this much effort. A few bytes can stand for much work, which
+/// would otherwise all block the loop at once.
 constexpr std::size_t max_owed = 3 * effort::slice;
 
 }  // namespace

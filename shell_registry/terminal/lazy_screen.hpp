@@ -33,8 +33,8 @@ class LazyScreen {
 
   [[nodiscard]] int column() const { return column_; }
   [[nodiscard]] bool alternate() const { return screen_ && screen_->alternate(); }
-  /// Whether text waits in the backlog. In a mode where it can't be dropped, or is slow to emulate, it
-  /// doesn't.
+  /// Whether text is being put in the backlog. It is emulated at once in the modes where it can't be dropped,
+  /// or is slow to emulate.
   [[nodiscard]] bool defers_text() const { return scrolls_plainly_ && !(screen_ && screen_->inserts()); }
   /// Whether the cursor went back up over several rows, and the text has not gone past them since.
   [[nodiscard]] bool redrawn() const { return redrawn_; }
@@ -79,7 +79,7 @@ class LazyScreen {
   std::string backlog_;
   /// What comes before this in the backlog has been emulated or dropped.
   std::size_t done_ = 0;
-  /// The effort that emulating the rest would take.
+  /// The effort that emulating the rest of the backlog would take, in the units of effort.hpp.
   std::size_t owed_ = 0;
   /// The state at `done_`, if text was dropped there.
   std::optional<Checkpoint> resume_;
@@ -92,7 +92,7 @@ class LazyScreen {
   bool used_inverse_ = false;
   /// How far the cursor is above the lowest row that text has reached.
   int rows_above_ = 0;
-  /// Only a guess while there is a scrolling region.
+  /// The cursor's row. It is only a guess while there is a scrolling region.
   int row_ = 0;
   int first_row_ = 0;
 };

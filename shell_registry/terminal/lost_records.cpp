@@ -9,7 +9,8 @@ namespace {
 /// How much of a record is judged.
 constexpr std::size_t max_record_bytes = 120;
 
-/// Spinners, bars and emoji start with the bytes that this leaves out.
+/// Whether a letter of some script starts with this byte. The first bytes of spinners, bars and emoji are
+/// left out.
 bool starts_letter(char byte) {
   const auto code = static_cast<unsigned char>(byte);
   return base::is_letter(byte) || (code >= 0xC3 && code < 0xF0 && code != 0xE2);

@@ -48,7 +48,7 @@ std::string_view MarkScanner::extend(std::string_view bytes, Listener& listener)
   if (bytes.empty()) return bytes;
 
   std::string_view part = bytes.substr(0, opening_.size() + max_payload - held_.size());
-  // ESC may start a true mark, so it ends a false one.
+  // An ESC inside the payload shows that this was no mark, and may itself start a real one.
   for (const char end : {'\x1b', '\a'}) part = part.substr(0, part.find(end));
   held_ += part;
   bytes.remove_prefix(part.size());

@@ -5,7 +5,7 @@
 
 namespace shell_registry {
 
-/// Digits only, since a terminal can be set to change the case of letters.
+/// A random nonce for marks. It has only digits, since a terminal can be set to change the case of letters.
 std::string make_nonce();
 
 /// Separates a shell's marks, `ESC ] NONCE ; PAYLOAD BEL`, from the bytes around them.

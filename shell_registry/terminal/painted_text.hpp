@@ -28,7 +28,7 @@ class PaintedText {
 
   Parser parser_;
   std::string* text_ = nullptr;
-  /// From 1, as of the latest absolute move.
+  /// The console's row, counted from 1, as absolute moves and line feeds have left it.
   int row_ = 1;
   bool has_text_on_row_ = false;
 };

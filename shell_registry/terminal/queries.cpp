@@ -3,7 +3,7 @@
 namespace shell_registry {
 namespace {
 
-/// In pixels, for programs that divide by it.
+/// A made-up cell size in pixels. It must not be 0, since programs divide by it.
 constexpr Size cell_size{.cols = 8, .rows = 16};
 
 std::string pair_of(int first, int second) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// What a program can ask its terminal. An empty answer means that it was no query, or one that programs
-// follow with a request for device attributes so as not to wait for it.
+// Answers to what a program can ask its terminal. The answer is empty if the sequence is no query, or is one
+// that needs no answer: programs follow those with a request for device attributes, and wait only for that.
 
 #include <string>
 #include <string_view>

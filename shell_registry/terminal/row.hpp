@@ -27,7 +27,7 @@ class Row {
   void tidy() {
     if (rubbed_) trim();
   }
-  /// Keeps the memory.
+  /// Empties the row, but keeps its memory for the next text.
   void clear() {
     text_.clear();
     width_ = 0;
@@ -40,7 +40,7 @@ class Row {
   int returns = 0;
   /// The line goes on in the next row.
   bool wraps = false;
-  /// It was written to after the transcript last reported it as overwritten, or was told it had been read.
+  /// The row has text that has been neither read nor passed to `Transcript::on_overwrite`.
   bool unseen = false;
 
  private:
@@ -58,7 +58,7 @@ class Row {
 
   std::string text_;
   int width_ = 0;
-  /// The last place found, from which the next is usually one step.
+  /// The place that was last found. The next search starts there, and usually takes one step.
   Place known_;
   bool rubbed_ = false;
 };

@@ -80,7 +80,7 @@ void Screen::feed(std::string_view bytes) {
 void Screen::resume(const Parser& parser, const Pen& pen, int column) {
   parser_ = parser;
   set_pen(pen);
-  // Only writing can leave a wrap pending.
+  // Reach the column by writing a space, since a cursor move can't leave a wrap pending.
   tsm_screen_move_to(cells_.get(), std::max(column - 1, 0), size_.rows - 1);
   touch_all_rows();
   if (column > 0) emulate(" ");

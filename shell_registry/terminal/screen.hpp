@@ -28,7 +28,7 @@ class Screen {
   /// Back to the main screen and the default modes. What is shown stays.
   void reset();
 
-  /// Equals the width while a wrap is pending.
+  /// The cursor's column, from 0. It equals the width while a wrap is pending.
   [[nodiscard]] int column() const;
   [[nodiscard]] int row() const;
   [[nodiscard]] const Pen& pen() const { return pen_; }

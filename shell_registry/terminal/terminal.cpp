@@ -15,7 +15,7 @@
 namespace shell_registry {
 namespace {
 
-/// For one `feed`. A program that asks for more at once is not waiting for the answers.
+/// The most bytes of answers to one `feed`. A program that asks for more at once is not waiting for them.
 constexpr std::size_t max_answers = 4 << 10;
 constexpr std::size_t max_highlight_characters = 80;
 
@@ -53,7 +53,7 @@ class Terminal::Impl final : public LazyScreen::Listener {
 
   [[nodiscard]] bool cursor_hidden() const { return modes.get(Modes::cursor_visible) == false; }
 
-  /// Without what earlier commands left above a menu.
+  /// The screen without the rows that earlier commands left above a menu.
   Picture own_picture() {
     Picture picture = screen.current().picture();
     if (!screen.alternate()) picture.erase(picture.begin(), picture.begin() + screen.first_row());
@@ -72,7 +72,8 @@ class Terminal::Impl final : public LazyScreen::Listener {
   LazyScreen screen;
   Modes modes;
   std::string answers;
-  /// Kept until the screen changes: each look at a prompt needs it, and it takes a picture of all rows.
+  /// The cursor's row, cached until the screen changes. Each look at a prompt needs it, and getting it takes
+  /// a picture of the whole screen.
   std::optional<std::vector<Cell>> cursor_row;
 };
 
@@ -108,7 +109,8 @@ bool Terminal::takes_pastes() const {
 bool Terminal::full_screen() const {
   LazyScreen& screen = impl_->screen;
   if (screen.alternate() || screen.redrawn() || impl_->cursor_hidden()) return true;
-  // A menu that leaves the cursor on, before its first redraw.
+  // Also recognise a menu that leaves the cursor visible and has not redrawn yet, by its bar of inverse
+  // video.
   return screen.used_inverse() && screen.column() == 0 && !find_bars(impl_->own_picture()).empty();
 }
 

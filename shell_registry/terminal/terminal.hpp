@@ -23,7 +23,7 @@ class Terminal {
  public:
   struct View {
     Picture picture;
-    /// The cursor's, from 0.
+    /// The cursor's column and row, from 0.
     int column;
     int row;
     Modes modes;
@@ -49,11 +49,11 @@ class Terminal {
   /// Whether the running program draws on the screen (an editor, top, a menu) instead of printing lines.
   [[nodiscard]] bool full_screen() const;
   [[nodiscard]] bool on_alternate_screen() const;
-  /// The visible rows. While a program draws, only its own.
+  /// The visible rows. While a program draws, the rows that earlier commands left above it are omitted.
   [[nodiscard]] std::string text();
   /// What is selected in those rows, while a program draws.
   [[nodiscard]] std::vector<Highlight> highlights();
-  /// What no transcript has: the alternate screen's rows while it is up, else nothing.
+  /// The alternate screen's rows, which no transcript has. Empty unless that screen is up.
   [[nodiscard]] std::string alternate_text();
   [[nodiscard]] std::string cursor_line();
   [[nodiscard]] bool cursor_after_text();

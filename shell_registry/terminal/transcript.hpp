@@ -22,7 +22,8 @@ namespace shell_registry {
 /// course.
 class Transcript {
  public:
-  /// `terminals` is how many the bytes have passed through that add a carriage return.
+  /// `terminals` is the number of terminals that the bytes have passed through. Each adds a carriage return
+  /// to every line.
   explicit Transcript(Size size, int terminals = 1);
 
   void write(std::string_view bytes);
@@ -61,9 +62,9 @@ class Transcript {
 
   /// The carriage returns since the last character or line feed.
   struct Returns {
-    /// -1 while one is expected that does not count.
+    /// -1 while readline's own carriage return is expected, which does not count.
     int count = 0;
-    /// The column that the first one left.
+    /// The cursor's column before the first of them.
     int from = 0;
     /// A colour has been set since the last one.
     bool coloured = false;
@@ -87,13 +88,13 @@ class Transcript {
   void tab();
   void wrap();
   void line_feed();
-  /// The latest carriage returns turn out to have no line feed after them.
+  /// Call this when the latest carriage returns turn out to have no line feed after them.
   void end_record();
   /// Obeys the erase that `Returns::erase_due` stands for, if there is one.
   void erase_if_due();
   /// The program draws on the cursor's line.
   void mark_drawn() { drawn_lines_ = std::max(drawn_lines_, 1); }
-  /// For text that is hidden.
+  /// Takes text that is on the alternate screen or a status line. It is kept only while `undrawn_` is set.
   void set_aside(std::string_view text);
   /// The alternate screen turns out to hold printed lines, so they join the transcript.
   void print_undrawn();
@@ -148,14 +149,16 @@ class Transcript {
   bool inserting_ = false;
   /// The cursor has moved since the last character.
   bool moved_ = false;
-  /// It was sent to the screen's top left corner, from where erasing downwards is a way to clear.
+  /// The cursor was just sent to the screen's top left corner. Erasing downwards from there clears the
+  /// screen.
   bool homed_ = false;
 
   LostRecords lost_records_;
   Returns returns_;
   /// How many lines, from the cursor's on, the program draws on.
   int drawn_lines_ = 0;
-  /// Menus hide the cursor, and line editors take pastes. Either draws on all its lines.
+  /// Menus hide the cursor, and line editors ask for bracketed paste. While either is so, every line counts
+  /// as drawn on.
   bool cursor_hidden_ = false;
   bool takes_pastes_ = false;
 };

@@ -11,7 +11,8 @@ namespace shell_registry {
 void Transcript::move(int column, int row) {
   cursor_.column = std::clamp(column, 0, size_.cols - 1);
   const int from = std::exchange(cursor_.row, std::clamp(row, 0, size_.rows - 1 - origin_));
-  // The lines that it goes back over were a frame, and so will those be that take their place.
+  // The lines that the cursor goes back over were a frame of a display, and so are the lines that replace
+  // them. Their carriage returns are not data.
   for (int passed = cursor_.row; passed < std::min(from, count_); ++passed) at(passed).returns = 0;
   drawn_lines_ = std::max(drawn_lines_, from - cursor_.row);
   moved_ = true;
@@ -101,7 +102,7 @@ void Transcript::apply(const Sequence& sequence) {
   returns_ = {};
   mark_drawn();
   obey(sequence);
-  // What follows `clear` may well be printed.
+  // After `clear`, a program usually prints ordinary lines, so don't count them as drawn on.
   if (homed_ && count_ == 0) drawn_lines_ = 0;
 }
 
@@ -203,7 +204,8 @@ void Transcript::erase_in_row(int part) {
 void Transcript::erase_in_screen(int part) {
   if (part == 2 || (part == 0 && homed_)) {
     turn_page();
-    // Where the cursor stays, it would only put blank lines before the next text.
+    // Start at the top, since a cursor that stayed on its row would only put blank lines before the next
+    // text.
     cursor_.row = 0;
   } else if (part == 0 && cursor_.row < count_) {
     erase_in_row(0);
