@@ -13,9 +13,11 @@ namespace {
 /// The largest integer that every JSON implementation holds exactly.
 constexpr double max_exact_integer = 9007199254740991;
 
-/// A value that a model wrapped in a string is taken out of it. What isn't JSON comes back as it was.
+/// Parses a value that a model has wrapped in a string, such as "5" or "[\"a\"]". Anything else is returned
+/// as it is.
 Json unquoted(const Json& value) {
-  // The framer's limits did not see inside the string.
+  // The framer's limits on depth and on the number of values did not apply inside the string, so bound its
+  // size.
   constexpr std::size_t max_quoted_bytes = 65536;
   if (!value.is_string() || value.get_ref<const std::string&>().size() > max_quoted_bytes) return value;
   Json inner = Json::parse(value.get_ref<const std::string&>(), nullptr, false);

@@ -33,9 +33,9 @@ struct Parameter {
   std::optional<double> maximum;
   /// Matched in any letter case.
   std::vector<std::string_view> choices;
-  /// Follows from the field that the parameter is bound to.
+  /// `Binding` sets this from the type of the field.
   Type type = Type::string;
-  /// If false, the schema leaves it out, but it is taken all the same.
+  /// If false, the schema leaves the parameter out, but a call may still pass it.
   bool is_listed = true;
 };
 
@@ -74,7 +74,7 @@ struct Codec<T> {
   static T decode(const Value& value) { return static_cast<T>(std::get<std::int64_t>(value)); }
 };
 
-/// Anything longer than a year is a year, which no clock overflows on.
+/// Durations are capped at a year, so that adding one to a time can't overflow.
 inline Duration from_seconds(double seconds) {
   using Seconds = std::chrono::duration<double>;
   return std::chrono::round<Duration>(std::min<Seconds>(Seconds(seconds), std::chrono::years(1)));

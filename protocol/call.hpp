@@ -57,10 +57,10 @@ class ToolCall : public Call {
   /// The tool could not do what was asked, and the model should know why.
   void fail(std::string text) const;
 
-  /// Has the client ask the person for a yes or no. `then` runs at most once, perhaps before this returns.
-  /// A stateless client is sent the question as the call's result, and `then` is dropped. It repeats the
-  /// call, and the verdict is given there, provided that the tool asks the very same question again.
-  /// If its yes comes after `timeout`, it is sent the question once more.
+  /// Has the client ask the person for a yes or no. `then` runs at most once, perhaps before this returns. A
+  /// stateless client gets the question as the call's result, and `then` is dropped. That client then repeats
+  /// the call with the answer, and the repeat's `then` gets it if the tool asks exactly the same question. A
+  /// yes that comes after `timeout` makes the client get the question again.
   void confirm(const std::string& question, Duration timeout, std::function<void(Verdict)> then) const;
 
   /// Whether the client has said that it can ask the person.

@@ -38,7 +38,7 @@ class Receipt {
 /// What goes with a reply on its way out.
 struct DeliveryHooks {
   std::vector<Receipt> receipts;
-  /// To be kept until the reply has been written.
+  /// These keep the requests open in the journal, and must live until the reply has been written.
   std::vector<std::shared_ptr<void>> journal_entries;
 };
 

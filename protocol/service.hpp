@@ -50,7 +50,7 @@ struct Tool {
   /// Other names that it answers to, unlisted.
   std::vector<std::string_view> aliases;
 
-  /// `bind_tool` fills these two.
+  /// `bind_tool` fills `parameters` and `run`.
   std::vector<Parameter> parameters;
   std::function<void(std::vector<std::optional<Value>>, const ToolCall&)> run;
 

@@ -12,9 +12,10 @@ bool declares_apps(const Json& capabilities);
 /// Adds the extension to the server's capabilities.
 void declare_apps(Json& capabilities);
 
-/// Null unless the service has one and the client shows it.
+/// The service's App. Null if it has none, or the client does not show Apps.
 const App* app_for(const Service& service, const ClientProfile& client);
-/// A client that does not know the extension would show the page's own tools to the model.
+/// Whether the client gets this tool. One that does not know the extension would show the page's own tools to
+/// the model, so it gets none of them.
 bool is_offered(const Tool& tool, const ClientProfile& client);
 
 /// A tool's `_meta.ui`.

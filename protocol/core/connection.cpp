@@ -11,8 +11,8 @@
 namespace mcp {
 namespace {
 
-/// Each process that holds a conversation numbers its requests apart, or an approval that the client gives
-/// to a question of one could pass for the answer to a question of the next.
+/// Each process that takes over a conversation numbers its requests in a range of its own. Otherwise the
+/// client's yes to a dead process's question could pass for the answer to a new one.
 constexpr std::uint64_t request_ids_a_process = 1'000'000'000'000;
 
 bool is_response(const Json& message) {
@@ -43,7 +43,8 @@ void Connection::keep_journal(Journal& journal, const std::string& why) {
   peer_.skip_ids(journal.count_takeover() * request_ids_a_process);
   for (const auto& open : journal.take_open_requests()) fail_open_request(open, why);
   if (const std::string handshake = journal.handshake(); !handshake.empty()) {
-    // The client has had its answer. As part of a batch that never ends, this one is not sent.
+    // Replay the handshake without answering it again. Its reply goes into a batch that never completes, so
+    // it is never sent.
     Json request = parse_json(handshake);
     on_message(request, 0, std::make_shared<Replies>(link_, std::numeric_limits<std::size_t>::max()));
     if (journal.initialized()) on_notification("notifications/initialized", Json());

@@ -21,12 +21,14 @@ class Connection {
   /// Both must outlive the connection.
   Connection(const Service& service, Link& link);
 
-  /// Keeps the journal from now on; it must last as long as `receive` is called. If another process kept it
-  /// before, this goes on from there, and fails the requests that it left open with the text `why`.
+  /// Records the conversation in `journal` from now on, which must last as long as `receive` is called. If
+  /// another process used the journal before, this takes over its handshake, and fails the requests that it
+  /// left open with the text `why`.
   void keep_journal(Journal& journal, const std::string& why);
 
   void receive(const Frame& frame);
-  /// Nothing that was asked of the client will be answered now. Calls in flight go on.
+  /// Call this at the end of input. The server's own requests then count as unanswered, but calls in flight
+  /// go on.
   void end_input();
   /// The client has fallen behind with its reading, or has caught up. See `Service::on_backlog`.
   void set_backlog(bool behind);
@@ -34,7 +36,8 @@ class Connection {
   [[nodiscard]] bool behind() const { return behind_; }
   /// Whether more input should be read.
   [[nodiscard]] bool has_room() const { return !behind_ && !calls_.full(); }
-  /// Tasks don't count, since a client whose input has ended can't ask for their results.
+  /// Whether no call is in flight. Tasks don't count, since a client whose input has ended can't ask for
+  /// their results.
   [[nodiscard]] bool idle() const { return calls_.empty(); }
 
  private:

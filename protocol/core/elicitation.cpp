@@ -76,7 +76,8 @@ void Elicitation::ask(Exchange& exchange, const std::string& question, Duration 
   exchange.answer(approval_request(question, issue(std::move(subject), deadline)));
 }
 
-/// Nothing if the question has to be put (again).
+/// Uses up the ticket that `params` names, and returns its verdict. Nothing if the question has to be put, or
+/// put again.
 std::optional<Verdict> Elicitation::redeem(const Json& params, const std::string& subject) {
   const auto* token = member(params, "requestState").get_ptr<const std::string*>();
   if (!token) return std::nullopt;

@@ -10,7 +10,8 @@
 
 namespace mcp {
 
-/// The result with which a stateless client is asked, and its answer in the call that it repeats.
+/// `approval_request` is the result that puts a question to a stateless client. `verdict_in` reads the answer
+/// from the call that the client then repeats.
 Json approval_request(const std::string& question, const std::string& token);
 std::optional<Verdict> verdict_in(const Json& params);
 
@@ -24,8 +25,8 @@ class Elicitation {
            std::function<void(Verdict)> then);
 
  private:
-  /// A question put to a stateless client. All that the client holds is the token, which is random: it can't
-  /// be forged or moved to another call, and is gone once shown.
+  /// A question that has been put to a stateless client. The client holds only the random token, so it can't
+  /// forge an approval, move one to another call, or use one twice.
   struct Ticket {
     std::string token;
     /// The tool, its arguments and the question.

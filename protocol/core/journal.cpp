@@ -22,7 +22,8 @@ void publish(T& field, T value) {
 
 }  // namespace
 
-/// Different builds may share this, so a change needs a new version of the link that carries the journal.
+/// Different builds may share one journal, so a change here needs a new version of the session's link
+/// (server/session/session_caller.hpp).
 struct Journal::Layout {
   struct Place {
     Form form;

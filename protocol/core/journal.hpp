@@ -10,8 +10,10 @@
 
 namespace mcp {
 
-/// What one process must know to go on with a conversation that another was holding when it was killed.
-/// It is written in memory that outlives the process, so keeping it takes no system call.
+/// What a session's next background process needs in order to take over a client from one that was killed.
+/// The client's connection stays open meanwhile, so without this its calls in flight would hang for ever, and
+/// its later calls would be refused for lack of a handshake. The journal is in memory that outlives the
+/// process, so keeping it takes no system call.
 class Journal {
  public:
   /// What form the reply to a request must have.
@@ -21,13 +23,13 @@ class Journal {
     Form form;
   };
 
-  /// How much memory it needs, most of which is never touched. At first that must hold zeros.
+  /// How much memory a journal needs, most of which is never touched. A new journal's memory must hold zeros.
   [[nodiscard]] static std::size_t size();
   /// The memory must outlive the journal.
   explicit Journal(void* memory);
   Journal(const Journal&) = delete;
 
-  /// How many processes have held the conversation before, which this counts as one more.
+  /// Counts this process as a holder of the conversation, and returns how many have held it before.
   std::uint64_t count_takeover();
   /// Whether the client is waiting for a reply, or has sent something that was not handled.
   [[nodiscard]] bool has_work() const;
@@ -48,7 +50,7 @@ class Journal {
   void keep_last_input(std::size_t bytes);
   [[nodiscard]] std::string input() const;
 
-  /// The service's own, for whatever it must still know then. Zeros at first.
+  /// Two numbers that the service may use for whatever its successor must know. They are 0 at first.
   [[nodiscard]] std::span<std::int32_t, 2> keepsakes();
 
   /// Whether only part of a line of output has been written.
@@ -59,7 +61,7 @@ class Journal {
   struct Layout;
 
   Layout& layout_;
-  /// The places of requests that have ended, to be used again.
+  /// The indexes of the slots whose requests have ended, to be used again.
   std::shared_ptr<std::vector<std::size_t>> free_places_ = std::make_shared<std::vector<std::size_t>>();
 };
 

@@ -13,7 +13,7 @@ inline constexpr std::size_t batch_messages = 1'000;
 /// The JavaScript clients disconnect at a line of 10 MiB.
 inline constexpr std::size_t reply_bytes = 10'000'000;
 
-/// Further calls wait their turn.
+/// Calls beyond this many wait for their turn.
 inline constexpr std::size_t running_calls = 256;
 /// Past any of these three, input is left unread until there is room.
 inline constexpr std::size_t open_calls = 4'096;
@@ -32,7 +32,8 @@ inline constexpr std::chrono::hours task_lifetime{24};
 /// A task is forgotten this long after its lifetime, or after the client has seen its end.
 inline constexpr std::chrono::minutes task_grace{10};
 inline constexpr std::chrono::seconds task_poll_interval{1};
-/// One result, which must fit in a reply beside its task's fields, and all results together.
+/// The limits for one task's result, which must fit in a reply beside the task's fields, and for all kept
+/// results together.
 inline constexpr std::size_t task_result_bytes = reply_bytes - 10'000;
 inline constexpr std::size_t kept_task_bytes = std::size_t{32} << 20;
 

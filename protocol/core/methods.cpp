@@ -29,7 +29,7 @@ const Tool& tool_named(const Request& request, const std::string& name) {
     const bool is_named = tool.name == name || std::ranges::count(tool.aliases, name) > 0;
     if (is_named && is_offered(tool, request.profile)) return tool;
   }
-  // The model reads this list.
+  // The model reads this error, so leave out the tools that only the App's page may call.
   std::vector<std::string_view> names;
   for (const Tool& tool : request.service.tools) {
     if (is_offered(tool, request.profile) && tool.app_role != AppRole::serves) names.push_back(tool.name);

@@ -9,8 +9,9 @@
 
 namespace mcp {
 
-/// A stateless client can be asked only through a call's result. So a call that has a question halfway is
-/// answered with that, and waits here for the client to repeat it. The repeat then stands for the same call.
+/// A stateless client can be asked only through a call's result. So a call that has a question halfway
+/// through is answered with the question, and waits here. When the client repeats the call with the answer,
+/// the repeat takes the paused call's place.
 class PausedCalls {
  public:
   struct Question {
@@ -20,7 +21,7 @@ class PausedCalls {
   struct Paused {
     std::string token;
     std::shared_ptr<Exchange> exchange;
-    /// The first is the one that has been put.
+    /// The client has been sent only the first of these.
     std::deque<Question> questions;
   };
 
@@ -33,9 +34,11 @@ class PausedCalls {
 
   /// Whether a request with these parameters repeats a call that was paused. It must never run its tool.
   [[nodiscard]] static bool is_repeat(const Json& params);
-  /// Its exchange is null if that call is not paused, or was another.
+  /// Removes the paused call that `params` repeats. The exchange is null if the token is unknown, or the tool
+  /// or its arguments differ.
   Paused take(const Json& params);
-  /// Gives the verdict, and what has come up meanwhile, to a call that is in flight again.
+  /// Resumes a call that is in flight again: delivers the verdict, and then any question or result that came
+  /// up during the pause.
   void go_on(Paused paused);
 
  private:

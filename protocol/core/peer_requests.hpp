@@ -21,7 +21,8 @@ class PeerRequests {
 
   explicit PeerRequests(Link& link) : link_(link) {}
 
-  /// Whether it may be asked: from its `initialized` notification until its input ends.
+  /// Whether the client may be sent requests, which is from its `initialized` notification until its input
+  /// ends.
   [[nodiscard]] bool listens() const { return listens_; }
   void on_initialized() { listens_ = true; }
   /// The ids of later requests count on from here.
@@ -29,7 +30,8 @@ class PeerRequests {
   void on_response(const Json& response);
   void on_input_ended();
 
-  /// The request is withdrawn at `deadline`, or, without a word to `then`, when `stop` is requested.
+  /// At `deadline` the request is withdrawn, and `then` gets null. On `stop` it is withdrawn without calling
+  /// `then`.
   void ask(std::string_view method, const Json& params, std::optional<Time> deadline,
            const std::stop_token& stop, Then then);
 

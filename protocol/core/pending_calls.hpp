@@ -43,7 +43,7 @@ struct Exchange {
   Alarm task_alarm;
   /// Set while the call goes on as a task.
   Tasks* tasks = nullptr;
-  /// When it is to become one.
+  /// How long after its arrival the call is to become a task.
   std::optional<Duration> task_after;
   /// Set while it is among the `PausedCalls`.
   std::shared_ptr<Pause> pause;
@@ -84,7 +84,8 @@ class PendingCalls {
   struct Waiting {
     std::shared_ptr<Exchange> exchange;
     Start start;
-    /// It arrived when the most calls were running already. Its time limit counts from when it starts.
+    /// The call arrived when `limits::running_calls` was reached, so its time limit counts from when it
+    /// starts.
     bool overflow;
   };
 
@@ -100,7 +101,7 @@ class PendingCalls {
   std::unordered_map<std::string, std::shared_ptr<Exchange>> open_;
   std::deque<Waiting> waiting_;
   std::size_t bytes_ = 0;
-  /// The calls that have a `task_alarm`. Each is sure of a place among the tasks.
+  /// How many calls have a `task_alarm`. A place among the tasks is reserved for each.
   std::size_t promised_tasks_ = 0;
   std::set<Hold> holds_;
   bool starting_ = false;

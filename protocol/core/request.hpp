@@ -22,7 +22,7 @@ class Replies {
   void error(const std::optional<std::string>& id, const Fault& fault);
   void nothing();
 
-  /// They go with the line.
+  /// These are sent along with the line.
   DeliveryHooks hooks;
 
  private:

@@ -23,7 +23,7 @@ constexpr std::optional<Revision> revision_named(std::string_view name) {
   return static_cast<Revision>(found - revision_names.begin());
 }
 
-/// Modern revisions have no handshake, and the server sends no requests in them.
+/// Modern revisions are the stateless ones: they have no handshake, and the server sends no requests in them.
 constexpr bool is_modern(Revision revision) {
   return revision >= Revision::v2026_07_28;
 }

@@ -48,7 +48,7 @@ void Roots::stop_waiting() {
 
 void Roots::take_answer(const ClientProfile& client, Json& params) {
   if (!is_modern(client.revision) || member(params, "requestState") != Json(roots_key)) return;
-  // An approval would take this state for a ticket that has expired.
+  // Remove the state, or `Elicitation` would take it for the token of an approval that has expired.
   params.erase("requestState");
   first_asked_.reset();
   auto folders = folders_in(member(member(params, "inputResponses"), roots_key));

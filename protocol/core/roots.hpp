@@ -42,7 +42,8 @@ class Roots {
   bool asking_ = false;
   bool stale_ = false;
 
-  /// Stateless calls are asked from this time on, but for no longer than `roots_wait` after the first.
+  /// From this time on, stateless calls are answered with the question. That stops `roots_wait` after the
+  /// first, in case the client never answers.
   Time next_question_ = Time::min();
   std::optional<Time> first_asked_;
   std::optional<Folders> stated_;

@@ -51,7 +51,8 @@ std::size_t Tasks::owed() const {
 
 Json Tasks::adopt(const std::shared_ptr<Exchange>& exchange) {
   exchange->tasks = this;
-  // The parameters may be megabytes. The progress token goes with them, and a task must send no progress.
+  // Drop the parameters, which may be megabytes. That also drops the progress token, since a task must send
+  // no progress.
   exchange->params = std::make_shared<Json>();
 
   const Date today = std::chrono::system_clock::now();
@@ -165,7 +166,8 @@ void Tasks::forget(const Task& task) {
   tasks_.erase(std::ranges::find(tasks_, &task, [](const Task& kept) { return &kept; }));
 }
 
-/// Restores the limits at the least cost to the client.
+/// Gets back within the limits. Tasks whose end the client has seen go first, and only then the oldest
+/// results that it has not fetched.
 void Tasks::trim() {
   while (tasks_.size() > limits::tasks || outcome_bytes_ > limits::kept_task_bytes) {
     if (const auto seen = std::ranges::find(tasks_, true, &Task::collected); seen != tasks_.end()) {

@@ -28,7 +28,7 @@ class Tasks {
 
   /// Makes a task of the call, and returns the result that tells the client so.
   Json adopt(const std::shared_ptr<Exchange>& exchange);
-  /// The receipt goes with the task's result, when the client fetches that.
+  /// Keeps the receipt until the client fetches the task's result, and then sends it along with that.
   void add_receipt(const Exchange& exchange, Receipt receipt);
   void complete(const Exchange& exchange, const Json& result);
   void fail(const Exchange& exchange, const Fault& fault);

@@ -34,7 +34,7 @@ std::optional<std::filesystem::path> windows_path(std::string_view host, std::st
   if (starts_with_drive(rest))
     return static_cast<char>(std::toupper(rest[0])) + std::string(rest.size() == 2 ? ":\\" : rest.substr(1));
   std::string share = "\\\\" + std::string(rest);
-  // These two servers stand for devices.
+  // Paths that start with `\\.` or `\\?` name devices, not shares.
   const std::string_view server = base::take_until(rest, '\\');
   if (slashes < 2 || server == "." || server == "?" || rest.empty()) return std::nullopt;
   return share;

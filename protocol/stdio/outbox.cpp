@@ -12,7 +12,7 @@ void Outbox::add(std::string line, DeliveryHooks hooks) {
 
 bool Outbox::write() {
   while (!unsent_.empty()) {
-    // A socket can only say whether all is read, so ask before there is more.
+    // A socket tells only whether everything has been read, so check that before writing more.
     if (written_ == 0) confirm_read();
     Unsent& next = unsent_.front();
     const auto count = output_.write_some(std::string_view(next.line).substr(written_));

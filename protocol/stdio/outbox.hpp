@@ -25,9 +25,10 @@ class Outbox {
 
   /// Confirms the receipts of the lines that the client is known to have read.
   void confirm_read();
-  /// The client has sent something, so it is there at the far end of any relay.
+  /// Call this when the client has sent something, which shows that it is still there at the far end of a
+  /// relay.
   void on_input();
-  /// The client is still there at the end, and so is taken to read all that was written.
+  /// Call this if the client is still there at the end. It is then assumed to read all that was written.
   void confirm_all() { confirm_up_to(total_written_); }
 
   [[nodiscard]] std::size_t unsent_lines() const { return unsent_.size(); }
@@ -52,12 +53,13 @@ class Outbox {
   bool relayed_;
   std::deque<Unsent> unsent_;
   std::size_t unsent_bytes_ = 0;
-  /// Of the first unsent line.
+  /// How much of the first unsent line has been written.
   std::size_t written_ = 0;
   std::uint64_t total_written_ = 0;
-  /// What had left through the relay when the client last sent something.
+  /// How many bytes had been written when the client last sent something.
   std::uint64_t relayed_before_input_ = 0;
-  /// No more than the output holds, or with a relay, than the calls that were in flight.
+  /// This stays small: it has only the lines that fit in the output's buffer, or with a relay, the replies to
+  /// the calls that were in flight.
   std::deque<Unconfirmed> unconfirmed_;
 };
 

@@ -23,9 +23,9 @@ class Stream {
 
   /// Whether the system has all that `write_some` has taken, so that none is lost if this process ends.
   [[nodiscard]] bool is_flushed() const;
-  /// At least as many bytes as have been written but not read, even if the other end has gone since. Nothing
-  /// if it took some away with it, and there is no telling how many. Windows can't see into a pipe, so there
-  /// what is flushed counts as read.
+  /// An upper bound on the bytes that have been written but not read, even if the reader has gone since.
+  /// Nothing if unread bytes were discarded with the reader and their number is unknown. Windows can't see
+  /// into a pipe, so there whatever is flushed counts as read.
   [[nodiscard]] std::optional<std::size_t> unread_by_peer() const;
   /// Whether the other end has gone.
   [[nodiscard]] bool hung_up() const;

@@ -19,9 +19,10 @@ class StreamEvents {
   StreamEvents(const StreamEvents&) = delete;
   ~StreamEvents();
 
-  /// False if the system refuses to, as it may for files and /dev/null, which are always ready.
+  /// Starts or stops waiting for input. False if the system can't watch it, as for files and /dev/null, which
+  /// are always ready.
   bool watch_input(bool wanted);
-  /// For room to write, after a write has found none.
+  /// Starts or stops waiting for room to write, after a write has found none.
   void watch_output(bool wanted);
 
  private:

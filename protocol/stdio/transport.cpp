@@ -26,8 +26,8 @@ namespace {
 /// How long after the end of input the output must stay open, for replies left in it to count as received.
 constexpr std::chrono::milliseconds time_to_close_output{100};
 
-/// Ends a line that a killed process may have left open. Should the line be whole after all, this is a
-/// message that clients ignore, which an empty line is not.
+/// Ends a line that a killed process may have left unfinished. If that line was complete after all, this
+/// stands alone, so it is a message that clients ignore. They would not ignore an empty line.
 constexpr const char* line_ender =
     R"({"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":"server-0"}})";
 
@@ -51,7 +51,7 @@ class StdioTransport::Impl final : public Link {
 
   ~Impl() override {
     outbox_.confirm_read();
-    // First, so that the requests that go unanswered stay in it.
+    // Close the journal first, so that the unanswered requests stay in it for the next process.
     journal_.reset();
   }
 
@@ -148,7 +148,8 @@ class StdioTransport::Impl final : public Link {
   }
 
   void receive(const Frame& frame) {
-    // Before it is handled, so that a process that takes over never runs it a second time.
+    // Take the line out of the journal before handling it, so that a process that takes over never runs it a
+    // second time.
     if (journal_) journal_->keep_last_input(unread_.size());
     connection_.receive(frame);
   }
@@ -157,7 +158,8 @@ class StdioTransport::Impl final : public Link {
     if (on_end_ && !outbox_.write()) end(Ending::output_closed);
   }
 
-  /// A client that is killed closes both streams, but not at the same instant.
+  /// A client that is killed closes both streams, but not at the same instant. So wait a moment before
+  /// counting its unread replies as received.
   void end_when_answered() {
     outbox_.confirm_read();
     if (outbox_.all_confirmed()) return end(Ending::input_answered);
@@ -172,7 +174,7 @@ class StdioTransport::Impl final : public Link {
   }
 
   asio::io_context& io_;
-  /// Empty once it has run.
+  /// Empty once it has been called, which marks the transport as ended.
   std::function<void(Ending)> on_end_;
   bool turn_scheduled_ = false;
   /// Tells handlers whether we are still here.

@@ -41,7 +41,8 @@ Stream::State::State(int inherited) : descriptor(inherited) {
   if (S_ISCHR(status.st_mode) && !isatty(descriptor) && (ready_for(POLLIN) & POLLNVAL) != 0)
     kind = Kind::file;
   if (S_ISCHR(status.st_mode) && isatty(descriptor)) {
-    // A terminal that polls as writable may have room for one byte only. Opened anew, its flags are ours.
+    // A terminal that polls as writable may have room for only one byte, so a write could block. Open it
+    // again, which gives us our own O_NONBLOCK flag.
     const auto path = base::path_through(descriptor).value_or(terminal_name(descriptor));
     own_terminal = base::Descriptor(open(path.c_str(), O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
     if (own_terminal) {
@@ -90,7 +91,7 @@ std::optional<std::size_t> Stream::unread_by_peer() const {
 }
 
 bool Stream::hung_up() const {
-  // macOS reports a hang-up only to one who asks for some event.
+  // macOS reports a hang-up only if `poll` asks for some event, so ask for POLLOUT and ignore it.
   return state_->kind != State::Kind::file && (state_->ready_for(POLLOUT) & ~POLLOUT) != 0;
 }
 

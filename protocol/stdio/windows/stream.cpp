@@ -16,10 +16,11 @@ namespace {
 /// The most that one read or write moves. An output holds less than four times as much.
 constexpr std::size_t transfer_bytes = 64 << 10;
 constexpr std::chrono::milliseconds hang_up_look_gap{50};
-/// For the last lines of a log.
+/// How long the destructor waits for unwritten output, such as the last lines of a log.
 constexpr std::chrono::milliseconds time_to_flush{200};
 
-/// Writing no bytes would tell too, but the reader may take that for the end of its input.
+/// Asks the pipe for its state. An empty write would also show a lost reader, but a live reader may take that
+/// for the end of its input.
 bool has_lost_reader(HANDLE pipe) {
   constexpr ULONG closing_state = 4;  // FILE_PIPE_CLOSING_STATE, which only the driver kit's ntifs.h has.
   IO_STATUS_BLOCK status{};

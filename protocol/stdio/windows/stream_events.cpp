@@ -23,7 +23,7 @@ struct StreamEvents::State : std::enable_shared_from_this<State> {
     }
   }
 
-  /// From any thread.
+  /// Has `on_event` called on the loop. Any thread may call this.
   void ring() {
     if (is_ringing.exchange(true)) return;
     boost::asio::post(io, [this, alive = weak_from_this()] {
@@ -73,7 +73,7 @@ bool StreamEvents::watch_input(bool wanted) {
   return true;
 }
 
-// The thread announces the end of every write.
+// There is nothing to watch, since the writing thread announces the end of every write.
 void StreamEvents::watch_output(bool /*wanted*/) {}
 
 }  // namespace mcp
