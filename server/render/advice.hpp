@@ -10,7 +10,8 @@
 
 namespace server {
 
-/// For the command's status. A hint has the same words each time, so that a repeat can be recognised.
+/// The hints that fit the command's status. A hint has the same words each time, so that a repeat can be
+/// recognised.
 Notes advice_for(const shell_registry::CommandResult& result, bool has_dialog);
 /// How to have a hidden prompt answered without seeing the answer.
 std::string password_advice(const std::string& shell_id, bool has_dialog);

@@ -48,7 +48,7 @@ struct Place {
   std::string directory;
 };
 
-/// As scp writes it.
+/// `host:directory`, as scp writes it, or just the directory on this machine.
 std::string whereabouts(const Place& place) {
   return as_part((place.inside ? *place.inside + ":" : "") + place.directory);
 }
@@ -162,7 +162,8 @@ class BriefRenderer final : public Renderer {
 
   Notes new_hints(const CommandResult& result, bool has_dialog) {
     if (hints_given_.size() > limits::remembered_hints) hints_given_.clear();
-    // A server that has said that it is ready is not to be waited for.
+    // If waitFor has matched, as when a dev server says that it is ready, don't advise waiting for the
+    // command.
     const bool is_ready = result.status == CommandStatus::running && result.matched == true;
     Notes hints = is_ready ? Notes() : advice_for(result, has_dialog);
     std::erase_if(hints, [&](const std::string& hint) { return !hints_given_.insert(hint).second; });
@@ -191,7 +192,7 @@ class BriefRenderer final : public Renderer {
   std::deque<Told> told_;
   std::set<std::string> hints_given_;
   bool has_told_of_paging_ = false;
-  /// Of the previous result, which is where a model takes itself to be.
+  /// The place of the previous result, which is where the model believes itself to be.
   Place previous_;
 };
 

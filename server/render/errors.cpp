@@ -18,7 +18,8 @@ namespace error = shell_registry::error;
 
 constexpr std::size_t quoted_screen_bytes = 2000;
 
-/// For words that may quote the user or the system.
+/// Clips the words, makes control characters visible and adds a full stop. Use it for words that may quote
+/// the user or the system.
 std::string as_sentence(const std::string& words) {
   return base::visible(base::clip(words, 5000)) + (words.ends_with('.') ? "" : ".");
 }

@@ -23,7 +23,8 @@ struct FatalSignal {
 constexpr bool on_macos = base::this_system == base::System::macos;
 constexpr int hang_up_signal = 1;
 
-/// By number, since a server on Windows has no <csignal> for the shells that it reaches over ssh.
+/// The numbers are written out, since a server on Windows has no <csignal> names for the shells that it
+/// reaches over ssh.
 constexpr auto fatal_signals = std::to_array<FatalSignal>({
     {hang_up_signal, "SIGHUP"},
     {2, "SIGINT"},

@@ -14,7 +14,7 @@ namespace server {
 /// The signal that an exit code stands for, such as "SIGSEGV" for 139. `far`: it is from another machine.
 [[nodiscard]] std::optional<std::string> signal_name(int exit_code, bool far);
 [[nodiscard]] std::optional<std::string> signal_name(const shell_registry::CommandResult& result);
-/// "1", "139 (SIGSEGV)".
+/// An exit code with its signal, if it has one: "1", or "139 (SIGSEGV)".
 [[nodiscard]] std::string exit_code_text(int exit_code, const std::optional<std::string>& signal);
 
 }  // namespace server

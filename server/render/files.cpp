@@ -22,7 +22,7 @@ std::string lines_read(const file::Text& text) {
 
 Reply describe(file::Text text) {
   Reply reply{.text = lines_read(text)};
-  // The text of a reply can't show that.
+  // A reply's text can't show whether the file ends with a newline, so say it.
   if (!text.is_cut && !text.content.empty() && !text.content.ends_with('\n'))
     reply.text += ", no last newline";
   reply.fields["totalLines"] = text.total_lines;
@@ -68,7 +68,7 @@ Reply describe(file::Edited edited) {
   return reply;
 }
 
-/// The other results are no replies of their own.
+/// A fault, a finished copy and a copy's progress are worded by `explain_fault` and `copy_note` instead.
 Reply describe(const auto& /*result*/) {
   return {};
 }

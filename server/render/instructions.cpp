@@ -9,7 +9,7 @@
 namespace server {
 namespace {
 
-/// Claude Code keeps only the first 2,048 characters of the instructions.
+/// Lists are clipped to this, since Claude Code keeps only the first 2,048 characters of the instructions.
 constexpr std::size_t max_list_bytes = 160;
 
 template <class Items>

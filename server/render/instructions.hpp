@@ -10,7 +10,7 @@ namespace server {
 /// What the user has set to limit the model.
 struct Guards {
   const shell_registry::Config& config;
-  /// "Every command", say. Empty if none needs approval.
+  /// Which commands need approval, such as "Every command". Empty if none does.
   std::string_view needing_approval;
   const std::vector<std::string>& allow;
   const std::vector<std::string>& deny;

@@ -194,15 +194,15 @@ struct Wording {
 
   std::string operator()(const auto& fact) const { return note_for(fact); }
 
-  /// A refusal says more.
+  /// If the host has been refused, that note replaces this one.
   std::string operator()(const note::HostAsked& f) const {
     return command_runs && !find_note<note::HostRefused>(facts)
                ? "The user has been asked to allow " + f.host + "."
                : "";
   }
-  /// The status tells this one.
+  /// The status line says that the shell has exited.
   std::string operator()(const note::ShellExited&) const { return {}; }
-  /// This one is advice.
+  /// `advice_for` words this one.
   std::string operator()(const note::MayBeWorking&) const { return {}; }
 
   std::string operator()(const note::SwitchedShell& n) const {
@@ -241,7 +241,7 @@ struct Wording {
 };
 
 std::string what_happened(const shell_registry::Announcement& event) {
-  // It may be from any machine.
+  // The command may have run on another machine, whose signals may have other numbers.
   const auto code = event.exit_code ? " with exit code " + exit_code_text(*event.exit_code,
                                                                           signal_name(*event.exit_code, true))
                                     : "";

@@ -24,7 +24,8 @@ struct Remarks {
   bool asked_for_screen = false;
   /// `askUser` would work.
   bool has_dialog = false;
-  /// That the command looks destructive. It has run by then, so only a program has a use for these.
+  /// Warnings that the command looks destructive. It has run by then, so they are of no use to a model, and
+  /// the brief form drops them.
   Notes warnings;
   Notes notes;
 };
@@ -47,7 +48,7 @@ class Renderer {
 /// The default form. Every result stands alone, and goes out both as text and as structured content. In
 /// the text, the status and the notes come first, and the output follows the first blank line.
 std::unique_ptr<Renderer> make_full_renderer();
-/// The schema of the fields that it gives a command's result.
+/// The schema of a command's result in the default form.
 std::string command_schema();
 /// The form for a model (--brief): text alone, with nothing in it that an earlier result has said. The
 /// output comes first, and ends before the last status line, which the notes follow.

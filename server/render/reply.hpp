@@ -22,7 +22,7 @@ struct Reply {
 
   /// Starts a new line of `text`.
   void add_line(std::string_view line);
-  /// Adds them to both forms.
+  /// Adds the notes to `fields`, from which `text_with_notes` also takes them.
   void add_notes(const Notes& notes);
   /// `text`, and a line for each note.
   [[nodiscard]] std::string text_with_notes() const;

@@ -90,7 +90,8 @@ bool needs_privileges(const OutputLine& line) {
   return line.says({"\"no new privileges\"", "sudo must be owned by uid 0", "sudo.conf is owned by uid"});
 }
 
-/// Its policy is the client's own affair, so this can't tell which of its limits was met.
+/// The server does not interpret the client's policy, so it can't tell which of that sandbox's limits a
+/// command has hit.
 bool may_be_client_sandbox(const OutputLine& line) {
   return line.says({"read-only file system", "erofs", "operation not permitted", "eperm",
                     "failed to connect to"}) ||
@@ -224,14 +225,15 @@ Notes sandbox_notes(const shell_registry::CommandResult& result,
     if (const auto limit = sandbox ? sandbox_limit_in(line, *sandbox) : std::nullopt) limits.insert(*limit);
     blames_client |= failed && result.in_client_sandbox && may_be_client_sandbox(line);
   }
-  // Programs that work try for a server or a process that is not there, too.
+  // A command that succeeds may also try a server or a process that is not there, so these two notes need a
+  // failure.
   if (!failed || limits.contains(SandboxLimit::network)) limits.erase(SandboxLimit::loopback);
   if (!failed) limits.erase(SandboxLimit::signals);
   if (limits.contains(SandboxLimit::signing))
     std::erase_if(limits, [](SandboxLimit limit) {
       return limit == SandboxLimit::credentials || limit == SandboxLimit::unix_socket;
     });
-  // Each of these facts has a note that says more.
+  // If the sandbox has itself reported the cause, that note says more than a guess from the output.
   if (shell_registry::find_note<shell_registry::note::HostRefused>(result.notes))
     limits.erase(SandboxLimit::loopback);
   if (shell_registry::find_note<shell_registry::note::NoUnixSockets>(result.notes))

@@ -17,14 +17,14 @@ struct ScreenText {
   int first_row = 1;
 };
 
-/// Without its blank margins, and with long runs of equal rows folded.
+/// The screen without its blank margins, and with long runs of equal rows folded.
 [[nodiscard]] ScreenText compact_screen(std::string_view screen);
 
 /// Adds the screen to the end of the output, and a line that says so to the text. `side` is where the output
 /// stands, seen from that line.
 void add_screen(Reply& reply, const ScreenText& screen, std::string_view side);
 
-/// Each starts with a newline.
+/// A line for each highlight. Each line starts with a newline.
 [[nodiscard]] std::string highlight_lines(const std::vector<shell_registry::Highlight>& highlights);
 
 /// Adds the cursor's line to the text, unless the output ends with it.

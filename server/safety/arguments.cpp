@@ -18,7 +18,8 @@ struct KnownOption {
   bool takes_value;
 };
 
-/// The entries of a `Usage::options` list that have this spelling, or with `shortened` one that starts so.
+/// The entries of a `Usage::options` list that have this spelling. With `shortened`, those that have a
+/// spelling that starts with it.
 std::vector<KnownOption> look_up(std::string_view list, std::string_view spelling, bool shortened) {
   std::vector<KnownOption> found;
   if (list.find(spelling) == std::string_view::npos) return found;
@@ -195,7 +196,8 @@ class ArgumentReader {
   Words words_;
   std::size_t at_ = 0;
   Arguments read_;
-  /// The program's usages whose subcommand has not come, and those that hold now.
+  /// `waiting_` has the program's usages whose subcommand has not come yet, and `holding_` those that apply
+  /// now.
   std::vector<const Usage*> waiting_;
   std::vector<const Usage*> holding_;
   OptionStyle style_ = OptionStyle::gnu;

@@ -13,14 +13,15 @@
 namespace server {
 
 struct CommandOption {
-  /// The same for all of its known spellings: "--force" for `-f`. A bare `--` is an option of that name.
+  /// The option's name, which is the same for all its known spellings: "--force" for `-f`. A bare `--` is an
+  /// option of that name.
   std::string name;
   /// As it was given, without its value or the rest of its cluster.
   std::string spelling;
   std::optional<std::string_view> value;
-  /// It is not known to take a value, so `value` is only the text that follows it.
+  /// The option is not known to take a value, so `value` is only the text that follows it.
   bool value_is_guess = false;
-  /// It may be the start of a longer name.
+  /// The spelling may be the start of a longer name, as `--for` is of `--force`.
   bool may_be_shortened = false;
   /// The index of its word.
   std::size_t at = 0;

@@ -33,7 +33,8 @@ class CmdReader {
     return true;
   }
 
-  /// Elsewhere a bracket is text, as in `del file(1).txt`.
+  /// A bracket opens a group only at the start of a command or after a keyword. Elsewhere it is text, as in
+  /// `del file(1).txt`.
   [[nodiscard]] bool at_group() const {
     return at_any("(") && (command_.words.empty() || starts_with_keyword_);
   }
@@ -42,7 +43,7 @@ class CmdReader {
   }
 
   void read_token() {
-    // Up to a command's first argument, these are all as good as spaces.
+    // Before a command's first argument, cmd.exe takes commas, semicolons and equals signs for spaces.
     if (at_any(command_.words.size() <= 1 ? " \t,;=" : " \t") || (command_.words.empty() && at_any("@"))) {
       rest_.remove_prefix(1);
     } else if (at_any("<>") || (at_any("0123456789") && base::has_any(rest_.substr(1, 1), "<>"))) {
@@ -99,7 +100,8 @@ class CmdReader {
         // A caret before a line break joins the lines, and escapes the first character of the next.
         if (!is_quoted && take("^")) {
           take("\n");
-          // The program gets these without the caret, and reads them as usual.
+          // cmd.exe removes the caret before a space, a tab or a quote, and the program then reads that
+          // character as usual.
           if (take(" ") || take("\t")) break;
           if (take("\"")) continue;
         }

@@ -59,7 +59,7 @@ HazardKind removal_hazard(const ProgramRun& run, const Arguments& arguments) {
   return hazard_if(many && !arguments.has("-whatif"), "removes many files at once");
 }
 
-/// Of writing to this path.
+/// The hazard of writing to this path.
 HazardKind output_hazard(std::string_view path) {
   constexpr std::array disks{"/dev/sd",     "/dev/hd", "/dev/vd",      "/dev/xvd",  "/dev/nvme",
                              "/dev/mmcblk", "/dev/md", "/dev/mapper/", "/dev/disk/"};
@@ -125,7 +125,7 @@ HazardKind program_hazard(const ProgramRun& run) {
   if (const auto hazard = run.is_windows_form ? listed_windows_hazard(run.program, arguments) : std::nullopt)
     return hazard;
 
-  // In these, it takes more than a pattern to tell.
+  // The programs below can't be judged by a pattern in the table.
   if (run.program == "git") return hazard_if(checks_out_paths(arguments), discards_changes);
   if (among(run.program, "rm unlink remove-item find")) return removal_hazard(run, arguments);
   if (among(run.program, "psql mysql mariadb sqlite3 duckdb redis-cli valkey-cli mongo mongosh"))

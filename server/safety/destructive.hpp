@@ -25,7 +25,7 @@ Hazard find_hazard(std::string_view script, base::System system = base::this_sys
 /// The same for text that is typed into a running program, which may be a shell or a database's client.
 Hazard find_typed_hazard(std::string_view text);
 
-/// Of one program, apart from whatever it runs in turn. Throws TooComplex.
+/// Judges one program, without whatever it runs in turn. Throws TooComplex.
 bool is_destructive(const ProgramRun& run);
 
 }  // namespace server

@@ -13,7 +13,7 @@ namespace server {
 namespace {
 
 struct DestructiveCommand {
-  /// The patterns are read by the usage of the first.
+  /// Separated by spaces. The options in `patterns` are read by the first program's `Usage`.
   std::string_view programs;
   /// Each is matched as a deny rule is. Commas separate them, and `a|b` is either word.
   std::string_view patterns;
@@ -133,7 +133,7 @@ std::vector<std::vector<std::string>> choices_of(std::string_view pattern) {
   return choices;
 }
 
-/// The patterns of one row of the table, as they are read.
+/// The parsed patterns of one row of the table.
 class ReadPatterns {
  public:
   explicit ReadPatterns(const DestructiveCommand& command) {

@@ -19,7 +19,7 @@ inline constexpr std::string_view deletes_data = "deletes data or resources";
 inline constexpr std::string_view disk_tool = "disk tool";
 
 HazardKind listed_hazard(std::string_view program, const Arguments& arguments);
-/// Those that only Windows has, for a `canonical_windows_command`.
+/// The same for the commands that only Windows has. It takes a `canonical_windows_command`.
 HazardKind listed_windows_hazard(std::string_view program, const Arguments& arguments);
 
 }  // namespace server

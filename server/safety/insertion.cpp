@@ -22,7 +22,8 @@ bool is_inert(std::string_view text) {
   });
 }
 
-/// The value would become a part of the name in `$name`.
+/// Whether the text ends with `$` or `$name`, so that a value after it would become part of the variable's
+/// name.
 bool ends_in_variable(std::string_view text) {
   while (!text.empty() && base::is_name_part(text.back())) text.remove_suffix(1);
   return text.ends_with('$');
@@ -37,7 +38,7 @@ struct Surroundings {
 
 std::string probe_for(std::string_view value, const std::string& program, Surroundings around) {
   const auto has = [&](std::string_view characters) { return base::has_any(value, characters); };
-  // The brackets lead out of an array, or out of `${a:-...}`.
+  // The closing brackets let the probe run even inside an array or `${a:-...}`.
   const std::string unquoted = ';' + program + ";);" + program + ";};" + program + ';';
   std::string probe = is_inert(value) ? "value" : unquoted;
   if (has("$`\\") || (around.interactive && has("!")) || around.after_variable) probe += "$(" + program + ')';

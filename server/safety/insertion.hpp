@@ -12,9 +12,9 @@ struct Insertion {
   std::string_view value;
 };
 
-/// The first insertion, in order, whose value a shell would not take for plain text, be it the shell that
-/// gets the script or one that the script starts, as `sh -c` and `ssh` do. An `interactive` one also expands
-/// `!`.
+/// The first insertion whose value a shell would not take for plain text, or null. That may be the shell that
+/// gets the script, or one that the script starts, as `sh -c` and `ssh` do. An `interactive` shell also
+/// expands `!`.
 const Insertion* find_active_value(std::string_view script, std::span<const Insertion> insertions,
                                    bool interactive);
 

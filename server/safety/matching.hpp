@@ -29,7 +29,7 @@ bool includes(const Arguments& given, const Arguments& wanted, Unexpanded unexpa
 /// Whether the first operand may be `pattern`.
 bool starts_with_operand(const Arguments& given, std::string_view pattern);
 
-/// Where the operand after those that `patterns` match may be, as indexes of words. There are several places
+/// The indexes of the words that may be the next operand after those that `patterns` match. There are several
 /// if an unknown option may have a value.
 std::vector<std::size_t> places_after(const Arguments& given, std::span<const std::string_view> patterns);
 

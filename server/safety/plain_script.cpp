@@ -8,7 +8,8 @@
 namespace server {
 namespace {
 
-/// It lists what is known to be safe, so that syntax which nobody thought of is not.
+/// The pattern lists the syntax that is known to be safe, so that any syntax which nobody thought of is
+/// refused.
 std::string plain_script_pattern() {
   // PowerShell takes Unicode's spaces and typographic quotes for ASCII's, and outside quotes its dashes too.
   const std::string letters = R"(\x{a1}-\x{167f}\x{3001}-\x{d7ff})";
@@ -43,7 +44,8 @@ constexpr std::string_view evaluating_builtins =
     "sysopen sysread throw try typeset ulimit unalias unfunction unhash unset unsetopt using vared wait "
     "zformat zle zmodload zparseopts zpty zregexparse zstat zstyle";
 
-/// `%n` assigns, and so does zsh's `%d` of `a=1`.
+/// Whether a printf format has only `%s`. `%n` assigns to a variable, and so does zsh's `%d` when its
+/// argument is `a=1`.
 bool prints_only_strings(std::string_view format) {
   static const RE2 strings(R"((?:[^%\\]|\\[nt]|%%|%-?\d*s)*)");
   return !format.starts_with('-') && is_plain_word(format) && RE2::FullMatch(format, strings);
@@ -69,14 +71,16 @@ bool is_plain_windows_script(std::string_view script) {
 }
 
 bool is_plain_word(std::string_view word) {
-  // Patterns; PowerShell's lists, splatting and requoting; zsh's =program; fish's %self.
+  // These characters start globs, PowerShell's lists, splatting and requoting, zsh's `=program` and fish's
+  // `%self`.
   return word.find_first_of("*?^,\"") == std::string_view::npos && word.find_first_of("@=") != 0 &&
          word != "%self";
 }
 
 bool may_assign_or_evaluate(std::string_view program, Words arguments) {
   if (program == "printf") return !prints_only_strings(first_word(arguments));
-  // With these options it does arithmetic, and a pattern may match a file of such a name.
+  // With these options, `test` evaluates arithmetic, which can run commands. A glob could expand to one of
+  // them too.
   if (program == "test")
     return has_word(arguments, "-v -R -t") || !std::ranges::all_of(arguments, is_plain_word);
   return among(program, evaluating_builtins);

@@ -99,7 +99,8 @@ class StatementReader {
     skip(1);
   }
 
-  /// Or the `in` of `foreach ($a in ...)`. What follows either is a command.
+  /// Whether an assignment's operator or the `in` of `foreach ($a in ...)` comes next. What follows either is
+  /// a command.
   [[nodiscard]] bool at_assignment() const {
     if (command_.words.size() != 1 || is_called_) return false;
     if (command_.words.front().starts_with('$') && base::lower_case(rest_.substr(0, 3)) == "in ") return true;

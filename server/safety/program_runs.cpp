@@ -34,7 +34,7 @@ std::vector<std::string> without_package_version(std::string_view runner, Words 
   // `hatch run ENVIRONMENT:PROGRAM` and `nix run FLAKE#PROGRAM`.
   if (among(runner, "hatch nix")) name.erase(0, name.find_last_of(":#") + 1);
   name.erase(std::min({name.find_first_of("@[", 1), name.find("=="), name.find(">="), name.size()}));
-  // These take the first `--` for themselves, wherever it stands.
+  // npm and nix take the first `--` for themselves, wherever it stands.
   const auto dashes = std::ranges::find(words, "--");
   if (among(runner, "npm nix") && dashes != words.end()) words.erase(dashes);
   return words;
@@ -157,8 +157,8 @@ class ProgramFinder {
       const std::string& text = value != nullptr ? *value : word;
       spend(text.size());
       place.has_glob |= value != nullptr && is_glob(text);
-      // Whether it was in quotes is not known here. A list of options is meant to be split, and a message
-      // not.
+      // It is not known here whether the variable was in quotes. So guess: split a value that starts with a
+      // dash, like a list of options, and keep any other whole.
       if (value != nullptr && text.starts_with('-')) {
         for (const std::string_view option : split_words(text)) words.emplace_back(option);
       } else {

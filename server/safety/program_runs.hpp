@@ -32,9 +32,9 @@ struct ScriptVisitor {
   std::function<void(std::string_view path)> on_output;
 };
 
-/// A command that has a variable which the script sets is visited twice: as written, and with the value. On
-/// Windows so is each command in each syntax, and again as its `canonical_windows_command`. Throws
-/// TooComplex.
+/// Visits each program that the script runs. A command with a variable that the script sets is visited twice:
+/// as written, and with the value. On Windows, each command is visited once for each syntax, and again as its
+/// `canonical_windows_command`. Throws TooComplex.
 void visit_programs(std::string_view script, const ScriptVisitor& visitor,
                     base::System system = base::this_system);
 

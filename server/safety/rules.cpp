@@ -32,14 +32,15 @@ Arguments arguments_of(const Rule& rule, const ProgramRun& run) {
 
 bool denies(const Rule& rule, const ProgramRun& run, Unexpanded unexpanded) {
   if (!names_program(rule, run)) return false;
-  // As written, a `*` also matches an option, or a part of a cluster.
+  // First compare word for word, so that a `*` in the rule also matches an option or a part of a cluster.
   const Words patterns = without_first(rule.words);
   return std::ranges::mismatch(patterns, run.arguments, matches_wildcards).in1 == patterns.end() ||
          includes(read_arguments(run.program, run.arguments), arguments_of(rule, run), unexpanded);
 }
 
-/// `pu*` does not match `push`, until the shell finds a file of that name. Such a word may become any
-/// arguments, so only another subcommand before it rules a match out.
+/// Whether the command may match the deny rule once the shell has expanded it, as `git pu*` becomes `git
+/// push` if there is such a file. A glob may become any arguments, so only a different subcommand before it
+/// rules a match out.
 bool may_deny_once_expanded(const Rule& rule, const ProgramRun& run) {
   // A word with a space was in quotes, and can't become an option or a subcommand.
   const auto expanding = std::ranges::find_if(run.arguments, [](const std::string& word) {
@@ -74,7 +75,8 @@ bool spells_out(const Rule& rule, const SimpleCommand& command) {
 }
 
 bool permits(const Rule& rule, const SimpleCommand& command, base::System system) {
-  // Under any other rule, a glob is too uncertain: only the rule `rm *.log` allows `rm *.log`.
+  // A destructive command may have a glob if a rule spells it out: only the rule `rm *.log` allows `rm
+  // *.log`.
   if (spells_out(rule, command) && find_hazard(rule.text, system)) return true;
   if (std::ranges::mismatch(rule.words, command.words, surely_matches).in1 != rule.words.end()) return false;
   const bool on_windows = system == base::System::windows;
@@ -84,11 +86,12 @@ bool permits(const Rule& rule, const SimpleCommand& command, base::System system
   if (!is_wrapper(program, arguments) && !may_assign_or_evaluate(program, arguments) &&
       !(on_windows && is_windows_wrapper(program)))
     return true;
-  // What it runs or sets is certain only if the rule spells all of it out.
+  // A wrapper or a builtin such as `export` is allowed only if the rule spells out all that it runs or sets.
   return spells_out(rule, command);
 }
 
-/// Throws std::bad_optional_access unless it is a rule in the POSIX syntax, by which options are checked.
+/// The rule as each of the system's syntaxes reads it. Throws std::bad_optional_access if it is no rule in
+/// the POSIX syntax, which the options have been checked against.
 std::vector<Rule> readings_of(const std::string& text, base::System system) {
   std::vector<Rule> rules;
   for (const Syntax syntax : syntaxes_on(system)) {

@@ -19,7 +19,7 @@ struct Rule {
 
   std::string text;
   std::vector<std::string> words;
-  /// By which `text` was split into `words`.
+  /// The syntax by which `text` was split into `words`.
   Syntax syntax = Syntax::posix;
 };
 

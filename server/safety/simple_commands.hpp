@@ -32,8 +32,8 @@ using CommandVisitor = std::function<void(const SimpleCommand&, int depth)>;
 /// `posix` stands for fish too, and for PowerShell on systems other than Windows.
 enum class Syntax { posix, powershell, cmd };
 
-/// The ways in which a script may be read there. It is not known which shell will get it, and on Windows that
-/// may also be one in WSL or behind ssh.
+/// The syntaxes in which a script may be read on that system. It is not known which shell will get it, and on
+/// Windows that may also be one in WSL or behind ssh.
 std::span<const Syntax> syntaxes_on(base::System system);
 
 /// Visits the commands of a script, those in substitutions included, each with its depth of nesting. It reads

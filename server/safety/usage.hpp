@@ -23,7 +23,7 @@ enum class OptionStyle {
 /// A part of the usage of some programs. Where two parts disagree, that of the later subcommand holds.
 struct Usage {
   std::string_view programs;
-  /// It holds from one of these words on. If there are none, it holds throughout.
+  /// This usage applies once one of these words has come. If there are none, it applies throughout.
   std::string_view subcommands;
   /// Such as "--force|-f --namespace|-n=". An entry lists an option's spellings, of which the first is its
   /// name, and ends with `=` if it takes a value. A spelling that stands for two options is in both entries.

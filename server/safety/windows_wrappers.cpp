@@ -23,13 +23,15 @@ bool abbreviates(std::string_view word, std::string_view options, std::size_t le
          std::ranges::any_of(split_words(options), [&](auto option) { return option.starts_with(name); });
 }
 
-/// The receiver may or may not split the words again.
+/// Adds the words both as a command and as a script, since the program that gets them may or may not parse
+/// them again.
 void add_both_ways(Syntax syntax, Words words, WindowsWrapped& wrapped) {
   wrapped.commands.push_back(words);
   wrapped.scripts.push_back({syntax, base::join(words, " ")});
 }
 
-/// Where a command may start, if any option may have a value and so many other operands may come first.
+/// The places where a command may start, if any option may have a value and up to `leading_operands` other
+/// operands may come first.
 std::vector<Words> after_unknown_options(Words words, std::size_t leading_operands = 0) {
   constexpr std::size_t max_starts = 64;
   std::vector<Words> starts;
@@ -43,7 +45,8 @@ std::vector<Words> after_unknown_options(Words words, std::size_t leading_operan
   return starts;
 }
 
-/// Of -EncodedCommand: base64 of UTF-16. No character that matters here needs a surrogate pair.
+/// Decodes the value of -EncodedCommand, which is base64 of UTF-16. No character that matters here needs a
+/// surrogate pair.
 std::string decoded_command(std::string_view encoded) {
   std::string digits(encoded);
   std::erase_if(digits, base::ends_word);
@@ -64,7 +67,7 @@ void unwrap_powershell(Words words, WindowsWrapped& wrapped) {
       wrapped.scripts.push_back({Syntax::powershell, decoded_command(word[1])});
   }
   if (command != words.end()) add_both_ways(Syntax::powershell, {command + 1, words.end()}, wrapped);
-  // Version 5.1 needs no -Command.
+  // PowerShell 5.1 runs its operands as a command even without -Command.
   for (const Words start : after_unknown_options(words)) {
     if (start.begin() > command) break;
     add_both_ways(Syntax::powershell, start, wrapped);
@@ -104,7 +107,7 @@ std::string line_of_start_process(Words words) {
   std::vector<std::string> line;
   std::optional<std::string> file;
   for (std::size_t at = 0; at < words.size(); ++at) {
-    // Shorter ones are more likely the program's own options, which have lost their quotes.
+    // A shorter option is more likely the started program's own, whose quotes have been removed by now.
     constexpr std::size_t least_letters = 3;
     const auto is_one_of = [&](std::string_view names) {
       return abbreviates(words[at], names, least_letters);

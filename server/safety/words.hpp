@@ -19,7 +19,7 @@ inline constexpr std::string_view glob_characters = "*?[";
 /// Whether any of `words` is in a space-separated list.
 bool has_word(Words words, std::string_view list);
 bool has_prefix(Words words, std::string_view prefix);
-/// Empty if there is none.
+/// The first word, or an empty text if there are none.
 std::string_view first_word(Words words);
 Words without_first(Words words, std::size_t count = 1);
 /// From the first word that does not start with a dash.
@@ -30,10 +30,10 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// The parts between spaces that are not empty.
 std::vector<std::string_view> split_words(std::string_view text);
 
-/// Whether it would be one if it stood outside quotes.
+/// Whether the word would be a glob if it stood outside quotes.
 bool is_glob(std::string_view word);
 
-/// Without its folder.
+/// The program's name without its folder.
 std::string_view program_name(std::string_view word);
 
 }  // namespace server
