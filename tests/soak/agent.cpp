@@ -1,4 +1,4 @@
-// An agent's means: calls, checks and chance. What it does with them is in episodes.cpp.
+// An agent's calls, checks and random choices. The episodes that use them are in episodes.cpp.
 
 #include "tests/soak/agent.hpp"
 
@@ -69,7 +69,7 @@ void Agent::play(const std::vector<Episode>& repertoire, const std::function<boo
     } catch (const std::exception& failure) {
       std::string finding = shell_.program + ", " + episode.name + ": " + failure.what();
       for (const std::string& line : trail_) finding += "\n  " + line;
-      // At once, since a run may take an hour.
+      // Print the finding at once, since a run may take an hour.
       std::cout << "\n" << finding << '\n' << std::flush;
       stage_.findings.push_back(std::move(finding));
       // The model no longer holds for this shell.

@@ -14,7 +14,7 @@
 namespace soak {
 
 inline constexpr std::string_view far_prefix = "far-";
-/// For calls whose timeout is not the point.
+/// The timeout for calls that are not meant to time out.
 inline constexpr int ample_seconds = 40;
 
 void require(bool holds, const std::string& claim);
@@ -35,7 +35,7 @@ struct Stage {
   long timeouts = 0;
   /// What notes have said of commands' ends, by shell and command.
   std::map<std::pair<std::string, int>, std::string> announced;
-  /// Each has the calls that led to it.
+  /// The faults that were found, each with the calls that led to it.
   std::vector<std::string> findings;
 };
 
@@ -94,7 +94,7 @@ class Agent {
   void exit();
   void kill();
 
-  // In company.cpp: episodes with another client of the session, or that all others feel.
+  // These episodes are in company.cpp. They use another client of the session, or affect every agent.
   void task();
   void state_during_task();
   void departure();
@@ -127,7 +127,7 @@ class Agent {
   void note(std::string line);
 
   int between(int least, int most);
-  /// From nothing up to `most`, and mostly short, since that is where the races are.
+  /// A random time of up to `most`. It is usually short, since that is where the races are.
   Seconds moment(Seconds most);
   std::string word();
 

@@ -101,7 +101,8 @@ void Agent::state_during_task() {
   Visitor visitor(stage_);
   const std::string first = word();
   const std::string second = word();
-  // It may have taken over an earlier visitor's closed shell, or its last result from a far one.
+  // The visitor may have inherited an earlier visitor's closed shell, or a last result from a far shell. So
+  // the first command says where it is to run.
   const Json began =
       visitor.outcome(visitor.run("K=" + first, {{"cwd", stage_.folders[0]}, {"inside", false}}));
   const Json task = visitor.run("sleep 600");
@@ -140,7 +141,7 @@ void Agent::stall() {
   expect_completed(call, script, shell_);
 }
 
-/// It lasts longer than the command's timeout, and than a far shell has to answer.
+/// The stall lasts longer than the command's timeout, and longer than a far shell has to answer.
 void Agent::long_stall() {
   const Script script = quick_script();
   const int call = begin_command("sleep 0.05; " + script.text, {{"timeoutSeconds", 3}});

@@ -106,7 +106,7 @@ void Agent::open() {
   const Json opened = expect(call, {{"status", "idle"}, {"cwd", shell_.directory}, {"notes", nullptr}});
   shell_.id = opened.at("shellId");
   shell_.pid = opened.at("pid");
-  // The launcher counts as one.
+  // A far shell's launcher counts as its first command.
   shell_.commands = is_far() ? 1 : 0;
 }
 
@@ -251,7 +251,7 @@ void Agent::interrupt() {
 void Agent::cancel() {
   const Script script = endless_script();
   const int running = begin_command(script.text);
-  // One that is cancelled while it waits its turn never runs.
+  // A call that is cancelled while it waits its turn never runs.
   if (between(0, 3) == 0) stage_.board.withdraw(begin("execute_shell_command", {{"command", "exit"}}));
   stage_.board.pause(moment(10ms));
   stage_.board.withdraw(running);

@@ -72,7 +72,7 @@ class RestartingClient {
                            {"maxOutputChars", 1'000'000}});
   }
 
-  /// Reads nothing of the reply, a part, or all of it. True in the last case.
+  /// Reads none, part or all of the reply, at random. Returns true if it has read all.
   bool read_for_a_while(int id) {
     std::this_thread::sleep_for(std::chrono::microseconds(below(2) == 0 ? below(500) : below(30'000)));
     const auto reply = below(3) == 0 ? server_->next_message(guide::Seconds(0)) : std::nullopt;

@@ -6,7 +6,7 @@
 namespace soak {
 namespace {
 
-/// Unwinds a caller. No std::exception, so that callers don't take it for a finding of their own.
+/// Unwinds a caller. It is no std::exception, so that callers don't catch it and report it as a finding.
 struct HungUp {};
 
 }  // namespace

@@ -21,7 +21,7 @@ class SharedClient {
  public:
   explicit SharedClient(guide::Client& client) : client_(client) {}
 
-  /// Returns when all have. Throws if the server ends or sends a reply that is not due.
+  /// Runs the callers until all have returned. Throws if the server ends or sends a reply that is not due.
   void run(const std::vector<std::function<void()>>& callers);
 
   // For callers.
@@ -33,7 +33,7 @@ class SharedClient {
   void withdraw(int id);
   void pause(Seconds span);
 
-  /// For a call on another client.
+  /// Counts a call that was made on another client.
   void count_operation() { ++operations_; }
   /// Tool calls and cancellations so far.
   [[nodiscard]] long operations() const { return operations_; }
@@ -41,7 +41,7 @@ class SharedClient {
  private:
   struct Caller {
     std::condition_variable turn;
-    /// It goes on when this reply has come, or at the deadline.
+    /// The caller resumes when this reply has come, or at the deadline.
     int awaited = 0;
     guide::Deadline deadline = Seconds::zero();
     bool returned = false;

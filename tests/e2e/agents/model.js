@@ -154,7 +154,7 @@ export class MockModel {
 
   /** @param {any} body */
   #conversationOf(body) {
-    // The parent's messages hold the prompt too, but only in its call.
+    // A subagent is known by its prompt. The parent's messages hold that prompt too, but only in a tool call.
     const isHeard = (/** @type {any} */ { role, type }) => role === 'user' || type === 'agent_message';
     const heard = JSON.stringify(this.#api.messages(body).filter(isHeard));
     return [...this.#subagents].find(([prompt]) => heard.includes(prompt))?.[1] ?? this.main;

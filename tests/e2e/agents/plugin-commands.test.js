@@ -200,6 +200,6 @@ test('the pane shows a command while it runs', async (t) => {
   await scratch.see(/shell-1, running[^]*first 42/);
   scratch.write('go');
   await scratch.see(/shell-1, waiting-for-input[^]*then 49/);
-  // The pane has taken nothing from the model.
+  // Showing the output in the pane has not marked it as read, so the model still gets all of it.
   assert.match(await model.result(id), /first 42\nthen 49/);
 });

@@ -11,7 +11,7 @@ import { Scratch } from './scratch.js';
 export async function withPlugin(test, settings = { permissions: { allow: ['Bash'] } }) {
   const scratch = await Scratch.bare(test, claudeCode);
   assert.match(await scratch.setup('--replace'), /is installed/);
-  // `setup` would refuse some of these, but a user can add them afterwards.
+  // `setup` would refuse some of these settings, but a user can add them afterwards.
   scratch.write('.claude/settings.local.json', JSON.stringify(settings));
   return scratch;
 }

@@ -65,7 +65,7 @@ export class Scratch {
       fs.mkdirSync(join(this.root, folder), { recursive: true });
     const programs = { [agent.program]: agent.executable, node: process.execPath, 'shell-registry': server };
     for (const [name, target] of Object.entries(programs)) {
-      // If it were missing, PATH could lead to a client that is installed on this machine.
+      // If the target were missing, PATH could lead to a client that is installed on this machine.
       fs.accessSync(target);
       fs.symlinkSync(target, join(this.root, 'bin', name));
     }
@@ -215,7 +215,7 @@ export class Scratch {
   }
 
   async #remove() {
-    // This fails if no terminal is open.
+    // Hanging up fails if no terminal is open.
     await this.hangUp().catch(() => {});
     for (const child of this.#children) child.kill();
     this.model.close();

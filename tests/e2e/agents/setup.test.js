@@ -18,10 +18,10 @@ for (const agent of [claudeCode, codex, gemini]) {
     await scratch.converse(async (model) => {
       const command = 'sleep 600 >/dev/null 2>&1 & echo "answer \\"$((6 * 7))\\""';
       const result = await model.call('execute_shell_command', { command });
-      // In JSON, the quotes would be escaped.
+      // This shows that the result is plain text: in JSON, the quotes would be escaped.
       assert.match(result, /^answer "42"$/m);
       assert.doesNotMatch(result, /exitCode/);
-      // The server's files are where the next check looks for them.
+      // The next check looks for leftover files. This shows that it looks in the right place.
       assert.notDeepEqual(scratch.serverFiles(), []);
     });
     await scratch.checkNothingIsLeft();

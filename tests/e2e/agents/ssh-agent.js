@@ -11,7 +11,7 @@ export async function addSshAgent(scratch, test) {
   const [socket, key] = ['ssh-agent', 'key'].map((name) => join(scratch.root, name));
   const agent = spawn('ssh-agent', ['-D', '-a', socket], { env: { PATH: scratch.environment.PATH } });
   test.after(() => agent.kill());
-  // It prints its variables once it listens.
+  // ssh-agent prints its variables once it listens.
   await once(agent.stdout, 'data');
   scratch.environment.SSH_AUTH_SOCK = socket;
   await scratch.run('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-C', 'scratch-key', '-f', key]);

@@ -47,7 +47,7 @@ TEST_CASE("Under an awkward environment, at most one real file in a thousand is 
       "TOKEN_TYPE=access_token AUTH_TOKEN=https://github.com DEPLOY_TOKEN=made-up-value-1234\n"
       "key=devDependencies; token=identifier; secret=Copyright");
   REQUIRE(redacted(*secrets, "made-up-value-1234") == "[redacted DEPLOY_TOKEN]");
-  // What one file is found to hold is then looked for in all the rest, as it is for a client.
+  // A secret that is found in one file is then looked for in all later files, as it is for a client.
   server::Redaction client(secrets);
 
   const Fixture t;

@@ -18,7 +18,7 @@ using harness::write_file;
 
 /// The arguments for a command inside shell-1, and `more`.
 Json inside(Json more = Json::object());
-/// The error for a command that must not run.
+/// Requires that the command is refused, and returns the error.
 std::string refusal(Client& server, const std::string& command, Json arguments = inside());
 /// Runs a command that ends at a prompt.
 void enter(Client& server, const std::string& launcher, Json arguments = Json::object());
@@ -29,7 +29,7 @@ void require_exact(Client& server);
 /// A server, and an sshd for it to reach.
 class SshFixture : public machines::Machine {
  public:
-  /// Reports a skip if it is not.
+  /// Whether sshd is installed. Reports a skip if not.
   [[nodiscard]] static bool possible() { return machines::installed({harness::Sshd::program}); }
 
   explicit SshFixture(std::vector<std::string> flags = {"--no-rc"}) : server(start(std::move(flags))) {}

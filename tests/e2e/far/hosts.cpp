@@ -1,4 +1,4 @@
-// What real hosts, and commands, do to a far shell.
+// How far shells cope with real hosts, and with commands that disturb them.
 
 #include "tests/e2e/far/far_fixture.hpp"
 
@@ -53,7 +53,7 @@ TEST_CASE("Typed tildes arrive as they are, through any number of ssh") {
   };
   enter(t.server, t.ssh("dash", {"-e", "none"}));
   require_tildes();
-  // Two relays within one level, and then one more in a level of its own.
+  // First one launcher that passes through two ssh connections, then a further ssh as a level of its own.
   enter(t.server, t.ssh(t.ssh("dash")), inside());
   require_tildes();
   enter(t.server, t.ssh("dash"), inside());
@@ -64,7 +64,7 @@ TEST_CASE("An attached tmux waits for input, and a command for it is refused wit
   if (!machines::installed({"/usr/bin/tmux"})) return;
   harness::Fixture t;
   auto& server = t.start({"--no-rc"});
-  // The session ends by itself if this test fails.
+  // The tmux session ends by itself if this test fails.
   has(server.run("tmux -f /dev/null -S mux new-session -d 'echo ready; timeout --foreground 60 head -n 1'"),
       {{"exitCode", 0}});
   says(has(server.run("tmux -S mux attach"), {{"status", "waiting-for-input"}})["screen"], {"ready"});

@@ -41,7 +41,7 @@ void SlowLink::carry(const std::stop_token& stop, const std::string& to_port,
   }
   const std::array ends{base::Descriptor(accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)),
                         loopback_socket(to_port, connect)};
-  // By the end that they are for. An empty piece is the end of the stream.
+  // The delayed pieces, indexed by the end that will receive them. An empty piece ends the stream.
   std::array<std::deque<std::pair<guide::Clock::time_point, std::string>>, 2> held;
   std::array<char, 65536> buffer{};
   while (!stop.stop_requested()) {

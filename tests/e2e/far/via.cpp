@@ -1,4 +1,4 @@
-// Shells that live where a launcher leads.
+// Shells that are started through a launcher (`via`), such as ssh.
 
 #include <array>
 
@@ -60,7 +60,8 @@ TEST_CASE("Calls that wait for the only place survive the failure of its launche
           .get<std::string>();
     };
     CHECK_THAT(text_of(calls[0]), mentions("exit code 3"));
-    // A call that has waited a second for the shell ahead of it asks for a second place.
+    // A call that has waited a second for the shell ahead of it asks for another
+    // shell, and may hit the limit.
     for (const int call : {calls[1], calls[2]})
       CHECK_THAT(text_of(call), mentions("exit code 3") || mentions("Maximum number"));
   }

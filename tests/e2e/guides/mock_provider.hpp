@@ -44,7 +44,7 @@ class MockProvider {
 
  private:
   void serve();
-  /// Nothing to leave the connection hanging.
+  /// Returns the HTTP reply, or nothing if the connection is to be left hanging.
   std::optional<std::string> respond(const std::string& head, const std::string& body);
 
   guide::Json scripts_;

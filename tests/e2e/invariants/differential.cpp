@@ -36,7 +36,7 @@ class Comparison {
  public:
   explicit Comparison(std::string shell) : shell_(std::move(shell)) {}
 
-  /// Both outcomes if they differ, and otherwise nothing.
+  /// Describes both outcomes if the command and the plain script differ. Empty if they agree.
   std::string disagreement(const Block& script) {
     const std::string text = text_of(script);
     const Json plain = as_script(text);
@@ -46,7 +46,7 @@ class Comparison {
            "\n--- as a command: " + guide::brief(served, 2000);
   }
 
-  /// The disagreement of the simplest script that can be made from this one and still has one.
+  /// Shrinks the script for as long as the two runs still disagree, and returns the last disagreement.
   std::string reduce(const Block& script, const std::string& found) {
     for (const Block& simpler : simplifications(script)) {
       if (const auto still = disagreement(simpler); !still.empty()) return reduce(simpler, still);

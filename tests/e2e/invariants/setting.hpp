@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <string>
 
-/// An environment variable by which a person asks for another run than the usual one.
+/// Reads an environment variable that changes a run, such as its seed. Returns `otherwise` if it is unset.
 inline std::string setting(const char* name, const char* otherwise) {
   const char* value = std::getenv(name);
   return value ? value : otherwise;

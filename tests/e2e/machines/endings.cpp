@@ -116,7 +116,8 @@ TEST_CASE("The jobs of a shell that is killed can still print, and end when it i
 TEST_CASE("A job that keeps changing its pid is ended too") {
   Machine t;
   auto& server = t.start({"--grace", "0.3"});
-  // Each process starts the next and exits. The lock shows that one lives; the file lets it stop regardless.
+  // Each process starts the next and exits. The lock is held while any of them lives. They stop when the file
+  // `hopping` has gone, even if this test fails.
   write_file(t.work / "hopping", "");
   const std::string hop = "hop() { [ -e hopping ] && hop & }";
   has(server.run("(flock 9; trap '' HUP TERM; " + hop + "; hop) 9>lock"), {{"exitCode", 0}});
@@ -152,7 +153,7 @@ TEST_CASE("Stopping ends all that the command started, and nothing older") {
 
 TEST_CASE("No signal reaches a daemon, another shell or a stranger") {
   Machine t;
-  // Each of these notes any signal that can be caught, and ends when its script has gone.
+  // Each witness notes any signal that can be caught, and ends when its script has gone.
   write_file(t.work / "witness", R"(trap 'echo $$ >>signalled' HUP INT TERM URG CONT; echo $$ >>pids
                                     while [ -e witness ]; do sleep 0.1; done)");
   guide::Process stranger(t.launch({"sh", "witness"}));
@@ -185,8 +186,8 @@ TEST_CASE("Runtime files are private, whatever the umask") {
   launch.before_exec = [] { umask(0); };
   auto& client = t.connect(launch);
   has(client.run("seq 20000; umask"), {{"totalLines", 20001}});
-  // The files for the state exist only around a command that may change it. A checkpoint's is made by the
-  // shell, and lasts until the server has read it. Only its folder protects that one.
+  // The state files exist only around a command that may change the state, hence `x=1`. The shell itself
+  // makes a checkpoint's file (.state.1), so only the folder's mode protects that one.
   has(client.run(
           R"(x=1; find "$TMPDIR" -mindepth 1 ! -name .state.1 '(' -perm /077 -o -name .state ')' -printf '%f %m\n')"),
       {{"output", ".state 600\n"}});

@@ -51,7 +51,7 @@ TEST_CASE("A hundred shells open at once, past the soft limit on descriptors, wh
 
 namespace {
 
-/// Returns the limit as it was.
+/// Sets the process's limit on descriptors, and returns the previous limit.
 rlim_t limit_descriptors(pid_t pid, rlim_t count) {
   rlimit limit{};
   REQUIRE(prlimit(pid, RLIMIT_NOFILE, nullptr, &limit) == 0);
@@ -162,7 +162,7 @@ TEST_CASE("A shell that can't fork keeps its state") {
   auto& server = t.start_as_guest({"--shell", shell});
   const pid_t pid = std::stoi(server.run("state=intact; echo $$")["output"].get<std::string>());
   t.limit(pid, "nproc", 1);
-  // bash tries again and again, until it is stopped.
+  // bash retries a failed fork until it is stopped.
   says(has(server.run("/bin/true", {{"timeoutSeconds", 0.5}}), {{"shellStatus", "idle"}})["output"],
        {"fork"});
   has(server.run("while :; do :; done", {{"timeoutSeconds", 0.05}}), {{"status", "timed-out"}});

@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A file that takes no room, and whose copy does not end.
+/// Makes a sparse file so large that copying it does not finish during a test.
 void make_endless(const fs::path& file) {
   write_file(file, "");
   fs::resize_file(file, std::uintmax_t{1} << 40);

@@ -55,7 +55,8 @@ TEST_CASE("A shell that started ahead is not used once it has died, or its folde
   const bool dies = GENERATE(false, true);
   CAPTURE(dies);
   NotingMachine t;
-  // At its first prompt, since one that is killed before that is started again without its start-up file.
+  // The shell is killed only at its first prompt. One that dies earlier is started again
+  // without its start-up file.
   write_file(t.home / ".bashrc",
              "PROMPT_COMMAND='unset PROMPT_COMMAND; echo $$ >>" + (t.work / "pids").string() + "'");
   auto& server = t.start_and_list();

@@ -30,7 +30,7 @@ void refuse_system_call(unsigned number) {
     _exit(126);
 }
 
-/// As the seccomp profiles of older containers do.
+/// Makes the pidfd calls fail, as the seccomp profiles of older containers do.
 void refuse_pidfds() {
   refuse_system_call(SYS_pidfd_open);
   refuse_system_call(SYS_pidfd_send_signal);
@@ -53,7 +53,7 @@ guide::Launch on_kernel(const std::string& kernel, guide::Launch launch) {
   return launch;
 }
 
-/// Reports a skip if it is not.
+/// Whether this kernel can be tried here. Reports a skip if not, except in a sanitized build.
 bool is_available(const std::string& kernel) {
   // The sanitizers themselves need Linux's /proc.
   if (SANITIZED != 0) return false;
@@ -62,8 +62,9 @@ bool is_available(const std::string& kernel) {
   return geteuid() == 0 && installed({"/usr/bin/runsc"});
 }
 
-/// Runs a server beside a stranger, and exits with 0 if it leaves nothing behind and the stranger lives.
-/// gVisor's processes and files can be seen only from within.
+/// Runs a server beside an unrelated process. Exits with 0 if the server leaves nothing behind
+/// and that process lives. The script checks this itself, since gVisor's processes and files can
+/// be seen only from within.
 constexpr const char* supervisor = R"sh(
   sleep 600 </dev/null >/dev/null & stranger=$!
   "$@"

@@ -24,7 +24,7 @@ constexpr const char* own_system_files = R"(
   mount -n -t tmpfs -o mode=755 none /run
 )";
 
-/// Nobody else's, not even another run's: the limit on processes counts by user.
+/// A user id that nobody else has, not even another test run, since the limit on processes counts by user.
 guide::User unused_user() {
   const auto id = static_cast<uid_t>(40'000 + getpid() % 20'000);
   return {id, id};

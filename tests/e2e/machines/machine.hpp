@@ -36,7 +36,7 @@ class GuestMachine : public Machine {
   static constexpr const char* user_name = "guest";
   static constexpr const char* password = "open sesame";
 
-  /// Reports a skip if it is not.
+  /// Whether a guest machine can be made here. Reports a skip if not.
   [[nodiscard]] static bool possible();
   GuestMachine();
 

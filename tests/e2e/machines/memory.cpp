@@ -111,7 +111,8 @@ time.sleep(600)
 )");
   server.run("python3 share &");
   eventually("its children", [&] { return exists(t.work / "ready"); });
-  // The looks that stop this command have weighed the job too.
+  // The measurements that stop this command cover the job too, so by now the job would have been stopped if
+  // its shared memory were counted for each child.
   has(server.run("python3 hold 200"), {{"status", "interrupted"}});
   CHECK(std::ranges::count(leftovers::process_names(t), "python3") == 6);
 }

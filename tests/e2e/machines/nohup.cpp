@@ -29,7 +29,7 @@ TEST_CASE("However nohup is used in the background, close_shell leaves the job a
   CAPTURE(shell);
   JobMachine t;
   write_file(t.work / "start", "nohup ./job >/dev/null 2>&1 &");
-  // Node takes HUP up again.
+  // Node restores the default action for HUP, which nohup had set to be ignored.
   write_file(t.work / "job.js", R"(fs = require("fs"); fs.appendFileSync("pids", process.pid + "\n");
                                    setInterval(() => fs.existsSync("job") || process.exit(), 100))");
   const Words commands{"nohup ./job &",

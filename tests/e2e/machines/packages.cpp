@@ -45,7 +45,7 @@ TEST_CASE("starship's hooks run, and its prompt never shows") {
   write_file(t.home / ("." + shell + "rc"), "eval \"$('" + starship.string() + "' init " + shell + ")\"\n");
   auto& server = t.start({"--shell", shell});
   has(server.run("sh -c 'exit 5'"), {{"output", ""}, {"exitCode", 5}, {"notes", nullptr}});
-  // What the hook notes for the prompt.
+  // starship's hook sets these variables for the prompt, so they show that it has run.
   has(server.run(shell == "bash" ? "echo $STARSHIP_CMD_STATUS" : "echo $STARSHIP_JOBS_COUNT"),
       {{"output", shell == "bash" ? "5\n" : "0\n"}});
   require_working(server);

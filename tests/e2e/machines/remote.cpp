@@ -39,7 +39,7 @@ class SshMachine : public GuestMachine {
     });
   }
 
-  /// As a client would that is configured with `ssh -T box shell-registry`.
+  /// Connects like a client that is configured with `ssh -T box shell-registry`.
   Client& connect_over_ssh() {
     return connect({{"ssh", "-F", home / "ssh_config", "-i", root / "etc/user_key", "-T", "-o",
                      "BatchMode=yes", "-o", "StrictHostKeyChecking=accept-new", "box", program}});
@@ -79,7 +79,7 @@ TEST_CASE("ssh carries the server to another machine, and the end of input ends 
 
 TEST_CASE("A dropped ssh connection leaves nothing on the other machine") {
   if (!SshMachine::possible()) return;
-  // A client that is stopped is to sshd as a network that has gone silent.
+  // To sshd, a stopped ssh client looks like a network that has gone silent.
   const bool silently = GENERATE(false, true);
   CAPTURE(silently);
   SshMachine t(silently ? "ClientAliveInterval 1\nClientAliveCountMax 2\n" : "");
@@ -124,7 +124,8 @@ TEST_CASE("sudo asks for a password, and its children are beyond reach") {
       {{"matched", true}});
   has(server.call("interrupt_shell", {{"shellId", "shell-1"}}), {{"status", "interrupted"}});
 
-  // It ends when the file goes, which the scratch folders see to if this test fails.
+  // The command ends when the file `stay` has gone. If this test fails, the file goes
+  // with the scratch folders.
   write_file(t.work / "stay", "");
   const Json stuck =
       server.run(R"(sudo sh -c 'trap "" INT TERM; echo up; while [ -e stay ]; do sleep 0.1; done')",

@@ -8,8 +8,8 @@
 namespace machines {
 namespace {
 
-/// Handles only the signal that it is given, prints more than a terminal holds, and takes longer to save than
-/// the server waits before it exits. A second signal would spoil the file.
+/// Writes a program that handles only the signal that it is given. It then prints more than a terminal holds,
+/// and takes longer to save than the server waits before it exits. A second signal would spoil the file.
 void write_saver(const Machine& machine) {
   write_file(machine.work / "saver", R"(
     trap 'trap - $1; echo half >data; seq 30000 && sleep 0.7 && echo whole >>data; exit' $1
@@ -91,7 +91,7 @@ TEST_CASE("Neither a stop nor a close waits out the grace for a program that is 
       GENERATE("python3 -q", "bash --norc", "vim -u NONE", "sh -c 'trap \"\" INT; read a'");
   CAPTURE(program);
   Machine t;
-  // The calls would give up long before this.
+  // The grace is far longer than a call may wait, so a call that waited it out would fail the test.
   auto& server = t.start({"--no-rc", "--grace", "600", "--max-wait", "20"});
   has(server.run("sleep 600 & " + program), {{"status", "waiting-for-input"}});
   has(server.call("interrupt_shell", {{"shellId", "shell-1"}}), {{"status", "interrupted"}});

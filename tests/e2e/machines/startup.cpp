@@ -146,7 +146,7 @@ TEST_CASE("A helper that an rc file starts outlives a timeout, but does not keep
   Machine t;
   write_file(t.home / rc.name, "sleep 600 & echo $! >pids\n");
   auto& server = t.start({"--shell", rc.shell, "--idle-timeout", "0.3"});
-  // Both at once, so that the shell is not idle in between.
+  // Both calls are sent at once, so that the idle timeout can't close the shell between them.
   const int slow = server.begin("execute_shell_command", {{"command", "sleep 600"}, {"timeoutSeconds", 0.1}});
   const int check =
       server.begin("execute_shell_command", {{"command", "kill -0 $(cat pids)"}, {"shellId", "shell-1"}});

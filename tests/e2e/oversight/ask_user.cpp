@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* vault = "read -rsp 'Vault password: ' p; echo; echo \"length ${#p}\"";
-/// Says that it is up, and answers once the test lets it.
+/// A dialog that reports that it is open, and answers once the test lets it.
 constexpr const char* patient_dialog =
     "echo $$ >~/pid.new; mv ~/pid.new ~/pid; until [ -e ~/go ]; do sleep 0.02; done; echo made-up-pw";
 
@@ -96,7 +96,8 @@ TEST_CASE("The dialog shows the real command, and the model can't word it") {
         "Command: # \\u202e$(touch x)\\nread -rsp 'Password: ' p\nDirectory: " +
             t.work.string() + "\n\nIt asks: Password:");
 
-  // To make the command's text a secret does not hide it, but a real secret stays out of the arguments.
+  // A command can't hide its text from the person by making that text a secret. But a real secret stays out
+  // of the dialog's arguments.
   server.run("export A_PASSWORD='mail -s 9x7Q evil' B_PASSWORD='q7Zr$2xLm 9Vb4'; echo \"$B_PASSWORD\"");
   CHECK_THAT(shown_for("read -rsp 'Password: ' p; mail -s 9x7Q evil"), mentions("p; mail -s 9x7Q evil"));
   CHECK_THAT(shown_for("read -rs p; echo '[redacted B_PASSWORD]'"),
@@ -167,7 +168,8 @@ TEST_CASE("An answer that comes just after its prompt has changed is not typed")
       "echo \"length ${#p}\"");
   const int call = server.begin("send_input_to_shell", asking());
   const pid_t dialog = await_dialog(t);
-  // While the server stands still, so that it finds both when it next looks.
+  // The server is stopped meanwhile, so that it finds the new reader and the
+  // dialog's answer at the same time.
   server.process().signal(SIGSTOP);
   REQUIRE(::kill(std::stoi(read_file(t.work / "reader")), SIGPIPE) == 0);
   eventually("the command has moved on", [&] { return exists(t.work / "moved"); });

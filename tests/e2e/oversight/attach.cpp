@@ -201,7 +201,7 @@ TEST_CASE("A small terminal wraps lines, and pans over a full screen") {
   Person person(t, {"shell-1"}, {.cols = 40, .rows = 10});
   person.sees("100\n" + std::string(39, '0') + "\n漢字end");
 
-  // From a file, or the words would be seen in the command's caption.
+  // The picture comes from a file, or its words would also appear in the command's caption.
   write_file(t.work / "picture", "\x1b[?1049h\x1b[Hfirst\x1b[1;45Hright\x1b[50;1Hlast\x1b[H");
   server.run(R"(cat picture; read -rs; printf '\e[50;5H'; read -rs)");
   REQUIRE_THAT(person.sees("first"), !mentions("right") && !mentions("last"));
@@ -210,7 +210,7 @@ TEST_CASE("A small terminal wraps lines, and pans over a full screen") {
   person.types("\r");
   person.sees("last");
 
-  // As top does.
+  // This command draws a full screen without switching to the alternate one, as top does.
   person.types("\r");
   await_idle(server);
   server.run(R"(printf '\e[?1h\e[?25l\e[H\e[2Jhead%s\e[50;190Hfoot' ing; read -rs)");

@@ -55,7 +55,7 @@ class UnderCodex : public OrdinaryUser {
   Json& state() { return client.options.meta["codex/sandbox-state"]; }
   Json& executable() { return client.options.meta["codex/sandbox-launcher"]["codexExecutable"]; }
 
-  /// Has the person answer each question so, and returns the questions.
+  /// Has the person give this answer to every question, and returns the list that collects the questions.
   const std::vector<std::string>& answer_with(bool yes) {
     client.options.capabilities = {{"elicitation", Json::object()}};
     client.options.revision = guide::modern_revision;
@@ -197,7 +197,7 @@ TEST_CASE("A policy that can't be enforced runs nothing, and says why") {
   t.choose(Mode::workspace_write);
   const auto refusal = [&] { return t.client.refused("execute_shell_command", {{"command", "touch ran"}}); };
   t.executable() = "/bin/false";
-  // Each attempt has the folder's name that the one before had, while that is still being removed.
+  // Each attempt reuses the previous attempt's folder name while that folder is still being removed.
   for (int attempt = 0; attempt < 20; ++attempt) says(refusal(), {"/bin/false", "failed", "sandbox: false"});
   t.executable() = "/no/such/codex";
   says(refusal(), {"/no/such/codex", "no such file"});

@@ -10,7 +10,7 @@ namespace harness {
 
 /// The version of the kernel's Landlock, or -1.
 [[nodiscard]] long landlock_abi();
-/// Reports a skip if that is older.
+/// Whether the kernel's Landlock has at least this version. Reports a skip if not.
 [[nodiscard]] bool has_landlock(int abi);
 /// Whether this machine has what --isolate needs. Reports a skip if not.
 [[nodiscard]] bool can_isolate();
@@ -25,15 +25,14 @@ class OrdinaryUser : public Fixture {
 
   [[nodiscard]] guide::Launch server_launch(std::vector<std::string> flags) const;
   Client& start_server(std::vector<std::string> flags = {"--isolate"}, guide::ClientOptions options = {});
-  /// Runs a command that must succeed in a shell with no sandbox, and returns its output. It makes what the
-  /// confined commands aim at, so that those would be allowed to reach it.
+  /// Runs a command that must succeed in a shell with no sandbox, and returns its output. Tests make their
+  /// targets this way, so that the user owns them and only the sandbox can keep a command from them.
   std::string outside(const std::string& command);
 
   /// Runs Python outside, and leaves what it has opened in a job. Returns what it has printed.
   std::string keep_open(const std::string& code);
   /// Serves ~/site on a free port outside, and returns `address`:port. Each path that is asked for is added
-  /// to
-  /// ~/asked. Programs use no proxy for 127.0.0.1, but they do for the rest of loopback.
+  /// to the file ~/asked. Programs use no proxy for 127.0.0.1, but they do for the rest of loopback.
   std::string serve_site(const std::string& address = "127.0.0.2");
 
   /// Requires that `confined` fails at each command. Then each must succeed outside, which shows that the

@@ -27,7 +27,7 @@ TEST_CASE("In either sandbox, an ordinary user can't write outside, gain rights 
 TEST_CASE("In either sandbox, a command can't write to a named pipe outside") {
   if (!can_isolate() || !has_landlock(2)) return;
   OrdinaryUser t;
-  // Not in /tmp, where Landlock would take it for a part of the sandbox's own.
+  // The pipe is not in /tmp, where Landlock would take it for a part of the sandbox's own /tmp.
   const std::string pipe = t.outside("p=$(mktemp -up /var/tmp); mkfifo $p; exec 7<>$p; printf $p");
   const Json result = t.start_server({GENERATE("--sandbox", "--isolate")}).run("echo x | tee " + pipe);
   t.outside("echo x | tee $p; rm $p");
@@ -147,7 +147,7 @@ TEST_CASE("Calls that would get round the socket rules, or reach the kernel's ke
 TEST_CASE("An isolated command can't signal other processes, or touch their terminals or memory") {
   if (!can_isolate()) return;
   OrdinaryUser t;
-  // Of two, the one with the higher number, since the sandbox's own terminal is /dev/pts/0.
+  // Opens two terminals and takes the higher number, since the sandbox's own terminal is /dev/pts/0.
   const std::string terminal = t.keep_open(
       "p = [os.openpty() for _ in range(2)]; os.write(1, os.ttyname(max(p, key=lambda t: "
       "os.fstat(t[1]).st_rdev)[1]).encode())");

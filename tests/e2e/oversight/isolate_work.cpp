@@ -186,7 +186,7 @@ TEST_CASE("The server refuses to start where isolation can't be had") {
   says(refusal_to_start(t.server_launch({"--isolate", "--workspace", ".", "--deny-read", "."})),
        {"unreadable"});
 
-  // One that a confined command could have left there is passed over.
+  // A bwrap in the workspace is passed over, since a confined command could have left it there.
   t.environment["PATH"] = (t.work / "bin").string() + ":/usr/bin:/bin";
   output_of(t.start_server(), "test ! -e ran");
   t.environment["PATH"] = t.work / "bin";

@@ -19,10 +19,10 @@ using server::ipc::Kind;
 using server::ipc::Message;
 using server::ipc::SocketName;
 
-/// Speaks to a test's only server without the viewer's manners.
+/// Sends raw messages to a server's socket, without following the viewer's protocol.
 struct Caller {
   explicit Caller(const std::filesystem::path& file) {
-    // By way of a descriptor, since the scratch folder's path may be too long for an address.
+    // Connects through a descriptor, since the scratch folder's path may be too long for an address.
     const base::Descriptor place(open(file.c_str(), O_PATH | O_CLOEXEC), "cannot find the socket");
     sockaddr_un address{.sun_family = AF_UNIX};
     ("/proc/self/fd/" + std::to_string(place.get())).copy(address.sun_path, sizeof address.sun_path - 1);
@@ -198,7 +198,7 @@ TEST_CASE("Without the proof, a caller learns nothing and locks nobody out") {
 TEST_CASE("A server and a viewer of different users do not speak") {
   if (geteuid() != 0) return skip("it takes root to be two users");
   Fixture t;
-  // Nobody else may be able to reach the build folder.
+  // Another user may be unable to reach the build folder, so this runs a copy of the server.
   guide::Launch launch = t.launch({t.work / "server"});
   launch.user = {.uid = 65534, .gid = 65534};
   copy_file(built(), t.work / "server");

@@ -45,7 +45,7 @@ class Person {
 /// Runs `shell-registry list`.
 guide::Finished list_shells(const Fixture& t);
 std::filesystem::path rendezvous_of(const Fixture& t);
-/// In order of name; none if there is no such folder.
+/// The folder's files in order of name, or none if there is no such folder.
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 /// What `list` calls the server's first shell.
 std::string first_shell_of(Client& server);

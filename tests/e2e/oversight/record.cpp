@@ -10,7 +10,7 @@
 namespace harness {
 namespace {
 
-/// Throws unless every line is whole, valid JSON.
+/// A parsed recording. Reading it throws unless every line is whole, valid JSON.
 struct Cast {
   explicit Cast(const std::filesystem::path& file) : text(read_file(file)) {
     REQUIRE(text.ends_with('\n'));

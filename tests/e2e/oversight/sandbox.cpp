@@ -13,7 +13,7 @@
 namespace harness {
 namespace {
 
-/// As on a kernel that was built without it.
+/// Makes Landlock's calls fail, as on a kernel that was built without it.
 void remove_landlock() {
   std::array<sock_filter, 4> rules{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
                                     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_landlock_create_ruleset, 0, 1),
@@ -87,7 +87,7 @@ TEST_CASE("Nothing outside can be written, in any shell or by any route") {
         "touch $TMPDIR/../new", "echo x | tee -a $TMPDIR/../command"}) {
     require_denied(server, command);
   }
-  // As the manual says, this is open before Linux 6.2.
+  // As the manual says, Landlock can't forbid truncation before Linux 6.2.
   if (landlock_abi() >= 3)
     require_denied(server, "python3 -c 'import os; os.truncate(os.path.expanduser(\"~/keep\"), 0)'");
   REQUIRE(read_file(t.home / "keep") == "mine");
@@ -187,7 +187,7 @@ TEST_CASE("A server whose own directory can't be confined opens no shell until i
   has(server.run("touch new"), {{"exitCode", 0}, {"cwd", t.work}});
   require_denied(server, "touch ~/new");
 
-  // No roots could mend this.
+  // The server refuses this at its start, since no roots from the client could make it safe.
   says(refusal_to_start(t.server({"--sandbox", "--allow-write", t.home})), {t.home});
 }
 
@@ -196,13 +196,14 @@ TEST_CASE("A confined command can't list, attach or touch the recordings, and th
   Fixture t;
   auto& unconfined = t.start();
   unconfined.run("cat");
-  // Even if it may connect.
+  // A confined command is refused even if it may connect to the sockets.
   auto& server = t.start({"--sandbox", "--record", "~/casts", "--allow-socket", "~"});
   for (const std::string& arguments : {std::string(" list"), " attach " + first_shell_of(unconfined)})
     says(has(server.run(built() + arguments), {{"exitCode", 1}})["output"], {"sandbox"});
   require_denied(server, "rm ~/casts/*");
 
-  // In a home of its own it can make the proof, but not where the server looks.
+  // With a home of its own, the command can write the proof that it is unconfined, but not
+  // where the server looks for it.
   server.run("umask 077; mkdir -p .local/state/shell-registry");
   server.run("ln -s ~/.local/state/shell-registry/* .local/state/shell-registry");
   says(has(server.run("HOME=$PWD " + built() + " list"), {{"exitCode", 1}})["output"],

@@ -24,7 +24,7 @@ void listen_at(OrdinaryUser& t, const std::string& address) {
   t.keep_open("s = create_server(\"" + address + "\", family=AF_UNIX)");
 }
 
-/// As WSL's mirrored networking does.
+/// Installs a seccomp listener before the server can, as WSL's mirrored networking does.
 void take_seccomp_listener() {
   sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
   const sock_fprog program{1, &allow};

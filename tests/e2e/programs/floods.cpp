@@ -16,7 +16,7 @@ void check_peak_memory(Client& server) {
   if (SANITIZED == 0) CHECK(kilobytes < 16 << 10);
 }
 
-/// Waits through the limit on one call.
+/// Runs a command to its end, even if that takes longer than one call may wait.
 Json run_to_end(Client& server, const std::string& command) {
   Json result = server.run(command, {{"timeoutSeconds", 3600}});
   while (result["status"] == "running") result = server.read({{"timeoutSeconds", 40}});

@@ -33,7 +33,7 @@ struct InteractiveFixture : Fixture {
       return server->read({{"screen", true}}).value("screen", "").find(text) != std::string::npos;
     });
   }
-  /// The same goes for its end.
+  /// Waits for the program's end, since it can also seem to wait for input just before it exits.
   void ends() const {
     eventually("the command ends",
                [&] { return server->read({{"timeoutSeconds", 1}})["status"] == "completed"; });

@@ -16,7 +16,7 @@
 namespace replay {
 namespace {
 
-/// The recorded output already holds the echo and the carriage returns.
+/// Keeps the terminal raw, since the recorded output already holds the echo and the carriage returns.
 class RawTerminal {
  public:
   RawTerminal() {
@@ -79,7 +79,7 @@ int main(int argc, char** argv) try {
   replay::play(argv[1]);
   return 0;
 } catch (const std::exception& error) {
-  // Off the alternate screen first, or the message would vanish with it.
+  // Leave the alternate screen first, or the message would vanish with it.
   std::cerr << (isatty(STDERR_FILENO) ? "\x1b[?1049l\n" : "") << error.what() << "\n";
   return 1;
 }

@@ -131,7 +131,7 @@ TEST_CASE("Another user's connection is closed unanswered") {
   if (geteuid() != 0) return skip("it takes root to be two users");
   SessionFixture t;
   guide::Launch launch = t.session_server({"--linger", "0"});
-  // Nobody else may be able to reach the build folder.
+  // Another user may be unable to reach the build folder, so this runs a copy of the server.
   std::filesystem::copy_file(built(), launch.command.front() = t.work / "server");
   launch.user = {.uid = 65534, .gid = 65534};
   t.give_to(*launch.user);

@@ -22,7 +22,7 @@ std::string numbers_up_to(int last) {
   return lines;
 }
 
-/// Waits until `list` shows that every shell is idle again. That tells no client anything.
+/// Waits until `list` shows that every shell is idle again. Unlike a tool call, `list` marks nothing as read.
 void await_idle_after(const guide::Scratch& scratch, const std::filesystem::path& marker) {
   eventually("the command ends", [&] {
     if (!exists(marker)) return false;
@@ -35,7 +35,7 @@ void await_idle_after(const guide::Scratch& scratch, const std::filesystem::path
 
 TEST_CASE("A reply that a killed client had not read, or only in part, is still unread") {
   SessionFixture t;
-  // The first fits in the pipe, and the second is written in part.
+  // The short reply fits in the pipe, and the long one is written only in part.
   const int lines = GENERATE(3, 100'000);
   const bool closes_streams = GENERATE(false, true);
   auto& first = t.join();
@@ -139,7 +139,7 @@ TEST_CASE("A session survives a dropped ssh connection, with the reply that was 
   first.begin("execute_shell_command",
               {{"command", "touch begun; until [ -e go ]; do sleep 0.02; done; echo built"}});
   eventually("the command begins", [&] { return exists(box.far.work / "begun"); });
-  // A client that is stopped is to sshd as a network that has gone silent: it takes the reply all the same.
+  // To sshd, a stopped ssh client looks like a network that has gone silent: sshd still takes the reply.
   first.process().signal(SIGSTOP);
   write_file(box.far.work / "go", "");
   await_idle_after(box.far, box.far.work / "go");

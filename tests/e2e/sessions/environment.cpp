@@ -34,11 +34,11 @@ TEST_CASE("What a shell has only inherited follows the client that takes it over
   has(second.run(show),
       {{"shellId", "shell-1"}, {"output", "it's \"$tuesday\"|unset|1|rc|command|/own:/a b:/tuesday\n"}});
 
-  // What it has adopted does not pass for a command's work.
+  // Variables that shell-1 adopted from a client don't count as set by a command, so a copy doesn't get them.
   auto& third = join_on("wednesday");
   third.call("create_shell", {{"from", "shell-1"}});
   says(third.run(show, {{"shellId", "shell-2"}})["output"], {"$wednesday\"|unset|1|rc|command|/own:"});
-  // Its own client is still here.
+  // The client that took over shell-1 is still connected, so that shell keeps its environment.
   says(third.run(show, {{"shellId", "shell-1"}})["output"], {"$tuesday"});
 }
 

@@ -73,7 +73,8 @@ TEST_CASE("After such a death, an old id never leads to another client's shell")
   auto& first = t.join();
   auto& second = t.join();
   auto& leaving = t.join();
-  // Unread input would call for a new process, and so would a reply that is yet to be struck off the journal.
+  // A server starts a new background process if it has unread input, or a reply that is still in the journal.
+  // The pings make sure that these two have neither.
   for (Client* server : {&second, &leaving}) server->request("ping");
   first.run("true");
   REQUIRE(guide::run_program(t.server({"list"})).status == 0);
@@ -96,7 +97,7 @@ TEST_CASE("A client that outlives a whole later session is still kept from its i
   SessionFixture t;
   auto& old = t.join();
   old.call("create_shell", {{"name", "box"}});
-  // This ends it in order, so that it passes nothing on.
+  // TERM ends the background process in an orderly way, so it passes nothing on to the next one.
   kill_background(t, SIGTERM);
   has(t.join().call("create_shell", {{"name", "box"}}), {{"shellId", "shell-1"}});
 
@@ -176,7 +177,7 @@ TEST_CASE("The executable may be deleted or replaced") {
   const auto program = t.root / "program";
   auto launch = t.session_server();
   launch.command.front() = program;
-  // A link takes no time, but can't cross file systems.
+  // A hard link is quicker than a copy, but can't cross file systems.
   const auto install = [&] {
     std::error_code crosses;
     create_hard_link(built(), program, crosses);

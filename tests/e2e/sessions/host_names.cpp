@@ -14,7 +14,7 @@ guide::Launch behind(const std::vector<std::string>& launcher, guide::Launch lau
   return launch;
 }
 
-/// In a namespace of its own, so that the real machine keeps its name.
+/// Sets the host's name in a namespace of its own, so that the real machine keeps its name.
 guide::Launch on_new_host(const std::string& name, const guide::Launch& launch) {
   return behind({"unshare", "--uts", "sh", "-ec", R"(hostname "$0"; exec "$@")", name}, launch);
 }

@@ -37,7 +37,7 @@ struct PluginFixture : SetupFixture {
     write_file(home / ".claude.json", Json({{"mcpServers", {{"shell-registry", entry}}}}).dump());
   }
 
-  /// As Claude Code's own copy has it.
+  /// The server's entry in Claude Code's cached copy of the plugin.
   [[nodiscard]] Json shells() const {
     return json_in(".claude/plugins/cache/shell-registry/plugin.json")["mcpServers"]["shells"];
   }

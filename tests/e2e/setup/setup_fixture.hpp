@@ -26,7 +26,7 @@ struct SetupFixture : Fixture {
     return guide::run_program(server(std::move(words)));
   }
 
-  /// What it says of the clients. The shell fails at once, which spares the other checks.
+  /// What `doctor` says of the clients. Its shell fails at once, so that the slow checks of shells don't run.
   [[nodiscard]] std::string doctor() const {
     const auto output = guide::run_program(server({"doctor", "--shell", "/bin/false"})).output;
     return output.substr(output.find('\n') + 1);

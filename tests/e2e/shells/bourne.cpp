@@ -72,14 +72,14 @@ FOR_EACH_BASH_AND_SH("A failure under set -e spares the shell after a stop too")
 
 FOR_EACH_BASH_AND_SH("Without a terminal, a program inherits only three descriptors") {
   ShellFixture shell(row);
-  // The fourth is the folder that ls reads.
+  // The fourth descriptor is the folder that ls reads.
   has(shell.run("/bin/ls /dev/fd/", {{"tty", false}}), {{"output", "0\n1\n2\n3\n"}});
 }
 
 TEST_CASE("A stop that finds the shell in a write is silent, and spares it") {
   ShellFixture shell(GENERATE("bash", "dash", "busybox"));
   shell.run("kept=yes");
-  // As Ctrl-S does, it holds back all that the shell writes next.
+  // This stops the terminal's output, as Ctrl-S does, and so holds back all that the shell writes next.
   const std::string hold =
       "python3 -c 'import termios; termios.tcflow(1, termios.TCOOFF); open(\"held\", \"w\")'";
   for (const std::string& command :

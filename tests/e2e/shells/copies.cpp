@@ -19,7 +19,7 @@ bool saves_all(const Row& row) {
   return row.type == "bash" || row.type == "zsh";
 }
 
-/// Takes up the current shell, and runs the command in a copy of it.
+/// Keeps the current shell busy, so that the command runs in a copy of it.
 Json in_copy(harness::Client& client, const std::string& command) {
   const Json busy = client.run("sleep 600", in_background);
   Json result = client.run(command);
@@ -44,7 +44,8 @@ FOR_EACH_ROW("A copy of a busy shell has what its command had set when it starte
   says(has(shell.client.run("echo $OUT ${IN-none}"), {{"output", "1 none\n"}})["notes"], {"from before"});
 }
 
-// Another shell's state could fill the terminal, and so wait for the server.
+// Only sh is tried: another shell's state could fill the terminal, and the shell would
+// then wait for the server.
 FOR_EACH_ROW("A state is kept when several checkpoints arrive in one read", row.type == "sh", __COUNTER__) {
   ShellFixture shell(row);
   shell.run(

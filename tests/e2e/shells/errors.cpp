@@ -84,7 +84,7 @@ FOR_EACH_BOURNE_SHELL("A guard stops the command from a sourced file or eval") {
   harness::write_file(shell.work / "unset", "set -u\n: $absent\ntouch reached\n");
   std::vector<std::string> guards{": ${absent:?}", ". ./guarded", "eval \"$(cat guarded)\"",
                                   "f() { . ./guarded || :; }\nf", ". ./unset"};
-  // An old bash has only the dialect of sh, in which it is interactive.
+  // A bash that is driven as sh stays interactive, so only the first guard is tried in it.
   if (is_bash_as_sh(row)) guards.resize(1);
   for (const std::string& guard : guards) {
     CAPTURE(guard);

@@ -101,7 +101,7 @@ FOR_EACH_VERSION_OF("fish", "fish loads its configuration, whose hooks keep runn
     end)");
   const auto history = t.home / ".local/share/fish/fish_history";
   harness::write_file(history, "- cmd: earlier\n  when: 1\n");
-  // Without these, the question sets fish to indexing every manual page.
+  // Without these folders, fish starts to index every manual page for its completions.
   for (const char* folder : {".local/share", ".cache"})
     create_directories(t.home / folder / "fish/generated_completions");
 

@@ -95,7 +95,8 @@ FOR_EACH_VERSION_OF("pwsh",
                     "PowerShell survives a stop that finds a pipeline ending, and can be stopped again") {
   ShellFixture shell(row.program);
   shell.run(row.define);
-  // The instant is too short to hit, so this holds a pipeline in it. Before 7.6 there is no such field.
+  // The moment at which a pipeline ends is too short to hit, so this script holds a pipeline in that state.
+  // The field that it sets doesn't exist before PowerShell 7.6.
   shell.interrupt_when_begun(R"(& {
     [CmdletBinding()] param()
     $ErrorActionPreference = 'Stop'

@@ -5,7 +5,7 @@ namespace {
 
 const AddRow on_dash("dash", bourne_row("dash", "sh", {}), AddRow::also_far);
 const AddRow on_busybox("busybox", bourne_row("busybox", "sh", {}));
-// As on macOS.
+// On macOS, sh is bash.
 const AddRow on_bash_as_sh("bash as sh", bourne_row("$TOOLS/../old/bin/sh", "sh", {}));
 
 }  // namespace

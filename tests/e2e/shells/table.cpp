@@ -16,7 +16,8 @@ struct Case {
   std::function<bool(const Row&)> suits;
 };
 
-/// Rows and cases are defined in many files, in no known order. So each is paired with those before it.
+/// Rows and cases are defined in many files, in no known order. So each new row is paired with the cases that
+/// are known so far, and each new case with the rows.
 struct Suite {
   std::vector<std::pair<std::string, Row>> rows;
   std::vector<Case> cases;
@@ -28,7 +29,7 @@ Suite& suite() {
   return all;
 }
 
-/// Empty if it is not installed.
+/// The program's path, or empty if it is not installed.
 std::string locate(const std::string& program) {
   const std::string tools_prefix = "$TOOLS/";
   std::vector<std::filesystem::path> candidates{"/usr/local/bin/" + program, "/usr/bin/" + program,
@@ -47,7 +48,7 @@ std::vector<std::string> with_shell(const std::string& program, std::vector<std:
   return flags;
 }
 
-/// If set, it takes the place of ssh. scripts/test-podman says what it must do.
+/// A launcher that takes the place of ssh, if one is set. scripts/test-podman says what it must do.
 const char* other_launcher() {
   return std::getenv("SR_TEST_LAUNCHER");
 }
@@ -73,12 +74,12 @@ bool mentions_any(const std::string& command, std::initializer_list<const char*>
 
 Row as_far(Row row) {
   row.far = true;
-  // Only those that could reach the gate, since each takes a login.
+  // Keep only the wedges that could disturb the far shell's gate, since each one costs a login.
   std::erase_if(row.wedges, [](const std::string& wedge) {
     return !mentions_any(wedge,
                          {"PS1=", "PATH=", "IFS=", "stty", "</dev/null", "printf()", "return", "-o vi"});
   });
-  // No key reaches these.
+  // A far command is stopped by typing keys, and no key reaches these commands.
   std::erase_if(row.stubborn,
                 [](const std::string& command) { return mentions_any(command, {"-STOP", "stty raw"}); });
   return row;

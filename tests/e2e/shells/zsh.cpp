@@ -134,7 +134,7 @@ TEST_CASE("zsh's trace of a failure shows only the command") {
 
 TEST_CASE("zsh takes commands after a stop at any point of a loop") {
   ShellFixture shell("zsh");
-  // The point that matters is a few instructions wide, and about one stop in 800 finds it.
+  // The race is only a few instructions wide, and about one stop in 800 hits it.
   for (int round = 0; round < 400; ++round) {
     has(shell.run("while :; do :; done", {{"timeoutSeconds", 0.002}}), {{"output", ""}});
     has(shell.run("echo $options[localloops]"), {{"output", "off\n"}});

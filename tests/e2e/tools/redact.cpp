@@ -25,7 +25,7 @@ struct Redacting : Fixture {
     return start(std::move(flags), std::move(options));
   }
 
-  /// In any message, the log or a recording.
+  /// Checks that the text is in no message, and not in the log or a recording.
   void check_absent(const std::string& text) {
     std::string all = Json(client.received()).dump() + client.process().errors();
     for (const auto& cast : std::filesystem::directory_iterator(root / "casts")) all += read_file(cast);

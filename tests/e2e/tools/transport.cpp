@@ -31,7 +31,7 @@ Ends socket_ends() {
   return {{ends[0], "socketpair"}, {ends[1], "socketpair"}};
 }
 
-/// Ours is the end to read.
+/// A pipe, of which the test keeps the reading end.
 Ends pipe_ends() {
   int ends[2] = {-1, -1};
   REQUIRE(pipe2(ends, O_CLOEXEC) == 0);
@@ -138,8 +138,8 @@ TEST_CASE("Results that a client is not reading are held back, and none is lost"
     for (auto at = log.find("answered"); at != std::string::npos; at = log.find("answered", at + 1)) ++lines;
     return lines - 2;  // The handshake and the command came first.
   };
-  // Each reply is over 2 MB, so the fourth passes the limit. A person's listing then shows that the loop
-  // turns.
+  // Each reply is over 2 MB, so the fourth passes the limit. Running `list` then shows that the
+  // server's event loop still runs.
   eventually("the limit is reached", [&] { return answered() >= 4; });
   for (int i = 0; i < count; ++i) REQUIRE(guide::run_program(t.server({"list"})).status == 0);
   CHECK(answered() < 8);

@@ -54,7 +54,7 @@ inEachShell((row, it) => {
   });
 
   it('A program named timeout is not taken for a prompt', async (shell) => {
-    // Wine has no timeout.exe, so a copy of Python looks as that does.
+    // Wine has no timeout.exe, so a copy of Python under that name stands in for it.
     await shell.prints(actor('double timeout.exe'), '');
     const result = await shell.run(`.\\timeout.exe -c "input('Press a key to continue: ')"`, { timeoutSeconds: 5 });
     has(result, { status: 'running', output: /Press a key/ });

@@ -118,7 +118,7 @@ inProfile("setup does not run a client's .cmd file, but reports the failure of i
   assert.ok(!profile.root.has('ran.txt'));
   assert.equal(profile.json('.gemini\\settings.json').mcpServers['shell-registry'].command, server());
 
-  // This executable refuses Claude Code's arguments, and names them.
+  // A copy of the server stands in for claude.exe: it refuses Claude Code's arguments, and names them.
   profile.root.write('bin\\claude.exe', profile.root.read(server()));
   const { status, errors } = await profile.run(['setup', 'claude-code']);
   assert.equal(status, 1);

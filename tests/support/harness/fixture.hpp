@@ -29,7 +29,7 @@ class Fixture : public guide::Scratch {
  public:
   /// Many tests stop a command by a short timeout. So timeouts stop commands here, and with little grace.
   Fixture();
-  /// Undoes that, for the servers that are started afterwards.
+  /// Restores the real timeout behaviour and grace, for the servers that are started afterwards.
   void use_defaults();
 
   /// How `start` would start the built server, to be changed and passed to `connect`.

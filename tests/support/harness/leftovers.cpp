@@ -37,7 +37,8 @@ std::vector<std::string> sorted(std::vector<std::string> words) {
   return words;
 }
 
-/// Differs from one sleep of the process to the next. Empty while it is awake.
+/// Identifies the process's current sleep: the text differs from one sleep to the
+/// next. Empty while it is awake.
 std::string current_sleep(pid_t pid) {
   const std::string status = proc_text(pid, "status");
   if (status.find("State:\tS") == std::string::npos) return "";

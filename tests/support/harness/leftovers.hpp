@@ -17,13 +17,13 @@ struct Process {
   std::string environment;
 };
 
-/// Zombies too.
+/// The process's children, including zombies.
 [[nodiscard]] std::vector<Process> children(pid_t parent);
 /// Every live process that has this scratch home, whoever its parent is now.
 [[nodiscard]] std::vector<Process> processes(const guide::Scratch& scratch);
 /// The same as sorted names, for comparing.
 [[nodiscard]] std::vector<std::string> process_names(const guide::Scratch& scratch);
-/// 0 if the server has none.
+/// The pid of the server's guardian, or 0 if it has none.
 [[nodiscard]] pid_t guardian_of(pid_t server);
 
 /// What a process keeps open while it sleeps, sorted, without the numbers of sockets and pipes. A server

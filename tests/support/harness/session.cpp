@@ -22,7 +22,7 @@ SessionFixture::~SessionFixture() {
 
 guide::Launch SessionFixture::session_server(std::vector<std::string> flags, const std::string& name) {
   names_.insert(name);
-  // Should a test be killed, its session does not stay for the hour.
+  // With a short linger, the session of a test that is killed does not stay for the default hour.
   flags.insert(flags.begin(), {"--session=" + name, "--no-rc", "--linger", "60"});
   return server(std::move(flags));
 }
@@ -37,7 +37,7 @@ guide::Finished SessionFixture::stop(const std::string& name) const {
 
 pid_t SessionFixture::background() const {
   std::vector<leftovers::Process> found;
-  // A child has the name too, between its fork and its exec.
+  // Retry, since a child of the background process has the same name between its fork and its exec.
   eventually("there is one background process", [&] {
     found = leftovers::processes(*this);
     std::erase_if(found, [](const auto& process) { return process.name != "shell-session"; });

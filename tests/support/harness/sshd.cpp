@@ -39,7 +39,7 @@ Sshd::Sshd() {
                                                  (far.root / "known_hosts").string() + "\n");
 
   guide::Launch launch{{program, "-D", "-e", "-f", far.root / "sshd_config"}};
-  // As root it needs /run/sshd, and records logins under /var/log.
+  // As root, sshd needs /run/sshd, and records logins under /var/log.
   constexpr const char* own_folders =
       R"(mount -nt tmpfs none /var/log; mount -nt tmpfs none /run; mkdir /run/sshd; exec "$0" "$@")";
   if (geteuid() == 0)

@@ -16,7 +16,7 @@ using Pieces = std::vector<std::string>;
 inline constexpr const char* nonce = "N";
 
 void marks_ignore_splits(const Pieces& pieces);
-/// Also that every excerpt on the way is valid UTF-8 without NUL.
+/// This also checks that every excerpt on the way is valid UTF-8 without NUL.
 void transcript_ignores_splits_and_reads(const Pieces& pieces, Size size);
 void plain_text_ignores_splits(const Pieces& pieces);
 void lazy_screen_equals_eager(const Pieces& pieces, Size size);

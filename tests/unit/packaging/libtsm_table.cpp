@@ -4,7 +4,7 @@
 
 #include "tests/support/catch.hpp"
 
-// libtsm does not publish these, which are the only callers of its table.
+// These functions are the only callers of libtsm's table, and its public header doesn't declare them.
 extern "C" {
 int tsm_symbol_table_new(void** table);
 void tsm_symbol_table_unref(void* table);

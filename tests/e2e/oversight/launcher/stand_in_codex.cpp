@@ -15,7 +15,7 @@
 
 namespace {
 
-/// By place, so that a folder is mounted before what is in it.
+/// The mounts are sorted by path, so that a folder is mounted before what is in it.
 std::map<std::filesystem::path, std::string> mounts_for(const nlohmann::json& profile) {
   std::map<std::filesystem::path, std::string> mounts;
   for (const auto& entry : profile.at("file_system").at("entries")) {

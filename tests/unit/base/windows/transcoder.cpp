@@ -5,7 +5,7 @@
 namespace base {
 namespace {
 
-/// A byte at a time, so that every character is cut. After a failure, "fault at N".
+/// Converts a byte at a time, so that every character is cut. A failure is reported as "fault at N".
 std::string converted(const std::string& from, const std::string& to, std::string_view bytes) {
   Transcoder transcoder = Transcoder::open(from, to).value();
   std::string output;

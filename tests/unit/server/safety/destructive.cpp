@@ -284,7 +284,7 @@ TEST_CASE("A script that is too complex to judge counts as destructive") {
   for (const char* piece : {"$(", "${", "eval ", "sudo ", "a "}) {
     CHECK(find_hazard(repeated(piece, limits::command_words + 1)).value().kind == "too complex to judge");
   }
-  // Each of these has many more readings than words.
+  // Each of these scripts can be read in many more ways than it has words.
   for (const std::string& script :
        {"npx " + repeated("--a npx ", 100), "pnpm -c exec " + repeated("--a b ", 1000),
         "a=" + repeated("b", 50'000) + "; echo" + repeated(" $a", 10'000)}) {

@@ -41,7 +41,7 @@ class StubMachine : public harness::Fixture {
     }
     for (const char* name : {"env", "nice", "sh", "xargs", "timeout", "find", "dirname"})
       fs::create_symlink(fs::path("/usr/bin") / name, root / "bin" / name);
-    // For patterns to match.
+    // Files for the scripts' glob patterns to match.
     for (const char* name : {"bad", "goner"}) harness::write_file(work / name, "");
     environment["PATH"] = root / "bin";
   }

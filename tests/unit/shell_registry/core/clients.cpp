@@ -76,7 +76,7 @@ TEST_CASE("A client borrows no other's shell, and takes over once, from one with
   t.shell(1).finish();
   CHECK(etc.complete() == "shell-3");
   CHECK(staying.complete() == "shell-4");
-  // It has come before the others leave, as when a client restarts its server.
+  // The heir joins before the others leave, as when a client restarts its server.
   Guest heir(t, "/usr");
   usr.registry.reset();
   etc.registry.reset();
@@ -200,7 +200,7 @@ TEST_CASE("A command's end is news to the client that ran it, whoever has used t
   CHECK(second.read({.shell = "shell-1", .command_id = 1})->exit_code == 37);
   CHECK(first.registry->take_announcements().size() == 1);
   CHECK(first.read()->exit_code == 37);
-  // It does not wait for the other's command either.
+  // Nor does a read wait for the other client's command.
   CHECK(first.read()->command_id == 1);
 }
 

@@ -55,11 +55,11 @@ class FakeShell final : public Tty, public ControlChannel, public ProcessTree {
   int drops_lines = 0;
   int drops_recoveries = 0;
   bool loses_begin_mark = false;
-  /// "INT", "TERM" or "KILL"; anything else, and nothing ends the command.
+  /// The signal that ends a command: "INT", "TERM" or "KILL". With any other value, nothing ends it.
   std::string yields_to = "INT";
   bool owned_by_root = false;
   bool jobs = false;
-  /// The next command to end is the one that has started them.
+  /// If set, the next command to end is the one that has started the jobs.
   bool starts_job = false;
   std::optional<int> job_exit_code;
   /// The bytes that the shell's own process, the command's others and the job hold.

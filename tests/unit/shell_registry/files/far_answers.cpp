@@ -48,7 +48,8 @@ TEST_CASE("A read takes no answer that makes no sense") {
       GENERATE_COPY(Marks{"R;"}, Marks{"R;-rw-r--r--;-1"}, Marks{"R;-rw-r--r--;99999999999999999999"},
                     Marks{status, "R;-1;0;0"}, Marks{status, "R;1;0;18446744073709551615"},
                     Marks{"D;aGkKLg=="}, Marks{status, lines, "D;not base64!!"},
-                    // Without its full stop, and with a mark lost.
+                    // The data lacks its final full stop in the first of these, and a
+                    // mark is lost in the second.
                     Marks{status, lines, "D;aGkK", "R;0+1"}, Marks{status, lines, "D;aGkKLg==", "R;1+1"},
                     Marks{"F;no such cause"});
   CAPTURE(marks);

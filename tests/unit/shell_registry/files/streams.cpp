@@ -1,4 +1,4 @@
-// The parts that a file's bytes go by, in pieces of any size.
+// The stages that a file's bytes pass through, fed in pieces of any size.
 
 #include <random>
 

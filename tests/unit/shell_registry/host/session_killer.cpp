@@ -35,14 +35,14 @@ class TermListener {
     waitpid(process.pid, nullptr, 0);
   }
 
-  /// Since it was last asked.
+  /// Whether a TERM has come since the last call.
   [[nodiscard]] bool has_had_term() const {
     char byte = 0;
     REQUIRE(write(socket_.get(), &byte, 1) == 1);
     REQUIRE(read(socket_.get(), &byte, 1) == 1);
     return byte != 0;
   }
-  /// Waits ten seconds at most.
+  /// Whether the child is killed within ten seconds.
   [[nodiscard]] bool is_killed() const {
     return base::await_readable(socket_.get(), Clock::now() + std::chrono::seconds(10));
   }
@@ -72,7 +72,7 @@ class TermListener {
   base::Descriptor socket_;
 };
 
-/// Its clock stands still in these tests, so the grace never ends.
+/// The killer's clock stands still in these tests, so the grace never ends.
 SessionKiller patient_killer(int session = getsid(0)) {
   return {{.session = session,
            .shell_name = "a shell",
@@ -91,7 +91,7 @@ TEST_CASE("A child that has just been forked gets its one TERM when it has its o
   CHECK(parent.has_had_term());
   CHECK_FALSE(child.has_had_term());
 
-  // What it has started meanwhile is no part of a save.
+  // A process that the child has started before its own TERM is not saving its work, so it gets TERM too.
   const TermListener grandchild(child.process.pid);
   killer.step({parent.process, child.process, grandchild.process}, {});
   CHECK(child.has_had_term());
@@ -132,7 +132,7 @@ TEST_CASE("The guardian sends TERM to those that the server has not asked, and t
   CHECK(young.has_had_term());
   CHECK_FALSE(newcomer.has_had_term());
 
-  // The saver has ended, and left it behind.
+  // The process that was saving has ended, and has left the newcomer behind.
   guardian.step({newcomer.process}, {});
   CHECK(newcomer.has_had_term());
 }

@@ -44,9 +44,9 @@ class Peer {
  public:
   Peer(Loop& loop, base::Descriptor socket);
 
-  /// What there is no room for is sent while the loop runs.
+  /// Bytes that don't fit in the socket are sent later, while the loop runs.
   void send(std::string_view bytes);
-  /// Fewer if the stream ends first.
+  /// Reads `size` bytes, or fewer if the stream ends first.
   std::string read(std::size_t size);
   std::string read_head();
   std::string read_to_end() { return read(std::string::npos); }

@@ -167,7 +167,7 @@ TEST_CASE("Text that is full of starts is read in linear time") {
   secrets.learn("A_TOKEN", base::replace_all(std::string(4000, '.'), ".", "a1B2") + '!');
   for (int count = 0; count < 4000; ++count)
     secrets.learn("A_TOKEN", "tok_live_" + std::to_string(count) + "x");
-  // Were each start followed to its limit, one of these would take minutes.
+  // If the redactor followed each possible start of a secret to its limit, one of these would take minutes.
   for (const char* piece : {"a1B2", "tok_live_", "key", "password=", "key=\"", "sk-", "eyJ-",
                             "://a:", "[redacted ", "-----BEGIN PRIVATE KEY-----"}) {
     const std::string text = base::replace_all(std::string(100'000, '.'), ".", piece);

@@ -66,7 +66,7 @@ TEST_CASE("a carriage return that is printed before a newline is kept") {
 }
 
 TEST_CASE("colours don't cost a line its carriage return") {
-  // git diff, and grep with a match before the return and with one that takes it in.
+  // Output of git diff, and of grep with a match that ends before the carriage return or includes it.
   CHECK(transcribe("\033[32m+a\033[m\033[41m\r\033[m\r\n") == "+a\r\n");
   CHECK(transcribe("\033[01;31m\033[Ka\033[m\033[K b\r\r\n") == "a b\r\n");
   CHECK(transcribe("a \033[01;31m\033[Kb\r\033[m\033[K\r\n") == "a b\r\n");
