@@ -61,7 +61,8 @@ void AttachServer::write(const PeerPtr& peer) {
   if (peer->state.stage == Stage::leaving) gate_.drop(peer);
 }
 
-/// Never at once: an observer may not ask the registry for a screen, and output is better sent in bulk.
+/// Writes on a later turn of the loop. An observer may not ask the registry for a screen, and output is
+/// cheaper to send in bulk.
 void AttachServer::write_soon(const PeerPtr& peer) {
   if (!std::exchange(peer->state.writing, true))
     Gate::when_ready(peer, Gate::Socket::wait_write, std::bind_front(&AttachServer::write, this));
@@ -119,7 +120,7 @@ void AttachServer::broadcast(std::string_view shell_id, const Make& make) {
 }
 
 void AttachServer::repaint(const PeerPtr& peer) {
-  const auto snapshot = Snapshot::take(*registry_, peer->state.shell_id);
+  const auto snapshot = Snapshot::take(*registry_, registry_->peek(), peer->state.shell_id);
   if (!snapshot) return on_closed(peer->state.shell_id);
   Message screen{
       Kind::screen,
@@ -145,7 +146,7 @@ ipc::Message AttachServer::listing() const {
 
 void AttachServer::on_opened(const shell_registry::ShellInfo& shell) {
   listen();
-  // A viewer that attached during start-up still shows what the start-up files printed.
+  // A viewer that attached during start-up still shows what the start-up files printed, so redraw its screen.
   for (const PeerPtr& peer : gate_.peers()) {
     if (peer->state.shell_id == shell.id) handle(peer, {Kind::repaint});
   }

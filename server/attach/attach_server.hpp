@@ -58,7 +58,7 @@ class AttachServer final : public AttachPoint, public shell_registry::Observer {
   shell_registry::Registry* registry_ = nullptr;
   WorkspaceOf workspace_of_;
   std::string session_;
-  /// Only in a session.
+  /// Empty outside a session.
   std::function<std::ptrdiff_t()> count_clients_;
   ipc::SocketName name_ = ipc::SocketName::for_this_process();
   Gate gate_;

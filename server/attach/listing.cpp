@@ -24,7 +24,8 @@ constexpr std::size_t max_message_bytes = 64 << 20;
 constexpr std::size_t fields_per_shell = 6;
 constexpr std::size_t fields_of_session = 2;
 
-/// What follows "PID:" or "PID.TAG:".
+/// What follows "PID:" or "PID.TAG:" in `wanted`. Nothing if `wanted` does not start with this server's
+/// address.
 std::optional<std::string_view> after_server(const SocketName& server, std::string_view wanted) {
   for (const std::string& prefix : {server.pid + ':', server.pid + '.' + server.tag + ':'}) {
     if (wanted.starts_with(prefix)) return wanted.substr(prefix.size());

@@ -22,7 +22,7 @@ struct ListedShell {
   std::string directory;
   std::string command;
   ipc::SocketName server;
-  /// Ready for `Kind::watch`.
+  /// The connection to the shell's server, which is ready for `Kind::watch`.
   std::shared_ptr<ipc::Caller> caller;
 };
 
@@ -49,7 +49,7 @@ std::vector<ListedShell> matching(const std::vector<ListedShell>& shells, std::s
 
 /// A heading, and a line for each shell, in columns.
 std::string table_of(const std::vector<ListedShell>& shells);
-/// A sentence for each.
+/// A sentence for each session.
 std::string lines_of(const std::vector<ListedSession>& sessions);
 
 }  // namespace server::attach

@@ -33,9 +33,9 @@ void take_over() {
   if (!was_taken) OwnTerminal::write("\x1b[?1049h");
 }
 
-/// Safe in a signal handler.
+/// Puts the terminal back as it was. This is safe in a signal handler.
 void give_back() {
-  // In the background, touching the terminal would stop a process that is meant to end.
+  // A background process that touches the terminal gets SIGTTOU, and would be suspended instead of ending.
   const pid_t foreground = tcgetpgrp(STDIN_FILENO);
   if (taken_over == 0 || (foreground > 0 && foreground != getpgrp())) return;
   // CAN abandons a sequence that a signal has cut short.
@@ -59,8 +59,8 @@ void give_back_and_die(int number) {
 }  // namespace
 
 OwnTerminal::OwnTerminal() {
-  // Started in the background, it stops at tcdrain, instead of taking a line editor's modes for the
-  // originals.
+  // If this process was started in the background, tcdrain suspends it until it is in the foreground.
+  // Otherwise it would save the modes of the shell's line editor as the original ones.
   if (isatty(STDOUT_FILENO) == 0 || tcdrain(STDIN_FILENO) != 0 ||
       tcgetattr(STDIN_FILENO, &original_modes) != 0)
     throw std::runtime_error(

@@ -23,7 +23,8 @@ class OwnTerminal {
   /// Blocks until all is written. Throws std::system_error.
   static void write(std::string_view bytes);
 
-  /// Readable when `handle_signal` is due, after which the terminal must be drawn afresh.
+  /// A descriptor that is readable when `handle_signal` should be called. The terminal must be drawn afresh
+  /// after that call.
   [[nodiscard]] int signals() const { return signals_.get(); }
   void handle_signal() const;
 

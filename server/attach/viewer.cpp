@@ -23,7 +23,8 @@ namespace {
 
 constexpr char detach_key = '\x1d';  // Ctrl-]
 constexpr auto frame_time = std::chrono::milliseconds(15);
-/// Keys for a server that takes none are dropped past this, so that the detach key is still read.
+/// If the server does not read, keys past this many bytes are dropped. Reading on keeps the detach key
+/// working.
 constexpr std::size_t max_unsent_keys = 16 << 20;
 
 struct PanKey {
@@ -151,7 +152,7 @@ class Viewer {
 
   std::optional<Mirror> mirror_;
   Viewport viewport_;
-  /// Stands in the status bar until the next command begins or ends.
+  /// Replaces the command in the status bar, until the next command begins or ends.
   std::string notice_;
   bool changed_ = false;
   std::optional<std::string> ending_;

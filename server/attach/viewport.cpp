@@ -22,7 +22,7 @@ bool is_covered(const Cells& cells, int column) {
   return column < length(cells) && cells[column].code == Cell::covered;
 }
 
-/// Half of a wide character becomes a blank.
+/// The `count` cells from `from` on. A wide character that is cut in half becomes a blank.
 Cells slice(const Cells& cells, int from, int count) {
   const int to = std::min(from + count, length(cells));
   if (from >= to) return {};
@@ -69,7 +69,8 @@ void Viewport::rewind() {
 void Viewport::aim(const Scene& scene) {
   const View& view = scene.view;
   if (std::exchange(full_screen_, scene.full_screen) != scene.full_screen) rewind();
-  // A hidden cursor marks the end of a menu, but means nothing where top or a curses program has left it.
+  // Follow a hidden cursor in an inline menu, where it marks the menu's end. Don't follow it in top or a
+  // curses program, which leave it anywhere.
   const bool hidden = view.modes.get(Modes::cursor_visible) == false;
   const bool parked = hidden && (scene.alternate || view.modes.get(Modes::application_cursor) == true);
   const int column = hidden ? 0 : view.column;
@@ -110,7 +111,7 @@ std::string Viewport::draw(Scene scene) {
 
   Modes modes = scene.takes_keys ? view.modes : Modes();
   modes.set(Modes::cursor_visible, false);
-  // A click would be reported in the wrong place.
+  // While the view is panned, the program would get a click's position wrong, so the mouse is switched off.
   for (const int mouse : {1000, 1002, 1003}) {
     if (left_ > 0 || top_ > 0) modes.set(mouse, false);
   }

@@ -30,16 +30,16 @@ class Viewport {
 
   /// Whether some of the last scene did not fit.
   [[nodiscard]] bool cropped() const { return cropped_; }
-  /// By half a terminal for each step, until the cursor next moves.
+  /// Moves the view by half a terminal for each step. It stays there until the cursor next moves.
   void pan(int right, int down);
-  /// Back to the top left, or as near to it as the cursor allows.
+  /// Moves the view back to the top left, or as near to it as keeps the cursor visible.
   void rewind();
 
  private:
   void aim(const Scene& scene);
   [[nodiscard]] Cells status_bar(const Scene& scene) const;
 
-  /// Without the status bar.
+  /// The terminal's size, less the status bar.
   Size room_;
   shell_registry::Picture shown_;
   std::string modes_;

@@ -19,10 +19,11 @@ namespace server {
 class Dialogs {
  public:
   struct Ending {
-    /// `still_open`: only the wait has ended. `moved_on`: the prompt has gone.
+    /// `still_open` means that the waiter's time is over, but the dialog stays. `moved_on` means that the
+    /// prompt has gone.
     enum class Kind { typed, still_open, closed, moved_on, expired, failed };
     Kind kind;
-    /// Why it has failed.
+    /// For `failed`, the reason.
     std::string cause;
   };
   struct Waiter {
@@ -45,7 +46,7 @@ class Dialogs {
 
   [[nodiscard]] bool available() const { return program_.has_value(); }
   [[nodiscard]] bool is_open(std::string_view shell_id) const;
-  /// Opens a dialog, unless there is one for this prompt already. One must be `available`.
+  /// Opens a dialog, unless there is one for this prompt already. Call this only if `available`.
   void ask(shell_registry::Prompt prompt, Waiter waiter);
 
  private:
@@ -59,7 +60,7 @@ class Dialogs {
   std::optional<dialog::Program> program_;
   base::Environment environment_;
   Redact redact_;
-  /// About one for each shell, since a shell has one prompt at a time.
+  /// This stays short, since a shell has one prompt at a time.
   std::list<Open> open_;
   Timer timer_;
 };

@@ -18,7 +18,7 @@ struct Launch {
 };
 
 struct Exit {
-  /// Nothing if it printed too much, or its wrapper was killed.
+  /// Nothing if the program printed too much, or its wrapper was killed.
   std::optional<int> status;
   std::string output;
 };
@@ -39,7 +39,7 @@ struct Program {
 
   std::filesystem::path path;
   Launch (*launch)(const std::filesystem::path& path, const shell_registry::Prompt& prompt);
-  /// For a program that has exited with 0.
+  /// Finds the answer in the output of a program that has exited with 0.
   Response (*read)(const std::string& output);
 
   [[nodiscard]] Response response(const Exit& exit) const;

@@ -18,7 +18,7 @@ void Caller::ask(const Message& challenge, const std::string& commands, const Me
                  std::span<const int> descriptors) {
   challenge_.emplace(std::string(challenge.field(1))).meet(commands);
   wire_.queue(request);
-  // The socket is still empty, so the first try takes at least the descriptors.
+  // Nothing has been sent on the socket yet, so the first flush has room for the descriptors.
   wire_.flush(descriptors);
   while (wire_.unsent() > 0 && await(POLLOUT, deadline)) wire_.flush();
 }

@@ -23,8 +23,8 @@ class Caller {
   /// Nothing if the wire has ended, or was silent until the deadline. A message that is waiting is taken even
   /// after that, so that one deadline can serve many callers.
   std::optional<Message> next(Time deadline);
-  /// Meets the challenge and sends the first request. An error names the `commands` that are not for a
-  /// sandbox.
+  /// Meets the challenge and sends the first request. If the challenge can't be met, the error says that
+  /// `commands` can't be used in a sandbox.
   void ask(const Message& challenge, const std::string& commands, const Message& request, Time deadline,
            std::span<const int> descriptors = {});
 

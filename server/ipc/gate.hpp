@@ -37,7 +37,7 @@ class Gate {
 
     Socket socket;
     Wire wire;
-    /// Until it has been met.
+    /// Empty once the peer has met it.
     std::optional<Challenge> challenge{std::in_place};
     State state{};
   };
@@ -46,7 +46,7 @@ class Gate {
   struct Terms {
     std::string_view version;
     std::size_t max_message_bytes;
-    /// For a peer that has not met the challenge.
+    /// The message for a peer that has not met the challenge.
     std::string refusal;
     std::function<void(const PeerPtr&, const Message&)> on_request;
     /// If set, runs when a peer has been dropped.
@@ -78,7 +78,7 @@ class Gate {
     if (peers_.remove(peer) > 0 && terms_.on_gone) terms_.on_gone(peer);
   }
 
-  /// Does not keep the peer alive.
+  /// Runs `then` when the peer's socket is ready, unless the peer has been dropped by then.
   static void when_ready(const PeerPtr& peer, Socket::wait_type wait,
                          std::function<void(const PeerPtr&)> then) {
     peer->socket.async_wait(wait,
@@ -88,7 +88,8 @@ class Gate {
   }
 
  private:
-  /// Past this the oldest is closed, so that idle connections keep nobody out.
+  /// The most peers that may have yet to meet their challenge. Past this the oldest is closed, so that idle
+  /// connections keep nobody out.
   static constexpr std::ptrdiff_t max_unproven = 32;
 
   void await_requests(const PeerPtr& peer) {
@@ -98,7 +99,7 @@ class Gate {
   void read(const PeerPtr& peer) {
     peer->wire.receive();
     while (const auto request = peer->wire.take()) {
-      if (peer->challenge && !peer->challenge->is_met()) {
+      if (peer->challenge && !peer->challenge->take_proof()) {
         peer->send({Kind::refusal, {terms_.refusal}});
         return drop(peer);
       }

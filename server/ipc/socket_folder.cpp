@@ -17,7 +17,6 @@
 
 #include "base/environment.hpp"
 #include "base/posix/child.hpp"
-#include "base/posix/descriptor.hpp"
 #include "base/posix/system.hpp"
 #include "base/private_files.hpp"
 #include "server/options/options.hpp"
@@ -48,7 +47,8 @@ bool address_socket(int (*call)(int, const sockaddr*, socklen_t), const base::De
   };
   if (through) return attempt();
   try {
-    // A child shares the socket, and has a directory of its own.
+    // This system has no path through a descriptor. So make the call in a child, which shares the socket and
+    // can change its directory without affecting this process.
     base::run_in_child("", [&] { return fchdir(folder.get()) == 0 && attempt(); });
     return true;
   } catch (const std::system_error& failure) {
@@ -156,7 +156,7 @@ void Challenge::meet(const std::string& commands) const {
                               socket_folder_path().string() + " to prove that it is outside");
 }
 
-bool Challenge::is_met() const noexcept {
+bool Challenge::take_proof() const noexcept {
   return unlink(proof_file(token_).c_str()) == 0;
 }
 

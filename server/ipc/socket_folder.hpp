@@ -27,7 +27,7 @@ class SocketFolder {
  public:
   struct Reached {
     SocketName name;
-    /// None if the server takes no more connections.
+    /// Empty if the server takes no more connections.
     base::Descriptor socket;
   };
 
@@ -35,7 +35,7 @@ class SocketFolder {
   SocketFolder();
 
   [[nodiscard]] base::Descriptor listen(const std::string& file) const;
-  /// None, with `errno` set, unless a process of this user takes the connection.
+  /// Returns an empty descriptor, with `errno` set, unless a process of this user takes the connection.
   [[nodiscard]] base::Descriptor connect(const std::string& file) const;
   /// Connects to this user's servers on this machine, and removes the sockets of those that are gone.
   [[nodiscard]] std::vector<Reached> reach_servers() const;
@@ -44,20 +44,21 @@ class SocketFolder {
   base::Descriptor folder_;
 };
 
-/// The name of a file that a caller must make in that folder. A confined command has the user's uid and can
-/// connect, but it can't make a file there. Either side removes the file.
+/// Has a caller prove that it is outside any sandbox, by making a file with a random name in the socket
+/// folder. A confined command has the user's uid and can connect, but it can't make a file there. The
+/// destructor removes the file, on either side.
 class Challenge {
  public:
-  /// Throws std::system_error if that is no token.
+  /// Throws std::system_error unless the token is hexadecimal, since it becomes part of a path.
   explicit Challenge(std::string token = base::random_digits());
   Challenge(const Challenge&) = delete;
-  ~Challenge() { std::ignore = is_met(); }
+  ~Challenge() { std::ignore = take_proof(); }
 
   [[nodiscard]] const std::string& token() const { return token_; }
-  /// Throws std::system_error, which says that `commands` are not for those in a sandbox.
+  /// Makes the file. Throws std::system_error, which says that `commands` can't be used in a sandbox.
   void meet(const std::string& commands) const;
-  /// True at most once.
-  [[nodiscard]] bool is_met() const noexcept;
+  /// Removes the file, and says whether it was there.
+  [[nodiscard]] bool take_proof() const noexcept;
 
  private:
   std::string token_;

@@ -10,7 +10,8 @@
 namespace server::ipc {
 namespace {
 
-// A piece is a length and that many bytes. A message is a piece that holds its kind, and a piece a field.
+// A piece is a length and that many bytes. A message is one piece, which holds a byte for its kind and then a
+// piece for each field.
 using Length = std::uint32_t;
 
 void put_piece(std::string& bytes, std::string_view piece) {

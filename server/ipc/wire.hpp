@@ -1,7 +1,8 @@
 #pragma once
 
-// What a server says to `list` and `attach`, and a session to `stop` and to the servers that join it. It
-// opens with a challenge, and ends the connection unless that has been met by the time of the first request.
+// The messages between a server and `list` or `attach`, and between a session and `stop` or the servers that
+// join it. The listening side opens with a challenge, and ends the connection unless that has been met by the
+// time of the first request.
 
 #include <optional>
 #include <span>
@@ -17,7 +18,7 @@ namespace server::ipc {
 /// Servers outlive upgrades, so a viewer may meet another version.
 inline constexpr std::string_view wire_version = "1";
 
-/// Each with its fields.
+/// The comment beside each kind lists its fields.
 enum class Kind : char {
   // From the server.
   challenge = '?',  ///< the version of these messages, a `Challenge`'s token, the PID, the product's version
@@ -66,7 +67,7 @@ class Wire {
   /// Reads once. Take every message before the next call.
   void receive();
   std::optional<Message> take();
-  /// The latest that have come with any bytes.
+  /// The descriptors that came last with any bytes.
   std::vector<base::Descriptor> take_descriptors() { return std::exchange(descriptors_, {}); }
   /// Nothing more will arrive.
   [[nodiscard]] bool ended() const { return ended_; }

@@ -10,7 +10,8 @@
 
 namespace server {
 
-/// Undoes every mode that a program sets on its terminal but the alternate screen, and moves nothing.
+/// Resets every mode that a program may have set on its terminal, except the alternate screen. It does not
+/// move the cursor.
 inline constexpr std::string_view default_modes =
     "\x1b[m\x1b(B\x1b>\x1b[4l\x1b[?7h\x1b[?25h\x1b[?1l\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?1005l"
     "\x1b[?1006l\x1b[?1015l\x1b[?2004l";

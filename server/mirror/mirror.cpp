@@ -28,9 +28,9 @@ std::string shown_command(std::string_view command) {
   return base::clip(command, max_bytes);
 }
 
-std::optional<Snapshot> Snapshot::take(shell_registry::Registry& registry, std::string_view shell_id) {
-  // In this order, because listing may deliver output.
-  const auto shells = registry.peek();
+std::optional<Snapshot> Snapshot::take(shell_registry::Registry& registry,
+                                       const std::vector<shell_registry::ShellInfo>& shells,
+                                       std::string_view shell_id) {
   const auto shell = std::ranges::find(shells, shell_id, &shell_registry::ShellInfo::id);
   if (shell == shells.end()) return std::nullopt;
   return Snapshot{.size = shell->size,
@@ -47,7 +47,8 @@ Mirror::Mirror(const Snapshot& snapshot)
 }
 
 bool Mirror::feed(std::string_view output) {
-  // The server has answered any query. A program that has learnt its row needs the server's own rows.
+  // The mirror's replies to queries are dropped, since the server has sent its own. A program that has asked
+  // for the cursor's position will draw by the server's row numbers, which are wrong here after a caption.
   const bool asked_position = terminal_.feed(output).find('R') != std::string::npos;
   return asked_position && std::exchange(shifted_, false) && !terminal_.full_screen();
 }

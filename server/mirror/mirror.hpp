@@ -24,13 +24,16 @@ std::string shown_command(std::string_view command);
 /// A shell's screen at one moment. A viewer starts from one, and skips ahead to one when it has fallen
 /// behind.
 struct Snapshot {
-  /// Nothing if there is no such shell. It may deliver output, which the snapshot then includes.
-  static std::optional<Snapshot> take(shell_registry::Registry& registry, std::string_view shell_id);
+  /// `shells` must be what `Registry::peek` has just returned, so that the command fits the screen. Nothing
+  /// if the shell is not among them.
+  static std::optional<Snapshot> take(shell_registry::Registry& registry,
+                                      const std::vector<shell_registry::ShellInfo>& shells,
+                                      std::string_view shell_id);
 
   shell_registry::Size size;
-  /// Terminal bytes.
+  /// The terminal bytes that draw the screen.
   std::string repaint;
-  /// The one that runs.
+  /// The command that runs, if any.
   std::optional<std::string> command;
 };
 
@@ -46,7 +49,7 @@ class Mirror {
   /// Takes an `ending_caption`.
   void end_command(std::string_view caption);
 
-  /// Without the empty rows below the cursor.
+  /// The screen, without the empty rows below the cursor.
   [[nodiscard]] shell_registry::Terminal::View view();
   [[nodiscard]] shell_registry::Terminal& terminal() { return terminal_; }
   [[nodiscard]] shell_registry::Size size() const { return size_; }
@@ -61,7 +64,7 @@ class Mirror {
   shell_registry::Terminal terminal_;
   std::string command_;
   bool running_;
-  /// Captions take rows that the server's screen does not have.
+  /// A caption has been shown, so this screen's rows are numbered differently from the server's.
   bool shifted_ = false;
 };
 

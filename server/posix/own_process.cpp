@@ -15,7 +15,7 @@
 namespace server {
 
 void prepare_process() {
-  // Were one of these closed, the next file to be opened would be taken for it.
+  // If a standard descriptor were closed, the next file to be opened would get its number.
   for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(standard, F_GETFD) >= 0) continue;
     if (standard == STDOUT_FILENO) throw std::runtime_error("stdout is closed");

@@ -70,7 +70,7 @@ void CastFile::add(Stream stream, std::string_view text) {
   const std::string quoted = one_line(text);
 
   std::string lines;
-  // Before the newline that ends a line.
+  // The bytes that are left in the current page, less one for the line's newline.
   const auto room = [&] { return page_bytes - 1 - (size_ + lines.size()) % page_bytes; };
   for (auto rest = std::string_view(quoted).substr(1, quoted.size() - 2); !rest.empty();) {
     lines += opening;

@@ -19,7 +19,8 @@ class CastFile {
   /// Makes a new private file in `folder`. Throws std::system_error.
   CastFile(const std::filesystem::path& folder, const shell_registry::ShellInfo& shell);
 
-  /// Adds `text`, with U+FFFD for what is not UTF-8, or else nothing. Throws std::system_error.
+  /// Adds `text`, with U+FFFD for bytes that are not UTF-8. If that fails, it adds none of it and throws
+  /// std::system_error.
   void add(Stream stream, std::string_view text);
 
  private:

@@ -8,6 +8,7 @@
 #include "server/mirror/captions.hpp"
 
 namespace server {
+
 Recording::Recording(const std::filesystem::path& folder, const shell_registry::ShellInfo& shell,
                      std::uint64_t max_output, Log& log)
     : file_(folder, shell), log_(log), max_output_(max_output) {}
@@ -63,7 +64,8 @@ void Recording::show(const std::string& caption) {
 void Recording::add(CastFile::Stream stream, std::string_view text) {
   if (text.empty()) return;
   try {
-    // The gap has been marked in the file, so a further failure starts a new gap.
+    // After a failed write, mark the gap first. Once the mark is written, a further failure counts as a new
+    // gap.
     if (in_gap_)
       file_.add(CastFile::Stream::output, "\r\n[A part of the recording could not be written.]\r\n");
     in_gap_ = false;

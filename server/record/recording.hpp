@@ -22,7 +22,7 @@ class Recording {
   void output(std::string_view bytes);
   void input(std::string_view bytes) { add(CastFile::Stream::input, bytes); }
   void end_command(shell_registry::CommandStatus status, int exit_code);
-  /// Writes out half a character, whose other half is not coming.
+  /// Writes out the start of a UTF-8 character that was held back, since its rest is not coming.
   void flush();
 
  private:
@@ -41,7 +41,7 @@ class Recording {
     bool margins = false;
   };
 
-  /// On a fresh line of a terminal in its default state.
+  /// Records the caption on a fresh line, after undoing what the output has changed on the terminal.
   void show(const std::string& caption);
   void add(CastFile::Stream stream, std::string_view text);
 

@@ -44,8 +44,8 @@ class Background final : public shell_registry::Observer {
   }
 
  private:
-  /// A peer has a client once it has joined. What is sent to it is small, and a front reads at once. One that
-  /// misses its goodbye finds its input ended.
+  /// A peer gets its `Client` when it joins. Messages to a peer are sent without waiting for room: they are
+  /// small, and a front reads at once. A front that misses its goodbye still ends, since its stdin has ended.
   using Gate = ipc::Gate<std::unique_ptr<Client>>;
   using PeerPtr = Gate::PeerPtr;
 
@@ -67,7 +67,7 @@ class Background final : public shell_registry::Observer {
   boost::asio::signal_set signals_{io_, SIGTERM, SIGINT, SIGHUP};
   AsioDescriptor log_pipe_;
   boost::asio::steady_timer timer_{io_};
-  /// Until a client has joined and left, this is the time that the first one has to join.
+  /// Until a client has joined and left, `linger` is the time that the first client has to join.
   Lifetime lifetime_{.linger = join_timeout, .client_left = Clock::now()};
   bool has_had_client_ = false;
   Succession succession_;
@@ -159,7 +159,7 @@ void Background::stop(const PeerPtr& peer) {
       other->send({Kind::goodbye, {"shell-registry: " + the_session(name_) + " has been stopped.\n"}});
   }
   peer->send({Kind::welcome});
-  // Left open on purpose: `stop` waits for it to close, which it then does only as this process exits.
+  // `stop` waits for this socket to close. Leak it, so that it closes only when this process has exited.
   peer->socket.release();
   end("stop");
 }
@@ -187,7 +187,8 @@ void Background::pass_on_log() {
   });
 }
 
-/// Never at once, since an observer may not call the registry.
+/// Checks at `time` whether the session is over. Even a check that is due goes through the timer, because
+/// `on_finished` is an observer's method and may not call the registry.
 void Background::look_at(shell_registry::Time time) {
   timer_.expires_at(time);
   timer_.async_wait([this](boost::system::error_code replaced) {

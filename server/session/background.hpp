@@ -10,10 +10,11 @@ namespace server::session {
 
 struct BackgroundSetup {
   const std::string& name;
-  /// Those of the server that has started it.
+  /// The options of the server that has started the session.
   const Options& options;
   Claim& claim;
-  /// A socket that leads to that server. It is taken, and this set to -1, once the session can serve.
+  /// A socket that leads to that server. Once the session can serve, it takes the socket over and sets this
+  /// to -1.
   int& first_client;
   /// What is written to stderr comes out here, to be passed on to the clients.
   base::Descriptor log_pipe;

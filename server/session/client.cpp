@@ -12,7 +12,7 @@ mcp::StdioStreams streams_of(const std::vector<base::Descriptor>& descriptors, c
   return {
       .input = descriptors[0].get(),
       .output = descriptors[1].get(),
-      // sshd sets the first for every command, and the second only for one that a person types into.
+      // sshd sets SSH_CONNECTION for every command, and SSH_TTY only for a login on a terminal.
       .relayed = greeting.environment.contains("SSH_CONNECTION") && !greeting.environment.contains("SSH_TTY"),
       .journal = descriptors[2].get(),
       .why_unanswered =

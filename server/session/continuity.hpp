@@ -19,13 +19,13 @@ std::string death_of(const std::string& session);
 /// What the background processes of one session pass on to each other.
 class Succession {
  public:
-  /// `number_file` holds the number of the latest shell, if the last process has died.
+  /// If the last process has died, `number_file` holds the number of its latest shell.
   Succession(std::filesystem::path number_file, bool last_process_died);
 
   [[nodiscard]] int last_shell_number() const { return last_shell_number_; }
   void record(int last_shell_number);
 
-  /// No client has heard of the last process's death.
+  /// The last process has died, and no client has been told yet.
   bool death_is_news;
 
  private:
@@ -35,8 +35,9 @@ class Succession {
 
 /// Keeps what one client remembers of a dead process from being applied to the new one's shells.
 ///
-/// Ids go on from the dead process's. A client may outlive several processes, though, and one that ends in
-/// order passes nothing on. So the journal, which lasts as long as the client, has the latest number too.
+/// Shell ids go on from the dead process's last, which `Succession` passes on. But a process that ends in
+/// order passes nothing on, and a client may outlive several. So the client's journal, which lasts as long as
+/// the client does, holds the latest number too.
 class Continuity final : public Membership {
  public:
   /// `legacy` is called before each reply. Throws std::system_error.
@@ -58,9 +59,9 @@ class Continuity final : public Membership {
   std::function<shell_registry::Legacy()> legacy_;
   int last_old_number_;
   bool death_is_news_;
-  /// It has outlived a process, and has not listed the shells since.
+  /// The client has outlived a process, and has not listed the shells since.
   bool knows_old_names_;
-  /// Those that it has given to shells meanwhile.
+  /// The names that the client has given to new shells meanwhile, which can't be stale.
   std::set<std::string, std::less<>> new_names_;
 };
 

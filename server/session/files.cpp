@@ -20,7 +20,7 @@
 namespace server::session {
 namespace {
 
-/// FNV-1a, since every version must find the same files.
+/// The hash is FNV-1a and not std::hash, since every version and build must find the same files.
 std::string session_digest(const std::string& machine, const std::string& name) {
   std::uint64_t hash = 0xcbf29ce484222325;
   const std::string text = machine + '\0' + name;
@@ -34,8 +34,8 @@ std::string host_name() {
   return system.nodename;
 }
 
-/// Stands for this machine until it restarts, whatever it is named meanwhile. Linux's containers share a
-/// boot, but each has a namespace for its host name.
+/// Identifies this machine until it restarts, even if it is renamed. On Linux, containers share the boot id,
+/// so the namespace of the host name is added.
 std::string running_machine() {
   std::error_code missing;
   const std::string boot = base::boot_id();
@@ -59,7 +59,7 @@ std::string session_name(const std::string& given, const std::vector<std::filesy
 
 void Claim::remove_files() const {
   unlink(socket_file.c_str());
-  // If somebody has deleted ours, the file that is there now is another session's.
+  // If somebody has deleted our lock file, the file that is there now belongs to another session.
   if (!is_still_at(lock, lock_file)) return;
   unlink(number_file().c_str());
   unlink(lock_file.c_str());

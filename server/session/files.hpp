@@ -20,9 +20,9 @@ std::string session_name(const std::string& given, const std::vector<std::filesy
 
 /// The right to be a session's background process. It lasts while any process has `lock` open.
 struct Claim {
-  /// A lock file that stays tells the next server that the session did not end in order.
+  /// Call this on an orderly end. A lock file that stays tells the next server that the session has died.
   void remove_files() const;
-  /// Where the number of the latest shell is kept for that server.
+  /// The file that passes the number of the latest shell on to that next server.
   [[nodiscard]] std::filesystem::path number_file() const {
     return std::filesystem::path(lock_file).replace_extension("number");
   }
@@ -34,20 +34,20 @@ struct Claim {
   bool last_session_died = false;
 };
 
-/// A session's two files in the socket folder: a lock, and a socket whose name the lock file holds. Each
-/// background process has a socket of its own, since the guardian of a dead one may remove that late.
+/// A session's lock file and socket in the socket folder. The lock file holds the socket's name. Each
+/// background process names its socket anew, since a dead process's guardian may remove the old name late.
 /// All of this throws std::system_error.
 ///
-/// The files' stem is a digest of the session's name, which may be any text, and of the host's, since
-/// machines may share a home. But a Mac changes its name with its network. So the socket's name also has a
-/// tag that does not depend on that, by which a running session is still found.
+/// The files' stem is a digest of the session's name, which may be any text, and of the host's name, since
+/// machines may share a home. But a Mac changes its host name with its network. So the socket's name also has
+/// a tag that does not depend on the host name, and a running session is still found by that tag.
 class SessionFiles {
  public:
   explicit SessionFiles(const std::string& name);
 
   /// Whether the session runs, or has left its lock file behind.
   [[nodiscard]] bool exist() const;
-  /// None unless a process of this user listens.
+  /// Returns an empty descriptor unless a process of this user listens.
   [[nodiscard]] base::Descriptor connect() const;
   /// Nothing if another process has the claim. Removes a dead session's socket.
   [[nodiscard]] std::optional<Claim> claim() const;
@@ -55,7 +55,7 @@ class SessionFiles {
   [[nodiscard]] std::runtime_error unreachable(const std::string& name) const;
 
  private:
-  /// That of the session if it runs under an earlier name of this machine, and otherwise `usual`.
+  /// The stem of the session if it was started under an earlier name of this machine, and otherwise `usual`.
   [[nodiscard]] std::string find_stem(const std::string& usual) const;
   /// The socket that the lock file names, if it names one.
   [[nodiscard]] std::optional<std::string> socket_in(const base::Descriptor& lock) const;

@@ -35,7 +35,7 @@ void write_to_stderr(std::string_view text) {
     text.remove_prefix(count);
 }
 
-/// False if the client has gone instead.
+/// Waits until stdin has a request. False if the client has gone instead.
 bool await_request() {
   std::array<pollfd, 2> streams{{{.fd = STDIN_FILENO, .events = POLLIN}, {.fd = STDOUT_FILENO}}};
   while (poll(streams.data(), streams.size(), -1) < 0) {
@@ -53,7 +53,7 @@ class Front {
       : options_(options),
         greeting_(Greeting::of_this_process(session_name(*options.session, options.workspace), options)),
         journal_file_(mcp::make_journal_file()) {
-    // The background process sees the socket close, and does all that there is to do.
+    // Just exit on a signal: the background process sees the socket close, and lets go of the client.
     for (const int number : {SIGTERM, SIGINT, SIGHUP}) std::signal(number, [](int) { _exit(0); });
     join();
   }

@@ -8,7 +8,8 @@
 namespace server::session {
 namespace {
 
-/// After these come -NAME=VALUE for each setting, and $NAME=VALUE for each variable.
+/// The session, the directory and `rejoining`. Then come -NAME=VALUE for each setting, and $NAME=VALUE for
+/// each variable.
 constexpr std::size_t fixed_fields = 3;
 
 }  // namespace

@@ -16,7 +16,7 @@ struct Greeting {
 
   std::string session;
   std::string directory;
-  /// It was in this session before, until the background process died.
+  /// The server was in this session before, until the background process died.
   bool rejoining = false;
   Settings settings;
   base::Environment environment;

@@ -32,7 +32,8 @@ void unblock_signals() {
   sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
-/// Whoever waits for the end of a pipe that the first client left open to us would wait for the session's.
+/// The first client may have leaked a pipe to us. Whoever waits for that pipe's end would otherwise have to
+/// wait until the session ends.
 void close_descriptors_but(const std::vector<int>& kept) {
   for (const int descriptor : base::open_descriptors()) {
     if (descriptor > STDERR_FILENO && std::ranges::count(kept, descriptor) == 0) close(descriptor);
@@ -49,7 +50,7 @@ base::Descriptor replace_stdio() {
   return std::move(read);
 }
 
-/// So that the session keeps no file system busy. Paths that were relative stay as they were meant.
+/// Moves to /, so that the session keeps no file system busy. TMPDIR and HOME are made absolute first.
 void leave_directory() {
   setenv("TMPDIR", base::temporary_folder().c_str(), 1);
   setenv("HOME", absolute(base::home_folder()).c_str(), 1);
@@ -62,7 +63,7 @@ void refuse_first_client(int socket, const std::string& why) {
   wire.flush();
 }
 
-/// It never returns into the front's code, whose descriptors it has closed.
+/// Runs in the forked child. It must not return into the front's code, whose descriptors it closes.
 [[noreturn]] void become_background(Claim& claim, int first_client, const std::string& name,
                                     const Options& options) {
   int status = 0;
@@ -89,7 +90,8 @@ void refuse_first_client(int socket, const std::string& why) {
 
 base::Descriptor launch_background(const SessionFiles& files, const std::string& name,
                                    const Options& options) {
-  // One SDK ends its first server at once. A claim that is left half made would pass for a dead session's.
+  // Hold signals back, since one MCP SDK ends its first server at once. A claim that was left half made would
+  // pass for a dead session's.
   const base::BlockedSignals blocked;
   auto claim = files.claim();
   if (!claim) return {};

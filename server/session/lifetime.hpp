@@ -15,8 +15,8 @@ struct Lifetime {
   static constexpr std::chrono::hours max_without_client{24};
   static constexpr std::chrono::seconds min_look_gap{1};
 
-  /// When to look again, or no later than `now` if the session is over. A command that is refused before it
-  /// begins ends unannounced, so the looks go on while one runs.
+  /// When to look again. A time no later than `now` means that the session is over. While a command runs, the
+  /// looks go on, because no event announces the end of a command that is refused before it begins.
   [[nodiscard]] Time next_look(Time now, bool command_runs) const {
     const Duration stay = std::min<Duration>(linger, max_without_client);
     const Time look = command_runs ? now + std::max<Duration>(stay, min_look_gap)
@@ -24,7 +24,7 @@ struct Lifetime {
     return std::min<Time>(look, client_left + max_without_client);
   }
 
-  /// That of the last client to leave.
+  /// The --linger of the last client to leave.
   Duration linger{};
   Time client_left;
   Time command_ended;

@@ -16,7 +16,8 @@ namespace server::session {
 using ipc::Kind;
 using ipc::Message;
 
-/// It covers the greeting and the layout of the journal. Builds that have the same one can share a session.
+/// The version of the greeting and of the journal's layout. Builds that have the same one can share a
+/// session.
 inline constexpr std::string_view session_version = "3";
 /// Room for the largest environment that Linux gives a program by default, twice.
 inline constexpr std::size_t max_session_message_bytes = std::size_t{4} << 20;
@@ -32,7 +33,8 @@ class SessionCaller {
   SessionCaller(base::Descriptor socket, std::string session)
       : caller_(std::move(socket), max_session_message_bytes), session_(std::move(session)) {}
 
-  /// The first request, which only a session of this version gets, unless it is to stop.
+  /// Sends the first request. A session of another version is sent only `Kind::stop`, and anything else
+  /// throws.
   bool ask(const Message& request, Time deadline, std::span<const int> descriptors = {});
   std::optional<Message> next(Time deadline);
 

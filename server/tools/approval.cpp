@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/strings.hpp"
 #include "protocol/core/limits.hpp"
 #include "server/safety/rules.hpp"
 
@@ -53,6 +54,11 @@ void after_approval(const Context& context, const mcp::ToolCall& call, Question 
                  if (verdict == mcp::Verdict::approved) return proceed();
                  call.fail(refusal_for(verdict));
                });
+}
+
+std::string running_command(const shell_registry::Destination& destination) {
+  constexpr std::size_t max_bytes = 1000;
+  return base::clip(destination.command.value_or("nothing that runs now"), max_bytes);
 }
 
 std::optional<shell_registry::Destination> locate(const Context& context, const mcp::ToolCall& call,

@@ -16,7 +16,7 @@
 namespace server {
 
 [[nodiscard]] bool needs_approval(Confirm policy, const Hazard& hazard);
-/// The note for a result, if there is a hazard.
+/// The warning that a result gets if its command looks destructive.
 Notes hazard_notes(const Hazard& hazard);
 
 /// Fails the call if a --deny rule forbids the script, and says whether it did.
@@ -27,7 +27,11 @@ Notes hazard_notes(const Hazard& hazard);
 void after_approval(const Context& context, const mcp::ToolCall& call, Question question,
                     std::function<void()> proceed);
 
-/// Where a request would land. Fails the call if it would land nowhere.
+/// The command that runs there, as a question to the person shows it.
+std::string running_command(const shell_registry::Destination& destination);
+
+/// Finds where a request would run, so that the person can be told. Fails the call if there is no such shell
+/// or directory.
 std::optional<shell_registry::Destination> locate(const Context& context, const mcp::ToolCall& call,
                                                   const std::optional<std::string>& shell,
                                                   const std::optional<std::string>& directory = {});

@@ -26,8 +26,9 @@ Json entry_for_folder(const std::filesystem::path& folder, const char* access) {
   return {{"path", {{"type", "path"}, {"path", canonical(folder).string()}}}, {"access", access}};
 }
 
-/// The server's folder is usually in /tmp. Codex's default policy would let a command change what other
-/// shells run from there, and its read-only one would keep a shell from saving its state.
+/// Adds the server's folder to the policy as read-only, and the shell's own folder as writable. Both are
+/// usually in /tmp. Codex's default policy would let a command change the scripts that other shells run from
+/// there, and its read-only policy would keep a shell from saving its state.
 Json with_own_folders(Json state, const ClientSandbox::Needs& needs) {
   const Json::json_pointer place("/permissionProfile/file_system/entries");
   if (!state.contains(place) || !state[place].is_array()) return state;

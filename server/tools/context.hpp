@@ -32,11 +32,13 @@ struct Context {
   /// Null unless the client wants this call in a sandbox of its own.
   std::shared_ptr<const shell_registry::ClientSandbox> sandbox;
 
-  /// These three answer a call, and add a note on each command that has ended or asked unseen.
+  /// These three answer a call. They redact the answer, and add a note on each command that has ended or
+  /// begun to wait for input without the client having been told.
   void reply(const mcp::ToolCall& call, Reply reply) const;
   void fail(const mcp::ToolCall& call, const shell_registry::Error& error) const;
   void fail(const mcp::ToolCall& call, std::string why) const;
-  /// Call this just before answering: what the answer tells of is unread again if the client never gets it.
+  /// Call this just before answering. If the client never gets the answer, the output and the announcements
+  /// in it become unread again.
   void keep_unread_if_lost(const mcp::Call& call) const;
 };
 

@@ -35,7 +35,7 @@ Context Conversations::context_of(const mcp::Call& call, const Context& client) 
     latest_sandbox_ = own.sandbox = policy->sandbox;
     if (policy->folder) client.workspace.fall_back_on(*policy->folder);
   }
-  // The client's registry has accepted these folders already.
+  // This can't fail, since the client's registry has accepted the same folders.
   if (own.registry) static_cast<void>(own.registry->set_workspace(client.workspace.folders()));
   return {.registry = own.registry ? *own.registry : client.registry,
           .workspace = client.workspace,

@@ -14,7 +14,8 @@ struct CopyArguments {
   bool overwrite = false;
 };
 
-/// In a copy between two shells, `inside` is about whichever of them runs a command.
+/// The tool has one `inside` for both ends. In a copy between two shells, it applies only to a shell that
+/// runs a command, since an idle shell has no inner shell to enter.
 shell_registry::FileAddress address_of(std::string path, const std::optional<std::string>& shell,
                                        const CopyArguments& arguments, const Context& context) {
   shell_registry::FileAddress address{{shell, arguments.inside}, std::move(path)};
@@ -25,7 +26,7 @@ shell_registry::FileAddress address_of(std::string path, const std::optional<std
   return address;
 }
 
-/// As scp writes it.
+/// SHELL:PATH, in the way that scp writes HOST:PATH.
 std::string spelt(const shell_registry::FileAddress& address) {
   return base::shell_word((address.shell ? *address.shell + ':' : "") + address.path);
 }

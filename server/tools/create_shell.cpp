@@ -74,8 +74,9 @@ bool leaves_sandbox(const Context& context, const OpenRequest& request) {
   return context.sandbox && !request.sandboxed;
 }
 
-/// A launcher, a program of the caller's choice, or a variable runs code just as a command does. The first
-/// two stay between the server and every later command, so they are asked about whatever they look like.
+/// A launcher, a program of the caller's choice, or a variable runs code just as a command does. A launcher
+/// or a program could also alter every later command, so the person is asked about those even if they look
+/// harmless.
 bool opening_needs_approval(const Context& context, const OpenRequest& request) {
   if (leaves_sandbox(context, request)) return true;
   if (context.confirm == Confirm::never) return false;

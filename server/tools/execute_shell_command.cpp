@@ -72,7 +72,8 @@ void ask_and_start(const Context& context, ExecuteRequest request, const mcp::To
   after_approval(context, call, std::move(question), [=] { start_command(context, request, call, hazard); });
 }
 
-/// Until the inner shell has been entered its directory is unknown, so what is pinned is the way there.
+/// The inner shell's directory is unknown until that shell has been entered. So the person is shown the
+/// command that leads there, and the approval holds only while that command still runs.
 void ask_and_start_inside(const Context& context, const ExecuteRequest& request, const mcp::ToolCall& call,
                           const Hazard& hazard) {
   const auto destination = locate(context, call, request.shell);
@@ -80,8 +81,7 @@ void ask_and_start_inside(const Context& context, const ExecuteRequest& request,
   Question question{
       .subject = request.command,
       .ask = "Run this command in another shell?",
-      .facts = {"Inside: " + base::clip(destination->command.value_or("nothing that runs now"), 1000),
-                "Shell: " + request.shell.value_or("")},
+      .facts = {"Inside: " + running_command(*destination), "Shell: " + request.shell.value_or("")},
       .hazard = hazard};
   if (request.directory) question.facts.push_back("Directory: " + *request.directory);
   after_approval(context, call, std::move(question), [=] {

@@ -41,7 +41,8 @@ void restore_secrets(Restoring& restoring, FileRequest& request) {
   }
 }
 
-/// What to say if the call ends before the work has, as on a silent connection. A copy just goes on.
+/// The fault to report if the call ends before the work has, as on a silent connection. A copy has none,
+/// since it goes on after its call.
 std::optional<shell_registry::file::Fault> fault_if_unfinished(FileRequest& request) {
   using enum shell_registry::file::Fault::Cause;
   if (std::holds_alternative<CopyFileRequest>(request.work)) return std::nullopt;
@@ -49,7 +50,7 @@ std::optional<shell_registry::file::Fault> fault_if_unfinished(FileRequest& requ
   return {{is_read ? cut_off : unconfirmed, addresses_in(request).front()->path}};
 }
 
-/// Why the call fails, if it does.
+/// The text with which the call fails, if the result holds a fault.
 std::optional<std::string> failure_in(CommandResult& result, const Context& context) {
   using shell_registry::file::Fault;
   const auto* fault = std::get_if<Fault>(&*result.file);
@@ -89,7 +90,7 @@ void submit_file_work(const Context& context, const mcp::ToolCall& call, FileReq
   context.registry.use_file(std::move(request), std::move(forwarded));
 }
 
-/// As in a diff.
+/// Puts `sign` before each line, as a diff does.
 std::string marked_lines(const std::string& text, const std::string& sign) {
   return base::replace_all('\n' + text, "\n", '\n' + sign);
 }
@@ -105,19 +106,19 @@ std::string change_in(const FileRequest& request) {
   return std::get<CopyFileRequest>(request.work).overwrite ? ", and overwrite" : "";
 }
 
-/// A line for each thing that decides which files the request means. Nothing if that has failed the call.
+/// For each path, a line that says where its shell is. The path means another file if that changes while the
+/// person is asked. If a shell is not found, this fails the call and returns nothing.
 std::optional<std::vector<std::string>> facts_about(const Context& context, const mcp::ToolCall& call,
                                                     FileRequest& request) {
   std::vector<std::string> facts;
   for (const FileAddress* address : addresses_in(request)) {
     const auto destination = locate(context, call, address->shell);
     if (!destination) return std::nullopt;
-    // Until the inner shell has been entered, only the way there is known.
+    // Until the inner shell has been entered, only the command that leads there is known.
     const bool is_unentered = address->inside == true && !destination->inside;
     std::string place = destination->directory.empty() ? "wherever --via leads" : destination->directory;
     if (destination->inside) place += " on " + *destination->inside;
-    if (is_unentered)
-      place = "inside " + base::clip(destination->command.value_or("nothing that runs now"), 1000);
+    if (is_unentered) place = "inside " + running_command(*destination);
     facts.push_back("The shell for " + address->path + ": " + place);
   }
   return facts;

@@ -22,10 +22,11 @@ std::vector<mcp::Binding<Request>> with_file_parameters(std::vector<mcp::Binding
   return own;
 }
 
-/// The schema of a result that has these properties besides its shell's.
+/// The schema of a result that has these properties besides `shellId`, `cwd` and `inside`.
 std::string file_schema(std::string_view properties);
 
-/// Asks the person first, if --confirm says so.
+/// Carries out the request, and answers the call. Under --confirm always, the person must approve a change
+/// first.
 void use_file(const Context& context, const mcp::ToolCall& call, shell_registry::FileRequest request);
 
 }  // namespace server

@@ -21,7 +21,8 @@ std::string context_schema() {
          shells_properties() + "}}";
 }
 
-/// Adds a value that came out of a file to both forms of the result.
+/// Adds a value from a project's file to the result's text and fields. It is clipped, since a file can hold
+/// anything.
 void add_detail(const char* key, const std::optional<std::string>& value, std::string& text,
                 mcp::Json& fields) {
   if (!value) return;

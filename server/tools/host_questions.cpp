@@ -7,7 +7,7 @@
 namespace server {
 namespace {
 
-/// The connection gives up sooner, but a late yes still holds for the next one.
+/// The program's connection gives up sooner than this, but a late approval still holds for its next try.
 constexpr std::chrono::minutes host_question_timeout{10};
 
 }  // namespace

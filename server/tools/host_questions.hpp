@@ -8,7 +8,8 @@
 
 namespace server {
 
-/// What puts a command's wish for a host to the person, as `Call::ask`. Empty if the client can't ask.
+/// Makes the `Call::ask` that asks the person whether a sandboxed command may connect to a host. Empty
+/// without a sandbox, or if the client can't ask.
 std::function<void(shell_registry::HostQuestion)> host_asker(const Context& context,
                                                              const mcp::ToolCall& call);
 

@@ -10,9 +10,9 @@ namespace server {
 /// taken its place.
 class Membership {
  public:
-  /// Called before each reply. Returns a note of such a death, once.
+  /// Called before each reply. After the background process has died, it returns a note on that, once.
   virtual std::optional<std::string> before_reply() = 0;
-  /// Whether the client may mean a shell of the dead process by this, and not the one that has it now.
+  /// Whether the client may remember this id or name from the dead process. It could now be another shell's.
   [[nodiscard]] virtual bool may_be_stale(std::string_view id_or_name) const = 0;
   /// The client has asked for a new shell of this name.
   virtual void on_named(const std::string& name) = 0;

@@ -22,7 +22,7 @@ mcp::Tool read_file(const Context& client) {
            {&ReadFileRequest::max_lines, {.name = "maxLines", .minimum = 1}},
            {&ReadFileRequest::max_chars, max_chars_parameter(ReadFileRequest().max_chars)}}),
       in_conversation(client, [](const Context& context, ReadFileRequest request, const mcp::ToolCall& call) {
-        // Whoever counts from 0 means the first line too.
+        // A model that counts from 0 means the first line too.
         request.from_line = std::max<std::uint64_t>(request.from_line, 1);
         request.max_chars = std::min(request.max_chars, limits::output_chars);
         std::string label = "read_file " + base::shell_word(request.path);

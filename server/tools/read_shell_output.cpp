@@ -20,7 +20,8 @@ Notes ignored_arguments(const ReadRequest& request) {
 void read_output(const Context& context, ReadRequest request, const mcp::ToolCall& call) {
   if (request.command_id && request.shell.empty())
     throw mcp::BadArgument("commandId needs shellId, since commands count from 1 in each shell.");
-  if (request.from_line == 0) request.from_line = 1;  // Whoever counts from 0 means the first line too.
+  // A model that counts from 0 means the first line too.
+  if (request.from_line == 0) request.from_line = 1;
   limit_output(request.max_chars);
   auto forwarded =
       forward_command(context, call,

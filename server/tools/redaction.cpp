@@ -14,7 +14,7 @@ namespace {
 using shell_registry::find_placeholder;
 using shell_registry::Secrets;
 
-/// The placeholders that are there already stay as they are.
+/// Redacts the text between placeholders, and leaves the placeholders themselves as they are.
 std::string redacted_again(Secrets& secrets, std::string_view text) {
   std::string shown;
   for (auto label = find_placeholder(text); !label.empty(); label = find_placeholder(text)) {
@@ -51,7 +51,7 @@ void Redaction::apply_to_fields(mcp::Json& value) {
   if (auto* text = value.get_ptr<std::string*>()) apply(*text);
   if (!value.is_structured()) return;
   for (const auto& field : value.items()) {
-    // The server's own words, which a client compares or passes back.
+    // These fields hold the server's own words, which a client compares or passes back.
     if (!base::among(field.key(), "status shellStatus shellId shellType outputFile"))
       apply_to_fields(field.value());
   }
@@ -88,7 +88,9 @@ void Redaction::note_shown(std::string_view text) {
     const auto* entry = placeholders.find(label);
     if (entry == nullptr || !shown_.insert(entry->serial).second || entry->is_plain_text()) continue;
     if (first_shown_.empty()) first_shown_ = label;
-    // The next command may print it without its name. A flood that nobody reads teaches nothing.
+    // This value was found only by its lead, such as `password:`, and the next command may print it alone. So
+    // look for the value itself from now on. That is done only for values that a client has seen, so that an
+    // unread flood can't fill the list.
     if (entry->needs_lead && entry->text.size() >= Secrets::min_characters) secrets_->watch_for(*entry);
   }
   shown_.erase(shown_.begin(), shown_.lower_bound(placeholders.oldest_serial()));
@@ -98,8 +100,7 @@ std::optional<std::string> Redaction::take_introduction() {
   if (first_shown_.empty() || std::exchange(is_introduced_, true)) return std::nullopt;
   return first_shown_ +
          " is a placeholder. In a command, input or file tool here it turns back into its value. Other tools "
-         "can't turn "
-         "it back, so don't write it with them.";
+         "can't turn it back, so don't write it with them.";
 }
 
 }  // namespace server

@@ -28,14 +28,14 @@ class Redaction {
   void apply(std::string& text);
   /// Also adds `take_introduction`.
   void apply(Reply& reply);
-  /// For the person, and only within words. The model can make any text a secret, and must not hide a command
-  /// so.
+  /// These two redact text that the person must judge, one word at a time. The model can make any text a
+  /// secret by assigning it, and must not be able to hide a whole command that way.
   void apply(Question& question) const;
   void apply_within_words(std::string& text) const;
   /// For text that only the person sees, so its placeholders do not count as shown to the model.
   [[nodiscard]] std::string for_person(std::string_view text) const;
 
-  /// A note on what placeholders are, once the first has been shown.
+  /// A note that explains placeholders. It is returned once, after the first placeholder has been shown.
   std::optional<std::string> take_introduction();
 
   [[nodiscard]] shell_registry::Secrets* secrets() const { return secrets_.get(); }
@@ -48,7 +48,7 @@ class Redaction {
   void note_shown(std::string_view text);
 
   std::shared_ptr<shell_registry::Secrets> secrets_;
-  /// The placeholders' serial numbers.
+  /// The serial numbers of the placeholders that this client has been shown.
   std::set<std::uint64_t> shown_;
   std::string first_shown_;
   bool is_introduced_ = false;

@@ -73,7 +73,7 @@ std::vector<Insertion> Restoring::find_insertions(std::string_view text) {
       set_refusal(label, "would take the call's secrets past " +
                              std::to_string(limits::restored_bytes >> 20) + " MiB. Send it in parts");
     } else {
-      // Or else the log, and a program that repeats it, would show it.
+      // Look for the value without its lead too, or the log and a program that repeats it would show it.
       if (entry->needs_lead) secrets->watch_for(*entry);
       bytes += entry->text.size();
       insertions.push_back({label, entry->text});

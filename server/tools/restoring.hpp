@@ -25,24 +25,25 @@ class Restoring {
 
   /// Fails the call if a placeholder could not be turned back, and says whether it did.
   [[nodiscard]] bool refuse(const mcp::ToolCall& call) const;
-  /// For the result.
+  /// A note for the result, if some text looked like a placeholder but was passed on unchanged.
   [[nodiscard]] Notes notes() const;
 
  private:
   std::vector<Insertion> find_insertions(std::string_view text);
   void check_script(std::string_view script, const std::vector<Insertion>& insertions, bool interactive);
-  /// `is_judged`: the rules and the approvals have judged the text, so the values must not change their
-  /// verdict.
+  /// `is_judged` says that the rules and the approvals have judged the text with its placeholders. The values
+  /// may then not make it a denied or destructive command.
   void insert(std::string& text, const std::vector<Insertion>& insertions, bool is_judged);
   void set_refusal(std::string_view label, std::string_view why);
 
   Context context_;
   std::optional<std::string> refusal_;
-  /// The first text that only looks like a placeholder of this client's.
+  /// The name in the first text that looks like a placeholder, but is none that this client has been shown.
   std::string unknown_;
 };
 
-/// A directory is needed before anyone can be asked. False if that has failed the call.
+/// Restores the directory ahead of the other arguments, since the question to the person names where the
+/// command will run. False if that has failed the call.
 [[nodiscard]] bool restore_directory(const Context& context, const mcp::ToolCall& call,
                                      std::optional<std::string>& directory);
 

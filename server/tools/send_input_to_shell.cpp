@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <iterator>
 
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
@@ -24,12 +23,13 @@ struct InputArguments : InputRequest {
   bool ask_user = false;
 };
 
-/// Fills the request's text and keys. Enter joins the names too, so that the person sees every key.
-/// Returns a note for each argument that has no effect.
+/// Fills in the request's text and keys from the arguments. The Enter after the input is added to
+/// `key_names`, so that a question to the person lists every key. Returns a note for each argument that has
+/// no effect.
 Notes spell_out(InputArguments& arguments) {
   auto& names = arguments.key_names;
   arguments.text = arguments.input.value_or("");
-  // Beside keys, "" is a model's way to leave input out.
+  // Models send "" for an argument that they mean to leave out, so beside keys it does not press Enter.
   const bool has_input = arguments.input && (!arguments.text.empty() || names.empty());
   if (has_input && arguments.include_newline.value_or(true)) names.insert(names.begin(), "Enter");
   if (arguments.text.empty() && names.empty()) {
@@ -50,8 +50,8 @@ bool is_editing_key(const Key& key) {
   return bytes.starts_with('\x1b') || (bytes.size() == 1 && static_cast<unsigned char>(bytes[0]) < ' ');
 }
 
-/// What is typed may be a command for a nested or remote shell, to which a return ends a line. A key such as
-/// Ctrl+U may clear the line, so the text after one is also judged as a line of its own.
+/// The input as scripts for the rules to judge, since it may be a command for a nested or remote shell. A key
+/// such as Ctrl+U may clear the line, so the text after such a key is also judged as a line of its own.
 std::vector<std::string> typed_scripts(const InputRequest& request) {
   std::string whole = request.text;
   std::string apart = request.text;
@@ -133,8 +133,8 @@ void send_input(const Context& context, InputArguments arguments, const mcp::Too
   if (hidden && hazard) hazard->command.clear();
   Question question{.subject = input_for_a_person(arguments, hidden),
                     .ask = "Type this into the running command?",
-                    .facts = {"Running: " + base::clip(*target->command, 1000),
-                              "Directory: " + target->directory, "Shell: " + arguments.shell},
+                    .facts = {"Running: " + running_command(*target), "Directory: " + target->directory,
+                              "Shell: " + arguments.shell},
                     .hazard = hazard};
   after_approval(context, call, std::move(question), [=] {
     const auto now = locate(context, call, arguments.shell);

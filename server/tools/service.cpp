@@ -29,7 +29,8 @@ Guards guards_in(const Options& options) {
   return {options.registry, asked.at(static_cast<std::size_t>(options.confirm)), options.allow, options.deny};
 }
 
-/// Once a session has started afresh, what the client remembers of a shell may fit another client's.
+/// Makes the tool refuse an id or name that the client may remember from a session's dead process, since it
+/// could now be another client's shell.
 void refuse_stale_shells(mcp::Tool& tool, const Context& context) {
   for (std::size_t index = 0; index < tool.parameters.size(); ++index) {
     const std::string_view names = tool.name == "create_shell" ? "from" : "shellId fromShellId toShellId";

@@ -28,9 +28,9 @@ struct ShellArgument {
 
 mcp::Parameter shell_id_parameter();
 mcp::Parameter max_chars_parameter(std::size_t usual);
-/// Asking for more than fits in a reply gets as much as fits.
+/// Lowers `max_chars` to what fits in a reply, so that asking for more is no error.
 void limit_output(std::optional<std::size_t>& max_chars);
-/// For an argument that has no effect, since the model would otherwise count on it.
+/// The note on an argument that has no effect. Without it, the model would count on the argument.
 std::string ignored_note(std::string_view name, std::string_view reason);
 
 /// A registry call that is cancelled with `call`, reports progress to it, and answers it. `render` makes a
@@ -54,8 +54,8 @@ shell_registry::Call<T> forward(const Context& context, const mcp::ToolCall& cal
 using CommandCall = shell_registry::Call<shell_registry::CommandResult>;
 CommandCall forward_command(const Context& context, const mcp::ToolCall& call, Remarks remarks = {});
 
-/// If `timeout` is longer than a call may block and the client takes tasks, has the wait go on as a task from
-/// `after` on, instead of ending early.
+/// If `timeout` is longer than a call may block and the client takes tasks, the call does not end early. It
+/// becomes a task once it has lasted for `after`.
 void allow_task(const Context& context, const mcp::ToolCall& call, CommandCall& forwarded,
                 std::optional<mcp::Duration> timeout, mcp::Duration after);
 

@@ -18,8 +18,8 @@ class Frames {
   explicit Frames(const Redaction& redaction) : redaction_(redaction) {}
 
   [[nodiscard]] mcp::Json tab(const shell_registry::ShellInfo& shell, bool is_shown) const;
-  /// Completes `state` with the screen, if there is a mirror, and a revision. Null if that would tell the
-  /// holder of the revision `since` nothing new.
+  /// Makes a frame of `state`, the mirror's screen if there is one, and a new revision. Null if a page that
+  /// has the revision `since` would learn nothing new.
   mcp::Json next(mcp::Json state, Mirror* mirror, int since);
   /// Frees the memory. The next frame is whole.
   void forget();
@@ -27,7 +27,7 @@ class Frames {
  private:
   const Redaction& redaction_;
   int revision_ = 0;
-  /// As of that revision.
+  /// These two are what the frame of `revision_` showed.
   mcp::Json state_;
   shell_registry::Picture picture_;
 };

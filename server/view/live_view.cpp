@@ -70,8 +70,8 @@ Watch& LiveView::watch() {
   return watch_ ? *watch_ : watch_.emplace(registry, [this] { on_change(); });
 }
 
-Mirror* LiveView::mirror_for_typing(const std::string& shell_id) {
-  return watch().look_at(shell_id);
+Mirror* LiveView::mirror_for_typing(const std::string& shell_id, const std::vector<ShellInfo>& shells) {
+  return watch().look_at(shell_id, shells);
 }
 
 void LiveView::on_typed(std::string_view bytes) {
@@ -101,7 +101,8 @@ void LiveView::look() {
 }
 
 mcp::Json LiveView::next_frame(const std::vector<ShellInfo>& shells) {
-  // A shell that is closed before the person's eyes stays on show, but a new page starts with a live one.
+  // Show the shell that the person has chosen, or else the one in which a command last began. A shell that is
+  // closed while it is shown stays there, but a new page starts with the shell that was last used.
   if (const auto& chosen = pages_.back().chosen_shell) {
     shown_shell_ = *chosen;
   } else if (std::ranges::count(shells, watch_->latest_shell(), &ShellInfo::id) > 0) {
@@ -117,8 +118,8 @@ mcp::Json LiveView::next_frame(const std::vector<ShellInfo>& shells) {
     if (dialogs.available()) state["dialog"] = dialogs.is_open(shell.id) ? "open" : "closed";
     if (!base::on_windows) state["attach"] = attach_command(shell.id);
   }
-  return frames_.next(std::move(state), shown_shell_.empty() ? nullptr : watch_->look_at(shown_shell_),
-                      poll_->since);
+  Mirror* mirror = shown_shell_.empty() ? nullptr : watch_->look_at(shown_shell_, shells);
+  return frames_.next(std::move(state), mirror, poll_->since);
 }
 
 void LiveView::answer(mcp::Json&& frame) {

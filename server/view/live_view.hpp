@@ -3,6 +3,7 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "protocol/call.hpp"
 #include "server/dialog/dialogs.hpp"
@@ -38,9 +39,11 @@ class LiveView {
   /// Answers the open call, so that it does not keep the server from exiting.
   void end();
 
-  /// Its modes say what keys send. Null if there is no such shell.
-  Mirror* mirror_for_typing(const std::string& shell_id);
-  /// For bytes that the page has had typed into that shell.
+  /// The shell's mirror, whose terminal modes say which bytes a key sends. `shells` is as for
+  /// `Watch::look_at`.
+  Mirror* mirror_for_typing(const std::string& shell_id,
+                            const std::vector<shell_registry::ShellInfo>& shells);
+  /// Call this with the bytes that the page has typed into that shell.
   void on_typed(std::string_view bytes);
 
   shell_registry::Registry& registry;
@@ -48,7 +51,7 @@ class LiveView {
   Dialogs& dialogs;
 
  private:
-  /// Kept here, since a host may unload a page that has scrolled away.
+  /// The server keeps a page's choice of shell, since a host may unload a page that has scrolled away.
   struct Page {
     std::string token;
     std::optional<std::string> chosen_shell;
@@ -64,7 +67,7 @@ class LiveView {
   [[nodiscard]] mcp::Json next_frame(const std::vector<shell_registry::ShellInfo>& shells);
   void answer(mcp::Json&& frame);
 
-  /// The last is the live one.
+  /// The last page is the live one.
   std::deque<Page> pages_;
   std::optional<OpenPoll> poll_;
   std::optional<Watch> watch_;

@@ -1,4 +1,5 @@
-// These tools answer the person, not the model. So their results carry no news, which would then be lost.
+// These tools answer the person, not the model. So they don't use `Context::reply`, which would use up
+// announcements that the model has yet to hear.
 
 #include "server/view/tools.hpp"
 
@@ -51,14 +52,15 @@ void show_terminal(LiveView& view, const ShowArguments& arguments, const ToolCal
     return arguments.shell == each.id || arguments.shell == each.name;
   });
   std::string text = "The user now has a live view of the shells, and can type there or stop a command.";
-  // The host shows the page even for an error, so it had better show something.
+  // The host shows the page even if the call fails, so an unknown shell is not made an error.
   if (arguments.shell && shell == shells.end())
     text += " That shellId was not found, so it shows the latest.";
   const std::string token = view.open_page(shell != shells.end() ? std::optional(shell->id) : std::nullopt);
   call.reply_with_meta(std::move(text), {{"shell-registry/token", token}});
 }
 
-/// With a program that takes pastes, the text can't end the paste early, and so be taken for keys.
+/// The bytes for a paste. Escapes are removed, or the text could end a bracketed paste early and have its
+/// rest taken for keys.
 std::string pasted(const std::string& text, bool bracketed) {
   std::string bytes = base::replace_all(base::replace_all(text, "\r\n", "\r"), "\n", "\r");
   std::erase(bytes, '\033');
@@ -71,7 +73,7 @@ void type_keys(LiveView& view, const KeyArguments& arguments, const ToolCall& ca
   if (shell == shells.end() || shell->command_id != arguments.command_id) return call.fail(command_ended);
   if (shell->hides_input) return call.fail("Keys pass through this app, so a password is not taken here.");
 
-  const shell_registry::Terminal& terminal = view.mirror_for_typing(shell->id)->terminal();
+  const shell_registry::Terminal& terminal = view.mirror_for_typing(shell->id, shells)->terminal();
   std::vector<std::string> pieces;
   pieces.reserve(arguments.keys.size() + 1);
   for (const std::string& name : arguments.keys) pieces.push_back(terminal.encode(key_named(name)));
@@ -120,7 +122,8 @@ mcp::Tool for_page(std::string_view name, std::string_view title, mcp::Annotatio
           .app_role = mcp::AppRole::serves};
 }
 
-/// It is the host that keeps these tools from the model. Should it fail to, the model still has no token.
+/// Binds a tool that only the page may call. The host should keep such tools from the model. If it fails to,
+/// the model still lacks the page's token.
 template <class Arguments>
 mcp::Tool bind_for_page(LiveView& view, mcp::Tool tool, std::vector<mcp::Binding<Arguments>> bindings,
                         void (*run)(LiveView&, const Arguments&, const ToolCall&)) {

@@ -23,7 +23,7 @@ Watch::~Watch() {
   registry_.unwatch(*this);
 }
 
-Mirror* Watch::look_at(const std::string& shell_id) {
+Mirror* Watch::look_at(const std::string& shell_id, const std::vector<shell_registry::ShellInfo>& shells) {
   if (shell_id != shown_shell_) {
     shown_shell_ = shell_id;
     unechoed_.clear();
@@ -32,7 +32,7 @@ Mirror* Watch::look_at(const std::string& shell_id) {
   const auto known = tracks_.find(shell_id);
   if (known != tracks_.end() && replay(known->second)) return &*known->second.mirror;
 
-  const auto snapshot = Snapshot::take(registry_, shell_id);
+  const auto snapshot = Snapshot::take(registry_, shells, shell_id);
   if (!snapshot) return known != tracks_.end() && known->second.mirror ? &*known->second.mirror : nullptr;
   tracks_.erase(shell_id);
   return &tracks_[shell_id].mirror.emplace(*snapshot);
@@ -46,7 +46,8 @@ bool Watch::replay(Track& track) {
     if (kind == Event::Kind::command) mirror.begin_command(text);
     if (kind == Event::Kind::finished) mirror.end_command(text);
     if (kind != Event::Kind::output) continue;
-    // A few bytes that clear the screen again and again would hold up the loop.
+    // Take a snapshot instead of emulating costly output. A few bytes that clear the screen again and again
+    // would hold up the loop.
     track.behind = mirror.terminal().affordable(text) < text.size() || mirror.feed(text);
     if (track.behind) break;
   }

@@ -20,8 +20,10 @@ class Watch final : public shell_registry::Observer {
   Watch(const Watch&) = delete;
   ~Watch() override;
 
-  /// Makes it the shell whose output counts as a change. Null if it was closed before it had been seen.
-  Mirror* look_at(const std::string& shell_id);
+  /// Returns the shell's mirror, up to date, and has that shell's output count as a change from now on.
+  /// `shells` is what `Registry::peek` has just returned. Null if the shell was closed before it had a
+  /// mirror.
+  Mirror* look_at(const std::string& shell_id, const std::vector<shell_registry::ShellInfo>& shells);
   /// The page has typed these bytes, so their echo may be shown to it. Any other echo is of what a person has
   /// typed elsewhere, perhaps to keep it from the client.
   void expect_echo(std::string_view bytes);
@@ -41,7 +43,8 @@ class Watch final : public shell_registry::Observer {
     Kind kind;
     std::string text;
   };
-  /// A shell that has none is behind as well.
+  /// What is kept of one shell. A shell without a track is treated like one that is `behind`: it needs a
+  /// snapshot.
   struct Track {
     /// Where the events start from, until there is a mirror.
     Snapshot opening;
@@ -53,7 +56,7 @@ class Watch final : public shell_registry::Observer {
   };
 
   void add(std::string_view shell_id, Event::Kind kind, std::string_view text);
-  /// False if only a snapshot will do.
+  /// Applies the waiting events to the mirror. False if the mirror must be replaced by a snapshot instead.
   static bool replay(Track& track);
 
   shell_registry::Registry& registry_;

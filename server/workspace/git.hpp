@@ -13,7 +13,8 @@ struct GitHead {
   std::optional<std::string> detached_at;
 };
 
-/// Of the repository or worktree that `folder` is in, if any. Runs no git.
+/// The HEAD of the repository or worktree that `folder` is in, if any. It is read from the files, without
+/// running git.
 std::optional<GitHead> find_git_head(const std::filesystem::path& folder);
 
 }  // namespace server

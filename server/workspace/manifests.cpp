@@ -59,7 +59,7 @@ std::optional<std::string> first_capture(const std::string& text, const char* pa
   return RE2::PartialMatch(text, RE2(pattern, RE2::Latin1), &found) ? std::optional(found) : std::nullopt;
 }
 
-/// A module has no version of its own: the `go` line is the language's.
+/// A Go module has no version of its own. The `go` line gives the language's version.
 Project read_go_mod(const std::string& text) {
   auto name =
       first_capture(text, R"re((?m)^\s*module(?:\s*\(\s*|[ \t]+)["`]?([^\s"`/][^\s"`]*?)["`]?\s*(?://|$))re");

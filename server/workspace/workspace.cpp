@@ -17,8 +17,8 @@ Workspace::Workspace(shell_registry::Registry& registry, const Folders& chosen, 
   const auto error = registry_.set_workspace(folders_);
   if (!error) return;
   if (!follows_roots_) throw std::runtime_error(explain(*error));
-  // Clients start servers in ~ or /, and name the project later. No roots can mend a bad --allow-write,
-  // though.
+  // A sandbox may refuse ~ or / as a workspace, but clients start servers there and name the project later.
+  // So go on, unless the error stays without any workspace, as that of a bad --allow-write does.
   if (const auto lasting = registry_.set_workspace({})) throw std::runtime_error(explain(*lasting));
   refuse("No shell can be opened until the client names a workspace. ", *error, spdlog::level::warn);
 }
@@ -53,7 +53,8 @@ void Workspace::adopt(const Folders& roots) {
   }
   if (usable.empty()) usable = as_named = initial_;
 
-  // A sandbox must see the links on the way to a root: a confined command may have made them.
+  // Have the sandbox check the roots as they were named too, since a confined command may have made a
+  // symbolic link on the way to one.
   auto error = registry_.set_workspace(as_named);
   if (!error) error = registry_.set_workspace(usable);
   if (error) {

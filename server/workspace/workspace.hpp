@@ -16,13 +16,14 @@ class Workspace {
  public:
   using Folders = std::vector<std::filesystem::path>;
 
-  /// Throws std::runtime_error if the registry refuses folders that the person chose. `directory` stands for
-  /// the current one.
+  /// Throws std::runtime_error if the registry refuses folders that the person chose. If `directory` is
+  /// given, it is used in place of the current directory, as for a session's client.
   Workspace(shell_registry::Registry& registry, const Folders& chosen, Log& log,
             const std::filesystem::path& directory = {});
 
   [[nodiscard]] bool follows_roots() const { return follows_roots_; }
-  /// Roots that are no directory here are skipped: the client may be on another machine.
+  /// Makes the client's roots the workspace. Those that are no directory here are skipped, since the client
+  /// may be on another machine.
   void adopt(const Folders& roots);
   /// Takes this folder in place of the current directory.
   void fall_back_on(const std::filesystem::path& folder);

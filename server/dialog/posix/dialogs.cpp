@@ -77,7 +77,8 @@ void Dialogs::ask(Prompt prompt, Waiter waiter) {
 
 void Dialogs::look() {
   const auto now = Clock::now();
-  // They are told afterwards, since a reply lets the next call start, and that may ask again.
+  // The waiters are told only after the walk over `open_`. A reply lets the next call start, and that call
+  // may open a dialog.
   std::vector<std::pair<Waiter, Ending>> done;
   open_.remove_if([&](Open& open) {
     const auto is_cancelled = [](const Waiter& waiter) { return waiter.cancel.stop_requested(); };

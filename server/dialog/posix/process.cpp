@@ -56,7 +56,7 @@ Process::~Process() {
 }
 
 std::optional<Exit> Process::poll() {
-  // The status first, so that all output that came before it is read below.
+  // Read the status first, so that all output that came before it is read below.
   const auto status = read_ready(wrapper_socket_);
   while (output_.size() <= max_output_bytes) {
     const std::string piece = read_ready(output_pipe_).value_or("");

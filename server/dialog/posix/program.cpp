@@ -18,11 +18,11 @@ using shell_registry::Prompt;
 using std::filesystem::path;
 
 constexpr std::size_t usual_command_bytes = 2000;
-/// A terminal holds no longer line.
+/// A terminal in canonical mode holds no longer line than this.
 constexpr std::size_t max_answer_bytes = 4095;
 
 Launch launch_askpass(const path& program, const Prompt& prompt) {
-  return {.words = {program, wording(prompt, usual_command_bytes)}};
+  return {.words = {program, Wording(prompt).text(usual_command_bytes)}};
 }
 
 /// The text is an argument of the script, and so is never read as AppleScript.
@@ -30,7 +30,7 @@ Launch launch_osascript(const path& program, const Prompt& prompt) {
   const std::string ask =
       R"(display dialog (item 1 of argv) with title "shell-registry" default answer "" with hidden answer)";
   return {.words = {program, "-e", "on run argv", "-e", "text returned of (" + ask + ')', "-e", "end run",
-                    wording(prompt, usual_command_bytes)}};
+                    Wording(prompt).text(usual_command_bytes)}};
 }
 
 Response read_printed(const std::string& output) {
@@ -42,16 +42,18 @@ Response read_printed(const std::string& output) {
 
 Launch launch_pinentry(const path& program, const Prompt& prompt) {
   constexpr std::size_t max_line_bytes = 1000;
+  const Wording wording(prompt);
+  // Shrink the text until it fits in one of Assuan's lines, with its escapes.
   std::string line;
   for (std::size_t room = max_line_bytes; line.empty() || line.size() > max_line_bytes; room = room * 9 / 10)
-    line = "SETDESC " + base::replace_all(base::replace_all(wording(prompt, room), "%", "%25"), "\n", "%0A");
+    line = "SETDESC " + base::replace_all(base::replace_all(wording.text(room), "%", "%25"), "\n", "%0A");
   return {.words = {program},
           .input = "SETTITLE shell-registry\nSETPROMPT Answer:\n" + line + "\nGETPIN\nBYE\n"};
 }
 
 Response read_pinentry(const std::string& output) {
   constexpr unsigned cancelled = 99;
-  // Without a desktop it falls back on a terminal, and has none.
+  // pinentry gives this error if it finds no desktop: it falls back on a terminal, and has none.
   constexpr unsigned no_terminal = 32870;
   std::string answer;
   int accepted = 0;
@@ -67,7 +69,8 @@ Response read_pinentry(const std::string& output) {
     if (code == no_terminal) return {Response::Kind::failed, "it could not reach the desktop"};
     return {Response::Kind::failed, "it said " + base::in_quotes(line)};
   }
-  // One that ends before it has been asked has not given an empty answer. The first "OK" is its greeting.
+  // An empty answer counts only if pinentry has accepted GETPIN. That "OK" is the fifth, after its greeting
+  // and those for the three SET requests.
   constexpr int up_to_getpin = 5;
   if (accepted < up_to_getpin && answer.empty())
     return {Response::Kind::failed, "it ended without an answer"};
@@ -111,7 +114,8 @@ Response Program::response(const Exit& exit) const {
   using enum Response::Kind;
   if (exit.output.size() > Process::max_output_bytes) return {failed, "it printed too much"};
   if (!exit.status) return {failed, "it was killed"};
-  // Askpass programs give 1 or 255 for Cancel. The statuses between 125 and that are the shell's.
+  // Askpass programs give 1 or 255 for Cancel. The statuses from 126 to 254 come from the wrapper's shell,
+  // for a program that could not run or was killed.
   constexpr int not_executable = 126;
   constexpr int highest = 255;
   if (*exit.status >= not_executable && *exit.status < highest)
@@ -120,7 +124,7 @@ Response Program::response(const Exit& exit) const {
 
   Response response = read(exit.output);
   if (response.kind != answered) return response;
-  // As ssh and sudo do. A further line would go to whatever reads next.
+  // Take only the first line, as ssh and sudo do. A further line would go to whatever reads next.
   response.text.resize(std::min(response.text.find_first_of("\r\n"), response.text.size()));
   if (response.text.size() > max_answer_bytes)
     return {failed, "its answer is over " + base::counted(max_answer_bytes, "byte")};

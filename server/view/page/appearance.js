@@ -42,7 +42,7 @@ export class Appearance {
     const { displayMode = 'inline', containerDimensions: room = {} } = this.#context;
     const fills = displayMode !== 'inline' || room.height !== undefined;
     const height = Math.min(hasShell ? inlineHeight : noticeHeight, room.maxHeight ?? Infinity);
-    // Claude has read the document's height, and not the notification.
+    // Set the document's height too, since Claude has sized the frame by that and not by the notification.
     document.documentElement.style.height = fills ? '100%' : `${height}px`;
     if (!fills && height !== this.#toldHeight) this.#host.notify('ui/notifications/size-changed', { height });
     this.#toldHeight = fills ? 0 : height;

@@ -1,4 +1,4 @@
-// All around the screen: the tabs, the shell's facts, the notice and the hint.
+// The parts around the screen: the tabs, the shell's facts, the notice and the hint.
 
 import { byId, element, setText } from './dom.js';
 

@@ -17,9 +17,9 @@ interface Shell extends Tab {
   /** user@host, unless it is the server's. */
   machine?: string;
   directory: string;
-  /** The one that runs, or else the last. */
+  /** The command that runs, or else the last one. */
   command: string;
-  /** 0 unless one runs. */
+  /** 0 unless a command runs. */
   commandId: number;
   exitCode?: number;
   hidesInput: boolean;

@@ -8,7 +8,10 @@ const namedKey = /^(Enter|Tab|Escape|Backspace|Delete|Insert|Arrow\w+|Home|End|P
 /** The characters that mean something with Ctrl. Ctrl+V is left to paste, and Ctrl+- to zoom. */
 const controlCharacter = /^[a-uw-z@[\]\\^_ /]$/i;
 
-/** Nothing for a key that makes text, or is the browser's. @param {KeyboardEvent} event */
+/**
+ * The key's name for the server. Nothing if the key makes text, or is left to the browser.
+ * @param {KeyboardEvent} event
+ */
 function keyName(event) {
   const { key, ctrlKey, altKey, shiftKey } = event;
   if (event.metaKey || event.isComposing || event.getModifierState('AltGraph')) return undefined;
@@ -32,7 +35,7 @@ export function listenForKeys({ takesKeys, type, scroll }) {
 
   field.addEventListener('keydown', (event) => {
     const name = keyName(event);
-    // The keyboard must always have a way out.
+    // Leave Shift+Tab to the browser, so that a person without a mouse can always move the focus away.
     if (!name || name === 'Shift+Tab' || (name === 'Tab' && !takesKeys())) return;
     const pan = { 'Alt+ArrowLeft': [-1, 0], 'Alt+ArrowRight': [1, 0], 'Alt+ArrowUp': [0, -1], 'Alt+ArrowDown': [0, 1] }[name];
     event.preventDefault();
@@ -79,7 +82,7 @@ export class KeyQueue {
     if (this.#sending) return;
     this.#sending = true;
     for (let next; (next = this.#waiting.shift()); ) {
-      // What follows refused keys may be the rest of a password.
+      // Drop the keys that follow refused ones, since they may be the rest of a password.
       if (!(await this.#send(next))) this.clear();
     }
     this.#sending = false;

@@ -42,7 +42,10 @@ const shownShell = () => /** @type {Shell | undefined} */ (frame?.shells.find(({
 /** The shown shell, if a command runs there that the page can act on. */
 const runningShell = () => (!ending && shownShell()?.commandId ? shownShell() : undefined);
 
-/** Nothing if it failed, and the page then says why. @param {string} tool @param {object} args */
+/**
+ * Calls one of the page's tools. If that fails, it returns nothing, and the page says why.
+ * @param {string} tool @param {object} args
+ */
 async function act(tool, args) {
   try {
     return { content: await host.callTool(tool, { token, ...args }) };
@@ -165,7 +168,7 @@ listenForKeys({
 byId('keys').addEventListener('focus', () => choose(frame?.shellId));
 for (const event of ['focus', 'blur']) byId('keys').addEventListener(event, () => showHint(problem || hint(), Boolean(problem)));
 byId('screen').addEventListener('wheel', ({ deltaY }) => {
-  // Not while the person is only scrolling the chat past the view.
+  // Without the focus, the person is only scrolling the chat past the view, so the earlier output stays closed.
   const isInUse = document.hasFocus();
   if (isInUse && deltaY < 0 && byId('screen').scrollTop === 0) scrollUpFromTop(-deltaY);
 }, { passive: true });

@@ -3,7 +3,7 @@
 /** @typedef {'replaced' | 'gone' | 'silent'} Ending `silent`: the server did not answer. */
 
 export class Poller {
-  /** Counts the loops. One that is no longer the latest drops its answer. */
+  /** The number of the latest polling loop. An earlier loop drops its answer and ends. */
   #loop = 0;
   #openCalls = 0;
   #wanted = false;
@@ -54,7 +54,8 @@ export class Poller {
       if (loop !== this.#loop) return;
       // A host may deliver two calls out of order, and this page's older call then replaces its newer one.
       if (overlaps && answer && 'ended' in answer) continue;
-      // One failure may be a hiccup of the host's. A host that asks the person before each call must not nag.
+      // Try once more, since one failure may be the host's. Don't try further: a host may ask the person before each
+      // call.
       if (!answer && ++failures < 2) continue;
       if (!answer || 'ended' in answer) {
         this.#wanted = false;

@@ -69,7 +69,7 @@ export class Screen {
     if (this.#follows && !this.#fullScreen) this.#scroller.scrollTop = this.#scroller.scrollHeight;
   }
 
-  /** scrollIntoView would scroll the chat as well. */
+  /** Scrolls the cursor into view by hand, since scrollIntoView would scroll the chat as well. */
   #revealCursor() {
     const margin = 24;
     const { offsetLeft, offsetTop } = this.#cursor;
