@@ -18,16 +18,13 @@ Rows measure_against_baseline(const Setup& setup) {
   const auto add_row = [&](const std::string& work, Schedule schedule,
                            const std::function<Trial(int)>& trial) {
     const auto samples = interleave({trial(0), trial(1)}, schedule);
-    const Seconds time = samples.front().median(), others = samples.back().median();
-    rows.push_back(compare(work + ", beside the baseline", {time_text(time)}, time / others, 1.2,
-                           "the baseline (" + time_text(others) + ")"));
+    rows.push_back(against(work + ", beside the baseline", samples.front().median(), samples.back().median(),
+                           "the baseline", 1.2));
   };
-  add_row("`echo hi`", {.rounds = 40, .batch = 25},
-          [&](int build) { return answers([&, build] { return servers[build].echo(); }, "hi\n"); });
+  add_row("`echo hi`", quick_calls, [&](int build) { return echo_through(servers[build]); });
   Ours in_zsh[] = {Ours(setup.scratch.launch({setup.server, "--shell", "zsh"})),
                    Ours(setup.scratch.launch({*setup.baseline, "--shell", "zsh"}))};
-  add_row("`echo hi` in zsh", {.rounds = 40, .batch = 25},
-          [&](int build) { return answers([&, build] { return in_zsh[build].echo(); }, "hi\n"); });
+  add_row("`echo hi` in zsh", quick_calls, [&](int build) { return echo_through(in_zsh[build]); });
   add_row("Launch, one command and exit", {.rounds = 15},
           [&](int build) { return answers([&, build] { return Ours(launches[build]).echo(); }, "hi\n"); });
 

@@ -45,12 +45,13 @@ Row measure_drain(const Setup& setup, std::string measure, const Printing& job, 
     expect_text(std::to_string(pty.bytes_read()), std::to_string(wanted));
     return time;
   };
-  // Its screen is 80 columns wide, so only the end of a line is sure to be in one piece.
+  // terminalcp's screen is 80 columns wide, so only the end of a line is sure to be in one piece.
   const Trial on_terminalcp =
       answers([&] { return pty_peer->complete(job.command); }, last_line.substr(last_line.size() - 2));
 
   auto samples = interleave({on_ours, on_bare_pty, Trial(), Trial()}, {.rounds = 9});
-  // No target depends on it, and more runs of it would take most of the time.
+  // terminalcp runs only once: no target depends on it, and more runs would take most of the benchmark's
+  // time.
   if (pty_peer) samples[terminalcp].times = {on_terminalcp()};
   return compare(std::move(measure), medians(samples), samples[ours].median() / samples[bare].median(), limit,
                  "the bare PTY");
@@ -110,9 +111,8 @@ Rows measure_page(const Setup& setup) {
     const auto begin = samples.begin() + from;
     return std::ranges::max_element(begin, begin + places, {}, &Samples::median)->median();
   };
-  const Seconds in_small = slowest(0), in_large = slowest(places);
-  return {compare("A page of 200 MB of output, the slowest of nine", {time_text(in_large)},
-                  in_large / in_small, 2, "the same in 2 MB (" + time_text(in_small) + ")")};
+  return {against("A page of 200 MB of output, the slowest of nine", slowest(places), slowest(0),
+                  "the same in 2 MB", 2)};
 }
 
 Rows measure_search(const Setup& setup) {
@@ -128,9 +128,8 @@ Rows measure_search(const Setup& setup) {
     expect_ending(found, "connection refused\n");
     const auto samples =
         interleave({reading(server, large, {{"grep", pattern}}, found), answers(grep, found)}, {.rounds = 9});
-    const Seconds searching = samples.front().median(), grepping = samples.back().median();
-    rows.push_back(compare("Searching 200 MB for `" + pattern + "`", {time_text(searching)},
-                           searching / grepping, 3, "`grep -nE` (" + time_text(grepping) + ")"));
+    rows.push_back(against("Searching 200 MB for `" + pattern + "`", samples.front().median(),
+                           samples.back().median(), "`grep -nE`", 3));
   }
   return rows;
 }

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "base/linux/process_status.hpp"
 #include "bench/bare_pty.hpp"
 #include "bench/log.hpp"
 #include "bench/samples.hpp"
@@ -22,7 +23,7 @@ guide::Launch peer_launch(const Setup& setup, std::vector<std::string> command) 
   return launch;
 }
 
-/// Whatever it leaves running ends with the first process of its PID namespace.
+/// terminalcp gets a PID namespace of its own, so that whatever it leaves running ends with it.
 guide::Launch terminalcp_launch(const Setup& setup, const std::string& mode) {
   return peer_launch(setup, {"unshare", "--pid", "--kill-child", "node", setup.terminalcp.value(), mode});
 }
@@ -31,11 +32,10 @@ std::filesystem::path proc_folder(pid_t process) {
   return "/proc/" + std::to_string(process);
 }
 
-std::uint64_t status_field(const std::filesystem::path& folder, const std::string& name) {
-  const std::string status = guide::read_file(folder / "status");
-  const auto at = status.find('\n' + name + ':');
-  if (at == std::string::npos) throw std::runtime_error(folder.string() + "/status has no " + name);
-  return std::stoull(status.substr(at + name.size() + 2));
+std::uint64_t status_number(const std::filesystem::path& folder, const std::string& name) {
+  const std::string field = base::status_field(folder, name);
+  if (field.empty()) throw std::runtime_error(folder.string() + "/status has no " + name);
+  return std::stoull(field);
 }
 
 }  // namespace
@@ -57,14 +57,14 @@ std::string Server::use(Json arguments) {
 }
 
 double Server::peak_megabytes() {
-  return static_cast<double>(status_field(proc_folder(process().pid()), "VmHWM") * 1024) / megabyte;
+  return static_cast<double>(status_number(proc_folder(process().pid()), "VmHWM") * 1024) / megabyte;
 }
 
 std::uint64_t context_switches(pid_t process) {
   std::uint64_t switches = 0;
   for (const auto& thread : std::filesystem::directory_iterator(proc_folder(process) / "task"))
     for (const char* kind : {"voluntary_ctxt_switches", "nonvoluntary_ctxt_switches"})
-      switches += status_field(thread, kind);
+      switches += status_number(thread, kind);
   return switches;
 }
 
@@ -82,13 +82,14 @@ Terminalcp::Terminalcp(const Setup& setup)
     : Server(terminalcp_launch(setup, "--mcp"), "terminalcp"), setup_(setup) {}
 
 Terminalcp::~Terminalcp() {
-  // `unshare` ignores anything milder.
+  // `unshare` ignores milder signals than SIGKILL.
   process().signal(SIGKILL);
   if (daemon_) daemon_->signal(SIGKILL);
 }
 
 void Terminalcp::open() {
-  // Left to start its own daemon, it gives up after a second, which is too soon for a busy machine.
+  // Start the daemon for terminalcp. If it starts its own, it gives up after a second, which is too soon for
+  // a busy machine.
   const auto socket = setup_.scratch.home / ".terminalcp/server.sock";
   std::filesystem::remove(socket);
   daemon_.emplace(terminalcp_launch(setup_, "--server"));
@@ -103,7 +104,7 @@ std::string Terminalcp::type(const std::string& line) {
 }
 
 std::string Terminalcp::complete(const std::string& command) {
-  // It drops what it has not read when a program exits, so the program stays.
+  // terminalcp drops the output that it has not read when a program exits, so `read` keeps the shell alive.
   act("start", {{"name", "job"}, {"command", command + "; printf '" + std::string(prompt) + "'; read"}});
   std::string lines;
   const auto at_prompt = [&] {

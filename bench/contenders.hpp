@@ -25,7 +25,7 @@ struct Setup {
   guide::Scratch scratch;
 };
 
-/// A thread that wakes is later switched out again, by its own will or not.
+/// Counts a process's wake-ups: each thread that wakes is later switched out again, by its own will or not.
 [[nodiscard]] std::uint64_t context_switches(pid_t process);
 
 class Server : public guide::Client {

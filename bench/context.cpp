@@ -114,7 +114,7 @@ Tally work_with_ours(const Setup& setup, std::vector<std::string> command) {
   return tally;
 }
 
-/// It has no way to keep a program running between calls.
+/// mcp-server-commands can't keep a program running between calls, so it skips the REPL and the dev server.
 Tally work_with_commands(const Setup& setup) {
   fresh_project(setup);
   Commands peer(setup);

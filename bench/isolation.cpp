@@ -73,8 +73,7 @@ Rows measure_proxy(const Setup& setup) {
   const auto samples = interleave(
       {download(plain, ""), download(isolated, ""), download(isolated, "--proxytunnel")}, {.rounds = 21});
   const auto row = [&](const std::string& measure, Seconds time) {
-    return compare(measure, {time_text(time)}, time / samples[0].median(), 2,
-                   "a direct one (" + time_text(samples[0].median()) + ")");
+    return against(measure, time, samples[0].median(), "a direct one", 2);
   };
   return {row("A download of 100 MB from loopback, through the proxy", samples[1].median()),
           row("The same through a tunnel, as for HTTPS", samples[2].median())};

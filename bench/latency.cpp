@@ -13,7 +13,8 @@ namespace {
 
 constexpr Schedule launches{.rounds = 15};
 
-/// Empty without a terminal. The newline before `answer` tells it from the echo of the line.
+/// The trial that types a line. It is empty if the contender is missing. The newline before `answer` tells
+/// that from the echo of the line.
 template <class Terminal>
 Trial typed_into(Terminal* terminal, const std::string& line, const std::string& answer) {
   if (!terminal) return {};
@@ -113,9 +114,7 @@ Rows measure_crowd(const Setup& setup) {
     };
   };
   const auto samples = interleave({opening(200), opening(20)}, {.rounds = 3});
-  return {compare("Opening 200 shells at once", {time_text(samples[0].median())},
-                  samples[0].median() / samples[1].median(), 12,
-                  "20 (" + time_text(samples[1].median()) + ")")};
+  return {against("Opening 200 shells at once", samples[0].median(), samples[1].median(), "20", 12)};
 }
 
 Rows measure_repl(const Setup& setup) {
@@ -162,9 +161,8 @@ Rows measure_flood(const Setup& setup) {
     sample(flooded);
     expect_text(server.call("interrupt_shell", neighbour).at("status").get<std::string>(), "interrupted");
   }
-  return {compare("`echo hi` while another shell runs `yes`, p99", {time_text(flooded.percentile(99))},
-                  flooded.percentile(99) / quiet.percentile(99), 10,
-                  "the quiet p99 (" + time_text(quiet.percentile(99)) + ")")};
+  return {against("`echo hi` while another shell runs `yes`, p99", flooded.percentile(99),
+                  quiet.percentile(99), "the quiet p99", 10)};
 }
 
 }  // namespace bench

@@ -20,7 +20,7 @@
 namespace bench {
 namespace {
 
-/// It is down in the network namespace that scripts/bench makes.
+/// Loopback starts out down in the network namespace that scripts/bench makes.
 void bring_loopback_up() {
   const base::Descriptor any(socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0), "cannot open a socket");
   ifreq loopback{.ifr_ifrn = {"lo"}};
@@ -99,8 +99,8 @@ void run(std::span<char*> arguments) {
   Setup setup{.server = arguments[0], .commands = arguments[1]};
   if (*arguments[2]) setup.terminalcp = arguments[2];
   if (*arguments[3]) setup.baseline = arguments[3];
-  // Debian's profile loads bash-completion if that is installed, as it is for `rc`. Only `rc` is to pay for
-  // it.
+  // Debian's profile loads bash-completion if that is installed, as it is for the measure `rc`. Switch it
+  // off, so that the other measures don't pay for it.
   guide::write_file(setup.scratch.home / ".config/bash_completion", "shopt -u progcomp\n");
 
   std::cout << describe_machine() << "\n\n" << table_heading() << std::flush;

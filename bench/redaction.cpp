@@ -41,9 +41,8 @@ Rows measure_redaction(const Setup& setup) {
 
   const auto row = [&](const std::string& measure, const auto& trial_of, Schedule schedule) {
     const auto samples = interleave({trial_of(redacting), trial_of(plain)}, schedule);
-    const Seconds with = samples.front().median(), without = samples.back().median();
-    return compare(measure + ", with 16 secrets", {time_text(with)}, with / without, most_cost,
-                   "the same with `--no-redact` (" + time_text(without) + ")");
+    return against(measure + ", with 16 secrets", samples.front().median(), samples.back().median(),
+                   "the same with `--no-redact`", most_cost);
   };
   const auto flood_row = [&](const std::string& measure, const std::string& command, bool tty,
                              const std::string& text) {

@@ -29,7 +29,7 @@ using Trial = std::function<Seconds()>;
 
 struct Schedule {
   int rounds;
-  /// How many times running a trial is made before the next one has its turn.
+  /// How many times in a row a trial is made before the next one has its turn.
   int batch = 1;
 };
 
@@ -39,7 +39,7 @@ inline constexpr Schedule quick_calls{.rounds = 40, .batch = 25};
 /// them up and is not counted. An empty trial gets no samples.
 [[nodiscard]] std::vector<Samples> interleave(const std::vector<Trial>& trials, Schedule schedule);
 
-/// Throws, since the time of a wrong answer means nothing.
+/// These throw on a mismatch, since the time of a wrong answer means nothing.
 void expect_text(std::string_view actual, std::string_view wanted);
 void expect_ending(std::string_view actual, std::string_view wanted);
 

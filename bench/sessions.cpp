@@ -43,9 +43,7 @@ Trial launch_to_listing(guide::Launch launch) {
 
 /// A row whose first samples are with a session, and whose second are without.
 Row against_plain(std::string measure, const std::vector<Samples>& samples, double limit) {
-  return compare(std::move(measure), {time_text(samples[0].median())},
-                 samples[0].median() / samples[1].median(), limit,
-                 "the same without one (" + time_text(samples[1].median()) + ")");
+  return against(std::move(measure), samples[0].median(), samples[1].median(), "the same without one", limit);
 }
 
 }  // namespace
@@ -53,9 +51,7 @@ Row against_plain(std::string measure, const std::vector<Samples>& samples, doub
 Rows measure_session(const Setup& setup) {
   BenchSession session(setup);
   Ours plain(setup);
-  const auto echoes = interleave(
-      {answers([&] { return session.client.echo(); }, "hi\n"), answers([&] { return plain.echo(); }, "hi\n")},
-      {.rounds = 40, .batch = 25});
+  const auto echoes = interleave({echo_through(session.client), echo_through(plain)}, quick_calls);
   const auto joins = interleave(
       {launch_to_listing(session.launch()), launch_to_listing(setup.scratch.launch({setup.server}))},
       {.rounds = 30});

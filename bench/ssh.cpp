@@ -17,7 +17,7 @@ Trial echo_by(const Setup& setup, std::vector<std::string> ssh) {
   return answers([launch = setup.scratch.launch(ssh)] { return guide::run_program(launch).output; }, "hi\n");
 }
 
-/// Null if it can't be had.
+/// Null if sshd is missing or does not start.
 std::unique_ptr<harness::Sshd> start_sshd() {
   try {
     return std::make_unique<harness::Sshd>();
@@ -25,12 +25,6 @@ std::unique_ptr<harness::Sshd> start_sshd() {
     std::cerr << "bench: the rows for ssh need root and sshd: " << failure.what() << '\n';
     return nullptr;
   }
-}
-
-Row against(const std::string& name, const Samples& own, const Samples& other, const std::string& its_name,
-            double limit) {
-  return compare(name, {time_text(own.median())}, own.median() / other.median(), limit,
-                 its_name + " (" + time_text(other.median()) + ")");
 }
 
 Rows measure_text_file(const Setup& setup, const harness::Sshd& sshd, Ours& server) {
@@ -62,8 +56,9 @@ Rows measure_text_file(const Setup& setup, const harness::Sshd& sshd, Ours& serv
   const auto samples = interleave(
       {read, edit, answers([&] { return guide::run_program(setup.scratch.launch(cat)).output; }, "\n")},
       {.rounds = 20});
-  return {against("`read_file` of 50 KB behind ssh on loopback", samples[0], samples[2], "`ssh host cat`", 1),
-          against("`edit_file` of the same", samples[1], samples[2], "that", 1)};
+  return {against("`read_file` of 50 KB behind ssh on loopback", samples[0].median(), samples[2].median(),
+                  "`ssh host cat`", 1),
+          against("`edit_file` of the same", samples[1].median(), samples[2].median(), "that", 1)};
 }
 
 Rows measure_copies(const Setup& setup, const harness::Sshd& sshd, Ours& server) {
@@ -94,8 +89,8 @@ Rows measure_copies(const Setup& setup, const harness::Sshd& sshd, Ours& server)
       {.rounds = 5});
   constexpr double limit = 16;
   const double peak = server.peak_megabytes();
-  return {against("`copy_file` of 20 MB to there", samples[0], samples[1], "`scp`", 5),
-          against("And back", samples[2], samples[3], "`scp`", 5),
+  return {against("`copy_file` of 20 MB to there", samples[0].median(), samples[1].median(), "`scp`", 5),
+          against("And back", samples[2].median(), samples[3].median(), "`scp`", 5),
           {"Peak memory after those",
            {megabytes_text(peak)},
            "under " + megabytes_text(limit),
@@ -127,8 +122,8 @@ Rows measure_ssh(const Setup& setup) {
   const auto samples = interleave(
       {echo_through(server), echo_by(setup, sshd->ssh()), echo_by(setup, sshd->ssh({"-S", control}))},
       {.rounds = 10, .batch = 10});
-  return {against(measure, samples[0], samples[1], "`ssh host echo hi`", 0.05),
-          against("The same", samples[0], samples[2], "that through a ControlMaster", 1)};
+  return {against(measure, samples[0].median(), samples[1].median(), "`ssh host echo hi`", 0.05),
+          against("The same", samples[0].median(), samples[2].median(), "that through a ControlMaster", 1)};
 }
 
 }  // namespace bench

@@ -27,7 +27,7 @@ constexpr Flood floods[] = {
     {"long lines and a large `waitFor`", "base64 -w 50000 /dev/urandom", "[A-Z].{1000}[!]"},
 };
 
-/// Unlike the time on the wall, this leaves out what the flooding programs take.
+/// The server's processor time. Unlike the time on the wall, it leaves out what the flooding programs take.
 Seconds processor_time(pid_t process) {
   clockid_t clock = 0;
   timespec used{};

@@ -75,7 +75,7 @@ Trial fresh_shell_of(Ours& server) {
   };
 }
 
-/// That of its main thread, which is the one that a call waits for.
+/// The processor time of the server's main thread, which is the one that a call waits for.
 Seconds loop_time(pid_t server) {
   std::chrono::nanoseconds::rep used = 0;
   if (!(std::ifstream("/proc/" + std::to_string(server) + "/schedstat") >> used))
@@ -143,7 +143,7 @@ Rows measure_large_rc(const Setup& setup) {
     const auto through = [&](Ours& one) {
       return answers([&] { return one.run(command).at("output").get<std::string>(); }, "hi\n");
     };
-    const auto samples = interleave({through(server), through(other)}, {.rounds = 40, .batch = 25});
+    const auto samples = interleave({through(server), through(other)}, quick_calls);
     return std::pair(samples.front().median(), samples.back().median());
   };
   const auto [plain, others_plain] = time_both("echo hi");

@@ -41,6 +41,11 @@ Row compare(std::string measure, PerContender<std::string> figures, double ratio
           verdict(ratio <= limit) + ": " + number_text(ratio) + " ×"};
 }
 
+Row against(std::string measure, Seconds own, Seconds other, const std::string& its_name, double limit) {
+  return compare(std::move(measure), {time_text(own)}, own / other, limit,
+                 its_name + " (" + time_text(other) + ")");
+}
+
 std::string table_heading() {
   return table_line({"Measure",
                      {"shell-registry", "Bare PTY", "mcp-server-commands", "terminalcp"},

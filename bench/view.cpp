@@ -79,9 +79,8 @@ Rows measure_view(const Setup& setup) {
     const auto samples = interleave(
         {flood_under_view(watched, &page, command, text), flood_under_view(alone, nullptr, command, text)},
         {.rounds = 15});
-    const Seconds with = samples.front().median(), without = samples.back().median();
-    return compare(measure + ", with a view open", {time_text(with)}, with / without, most_view_cost,
-                   "the same without (" + time_text(without) + ")");
+    return against(measure + ", with a view open", samples.front().median(), samples.back().median(),
+                   "the same without", most_view_cost);
   };
   const LogFile log = write_log(setup.scratch, 25, Style::coloured);
   return {key_row(setup, "A key in the view, until a frame shows it, in `cat`", "cat"),

@@ -7,7 +7,8 @@ set_property(TARGET shell-registry PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS shell-registry COMPONENT Runtime)
 install(FILES packaging/shell-registry.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT Runtime)
 
-# These are a promise to keep, so none is installed but the two entry points and what they include.
+# An installed header must keep working in later releases. So only the two entry points are installed, with what they
+# include.
 set(public_headers
   protocol/stdio_transport.hpp
   protocol/arguments.hpp protocol/call.hpp protocol/jsonrpc.hpp protocol/link.hpp protocol/service.hpp
@@ -28,7 +29,7 @@ foreach(library IN LISTS libraries)
   string(REPLACE shell_registry shells name ${library})
   set_target_properties(${library} PROPERTIES EXPORT_NAME ${name} OUTPUT_NAME shell-registry-${name})
 endforeach()
-# Their users make the io_context.
+# A program that uses these libraries makes the io_context, and so needs Asio's headers.
 foreach(library IN ITEMS protocol shell_registry)
   target_link_libraries(${library} INTERFACE $<INSTALL_INTERFACE:Boost::headers>)
 endforeach()

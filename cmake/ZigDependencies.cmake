@@ -8,7 +8,7 @@ foreach(language IN ITEMS C CXX)
   set(CMAKE_${language}_ARCHIVE_FINISH "")
 endforeach()
 
-# Links to only these, because /usr/include also holds glibc's headers.
+# Make a folder of links to only these libraries' headers, because /usr/include also holds glibc's.
 set(library_headers ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${library_headers})
 foreach(name IN ITEMS boost CLI fmt libtsm.h nlohmann re2 spdlog toml++)

@@ -17,7 +17,7 @@ elseif(WIN32)
 else()
   target_link_options(shell-registry PRIVATE -s -static LINKER:--gc-sections)
   add_library(musl-replacements OBJECT packaging/musl/strings.cpp)
-  # Or the compiler would turn their loops into calls of themselves.
+  # Without this, the compiler would turn the loop in memchr into a call of memchr.
   target_compile_options(musl-replacements PRIVATE -fno-builtin)
   target_link_libraries(shell-registry PRIVATE musl-replacements)
 endif()

@@ -33,7 +33,7 @@ declare module 'claude-code' {
   export interface Check {
     tool: string;
     input: Record<string, unknown>;
-    /** The most that the user's organisation allows. */
+    /** The most permissive decision that the user's organisation allows. */
     ceiling?: Verdict['decision'];
   }
 

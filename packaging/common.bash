@@ -47,7 +47,7 @@ use_private_apt() {
 # Usage: debian_files ARCHITECTURE PACKAGE
 # Prints a folder that holds the package's files, or for a metapackage those of the package that it stands for.
 debian_files() {
-  # Bash switches this off in a command substitution, and half a package must not be kept for the next run.
+  # Bash switches errexit off in a command substitution, and half a package must not be kept for the next run.
   set -e
   local folder=$work/debian-$1 package=$2
   if [[ ! -d $folder/$2 ]]; then

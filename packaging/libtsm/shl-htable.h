@@ -9,8 +9,8 @@
 extern "C" {
 #endif
 
-// A libtsm.a that is already compiled has set aside room for its own table. That holds the three pointers
-// with which it is initialised, so two will fit.
+// This must fit in the room that an already compiled libtsm.a has set aside for its own table. That table holds at
+// least the three pointers with which it is initialised, so two will fit.
 struct shl_htable {
   bool (*equal)(const void*, const void*);
   void* entries;

@@ -8,7 +8,7 @@
 
 namespace {
 
-/// By hash. Every call brings that, so the hash function is never needed.
+/// The elements by their hash. Every call passes the hash, so the hash function is never needed.
 using Entries = std::unordered_multimap<size_t, void*>;
 
 /// Null until the first insertion, since initialising has no way to fail.

@@ -44,7 +44,7 @@ void prepare_output(const fs::path& folder) {
   if (error) throw std::system_error(error, "cannot write reports in " + folder.string());
 }
 
-/// Never the name of an earlier report.
+/// The reports' path without an extension. It gets a number if an earlier report has that name.
 std::string report_stem(const Run& run, const fs::path& folder) {
   constexpr size_t longest_part = 60;
   std::string time = run.started, name = "guides";

@@ -18,7 +18,7 @@ size_t spare_cores() {
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::max(CPU_COUNT(&allowed) - 1, 1) : 1;
 }
 
-/// A program's path, which may hold blanks, or else a command line.
+/// The words of --server, which is a program's path, perhaps with blanks in it, or else a command line.
 std::vector<std::string> server_command(std::string given) {
   namespace fs = std::filesystem;
   const bool is_default = given.empty();

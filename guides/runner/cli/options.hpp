@@ -19,7 +19,7 @@ struct Options {
   Selection selection;
   RunSettings run;
   size_t parallel = 1;
-  /// Of a scripted scenario.
+  /// How often a scripted scenario is started again after a transient failure.
   int retries = 0;
   Detail detail = Detail::verdict;
 

@@ -20,7 +20,7 @@ inline constexpr const char* legacy_revision = "2025-11-25";
 inline constexpr const char* modern_revision = "2026-07-28";
 
 struct ClientOptions {
-  /// Empty: no handshake and no `_meta`, so that a test can write its own.
+  /// If this is empty, there is no handshake and no `_meta`, so that a test can write its own.
   std::string revision = legacy_revision;
   Json capabilities = Json::object();
   /// How long any one wait may last.
@@ -50,7 +50,7 @@ class Client {
   /// Makes the handshake if the revision has one.
   explicit Client(const Launch& launch, ClientOptions chosen = {});
 
-  /// Its pid, stderr, signals, EOF and exit status.
+  /// The server's process, for its pid, stderr, signals, EOF and exit status.
   [[nodiscard]] Process& process() { return process_; }
   /// May be changed between calls.
   ClientOptions options;
@@ -66,7 +66,8 @@ class Client {
   Json shells();
   /// The text of the error; throws if the call succeeds.
   std::string refused(const std::string& tool, Json arguments = {});
-  /// Either outcome. Repeats a stateless call with what the responders answer to its input requests.
+  /// Returns the result even if it is an error. A stateless call that asks for input is repeated with the
+  /// responders' answers.
   ToolResult invoke(const std::string& tool, Json arguments = {});
   /// The text of the latest tool result.
   [[nodiscard]] const std::string& text() const { return text_; }
@@ -82,14 +83,14 @@ class Client {
   // JSON-RPC. Replies are whole messages, with `result` or `error`.
 
   int post(const std::string& method, Json params = {});
-  /// A null id takes an error that has none.
+  /// Waits for the reply to a request. A null id takes an error that has no id.
   Json reply(const Json& id);
   Json request(const std::string& method, Json params = {}) { return reply(post(method, std::move(params))); }
   /// The `result` of a request; throws on an `error`.
   Json result(const std::string& method, Json params = {});
   void notify(const std::string& method, Json params = {});
   void write(const Json& message);
-  /// Any bytes, and a newline.
+  /// Writes any bytes, and then a newline.
   void write_line(std::string line);
   void handshake();
   /// The result of `initialize`.

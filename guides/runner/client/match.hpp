@@ -13,7 +13,7 @@ struct Check {
   /// Such as `shells[0].status is "idle"`.
   std::string claim;
   bool passed;
-  /// What was there.
+  /// The actual value, in words.
   std::string found;
 };
 

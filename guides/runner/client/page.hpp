@@ -31,9 +31,9 @@ class Page {
   std::string sees(const std::string& text);
 
   [[nodiscard]] std::string screen() const;
-  /// The latest.
+  /// The latest frame.
   [[nodiscard]] const Json& frame() const { return frame_; }
-  /// The shown shell's; null if it has been closed.
+  /// The shown shell's entry in that frame. Null if the shell has been closed.
   [[nodiscard]] Json tab() const;
 
   const std::string token;

@@ -10,19 +10,10 @@
 #include <sys/wait.h>
 
 #include "base/posix/descriptor.hpp"
+#include "base/posix/system.hpp"
 
 namespace guide {
 namespace {
-
-struct Pipe {
-  Pipe() {
-    int ends[2] = {-1, -1};
-    const bool made = pipe2(ends, O_CLOEXEC) == 0;
-    reader = base::Descriptor(made ? ends[0] : -1, "cannot make a pipe");
-    writer = base::Descriptor(ends[1], "cannot make a pipe");
-  }
-  base::Descriptor reader, writer;
-};
 
 std::vector<char*> exec_list(std::vector<std::string>& words) {
   std::vector<char*> list;
@@ -38,7 +29,7 @@ void survive_closed_pipes() {
   std::call_once(once, [] { std::signal(SIGPIPE, [](int) {}); });
 }
 
-/// In the child, where only async-signal-safe calls are allowed.
+/// Runs in the forked child, where only async-signal-safe calls are allowed.
 bool prepare_child(const Launch& launch, int input, int output, int errors) {
   for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
   sigset_t none;
@@ -62,24 +53,27 @@ Process::Process(const Launch& launch) : errors_(memfd_create("stderr", MFD_CLOE
   for (const auto& [name, value] : launch.environment) variables.emplace_back(name).append("=").append(value);
   const auto argv = exec_list(words), envp = exec_list(variables);
 
-  Pipe input, output, failure;
+  const auto make_pipe = [] { return base::open_pipe(base::Blocking::yes, "cannot make a pipe"); };
+  auto [input_reader, input_writer] = make_pipe();
+  auto [output_reader, output_writer] = make_pipe();
+  auto [failure_reader, failure_writer] = make_pipe();
   fcntl(errors_.get(), F_SETFL, O_APPEND);
   pid_ = fork();
   if (pid_ < 0) throw base::system_failure("cannot start " + words[0]);
   if (pid_ == 0) {
-    if (prepare_child(launch, input.reader.get(), output.writer.get(), errors_.get()))
+    if (prepare_child(launch, input_reader.get(), output_writer.get(), errors_.get()))
       execvpe(argv[0], argv.data(), envp.data());
     const int cause = errno;
-    _exit(::write(failure.writer.get(), &cause, sizeof cause) < 0 ? 126 : 127);
+    _exit(::write(failure_writer.get(), &cause, sizeof cause) < 0 ? 126 : 127);
   }
 
-  failure.writer.close();
-  if (int cause = 0; read(failure.reader.get(), &cause, sizeof cause) > 0) {
+  failure_writer.close();
+  if (int cause = 0; read(failure_reader.get(), &cause, sizeof cause) > 0) {
     waitpid(pid_, nullptr, 0);
     throw std::system_error(cause, std::generic_category(), "cannot start " + words[0]);
   }
-  input_ = std::move(input.writer);
-  output_ = std::move(output.reader);
+  input_ = std::move(input_writer);
+  output_ = std::move(output_reader);
   fcntl(input_.get(), F_SETFL, O_NONBLOCK);
 }
 
@@ -155,7 +149,7 @@ int Process::wait(Deadline deadline) {
 
 int Process::stop() noexcept {
   close_input();
-  // Not `wait`: this must work after `abort_waits` too.
+  // This does not use `wait`, which throws after `abort_waits`.
   for (const int number : {SIGTERM, SIGKILL}) {
     signal(number);
     for (const Deadline grace = Seconds(10); !status() && !grace.passed();) usleep(1000);

@@ -25,9 +25,9 @@ struct User {
 struct Launch {
   /// A bare name is looked up in this process's PATH.
   std::vector<std::string> command;
-  /// Empty for the current one.
+  /// If this is empty, the program starts in the current directory.
   std::filesystem::path directory;
-  /// All of it: nothing is inherited.
+  /// The program's whole environment. Nothing is inherited.
   Environment environment;
   std::optional<User> user;
   /// Runs in the child, before the change of user. It may make only async-signal-safe calls.
@@ -39,8 +39,9 @@ struct Disconnected : std::runtime_error {
   using runtime_error::runtime_error;
 };
 
-/// A child in a session of its own, with pipes for stdin and stdout, and its stderr kept.
-/// No thread reads for it: stdout is read only during a call that waits. Threads may each have their own.
+/// A child in a Unix session of its own, with pipes for stdin and stdout, and its stderr kept. Its stdout is
+/// read only during a call that waits, and not by a thread. Several threads may each use a Process of their
+/// own.
 class Process {
  public:
   /// Unread output past this is an error.

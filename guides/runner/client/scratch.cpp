@@ -44,7 +44,8 @@ Scratch::Scratch() : root(make_scratch_root()) {
 }
 
 Scratch::~Scratch() {
-  // A removal also fails if a process that is just ending changes the folder under it.
+  // The removal fails if a test has made a folder read-only, or if a process that is just ending still writes
+  // there.
   constexpr int attempts = 20;
   for (int attempt = 0; attempt < attempts; ++attempt) {
     std::error_code error;

@@ -184,7 +184,7 @@ class GuideReader {
   Scenario common_;
   std::vector<Scenario> scenarios_;
   std::set<std::string> ids_;
-  /// Where a Mistake thrown now would be.
+  /// The line to report if a Mistake is thrown now.
   int line_ = 1;
   int feature_line_ = 0;
 

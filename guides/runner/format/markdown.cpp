@@ -61,7 +61,7 @@ class Flattener {
     const int start = cmark_node_get_start_line(node);
     const std::string_view type = cmark_node_get_type_string(node);
     if (type == "heading") {
-      // A rule right under a bold label makes a heading of it, which no author means.
+      // Markdown takes a bold label with `---` right under it for a heading, which no author means.
       if (lines_[start - 1].starts_with("**")) return;
       put(start, start, Heading{cmark_node_get_heading_level(node), source_of(node)});
     } else if (type == "code_block") {

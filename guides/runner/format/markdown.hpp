@@ -6,7 +6,8 @@
 
 namespace guide::markdown {
 
-/// One line of anything else, as it was written: Markdown's inline rules would eat `*` and `\` in options.
+/// A line that is in no other kind of block. It is kept as it was written, since Markdown's inline rules
+/// would eat `*` and `\` in options.
 struct Prose {
   std::string text;
 };

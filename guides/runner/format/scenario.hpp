@@ -21,9 +21,9 @@ struct Scenario {
   /// The file's stem; its path, if two guides of a run share a stem.
   std::string guide;
   std::string id, title;
-  /// From 1; 0 without a table.
+  /// The row of its Examples table, from 1. It is 0 without a table.
   int row = 0;
-  /// By column, in lower case.
+  /// That row's cells, by the column's name in lower case.
   std::map<std::string, std::string> cells;
 
   std::vector<std::string> tags, server_options;

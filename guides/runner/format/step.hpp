@@ -16,7 +16,7 @@ struct Step {
   std::string tool;
   Json arguments;
 
-  /// Of the structured result, the text, and the question that the person is asked.
+  /// What is expected of the structured result, of the text, and of the question that the person is asked.
   Json expect, text, question;
   bool expects_error = false;
   /// The person's answer. Without it, they decline.

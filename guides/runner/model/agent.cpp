@@ -20,7 +20,7 @@ std::string briefing(const Scenario& scenario) {
   return text;
 }
 
-/// A criterion passes if the verdict has it, and never as anything but `true`.
+/// A criterion passes if the verdict has an entry for it, and each of its entries says `true`.
 Check check_criterion(const Json& verdict, size_t number, const std::string& criterion) {
   Check check{"criterion " + std::to_string(number) + " (" + criterion + ")", false, "no verdict on it"};
   for (const Json& entry : verdict.is_object() ? verdict.value("criteria", Json()) : Json()) {
@@ -118,14 +118,14 @@ class Agent {
 
 }  // namespace
 
-Outcome run_with_model(const Scenario& scenario, const RunSettings& scenario_run,
+Outcome run_with_model(const Scenario& scenario, const RunSettings& run_settings,
                        const ModelSettings& settings, const Keys& keys) {
   if (scenario.criteria.empty())
     return {.scenario = &scenario,
             .status = Status::skipped,
             .reason = "it has no success criteria for a model to judge"};
-  return ScenarioRun::perform(scenario, scenario_run, [&](ScenarioRun& on, Outcome& outcome) {
-    Agent(on, outcome, settings, keys).work();
+  return ScenarioRun::perform(scenario, run_settings, [&](ScenarioRun& scenario_run, Outcome& outcome) {
+    Agent(scenario_run, outcome, settings, keys).work();
   });
 }
 

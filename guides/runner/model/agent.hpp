@@ -6,7 +6,7 @@
 namespace guide {
 
 /// Lets a model work a scenario from its prose and the server's own tools, until it gives its verdict.
-[[nodiscard]] Outcome run_with_model(const Scenario& scenario, const RunSettings& scenario_run,
+[[nodiscard]] Outcome run_with_model(const Scenario& scenario, const RunSettings& run_settings,
                                      const ModelSettings& settings, const Keys& keys);
 
 /// Asks the model whether the outcome's differences from an earlier report matter.

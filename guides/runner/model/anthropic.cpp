@@ -20,8 +20,8 @@ class Anthropic final : public WireFormat {
 
   [[nodiscard]] Json open(const std::string& model, const std::string& system, const std::string& prompt,
                           const Json& tools) const override {
-    // A model's thinking counts too. Much more would need streaming, since a reply could take over ten
-    // minutes.
+    // A model's thinking counts against this limit. A much higher one would need streaming, since a reply
+    // could take over ten minutes.
     constexpr int max_tokens = 20'000;
     Json request = {{"model", model}, {"max_tokens", max_tokens}, {"system", system}};
     request["messages"].push_back({{"role", "user"}, {"content", prompt}});

@@ -18,7 +18,7 @@ bool is_worth_retrying(const HttpReply& reply) {
   return reply.status == 408 || reply.status == 409 || reply.status >= 500;
 }
 
-/// Redacted before it is shortened, or half a key could remain.
+/// The start of a reply, for an error. It is redacted before it is shortened, or half a key could remain.
 std::string excerpt(const std::string& body, const Keys& keys) {
   const Json parsed = parse_reply(body);
   return brief(keys.redact_all(parsed.is_discarded() ? Json(body) : parsed));

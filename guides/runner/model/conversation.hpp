@@ -10,12 +10,12 @@ namespace guide {
 
 struct ModelSettings {
   std::string provider, model;
-  /// Empty for the provider's own.
+  /// Empty for the provider's own address.
   std::string base_url;
-  /// Of one request, after a rate limit, a server's error, a lost connection or a time-out.
+  /// How often a request is repeated after a rate limit, a server's error, a lost connection or a time-out.
   int retries = 3;
   Seconds request_timeout{120};
-  /// Replies of the model in one scenario.
+  /// The most replies that the model may give in one scenario.
   int max_steps = 40;
 };
 

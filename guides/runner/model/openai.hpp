@@ -19,7 +19,8 @@ class OpenAiFormat : public WireFormat {
  protected:
   static constexpr const char* own_base = "https://api.openai.com";
 
-  /// The SDK's base holds the version. A path is taken as given, since gateways have their own.
+  /// Adds /v1 to a bare host. A base that has a path is taken as it is, as OpenAI's SDK does, since gateways
+  /// have paths of their own.
   static std::string versioned(std::string base) {
     if (base.empty()) base = own_base;
     const bool has_path = base.find('/', base.find("://") + 3) != std::string::npos;

@@ -6,7 +6,8 @@ namespace {
 /// The Chat Completions API, which is all that many compatible servers have.
 class OpenAiChat final : public OpenAiFormat {
  public:
-  /// OpenAI's current models take tools here only with their reasoning turned off.
+  /// With OpenAI itself, use the Responses API: in this one, its current models take tools only with their
+  /// reasoning turned off.
   [[nodiscard]] const WireFormat& for_base(const std::string& base) const override {
     const bool is_own = versioned(base).starts_with(own_base + std::string("/"));
     return is_own ? openai_responses_format() : *this;

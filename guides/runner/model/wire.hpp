@@ -61,7 +61,8 @@ class WireFormat {
   return {{"anthropic", &anthropic_format()}, {"openai", &openai_format()}};
 }
 
-/// Discarded if it is not JSON, or is nested too deeply to be copied safely.
+/// Parses a reply. The value is `discarded` if the text is not JSON, or is nested too deeply to be copied
+/// safely.
 [[nodiscard]] inline Json parse_reply(const std::string& text) {
   constexpr int max_depth = 64;
   bool shallow = true;

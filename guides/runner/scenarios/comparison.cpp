@@ -48,7 +48,7 @@ Json essence(const Json& entry) {
   return {{"status", entry.at("status").get<std::string>()}, {"steps", steps}};
 }
 
-/// Long texts are shown from the line where they part.
+/// Two texts are shown from the first line in which they differ.
 std::string describe_change(Json before, Json now) {
   if (before.is_string() && now.is_string()) {
     auto &old_text = before.get_ref<std::string&>(), &new_text = now.get_ref<std::string&>();

@@ -15,7 +15,7 @@ class Baseline {
   /// Takes any of a run's three reports, and reads the JSON one. Throws Mistake.
   explicit Baseline(std::filesystem::path report);
 
-  /// In words; at most a screenful.
+  /// How the outcome differs from the earlier run's, in words. A long list is cut.
   [[nodiscard]] std::vector<std::string> differences(const Outcome& outcome) const;
   /// The earlier run's scenarios that these outcomes lack.
   [[nodiscard]] std::vector<std::string> missing_from(const std::vector<Outcome>& outcomes) const;

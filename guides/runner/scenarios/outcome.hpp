@@ -18,7 +18,7 @@ struct Event {
   std::string action;
   /// Null unless it is a call.
   Json arguments;
-  /// Of its call block; 0 for what a model did.
+  /// The line of its call block. It is 0 for what a model did.
   int line = 0;
   ToolResult result;
   std::vector<std::string> notes;
@@ -31,7 +31,7 @@ struct Outcome {
   Status status = Status::passed;
   /// Why it did not pass.
   std::string reason;
-  /// A failure that another attempt might not meet.
+  /// The failure might not recur in another attempt.
   bool transient = false;
   std::vector<Event> events;
   /// What went wrong each time that something was tried again.
@@ -39,7 +39,7 @@ struct Outcome {
   std::string server_log, scratch_folder;
   Seconds time{0};
 
-  /// From an earlier report, and what the model made of them.
+  /// The differences from an earlier report, and what the model made of them.
   std::vector<std::string> differences;
   std::optional<bool> differences_matter;
   std::string judgement;

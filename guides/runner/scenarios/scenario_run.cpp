@@ -54,7 +54,7 @@ ScenarioRun::ScenarioRun(const Scenario& scenario, const RunSettings& settings, 
       deadline_(settings.timeout),
       placeholders_(scenario, scratch_.work, scratch_.home) {
   outcome.scratch_folder = scratch_.root;
-  // As MCP clients do, so that a guide finds the user's programs.
+  // Pass PATH on, as MCP clients do, so that a guide finds the user's programs.
   if (const char* path = std::getenv("PATH")) scratch_.environment["PATH"] = path;
   if (settings.debug_log) scratch_.environment["SHELL_REGISTRY_LOG_LEVEL"] = "debug";
   for (const auto& [name, value] : scenario.environment)

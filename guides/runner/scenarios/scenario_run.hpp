@@ -28,10 +28,10 @@ class ScenarioRun {
   static Outcome perform(const Scenario& scenario, const RunSettings& settings,
                          const std::function<void(ScenarioRun&, Outcome&)>& play);
 
-  /// Its waits end at the scenario's deadline.
+  /// The client, whose waits end at the scenario's deadline.
   [[nodiscard]] Client& client();
-  /// Makes the event's call, and fills in the rest of it. Returns the questions that the person was asked,
-  /// who approves if `approve` says so.
+  /// Makes the event's call, and fills in its result, notes and time. `approve` gives the person's answer to
+  /// each question. Returns those questions.
   std::vector<std::string> call(Event& event, const std::function<bool()>& approve);
   void restart();
 

@@ -8,7 +8,7 @@ namespace guide {
 /// most `retries` times.
 [[nodiscard]] Outcome run_scripted(const Scenario& scenario, const RunSettings& settings, int retries = 0);
 
-/// How long to wait before the retry that follows so many others.
+/// How long to wait before a retry. The time doubles with each earlier one, up to a limit.
 [[nodiscard]] Seconds back_off(size_t earlier_retries);
 
 }  // namespace guide

@@ -18,7 +18,8 @@ const maxTimeoutMs = 600_000;
 
 /** @type {Hook<BashCall, Answer>} */
 export async function runBash($, e, next) {
-  // A plugin that calls Bash, as this one does, means the built-in.
+  // Only the model's calls are taken over. A plugin that calls Bash, as this one does for `cd`, means the built-in
+  // shell.
   if (next.origin.plugin !== 'engine') return next(e);
   if (await isConfined($)) return runBuiltIn(e, next, "Claude Code's sandbox or an isolated worktree is in use.");
 
@@ -82,7 +83,8 @@ async function runInShell($, e, { shell, notes }, cwd, signal) {
  * @returns {Promise<Answer>}
  */
 async function runWithoutShell(e, next, error) {
-  // The command may count on the agent's state, which is still there to be had.
+  // Refuse rather than use the built-in shell: the command may need the agent's state, which a later try can still
+  // have.
   if (isAtLimit(error) && currentShell(e.agentId)) {
     const taken = openShells().map(({ id, command }) => `${id}: ${JSON.stringify(command.slice(0, 80))}`);
     return {

@@ -19,7 +19,8 @@ export async function isConfined($) {
 /** @param {Engine} $ */
 export async function isSandboxed($) {
   if ((await $.settings.read()).sandbox?.enabled) return true;
-  // A host or a variable can switch it on without that setting. If it is off, this starts nothing.
+  // A host or a variable can switch the sandbox on without that setting, so ask for a sandboxed process. If the sandbox
+  // is off, the request fails and starts nothing.
   return $.process.run(['true'], { sandbox: true }).then(
     () => true,
     () => false,
@@ -27,8 +28,9 @@ export async function isSandboxed($) {
 }
 
 /**
- * There, the built-in refuses git commands that reach another checkout. No call tells whether it does, so this goes by
- * the ways into such a worktree. One that the user has simply started Claude Code in is not isolated.
+ * In an isolated worktree, the built-in shell refuses git commands that reach another checkout. No call tells whether
+ * that guard is on, so this looks for the signs of each way into such a worktree. A worktree in which the user has
+ * simply started Claude Code is not isolated.
  * @param {Engine} $
  */
 async function isInIsolatedWorktree($) {

@@ -31,7 +31,7 @@ export async function describeBash($, e, next) {
 }
 
 /**
- * The server's instructions start with a tool that the model doesn't have here.
+ * Replaces the start of the server's instructions, which recommends a tool that the model doesn't have here.
  * @type {Hook<{ text: string }, { text: string | null }>}
  */
 export async function describeServer(_$, e, next) {

@@ -17,7 +17,7 @@ import { currentShell } from './shells.js';
 export async function followDirectory($, agentId, result) {
   const shell = currentShell(agentId);
   if (!hasEnded(result) || shell?.id !== result.shellId || shell.startedIn === result.cwd) return [];
-  // The session has moved since the command began, as into a worktree.
+  // Don't follow if the session has moved since the command began, as it does into a worktree.
   if (shell.startedIn !== (await $.session.cwd())) return [];
   // A subagent's directory is fixed, and a `cd` that is made for it would move its parent.
   const hasMoved = !agentId && (await enter($, result.cwd));

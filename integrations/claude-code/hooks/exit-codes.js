@@ -1,4 +1,5 @@
-// Some programs answer a question with exit code 1. Shown as an error, that sends a model looking for a fault.
+// For some programs, such as grep, exit code 1 only means "no". Shown as an error, it sends a model looking for a
+// fault.
 
 /** @type {[RegExp, string][]} */
 const meanings = [
@@ -8,7 +9,7 @@ const meanings = [
 ];
 
 /**
- * What exit code 1 means for this command, unless it may be a failure.
+ * What exit code 1 means for this command. Nothing if it may be a failure.
  * @param {string} command
  * @param {string} output
  */

@@ -1,5 +1,6 @@
 // `claude -p` exits after the model's answer, unless a background command of the built-in shell still runs. So while
-// ours are at work, one of those stands in for them, and Claude Code's own rules for such a wait apply.
+// our commands are at work, a background `sleep` there stands in for them, and Claude Code's own rules for such a wait
+// apply.
 
 import { awaitedWork } from './watch.js';
 

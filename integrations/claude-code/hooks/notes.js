@@ -2,7 +2,9 @@
 
 const maxNews = 20;
 
-/** The server says these only once, in whichever result comes next. */
+/**
+ * The server gives these notes only once, in whichever result comes next. That may be one that only the plugin sees.
+ */
 const news = /is a placeholder\.|\bjob .* has ended/;
 
 /** These advise tools that the model doesn't have here, or tell what the plugin tells in its own words. */

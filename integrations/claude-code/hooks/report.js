@@ -38,7 +38,8 @@ export function followUpText(result, notes, { agentId, hasTyped }) {
 }
 
 /**
- * This is sent in the user's place, so it holds nothing that the command has printed.
+ * The text that wakes the model. It is sent as the user's message, so it must hold nothing that the command has
+ * printed.
  * @param {string} command
  * @param {Result} result
  */

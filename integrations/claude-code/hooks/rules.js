@@ -28,7 +28,8 @@ export async function checkServerTool($, e, next) {
   const command = typedText(e.input) || ':';
   const { decision, reason, rule = '' } = await $.tool.check({ tool: 'Bash', input: { command } });
   if (decision === 'deny' || (decision === 'ask' && rule)) return { decision, reason };
-  // A narrower rule allows a command, which says nothing of what the same words mean to another program.
+  // Skip the question only if all of Bash is allowed. A narrower rule allows one command, and says nothing of what the
+  // same words mean to another program.
   const isAllBashAllowed = decision === 'allow' && /^Bash(\(\*\))?$/.test(rule);
   return isStockQuestion && isAllBashAllowed ? { decision: 'allow' } : verdict;
 }

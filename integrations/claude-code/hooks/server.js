@@ -33,7 +33,7 @@
 export const maxOutputChars = 20_000;
 
 /**
- * Throws the server's words if it refuses.
+ * Calls one of the server's tools. If the server refuses, this throws an error with its text.
  * @template {keyof Results} Tool
  * @param {Engine} $
  * @param {Tool} tool

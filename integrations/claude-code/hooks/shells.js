@@ -26,7 +26,10 @@ const queueMs = 1000;
 const shells = new Set();
 /** @type {Map<string | undefined, Shell>} */
 const current = new Map();
-/** For each agent, the end of the call that has its current shell. @type {Map<string | undefined, Promise<void>>} */
+/**
+ * For each agent whose current shell is in use, a promise that the call there ends.
+ * @type {Map<string | undefined, Promise<void>>}
+ */
 const turns = new Map();
 
 export const openShells = () => [...shells];
@@ -80,7 +83,8 @@ export function noticeJobs({ shellId, notes = [] }) {
 }
 
 /**
- * Closes the shells whose work is done. Until the turn's end, the model could still read their output.
+ * Closes the shells whose work is done. Call this only when a turn ends, since until then the model may read their
+ * output.
  * @param {Engine} $
  */
 export function closeSpentShells($) {
@@ -105,7 +109,8 @@ export async function closeShells($, isChosen) {
 }
 
 /**
- * Returns the function that ends the turn, or nothing if another call keeps the current shell for too long.
+ * Waits for the agent's current shell, and returns the function that gives it up. Returns nothing if another call keeps
+ * the shell for too long.
  * @param {Engine} $
  * @param {string | undefined} agentId
  */
@@ -126,11 +131,11 @@ async function takeTurn($, agentId) {
 }
 
 /**
- * Also forgets the shells that the server no longer has.
+ * Lists the server's shells, and forgets those that it no longer has.
  * @param {Engine} $
  */
 async function listShells($) {
-  // A shell that a parallel call opens meanwhile is not in the answer.
+  // Judge only the shells that are known now. One that a parallel call opens meanwhile may be missing from the answer.
   const known = openShells();
   const { shells: listed, notes } = await call($, 'list_active_shells', {});
   keepNews(notes);

@@ -8,7 +8,10 @@ import { call, maxOutputChars } from './server.js';
 
 /** Claude Code loses the result of an MCP call that takes two minutes, so a long wait is made of short ones. */
 export const maxWaitSeconds = 20;
-/** Claude Code takes the middle out of an error past 10,000 characters, and the server lists a cut's errors there. */
+/**
+ * Claude Code cuts the middle out of an error past 10,000 characters. That is where the server lists the errors of cut
+ * output.
+ */
 const maxErrorChars = 9000;
 /** The least that is read of the output's end, however much the start has used up. */
 const minRestChars = 4000;

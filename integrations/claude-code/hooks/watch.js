@@ -18,14 +18,20 @@ import { maxWaitSeconds, peek } from './wait.js';
  * @property {number} awaitedUntil When a headless run stops waiting for it.
  */
 
-/** A dev server that listens for keys seems to ask anew whenever it has printed. */
+/**
+ * How often one command's questions may wake the model. A dev server that listens for keys seems to ask anew whenever
+ * it has printed.
+ */
 const maxQuestions = 3;
 /** How long Claude Code lets its own background commands run by default. */
 const defaultPatienceMs = 600_000;
 
 /** At most one for each shell's running command. @type {Set<Watch>} */
 const watches = new Set();
-/** The model's own calls about commands, which tell it what a watch would. @type {Set<Promise<unknown>>} */
+/**
+ * The model's own calls about commands that are in flight. Their results may tell it what a watch was about to.
+ * @type {Set<Promise<unknown>>}
+ */
 const visits = new Set();
 
 /**
@@ -38,7 +44,7 @@ export function watch($, shell, told, patienceMs = defaultPatienceMs) {
   const watched = { shell, command: shell.command, told, questions: 0, awaitedUntil: Date.now() + patienceMs };
   watches.add(watched);
   shell.users += 1;
-  // A timer's calls outlast the hook that has set it.
+  // Follow from a timer, since a timer's calls can go on after the hook that has set it has returned.
   $.clock.after(0, async () => {
     try {
       await follow($, watched);
@@ -75,12 +81,12 @@ export function awaitedWork() {
 }
 
 /**
- * Lasts as long as the command and its shell do.
+ * Follows the command until it ends, and wakes the model at its end and at each new question.
  * @param {Engine} $
  * @param {Watch} watched
  */
 async function follow($, watched) {
-  // A headless run can't exit until the call in flight has returned.
+  // Wait only briefly in a headless run, which can't exit until the call in flight has returned.
   const timeoutSeconds = (await $.session.surfaces()).length > 0 ? maxWaitSeconds : 1;
   while (!hasEnded(watched.told)) {
     let result = await peek($, watched.told, { timeoutSeconds });
@@ -113,7 +119,7 @@ function isNews({ told, questions }, result) {
  * @param {string} text
  */
 async function wake($, { shell }, text) {
-  // Its conversation is over, as after /clear.
+  // The plugin has closed the shell because its conversation is over, as after /clear, so nobody is left to wake.
   if (shell.isClosed) return;
   const { agentId } = shell;
   const waking = agentId
