@@ -22,6 +22,7 @@ class io_context;  // NOLINT(readability-identifier-naming)
 namespace shell_registry {
 
 class Delivery;
+class Engine;
 class Host;
 struct ClientScope;
 
@@ -159,8 +160,7 @@ class Registry {
   [[nodiscard]] static std::vector<std::string> supported_shells();
 
  private:
-  struct Impl;
-  std::shared_ptr<Impl> impl_;
+  std::shared_ptr<Engine> engine_;
   std::shared_ptr<ClientScope> client_;
 };
 
