@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/escapes.hpp"
+#include "base/hex.hpp"
 
 namespace shell_registry {
 namespace {
@@ -16,13 +17,13 @@ std::string_view listed_value(std::string_view statement) {
 }  // namespace
 
 std::string escaped_word(std::string_view text) {
-  constexpr std::string_view hex = "0123456789ABCDEF";
   std::string escaped;
-  for (const unsigned char c : text) {
+  for (const char c : text) {
     if (c > '\'' && c <= '~') {
-      escaped += static_cast<char>(c);
+      escaped += c;
     } else {
-      escaped += {'%', hex[c / hex.size()], hex[c % hex.size()]};
+      const auto [high, low] = base::hex_digits(c, base::HexLetters::upper);
+      escaped += {'%', high, low};
     }
   }
   return escaped;

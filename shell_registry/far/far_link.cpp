@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/hex.hpp"
 #include "base/strings.hpp"
 
 namespace shell_registry {
@@ -21,16 +22,6 @@ constexpr Duration program_start_time = std::chrono::milliseconds(100);
 constexpr Duration job_check_interval = std::chrono::milliseconds(500);
 constexpr Duration shortest_typing_pause = std::chrono::microseconds(200);
 constexpr Duration longest_typing_pause = std::chrono::milliseconds(50);
-
-std::optional<std::string> from_hex(std::string_view hex) {
-  std::string bytes;
-  for (std::size_t at = 0; at < hex.size(); at += 2) {
-    const auto byte = base::parse_number<unsigned char>(hex.substr(at, 2), 16);
-    if (!byte) return std::nullopt;
-    bytes += static_cast<char>(*byte);
-  }
-  return bytes;
-}
 
 }  // namespace
 
@@ -230,7 +221,7 @@ void FarLink::on_mark(std::string_view payload) {
   if (kind == "Y" && state_ == State::running) state_ = State::lingering;
   if (kind == "I" && state_ == State::installing) on_fact(payload);
   if (kind == "G") on_gate();
-  if (kind == "W") directory_ = payload.starts_with("2f") ? from_hex(payload) : std::nullopt;
+  if (kind == "W") directory_ = payload.starts_with("2f") ? base::hex_decoded(payload) : std::nullopt;
   if (kind == "R" && state_ == State::delivering) {
     directory_.reset();
     state_ = State::running;
@@ -239,7 +230,7 @@ void FarLink::on_mark(std::string_view payload) {
   if (kind == "P" && base::parse_number<int>(payload) == open_pipe_) open_pipe_.reset();
   if (kind == "S" && state_ == State::running)
     states_.begin(base::parse_number<int>(payload).value_or(FarStates::no_checkpoint));
-  if (kind == "D" && state_ == State::running) states_.add(from_hex(payload));
+  if (kind == "D" && state_ == State::running) states_.add(base::hex_decoded(payload));
   if (kind == "Q" && outgoing_.empty()) {
     outgoing_ = far::answer(nonce_, abandoned_ || !signal_handled_.value_or(false));
     flush();

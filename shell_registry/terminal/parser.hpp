@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/hex.hpp"
 #include "base/utf8.hpp"
 
 namespace shell_registry {
@@ -45,9 +46,8 @@ constexpr bool is_alternate_screen_mode(int mode) {
 
 /// How text shows a byte that is no character: \x00, \xE9.
 constexpr std::array<char, 4> escaped_byte(char byte) {
-  constexpr std::string_view digits = "0123456789ABCDEF";
-  const auto code = static_cast<unsigned char>(byte);
-  return {'\\', 'x', digits[code >> 4], digits[code & 0xF]};
+  const auto [high, low] = base::hex_digits(byte, base::HexLetters::upper);
+  return {'\\', 'x', high, low};
 }
 
 /// Turns terminal bytes, split anywhere, into calls on a handler:

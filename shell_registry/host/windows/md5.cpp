@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/hex.hpp"
 #include "base/windows/handle.hpp"
 
 // After windows.h.
@@ -28,10 +29,7 @@ void Md5::add(std::string_view bytes) {
 std::string Md5::finish() {
   std::array<UCHAR, 16> digest{};
   ::BCryptFinishHash(hash_.get(), digest.data(), digest.size(), 0);
-  constexpr std::string_view hex = "0123456789abcdef";
-  std::string text;
-  for (const UCHAR byte : digest) text += {hex[byte / hex.size()], hex[byte % hex.size()]};
-  return text;
+  return base::hex_encoded({reinterpret_cast<const char*>(digest.data()), digest.size()});
 }
 
 }  // namespace shell_registry

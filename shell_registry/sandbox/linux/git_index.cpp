@@ -5,6 +5,7 @@
 #include <fcntl.h>
 
 #include "base/file.hpp"
+#include "base/hex.hpp"
 #include "base/linux/file_identity.hpp"
 #include "shell_registry/sandbox/git_layout.hpp"
 
@@ -22,13 +23,6 @@ std::uint32_t big_endian(std::string_view bytes) {
   std::uint32_t number = 0;
   for (const unsigned char byte : bytes) number = number << 8U | byte;
   return number;
-}
-
-std::string in_hexadecimal(std::string_view bytes) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string text;
-  for (const unsigned char byte : bytes) text += {digits[byte >> 4U], digits[byte & 0xFU]};
-  return text;
 }
 
 /// In version 4, each name starts with how much to take off the end of the one before.
@@ -87,7 +81,7 @@ void GitIndex::parse(std::string_view index, std::size_t hash_bytes, const fs::p
     if (!name.starts_with(wanted) || (name.size() > wanted.size() && name[wanted.size()] != '/')) continue;
     const auto field = [&](std::size_t number) { return big_endian(entry.substr(4 * number, 4)); };
     entries_[tree / name] = {std::chrono::seconds(field(0)) + std::chrono::nanoseconds(field(1)), field(5),
-                             in_hexadecimal(entry.substr(status_bytes, hash_bytes))};
+                             base::hex_encoded(entry.substr(status_bytes, hash_bytes))};
   }
 }
 
