@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
+#include "base/ascii.hpp"
 #include "base/utf8.hpp"
 
 namespace base {
@@ -45,8 +45,23 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
+  for (char& byte : lower) {
+    if (is_capital(byte)) byte = static_cast<char>(byte - 'A' + 'a');
+  }
   return lower;
+}
+
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> phrases) {
+  return std::ranges::any_of(phrases,
+                             [&](auto phrase) { return text.find(phrase) != std::string_view::npos; });
+}
+
+std::optional<std::string_view> line_after(std::string_view label, std::string_view lines) {
+  while (!lines.empty()) {
+    if (const std::string_view line = take_until(lines, '\n'); line.starts_with(label))
+      return trim(line.substr(label.size()));
+  }
+  return std::nullopt;
 }
 
 bool among(std::string_view word, std::string_view list) {

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <chrono>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,7 +25,13 @@ std::string_view take_until(std::string_view& text, char separator);
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+/// Changes only the letters of ASCII, whatever locale an embedding program has set.
 std::string lower_case(std::string_view text);
+
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> phrases);
+
+/// The rest of the first line that starts with `label`, without surrounding white space.
+std::optional<std::string_view> line_after(std::string_view label, std::string_view lines);
 
 /// Whether `word` is in a space-separated list.
 bool among(std::string_view word, std::string_view list);

@@ -7,11 +7,7 @@ namespace base {
 
 std::string status_field(const std::string& folder, std::string_view name) {
   const std::string status = read_proc(folder + "/status");
-  for (std::string_view rest = status; !rest.empty();) {
-    if (std::string_view line = take_until(rest, '\n'); take_until(line, ':') == name)
-      return std::string(line);
-  }
-  return {};
+  return std::string(line_after(std::string(name) + ':', status).value_or(""));
 }
 
 }  // namespace base

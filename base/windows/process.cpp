@@ -53,15 +53,23 @@ std::wstring environment_block(const Environment& variables) {
   return block;
 }
 
-Environment variables_in_block(const wchar_t* block) {
-  Environment variables;
+std::vector<std::string> entries_in_block(const wchar_t* block) {
+  std::vector<std::string> entries;
   for (const wchar_t* next = block; next != nullptr && *next != L'\0';) {
     const std::wstring_view entry = next;
     next += entry.size() + 1;
-    const auto equals = entry.find(L'=');
-    if (equals == 0 || equals == std::wstring_view::npos) continue;
-    const std::string name = narrow(entry.substr(0, equals));
-    variables.emplace(is_same_variable(name, "PATH") ? "PATH" : name, narrow(entry.substr(equals + 1)));
+    entries.push_back(narrow(entry));
+  }
+  return entries;
+}
+
+Environment variables_in_block(const wchar_t* block) {
+  Environment variables;
+  for (const std::string& entry : entries_in_block(block)) {
+    const auto equals = entry.find('=');
+    if (equals == 0 || equals == std::string::npos) continue;
+    const std::string name = entry.substr(0, equals);
+    variables.emplace(is_same_variable(name, "PATH") ? "PATH" : name, entry.substr(equals + 1));
   }
   return variables;
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/environment.hpp"
 #include "base/windows/handle.hpp"
@@ -18,7 +19,9 @@ std::string command_line(std::span<const std::string> words);
 
 /// For CreateProcessW: sorted ignoring case. Of names that differ only in case, the last in the map wins.
 std::wstring environment_block(const Environment& variables);
-/// The reverse, with the names as `environment` has them.
+/// Each `NAME=VALUE` of such a block, including the hidden ones such as `=C:=C:\work`.
+std::vector<std::string> entries_in_block(const wchar_t* block);
+/// The reverse of `environment_block`, with the names as `environment` has them.
 Environment variables_in_block(const wchar_t* block);
 
 struct ProcessStart {

@@ -22,8 +22,7 @@ std::string neutral_locale(const Machine& machine) {
 /// `locale` is LANGUAGE_TERRITORY.ENCODING@MODIFIER, or a part of that.
 std::string utf8_locale(const std::string& locale, const Machine& machine) {
   if (locale == "C.UTF-8") return neutral_locale(machine);
-  const std::string lower = base::lower_case(locale);
-  if (lower.find("utf-8") != std::string::npos || lower.find("utf8") != std::string::npos) return locale;
+  if (base::contains_any(base::lower_case(locale), {"utf-8", "utf8"})) return locale;
   const std::string equal = locale.substr(0, locale.find_first_of(".@")) + ".UTF-8";
   const std::string modifier = locale.substr(std::min(locale.find('@'), locale.size()));
   if (machine.has_locale(equal + modifier)) return equal + modifier;
@@ -75,6 +74,13 @@ void withhold_credentials(Variables& variables, const Isolation& isolation) {
 bool is_terminal_size(Size size) {
   return size.cols >= 1 && size.cols <= max_terminal_size.cols && size.rows >= 1 &&
          size.rows <= max_terminal_size.rows;
+}
+
+/// On Windows, `Path` must replace the `PATH` that the shell would have, be that an inherited or a fixed
+/// variable.
+std::string known_spelling(const std::string& name, const ShellSpec& spec, const Machine& machine) {
+  const std::string as_inherited = machine.variable_named(name, spec.inherited);
+  return machine.variable_named(as_inherited, spec.variables);
 }
 
 std::optional<Error> add_variable(const std::string& entry, Variables& variables) {
@@ -158,9 +164,7 @@ Outcome<ShellSpec> make_shell_spec(const std::string& id, const OpenRequest& req
 
   for (std::string entry : request.environment) {
     const std::string name = entry.substr(0, entry.find('='));
-    if (!spec.via)
-      entry.replace(0, name.size(),
-                    machine.variable_named(machine.variable_named(name, spec.inherited), spec.variables));
+    if (!spec.via) entry.replace(0, name.size(), known_spelling(name, spec, machine));
     if (auto error = add_variable(entry, spec.via ? spec.via->variables : spec.variables))
       return std::move(*error);
     spec.requested.push_back(entry.substr(0, entry.find('=')));

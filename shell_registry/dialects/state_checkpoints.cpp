@@ -47,10 +47,6 @@ struct Effects {
   std::set<std::string_view> unknown;
 };
 
-bool mentions(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](auto word) { return text.find(word) != std::string_view::npos; });
-}
-
 /// Whether a word such as `-fx` has that letter.
 bool has_option(std::string_view text, char letter) {
   while (!text.empty()) {
@@ -69,8 +65,9 @@ bool reads_last_argument(std::string_view text) {
 
 /// After this, a checkpoint would be seen, or could not open its files.
 bool rules_out_checkpoints(std::string_view program, std::string_view text) {
-  if (program == "set" || program == "setopt") return has_option(text, 'v') || mentions(text, {"verbose"});
-  if (program == "trap") return mentions(text, {"DEBUG", "RETURN"});
+  if (program == "set" || program == "setopt")
+    return has_option(text, 'v') || base::contains_any(text, {"verbose"});
+  if (program == "trap") return base::contains_any(text, {"DEBUG", "RETURN"});
   const std::string_view last_word = text.substr(text.rfind(' ') + 1);
   return program == "ulimit" && has_option(text, 'n') &&
          base::parse_number<int>(last_word).value_or(100) < 100;
@@ -178,7 +175,7 @@ class CheckpointPlanner {
   [[nodiscard]] bool may_notice_checkpoint(const Pipeline& pipeline, const Effects& effects) const {
     const bool runs_unseen_code = effects.unsteady || !effects.unknown.empty();
     return (runs_unseen_code && follows_pipe_ && first_state_ != nullptr) ||
-           mentions(pipeline.text, {"PIPESTATUS", "pipestatus", "${_}", "${_:"}) ||
+           base::contains_any(pipeline.text, {"PIPESTATUS", "pipestatus", "${_}", "${_:"}) ||
            reads_last_argument(pipeline.text);
   }
 
@@ -201,7 +198,7 @@ class CheckpointPlanner {
     if (pipeline.defines_function) effects.change = Change::anything;
     if (pipeline.defines_function) state_ = nullptr;
     effects.has_pipe |= pipeline.piped || pipeline.text.starts_with('!');
-    ruled_out_ |= pipeline.lists.empty() && mentions(pipeline.text, {"BASH_XTRACEFD", "TRAPDEBUG"});
+    ruled_out_ |= pipeline.lists.empty() && base::contains_any(pipeline.text, {"BASH_XTRACEFD", "TRAPDEBUG"});
     for (const std::string_view program : pipeline.programs) add_effects(program, pipeline.text, effects);
     if (!with_lists) return;
     for (const auto& list : pipeline.lists) {
@@ -249,7 +246,8 @@ class CheckpointPlanner {
   /// `export -f` and zsh's `aliases[a]=b` reach beyond the variables.
   Change variable_change(std::string_view text) {
     names_.add(text);
-    const bool reaches_beyond = has_option(text, 'f') || mentions(text, {"functions", "aliases", "ALIASES"});
+    const bool reaches_beyond =
+        has_option(text, 'f') || base::contains_any(text, {"functions", "aliases", "ALIASES"});
     return reaches_beyond ? Change::anything : Change::variables;
   }
 

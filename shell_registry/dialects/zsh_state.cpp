@@ -139,9 +139,7 @@ class ZshState final : public BourneState {
   }
 
   [[nodiscard]] bool needs_origin(std::string_view function) const override {
-    return function.find("%x") != std::string_view::npos ||
-           function.find("functions_source") != std::string_view::npos ||
-           function.find("funcsourcetrace") != std::string_view::npos;
+    return base::contains_any(function, {"%x", "functions_source", "funcsourcetrace"});
   }
 };
 

@@ -4,6 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "base/ascii.hpp"
+
 namespace shell_registry {
 namespace {
 
@@ -62,10 +64,10 @@ PreparedCommand StateKeeper::begin_command(std::string_view text, Time now) {
 
 void StateKeeper::on_checkpoint(int number, std::string_view flags, ControlChannel& control, Time now) {
   if (std::cmp_less_equal(number, stage_) || std::cmp_greater_equal(number, stages_.size())) return;
-  const auto has = [&](char flag) { return flags.find(flag) != std::string_view::npos; };
-  if (has('s') && take_in(control.take_checkpoint(number, ShellState::max_bytes)))
+
+  if (base::is_one_of('s', flags) && take_in(control.take_checkpoint(number, ShellState::max_bytes)))
     saved_->age = Age::earlier_in_command;
-  enter_stage(static_cast<std::size_t>(number), has('f'), now);
+  enter_stage(static_cast<std::size_t>(number), base::is_one_of('f', flags), now);
 }
 
 void StateKeeper::enter_stage(std::size_t number, bool calls_function, Time now) {

@@ -4,6 +4,7 @@
 #include <cassert>
 #include <system_error>
 
+#include "base/ascii.hpp"
 #include "base/strings.hpp"
 
 namespace shell_registry {
@@ -393,8 +394,8 @@ void ShellDriver::on_mark(std::string_view payload) {
     if (!payload.empty()) directory_ = payload;
   }
   if (kind == "R" && step_.kind == Step::Kind::command) {
-    const auto has = [&](char flag) { return payload.find(flag) != std::string_view::npos; };
-    events_.emplace_back(event::Noted{note::Restarted{has('j'), has('f')}});
+    events_.emplace_back(
+        event::Noted{note::Restarted{base::is_one_of('j', payload), base::is_one_of('f', payload)}});
   }
   if (kind == "F" && step_.kind == Step::Kind::command) {
     const int line = take_number(payload);
@@ -433,9 +434,9 @@ void ShellDriver::on_end_mark(std::string_view fields) {
   step_.exit_code = take_number(fields);
   const std::string_view options = base::take_until(fields, ';');
   const std::string_view flags = base::take_until(fields, ';');
-  step_.has_hooks = flags.find('h') != std::string_view::npos;
-  step_.abandoned |= flags.find('c') != std::string_view::npos;
-  step_.set_exit_trap = step_.begun && flags.find('t') != std::string_view::npos;
+  step_.has_hooks = base::is_one_of('h', flags);
+  step_.abandoned |= base::is_one_of('c', flags);
+  step_.set_exit_trap = step_.begun && base::is_one_of('t', flags);
   if (step_.kind == Step::Kind::command && step_.begun) plan_.keep_options(options);
   if (!step_.leaves_shell_unchanged) {
     // A name with control characters can't be put in a mark.

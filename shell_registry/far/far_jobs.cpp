@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "base/ascii.hpp"
 #include "base/strings.hpp"
 
 namespace shell_registry {
@@ -24,8 +25,8 @@ void FarJobs::on_process(std::string_view fields) {
   Process process{.parent = base::take_number<int>(fields, ';').value_or(0)};
   const Birth birth{base::take_number<std::uint64_t>(fields, ';').value_or(0), pid};
   const std::string_view traits = base::take_until(fields, ';');
-  process.reads_pipe = traits.find('p') != std::string_view::npos;
-  process.lasting = traits.find('n') != std::string_view::npos;
+  process.reads_pipe = base::is_one_of('p', traits);
+  process.lasting = base::is_one_of('n', traits);
   process.name = base::clip(fields, max_name_bytes);
   // To `kill`, 0 and negative numbers mean whole groups.
   if (pid > 1 && arriving_.size() <= max_processes) arriving_.emplace(birth, std::move(process));

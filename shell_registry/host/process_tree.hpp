@@ -12,6 +12,11 @@
 
 namespace shell_registry {
 
+/// "name (pid N)", which is how notes name a process.
+inline std::string process_label(const std::string& name, int pid) {
+  return name + " (pid " + std::to_string(pid) + ")";
+}
+
 /// Who was still there when a command's processes were signalled.
 struct Survivors {
   std::size_t count = 0;
@@ -25,8 +30,7 @@ struct Survivors {
 struct Job {
   /// "name (pid N)".
   [[nodiscard]] std::string label() const {
-    return (program.empty() ? "a process" : program) + " (pid " + std::to_string(pid_inside.value_or(pid)) +
-           ")";
+    return process_label(program.empty() ? "a process" : program, pid_inside.value_or(pid));
   }
 
   /// The pid of its first process, on the machine where it runs.

@@ -11,11 +11,6 @@
 namespace shell_registry {
 namespace {
 
-bool has_phrase(std::string_view text, std::initializer_list<std::string_view> phrases) {
-  return std::ranges::any_of(phrases,
-                             [&](auto phrase) { return text.find(phrase) != std::string_view::npos; });
-}
-
 bool drop_ending(std::string_view& text, std::initializer_list<std::string_view> endings) {
   const auto* found = std::ranges::find_if(endings, [&](auto ending) { return text.ends_with(ending); });
   if (found != endings.end()) text.remove_suffix(found->size());
@@ -38,42 +33,43 @@ bool asks_for_password(std::string_view line, bool on_alternate_screen) {
   }
   const bool ends_like_prompt = drop_ending(line, {":", "：", "?", "›", "»"}) || line.starts_with("? ");
   // Code or a command that is being typed at a line editor's prompt, or a question of yes or no.
-  if (!ends_like_prompt || has_phrase(line, {">>> ", "... ", "]: ", "$ ", "# ", "% ", "> ", "="}))
+  if (!ends_like_prompt || base::contains_any(line, {">>> ", "... ", "]: ", "$ ", "# ", "% ", "> ", "="}))
     return false;
   const std::string words = spaced_words(line);
-  if (has_phrase(words, {" y n ", " yes no "})) return false;
-  if (on_alternate_screen) return has_phrase(words, {" password for ", " s password ", " enter passphrase "});
+  if (base::contains_any(words, {" y n ", " yes no "})) return false;
+  if (on_alternate_screen)
+    return base::contains_any(words, {" password for ", " s password ", " enter passphrase "});
 
   // The translations are those of sudo's and PAM's prompts.
-  return has_phrase(words, {"password ",
-                            " passphrase ",
-                            " pass phrase ",
-                            " passcode ",
-                            " pin ",
-                            " otp ",
-                            " token ",
-                            " secret ",
-                            " api key ",
-                            " access key ",
-                            " verification code ",
-                            " authentication code ",
-                            "passwort",
-                            "mot de passe",
-                            "contraseña",
-                            " senha ",
-                            "wachtwoord",
-                            "hasło",
-                            " heslo ",
-                            "lösenord",
-                            "salasana",
-                            " parola ",
-                            "ароль",
-                            "密码",
-                            "密碼",
-                            "パスワード",
-                            "암호"}) &&
-         !has_phrase(words,
-                     {"password file ", "password length ", "password hint ", "token name ", "secret name "});
+  return base::contains_any(words, {"password ",
+                                    " passphrase ",
+                                    " pass phrase ",
+                                    " passcode ",
+                                    " pin ",
+                                    " otp ",
+                                    " token ",
+                                    " secret ",
+                                    " api key ",
+                                    " access key ",
+                                    " verification code ",
+                                    " authentication code ",
+                                    "passwort",
+                                    "mot de passe",
+                                    "contraseña",
+                                    " senha ",
+                                    "wachtwoord",
+                                    "hasło",
+                                    " heslo ",
+                                    "lösenord",
+                                    "salasana",
+                                    " parola ",
+                                    "ароль",
+                                    "密码",
+                                    "密碼",
+                                    "パスワード",
+                                    "암호"}) &&
+         !base::contains_any(
+             words, {"password file ", "password length ", "password hint ", "token name ", "secret name "});
 }
 
 bool ends_like_bourne_prompt(std::string_view line) {
@@ -86,12 +82,11 @@ bool ends_like_bourne_prompt(std::string_view line) {
 
 bool is_shell_prompt(std::string_view line, bool line_editor) {
   line = base::trim(line);
-  const std::string lower = base::lower_case(line);
-  const auto mentions = [&](std::string_view words) { return lower.find(words) != std::string::npos; };
+
   const auto ends_with = [&](std::string_view end) { return line.ends_with(end); };
-  constexpr std::array question_words{"y/n", "yes/no", "password", "passphrase", "passcode"};
-  if (line.ends_with('?') || line.ends_with(':') || std::ranges::any_of(question_words, mentions))
-    return false;
+  const bool has_question_word =
+      base::contains_any(base::lower_case(line), {"y/n", "yes/no", "password", "passphrase", "passcode"});
+  if (line.ends_with('?') || line.ends_with(':') || has_question_word) return false;
   if (line_editor) return true;
 
   if (ends_like_bourne_prompt(line)) return true;

@@ -1,8 +1,6 @@
 #include "shell_registry/shell/oom_watch.hpp"
 
 #include <algorithm>
-#include <array>
-#include <string_view>
 
 #include "base/strings.hpp"
 
@@ -20,12 +18,10 @@ constexpr std::size_t searched_chars = 16'000;
 /// Whether a shell or build tool has said that its child was killed, as gcc does with "Killed signal
 /// terminated program cc1plus". In `make | tail`, no exit code shows that.
 bool reports_kill(Output& output) {
-  constexpr std::array<std::string_view, 4> phrases{"killed", "sigkill", "signal 9", "error 137"};
   const auto reader = output.select({.from_line = -searched_lines, .max_chars = searched_chars});
   std::optional<Excerpt> tail;
   while (!tail) tail = reader->step();
-  const std::string text = base::lower_case(tail->text);
-  return std::ranges::any_of(phrases, [&](auto phrase) { return text.find(phrase) != std::string::npos; });
+  return base::contains_any(base::lower_case(tail->text), {"killed", "sigkill", "signal 9", "error 137"});
 }
 
 }  // namespace

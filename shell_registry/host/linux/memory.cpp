@@ -18,13 +18,9 @@ namespace {
 
 constexpr std::string_view vmstat_file = "/proc/vmstat";
 
-/// The number that follows `name` at the start of a line. No name that is asked for is on a file's first
-/// line.
+/// The number that follows `name` at the start of a line, without the unit after it.
 std::optional<std::uint64_t> number_after(std::string_view name, std::string_view text) {
-  const auto at = text.find('\n' + std::string(name));
-  if (at == std::string_view::npos) return std::nullopt;
-  text.remove_prefix(at + 1 + name.size());
-  std::string_view value = base::trim(base::take_until(text, '\n'));
+  std::string_view value = base::line_after(name, text).value_or("");
   return base::take_number<std::uint64_t>(value, ' ');
 }
 

@@ -62,7 +62,7 @@ std::vector<Process> LocalProcessTree::of_command(const std::vector<Process>& me
 
 /// With the pid that the shell knows it by.
 std::string LocalProcessTree::label_inside(const Process& process) const {
-  return Process{.pid = confinement_.pid_inside(process.pid), .name = process.name}.label();
+  return process_label(process.name, confinement_.pid_inside(process.pid));
 }
 
 /// The processes of other sessions that are younger than the command and have this terminal open, as gpg's
@@ -204,11 +204,11 @@ bool LocalProcessTree::has_pending_output() {
   const auto started = of_command(others);
   return std::ranges::any_of(others, [&](const Process& process) {
     const bool is_new = has_member(started, process);
-    const bool at_work = process.state == 'R' || process.state == 'D';
+
     // One that has only just been forked may not have its pipe yet.
-    if (is_new && at_work && process.only_forked && process.ticks == 0) return true;
+    if (is_new && process.is_just_forked()) return true;
     // Where that can't be seen: a process substitution stays in the shell's group, and a job leaves it.
-    return !jobs.contains(process.group) && (is_new || at_work) && process.state != 'T' &&
+    return !jobs.contains(process.group) && (is_new || process.is_at_work()) && process.state != 'T' &&
            os::reads_pipe(process.pid).value_or(process.group == pid_);
   });
 }

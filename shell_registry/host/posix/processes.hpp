@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/posix/descriptor.hpp"
+#include "shell_registry/host/process_tree.hpp"
 
 namespace shell_registry {
 
@@ -34,8 +35,12 @@ struct Process {
 
   [[nodiscard]] bool ignores(int signal) const { return (ignored_signals >> (signal - 1) & 1) != 0; }
   [[nodiscard]] bool catches(int signal) const { return (caught_signals >> (signal - 1) & 1) != 0; }
+  /// It is running, or waits for a disk.
+  [[nodiscard]] bool is_at_work() const { return state == 'R' || state == 'D'; }
+  /// It has been forked, and has yet to start a program, go to sleep or work for a clock tick.
+  [[nodiscard]] bool is_just_forked() const { return only_forked && ticks == 0 && is_at_work(); }
   /// "name (pid N)".
-  [[nodiscard]] std::string label() const { return name + " (pid " + std::to_string(pid) + ")"; }
+  [[nodiscard]] std::string label() const { return process_label(name, pid); }
 };
 
 /// An instant in the order in which processes start. Ticks are 10 ms long, so the pid breaks ties.

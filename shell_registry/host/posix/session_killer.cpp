@@ -26,16 +26,6 @@ void kill_all(const std::vector<Process>& processes, const std::set<int>& shared
   }
 }
 
-bool is_at_work(const Process& process) {
-  return process.state == 'R' || process.state == 'D';
-}
-
-/// A child starts out with its parent's signal handlers, and a shell's child drops what they have caught. It
-/// has its own once it has started a program, has gone to sleep or has worked for a clock tick.
-bool may_lose_signal(const Process& process) {
-  return process.only_forked && process.ticks == 0 && is_at_work(process);
-}
-
 /// bash holds the first process of a pipeline back, with the shell's handlers, until it has forked the last.
 /// The alert's handler gives such a process away, since every subshell drops that before it runs anything.
 bool is_held_back(const Process& process) {
@@ -127,7 +117,7 @@ bool SessionKiller::is_stage_over(const Targets& targets, Time now) const {
       return !targets.shell || spent >= orders_.patience;
     case Stage::saving:
       // Until the shell has been suspended it may be forking, and would wait for that child in spite of HUP.
-      if (targets.shell && is_at_work(*targets.shell) && spent < suspending_limit) return false;
+      if (targets.shell && targets.shell->is_at_work() && spent < suspending_limit) return false;
       return targets.programs.empty() || spent >= orders_.grace + dying_limit;
     case Stage::exiting:
       return !targets.shell || spent >= orders_.grace || now - shell_worked_ >= idle_shell_limit;
@@ -143,7 +133,7 @@ void SessionKiller::begin_next_stage(const Targets& targets, Time now) {
   orders_.stage = static_cast<Stage>(static_cast<int>(orders_.stage) + 1);
   stage_began_ = shell_worked_ = now;
   if (orders_.stage == Stage::saving) {
-    if (targets.shell && (!targets.programs.empty() || is_at_work(*targets.shell)))
+    if (targets.shell && (!targets.programs.empty() || targets.shell->is_at_work()))
       send_signal(*targets.shell, SIGSTOP);
     for (const Process& process : targets.programs) orders_.to_ask.insert(process.pid);
   }
@@ -165,7 +155,9 @@ void SessionKiller::ask_programs(const Targets& targets) {
     if (targets.shell && is_held_back(process)) {
       // A suspended shell never lets it start, so it has nothing to save.
       if (targets.shell->state == 'T') send_signal(process, SIGKILL);
-    } else if (orders_.to_ask.contains(process.pid) && !may_lose_signal(process)) {
+    } else if (orders_.to_ask.contains(process.pid) && !process.is_just_forked()) {
+      // A new child of a shell still has the shell's handlers, and would lose the signal. A later step asks
+      // it.
       ask(process);
     }
   }

@@ -8,6 +8,7 @@
 #include <psapi.h>
 #include <winternl.h>
 
+#include "shell_registry/host/process_tree.hpp"
 #include "shell_registry/host/windows/exit_code.hpp"
 
 namespace shell_registry {
@@ -49,7 +50,7 @@ std::string Member::program() const {
 }
 
 std::string Member::label() const {
-  return program() + " (pid " + std::to_string(pid_) + ")";
+  return process_label(program(), static_cast<int>(pid_));
 }
 
 std::uint64_t Member::cycles() const {

@@ -5,8 +5,7 @@
 #include "base/file.hpp"
 #include "base/private_files.hpp"
 #include "base/strings.hpp"
-#include "base/windows/handle.hpp"
-#include "base/windows/wide.hpp"
+#include "base/windows/process.hpp"
 #include "shell_registry/dialects/environment_listing.hpp"
 #include "shell_registry/host/windows/helpers.hpp"
 
@@ -26,8 +25,7 @@ PromptState PromptState::current() {
   PromptState state{.directory = std::filesystem::current_path().string()};
   const std::unique_ptr<wchar_t, decltype(&::FreeEnvironmentStringsW)> block(::GetEnvironmentStringsW(),
                                                                              ::FreeEnvironmentStringsW);
-  for (std::wstring_view entry = block.get(); !entry.empty(); entry = entry.data() + entry.size() + 1)
-    add_entry(base::narrow(entry), state.variables);
+  for (const std::string& entry : base::entries_in_block(block.get())) add_entry(entry, state.variables);
   return state;
 }
 
