@@ -25,17 +25,17 @@ bool sets_noexec(std::string_view command) {
 /// bash runs a list by recursion, and the usual stack of 8 MB is full after some 20,000 commands. Empty
 /// unless the step has a list of that order.
 std::string deepen_stack(std::string_view text) {
-  constexpr std::ptrdiff_t harmless = 8 << 10;
+  constexpr std::ptrdiff_t safe_length = 8 << 10;
   const auto commands_in = [](std::string_view list) {
     return std::ranges::count_if(list, [](char c) { return c == ';' || c == '&' || c == '|' || c == '\n'; });
   };
-  if (commands_in(text) < harmless) return {};
+  if (commands_in(text) < safe_length) return {};
   std::ptrdiff_t longest = 0;
   const Remainder remainder = read_statements(
       text, [&](const Statement& statement) { longest = std::max(longest, commands_in(statement.text)); });
   longest = std::max(longest, commands_in(remainder.text));
   // A kilobyte for each is ample.
-  return longest < harmless ? "" : "\\__sr_deepen_stack " + std::to_string(longest) + ";";
+  return longest < safe_length ? "" : "\\__sr_deepen_stack " + std::to_string(longest) + ";";
 }
 
 /// bash takes quadratic time over a word of many quoted parts. Single quotes are safer otherwise, since in
@@ -130,7 +130,8 @@ class Bash final : public BourneDialect {
     line += begin(run) + ";";
 
     // After `!` a failure sets off no ERR trap. Through `builtin`, that does not reach into the text.
-    std::string step = run.file ? R"(! \builtin . "${__sr[file]}")" : enter() + "! " + evaluated(run.text);
+    std::string step =
+        run.file ? R"(! \builtin . "${__sr[file]}")" : call_enter() + "! " + evaluated(run.text);
     if (!run.pipe) step += run.internal ? " " + std::string(redirections(run)) : R"( <&"$__sr_in")";
     step += ";" + end(R"("$PIPESTATUS")");
     // On its way out after an error, bash undoes the redirections only within an `eval`.
@@ -141,7 +142,7 @@ class Bash final : public BourneDialect {
   /// A syntax error in the file itself would name the file. The `return` keeps the ERR trap from running
   /// twice.
   [[nodiscard]] std::string file_for(std::string_view text) const override {
-    return enter() + evaluated(text) + R"(||{ \builtin return "$?";}&>/dev/null)";
+    return call_enter() + evaluated(text) + R"(||{ \builtin return "$?";}&>/dev/null)";
   }
 
   [[nodiscard]] std::string recover(int step) const override {
@@ -165,7 +166,7 @@ class Bash final : public BourneDialect {
   [[nodiscard]] const StateFormat& state() const override { return bash_state(); }
 
  private:
-  static std::string enter() { return "\\__sr_enter&&((1));"; }
+  static std::string call_enter() { return "\\__sr_enter&&((1));"; }
   static std::string end(const std::string& arguments) {
     return "{ \\__sr_end " + arguments + ";}&>/dev/null";
   }

@@ -49,7 +49,7 @@ bool ChangedNames::take(std::string_view pipeline) {
   const bool is_builtin = program == "cd" || program == "export";
   re2::StringPiece rest = is_builtin ? base::trim(pipeline.substr(program.size())) : pipeline;
   for (re2::StringPiece word, name; !rest.empty();) {
-    if (!RE2::Consume(&rest, simple_word(), &word) || !is_harmless(word)) return false;
+    if (!RE2::Consume(&rest, simple_word(), &word) || !assigns_nothing(word)) return false;
     if (program == "cd") continue;
     if (!RE2::FullMatch(word, assignment, &name) || (!is_builtin && name == word) || !take_name(name))
       return false;
@@ -64,7 +64,7 @@ bool ChangedNames::take_name(std::string_view name) {
 }
 
 /// A sum evaluates the text in each of its variables, which could assign to any other.
-bool ChangedNames::is_harmless(std::string_view word) {
+bool ChangedNames::assigns_nothing(std::string_view word) {
   static const RE2 sum(R"(\$\(\(([^)]*))");
   static const RE2 operand(R"((\+\+|--)|\b([A-Za-z_]\w*))");
   for (re2::StringPiece rest = word, terms, step, name; RE2::FindAndConsume(&rest, sum, &terms);) {

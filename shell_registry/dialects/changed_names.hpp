@@ -27,7 +27,7 @@ class ChangedNames {
  private:
   bool take(std::string_view pipeline);
   bool take_name(std::string_view name);
-  bool is_harmless(std::string_view word);
+  bool assigns_nothing(std::string_view word);
   bool is_plain(std::string_view name, bool and_number);
 
   std::string_view listing_;

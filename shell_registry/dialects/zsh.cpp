@@ -22,15 +22,15 @@ class ErrexitSwitches {
   explicit ErrexitSwitches(std::string_view command) : command_(command) {}
 
   std::string insert() && {
-    if (!looks(command_) && !defines_trap(command_)) return std::string(command_);
+    if (!reads_errexit(command_) && !defines_trap(command_)) return std::string(command_);
     const Remainder remainder = read_statements(command_, [this](const Statement& statement) {
       for (const std::string_view function : statement.functions) {
-        if (looks(function)) lookers_.insert(function_name(function));
+        if (reads_errexit(function)) errexit_readers_.insert(function_name(function));
       }
       visit(statement.pipelines);
     });
     // What can't be taken apart has the real option throughout.
-    if (looks(remainder.text)) {
+    if (reads_errexit(remainder.text)) {
       insert_before(remainder.text, R"({ \builtin disable -f set && ((1)); } 2>/dev/null; )" +
                                         call_before(Pipeline::Condition::none, "__sr_switch_errexit show"));
     }
@@ -38,7 +38,7 @@ class ErrexitSwitches {
   }
 
  private:
-  static bool looks(std::string_view text) {
+  static bool reads_errexit(std::string_view text) {
     static const RE2 option(R"((?i)(^|[^$])\$\{?-|(\[ +(! +)?-o +|options\[)(no)?_?err_?exit)");
     return RE2::PartialMatch(text, option);
   }
@@ -53,18 +53,19 @@ class ErrexitSwitches {
   }
 
   /// Leaves out the lists in it, and the bodies of functions.
-  [[nodiscard]] bool looks_itself(const Pipeline& pipeline) const {
+  [[nodiscard]] bool reads_errexit_itself(const Pipeline& pipeline) const {
     if (pipeline.defines_function) return false;
     std::string_view own = pipeline.text;
     if (!pipeline.piped && !pipeline.lists.empty() && !pipeline.lists.front().empty())
       own = {own.begin(), pipeline.lists.front().front().text.begin()};
-    return looks(own) || std::ranges::any_of(pipeline.programs,
-                                             [this](auto program) { return lookers_.contains(program); });
+    return reads_errexit(own) || std::ranges::any_of(pipeline.programs, [this](auto program) {
+             return errexit_readers_.contains(program);
+           });
   }
 
   void visit(const std::vector<Pipeline>& list) {
     for (const Pipeline& pipeline : list) {
-      const bool shows = looks_itself(pipeline);
+      const bool shows = reads_errexit_itself(pipeline);
       // A call would overwrite the statuses that it asks for.
       if ((shows || is_due_) && pipeline.text.find("pipestatus") == std::string_view::npos) {
         insert_before(pipeline.text, call_before(pipeline.condition, shows ? "__sr_switch_errexit show"
@@ -72,7 +73,7 @@ class ErrexitSwitches {
         is_due_ = shows || pipeline.condition != Pipeline::Condition::none;
       }
       // Any of its lists may be the next to run, or none.
-      const bool is_due_after = is_due_ || looks(pipeline.text) || defines_trap(pipeline.text);
+      const bool is_due_after = is_due_ || reads_errexit(pipeline.text) || defines_trap(pipeline.text);
       for (const auto& inner : pipeline.lists) {
         is_due_ |= is_due_after;
         visit(inner);
@@ -89,7 +90,7 @@ class ErrexitSwitches {
   std::string_view::iterator copied_ = command_.begin();
   std::string text_;
   /// The functions of the command that look at the option.
-  std::set<std::string_view> lookers_;
+  std::set<std::string_view> errexit_readers_;
   /// The option may be showing, or a trap may be new.
   bool is_due_ = false;
 };

@@ -95,14 +95,14 @@ error::NoIntegration ShellDriver::cause_of_early_exit(int exit_code) const {
           oldest.empty() ? "" : name + oldest};
 }
 
-void ShellDriver::end(const std::function<void()>& done, std::optional<Duration> patience) {
+void ShellDriver::end(const std::function<void()>& done, std::optional<Duration> time_to_exit) {
   const bool runs_command = has_step() && !step_.internal();
   const bool may_have_trap =
       plan_.may_have_exit_trap() || (runs_command && Dialect::may_set_exit_trap(step_.text));
-  if (state_ != State::ended && (patience || may_have_trap)) {
+  if (state_ != State::ended && (time_to_exit || may_have_trap)) {
     // A signal that finds zsh inside one of our functions would end it without its trap.
     process_->control().send(spec_.dialect->leave());
-    if (!patience && !runs_command) patience = spec_.grace;
+    if (!time_to_exit && !runs_command) time_to_exit = spec_.grace;
   }
   if (state_ != State::ended) plan_.on_shell_ended(nullptr, nullptr);
   become(State::ended);
@@ -111,7 +111,7 @@ void ShellDriver::end(const std::function<void()>& done, std::optional<Duration>
   if (process_) {
     const auto when_gone = std::make_shared<std::function<void()>>([] {});
     when_gone_ = when_gone;
-    machine_.end(std::move(process_), patience.value_or(Duration()), [when_gone] { (*when_gone)(); });
+    machine_.end(std::move(process_), time_to_exit.value_or(Duration()), [when_gone] { (*when_gone)(); });
   }
   if (!done) return;
   if (when_gone_.expired()) return done();

@@ -55,8 +55,8 @@ class ShellDriver final : MarkScanner::Listener {
   /// Does what has become due. Returns when to call it again.
   Time advance(Time now);
   /// Ends the shell and all its processes. `done`, if set, runs when they are gone.
-  /// `patience`: its command has been told to end, and has this long for that.
-  void end(const std::function<void()>& done, std::optional<Duration> patience = {});
+  /// `time_to_exit`: its command has been told to end, and has this long for that.
+  void end(const std::function<void()>& done, std::optional<Duration> time_to_exit = {});
   /// For a shell whose process can't say so itself. All its output must have been consumed.
   void on_exit(int exit_code);
   /// Oldest first.

@@ -46,7 +46,7 @@ Outcome<std::string> FarMachine::resolve_directory(const std::string& asked, con
   return absolute_directory(from_home ? link_.facts().home + asked.substr(1) : asked, base);
 }
 
-void FarMachine::end(std::unique_ptr<ShellProcess> /*shell*/, Duration /*grace*/,
+void FarMachine::end(std::unique_ptr<ShellProcess> /*shell*/, Duration /*time_to_exit*/,
                      std::function<void()> done) {
   link_.hang_up();
   // What ends the launcher is what waits for the processes.

@@ -36,7 +36,7 @@ class FarMachine final : public Machine {
   }
 
   std::unique_ptr<ShellProcess> spawn(const Launch& launch) override;
-  void end(std::unique_ptr<ShellProcess> shell, Duration grace, std::function<void()> done) override;
+  void end(std::unique_ptr<ShellProcess> shell, Duration time_to_exit, std::function<void()> done) override;
 
  private:
   ProcessTree& outer_;

@@ -116,8 +116,9 @@ class Machine {
   /// Throws std::system_error.
   virtual std::unique_ptr<ShellProcess> spawn(const Launch& launch) = 0;
   /// Ends the shell and all that it has started, but for `ProcessTree::lasting_jobs`. First the shell has
-  /// `patience` to end by itself. `done` runs when they are gone.
-  virtual void end(std::unique_ptr<ShellProcess> shell, Duration patience, std::function<void()> done) = 0;
+  /// `time_to_exit` to end by itself. `done` runs when they are gone.
+  virtual void end(std::unique_ptr<ShellProcess> shell, Duration time_to_exit,
+                   std::function<void()> done) = 0;
 };
 
 }  // namespace shell_registry

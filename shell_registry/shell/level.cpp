@@ -305,9 +305,9 @@ void Level::exit(int exit_code) {
 }
 
 void Level::close(const std::function<void()>& done) {
-  const auto patience = time_to_leave();
+  const auto time_to_exit = inner_time_to_exit();
   finish_all(CommandStatus::interrupted, hung_up_code);
-  end(hung_up_code, done, patience);
+  end(hung_up_code, done, time_to_exit);
 }
 
 /// Innermost first, as if each level had ended the one within it.
@@ -317,9 +317,9 @@ void Level::finish_all(CommandStatus status, int exit_code) {
 }
 
 /// Ends the processes, and tells nobody.
-void Level::end(int exit_code, const std::function<void()>& done, std::optional<Duration> patience) {
+void Level::end(int exit_code, const std::function<void()>& done, std::optional<Duration> time_to_exit) {
   hang_up_inner(exit_code);
-  driver_.end(done, patience);
+  driver_.end(done, time_to_exit);
   jobs_.forget_all();
   mark_ended(exit_code);
 }

@@ -68,7 +68,7 @@ class Level {
   /// Runs the spec's launcher, if it has one. Throws std::system_error.
   Level(Machine& machine, ShellSpec spec, Commons& commons, std::size_t depth = 0);
   Level(const Level&) = delete;
-  ~Level() { end(hung_up_code, {}, time_to_leave()); }
+  ~Level() { end(hung_up_code, {}, inner_time_to_exit()); }
 
   /// Gives the base level another shell's state, before any later command.
   void copy_state(CopySource source);
@@ -159,7 +159,7 @@ class Level {
   void mark_ended(int exit_code);
   void fail(Error error);
   void exit(int exit_code);
-  void end(int exit_code, const std::function<void()>& done, std::optional<Duration> patience = {});
+  void end(int exit_code, const std::function<void()>& done, std::optional<Duration> time_to_exit = {});
 
   // In level_nesting.cpp.
   /// The inner shell has exited, but holds the connection for its jobs.
@@ -176,7 +176,7 @@ class Level {
   void fail_entry_by_exit(int exit_code);
   int unwind(int exit_code);
   int part_with_inner(int exit_code);
-  [[nodiscard]] std::optional<Duration> time_to_leave();
+  [[nodiscard]] std::optional<Duration> inner_time_to_exit();
   void hang_up_inner(int exit_code);
   void drop_inner();
 

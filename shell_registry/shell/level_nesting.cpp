@@ -203,7 +203,7 @@ int Level::part_with_inner(int exit_code) {
 }
 
 /// How long the innermost shell may need to exit, once it has been told to. Nothing if there is none within.
-std::optional<Duration> Level::time_to_leave() {
+std::optional<Duration> Level::inner_time_to_exit() {
   if (state_ != State::hosting && !lingers()) return std::nullopt;
   Level& last = innermost();
   // It gives its jobs the grace itself.

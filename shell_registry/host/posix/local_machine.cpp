@@ -115,10 +115,10 @@ class LocalMachine final : public Machine {
     return start_local_shell(loop_, completed, files_, guardian_, last_addressed_, std::move(confinement));
   }
 
-  void end(std::unique_ptr<ShellProcess> shell, Duration patience, std::function<void()> done) override {
+  void end(std::unique_ptr<ShellProcess> shell, Duration time_to_exit, std::function<void()> done) override {
     const int session = shell->tree().pid();
     SessionKiller::Orders orders = guardian_.orders(session);
-    orders.patience = patience;
+    orders.time_to_exit = time_to_exit;
     guardian_.set_orders(orders);
     endings_.emplace(session, Ending{std::move(shell), SessionKiller(orders, loop_.now()), std::move(done)});
     // At once, so that nothing more of the shell's command runs.

@@ -48,8 +48,8 @@ std::set<int> read_pids(std::istream& fields) {
 
 std::string SessionKiller::Orders::encode() const {
   std::ostringstream text;
-  text << session << ' ' << static_cast<int>(nohup_jobs) << ' ' << patience.count() << ' ' << grace.count()
-       << ' ' << static_cast<int>(stage) << ' ';
+  text << session << ' ' << static_cast<int>(nohup_jobs) << ' ' << time_to_exit.count() << ' '
+       << grace.count() << ' ' << static_cast<int>(stage) << ' ';
   write_pids(text, asked);
   write_pids(text, to_ask);
   text << shell_name;
@@ -58,17 +58,17 @@ std::string SessionKiller::Orders::encode() const {
 
 SessionKiller::Orders SessionKiller::Orders::decode(const std::string& text) {
   Orders orders;
-  Duration::rep patience = 0;
+  Duration::rep time_to_exit = 0;
   Duration::rep grace = 0;
   int nohup_jobs = 0;
   int stage = 0;
   std::istringstream fields(text);
-  fields >> orders.session >> nohup_jobs >> patience >> grace >> stage;
+  fields >> orders.session >> nohup_jobs >> time_to_exit >> grace >> stage;
   orders.asked = read_pids(fields);
   orders.to_ask = read_pids(fields);
   std::getline(fields.ignore(), orders.shell_name, '\0');
   orders.nohup_jobs = static_cast<NohupJobs>(nohup_jobs);
-  orders.patience = Duration(patience);
+  orders.time_to_exit = Duration(time_to_exit);
   orders.grace = Duration(grace);
   orders.stage = static_cast<Stage>(stage);
   return orders;
@@ -114,7 +114,7 @@ bool SessionKiller::is_stage_over(const Targets& targets, Time now) const {
   const Duration spent = now - stage_began_;
   switch (orders_.stage) {
     case Stage::waiting:
-      return !targets.shell || spent >= orders_.patience;
+      return !targets.shell || spent >= orders_.time_to_exit;
     case Stage::saving:
       // Until the shell has been suspended it may be forking, and would wait for that child in spite of HUP.
       if (targets.shell && targets.shell->is_at_work() && spent < suspending_limit) return false;

@@ -39,7 +39,7 @@ class SessionKiller {
     std::string shell_name;
     NohupJobs nohup_jobs = NohupJobs::spared;
     /// The limit of `Stage::waiting`.
-    Duration patience{};
+    Duration time_to_exit{};
     /// That of each of the next two stages.
     Duration grace{};
     Stage stage = Stage::waiting;

@@ -97,7 +97,8 @@ class WindowsMachine final : public Machine {
     return std::make_unique<WindowsShell>(loop_, launch, files_);
   }
 
-  void end(std::unique_ptr<ShellProcess> shell, Duration /*patience*/, std::function<void()> done) override {
+  void end(std::unique_ptr<ShellProcess> shell, Duration /*time_to_exit*/,
+           std::function<void()> done) override {
     std::unique_ptr<WindowsShell> ours(&dynamic_cast<WindowsShell&>(*shell.release()));
     go_on_ending(endings_.insert(endings_.end(), {std::move(ours), std::move(done)}));
   }
