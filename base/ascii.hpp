@@ -40,12 +40,12 @@ constexpr bool ends_word(char byte) {
   return static_cast<unsigned char>(byte) <= ' ';
 }
 
-/// One that a variable's name may have.
+/// A byte that a variable's name may have.
 constexpr bool is_name_part(char byte) {
   return is_letter_or_digit(byte) || byte == '_';
 }
 
-/// One that every shell can assign to.
+/// A name that every shell can assign to.
 constexpr bool is_variable_name(std::string_view name) {
   return !name.empty() && !is_digit(name.front()) && std::ranges::all_of(name, is_name_part);
 }

@@ -11,10 +11,10 @@ namespace base {
 /// Names are spelled as children will see them. On Windows their case means nothing, so use `value_in`.
 using Environment = std::map<std::string, std::string, std::less<>>;
 
-/// This process's. On Windows the name PATH is in capitals, every other name is as it was inherited, and the
-/// hidden entries for each drive's directory, such as `=C:`, are left out.
+/// This process's variables. On Windows the name PATH is in capitals, every other name is as it was
+/// inherited, and the hidden entries for each drive's directory, such as `=C:`, are left out.
 Environment environment();
-/// The value of one of its variables, unless that is unset or empty.
+/// The value of one of this process's variables, or `fallback` if that is unset or empty.
 std::string variable_or(const char* name, const std::string& fallback);
 void unset_variable(const std::string& name);
 

@@ -12,7 +12,8 @@ namespace base {
 /// One piece of work at a time, which has a thread of its own if it would hold up the loop.
 class Errand {
  public:
-  /// Takes the work's result in. It runs on the loop, and never after `abandon` or the errand's end.
+  /// What the work returns: a function that takes its result in. It runs on the loop, and never after
+  /// `abandon` or the errand's end.
   using Sequel = std::function<void()>;
 
   /// `work` must own all that it reads, since nothing waits for its thread.

@@ -28,14 +28,14 @@ class File {
   static bool shorten(const std::string& path, std::uint64_t length) noexcept;
   static void remove(const std::string& path) noexcept;
 
-  /// Fails unless the file still has this length.
+  /// Opens the file, and fails unless it still has `expected_length`.
   File(const std::string& path, Access access, std::uint64_t expected_length);
 
   [[nodiscard]] std::uint64_t length() const;
   /// Returns how many bytes there were.
   std::size_t read(std::uint64_t offset, char* into, std::size_t length) const noexcept;
   void write(std::uint64_t offset, std::string_view bytes) const;
-  /// As far as it can.
+  /// A failure is ignored.
   void truncate(std::uint64_t length) const noexcept;
 
  private:

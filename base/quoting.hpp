@@ -1,6 +1,7 @@
 #pragma once
 
-// Users' names, paths and commands stay text wherever they are written.
+// Quoting and escaping, so that users' names, paths and commands are never taken for code or control
+// sequences.
 
 #include <string>
 #include <string_view>

@@ -26,7 +26,8 @@ bool is_valid(std::string_view text);
 std::size_t unfinished_length(std::string_view bytes);
 void append(std::string& text, char32_t code);
 
-// The rest take valid UTF-8, which may have been cut at the end that they leave out.
+// These count characters. They take valid UTF-8, though `first` allows half a character at the text's end,
+// and `last` at its start.
 
 std::size_t count(std::string_view text);
 std::string_view first(std::string_view text, std::size_t characters);

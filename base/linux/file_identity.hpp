@@ -13,7 +13,7 @@ namespace base {
 
 struct FileIdentity {
   bool operator==(const FileIdentity&) const = default;
-  /// Perhaps through different mounts.
+  /// Unlike `==`, this holds for one file that is reached through different mounts.
   [[nodiscard]] bool is_same_file(const FileIdentity& other) const {
     return device == other.device && inode == other.inode;
   }

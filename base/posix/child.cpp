@@ -21,7 +21,8 @@ void run_in_child(const std::string& doing, const std::function<bool()>& work) {
   }
   while (::waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
   }
-  // The work may have gone on in a further process.
+  // Close our writing end, and then wait for the outcome, since the work may have gone on in a further
+  // process.
   ends[1].close();
   int error = ECANCELED;
   while (::read(ends[0].get(), &error, sizeof error) < 0 && errno == EINTR) {

@@ -6,8 +6,8 @@
 
 namespace base {
 
-/// This process's, and perhaps one that has been closed again. If the system does not list them, only those
-/// below 65,536 are found.
+/// This process's open descriptors, and perhaps the one that was used to list them, which is closed again. If
+/// the system does not list them, only those below 65,536 are found.
 std::vector<int> open_descriptors();
 
 /// Closes every descriptor from `first` on.

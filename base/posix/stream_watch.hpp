@@ -20,7 +20,7 @@ class StreamWatch {
 
   /// False if the system refuses to, as it does for files and /dev/null, which are always ready.
   bool watch_input(bool wanted);
-  /// For room to write, after a write has found none.
+  /// Watches for room to write, after a write has found none.
   void watch_output(bool wanted);
 
  private:

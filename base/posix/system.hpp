@@ -53,7 +53,7 @@ enum class Closing { now, on_exec };
 /// Closes every descriptor from `first` on, if the system has one call for that. See `close_from`.
 bool try_close_range(int first, Closing closing);
 
-/// As "NAME=VALUE", up to a null pointer.
+/// This process's variables as "NAME=VALUE", up to a null pointer.
 char** environment_entries();
 /// Differs from one start of the machine to the next. Empty if the system does not say.
 std::string boot_id();

@@ -13,7 +13,7 @@ class Job {
   /// Throws std::system_error.
   Job();
 
-  /// Of the live members, at most 65,536. Empty if the system does not say.
+  /// The pids of the live members, at most 65,536. Empty if the system does not say.
   [[nodiscard]] std::vector<DWORD> pids() const;
   /// Does not wait for them to be gone.
   void terminate(UINT exit_code) const noexcept;

@@ -75,7 +75,8 @@ Environment variables_in_block(const wchar_t* block) {
 }
 
 Process start_process(const ProcessStart& start) {
-  // Copies, because the list takes only handles that are inheritable, and none twice.
+  // The child gets copies of the handles, because the list takes only handles that are inheritable, and none
+  // twice.
   std::array<HANDLE, 3> streams = start.streams;
   std::vector<Handle> copies;
   std::vector<HANDLE> inherited;

@@ -11,7 +11,8 @@
 namespace shell_registry {
 namespace {
 
-/// After `set -n`, a bash that is not interactive would run nothing ever again.
+/// Whether the command may run `set -n`. A bash that is not interactive would run nothing ever again after
+/// that, so such a command gets a subshell.
 bool sets_noexec(std::string_view command) {
   static const RE2 noexec(R"(\bset( +[-+]\w+)* +(-[a-zA-Z]*n|-o +noexec))");
   bool sets = false;
@@ -22,8 +23,8 @@ bool sets_noexec(std::string_view command) {
   return sets;
 }
 
-/// bash runs a list by recursion, and the usual stack of 8 MB is full after some 20,000 commands. Empty
-/// unless the step has a list of that order.
+/// bash runs a list by recursion, and the usual stack of 8 MB is full after some 20,000 commands. Returns a
+/// call that raises the limit, or nothing unless the step has a list of that order.
 std::string deepen_stack(std::string_view text) {
   constexpr std::ptrdiff_t safe_length = 8 << 10;
   const auto commands_in = [](std::string_view list) {
@@ -34,7 +35,7 @@ std::string deepen_stack(std::string_view text) {
   const Remainder remainder = read_statements(
       text, [&](const Statement& statement) { longest = std::max(longest, commands_in(statement.text)); });
   longest = std::max(longest, commands_in(remainder.text));
-  // A kilobyte for each is ample.
+  // The argument is in kilobytes, and one for each command is ample.
   return longest < safe_length ? "" : "\\__sr_deepen_stack " + std::to_string(longest) + ";";
 }
 
@@ -55,8 +56,8 @@ std::string on_one_line(std::string_view text) {
   return base::replace_all(base::single_quoted(text), "\n", R"('$'\n'')");
 }
 
-/// Whether it can take the way of init.plain.bash. bash reads a line a byte at a time, so a file is quicker
-/// for a long text. `return` needs one too.
+/// Whether the step can take the quick way of init.plain.bash. bash reads a line a byte at a time, so a file
+/// is quicker for a long text. `return` needs one too.
 bool is_plain(const Dialect::Run& run) {
   return run.leaves_shell_unchanged && run.text.size() <= 512 &&
          run.text.find("return") == std::string_view::npos;
@@ -85,8 +86,8 @@ class Bash final : public BourneDialect {
   }
 
   [[nodiscard]] std::vector<std::string> arguments(const std::filesystem::path& /*program*/) const override {
-    // POSIX mode keeps it from loading $BASH_ENV. init.bash says what BASH_SOURCE is for. Without /dev/fd,
-    // only stdin can be its script.
+    // POSIX mode keeps bash from loading $BASH_ENV. init.bash says what BASH_SOURCE is for. Without /dev/fd,
+    // bash can read its script only from stdin.
     const std::string start =
         R"(set -- "$BASH" --noprofile --norc --posix -m; )"
         R"([[ -x /usr/bin/env && $1 != *=* ]] && set -- /usr/bin/env BASH_SOURCE= "$@"; )"
@@ -98,7 +99,7 @@ class Bash final : public BourneDialect {
   [[nodiscard]] std::string_view script() const override {
     return
 #include "init.bash.inc"
-    // After the check of the version.
+    // The other scripts come after init.bash, which checks the version.
 #include "init.aliases.sh.inc"
 #include "init.jobs.sh.inc"
 #include "init.plain.bash.inc"
@@ -110,8 +111,9 @@ class Bash final : public BourneDialect {
         ;
   }
 
-  /// Only an interactive bash goes on after a failed `${X:?}`, and no bash can stop being one. So that one
-  /// hands over to another, which reads on in the control channel.
+  /// Only an interactive bash goes on after a failed `${X:?}` in a start-up file, and no bash can stop being
+  /// interactive. So for `Start::interactive`, such a bash loads the files and hands over to another, which
+  /// reads on in the control channel.
   [[nodiscard]] std::string start(const Start& start) const override {
     std::string lines = BourneDialect::start(start);
     if (!start.interactive) return lines;
@@ -129,7 +131,8 @@ class Bash final : public BourneDialect {
       line += "__sr[text]=" + on_one_line(run.text) + " __sr[trapped]=1;";
     line += begin(run) + ";";
 
-    // After `!` a failure sets off no ERR trap. Through `builtin`, that does not reach into the text.
+    // After `!`, the step's own failure sets off no ERR trap. With `builtin` in between, failures within the
+    // text still do.
     std::string step =
         run.file ? R"(! \builtin . "${__sr[file]}")" : call_enter() + "! " + evaluated(run.text);
     if (!run.pipe) step += run.internal ? " " + std::string(redirections(run)) : R"( <&"$__sr_in")";
@@ -139,8 +142,8 @@ class Bash final : public BourneDialect {
     return line + evaluated("{ \\exec 252<&- 253>&-;" + step + ";} ") + "\"${__sr[redirections]}\"\n";
   }
 
-  /// A syntax error in the file itself would name the file. The `return` keeps the ERR trap from running
-  /// twice.
+  /// The text is within an `eval`, since a syntax error in the file itself would name our private file. The
+  /// `return` keeps the ERR trap from running twice.
   [[nodiscard]] std::string file_for(std::string_view text) const override {
     return call_enter() + evaluated(text) + R"(||{ \builtin return "$?";}&>/dev/null)";
   }

@@ -63,7 +63,7 @@ std::string BourneDialect::shield_jobs(std::string_view command) const {
     const std::string_view::iterator end = std::find(job.end(), command.end(), '&') + 1;
     // zsh's `&!` is one word.
     if (end != command.end() && *end == '!') continue;
-    // It is job control that gives a job the terminal as its stdin.
+    // The job gets /dev/null as its stdin, since with job control on it would get the terminal.
     text.append(std::exchange(copied, end), job.begin())
         .append(R"({ { \__sr_before_job "${_-}" && \:; } 2>/dev/null; )")
         .append(job.begin(), end)
@@ -79,7 +79,7 @@ std::string BourneDialect::command_file(std::string_view command, std::string_vi
   for (const char tracing : {'v', 'x'}) {
     if (options.find(tracing) != std::string_view::npos) text += tracing;
   }
-  // On the first line, so that line numbers stay true.
+  // The `set` shares the command's first line, so that line numbers stay true.
   if (!text.empty()) text = builtin_ + " set -" + text + "; ";
   return text.append(command);
 }

@@ -15,7 +15,7 @@ class BourneDialect : public Dialect {
   }
 
   [[nodiscard]] std::string start(const Start& start) const override;
-  /// Twice, since a shell with stopped jobs refuses the first.
+  /// Says `exit` twice, since a shell with stopped jobs refuses the first.
   [[nodiscard]] std::string leave() const override { return "\\exit\n\\exit\n"; }
   [[nodiscard]] std::string shield_jobs(std::string_view command) const override;
   [[nodiscard]] std::string command_file(std::string_view command, std::string_view options) const override;

@@ -86,7 +86,8 @@ std::string BourneState::save_state(std::string_view file, Change change) const 
 Declaration BourneState::take_variable(std::string_view& variables) const {
   const auto [declaration, value] = take_assignment(variables);
   const std::string_view name = declared_name(declaration);
-  // The environment can hold any name, and zsh takes any letter.
+  // The environment can hold names that no shell can assign to, and those are left out. zsh takes any letter,
+  // including those outside ASCII.
   const bool is_name =
       std::ranges::all_of(name, [](char byte) { return base::is_name_part(byte) || (byte & 0x80) != 0; });
   return {is_name ? name : "", {declaration.begin(), value.end()}};
@@ -142,8 +143,9 @@ Declarations BourneState::split_functions(const ShellState& state, std::string_v
     if (is_first_line) found.emplace_back(name, from_line);
     if (!found.empty()) found.back().second = {found.back().second.begin(), line.end()};
   }
-  // The script's own, some of which stand in for builtins, zsh's other names for an EXIT trap, and the one
-  // that would take over the rest of a restore.
+  // Leave out the script's own functions, some of which stand in for builtins. Also leave out TRAPEXIT and
+  // zshexit, which are zsh's other names for an EXIT trap, and a function named `builtin`, which would take
+  // over the rest of a restore.
   std::erase_if(found, [](const Declaration& function) {
     return function.second.find("__sr_") != std::string_view::npos ||
            base::among(function.first, "TRAPEXIT builtin zshexit");

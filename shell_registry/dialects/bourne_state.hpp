@@ -22,7 +22,7 @@ class BourneState : public StateFormat {
 
   /// Cuts the listing of all functions before each line that is a function's name followed by `opening`.
   static Declarations split_functions(const ShellState& state, std::string_view opening);
-  /// Each on a line, in the order of their names.
+  /// The code of each declaration on a line of its own after `prefix`, in the order of their names.
   static std::string lines_of(const Declarations& declarations, std::string_view prefix = {});
 
  private:

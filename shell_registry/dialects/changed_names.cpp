@@ -42,7 +42,7 @@ std::string ChangedNames::list() const {
   return searches_left_ >= 0 ? list : "";
 }
 
-/// It knows `cd`, `export` and bare assignments.
+/// Adds the names that a `cd`, an `export` or bare assignments set. False for any other pipeline.
 bool ChangedNames::take(std::string_view pipeline) {
   static const RE2 assignment(R"(([A-Za-z_]\w*)(?:\+?=.*)?)", RE2::Latin1);
   const std::string_view program = pipeline.substr(0, pipeline.find(' '));
@@ -63,7 +63,8 @@ bool ChangedNames::take_name(std::string_view name) {
   return is_plain(name, false);
 }
 
-/// A sum evaluates the text in each of its variables, which could assign to any other.
+/// Whether expanding the word is sure to assign to no variable. `$((x))` evaluates the text in x, which could
+/// assign to any other, so x must hold a plain number.
 bool ChangedNames::assigns_nothing(std::string_view word) {
   static const RE2 sum(R"(\$\(\(([^)]*))");
   static const RE2 operand(R"((\+\+|--)|\b([A-Za-z_]\w*))");
@@ -76,8 +77,8 @@ bool ChangedNames::assigns_nothing(std::string_view word) {
   return true;
 }
 
-/// Whether it is unset, or has no attribute but `export`. A value that looks like its declaration can only
-/// make this false.
+/// Whether the variable is unset, or has no attribute but `export`. With `and_number`, its value must also be
+/// a number. Another variable's value that looks like this one's declaration can only make the answer false.
 bool ChangedNames::is_plain(std::string_view name, bool and_number) {
   static const RE2 number(R"((?:="-?\d*")?\n)");
   if (--searches_left_ < 0 || base::among(name, special_variables)) return false;

@@ -12,7 +12,7 @@ namespace shell_registry {
 /// milliseconds to list them all, and the next program would wait for that after every `cd` or `export`.
 class ChangedNames {
  public:
-  /// Proves nothing.
+  /// Stands for a command that may change any variable.
   ChangedNames() = default;
   /// `state` is bash's before the command.
   explicit ChangedNames(const ShellState& state);
@@ -21,7 +21,7 @@ class ChangedNames {
   /// in a row counts once.
   void add(std::string_view pipeline);
   void give_up() { searches_left_ = -1; }
-  /// With a comma before each. Empty if any variable may change.
+  /// The names, with a comma before each. Empty if any variable may change.
   [[nodiscard]] std::string list() const;
 
  private:

@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view dynamic_variables =
     "__appdir__ __cd__ cd cmdcmdline cmdextversion date errorlevel highestnumanodenumber random time";
 
-/// In small letters, from its first word on.
+/// The line in small letters, from its first word on.
 std::string statement_of(std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of(" \t@"), line.size()));
   return base::lower_case(base::trim(line));
@@ -57,7 +57,7 @@ bool has_doubled_percent(std::string_view text) {
   return false;
 }
 
-/// Of the `%%`, `%1` or `%NAME%` at the front of a batch file's line.
+/// The length of the `%%`, `%1` or `%NAME%` at the front of a batch file's line.
 std::size_t length_of_reference(std::string_view line) {
   if (line.size() > 1 && (base::is_digit(line[1]) || base::is_one_of(line[1], "~*"))) return 2;
   const std::size_t end = line.find('%', 1);

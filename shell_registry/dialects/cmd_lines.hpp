@@ -25,8 +25,8 @@ std::string with_typed_percents(std::string_view line, int status,
 
 struct BatchFile {
   std::string text;
-  /// The file needs these. cmd.exe decodes it in the console's code page, which a command can change. So what
-  /// is not ASCII comes in variables.
+  /// Variables that the file needs in its environment. cmd.exe decodes a batch file in the console's code
+  /// page, which a command can change, so text that is not ASCII comes in variables.
   std::map<std::string, std::string> variables;
 };
 

@@ -74,7 +74,8 @@ class Dialect {
   /// The version before which it prints the mark O. Empty if it never does.
   [[nodiscard]] virtual std::string_view oldest_version() const { return {}; }
   [[nodiscard]] virtual std::vector<std::string> arguments(const std::filesystem::path& program) const = 0;
-  /// Go before the other arguments, for a shell that loads its start-up files itself.
+  /// Arguments that say whether to load the start-up files, for a shell that loads them itself. They go
+  /// before the others.
   [[nodiscard]] virtual std::vector<std::string> startup_arguments(bool /*load_rc*/) const { return {}; }
   [[nodiscard]] virtual std::string_view script() const = 0;
   /// What stands between the folders of PATH.
@@ -103,7 +104,8 @@ class Dialect {
   [[nodiscard]] virtual std::string leave() const { return {}; }
 
   // The text of steps.
-  /// False if `run` had better come without one.
+  /// Whether the step's text should come in a file. False if it is quicker, or only possible, on the control
+  /// channel.
   [[nodiscard]] virtual bool needs_file(const Run& /*run*/) const { return true; }
   /// What a file must hold to run `text`.
   [[nodiscard]] virtual std::string file_for(std::string_view text) const { return std::string(text); }
@@ -128,7 +130,8 @@ class Dialect {
   /// For a shell whose end marks can have the flag `h`.
   [[nodiscard]] virtual std::string run_hooks() const { return {}; }
   [[nodiscard]] virtual std::string drop_hooks() const { return {}; }
-  /// For one whose marks can have `t`: runs and removes the trap. An `exit` in it ends only the step.
+  /// For a shell whose end marks can have the flag `t`: runs and removes the EXIT trap. An `exit` in it ends
+  /// only the step.
   [[nodiscard]] virtual std::string run_exit_trap() const { return {}; }
 
   [[nodiscard]] virtual const StateFormat& state() const = 0;

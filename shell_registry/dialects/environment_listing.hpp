@@ -8,7 +8,7 @@
 
 namespace shell_registry {
 
-/// As in a URI, which leaves one word of ASCII. `base::percent_decoded` undoes it.
+/// Escapes the text as in a URI, which leaves one word of ASCII. `base::percent_decoded` undoes it.
 std::string escaped_word(std::string_view text);
 
 /// The state of a shell that saves only its environment and its directory stack. It has a line of

@@ -44,7 +44,8 @@ std::string encode(std::string_view text) {
   return lines + ": " + std::to_string(++number) + "\n";
 }
 
-/// The line break ends whatever was typed before. Under some IFS, `read` drops a line's last character.
+/// A line for the gate. The first line break ends whatever was typed before. The `%` is there because under
+/// some IFS, `read` drops a line's last character.
 std::string word(std::string_view nonce, std::string_view text) {
   return std::string("\n : ").append(nonce).append(" ").append(text).append(" %\n");
 }
@@ -125,7 +126,7 @@ std::string delivery(std::string_view nonce, const Dialect& dialect, std::string
                      const std::optional<Pipe>& pipe, std::span<const int> watched) {
   const std::string arguments =
       pipe ? " " + base::single_quoted(pipe->path) + " " + std::to_string(pipe->number) : "";
-  // In one compound command, so that a part of it is a syntax error and runs nothing.
+  // The line is one compound command, so that a part of it is a syntax error and runs nothing.
   const std::string text = "__sr_watched=" + list_of(watched) + "; if \\__sr_far_begin" + arguments +
                            "; then " + std::string(line) + "\\__sr_far_end; fi";
   // An old bash serves as sh. Its line editor prints at each prompt, and can't be switched off within an

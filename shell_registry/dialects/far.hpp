@@ -44,7 +44,8 @@ struct Pipe {
 std::string probe(std::string_view nonce);
 /// For the fields of an H mark. Null if that shell can't be driven.
 const Dialect* dialect_for(std::string_view hello);
-/// The answer to H: this sends the shell back to its prompt, and the next has it load the script.
+/// The two answers to the mark H. `dismissal` sends the shell back to its prompt, and `installation` has it
+/// load the script.
 std::string dismissal();
 std::string installation(std::string_view nonce, const Dialect& dialect, int cols, int rows,
                          std::chrono::nanoseconds grace);
@@ -63,6 +64,7 @@ std::string delivery(std::string_view nonce, const Dialect& dialect, std::string
                      const std::optional<Pipe>& pipe, std::span<const int> watched = {});
 /// What to type to stop a command: gently, or `by_force`.
 std::string_view stop_keys(bool by_force);
+/// The answer to the mark Q.
 std::string answer(std::string_view nonce, bool stop);
 
 }  // namespace shell_registry::far

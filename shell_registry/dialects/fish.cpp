@@ -63,7 +63,8 @@ class Fish final : public Dialect, StateFormat {
     return text + '\n';
   }
 
-  /// By name, since `emit` can't silence its handlers. Within a `source`, `exit` ends only the hook.
+  /// Calls the hooks by name, since `emit` can't silence its handlers. Within a `source`, `exit` ends only
+  /// the hook.
   [[nodiscard]] std::string run_hooks() const override {
     return "for __sr_hook in $__sr_hooks; builtin echo '$__sr_hook </dev/null &>/dev/null' | builtin source; "
            "set -q __sr_abandoned; and break; end";
@@ -73,9 +74,10 @@ class Fish final : public Dialect, StateFormat {
   [[nodiscard]] const StateFormat& state() const override { return *this; }
 
   [[nodiscard]] std::string save_state(std::string_view file, Change /*change*/) const override {
-    // The folder may have been deleted, and another user's may have taken its name.
-    // Under `ulimit -f`, a large file would end a shell that has no handler.
-    // fish 4 skips a space such as U+0085 at the start of a word, and yet does not escape it.
+    // The `test -O` is there because the folder may have been deleted, and another user's may have taken its
+    // name. The handler is there because under `ulimit -f`, a large file would end the shell. The empty
+    // quotes are there because fish 4 skips a space such as U+0085 at the start of a word, and yet does not
+    // escape it.
     return "function __sr_too_large --on-signal XFSZ; end; builtin test -O " +
            quote(file.substr(0, file.rfind('/'))) +
            "; and begin; for __sr_name in (set -xn); "
@@ -98,7 +100,8 @@ class Fish final : public Dialect, StateFormat {
     return text;
   }
 
-  /// Only a list of folders comes from the environment as several words.
+  /// Several words are joined with colons, since only a list of folders comes from the environment as several
+  /// words.
   [[nodiscard]] std::optional<std::string> exported_value(std::string_view statement) const override {
     if (!statement.starts_with("set -gx ")) return std::nullopt;
     for (int word = 0; word < 3; ++word) base::take_until(statement, ' ');

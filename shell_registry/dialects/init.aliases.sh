@@ -7,7 +7,7 @@
 
 __sr_quieten_aliases() {
   __sr_askers=' cp mv rm ln gcp gmv grm gln ' __sr_askers_before='' __sr_quietened=0
-  # An alias that leads to one of those is another, since a further alias may give it the option.
+  # An alias that leads to one of these programs counts as one too, since a further alias may give it the option.
   while case $__sr_askers in "$__sr_askers_before") \return 0 ;; esac; do
     __sr_askers_before=$__sr_askers
     \__sr_each_alias __sr_quieten_alias
@@ -50,7 +50,7 @@ __sr_quieten_word() {
   esac
 }
 
-# Not those that the command has changed.
+# Restores the aliases, except those that the command has changed.
 __sr_restore_aliases() {
   while case ${__sr_quietened:-0} in 0) \return 0 ;; esac; do
     \eval "\\__sr_replace_alias \"\$__sr_alias_$__sr_quietened\" \"\$__sr_quiet_$__sr_quietened\" \"\$__sr_loud_$__sr_quietened\""

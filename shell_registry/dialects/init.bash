@@ -35,7 +35,7 @@ __sr_on_alert='{ \__sr_alerted; } 2>/dev/null'
 __sr_on_failure='{ \__sr_failed "$?" "$LINENO"; } 2>/dev/null'
 __sr_mark=$'\033]'"$__sr_nonce;%.12000s"$'\a'
 
-# As the length of a substring it is 0, and has a builtin's error name the line from which its function was called.
+# Used as the length of a substring, this is 0, and sets LINENO so that a builtin's error names the caller's line.
 __sr_line_of_caller='LINENO = BASH_LINENO, 0'
 
 # bash starts an error with BASH_SOURCE[0], which would be our private file. It won't let that variable be set, unless
@@ -191,7 +191,7 @@ __sr_rest() {
   __sr_use_sources __sr_outer
   # In bash 4.4, any `local -` switches this off.
   ((BASH_VERSINFO[0] > 4)) || builtin shopt -s expand_aliases
-  # It would be the time limit of every `read`.
+  # TMOUT would be the time limit of every `read`.
   builtin unset -v TMOUT
 }
 
@@ -226,7 +226,7 @@ __sr_note_hooks() {
   [[ ${PROMPT_COMMAND[@]-} == "${__sr[dropped]-}" ]] && __sr[hooked]=''
 }
 
-# Leaves their text in __sr[action], to be run at top level.
+# Leaves the prompt hooks' text in __sr[action], to be run at top level.
 __sr_take_hooks() {
   builtin local hooks
   builtin printf -v hooks '%s\n' "${PROMPT_COMMAND[@]}"
@@ -244,7 +244,7 @@ __sr_abandon() {
   [[ $BASHPID == "$$" && ( ${__sr[phase]-} == running || ${__sr[phase]-} == abandoned ) ]] || builtin return 0
   builtin set +eu
   __sr[deferred]=''
-  # A checkpoint that is cut short has this to put its options back.
+  # A checkpoint that is cut short leaves code in `__sr_undo` that puts its options back.
   builtin eval "${__sr_undo-}"
   [[ ${__sr[phase]} == running ]] && __sr[status]=$1 __sr[options]=$- __sr[phase]=abandoned
   __sr_mark A
@@ -259,7 +259,7 @@ __sr_abandon() {
   builtin shift 0 0
 } 2>/dev/null
 
-# Without job control, it prints no notices. `local -` puts the options back.
+# Switches job control off, so that `wait` prints no job notices. `local -` puts the options back.
 wait() {
   { builtin local -; builtin set +mx; } 2>/dev/null
   # Through `builtin`, no alert would end it in bash 4.4.

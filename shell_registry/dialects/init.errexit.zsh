@@ -127,7 +127,7 @@ __sr_failed() {
   if [[ -o err_exit ]] || __sr_heeds_errexit; then __sr_fail "$1"; else __sr_watch_return; fi
 }
 
-# Of the failure that the trap, two calls up, has been run for.
+# Notes the line and the file of the failure that the trap, two calls up, has been run for.
 __sr_note_place() {
   builtin emulate -L zsh
   builtin local -i frame=3

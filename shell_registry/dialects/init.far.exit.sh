@@ -69,7 +69,7 @@ __sr_end_stuck_shell() {
   "$__sr_builtin" kill -s KILL "$$"
 }
 
-# Until they have ended. Ctrl-C or a hang-up ends them.
+# Waits until the jobs have ended. Ctrl-C or a hang-up ends them.
 __sr_outlast_jobs() {
   \__sr_start_afresh
   \__sr_find_jobs || \return 0
@@ -123,7 +123,7 @@ __sr_terminate_jobs() {
   \return 0
 }
 
-# Fails instead once $__sr_tenths, which counts the pauses in tenths of a second, has reached the argument.
+# Pauses, or fails once $__sr_tenths, which counts the pauses in tenths of a second, has reached the argument.
 __sr_pause_within() {
   "$__sr_builtin" test "$((__sr_tenths += 1))" -le "$1" || \return 1
   \command sleep 0.1 || { \command sleep 1; __sr_tenths=$((__sr_tenths + 9)); }

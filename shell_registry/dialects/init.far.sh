@@ -10,7 +10,7 @@
 #
 # IFS may be anything, and read-only. So `read` takes whole lines, and lists are split by `eval`.
 
-# From the end of a line to the gate, which a late key would otherwise cut short.
+# Keys are ignored from the end of a line to the gate, since a late key would cut the gate short.
 __sr_ignore_keys="trap '' INT QUIT"
 
 __sr_arm() {
@@ -97,7 +97,8 @@ __sr_ask_whether_to_go_on() {
   \command stty "$__sr_modes"
 } <>"$__sr_far_tty"
 
-# Its name goes as soon as the command has opened it. Prints the pids of all readers, since a job may keep one going.
+# Makes the pipe, whose name goes as soon as the command has opened it. Prints the pids of all readers, since a job may
+# keep one going.
 __sr_make_pipe() {
   \__sr_start_afresh
   \command mkfifo -m 600 "$1" || \return
@@ -112,7 +113,7 @@ __sr_make_pipe() {
   done
 } 2>/dev/null
 
-# In marks, between which a job's output can fall without harm. The argument is ".N" at checkpoint N.
+# Sends the state in marks, between which a job's output can fall without harm. The argument is ".N" at checkpoint N.
 __sr_send_state() (
   \__sr_start_afresh
   \__sr_far_mark "S;${1#.}"

@@ -165,7 +165,8 @@ function Set-Environment {
     }
 }
 
-# Not as a command, which would set $LASTEXITCODE, and before 7.3 would lose the quotes in its arguments.
+# Starts the program as a process. A command would set $LASTEXITCODE, and before 7.3 would lose the quotes in its
+# arguments.
 function Invoke-Program {
     [DebuggerHidden()] param([Parameter(ValueFromRemainingArguments)] [string[]] $Words)
     $program, $arguments = foreach ($word in $Words) { [uri]::UnescapeDataString($word) }

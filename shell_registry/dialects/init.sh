@@ -143,7 +143,7 @@ __sr_failed() {
   esac
 }
 
-# sh has no variable that tells.
+# sh has no variable that tells whether it is in a subshell.
 __sr_is_subshell() {
   "$__sr_direct" read -r __sr_line </proc/self/stat && "$__sr_direct" test "${__sr_line%% *}" = "$$" && \return 1
   # /proc may be missing, or be that of another namespace.
@@ -154,7 +154,7 @@ __sr_is_subshell() {
 __sr_end() {
   case ${__sr_running-} in 1) __sr_options=${__sr_options:-$-} __sr_status=${__sr_abandoned:-${__sr_passed:-$1}} __sr_running='' ;; esac
   \__sr_disarm
-  # Now that it is ignored, drop an alert that is still pending.
+  # Now that alerts are ignored, drop one that is still pending.
   case ${__sr_abandoned-} in ?*) \__sr_take_signals ;; esac
   case ${__sr_flags-}:${__sr_passed-} in t:) __sr_flags=tc ;; esac
   case ${__sr_far-} in ?*) \__sr_report_from_afar ;; esac

@@ -35,7 +35,8 @@ __sr_pass_checkpoint() {
   case ${__sr_abandoned-} in ?*) \__sr_abandon "$__sr_abandoned" ;; esac
 }
 
-# Or an alias. The first test spares a program the fork, and the second tells a builtin from a function.
+# Whether the word names a function or an alias. The first test spares a program the fork, and the second tells a
+# builtin from a function.
 __sr_is_function() {
   \command eval 'PATH=/dev/null \command -v -- "$1" || \set --' >/dev/null || \return
   case $# in 0) \return 1 ;; esac

@@ -71,7 +71,7 @@ __sr_print_state() {
   builtin alias -sL
   builtin printf '\0#traps\n'
   builtin trap
-  # That has our text in it, and so would pass for ours.
+  # Our INT trap wraps the command's, and so would pass for ours alone.
   [[ $__sr[traps_int] == command ]] && builtin print 'trap -- action INT'
   builtin print -rl -- ${functions[zshexit]+zshexit} $zshexit_functions '#limits'
   builtin ulimit -a

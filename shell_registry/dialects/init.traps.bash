@@ -7,7 +7,8 @@
 # the trap again if the alert unwound from there, so that is left to the trap itself.
 __sr_alerted() {
   [[ ${FUNCNAME[*]} == *source ]] || __sr_is_within_step || builtin return 0
-  # Nor would it ever run the EXIT trap again. That one ends the step in any case.
+  # If the alert unwound from within the EXIT trap, bash would never run that again. That trap ends the step in any
+  # case.
   __sr_is_within_exit_trap && builtin return 0
   if [[ ${__sr[phase]-} == running && ! ${__sr[err_lost]-}${__sr[in_action]-} ]]; then
     __sr_try_err_trap

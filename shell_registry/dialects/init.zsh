@@ -13,7 +13,7 @@ typeset -gr __sr_script __sr_nonce __sr_tty
 typeset -gA __sr
 # Each mark is one argument of printf, which would put out its format by the character. A trap can run between two.
 typeset -g +x __sr_opening=$'\e]'"$__sr_nonce;"
-# Without /proc there is no such file.
+# Without /proc there is no /dev/stdin.
 [[ -e /dev/stdin ]] && typeset -g +x __sr_stdin=/dev/stdin
 # In gVisor a write of no bytes to a terminal never returns, so there the prompt is a mark that means nothing.
 if [[ -z ${__sr_prompt-} && -e /proc/self/stat && ! -e /proc/self/syscall ]]; then
@@ -184,7 +184,7 @@ __sr_run_hooks() {
   done
 }
 
-# zsh would run these around our own lines, with the control channel as their stdin.
+# Hides the hooks, since zsh would run them around our own lines, with the control channel as their stdin.
 __sr_hide_hooks() {
   builtin typeset -ga __sr_precmd __sr_preexec
   __sr_precmd=(${precmd_functions[@]+"${precmd_functions[@]}"})
@@ -243,7 +243,7 @@ zshexit_functions=(__sr_exiting ${zshexit_functions[@]:#__sr_exiting})
 # A hang-up runs that hook too.
 [[ -n ${__sr[phase]-} ]] || builtin trap '__sr[hung_up]=1; builtin exit 129' HUP
 
-# Without job control, it prints no notices.
+# Switches job control off, so that `wait` prints no job notices.
 wait() {
   { builtin local __sr_monitor="${options[monitor]}"; builtin setopt no_monitor } 2>/dev/null
   { builtin wait "$@" } always {

@@ -52,7 +52,8 @@ class PowerShell : public Dialect, EnvironmentListing {
   }
 
   [[nodiscard]] std::string restore_state(const StateChange& change) const override {
-    // As data, since PowerShell takes a millisecond to compile a statement.
+    // The variables go as data and not as statements, since PowerShell takes a millisecond to compile each
+    // statement.
     const Edits edits = edits_for(change);
     return in_script("Set-Environment '" + edits.words + "'\n") + edits.statements + "$null = 0";
   }

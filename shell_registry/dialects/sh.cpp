@@ -79,7 +79,8 @@ class Sh final : public BourneDialect {
            "; } >/dev/null 2>&1; \\__sr_hush\n";
   }
 
-  /// A step that was abandoned has yet to end, and `exit` would be taken for its own.
+  /// Clears `__sr_running` first. A step that was abandoned has yet to end, and the `exit` would be taken for
+  /// that step's own.
   [[nodiscard]] std::string leave() const override { return "__sr_running=\n" + BourneDialect::leave(); }
 
   /// sh prints job notices between the statements of a file, but not between those of an `eval`.
@@ -89,13 +90,15 @@ class Sh final : public BourneDialect {
     if (read_statements(command, [](const Statement&) {}).kind != Remainder::Kind::none)
       return "\\eval " + base::single_quoted(text);
     text = base::single_quoted(text + "\n\n{ \\__sr_passed; } 2>/dev/null");
-    // After a guard has failed, a bash that is named sh skips only that statement, so there the text is one.
+    // After a guard such as `${X:?}` has failed, a bash that is named sh skips only that statement. So for
+    // that bash, braces make the whole text one statement.
     static const RE2 guard(R"(\$\{[^}]*\?|\bset .*(-\w*u|nounset))");
     if (RE2::PartialMatch(command, guard)) text = R"(${__sr_bash+"{"} )" + text + R"( ${__sr_bash+";}"})";
     return "\\eval " + text;
   }
 
-  /// In a subshell, since no function can take the place of `exit`.
+  /// The trap runs in a subshell, so that its `exit` ends only the step. In sh, no function can take the
+  /// place of `exit`.
   [[nodiscard]] std::string run_exit_trap() const override {
     return R"(__sr_action=$__sr_exit_trap; \__sr_set_exit_trap ''; (\__sr_status && \:; \eval "$__sr_action"; \exit "$__sr_status"))";
   }

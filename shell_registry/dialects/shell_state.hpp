@@ -60,7 +60,8 @@ struct ShellState {
 /// A name, and the code that defines the thing of that name.
 using Declaration = std::pair<std::string_view, std::string_view>;
 
-/// Those of one kind, in the order of their names. There may be a million, so it is a flat list of views.
+/// The declarations of one kind, in the order of their names. There may be a million, so it is a flat list of
+/// views.
 class Declarations {
  public:
   Declarations() = default;

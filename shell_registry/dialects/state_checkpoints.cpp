@@ -14,7 +14,8 @@
 namespace shell_registry {
 namespace {
 
-/// A longer script keeps its last ones, since that is where it starts a server.
+/// A script that needs more checkpoints than this keeps only its last ones, since that is where it would
+/// start a server.
 constexpr std::size_t max_checkpoints = 32;
 
 // The builtins and keywords of bash and zsh, by what they can do.
@@ -63,7 +64,8 @@ bool reads_last_argument(std::string_view text) {
   return false;
 }
 
-/// After this, a checkpoint would be seen, or could not open its files.
+/// Whether a checkpoint that came after this command would be seen, as under `set -v`, or could not open its
+/// files.
 bool rules_out_checkpoints(std::string_view program, std::string_view text) {
   if (program == "set" || program == "setopt")
     return has_option(text, 'v') || base::contains_any(text, {"verbose"});
@@ -91,7 +93,8 @@ class CheckpointPlanner {
       note_change(Change::anything);
       note_gap();
     }
-    // Nothing that takes long follows these.
+    // Drop the last checkpoints if only printing follows them, since the command is then about to end and
+    // save anyway.
     while (!checkpoints_.empty() && checkpoints_.back().only_prints) checkpoints_.pop_back();
     return write(command);
   }
@@ -160,7 +163,8 @@ class CheckpointPlanner {
     return unsaved;
   }
 
-  /// It comes before `echo` too, since a caller who waits for that line may ask for a copy at once.
+  /// After a change, a checkpoint comes before `echo` too, since a caller who waits for that line may ask for
+  /// a copy at once.
   static bool needs_checkpoint(const Effects& effects, Change unsaved) {
     if (unsaved != Change::nothing) return effects.waits || effects.prints;
     return effects.unsteady || !effects.unknown.empty();
@@ -215,7 +219,7 @@ class CheckpointPlanner {
     const bool is_computed = program.find_first_of("$`'\"\\{*?") != std::string_view::npos;
     Change change = Change::nothing;
     if (program == "exit" || (program == "wait" && !has_option(text, 'p'))) {
-      // They are functions of ours, and leave nothing for a checkpoint to save.
+      // `exit` and `wait` are functions of our scripts, and leave nothing for a checkpoint to save.
       change_ = std::max(change_, Change::variables);
       names_.give_up();
       effects.waits |= program == "wait";
@@ -236,7 +240,8 @@ class CheckpointPlanner {
     } else if (base::among(program, printing_builtins)) {
       effects.prints = true;
     } else if (!base::among(program, instant_builtins) || (program == "test" && state_ == nullptr)) {
-      // People name functions `test`.
+      // This is a program. Once the command may have defined functions, `test` counts as one, since people
+      // give functions that name.
       effects.waits = effects.runs_program = true;
       if (state_ == nullptr && !is_path) effects.unknown.insert(program);
     }
@@ -309,7 +314,7 @@ class CheckpointPlanner {
     return call_before(checkpoint.condition, words);
   }
 
-  /// Null from where the command may have defined functions of its own.
+  /// The shell's state before the command. Null from where the command may have defined functions of its own.
   const ShellState* state_;
   const ShellState* const first_state_ = state_;
   ChangedNames names_;

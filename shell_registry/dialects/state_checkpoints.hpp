@@ -18,7 +18,7 @@
 
 namespace shell_registry {
 
-/// As the scripts know it.
+/// The word by which the scripts know that change.
 std::string_view name_of(Change change);
 
 /// The text to insert before a pipeline, to call a function that passes the status on. The call is made under

@@ -24,7 +24,7 @@ struct PreparedCommand {
   struct Stage {
     /// The state stays as it is while the stage's programs run.
     bool steady = false;
-    /// It also stays so until the command ends.
+    /// No later stage changes the state either.
     bool final = false;
     /// What the stages before it may have left for its checkpoint to save.
     Change unsaved = Change::nothing;
@@ -51,7 +51,7 @@ struct StateChange {
   StateChange(StateChange&&) = default;
   StateChange& operator=(StateChange&&) noexcept = default;
 
-  /// For code that is in neither state.
+  /// Stores code that is in neither state, and returns a view that lasts as long as this change.
   std::string_view keep(std::string code) { return written_.emplace_back(std::move(code)); }
 
   Edits variables;
@@ -76,14 +76,14 @@ class StateFormat {
   }
   /// Writes what `ShellState::parse` reads.
   [[nodiscard]] virtual std::string save_state(std::string_view file, Change change) const = 0;
-  /// The same for the `names` of a PreparedCommand.
+  /// Saves only the variables in the `names` of a PreparedCommand.
   [[nodiscard]] virtual std::string save_names(std::string_view file, std::string_view /*names*/) const {
     return save_state(file, Change::variables);
   }
   [[nodiscard]] virtual std::string restore_state(const StateChange& change) const = 0;
 
   // Each of these takes one part of a ShellState apart.
-  /// Without the shell's own variables, and those that are not `wanted`.
+  /// The variables, without the shell's own and without those that are not `wanted`.
   [[nodiscard]] Declarations declarations(std::string_view variables,
                                           bool (*wanted)(std::string_view name) = nullptr) const {
     std::vector<Declaration> found;
@@ -120,7 +120,7 @@ class StateFormat {
   ~StateFormat() = default;
 
  private:
-  /// Takes one off the front of the listing. Its name is empty if it can't be restored.
+  /// Takes one variable off the front of the listing. Its name is empty if it can't be restored.
   virtual Declaration take_variable(std::string_view& variables) const { return take_named_line(variables); }
 };
 

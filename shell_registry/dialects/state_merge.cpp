@@ -10,14 +10,15 @@
 namespace shell_registry {
 namespace {
 
-/// A far shell's word for a kind is not trusted.
+/// The kinds that a note may name. Any other heading is ignored, since a far shell is not trusted.
 constexpr std::array attachment_kinds{"traps", "limits", "completions", "styles"};
-/// `cd` sets it, so where a shell has started says nothing about it. It may be a variable or an option.
+/// A copy always gets its source's OLDPWD, even if that is as it was at the start, since the copy's own `cd`
+/// has replaced it. It may be a variable or an option.
 constexpr std::string_view previous_directory = "OLDPWD";
-/// It names a terminal, and a copy has its own.
+/// This variable names a terminal, so a copy gets its own terminal there.
 constexpr std::string_view terminal_variable = "GPG_TTY";
 
-/// More than a note can name.
+/// How many missing names are collected. It is more than a note shows.
 constexpr std::size_t max_missing = 500;
 
 /// Declarations in which empty code stands for a thing that has gone.
@@ -50,7 +51,7 @@ Declarations overlaid(const Declarations& below, const Overlay& overlay) {
   return Declarations(std::move(all));
 }
 
-/// For an overlay that leaves it as it is in `source`.
+/// The entry of an overlay that makes `name` as it is in `source`, which may lack it.
 Declaration as_in(const Declarations& source, std::string_view name) {
   return {name, source.find(name).value_or("")};
 }
@@ -215,7 +216,8 @@ std::vector<std::string> not_restored(const StateFormat& format, const StateChan
   const Declarations variables = format.declarations(*result.variables);
   for (const auto& [name, statement] : change.variables.set) {
     const auto found = variables.find(name);
-    // One that ends its line was written here, and the shell would list it in other words.
+    // A statement that ends in a newline was written by `set_variable`, and the shell would list it in other
+    // words.
     const bool alike =
         found && (*found == statement || statement.ends_with('\n') || have_same_bytes(statement, *found));
     if (!alike && name != previous_directory && names.size() < max_missing) names.emplace_back(name);

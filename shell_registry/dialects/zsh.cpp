@@ -42,7 +42,8 @@ class ErrexitSwitches {
     static const RE2 option(R"((?i)(^|[^$])\$\{?-|(\[ +(! +)?-o +|options\[)(no)?_?err_?exit)");
     return RE2::PartialMatch(text, option);
   }
-  /// The script adds its own part to these at the next switch.
+  /// Whether the text defines TRAPZERR or TRAPINT. The script adds its own part to those functions at the
+  /// next switch.
   static bool defines_trap(std::string_view text) {
     static const RE2 name(R"(\bTRAP(Z?ERR|INT)\b)");
     return RE2::PartialMatch(text, name);
@@ -52,7 +53,7 @@ class ErrexitSwitches {
     return definition.substr(0, definition.find_first_of(" \t\n({"));
   }
 
-  /// Leaves out the lists in it, and the bodies of functions.
+  /// As `reads_errexit`, but without the lists within the pipeline, and without the bodies of functions.
   [[nodiscard]] bool reads_errexit_itself(const Pipeline& pipeline) const {
     if (pipeline.defines_function) return false;
     std::string_view own = pipeline.text;
@@ -66,7 +67,7 @@ class ErrexitSwitches {
   void visit(const std::vector<Pipeline>& list) {
     for (const Pipeline& pipeline : list) {
       const bool shows = reads_errexit_itself(pipeline);
-      // A call would overwrite the statuses that it asks for.
+      // No call goes before a pipeline that reads `pipestatus`, since the call would overwrite that.
       if ((shows || is_due_) && pipeline.text.find("pipestatus") == std::string_view::npos) {
         insert_before(pipeline.text, call_before(pipeline.condition, shows ? "__sr_switch_errexit show"
                                                                            : "__sr_switch_errexit hide"));
@@ -96,14 +97,16 @@ class ErrexitSwitches {
 };
 // NOLINTEND(misc-no-recursion)
 
-/// The script always stands in for `set`, and for these only where they may be needed.
+/// The script's function always stands in for `set`. Those for `setopt` and `unsetopt` are enabled only for a
+/// command that may set err_exit with them.
 std::string_view enable_setopt(std::string_view command) {
   static const RE2 names_option("(?i)setopt.*err_?exit");
   return RE2::PartialMatch(command, names_option) ? R"({ \builtin enable -f setopt unsetopt; } 2>/dev/null; )"
                                                   : "";
 }
 
-/// Such a command would take in a line after it, and zsh would run or quote that.
+/// Whether the command ends within a quote or a compound command. It would then take in a line that is put
+/// after it, and zsh would run or quote that line.
 bool is_unfinished(std::string_view command) {
   // Unlike bash, zsh needs no semicolon before a closing brace.
   static const RE2 closes_brace(R"([^;&\s] +\})");

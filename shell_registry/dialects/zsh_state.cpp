@@ -61,7 +61,7 @@ std::string define_long_array(std::string_view statement) {
          "builtin unset __sr_items\n";
 }
 
-/// A loop guards them, which makes the text a third shorter.
+/// One loop evaluates the statements, which makes the text a third shorter than `guarded` would.
 std::string define_variables(const Declarations& variables) {
   constexpr std::string_view begin = "for __sr_code in";
   constexpr std::string_view end = "; do builtin eval $__sr_code; done\n";
@@ -81,7 +81,8 @@ std::string define_variables(const Declarations& variables) {
 }
 
 std::string define_functions(const Declarations& functions) {
-  // Together, since zsh parses the start of the file each time, and that may be all of it.
+  // The functions of one file are defined together, since zsh parses the start of the file each time, and
+  // that may be all of it.
   std::map<std::string_view, std::vector<std::string_view>> by_origin;
   for (auto [name, function] : functions) {
     const std::string_view origin = base::take_until(function, '\n');

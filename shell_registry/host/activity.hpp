@@ -21,7 +21,8 @@ struct Activity {
     reading,
   };
 
-  /// On a kernel that shows for no process what it is blocked in, as gVisor and macOS don't.
+  /// What can still be guessed on a kernel that does not show what a process is blocked in, as gVisor and
+  /// macOS don't.
   enum class Estimate {
     /// The kernel does show that.
     not_needed,
@@ -36,7 +37,8 @@ struct Activity {
   bool running = false;
   /// Some other thread will wake by itself.
   bool ticking = false;
-  /// How many bytes they have written so far, which tells their output from a job's. Only if one may wait.
+  /// How many bytes the threads have written so far, which tells their output from a job's. It is known only
+  /// if one of them may be waiting for input.
   std::optional<std::uint64_t> written;
   /// Changes whenever they have used a processor for some milliseconds.
   std::uint64_t work = 0;

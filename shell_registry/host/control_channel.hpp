@@ -18,10 +18,10 @@ class ControlChannel {
   [[nodiscard]] virtual std::optional<bool> awaits_line() const { return std::nullopt; }
   /// Writes the next step's text to a file that the shell can read, and returns its path if that worked.
   virtual std::optional<std::string> write_command_file(std::string_view text) = 0;
-  /// An empty file to which the shell can append its state, if it has any. That path with `.traps` is
-  /// another.
+  /// The path of an empty file to which the shell can append its state, if one could be made. That path with
+  /// `.traps` is a second empty file, for scratch.
   virtual std::optional<std::string> state_file() = 0;
-  /// Reads and removes that file. Nothing if there is none, or if it is longer.
+  /// Reads and removes the state file. Nothing if there is none, or if it is longer than `max_bytes`.
   virtual std::optional<std::string> take_state_file(std::size_t max_bytes) = 0;
   /// The same for what the running command has saved at a checkpoint: that path with `.NUMBER`.
   virtual std::optional<std::string> take_checkpoint(int number, std::size_t max_bytes) = 0;

@@ -8,10 +8,11 @@
 
 namespace shell_registry {
 
-/// Four times what Linux takes. A longer one is not even parsed, which costs a hundred times its size.
+/// Four times the longest path that Linux takes. A longer one is not even parsed, since parsing takes a
+/// hundred times its size in memory.
 inline constexpr std::size_t max_path_bytes = 16 << 10;
 
-/// Why no machine can have such a directory.
+/// Refuses a name that no machine's directory can have.
 inline std::optional<error::BadDirectory> check_directory_name(const std::string& asked) {
   using enum error::BadDirectory::Cause;
   if (asked.size() > max_path_bytes)

@@ -31,7 +31,7 @@ struct ShellProgram {
 struct SystemTools {
   std::string sh = "/bin/sh";
   std::string path = "/usr/bin:/bin";
-  /// It prints its input, and never waits.
+  /// A pager that prints its input, and never waits.
   std::string pager = "cat";
   /// If not empty, a program and its first arguments that take the place of sh and files/helper.sh.
   std::vector<std::string> file_helper;

@@ -10,7 +10,7 @@ namespace shell_registry {
 /// never awaited, and a job that holds it holds up nothing.
 class OutputPipe {
  public:
-  /// The most that it holds.
+  /// The most that the pipe holds.
   static constexpr std::size_t capacity = std::size_t{256} << 10;
 
   /// The path by which the shell opens it, unless it can't be made.

@@ -43,7 +43,7 @@ struct Job {
   std::optional<int> pid_inside;
 };
 
-/// To be asked once a job has ended. It may hold a descriptor.
+/// Gives a job's exit code, once the job has ended. It may hold a descriptor.
 using ExitCodeSource = std::function<std::optional<int>()>;
 
 /// What some processes hold together, in RAM or swap. Reserved address space and mapped files don't count.
@@ -74,9 +74,10 @@ class ProcessTree {
  public:
   enum class Force { none, terminate, kill };
 
-  /// The shell's.
+  /// The shell's pid.
   [[nodiscard]] virtual int pid() const = 0;
-  /// Where the shell is, if that can be known. It is `claimed` if that leads there, perhaps through links.
+  /// The shell's directory, if that can be known. It is `claimed` if that path leads there, perhaps through
+  /// links.
   [[nodiscard]] virtual std::optional<std::string> directory(const std::string& claimed) const = 0;
   [[nodiscard]] virtual Activity inspect() = 0;
   /// "name (pid N)" of each process that has been suspended since this was last asked.
@@ -94,11 +95,12 @@ class ProcessTree {
   virtual void begin_command() = 0;
   /// The shell has printed the step's begin mark, and heeds alerts from now on.
   virtual void on_step_begun() {}
-  /// Those of the command that has just ended.
+  /// The jobs that the command which has just ended has left running.
   [[nodiscard]] virtual std::vector<Job> jobs_left() = 0;
-  /// Where finding out takes a round trip, this starts one and answers from the one before.
+  /// Whether the job still runs. Where finding out takes a round trip, this starts one and answers from the
+  /// one before.
   [[nodiscard]] virtual bool still_runs(const Job& job) = 0;
-  /// For a job that still runs. Null if its exit code can't be had.
+  /// Call this while the job still runs. Null if its exit code can't be had.
   [[nodiscard]] virtual ExitCodeSource follow(const Job& /*job*/) { return {}; }
   /// Whether a process substitution such as `>(tee log)` may be about to print: one of this command that
   /// still runs, or an earlier one that is at work.
@@ -106,10 +108,10 @@ class ProcessTree {
   /// Asks the shell to abandon the command, and the command to end, as Ctrl-C would. It is repeated until the
   /// shell answers, and `attempt` counts from 0.
   virtual void interrupt(int attempt) = 0;
-  /// Ends the command's processes: never the shell, nor jobs from earlier commands. No force only counts
-  /// them.
+  /// Ends the command's processes: never the shell, nor jobs from earlier commands. With `Force::none` it
+  /// only counts them.
   virtual Survivors stop(Force force) = 0;
-  /// For a shell that will not abandon its command.
+  /// Kills the shell itself, because it will not abandon its command.
   virtual void kill_shell() = 0;
   /// `job` is a `Job::pid`.
   virtual void stop_job(int /*job*/, Force /*force*/) {}
@@ -121,7 +123,8 @@ class ProcessTree {
   [[nodiscard]] virtual ShellMemoryUse measure_memory(std::uint64_t /*limit*/, bool /*has_command*/) {
     return {};
   }
-  /// Counts them anew, in a record that all shells of the machine share. Null if they can't be counted.
+  /// Counts the kernel's kills anew, in a record that all shells of the machine share. Null if they can't be
+  /// counted.
   [[nodiscard]] virtual OomKills* oom_kills() { return nullptr; }
 
  protected:

@@ -12,12 +12,13 @@ namespace shell_registry {
 
 using Variables = std::map<std::string, std::string, std::less<>>;
 
-/// What a shell's sandbox does around each command, and what it has to tell. This class stands for none.
+/// What a shell's sandbox does around each command, and what it has to tell. The base class stands for no
+/// sandbox.
 class ShellSandbox {
  public:
   virtual ~ShellSandbox() = default;
 
-  /// The shell needs these to work there, whatever its start-up files say.
+  /// Variables that the shell needs in order to work in the sandbox, whatever its start-up files say.
   [[nodiscard]] virtual Variables variables() const { return {}; }
 
   /// Call these around each step that may run the caller's code.

@@ -7,7 +7,7 @@
 namespace shell_registry {
 
 struct TerminalModes {
-  /// What is typed at such a prompt is a password.
+  /// A program that reads whole lines without echo is asking for a password.
   [[nodiscard]] bool hides_input() const { return canonical && !echo; }
 
   bool canonical = true;

@@ -28,7 +28,8 @@ namespace {
 
 /// A wait with a shorter limit is a glance at the terminal between pieces of work.
 constexpr std::chrono::seconds long_timeout{2};
-/// One with this limit, on the terminal alone, is a read that gives up in the end, as `read -t 30` is.
+/// A wait on the terminal alone with at least this limit is a read that gives up in the end, as `read -t 30`
+/// is.
 constexpr std::chrono::seconds reading_timeout{10};
 /// Descriptors looked at in one wait. Whatever watches more is a server.
 constexpr std::size_t max_watched = 1024;
@@ -105,7 +106,7 @@ class BlockedThread {
     }
   }
 
-  /// From the class in the program's ELF header.
+  /// The size of the program's addresses, from the class in its ELF header. 0 if that can't be read.
   [[nodiscard]] std::size_t word_size() const {
     const base::Descriptor program(::open((folder_ + "/exe").c_str(), O_RDONLY | O_CLOEXEC));
     char elf_class = 0;

@@ -48,7 +48,8 @@ std::optional<std::string> find_cgroup_file(const std::string& mount, std::files
   }
 }
 
-/// The file with an `oom_kill` line that counts the fewest strangers.
+/// The file whose `oom_kill` line counts the fewest unrelated processes: our cgroup's if there is one, and
+/// else the machine's.
 std::string find_oom_counter() {
   const std::string cgroups = base::read_proc("/proc/self/cgroup");
   for (std::string_view lines = cgroups; !lines.empty();) {
@@ -86,7 +87,7 @@ void prefer_as_oom_victim(int pid) {
   constexpr std::string_view highest = "1000";
   if (!has_own_proc()) return;
   const base::Descriptor score(::open(proc_path(pid, "oom_score_adj").c_str(), O_WRONLY | O_CLOEXEC));
-  // A shell is still of use if /proc is read-only.
+  // A failure is ignored, since the shell is still of use if /proc is read-only.
   [[maybe_unused]] const ssize_t written = ::write(score.get(), highest.data(), highest.size());
 }
 

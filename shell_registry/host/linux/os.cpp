@@ -28,7 +28,8 @@ namespace {
 /// The kernel's PF_FORKNOEXEC.
 constexpr unsigned forked_without_exec = 0x40;
 
-/// Threads take their ids from the same numbers as processes.
+/// Whether the id is a process's, and not that of a further thread. Threads take their ids from the same
+/// numbers.
 bool leads_threads(int pid) {
   return ::syscall(SYS_tgkill, pid, pid, 0) == 0 || errno == EPERM;
 }
@@ -69,7 +70,8 @@ std::optional<struct stat> stat_entry(int pid, const std::string& entry) {
 
 /// The wait status of a process that its parent has yet to collect.
 std::optional<int> status_of_zombie(int pid, int session) {
-  // The field is 0 on gVisor, and for a process that we may not inspect.
+  // The status field of `stat` is 0 on gVisor, and for a process that we may not inspect. The link `exe`
+  // shows the latter, since for our own zombie it is only missing.
   std::error_code refusal;
   static_cast<void>(std::filesystem::read_symlink(proc_path(pid, "exe"), refusal));
   if (!shows_system_calls() || refusal != std::errc::no_such_file_or_directory) return std::nullopt;
@@ -77,14 +79,15 @@ std::optional<int> status_of_zombie(int pid, int session) {
   const std::string stat = base::read_proc(proc_path(pid, "stat"));
   std::string_view rest = std::string_view(stat).substr(stat.rfind(')') + 1);
   rest = base::take_until(rest, '\n');
-  // They have the numbers that proc_pid_stat(5) gives them.
+  // The fields have the numbers that proc_pid_stat(5) gives them.
   std::array<std::string_view, 53> fields;
   for (std::string_view& field : std::span(fields).subspan(2)) field = base::take_until(rest, ' ');
   if (fields[3] != "Z" || fields[6] != std::to_string(session)) return std::nullopt;
   return base::parse_number<int>(fields[52]);
 }
 
-/// That of one that has been collected. Linux keeps it since 6.15, and older headers lack PIDFD_GET_INFO.
+/// The wait status of a process that its parent has collected. Linux keeps it since 6.15, and older headers
+/// lack PIDFD_GET_INFO.
 std::optional<int> status_of_collected(const base::Descriptor& process) {
   constexpr std::uint64_t exit_wanted = 1U << 3U;
   struct Info {

@@ -27,7 +27,7 @@ class AsioLoop final : public EventLoop {
   void post(std::function<void()> work) override;
 
   [[nodiscard]] boost::asio::io_context& io() const { return io_; }
-  /// Any shell may be destroyed meanwhile, so a handler calls this last.
+  /// Runs the registry's turn. That may destroy any shell, so a handler calls this last.
   void wake() const { wake_(); }
   /// Runs `slow` on a thread of its own, and `then` on the loop afterwards. Our destructor waits for it.
   void offload(std::function<void()> slow, std::function<void()> then);

@@ -26,7 +26,7 @@ std::optional<std::string> FileControlChannel::write_command_file(std::string_vi
 std::optional<std::string> FileControlChannel::state_file() {
   try {
     state_file_ = (files_.folder(state_folder_) / ".state").string();
-    // The shell would make them with the user's umask.
+    // The files are made here, since the shell would make them with the user's umask.
     for (const char* suffix : state_suffixes) base::write_private_file(state_file_ + suffix, "");
     return state_file_;
   } catch (const std::system_error&) {

@@ -19,11 +19,11 @@ std::filesystem::path TemporaryFiles::folder(const std::filesystem::path& name) 
   return path;
 }
 
-/// A sandbox's TMPDIR may hold so many files that deleting them takes seconds.
+/// The deleting is done on a thread, since a sandbox's TMPDIR may hold so many files that it takes seconds.
 void TemporaryFiles::remove_folder(const std::string& name, std::function<void()> done) {
   std::filesystem::path doomed;
   if (!root_.empty() && !base::is_foreign(root_)) {
-    // After a shell has failed to start, the next one gets its name at once.
+    // The folder is renamed first, since after a shell has failed to start, the next one gets its id at once.
     doomed = root_ / ("removed-" + std::to_string(++removals_));
     std::error_code failure;
     std::filesystem::rename(root_ / name, doomed, failure);

@@ -14,7 +14,7 @@ namespace shell_registry {
 class TemporaryFiles final : public PrivateFiles {
  public:
   enum class Kind { file, root };
-  /// Has that removed when this process ends, however it does.
+  /// Has the path removed when this process ends, however it does.
   using Guard = std::function<void(const std::filesystem::path&, Kind)>;
 
   TemporaryFiles(AsioLoop& loop, Guard guard) : loop_(loop), guard_(std::move(guard)) {}

@@ -53,7 +53,7 @@ bool send_greeting(int socket) {
 bool receive_greeting(int socket) {
   std::array<char, 1> byte{};
   std::vector<base::Descriptor> none;
-  // This cause stays if the other process has ended, or is silent.
+  // ESRCH stays in `errno` if the other process has ended, or is silent.
   errno = ESRCH;
   return base::await_readable(socket, Clock::now() + greeting_timeout) &&
          base::receive_now(socket, byte, none) == 1;
@@ -93,7 +93,8 @@ bool Guardian::ensure_running() {
   if (pid_ == 0) run_child(theirs.get());
   theirs.close();
   socket_ = std::move(ours);
-  // Until it has left our process group, a signal to the group would take it too.
+  // Wait for the child's greeting. Until it has left our process group, a signal to the group would end it
+  // too.
   if (send_greeting(socket_.get()) && receive_greeting(socket_.get())) return true;
   const int error = errno;
   kill_child();

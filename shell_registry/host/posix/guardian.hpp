@@ -33,13 +33,14 @@ class Guardian {
   [[nodiscard]] const SessionKiller::Orders& orders(int session) const { return sessions_.at(session); }
   [[nodiscard]] bool has_session(int session) const { return sessions_.contains(session); }
   [[nodiscard]] std::size_t session_count() const { return sessions_.size(); }
-  /// Has it keep that open too, and read it once we are gone. Pass -1 before you close the descriptor.
+  /// Has the guardian keep the descriptor open too, and read it once we are gone. Pass -1 before you close
+  /// the descriptor.
   void hold(int session, Outlet outlet, int descriptor);
   /// Call this before reaping the session's leader: until then its id can't be reused.
   void drop_session(int session);
-  /// It is removed first: a socket's name may be wanted by the next server.
+  /// The file is removed before the sessions are ended, since the next server may want a socket's name.
   void add_file(const std::filesystem::path& path);
-  /// It is removed last: programs may be saving from it.
+  /// The folder is removed after the sessions have ended, since programs may use it while they save.
   void add_folder(const std::filesystem::path& path);
 
  private:
@@ -52,7 +53,7 @@ class Guardian {
   void clean_up();
 
   std::map<int, SessionKiller::Orders> sessions_;
-  /// By session. Only the child owns them.
+  /// The descriptors that are kept open, by session and outlet. Only the child owns them.
   std::map<std::pair<int, Outlet>, int> held_;
   std::set<std::filesystem::path> files_;
   std::set<std::filesystem::path> folders_;

@@ -39,7 +39,7 @@ void keep_exit_statuses() {
   if (action.sa_handler == SIG_IGN) std::signal(SIGCHLD, SIG_DFL);
 }
 
-/// A bounded amount, so that a flood does not keep the loop.
+/// Discards only a bounded amount, so that a flood does not hold up the loop.
 void discard_output(ShellProcess& shell) {
   constexpr int most_reads = 64;
   for (int read = 0; read < most_reads; ++read) {
@@ -121,7 +121,7 @@ class LocalMachine final : public Machine {
     orders.time_to_exit = time_to_exit;
     guardian_.set_orders(orders);
     endings_.emplace(session, Ending{std::move(shell), SessionKiller(orders, loop_.now()), std::move(done)});
-    // At once, so that nothing more of the shell's command runs.
+    // The first step is taken at once, so that nothing more of the shell's command runs.
     go_on_ending(session);
   }
 
@@ -154,9 +154,10 @@ class LocalMachine final : public Machine {
     const SessionKiller::Orders& orders = ending.killer.orders();
     if (orders != guardian_.orders(session)) guardian_.set_orders(orders);
     if (ending.shell) discard_output(*ending.shell);
-    // While sh waits for a line, it does not act on HUP.
+    // Close the control channel, since sh does not act on HUP while it waits for a line.
     if (orders.stage == exiting) ending.shell->control().close();
-    // Its descriptors are then free for looking at processes, should no others be left.
+    // Close the shell's descriptors before the killing. Looking at processes takes descriptors, and there may
+    // be no others left.
     if (ending.shell && orders.stage >= killing) {
       using enum Guardian::Outlet;
       for (const auto outlet : {terminal, pipe, lifeline}) guardian_.hold(session, outlet, -1);

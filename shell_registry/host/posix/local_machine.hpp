@@ -6,7 +6,7 @@
 
 namespace shell_registry {
 
-/// This machine, on which shells are children of this process. The three must outlive it.
+/// This machine, on which shells are children of this process. The arguments must outlive it.
 std::unique_ptr<Machine> make_local_machine(AsioLoop& loop, Guardian& guardian, PrivateFiles& files);
 
 }  // namespace shell_registry

@@ -60,7 +60,7 @@ std::vector<Process> LocalProcessTree::of_command(const std::vector<Process>& me
   return started_between(members, pid_, command_began_, session_.now());
 }
 
-/// With the pid that the shell knows it by.
+/// The process's label, with the pid that the shell knows it by.
 std::string LocalProcessTree::label_inside(const Process& process) const {
   return process_label(process.name, confinement_.pid_inside(process.pid));
 }
@@ -139,7 +139,8 @@ std::vector<std::string> LocalProcessTree::take_suspended() {
 
 void LocalProcessTree::finish_startup() {
   started_ = session_.snapshot();
-  // Just after the spawn, it may still have had our name, or that of a wrapper.
+  // Read the shell's name again, since just after the spawn it may still have had our name, or that of a
+  // wrapper.
   SessionKiller::Orders orders = guardian_.orders(pid_);
   const auto shell = os::read_process(pid_);
   if (shell && std::exchange(orders.shell_name, shell->name) != shell->name) guardian_.set_orders(orders);
@@ -175,7 +176,7 @@ std::vector<Job> LocalProcessTree::jobs_left() {
 }
 
 bool LocalProcessTree::still_runs(const Job& job) {
-  // The usual answer costs one file, where the whole session might cost thousands.
+  // Try the job's own pids first. That reads one file, where the whole session might take thousands.
   for (const int pid : {job.pid, job.last_pid}) {
     errno = 0;
     auto process = os::read_process(pid);
@@ -218,7 +219,8 @@ bool LocalProcessTree::is_first_interrupt(const Process& process) {
   return interrupted_.emplace(process.pid, process.only_forked).second;
 }
 
-/// Never the shell, nor older processes in the shell's group.
+/// Sends Ctrl-C's signal to the foreground, but never to the shell, nor to older processes in the shell's
+/// group.
 void LocalProcessTree::interrupt_foreground() {
   const auto group = pty_.foreground_group();
   if (!group) return interrupt_unknown_foreground();
@@ -263,8 +265,9 @@ void LocalProcessTree::interrupt_unknown_foreground() {
   }
 }
 
-/// A kernel that names no foreground group makes no signals of keys. Any other would signal earlier jobs too,
-/// if they are in the shell's group, as all of PowerShell's are.
+/// Sends a key's signal in the kernel's place where that is needed, and says whether it has. A kernel that
+/// names no foreground group makes no signals of keys. Any other would signal earlier jobs too, if they are
+/// in the shell's group, as all of PowerShell's are.
 bool LocalProcessTree::send_key_signal(int signal) {
   const auto group = pty_.foreground_group();
   if (!group) signal_likely_foreground(signal);
@@ -281,7 +284,7 @@ bool LocalProcessTree::send_key_signal(int signal) {
   return true;
 }
 
-/// That is the group of the command's newest process, or else the shell's.
+/// The likely foreground is the group of the command's newest process, or else the shell's.
 void LocalProcessTree::signal_likely_foreground(int signal) {
   const auto members = session_.members();
   const auto started = of_command(members);
@@ -291,7 +294,7 @@ void LocalProcessTree::signal_likely_foreground(int signal) {
   }
 }
 
-/// Before the signal, since a program may ignore further ones while it saves.
+/// Call this before the first Ctrl-C, since a program may ignore further ones while it saves.
 void LocalProcessTree::note_hearing_processes() {
   const auto group = pty_.foreground_group();
   for (const Process& process : session_.members_except_shell()) {
@@ -311,7 +314,7 @@ void LocalProcessTree::interrupt(int attempt) {
   if (heeds_alerts_ || attempt > 0) interrupt_foreground();
 }
 
-/// Unless another group is in the foreground.
+/// Sends Ctrl-C's signal to the shell, unless another group is in the foreground.
 void LocalProcessTree::interrupt_shell() {
   const auto group = pty_.foreground_group();
   const auto in_own_group = [&](const Process& process) { return process.group == pid_; };

@@ -41,7 +41,7 @@ void LocalProcessTree::stop_job(int job, Force force) {
 }
 
 OomKills* LocalProcessTree::oom_kills() {
-  // One thread owns all of a registry's shells.
+  // All of a registry's shells share this record, since one thread owns them all.
   thread_local OomKills kills;
   const auto counted = os::count_oom_kills();
   if (!counted) return nullptr;

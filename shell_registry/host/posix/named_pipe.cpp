@@ -30,7 +30,7 @@ std::optional<std::string> NamedPipe::open() {
     watch_.reset();
     ::unlink(path.c_str());
     base::checked(::mkfifo(path.c_str(), S_IRUSR | S_IWUSR), "making a pipe");
-    // For writing too, so that it does not read as ended between commands.
+    // It is opened for writing too, so that it does not read as ended between commands.
     fifo_.emplace(loop_, base::Descriptor(::open(path.c_str(), O_RDWR | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC),
                                           "opening a pipe"));
     // A confined job may have put something else there meanwhile. And if a cleaner of /tmp has deleted the

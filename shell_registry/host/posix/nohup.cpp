@@ -23,7 +23,8 @@ std::string started_as(const Process& process) {
 /// nohup becomes the program that it starts, so only its traces are left, and no one of them always is.
 /// That HUP is ignored proves nothing either way: `trap` does that too, and Node undoes it.
 bool bears_trace_of_nohup(const Process& process, bool parent_ignores_hangup, NohupJobs policy) {
-  // A shell that nohup starts overwrites this, and so does a program that sets its title, as redis does.
+  // The plainest trace is `_`. But a shell that nohup starts overwrites that, and so does a program that sets
+  // its title, as redis does.
   const std::string started = started_as(process);
   if (started == "nohup" || process.name == "nohup") return true;
   // GNU's nohup puts /dev/null, opened for writing, in the place of a terminal.

@@ -11,7 +11,7 @@ enum class NohupJobs {
   /// Nothing that a confined shell has started outlives it.
   ended,
   spared,
-  /// And one of the shell's commands has named nohup.
+  /// They are spared, and one of the shell's commands has named nohup, so weaker traces of it count too.
   expected,
 };
 

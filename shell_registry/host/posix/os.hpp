@@ -23,7 +23,7 @@ std::optional<std::vector<int>> list_pids();
 std::optional<Process> read_process(int pid);
 bool runs_as_another_user(int pid);
 
-/// What `now` reads, if it reads anything.
+/// The file from which `now` reads the latest pid. Empty on a system that has none.
 base::Descriptor open_pid_counter();
 Epoch now(const base::Descriptor& pid_counter);
 /// Whether `Process::started` is known, on the clock of `Epoch::tick`.
@@ -34,8 +34,8 @@ bool dates_processes();
 base::Descriptor open_process(int pid);
 /// If that fails, `errno` says why.
 bool signal_process(const base::Descriptor& process, int signal);
-/// As a shell would give it, for a member of that session that has ended and is not our child. `process` was
-/// opened while it ran, if that was possible.
+/// The exit code as a shell would give it, for a member of that session that has ended and is not our child.
+/// `process` was opened while it ran, if that was possible.
 std::optional<int> exit_code(const base::Descriptor& process, int pid, int session);
 
 std::optional<struct stat> stat_directory(int pid);
@@ -65,7 +65,7 @@ struct OomCount {
 /// How many processes the kernel has killed for lack of memory.
 std::optional<OomCount> count_oom_kills();
 
-/// Whether the two functions below can tell anything.
+/// Whether `has_open` and `inspect_processes` can tell anything.
 bool shows_system_calls();
 bool has_open(int pid, TerminalDevice terminal);
 /// Asks the kernel what each thread of these processes is blocked in, and whether that is `terminal`.

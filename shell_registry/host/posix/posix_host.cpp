@@ -17,7 +17,7 @@ class PosixHost final : public Host {
   [[nodiscard]] PrivateFiles& files() override { return files_; }
 
  private:
-  /// First, so that it cleans up after the loop's threads have ended.
+  /// It is declared first, so that it is destroyed last, and cleans up after the loop's threads have ended.
   Guardian guardian_;
   AsioLoop loop_;
   TemporaryFiles files_{loop_, [this](const std::filesystem::path& path, TemporaryFiles::Kind kind) {

@@ -21,7 +21,8 @@ namespace shell_registry {
 namespace {
 
 constexpr int max_catch_ups = 16;
-/// Past either, a listing is cheaper than trying each pid, or the pids may have gone all the way round.
+/// Past this many pids, a listing is cheaper than trying each. Past this many ticks, the pids may have gone
+/// all the way round.
 constexpr int max_tried_pids = 1024;
 constexpr std::uint64_t max_tried_ticks = 50;
 /// Where there is no listing: the fewest pids that a system is taken to have, and the most that are all
@@ -33,7 +34,7 @@ void append_pids(std::vector<int>& pids, int after, int last) {
   for (int pid = after + 1; pid <= last; ++pid) pids.push_back(pid);
 }
 
-/// For a system that lists no processes.
+/// The pids to try on a system that lists no processes.
 std::vector<int> possible_pids(Epoch since, Epoch now) {
   const auto highest = static_cast<unsigned>(std::max({since.last_pid, now.last_pid, int{::getpid()}}));
   const unsigned limit = std::max(fewest_pids, std::bit_ceil(highest + 1));
@@ -45,7 +46,7 @@ std::vector<int> possible_pids(Epoch since, Epoch now) {
   return pids;
 }
 
-/// Just before the oldest of these sessions began.
+/// The instant just before the oldest of these sessions began.
 Epoch before_sessions(std::span<const int> sessions, Epoch now) {
   const auto age_order = [&](int session) { return std::pair(session <= now.last_pid, session); };
   return {.last_pid = std::ranges::min(sessions, {}, age_order) - 1};
@@ -213,7 +214,8 @@ bool send_signal(const Process& process, int signal) {
 
 base::Descriptor watch_exit(int child) {
   if (base::Descriptor process = os::open_process(child)) return process;
-  // A thread, because SIGCHLD belongs to the program that embeds us. The pipe closes when the thread ends.
+  // Without a pidfd, a thread waits for the child, since SIGCHLD belongs to the program that embeds us. The
+  // pipe closes when the thread ends.
   auto ends = base::open_pipe(base::Blocking::no, "watching a process");
   base::start_thread([child, writing = std::make_shared<base::Descriptor>(std::move(ends[1]))] {
     siginfo_t exit{};

@@ -27,7 +27,7 @@ struct Process {
   std::uint64_t ticks = 0;
   /// It is still a copy of its parent, and has started no program.
   bool only_forked = false;
-  /// That of its terminal.
+  /// The foreground group of its terminal.
   int foreground_group = 0;
   /// A bit for each of the first 31 signals.
   unsigned long ignored_signals = 0;
@@ -66,11 +66,13 @@ struct Snapshot {
   std::optional<std::vector<Process>> members;
 };
 
-/// What POSIX alone tells. Nothing if it has ended, though only a zombie that is our child is known for one.
+/// What POSIX alone tells of a process. Nothing if it has ended, though a zombie is recognised only if it is
+/// our child.
 std::optional<Process> sketch_process(int pid);
 
 bool handed_out_between(int pid, Epoch since, Epoch now);
-/// Those that may belong to processes which started between the two. Some are threads', or are free again.
+/// The pids that may belong to processes which started between the two instants. Some are threads', or are
+/// free again.
 std::vector<int> pids_between(Epoch since, Epoch now);
 
 /// The live processes of these sessions.

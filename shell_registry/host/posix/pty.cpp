@@ -23,13 +23,14 @@ constexpr std::size_t turn_bytes = std::size_t{16} << 10;
 /// that floods its terminal then blocks, instead of competing with the new command for the processors.
 constexpr std::chrono::milliseconds priority_window{5};
 constexpr std::chrono::milliseconds rest_time{2};
-/// More than this is typed for a file's copy, whose source must not be slowed down for it.
+/// Longer input gives its shell no priority. It is typed for a file's copy, whose source must not be slowed
+/// down.
 constexpr std::size_t max_prioritised_input = 256;
 
-/// About what a terminal takes at once. More would be searched for keys in vain.
+/// About what a terminal takes at once. To search more than this for signal keys would be wasted.
 constexpr std::size_t typed_bytes_a_call = std::size_t{8} << 10;
 
-/// More than a terminal holds.
+/// Bounds the reading of input that is to be discarded. It is more lines than a terminal holds.
 constexpr int max_discarded_lines = 1 << 18;
 
 constexpr const char* opening_terminal = "opening a pseudo-terminal";
@@ -64,7 +65,8 @@ Pty::Pty(AsioLoop& loop, Size size, Time& last_addressed, std::string root)
   // With flow control, a Ctrl+S in the input would hold back the shell's marks.
   modes_.c_iflag = (modes_.c_iflag | IUTF8) & ~IXON;
   names_foreground_ = ::tcgetpgrp(master_.get()) >= 0;
-  // Nothing reads yet, so a kernel that turns a reader away now always does.
+  // Nothing reads the terminal yet. So a kernel that turns a reader away now always does, and its refusals
+  // show nothing.
   shows_readers_ = os::terminal_admits_one_reader() && !turns_readers_away();
   reset();
   await_output();

@@ -41,7 +41,8 @@ class Pty final : public Tty {
   [[nodiscard]] std::optional<int> foreground_group() const;
   /// Whether any process at all is blocked in a read of this terminal. Only Linux itself says.
   [[nodiscard]] std::optional<bool> has_blocked_reader() const;
-  /// Sent by the terminal, so it reaches sudo's children too, whatever the terminal's modes.
+  /// Has the terminal send SIGINT to its foreground group. That reaches sudo's children too, whatever the
+  /// terminal's modes.
   void interrupt_foreground() const;
   /// `send` gets the signal for Ctrl-C and each key like it, and says whether it has sent that in the
   /// kernel's place.
@@ -68,7 +69,7 @@ class Pty final : public Tty {
   bool names_foreground_ = false;
   std::function<bool(int)> send_key_signal_;
   bool shows_readers_ = false;
-  /// Since the input was last discarded.
+  /// Something has been typed since the input was last discarded.
   bool typed_ = false;
 
   Time& last_addressed_;

@@ -29,7 +29,7 @@ void select_either(int first, int second) {
   }
 }
 
-/// Until the loop's end is shut down.
+/// The thread's work. It returns when the loop's end of the socket is shut down.
 void answer_when_readable(int socket, int subject) {
   for (char byte = 0; ::read(socket, &byte, 1) == 1;) {
     select_either(subject, socket);

@@ -77,7 +77,7 @@ SessionKiller::Orders SessionKiller::Orders::decode(const std::string& text) {
 Duration SessionKiller::step(std::vector<Process> members, Time now) {
   Targets targets = sort_out(std::move(members));
   if (!targets.programs.empty()) shell_worked_ = now;
-  // One stage a step, since what a stage begins with changes who is there.
+  // Advance by one stage at most, since the signals that begin a stage change which processes there are.
   if (is_stage_over(targets, now)) begin_next_stage(targets, now);
 
   if (orders_.stage == Stage::saving && now - stage_began_ < orders_.grace) {
@@ -95,7 +95,8 @@ Duration SessionKiller::step(std::vector<Process> members, Time now) {
 
 SessionKiller::Targets SessionKiller::sort_out(std::vector<Process> members) {
   std::erase_if(members, [&](const Process& process) { return process.session != orders_.session; });
-  // They are remembered, because a process can be known by an ancestor that has ended since.
+  // Spared processes are remembered, since a process may be known as nohup's only by an ancestor that has
+  // ended since.
   spared_.merge(nohup_jobs(members, orders_.nohup_jobs));
   Targets targets;
   for (Process& process : members) {
@@ -163,7 +164,8 @@ void SessionKiller::ask_programs(const Targets& targets) {
   }
 }
 
-/// Only once, since many programs take a second signal to mean that they should not save.
+/// Asks a program to end. Each is asked only once, since many take a second signal to mean that they should
+/// not save.
 void SessionKiller::ask(const Process& process) {
   orders_.to_ask.erase(process.pid);
   orders_.asked.insert(process.pid);

@@ -40,7 +40,7 @@ class SessionKiller {
     NohupJobs nohup_jobs = NohupJobs::spared;
     /// The limit of `Stage::waiting`.
     Duration time_to_exit{};
-    /// That of each of the next two stages.
+    /// The limit of `Stage::saving`, and again of `Stage::exiting`.
     Duration grace{};
     Stage stage = Stage::waiting;
     /// The programs that have had TERM, and those that get it as soon as they can hear it.

@@ -15,13 +15,14 @@ class SessionTracker {
       : leader_(leader), known_{leader}, last_look_{.last_pid = leader}, look_before_(last_look_) {}
 
   [[nodiscard]] Epoch now() const { return clock_.now(); }
-  /// The live ones, the leader included.
+  /// The live members, the leader included.
   std::vector<Process> members();
   /// The same without the leader. It reads nothing about a leader that is alone.
   std::vector<Process> members_except_shell();
   /// The present instant, from which the leader may start new processes.
   Snapshot snapshot();
-  /// The same, if the leader has started nothing since the last look. An idle time then need not be searched.
+  /// As `snapshot`, for a leader that has started nothing since the last look. The pids that were handed out
+  /// while it was idle then need not be tried.
   Snapshot snapshot_after_idling();
 
  private:

@@ -24,7 +24,8 @@ namespace {
 namespace process = boost::process::v2;
 using Launcher = process::posix::default_launcher;
 
-/// Never Boost's error pipe, which is opened after the terminal and so has a higher number.
+/// The control channel's place in a shell that reads the terminal. Boost's error pipe is never there, since
+/// that is opened after the terminal and so has a higher number.
 constexpr int spare_descriptor = 3;
 
 using Preparation = std::function<bool()>;
@@ -123,7 +124,8 @@ class SavedChildAction {
   struct sigaction action_{};
 };
 
-/// Boost 1.81 leaks a descriptor if it runs out of them after the fork.
+/// Throws unless enough descriptors are free for a launch. Boost 1.81 leaks a descriptor if it runs out of
+/// them after the fork.
 void require_descriptors(int any) {
   std::array<base::Descriptor, 6> needed;
   for (base::Descriptor& each : needed)

@@ -9,13 +9,14 @@
 
 namespace shell_registry {
 
-/// For the helper processes, which have nothing else to do while they wait.
+/// Reads a stream with blocking calls. It is for the helper processes, which have nothing else to do while
+/// they wait.
 class BlockingReader {
  public:
   explicit BlockingReader(HANDLE stream) : stream_(stream) {}
 
   // These return nothing if the stream ends first. What they return is valid until the next call.
-  /// Without its newline.
+  /// The next line, without its newline.
   std::optional<std::string_view> line();
   std::optional<std::string_view> bytes(std::size_t count);
 
@@ -28,7 +29,8 @@ class BlockingReader {
   std::size_t taken_ = 0;
 };
 
-/// In one write, so that no other process's output can split it. False if the reader has gone.
+/// Writes the bytes in one call, so that no other process's output can split them. False if the reader has
+/// gone.
 bool write_whole(HANDLE stream, std::string_view bytes);
 bool write_mark(HANDLE stream, std::string_view nonce, std::string_view payload);
 

@@ -17,7 +17,8 @@ namespace {
 
 // Paths come in variables, which cmd.exe expands only once. So within quotes, every character is text.
 
-/// Not with `call`, so that a batch file which the text starts returns here, and not to a line of ours.
+/// cmd.exe's arguments. The files are not run with `call`, so that a batch file which the text starts returns
+/// to this command line, and not to a line of our own files.
 constexpr std::string_view three_batches =
     R"(/s /c ""%__sr_folder%\before.cmd" & "%__sr_folder%\cmd.cmd" & "%__sr_folder%\after.cmd"")";
 

@@ -23,8 +23,8 @@ class ConsoleTty final : public Tty {
   /// Starts the shell in `job`. `start` needs neither a console nor an output. Throws std::system_error.
   ConsoleTty(AsioLoop& loop, const base::Job& job, Size size, ConsoleKeeper::Start start);
 
-  /// A console takes keys and not bytes, and a slow few at that. So this is a pipe, which takes the console's
-  /// place while a helper has it open.
+  /// The "terminal" of the file helper. A console takes keys and not bytes, and takes them slowly. So this is
+  /// a pipe, which takes the console's place while a helper has it open.
   [[nodiscard]] const std::string& path() const override { return helper_.name(); }
 
   std::size_t take_turn() override;
@@ -57,7 +57,8 @@ class ConsoleTty final : public Tty {
   std::optional<Pipe> streams_;
   Pipe helper_;
   std::unique_ptr<ConsoleKeeper> keeper_;
-  /// For a console that passes output on, and for one that does not.
+  /// `moves_` translates the output of a console that passes output on, and `painted_` that of one that
+  /// paints.
   RelativeMoves moves_;
   PaintedText painted_;
   std::string text_;

@@ -125,7 +125,7 @@ class FileHelper {
     if (condition == "remembered" && UserFile(target_path_).checksum() != remembered_)
       throw FileRefusal{"changed"};
     if (content().size() != size) throw FileRefusal{"garbled"};
-    // It may be the target, which can't be replaced while it is open.
+    // Close the source, since it may be the target, which can't be replaced while it is open.
     source_.reset();
     replacement_.value().commit();
     replacement_.reset();
@@ -143,7 +143,7 @@ class FileHelper {
 
 }  // namespace
 
-/// It takes the script's arguments.
+/// It takes the same arguments as files/helper.sh.
 int work_on_files(std::span<const std::string> arguments) {
   // A stop comes as `quit` too, and so never in the middle of a commit.
   survive_interrupts();

@@ -14,7 +14,7 @@ class FileGuardian {
   /// Waits a moment for the removal, which then goes on without us.
   ~FileGuardian();
 
-  /// A file, or a whole folder. The first starts the process. Throws std::system_error.
+  /// Adds a file or a whole folder. The first call starts the process. Throws std::system_error.
   void add(const std::filesystem::path& path);
 
  private:

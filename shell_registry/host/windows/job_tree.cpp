@@ -128,8 +128,8 @@ void JobTree::interrupt(int attempt) {
     for (Entry* entry : processes) entry->is_interrupted = true;
     tty_.interrupt();
   }
-  // Not with the first: if the read ended before its program had acted on Ctrl-C, the command would go on.
-  // To a program that takes single keys, those could mean anything.
+  // Don't end a read with the first attempt. If it ended before its program had acted on Ctrl-C, the command
+  // would go on. Nor end one for a program that takes single keys, to which those keys could mean anything.
   const bool program_reads_lines = attempt == 1 && tty_.modes().value_or(TerminalModes{}).canonical;
   if (processes.empty() ? attempt > 0 : program_reads_lines) tty_.end_read();
 }

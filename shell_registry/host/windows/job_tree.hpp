@@ -39,7 +39,7 @@ class JobTree final : public ProcessTree {
   [[nodiscard]] std::uint64_t shell_memory() override;
   [[nodiscard]] ShellMemoryUse measure_memory(std::uint64_t limit, bool has_command) override;
 
-  /// Apart from the shell, and whichever command has started it.
+  /// Whether any process but the shell is on the console, whichever command has started it.
   [[nodiscard]] bool has_process_on_console();
 
  private:
@@ -59,7 +59,7 @@ class JobTree final : public ProcessTree {
   void refresh();
   void admit(Member process);
   [[nodiscard]] const Entry* find(DWORD pid) const;
-  /// Those of the latest command.
+  /// The processes of the latest command.
   std::vector<Entry*> of_command();
   /// True until the keeper has said otherwise.
   [[nodiscard]] bool is_on_console(const Entry& entry) const;

@@ -6,7 +6,7 @@
 
 namespace shell_registry {
 
-/// The checksum that far machines have too. It guards against garbling, and against nobody's intent.
+/// MD5, because far machines have `md5sum` too. It guards against garbling, and not against an attacker.
 class Md5 {
  public:
   /// Throws std::system_error.

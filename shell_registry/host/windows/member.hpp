@@ -16,14 +16,14 @@ class Member {
   static std::optional<Member> open(DWORD pid, const base::Job& job);
 
   [[nodiscard]] DWORD pid() const { return pid_; }
-  /// It may have ended long ago, and its pid be another's.
+  /// The parent may have ended long ago, and its pid may be another's.
   [[nodiscard]] DWORD parent_pid() const;
-  /// Without its folder and ending.
+  /// The name of its program, without the folder and the ending.
   [[nodiscard]] std::string program() const;
   /// "name (pid N)".
   [[nodiscard]] std::string label() const;
   [[nodiscard]] std::uint64_t started() const { return started_; }
-  /// Of a processor. Its times would count only in ticks of 16 ms.
+  /// How many processor cycles it has used. Its processor times would count only in ticks of 16 ms.
   [[nodiscard]] std::uint64_t cycles() const;
   /// What it has committed for itself, in RAM or the page file.
   [[nodiscard]] std::uint64_t memory() const;

@@ -14,11 +14,11 @@ inline constexpr std::size_t max_console_processes = 256;
 /// What a new console has: lines are edited and echoed, and Ctrl-C is an event.
 inline constexpr DWORD line_input_mode = 0x1F7;
 
-/// The console starts a thread in each process to deliver Ctrl-C, and nothing shows that one is still to
-/// come.
+/// How long to wait for a late Ctrl-C. The console starts a thread in each process to deliver it, and nothing
+/// shows that one is still to come.
 inline constexpr DWORD late_interrupt_ms = 100;
 
-/// Discards unread input too.
+/// Restores the console's input modes, and discards unread input.
 inline void reset_console_input(HANDLE input) {
   ::SetConsoleMode(input, line_input_mode);
   ::SetConsoleCP(CP_UTF8);

@@ -46,7 +46,7 @@ class Pipe::State : public std::enable_shared_from_this<State> {
           });
   }
 
-  /// Nothing unless the other end is open, or has left something to read.
+  /// How many bytes can be read. Nothing unless the other end is open, or has left something to read.
   [[nodiscard]] std::optional<DWORD> peek() {
     DWORD count = 0;
     if (::PeekNamedPipe(handle(), nullptr, 0, nullptr, &count, nullptr) == FALSE) return std::nullopt;

@@ -16,7 +16,8 @@ class WindowsHost final : public Host {
   [[nodiscard]] PrivateFiles& files() override { return files_; }
 
  private:
-  /// First, so that it cleans up after the shells and the loop's threads have ended.
+  /// It is declared first, so that it is destroyed last, and cleans up after the shells and the loop's
+  /// threads have ended.
   FileGuardian guardian_;
   AsioLoop loop_;
   TemporaryFiles files_{loop_,

@@ -24,7 +24,7 @@ ConsoleKeeper::Start start_for(const Launch& launch, PrivateFiles& files, const 
   start.words.push_back(launch.program);
   start.words.insert(start.words.end(), launch.arguments.begin(), launch.arguments.end());
   start.environment["__sr_channel"] = channel;
-  // No shell here would keep it up to date.
+  // No shell on Windows would keep PWD up to date.
   start.environment.erase("PWD");
   // Unless its output is a console, Python would use the ANSI code page, and fail on other characters.
   start.environment.emplace("PYTHONIOENCODING", "utf-8");
