@@ -35,7 +35,8 @@ struct Call {
   std::optional<Duration> max_wait;
   /// If set, the call runs and types nothing outside it. `Config::sandbox` holds as well.
   std::shared_ptr<const ClientSandbox> sandbox;
-  /// If set, gets the questions that come up in the shell that the call waits on. Others are answered no.
+  /// If set, gets the questions that come up in the shell that the call waits on. If no waiting call has
+  /// this, the answer is no.
   std::function<void(HostQuestion)> ask;
 };
 

@@ -21,15 +21,18 @@ using Time = Clock::time_point;
 
 enum class OnTimeout { interrupt, keep_running };
 
-/// What a sandbox also closes: the network, credentials, files that run later, and other processes.
+/// What an isolating sandbox keeps from shells besides: the network, credentials, other processes, and the
+/// files that programs outside would run later.
 struct Isolation {
   /// Paths or patterns, besides the usual credentials. A relative one applies in each workspace folder.
   std::vector<std::filesystem::path> unreadable;
-  /// Gives shells this machine's network. The next three are for shells that have one of their own.
+  /// Gives shells this machine's network. Otherwise they have a network of their own, to which the next three
+  /// fields apply.
   bool allow_network = false;
   /// Rules for the hosts that shells may reach through the proxy, as docs/network.md describes them.
   std::vector<std::string> hosts;
-  /// Ports of the shells' loopback that this machine's leads to, and the reverse.
+  /// A published port of this machine's loopback leads to the same port in the shells' network. A host port
+  /// leads the other way.
   std::vector<std::uint16_t> published_ports;
   std::vector<std::uint16_t> host_ports;
 };
@@ -79,11 +82,11 @@ struct Config {
   Duration max_wait = std::chrono::seconds(50);
   Duration startup_timeout = std::chrono::seconds(10);
   std::size_t max_output_chars = 20'000;
-  /// For a call that sets no limit of its own.
+  /// How to cut the output of a call that sets no `max_chars`.
   CutStyle cut_style;
-  /// For each shell.
+  /// How much of its commands' output each shell keeps on disk.
   std::uint64_t max_spool_bytes = std::uint64_t{256} << 20;
-  /// For all the shells that have been cleaned up.
+  /// How much output all the shells that have been cleaned up keep together.
   std::uint64_t max_total_spool_bytes = std::uint64_t{1024} << 20;
   std::optional<Sandbox> sandbox;
   /// If set, these are redacted from output and from commands' text, and the shells add their own to them.

@@ -15,9 +15,9 @@
 namespace shell_registry {
 namespace error {
 
-/// The request could be met in no state of the shells.
+/// The request is wrong in itself, whatever state the shells are in.
 struct BadRequest {
-  /// For NAME=value. With a longer one in its environment, Linux starts no program.
+  /// The longest NAME=value. Linux starts no program that has a longer one in its environment.
   static constexpr std::size_t max_variable_bytes = (128 << 10) - 1;
   enum class Fault {
     nul_in_command,
@@ -26,11 +26,11 @@ struct BadRequest {
     malformed_variable,
     long_variable,
     terminal_size,
-    /// No far shell has been used either.
+    /// `inside` is true, but the request names no shell, and the client has used no far shell.
     inside_without_shell,
     /// The input holds the sequence that ends a paste.
     unpastable_input,
-    /// It is not that of `Config::via`.
+    /// The request's `via` differs from `Config::via`.
     other_launcher,
     program_with_launcher,
   };
@@ -43,7 +43,7 @@ struct BadName {
   enum class Cause { too_long, like_an_id, taken };
   std::string name;
   Cause cause;
-  /// The shell that has taken it.
+  /// The shell that already has the name, if the cause is `taken`.
   std::string shell_id;
 };
 struct BadDirectory {
@@ -66,9 +66,10 @@ struct UnsafeFolder {
   };
   std::filesystem::path folder;
   Cause cause;
-  /// What it holds, or the writable folder in which a link on the way to it could be replaced.
+  /// The folder that `folder` must not hold, or the writable folder in which a link on the way to `folder`
+  /// could be replaced.
   std::filesystem::path other;
-  /// Where it leads now, if it is `replaceable`.
+  /// Where `folder` leads now, if the cause is `replaceable`.
   std::filesystem::path target;
   std::error_code system_error;
 };
@@ -83,7 +84,7 @@ struct UnknownShell {
   std::vector<ShellInfo> available;
   /// Its last directory, if it was cleaned up.
   std::optional<std::string> cleaned_up_in;
-  /// It was, and it lived where a launcher led.
+  /// The shell was cleaned up, and had been opened with `via`.
   bool far = false;
 };
 struct TooManyShells {
@@ -108,7 +109,7 @@ struct OtherPolicy {
 struct Crashed {
   std::string shell_id;
   int exit_code;
-  /// It lived where a launcher led.
+  /// The shell had been opened with `via`.
   bool far = false;
 };
 /// The system refused a terminal, a process or a file for a new shell.
@@ -164,7 +165,7 @@ struct NothingInside {
 /// The running command, or a launcher, has led to no shell that takes commands.
 struct NotEntered {
   enum class Cause {
-    // It was not probed.
+    // With these causes, no probe was typed.
     no_terminal,
     hidden_input,
     full_screen,
@@ -172,16 +173,16 @@ struct NotEntered {
     launcher_silent,
     launcher_ended,
     command_ended,
-    // It was.
+    // With these, a probe was typed.
     no_answer,
     unsuitable,
     not_set_up,
   };
   Cause cause;
-  /// For a silence, and for an answer that did not come.
+  /// How long it was waited for, if the cause is `launcher_silent` or `no_answer`.
   Duration waited{};
   int exit_code = 0;
-  /// If it was silent or has ended.
+  /// The terminal's text, if the launcher was silent, or it or the command has ended.
   std::string screen;
 };
 /// The shell at `place` (user@host) ended before it had been given the command.
@@ -191,7 +192,7 @@ struct InnerShellGone {
 /// The call was made before its caller could know that the inner shell had ended.
 struct BackOutside {
   std::string shell_id;
-  /// Nothing for this machine.
+  /// The user@host at which the shell's commands run now. Nothing if that is this machine.
   std::optional<std::string> place;
 };
 

@@ -22,8 +22,8 @@ struct FileAddress : Placement {
   std::string path;
 };
 
-/// For a file that has to be read from end to end: one that is edited or overwritten with text, or is read
-/// in UTF-16 or UTF-32. Nor may an edit make a file larger.
+/// The largest file that is read from end to end: one that is edited or overwritten with text, or is read in
+/// UTF-16 or UTF-32. An edit may not make a file larger than this either.
 inline constexpr std::uint64_t max_text_file_bytes = std::uint64_t{256} << 20;
 inline constexpr std::uint64_t max_image_bytes = std::uint64_t{5} << 20;
 
@@ -46,7 +46,7 @@ struct WriteFileRequest : TextFileRequest {
 struct EditFileRequest : TextFileRequest {
   std::string old_text;
   std::string new_text;
-  /// Otherwise `old_text` must occur exactly once.
+  /// Replaces every match. If false, `old_text` must occur exactly once.
   bool all = false;
 };
 
@@ -88,7 +88,7 @@ struct Written {
 
 struct Edited {
   std::uint64_t replacements = 0;
-  /// Plain newlines were taken for CRLF.
+  /// The file has CRLF, so the plain newlines of the request were taken to mean that.
   bool used_crlf = false;
   /// The file is not valid in the encoding in which the new text was written.
   bool mixes_encodings = false;
@@ -114,12 +114,12 @@ struct Fault {
     folder,
     /// A device, a pipe or a socket.
     special,
-    /// `detail` is its name.
+    /// The shell's machine lacks a program that the work needs. `detail` is its name.
     missing_program,
     /// The shell could not run sh.
     not_started,
     already_there,
-    /// Something else has written to it meanwhile.
+    /// Another program has written to the file during the edit.
     changed,
     /// What arrived is not what was sent.
     garbled,
@@ -142,7 +142,7 @@ struct Fault {
     mixed_line_ends,
   };
   Cause cause;
-  /// As it was asked for.
+  /// The path as the request gave it.
   std::string path;
   std::string detail;
   std::uint64_t number = 0;

@@ -30,8 +30,8 @@ struct StateCopied {
     directory,
   };
 
-  /// How much it has of what the latest command of `from` has changed.
-  /// `unsaved`: the latest save has failed, so there may be more commands of which it has nothing.
+  /// How much the copy has of what the latest command of `from` has changed. `unsaved`: the latest save of
+  /// `from` has failed, so the copy may lack the changes of earlier commands too.
   enum class Age { current, earlier_in_command, before_command, unsaved };
 
   std::string from;
@@ -72,7 +72,7 @@ struct ExitTrapLeft {};
 struct JobsLeft {
   std::vector<std::string> jobs;
 };
-/// One of those has ended.
+/// A job that the command had left running has ended.
 struct JobEnded {
   std::string job;
   /// Unset if the system does not tell.
@@ -84,7 +84,8 @@ struct FailedAt {
   /// Empty if the line is in the command's own text.
   std::string file;
 };
-/// An error would have ended the shell, so its process started anew with the same state, but for these.
+/// An error would have ended the shell, so its process has started anew with the same state. The fields say
+/// what it has lost.
 struct Restarted {
   bool lost_job_numbers = false;
   bool lost_functions = false;
@@ -101,7 +102,8 @@ struct Liveness {
   /// `spinning`: it prints, but only to turn a spinner.
   enum class Doing { printing, computing, nothing, unknown, spinning };
   Doing doing;
-  /// With the last three: since it last printed more than a spinner, or was seen to compute without one.
+  /// For `nothing`, `unknown` and `spinning`: the time since the command last printed more than a spinner, or
+  /// was seen to compute without one.
   Duration quiet_for{};
 };
 
@@ -116,8 +118,8 @@ struct LeftRunning {
 struct TimedOut {
   Duration timeout;
 };
-/// The command still runs: these processes ("name (pid N)") could not be signalled, or it is `far` and no key
-/// has stopped it at this place (user@host).
+/// The command still runs, because these processes ("name (pid N)") could not be signalled. If it is `far`,
+/// no key has stopped it, and `names` has its place (user@host).
 struct Unstoppable {
   std::vector<std::string> names;
   bool far = false;
@@ -145,7 +147,7 @@ struct HostRefused {
   enum class Cause { no_network, not_listed, private_address, failed };
   std::string host;
   Cause cause = Cause::not_listed;
-  /// The private address, or why it has failed.
+  /// The private address, or why the connection has failed.
   std::string detail;
 };
 /// `Call::ask` was given a question about `host`.

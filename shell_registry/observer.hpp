@@ -15,8 +15,8 @@ class Observer {
   virtual void on_command(std::string_view /*shell_id*/, std::string_view /*command*/) {}
   /// Raw terminal bytes, split anywhere, without marks or the echo of hidden input.
   virtual void on_output(std::string_view /*shell_id*/, std::string_view /*bytes*/) {}
-  /// The same for the echo of what a person has typed. The screen and the transcript have `mask` in its
-  /// place.
+  /// Raw bytes that are the echo of what a person has typed. The screen and the transcript have `mask` in
+  /// their place.
   virtual void on_echo(std::string_view shell_id, std::string_view mask, std::string_view /*echo*/) {
     on_output(shell_id, mask);
   }

@@ -18,13 +18,13 @@ struct Prompt {
   /// Changes whenever the command prints or gets input.
   std::uint64_t number = 0;
   bool hides_input = false;
-  /// Otherwise the program only watches the terminal, and may be working too.
+  /// The program is blocked on the terminal. If false, it only watches the terminal, and may be working too.
   bool certain = false;
 
   /// The line at the cursor or, if that is blank, the last one above it.
   std::string text;
-  /// As the caller wrote it, and not redacted: a caller can make any text a secret, and must not hide a
-  /// command that way.
+  /// The command as the caller wrote it. It is not redacted, since a caller can make any text a secret, and
+  /// must not be able to hide a command that way.
   std::string command;
   /// The end of what callers have typed into the command, which may be a shell or a REPL.
   std::string typed;
@@ -48,7 +48,7 @@ struct Scrollback {
     std::string text;
     /// Some of the output before `text` was not kept.
     bool follows_gap = false;
-    /// If the command has ended, and `text` is the end of its output.
+    /// Set only if the command has ended, and `text` is the end of its output.
     std::optional<CommandStatus> status;
     int exit_code = 0;
   };

@@ -64,7 +64,7 @@ std::optional<Error> Registry::set_workspace(std::vector<std::filesystem::path> 
 }
 
 void Registry::start_ahead() {
-  // Later, so that whatever the caller is about to send does not wait for a fork.
+  // The shell starts on a later turn, so that whatever the caller is about to send does not wait for a fork.
   engine_->loop.post([engine = engine_.get(), client = client_] {
     if (client->presence && engine->router.needs_first_shell(*client)) engine->table.start_spare(*client);
     engine->schedule();

@@ -39,7 +39,8 @@ struct Destination {
   std::optional<std::string> inside;
 };
 
-/// What a client must still be held to if the registry is lost, and another takes its place.
+/// What a client takes along if its registry is lost and another takes its place, so that its later calls
+/// can't reach the wrong shell or machine.
 struct Legacy {
   /// N of the latest `shell-N`. No later shell may have an id that the client could remember.
   int last_shell_number = 0;
@@ -66,7 +67,7 @@ class Registry {
  public:
   /// Starts nothing. Throws std::runtime_error if `config.sandbox` can't be enforced.
   Registry(boost::asio::io_context& io, const Config& config);
-  /// On a stand-in for the operating system.
+  /// Uses `host` in place of the operating system, as tests do.
   Registry(std::unique_ptr<Host> host, Config config);
   /// Shares the shells of `other`, but has its own settings, workspace and current shell. If it needs a
   /// current shell and has had none, it takes over that of a Registry that has been destroyed. A command's
@@ -100,26 +101,30 @@ class Registry {
   void close(std::string_view shell, Call<std::string> call);
   /// "name (pid N)" of each process that would outlive the shell, because nohup has started it.
   [[nodiscard]] std::vector<std::string> lasting_jobs(std::string_view shell);
-  /// Makes a request that names no shell say which machine it is for. `execute` and `use_file` do this, so it
-  /// is only for a caller that holds the request back, during which later results could change its meaning.
+  /// Fills in which machine a request is for, if it names no shell. `execute` and `use_file` do this
+  /// themselves. So it is only for a caller that holds a request back, as for an approval, since results that
+  /// come meanwhile could change the answer.
   [[nodiscard]] std::optional<Error> settle_place(ExecuteRequest& request);
   [[nodiscard]] std::optional<Error> settle_place(FileRequest& request);
 
-  /// Does not count as using the shells.
+  /// The open shells. Listing them does not delay their cleanup. It lifts the timeout of each command that
+  /// waits for input, since the caller now knows of that wait.
   [[nodiscard]] std::vector<ShellInfo> list();
-  /// The same for an onlooker. Unlike `list`, it does not lift the timeout of a command that waits for input.
+  /// As `list`, but lifts no timeout. It is for an onlooker such as `attach`.
   [[nodiscard]] std::vector<ShellInfo> peek();
-  /// Each is given once. That consumes no output, and lifts no timeout.
+  /// The ends and questions of commands that no result has reported. Each is announced once. This consumes no
+  /// output, and lifts no timeout.
   [[nodiscard]] std::vector<Announcement> take_announcements();
-  /// For a reply that may not reach its client: what the result that is being given to `Call::reply` tells
-  /// of, and the announcements taken since. Letting go of it confirms the reply. It is null if nothing could
-  /// be lost, and always for a Registry without `ClientSettings`.
+  /// Call this from `Call::reply` if the reply may not reach its client. The delivery stands for the output
+  /// and news in that result, and for the announcements that have been taken since. To destroy it confirms
+  /// the reply. It is null if nothing could be lost, and always for a Registry without `ClientSettings`.
   [[nodiscard]] std::shared_ptr<const Delivery> take_delivery();
-  /// Makes all of that unread again. Any Registry of the same shells can do this, at any later time.
+  /// Makes the output and news of a lost reply unread again. Any Registry of the same shells can do this, at
+  /// any later time.
   void redeliver(const Delivery& lost);
   /// While held, calls on commands get no reply, so that replies can't pile up. Commands run on and time out.
   void hold_results(bool held);
-  /// For the `shell` and `directory` of an execute or input request.
+  /// Where an execute or input request with this `shell` and `directory` would run.
   [[nodiscard]] Outcome<Destination> destination(const std::optional<std::string>& shell,
                                                  const std::optional<std::string>& directory);
 
@@ -130,13 +135,16 @@ class Registry {
   void watch(Observer& observer);
   void unwatch(Observer& observer);
 
-  // For a person beside the callers. None of these consumes output or news.
+  // These are for a person who watches the shells while callers use them. None of them consumes output or
+  // news.
 
   /// Bytes that draw the shell's screen and modes on another terminal; `Observer::on_output` continues them.
   [[nodiscard]] Outcome<std::string> repaint(std::string_view shell);
-  /// Passes a person's keys to the running command, unobserved. False if none runs or its queue is full.
+  /// Passes a person's keys to the running command. `Observer::on_input` does not get them. False if no
+  /// command runs, or its input queue is full.
   bool type(std::string_view shell, std::string_view bytes);
-  /// As `interrupt`, but without waiting. False unless `ShellInfo::command_id` is that one.
+  /// As `interrupt`, but without waiting. It does nothing, and is false, unless `command_id` is the shell's
+  /// `ShellInfo::command_id`.
   bool stop_for_person(std::string_view shell, int command_id);
   /// About `max_bytes` of what came before a mark, or else before now. It does not delay a cleanup.
   [[nodiscard]] Outcome<Scrollback> scrollback(std::string_view shell, std::optional<Scrollback::Mark> before,
@@ -145,7 +153,8 @@ class Registry {
   [[nodiscard]] Outcome<Prompt> take_up_prompt(std::string_view shell);
   /// Whether that very wait goes on: the command has printed nothing since, and has had no input.
   [[nodiscard]] bool still_asks(const Prompt& prompt);
-  /// If it does, types `line` as a secret, and then Enter. Otherwise it types nothing, and is false.
+  /// If `still_asks(prompt)`, types `line` as a secret, and then Enter. Otherwise it types nothing, and is
+  /// false.
   [[nodiscard]] bool answer(const Prompt& prompt, std::string_view line);
 
   /// Has a file removed when this process ends: even by SIGKILL, once a shell has been opened.

@@ -47,9 +47,9 @@ struct ExecuteRequest {
   std::optional<std::size_t> max_chars;
   /// If false, stdin is empty, stdout and stderr are one pipe, and job control is off.
   bool tty = true;
-  /// With `shell`: the program that runs there is a shell at its prompt, and the command is for that one.
-  /// Without: whether it is for the far shell that was last used, or for this machine. One of the two must be
-  /// given after a result from a far shell.
+  /// With `shell`, true means that the program which runs there is a shell at its prompt, and that the
+  /// command is for that inner shell. Without `shell`, true means the far shell that was last used, and false
+  /// this machine. After a result from a far shell, a request must give `shell` or `inside`.
   std::optional<bool> inside;
   /// If false, `inside` types no probe into a program that has not been seen at a shell's prompt.
   bool vouches_for_prompt = true;
@@ -74,7 +74,7 @@ struct ReadRequest {
   /// If empty: the oldest end or question that no result has reported, in any shell, or else the next to
   /// come.
   std::string shell;
-  /// The latest by default.
+  /// Which command to read. The shell's latest by default.
   std::optional<int> command_id;
   /// From 1; negative counts from the end.
   std::optional<std::int64_t> from_line;
@@ -84,7 +84,8 @@ struct ReadRequest {
   std::size_t context = 0;
   bool screen = false;
   std::optional<Pattern> wait_for;
-  /// None by default; `Config::interactive_timeout` with `wait_for`, or without `shell`.
+  /// How long to wait. By default the call does not wait, but with `wait_for` or without `shell` it waits for
+  /// `Config::interactive_timeout`.
   std::optional<Duration> timeout;
   std::optional<std::size_t> max_chars;
 };

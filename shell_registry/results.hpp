@@ -31,15 +31,16 @@ struct ShellInfo {
   Size size;
   Duration idle{};
   std::optional<std::string> command;
-  /// Of the command that keys would reach or a stop would end; 0 if there is none.
+  /// The id of the command that keys would reach or a stop would end; 0 if there is none.
   int command_id = 0;
   /// What that command reads now is a password.
   bool hides_input = false;
   /// The start of its last command, while none runs.
   std::optional<std::string> last_command;
-  /// Of its last command, if that has completed or crashed.
+  /// The exit code of its last command, if that has completed or crashed.
   std::optional<int> exit_code;
-  /// These two while the launcher of `OpenRequest::via` asks something.
+  /// `prompt` and `secret` are set only while the launcher of `OpenRequest::via` asks something, such as a
+  /// password.
   std::optional<std::string> prompt;
   bool secret = false;
   /// It was opened with `OpenRequest::sandboxed` false, and is outside the client's sandbox.
@@ -76,7 +77,7 @@ struct CommandResult {
   bool at_shell_prompt = false;
   /// The command has waited for input before now, as a REPL or a nested shell does.
   bool has_asked = false;
-  /// If the command does the work of a FileRequest. Its exit code is then 0, or 1 with a fault.
+  /// Set if the command does the work of a FileRequest. Its exit code is then 0, or 1 with a fault.
   std::optional<FileResult> file;
   std::vector<Note> notes;
 };
@@ -87,7 +88,7 @@ struct Announcement {
   int command_id = 0;
   CommandStatus status = CommandStatus::completed;
   std::optional<int> exit_code;
-  /// The command's own end is no news. What has ended is a job that it left.
+  /// The news is the end of a job that the command has left. The command's own end has been reported already.
   bool of_job = false;
 };
 

@@ -13,20 +13,22 @@ namespace shell_registry {
 
 /// The shells that a client's commands go to if they name none.
 struct Route {
-  /// It is kept after it has ended, for its directory and its state.
+  /// The shell that gets the next such command. It is kept after it has ended, since its successor gets its
+  /// directory and its state.
   std::shared_ptr<Shell> current;
-  /// It has ended, and a command has been refused because its directory has gone too.
+  /// `current` has ended, and a command has been refused because its directory has gone too. The next command
+  /// starts in the workspace.
   bool has_lost_directory = false;
-  /// All that were opened for such commands, oldest first.
+  /// The shells that were opened for commands that named none, oldest first.
   std::vector<std::weak_ptr<Shell>> auto_opened;
 };
 
-/// What a client may take a command that names no shell to mean.
+/// Which machine a client may have in mind when it names no shell.
 struct Bearings {
-  /// The id of the shell that its latest result from another machine came from. Empty if there has been none,
-  /// or it was lost with an earlier registry.
+  /// The id of the shell that gave the client its latest result from another machine. Empty if there has been
+  /// no such result, or the shell was lost with an earlier registry.
   std::string far_shell;
-  /// No result from this machine has come since.
+  /// The client's latest result came from another machine, so its next command must say where it is to run.
   bool in_doubt = false;
 };
 
@@ -51,20 +53,21 @@ struct ClientScope {
   Config config;
   std::optional<Origin> origin;
   Folders workspace;
-  /// Nothing until it has needed a shell, or has taken over another client's.
+  /// Nothing until the client has needed a shell, or has taken over the route of a client that has left.
   std::optional<Route> route;
   /// The shells in the routes of all the client's conversations.
   std::shared_ptr<std::vector<std::weak_ptr<Shell>>> auto_opened =
       std::make_shared<std::vector<std::weak_ptr<Shell>>>();
-  /// It is a further conversation, whose route no later client takes over.
+  /// This is a further conversation, such as a subagent. No later client takes over its route.
   bool is_branch = false;
-  /// Nothing until it has had a result, or has taken over another client's.
+  /// Nothing until the client has had a result, or has taken over the bearings of a client that has left.
   std::optional<Bearings> bearings;
-  /// It is behind with reading its replies.
+  /// The client is behind with reading its replies, so it gets no more results for now.
   bool results_held = false;
-  /// Null once the client has left.
+  /// Stands for the client: commands and shells hold weak pointers to it. Null once the client has left.
   std::shared_ptr<const void> presence = std::make_shared<bool>();
-  /// Of the reply that it is being given. Only a client that has an `origin` can lose one.
+  /// What to make unread again if the reply that is being given gets lost. Only a client that has an `origin`
+  /// can lose one.
   Delivery delivery;
 };
 

@@ -7,8 +7,9 @@
 namespace shell_registry {
 namespace {
 
+/// How long past `max_time` a `wait_for` may go on searching the output of a command that still runs.
 constexpr Duration catch_up_time = std::chrono::seconds(1);
-/// How long a result waits for its shell to save the variables.
+/// How long a result waits for its shell to save the variables, among which there may be new secrets.
 constexpr Duration secrets_time = std::chrono::seconds(5);
 /// How long a page or a grep may take, beyond the call's own limit.
 constexpr std::chrono::seconds search_time{5};
@@ -51,18 +52,20 @@ bool CommandWait::is_over(Time now, Time& wake) {
     matched_ = state == Output::Watch::State::matched;
     const bool behind = state == Output::Watch::State::behind;
     if (behind) wake = now;
-    // No match is reported only once all has been searched, unless a running command prints faster than that.
+    // Don't report "no match" until all output has been searched, unless a running command prints faster than
+    // it can be searched.
     const bool outrun =
         !command_->end && options_.max_time && now >= began_ + *options_.max_time + catch_up_time;
     if (behind && now < limit() && !outrun) return false;
     command_->has_matched |= matched_;
-    // The command may be a launcher, and the timeout another's.
+    // A match lifts only this command's timeout. If it is a launcher, the innermost level's timeout belongs
+    // to another command.
     if (matched_ && command_ == shell_->level().command()) shell_->level().lift_timeout();
   }
   if (command_->end) return !awaits_secrets(now, wake);
   if (has_happened()) return true;
 
-  // A command that is being stopped is not being left to run.
+  // `on_max_time` says that the command was left running, which would be untrue of one that is being stopped.
   const bool awaits_stop = options_.on_max_time && shell_->stopping();
   if (options_.max_time && !awaits_stop && (command_->submitted || *options_.max_time == Duration::zero())) {
     const Time deadline = std::max(began_, command_->submitted.value_or(began_)) + *options_.max_time;
@@ -80,7 +83,8 @@ bool CommandWait::is_over(Time now, Time& wake) {
   return false;
 }
 
-/// A command may have printed a secret that it has put into a variable. The shell is about to save those.
+/// Whether the result must wait until the shell has saved its variables. After `export TOKEN=$(login); echo
+/// $TOKEN`, only that save shows that the output holds a secret.
 bool CommandWait::awaits_secrets(Time now, Time& wake) const {
   const Time until = std::min(command_->end->at + secrets_time, limit());
   if (now >= until || command_->output->size() < Secrets::min_characters ||
@@ -129,12 +133,13 @@ CommandResult CommandWait::conclude(std::optional<Excerpt> selected) {
                                                   command_->exit_code() == 0);
   }
   if (options_.pattern) result.matched = matched_;
-  // A grep or a page is about the text.
+  // A grep or a page asks for the transcript, so the screen is left out unless that was asked for too.
   if (options_.selection && !options_.screen) {
     result.screen.reset();
     result.highlights.clear();
   }
-  // A command that has only just begun has done nothing yet, and a match shows what it has done.
+  // Leave out the note on what the command is doing if it has only just begun, or if the match shows that
+  // already.
   if (options_.until == Until::begun || (matched_ && !command_->end))
     std::erase_if(result.notes,
                   [](const Note& each) { return std::holds_alternative<note::Liveness>(each); });

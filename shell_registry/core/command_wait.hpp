@@ -13,9 +13,9 @@ class CommandWait {
  public:
   /// What ends the wait, besides the command's end, a match, and the time being up.
   enum class Until {
-    /// A wait for input.
+    /// The command waits for input.
     input,
-    /// A wait for input that no result has told of.
+    /// The command waits for input, and no result has reported that wait.
     new_input,
     begun,
     /// The attempt to stop the command has failed.
@@ -26,14 +26,15 @@ class CommandWait {
     Presence reader;
     Until until = Until::input;
     std::optional<Pattern> pattern;
-    /// How long to wait, from when the shell was ready for the command, or from now if that is later.
+    /// How long to wait. It counts from when the shell was ready for the command, or from the start of this
+    /// wait if that is later.
     std::optional<Duration> max_time;
     /// Added to the result if `max_time` runs out.
     std::optional<Note> on_max_time;
     /// When the call reaches `Config::max_wait`, by the real clock.
     Time limit;
 
-    /// Without one, the result has what is unread.
+    /// The lines that the result is to have. Without a selection, it has the output that is unread.
     std::optional<Selection> selection;
     std::size_t max_chars = 0;
     CutStyle cut_style;
@@ -47,16 +48,18 @@ class CommandWait {
   /// `command` is null if the shell has run none.
   CommandWait(std::shared_ptr<Shell> shell, std::shared_ptr<Command> command, Options options, Time now);
 
-  /// The outcome, once there is one. Until then, `wake` is brought forward to when it should be asked again.
-  /// `delivery`, unless it is null, gets the cursor from before the outcome.
+  /// The outcome, once there is one. Until then, `wake` is brought forward to when to poll again. `delivery`,
+  /// unless it is null, gets the feed's cursor from before the outcome, so that a lost reply can be taken
+  /// back.
   std::optional<Outcome<CommandResult>> poll(Time now, Time& wake, Delivery* delivery);
 
-  /// Whether the next poll may take a slice of time.
+  /// Whether the next poll searches the output, and so may take a slice of the loop's time.
   [[nodiscard]] bool searches() const {
     return (watch_ && !matched_) || reader_ || (options_.selection && !options_.pattern);
   }
   /// Whether it holds the matches of a grep that is under way.
   [[nodiscard]] bool collects() const { return reader_ != nullptr; }
+  /// Whether it has a grep that is yet to start.
   [[nodiscard]] bool will_collect() const {
     return !reader_ && options_.selection && options_.selection->grep;
   }

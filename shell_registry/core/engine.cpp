@@ -11,7 +11,7 @@ namespace {
 
 using OnCancel = std::stop_callback<std::function<void()>>;
 
-/// Whether it will be ready for a first command, or fail, without anyone's help.
+/// Whether the shell is still on its way to being ready, or to failing, and needs nobody's answer for that.
 bool is_opening(Shell& shell) {
   if (shell.root().failure() || shell.state() > Shell::State::open) return false;
   Level& level = shell.level();
@@ -19,7 +19,8 @@ bool is_opening(Shell& shell) {
          level.entering_unaided();
 }
 
-/// A call that says nothing once its client has left, and whose result then stays unread.
+/// Wraps a call so that it gives no reply and no progress once its client has left. Its result then stays
+/// unread.
 template <class T>
 Call<T> while_present(const std::shared_ptr<ClientScope>& client, Call<T> call) {
   call.reply = [client, reply = std::move(call.reply)](Outcome<T> outcome) {
@@ -64,7 +65,8 @@ void Engine::submit(const std::shared_ptr<ClientScope>& client, Request request,
   call.reply = [reply = std::move(call.reply), on_cancel](auto outcome) { reply(std::move(outcome)); };
   schedule();
   queue.submit(*client, std::move(request), while_present(client, std::move(call)));
-  // Now, so that calls of every kind take effect in the order in which they were made.
+  // The call takes its turn now and not in `advance`, so that calls of every kind take effect in the order in
+  // which they were made.
   queue.start_calls(loop.now());
 }
 
@@ -76,7 +78,8 @@ std::shared_ptr<Shell> Engine::attend_to(std::string_view shell) {
 
 void Engine::open(const std::shared_ptr<ClientScope>& client, OpenRequest request, Call<ShellInfo> call) {
   call = while_present(client, std::move(call));
-  // First, so that a stall from here on is seen as one.
+  // Schedule before the shell starts, since the loop counts a stall only while it has work. A stall would
+  // otherwise use up the shell's start-up time.
   schedule();
   auto opened = table.open(std::move(request), *client, call.sandbox);
   if (auto* error = std::get_if<Error>(&opened)) return refuse_soon(loop, std::move(call), *error);
@@ -110,6 +113,7 @@ void Engine::advance(bool scheduled_turn) {
   Replies replies;
   Time wake = queue.start_calls(now);
   const auto attended = queue.attended();
+  // How many other shells are being looked at besides any one of them.
   const std::size_t crowd = std::max<std::size_t>(attended.size() + openings_.size(), 1) - 1;
   for (const ShellTable::Entry& entry : table.entries()) {
     entry.shell->introduce();

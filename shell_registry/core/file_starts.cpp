@@ -8,7 +8,8 @@
 namespace shell_registry {
 namespace {
 
-/// Work that can't go on after its call is stopped this long before the call's limit.
+/// A read, write or edit can't go on after its call. So it is stopped this long before the call's limit, and
+/// the call can still say what came of it.
 constexpr Duration stopping_margin = std::chrono::seconds(3);
 
 /// One file of a request, and the shell that has been found for it.
@@ -18,7 +19,7 @@ struct Site {
   std::shared_ptr<Shell> shell;
 };
 
-/// Nothing once the site has its shell.
+/// Sets `site.shell` and returns nothing, or else returns why the request can't start now.
 std::optional<Start> find_shell(Site& site, const Seat& seat, Turn& turn, const ShellTable& table,
                                 Router& router) {
   if (site.address.path.find('\0') != std::string::npos)
@@ -58,7 +59,8 @@ Start start_work(CopyFileRequest& request, const std::string& label, Turn& turn,
                  Router& router) {
   Site from{request.from};
   Site to{request.to};
-  // The one that is named comes first, since to find the other may open a shell.
+  // Find the shell that is named first, since finding the other may open a shell, which would be wasted if
+  // the name is wrong.
   auto [first, second] = request.from.shell ? std::tie(from, to) : std::tie(to, from);
   auto& awaited = turn.caller->awaited;
   if (auto other = find_shell(first, {first.address, first.directory, awaited[0], true}, turn, table, router))
@@ -68,7 +70,7 @@ Start start_work(CopyFileRequest& request, const std::string& label, Turn& turn,
     second.directory = first.directory;
   } else if (auto other = find_shell(second, {second.address, second.directory, awaited[1], true}, turn,
                                      table, router)) {
-    // Later calls must not overtake this one there.
+    // Hold the first shell while waiting for the second, so that later calls don't overtake this one there.
     turn.taken.insert(first.shell.get());
     return std::move(*other);
   }

@@ -7,11 +7,13 @@ namespace {
 
 constexpr Duration progress_interval = std::chrono::seconds(1);
 constexpr std::size_t max_pending_calls = 4096;
-/// After this much, the replies go out before more are made, so that the caller can hold the rest back.
+/// After this much output in one turn, the replies go out before more are made. That gives the server the
+/// chance to hold back the rest for a client that is slow to read.
 constexpr std::size_t reply_bytes_a_turn = std::size_t{256} << 10;
 /// After this long, the calls that have searches to do wait for a later turn.
 constexpr Duration search_time_a_turn = std::chrono::milliseconds(5);
-/// Each holds its matches so far, which may be a megabyte. A client's further ones wait their turn.
+/// How many greps one client may have under way, since each holds its matches so far, which may be a
+/// megabyte. Further ones wait.
 constexpr std::ptrdiff_t max_greps = 4;
 
 }  // namespace
@@ -45,7 +47,8 @@ Time Queue::start_calls(Time now) {
 
   Turn turn{
       .loop = loop_, .now = now, .is_awaited = [this](const Command& command) { return awaits(command); }};
-  // A client that is behind with its reading must keep no other client from a shell.
+  // Clients that are behind with their reading go last, so that their calls keep no other client from a
+  // shell.
   for (const bool held : {false, true}) {
     for (PendingCall& pending : calls_) {
       if (pending.caller.client.results_held == held) give_turn(pending, turn);
@@ -60,9 +63,10 @@ void Queue::give_turn(PendingCall& pending, Turn& turn) {
     pending.stage = start(pending.request, turn, table_, router_);
     pending.caller.has_had_turn = true;
   }
-  // Nothing waits behind a read: it may be waiting for what the next call will cause.
+  // A read does not hold its shell, since it may be waiting for output that the next call's input will cause.
   if (pending.wait() == nullptr || std::holds_alternative<ReadRequest>(pending.request)) return;
-  // A call that outlasts the usual limit has become a task, and its command is like one in the background.
+  // A call that outlasts the usual limit has become a task. It lets go of its shell, as a command in the
+  // background does.
   const bool is_task = pending.caller.command_limit > pending.caller.limit && !turn.can_wait_until();
   if (!is_task) turn.taken.insert(pending.wait()->shell().get());
 }
@@ -122,10 +126,11 @@ Time Queue::finish_calls(Time now, Replies& replies) {
     });
     return true;
   });
-  // Slow searches get half of the time, since a request and its reply take several turns.
+  // After a slow search, pause all searches for as long as it took. Other requests need several turns each,
+  // and would otherwise wait for a slice at every one.
   if (const Time ended = searcher != nullptr ? loop_.now() : now; ended > until)
     searches_resume_ = ended + (ended - until) + search_time_a_turn;
-  // A call that has ended may have been in another's way.
+  // Take another turn at once, since a call that has ended may have held a shell that another waits for.
   return !replies.empty() && !calls_.empty() ? now : wake;
 }
 

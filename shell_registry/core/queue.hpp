@@ -22,21 +22,21 @@ class Queue {
   void submit(ClientScope& client, Request request, Call<CommandResult> call);
   /// Forgets the client's calls. Unlike cancelling them, that stops no command.
   void drop_calls(const ClientScope& client);
-  /// Lets the calls start that can. Returns when to call it again.
+  /// Starts each call whose turn has come. Returns when to call it again.
   Time start_calls(Time now);
-  /// Replies to those that are over, by way of `replies`. Returns when to call it again.
+  /// Adds a reply to `replies` for each call that is over. Returns when to call it again.
   Time finish_calls(Time now, Replies& replies);
   /// Gives each of the shell's host questions to a call that waits on it and can ask, or else answers no.
   void put_questions(Shell& shell, Replies& replies) const;
 
-  /// The shells that calls are waiting on. That is all of them while one waits for whichever has news first.
+  /// The shells that calls are waiting on. A read that names no shell waits on all of them.
   [[nodiscard]] std::set<const Shell*> attended() const;
   /// Whether a call in flight is going to report this command.
   [[nodiscard]] bool awaits(const Command& command) const;
 
  private:
   struct PendingCall {
-    /// Null until it has started.
+    /// Null until the call has started.
     [[nodiscard]] const CommandWait* wait() const { return std::get_if<CommandWait>(&stage); }
 
     Turn::Caller caller;
@@ -44,6 +44,7 @@ class Queue {
     Call<CommandResult> call;
     Time next_progress;
     Start stage = Later{};
+    /// When it last had a slice of time for searching.
     Time searched;
   };
 

@@ -13,7 +13,8 @@ namespace {
 constexpr Duration current_shell_wait = std::chrono::seconds(1);
 /// How soon a command tries again, if another shell is being cleaned up to make room for its own.
 constexpr Duration free_place_gap = std::chrono::milliseconds(5);
-/// Past this, the earliest is forgotten. Its shells can still be used by their ids.
+/// How many routes of departed clients are kept for heirs. Past this the earliest is forgotten, though its
+/// shells can still be used by their ids.
 constexpr std::size_t max_departed_clients = 64;
 
 note::SwitchedShell::Cause cause_of_switch(Shell& shell, const Turn& turn) {
@@ -28,7 +29,8 @@ bool is_free(Shell& shell, const Turn& turn) {
   return !shell.root().exit_code() && !shell.root().failure() && !shell.running() && !turn.is_occupied(shell);
 }
 
-/// Finished subagents and earlier policies leave such shells, which would otherwise take every place.
+/// The client's free shells that were opened automatically. Finished subagents and earlier policies leave
+/// such shells behind, which would otherwise use up `max_shells`.
 std::vector<std::shared_ptr<Shell>> free_auto_opened(const Turn& turn) {
   std::vector<std::shared_ptr<Shell>> shells;
   for (const auto& opened : *turn.caller->client.auto_opened) {
@@ -41,7 +43,8 @@ bool has_workspace(const ClientScope& client) {
   return client.machine.resolve_directory(".", client.folders().front().string()).index() == 0;
 }
 
-/// Makes it absolute, for a shell that is to take over from the current one.
+/// Makes `directory` absolute, or sets it to the current shell's, for a shell that is to take over from the
+/// current one.
 std::optional<Error> resolve_directory(std::optional<std::string>& directory, ClientScope& client) {
   const ShellDriver* from = Router::origin(client);
   // Until a launcher has led somewhere, nobody knows what a path means there.
@@ -52,7 +55,8 @@ std::optional<Error> resolve_directory(std::optional<std::string>& directory, Cl
           .resolve_directory(directory.value_or("."),
                              uses_workspace ? client.folders().front().string() : from->directory());
   if (auto* error = std::get_if<Error>(&resolved)) {
-    // This command was meant for there. The next starts in the workspace, and still gets the state.
+    // The ended shell's directory has gone. This command was meant to run there, so it is refused. The next
+    // starts in the workspace, and still gets the shell's state.
     if (from != nullptr && !directory && client.route->current->root().exit_code())
       client.route->has_lost_directory = true;
     return std::move(*error);
@@ -71,14 +75,14 @@ class Interest {
   bool operator()(const std::shared_ptr<Command>& command) const {
     return command && (is_onlooker_ || command->concerns(client_.presence));
   }
-  /// Null if there is none.
+  /// The shell's latest command that is of interest. Null if there is none.
   [[nodiscard]] std::shared_ptr<Command> latest_in(Shell& shell) const {
     if ((*this)(shell.level().command())) return shell.level().command();
     const auto newest_first = shell.commons().history.commands() | std::views::reverse;
     const auto found = std::ranges::find_if(newest_first, *this);
     return found != newest_first.end() ? *found : nullptr;
   }
-  /// Whether one of them runs there, or has a job whose end is still to come.
+  /// Whether a command of interest runs in the shell, or has left a job there whose end is still to come.
   [[nodiscard]] bool expects_news_of(Shell& shell) const {
     const auto has_jobs = [this](const auto& command) { return !command->jobs.empty() && (*this)(command); };
     return (*this)(shell.level().command()) ||
@@ -87,7 +91,7 @@ class Interest {
 
  private:
   const ClientScope& client_;
-  /// No command concerns it, and so gets all.
+  /// No command concerns this client, so it may read about those of all clients.
   bool is_onlooker_ = false;
 };
 
@@ -120,7 +124,7 @@ std::optional<Error> Router::settle_place(Placement& request, ClientScope& clien
 }
 
 std::optional<Error> Router::settle_place(CopyFileRequest& request, ClientScope& client) {
-  // To name one end is to say that the other is here.
+  // If a copy names a shell for only one of its files, the other file is on this machine.
   const bool names_a_shell = request.from.shell || request.to.shell;
   for (FileAddress* address : {&request.from, &request.to}) {
     if (names_a_shell && !address->shell) address->inside = address->inside.value_or(false);
@@ -169,13 +173,14 @@ Outcome<std::shared_ptr<Shell>> Router::copy_of_current(std::optional<std::strin
   ClientScope& client = turn.caller->client;
   if (client.route)
     std::erase_if(client.route->auto_opened, [](const auto& shell) { return shell.expired(); });
-  // A copy, since a client has no route until a shell has been opened for it.
+  // Work on a copy of the route, since a client must have none until a shell has been opened for it.
   Route route = client.route.value_or(Route());
   if (route.current) route.current->refresh();
   const ShellDriver* from = origin(client);
   const bool follows_source = from != nullptr && !directory && !route.has_lost_directory;
   if (auto error = resolve_directory(directory, client)) return std::move(*error);
-  // The directory then comes with the state, since the running command may be about to change both.
+  // A shell that follows its source gets the directory together with the state, since the source's running
+  // command may be about to change both.
   const auto followed = follows_source ? std::exchange(directory, std::nullopt) : std::nullopt;
 
   for (const auto& opened : route.auto_opened) {
@@ -233,7 +238,8 @@ Router::Routing Router::command_to_read(Time deadline, Turn& turn) {
 }
 
 void Router::on_departure(ClientScope& client) {
-  // A reply that the loop still holds keeps the client, but no shell may outlive its host.
+  // Take the route out of the client. A reply that the loop still holds keeps the client alive, and the
+  // route's shells must not outlive their host.
   auto route = std::exchange(client.route, std::nullopt);
   if (client.is_branch) return;
   if (route && !route->current) route.reset();
@@ -248,7 +254,8 @@ void Router::hand_over_to(ClientScope& heir) {
   if (chosen == departed_.end() && heir.config.sandbox) return;
   if (chosen == departed_.end()) chosen = departed_.begin();
   heir.route = std::move(chosen->route);
-  // It may be the same conversation, in a client that has been restarted.
+  // The heir may be the same conversation in a client that has been restarted, and so may still have another
+  // machine in mind.
   if (!heir.bearings) heir.bearings = chosen->bearings;
   departed_.erase(chosen);
 }

@@ -16,25 +16,29 @@ class Router {
  public:
   struct Choice {
     std::shared_ptr<Shell> shell;
-    /// For a read. Null if the shell has run none.
+    /// The command that a read is about. Null if the shell has run none.
     std::shared_ptr<Command> command;
   };
   using Routing = std::variant<Choice, Error, Later>;
 
   explicit Router(ShellTable& table) : table_(table) {}
 
-  /// Makes the request say which machine it is for, or refuses it if that can't be told.
+  /// For a request that names no shell, fills in `shell` and `inside` by the machine that it is for. Refuses
+  /// the request if that is in doubt.
   std::optional<Error> settle_place(Placement& request, ClientScope& client);
   std::optional<Error> settle_place(CopyFileRequest& request, ClientScope& client);
-  /// The client is given a result from `shell`. `command` is null if it is about none.
+  /// Notes that the client gets a result from `shell`, which decides what its next request may mean.
+  /// `command` is null if the result is about none.
   static void on_result(ClientScope& client, Shell& shell, const Command* command);
 
   /// The client's current shell if that is free, or else a copy of it. Makes `directory` say where the
   /// command is to run, if that is not where the shell is.
   Routing shell_for_command(std::optional<std::string>& directory, Turn& turn);
-  /// The oldest news, or else the command that is likeliest to have some by `deadline`.
+  /// For a read that names no shell: the command with the oldest news. While there is none, the read waits
+  /// until `deadline` for a command that may get some.
   Routing command_to_read(Time deadline, Turn& turn);
-  /// Where a command that names no shell would start. Null for the client's workspace.
+  /// The driver of the shell from whose directory a command that names no shell would start. Null if it would
+  /// start in the client's workspace.
   [[nodiscard]] static const ShellDriver* origin(const ClientScope& client);
 
   /// Whether a command that names no shell would have to start one from nothing.
@@ -43,8 +47,9 @@ class Router {
   }
 
   void on_departure(ClientScope& client);
-  /// If `heir` has never needed a shell, gives it the route of the latest client to leave. One with the same
-  /// workspace is preferred, and under a sandbox no other will do, since its shells may write elsewhere.
+  /// If `heir` has never needed a shell, gives it the route of the latest client to leave. A client with the
+  /// same workspace is preferred. Under a sandbox no other will do, since that one's shells may write outside
+  /// the heir's workspace.
   void hand_over_to(ClientScope& heir);
 
  private:

@@ -27,7 +27,8 @@ Seating await_entry(const std::shared_ptr<Shell>& shell, const Seat& seat, Turn&
   return Later{};
 }
 
-/// If an inner shell has ended, and the caller could not know that.
+/// Refuses a call that was made before its caller could know that the inner shell had ended. Its command
+/// would otherwise run on the wrong machine.
 std::optional<Error> unexpected_exit(Shell& shell, const Turn& turn) {
   auto& reported = shell.commons().inner_exit_reported_at;
   if (reported && turn.caller->arrived >= *reported) return std::nullopt;

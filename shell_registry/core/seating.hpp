@@ -14,7 +14,8 @@ namespace shell_registry {
 /// What a request wants of its shell.
 struct Seat {
   Placement placement;
-  /// Where to go first. Finding the shell may change it.
+  /// The directory to change to before the command. Finding the shell makes it absolute, and may set or clear
+  /// it.
   std::optional<std::string>& directory;
   /// See `Turn::Caller::awaited`.
   std::shared_ptr<Shell>& awaited;
@@ -22,12 +23,13 @@ struct Seat {
   bool prefers_inner = false;
 };
 
-/// The shell's innermost level is free, and has the caller's environment.
+/// A shell whose innermost level is free and has the caller's environment, or why there is none at this turn.
 using Seating = std::variant<std::shared_ptr<Shell>, Error, Later>;
 
 Seating find_seat(const Seat& seat, Turn& turn, const ShellTable& table, Router& router);
 
-/// Nothing while it takes commands.
+/// Why the shell takes no more commands: it has crashed, or has failed to start. Nothing if it still takes
+/// them.
 std::optional<Error> why_gone(Shell& shell);
 
 }  // namespace shell_registry

@@ -40,7 +40,8 @@ std::string default_shell(const Machine& machine, const Variables& environment, 
   return *std::find_if(names.begin(), names.end() - 1, find);
 }
 
-/// What takes the place of a shell that is too old: others if nobody chose it, and itself in another dialect.
+/// What to try if the shell turns out to be too old: other shells, unless somebody has `chosen` this one, and
+/// then the same program in another dialect.
 std::vector<ShellProgram> fallbacks_for(const ShellProgram& first, bool chosen, const FindShell& find) {
   std::vector<ShellProgram> fallbacks;
   const auto add_other_dialect = [&](const ShellProgram& program) {
@@ -57,12 +58,13 @@ std::vector<ShellProgram> fallbacks_for(const ShellProgram& first, bool chosen, 
   return fallbacks;
 }
 
-/// Those are the variables that redaction would hide a part of, and those whose names leave no doubt.
+/// Removes the variables that redaction would hide a part of, and those whose names surely mean a secret.
 void withhold_credentials(Variables& variables, const Isolation& isolation) {
   Secrets secrets;
   std::erase_if(variables, [&](const auto& variable) {
     const auto& [name, value] = variable;
-    // Without its password, the user's proxy would be no way to the network that has been allowed.
+    // Keep the proxy variables even if they hold a password, or the network that has been allowed could not
+    // be reached.
     if (isolation.allow_network && base::among(base::lower_case(name), "http_proxy https_proxy all_proxy"))
       return false;
     const std::string line = std::string(name).append("=").append(value);

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t max_cleaned_up = 1000;
 constexpr std::size_t max_archived = 100;
 constexpr std::size_t max_archived_state_bytes = std::size_t{128} << 20;
-/// `Config::startup_timeout` is for this many at once.
+/// `Config::startup_timeout` allows for this many shells starting at once.
 constexpr int usual_start_ups = 8;
 constexpr std::string_view id_prefix = "shell-";
 
@@ -185,7 +185,7 @@ Time ShellTable::start_up_spare(Time now, bool scheduled_turn) {
 Time ShellTable::expire_spare(Time now) {
   if (!spare_) return Time::max();
   Shell& shell = *spare_->shell;
-  // The start-up files may have changed since it read them.
+  // A spare goes after the idle timeout, since the start-up files may have changed since it read them.
   const Time stale = config_.idle_timeout == Duration::zero()
                          ? Time::max()
                          : shell.commons().last_used + config_.idle_timeout;
@@ -221,7 +221,7 @@ void ShellTable::close(const std::shared_ptr<Shell>& shell, const std::function<
   std::erase_if(entries_, [&](const Entry& entry) { return entry.shell == shell; });
   std::erase(archived_, shell);
   shell->close([&host = host_, id = shell->id(), done] {
-    // Later, so that calls in flight on the shell can still take its output.
+    // Remove the folder on a later turn, so that calls in flight on the shell can still take its output.
     host.loop().post([&host, id, done] { host.files().remove_folder(id, done); });
   });
 }

@@ -16,23 +16,23 @@ class ShellTable {
  public:
   struct Entry {
     std::shared_ptr<Shell> shell;
-    /// When it was last seen to hold work.
+    /// When the shell was last seen to hold work, such as a job. Its idle time counts from then too.
     Time held_work;
-    /// That of the client that opened it.
+    /// The workspace of the client that opened the shell.
     Folders workspace;
   };
 
   ShellTable(Host& host, const StallFreeLoop& loop, const Config& config, const Observers& observers)
       : host_(host), loop_(loop), config_(config), observers_(observers) {}
 
-  /// `source` is a shell of which it is to be a copy, unless the request names one.
+  /// The new shell is a copy of `source`, if that is set, or of the shell that `request.from` names.
   Outcome<std::shared_ptr<Shell>> open(OpenRequest request, const ClientScope& client,
                                        const std::shared_ptr<const ClientSandbox>& sandbox,
                                        std::shared_ptr<Shell> source = nullptr);
   /// `done` runs when its processes and files are gone.
   void close(const std::shared_ptr<Shell>& shell, const std::function<void()>& done);
-  /// Cleans up early whichever of these has been idle longest, unless it has yet to save its state. Returns
-  /// whether there is one that may go, now or then.
+  /// Frees a place by cleaning up whichever of these has been idle longest, unless that one has yet to save
+  /// its state. Returns whether a place has been freed, or can be once the state is saved.
   bool free_place_among(const std::vector<std::shared_ptr<Shell>>& shells);
   /// Clears away shells that failed to start or have been idle too long, and a spare that is of no use.
   /// Returns when to call it again.
@@ -45,12 +45,13 @@ class ShellTable {
 
   // The spare is a shell that is started before it is asked for. It has the next id, so opening another ends
   // it.
-  /// Does nothing if it fails, or if a launcher would connect.
+  /// Does nothing if the shell can't be started, or under `Config::via`, where starting it would make a
+  /// connection.
   void start_spare(const ClientScope& client);
   [[nodiscard]] bool has_spare_for(const ClientScope& client) const;
-  /// Makes it an open shell. Null unless it is what opening one would give now.
+  /// Makes the spare an open shell. Null unless it is what opening a new shell would give now.
   std::shared_ptr<Shell> take_spare(const ClientScope& client);
-  /// Returns when to call it again.
+  /// Lets the spare go on with its start-up. Returns when to call it again.
   Time start_up_spare(Time now, bool scheduled_turn);
 
   [[nodiscard]] Outcome<std::shared_ptr<Shell>> find(std::string_view id_or_name) const;
@@ -88,7 +89,7 @@ class ShellTable {
   std::optional<Entry> spare_;
   /// Oldest first.
   std::deque<CleanedUpShell> cleaned_up_;
-  /// The latest of those, with their output and state.
+  /// The latest of the cleaned-up shells, which still have their output and state.
   std::vector<std::shared_ptr<Shell>> archived_;
   int last_number_ = 0;
 };

@@ -49,7 +49,8 @@ Start execute(ExecuteRequest& request, Turn& turn, const ShellTable& table, Rout
 }
 
 Start start_on(const ShellPtr& shell, InputRequest& request, Turn& turn) {
-  // A call without limits gains nothing from a confined program, so a REPL stays usable when they are lifted.
+  // A call without a sandbox may type into any shell, since it gains no rights from a confined program. So a
+  // REPL stays usable after the client has lifted its sandbox.
   if (turn.caller->sandbox && !turn.may_use(*shell)) return error::OtherPolicy{shell->id()};
   shell->touch();
   const auto command = shell->running();

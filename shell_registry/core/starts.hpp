@@ -18,7 +18,7 @@ using Start = std::variant<CommandWait, Error, Later>;
 
 Start start(Request& request, Turn& turn, const ShellTable& table, Router& router);
 
-/// What every wait has from its call.
+/// The options that every wait takes from its call.
 CommandWait::Options wait_options(const Turn& turn, std::optional<std::size_t> max_chars = {});
 /// In file_starts.cpp.
 Start start_file_work(FileRequest& request, Turn& turn, const ShellTable& table, Router& router);

@@ -19,17 +19,19 @@ struct Turn {
   struct Caller {
     ClientScope& client;
     Time arrived;
-    /// Until when it can wait for its turn, and then for its command. These are by the real clock, since a
-    /// client that gave up on the call would cancel its command.
+    /// The call can wait for its turn until `limit`, and for its command until `command_limit`. Both are by
+    /// the real clock, since a client that gave up on the call would cancel its command.
     Time limit;
     Time command_limit;
     std::shared_ptr<const ClientSandbox> sandbox;
     bool has_had_turn = false;
-    /// The shell that is looking for an inner one on its behalf. A copy has one for each of its two files.
+    /// The shell that is looking for an inner shell on this call's behalf. A copy has one for each of its two
+    /// files.
     std::array<std::shared_ptr<Shell>, 2> awaited;
   };
 
-  /// Whether the call may wait on, which it does until `time` at most.
+  /// Whether the call may go on waiting, which it may until `time` or its own limit. If so, `wake` is brought
+  /// forward to then.
   bool can_wait_until(Time time = Time::max()) {
     time = std::min(time, loop.from_real(caller->limit));
     if (now < time) wake = std::min(wake, time);

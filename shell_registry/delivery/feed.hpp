@@ -16,7 +16,8 @@ namespace shell_registry {
 /// rewinds to that, or confirms the reply by letting go.
 class Feed {
  public:
-  /// A wait for input, by its number, or the command's end. The ends of its jobs count on from there.
+  /// Either the number of a wait for input, or `end` for the command's end. `end + N` is the end of the Nth
+  /// of its jobs to end.
   using Event = std::uint64_t;
   static constexpr Event end = Event{1} << 63;
   static constexpr std::size_t max_notes = 300;
@@ -34,7 +35,7 @@ class Feed {
 
   explicit Feed(Output& output) : output_(output) {}
 
-  /// Past `max_notes` it is dropped. A far shell could add any number.
+  /// Notes past `max_notes` are dropped, since a far shell could add any number.
   void add(Note note) {
     if (notes_.size() < max_notes) notes_.push_back(std::move(note));
   }
@@ -44,10 +45,10 @@ class Feed {
   [[nodiscard]] bool is_news(Event event) const { return event != sent_.reported; }
   [[nodiscard]] bool has_reported_end() const { return sent_.reported >= end; }
   void report(Event event) { sent_.reported = event; }
-  /// Null if it has been announced already.
+  /// Returns the cursor from before this announcement, or null if the event has been announced already.
   Held announce(Event event);
 
-  /// Call this before a result takes the notes and the output.
+  /// Returns the present cursor. Call this before a result takes the notes and the output.
   Held hold();
   /// Makes all that was unsent at `cursor` unsent again. Cursors may come back in any order.
   void rewind(const Cursor& cursor);
@@ -58,7 +59,7 @@ class Feed {
   Output& output_;
   Cursor sent_;
   std::vector<std::weak_ptr<const Cursor>> unconfirmed_;
-  /// All but the first `confirmed_notes_`.
+  /// The notes that have been added, without the first `confirmed_notes_`, which are no longer needed.
   std::vector<Note> notes_;
   std::size_t confirmed_notes_ = 0;
 };

@@ -7,7 +7,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// From KILL until the shell must be back, and the least time that it has in all.
+/// The shell is killed if it has not answered this long after its programs got KILL, but never sooner than
+/// `least_shell_limit` after the stop began.
 constexpr Duration shell_limit = 2s;
 constexpr Duration least_shell_limit = 4s;
 /// How long the command's `&` jobs, which Ctrl-C does not reach, outlast the shell's answer. Until then the
@@ -40,7 +41,8 @@ void Escalation::set_asking(bool asks) {
   asking_since_ = asks ? std::optional(asking_since_.value_or(elapsed_)) : std::nullopt;
 }
 
-/// Grace is for saving, so it is cut short for what is not doing that.
+/// The grace is for programs to save their work. So the next signal comes early if the program only stands at
+/// its prompt, or if no survivor has had Ctrl-C.
 void Escalation::hurry_on() {
   const Duration asking_for = elapsed_ - asking_since_.value_or(elapsed_);
   if (elapsed_ >= terminate_at_) {

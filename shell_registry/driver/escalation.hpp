@@ -30,7 +30,7 @@ class Escalation {
   void on_abandoning();
   /// The shell has ended the step, though some of its processes may live on.
   void on_answer(Time now);
-  /// Whether its program is back at its prompt, and so is saving nothing.
+  /// Whether the step's program is back at its prompt, and so is saving nothing.
   void set_asking(bool asks);
   /// `caught_up`: all that the shell had printed by now has been read.
   Progress advance(ProcessTree& tree, Time now, bool caught_up);
@@ -49,7 +49,7 @@ class Escalation {
   Time due_ = start_;
   int alerts_ = 0;
 
-  /// These count from the start.
+  /// All the durations from here on count from `start_`.
   Duration terminate_at_;
   Duration kill_at_;
   Duration elapsed_{};

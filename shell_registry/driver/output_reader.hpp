@@ -21,8 +21,8 @@ class OutputReader {
   Piece peek(ShellProcess& process, bool with_pipe);
   Piece take(std::size_t count);
 
-  /// Asks for all that has been printed so far to be taken, and says whether that has happened since it was
-  /// asked.
+  /// The first call asks that all output so far be taken. It and the later calls return whether that has
+  /// happened since.
   bool catch_up();
   /// Makes the next `catch_up` a new request.
   void forget_catching_up() { catching_up_ = false; }
@@ -31,7 +31,8 @@ class OutputReader {
 
  private:
   Piece held_;
-  /// While catching up: how much may still come before the output counts as new.
+  /// While catching up: how many more bytes may be from before the request. It bounds the wait if a flood
+  /// never pauses.
   std::size_t owed_ = 0;
   bool catching_up_ = false;
 };

@@ -13,7 +13,8 @@ using Age = note::StateCopied::Age;
 
 /// How long a copy waits for `nvm use && server` to reach the server.
 constexpr Duration change_wait = std::chrono::seconds(2);
-/// The same for `mkdir x && cd x && server`, and for a command that may be nothing but a change.
+/// How long a copy waits for `mkdir x && cd x && server` to reach the server, and for a command that may be
+/// nothing but a change.
 constexpr Duration quick_program_wait = std::chrono::milliseconds(300);
 
 /// States of this size take some ten milliseconds to compare.
@@ -39,7 +40,8 @@ StateKeeper::StateKeeper(const ShellSpec& spec, TextPool& pool) : spec_(spec), p
   saved_->directory = spec.directory;
 }
 
-/// Those that describe the process and not the work, and those that the caller chose for this shell.
+/// The variables that a restore leaves alone: those that describe the process and not the work, and those
+/// that the caller chose for this shell.
 Names StateKeeper::kept_variables() const {
   Names kept{"PWD", "SHLVL", "_"};
   kept.insert(spec_.requested.begin(), spec_.requested.end());
@@ -92,7 +94,7 @@ bool StateKeeper::may_change_unseen() const {
   return outdated_ || (saved_->state && saved_->state->traps_signals());
 }
 
-/// The shell may have changed since it saved its state.
+/// Notes that the shell may have changed since it saved its state.
 void StateKeeper::fall_behind() {
   if (saved_->age == Age::current) saved_->age = stage_ == 0 ? Age::before_command : Age::earlier_in_command;
 }

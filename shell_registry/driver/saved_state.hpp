@@ -26,16 +26,17 @@ struct SavedState {
   /// A command has left an EXIT trap.
   bool has_exit_trap = false;
 
-  // Whoever wants to copy this state waits for these.
+  // A shell that is to copy this state waits until the following fields show that it has settled.
   /// The shell is about to save a newer one.
   bool pending = true;
   /// Until then, the running command is expected to reach a checkpoint or its end.
   Time unsettled_until;
   /// The shell is idle, and a new save may show more, as after a trap has run.
   bool may_be_stale = false;
-  /// One who wants to copy it has then asked for that save.
+  /// The state may be stale, and a shell that is to copy it has asked for a new save.
   mutable bool is_wanted = false;
-  /// How many states of other shells it has been told to take, and how many it has dealt with.
+  /// How many states of other shells this shell has been told to take, and how many of those it has dealt
+  /// with.
   int restores_asked = 0;
   int restores_done = 0;
 };
@@ -44,10 +45,10 @@ struct SavedState {
 struct CopySource {
   std::string id;
   std::shared_ptr<const SavedState> saved = std::make_shared<SavedState>(SavedState{.pending = false});
-  /// Where it is, if the copy is to be there too.
+  /// The source's directory, if the copy is to go there too.
   std::optional<std::string> directory;
 
-  // What it had saved when the copy was asked for.
+  // What the source had saved when the copy was asked for.
   std::string saved_directory = saved->directory;
   int restores_asked = saved->restores_asked;
 };
@@ -59,20 +60,21 @@ class StateKeeper {
 
   [[nodiscard]] const std::shared_ptr<SavedState>& saved() const { return saved_; }
 
-  /// The command is about to be sent.
+  /// Adds checkpoints to a command that is about to be sent, and notes what it may change.
   PreparedCommand begin_command(std::string_view text, Time now);
   /// `flags` are those of the mark C.
   void on_checkpoint(int number, std::string_view flags, ControlChannel& control, Time now);
-  /// What is left to save, now that it has ended.
+  /// Returns what is left to save, now that the command has ended.
   Change end_command();
-  /// The text of a step that saves that much.
+  /// The text of a step that saves the `unsaved` part of the state to `file`.
   [[nodiscard]] std::string save(std::string_view file, Change unsaved) const;
   /// A step other than a command may have changed variables, so the next save must not go by their names.
   void lose_track();
 
   // Comparing large states takes seconds. So these three call `done` either at once or from `is_ready`, and
   // until then nothing more may be asked.
-  /// Writes a step that gives the shell that state. Both shells must have saved one.
+  /// Writes a step that gives this shell the state `source` of the shell `id`. Both shells must have saved a
+  /// state.
   void restore(const std::string& id, const SavedState& source, const std::string& terminal,
                const std::function<void(std::string)>& done);
   /// Writes a step that changes what the shell has inherited. `done` is not called if that changes nothing.
@@ -80,6 +82,7 @@ class StateKeeper {
   /// Takes in what a step has saved. `done` gets the verdict on the restore before it, if there was one.
   void collect(const std::optional<std::string>& text,
                const std::function<void(std::optional<note::StateCopied>)>& done);
+  /// False while large states are being compared. Once that is over, this calls the `done` that was waiting.
   bool is_ready() { return errand_.finish(); }
   void abandon_work() { errand_.abandon(); }
 
@@ -98,7 +101,7 @@ class StateKeeper {
   /// A step that changes the state. It keeps the states that `change` refers to.
   struct Edit {
     SavedState before;
-    /// Only for a restore.
+    /// The state that is being copied. Nothing if the step adopts a client's environment.
     std::optional<SavedState> source;
     note::StateCopied note;
     StateChange change;
@@ -117,14 +120,14 @@ class StateKeeper {
   bool outdated_ = false;
   bool is_first_save_ = true;
 
-  // Of the running command.
+  // These are about the running command.
   std::vector<PreparedCommand::Stage> stages_;
   std::size_t stage_ = 0;
   Change change_ = Change::nothing;
   std::string names_;
   bool has_saved_everything_ = false;
 
-  /// It has run, and the next save shows what came of it.
+  /// The edit whose step has been written. The next save shows what came of it.
   std::shared_ptr<const Edit> edit_;
   base::Errand errand_;
 };

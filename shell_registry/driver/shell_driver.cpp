@@ -100,7 +100,8 @@ void ShellDriver::end(const std::function<void()>& done, std::optional<Duration>
   const bool may_have_trap =
       plan_.may_have_exit_trap() || (runs_command && Dialect::may_set_exit_trap(step_.text));
   if (state_ != State::ended && (time_to_exit || may_have_trap)) {
-    // A signal that finds zsh inside one of our functions would end it without its trap.
+    // Tell the shell to exit by itself, since a signal that finds zsh inside one of our functions would end
+    // it without its EXIT trap.
     process_->control().send(spec_.dialect->leave());
     if (!time_to_exit && !runs_command) time_to_exit = spec_.grace;
   }
@@ -119,7 +120,8 @@ void ShellDriver::end(const std::function<void()>& done, std::optional<Duration>
 }
 
 void ShellDriver::run(CommandOrder order, Duration hook_timeout) {
-  // The same name may have passed to another folder.
+  // Skip the `cd` if the shell is there already. The kernel must confirm that, since the name may have passed
+  // to another folder.
   if (order.directory == directory_ && (starting() || process_->tree().directory(directory_) == directory_))
     order.directory.reset();
   plan_.add_command(std::move(order));
@@ -271,7 +273,8 @@ Time ShellDriver::escalate(Time now) {
   if (progress == alerted || progress == alerted_again) {
     const auto keys = spec_.dialect->interrupt_keys();
     if (!keys.empty() && !process_->tty().modes().value_or(TerminalModes{}).canonical) {
-      // Not with the first alert: if the read ended before the shell had acted on it, the line would go on.
+      // Type no keys with the first alert. If they ended the read before the shell had acted on the alert,
+      // the command would go on.
       if (progress == alerted_again) process_->tty().type(keys);
     } else if (step_.recover_at == Time::max()) {
       // The command may have left the terminal in a state that holds marks back.
@@ -409,7 +412,8 @@ void ShellDriver::on_begin_mark() {
   if (state_ == State::sent) {
     become(State::running);
   } else {
-    // The alerts so far came too early to be heeded.
+    // The step is being stopped, but the alerts so far came before it began, and were not heeded. So the stop
+    // starts again.
     escalation_.emplace(loop_.now(), spec_.grace);
   }
   if (!step_.internal()) drop_line_break_ = false;
@@ -439,7 +443,8 @@ void ShellDriver::on_end_mark(std::string_view fields) {
   step_.set_exit_trap = step_.begun && base::is_one_of('t', flags);
   if (step_.kind == Step::Kind::command && step_.begun) plan_.keep_options(options);
   if (!step_.leaves_shell_unchanged) {
-    // A name with control characters can't be put in a mark.
+    // A mark has no directory if the name has control characters. After a `cd` that has worked, the target
+    // stands in for it.
     const bool entered = step_.kind == Step::Kind::change_directory && step_.exit_code == 0;
     if (!fields.empty() || entered) directory_ = fields.empty() ? step_.target : fields;
   }

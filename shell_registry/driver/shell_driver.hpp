@@ -39,9 +39,9 @@ class ShellDriver final : MarkScanner::Listener {
   void adopt_environment(ClientEnvironment environment) { plan_.adopt_environment(std::move(environment)); }
   /// One command at a time. A hook that holds it up for longer than `hook_timeout` is stopped.
   void run(CommandOrder order, Duration hook_timeout);
-  /// False if the command has ended by itself, and only its output is still being read.
+  /// Begins to stop the command. False if it has ended by itself, and only its output is still being read.
   bool stop();
-  /// While it stops: whether the program is asking for input again.
+  /// Tells a stop that is under way whether the program is asking for input again.
   void set_asking(bool asks) {
     if (escalation_) escalation_->set_asking(asks);
   }
@@ -54,10 +54,11 @@ class ShellDriver final : MarkScanner::Listener {
 
   /// Does what has become due. Returns when to call it again.
   Time advance(Time now);
-  /// Ends the shell and all its processes. `done`, if set, runs when they are gone.
-  /// `time_to_exit`: its command has been told to end, and has this long for that.
+  /// Ends the shell and all its processes. `done`, if set, runs when they are gone. If `time_to_exit` is set,
+  /// the shell's command has been told to end, and the shell has that long to exit by itself.
   void end(const std::function<void()>& done, std::optional<Duration> time_to_exit = {});
-  /// For a shell whose process can't say so itself. All its output must have been consumed.
+  /// Reports the exit of a shell whose process can't, as a far one can't. All its output must have been
+  /// consumed.
   void on_exit(int exit_code);
   /// Oldest first.
   std::vector<DriverEvent> take_events() { return std::exchange(events_, {}); }
@@ -73,7 +74,7 @@ class ShellDriver final : MarkScanner::Listener {
   /// Since when a step of our own has been keeping the caller waiting, as a hook that asks a question does.
   [[nodiscard]] std::optional<Time> held_up_since() const;
   [[nodiscard]] const std::string& directory() const { return directory_; }
-  /// For a command that has changed directory and still runs.
+  /// Asks the system for the directory, since a command may have changed it and still be running.
   void look_up_directory();
 
  private:
@@ -113,7 +114,8 @@ class ShellDriver final : MarkScanner::Listener {
   /// Only its program and dialect change, and only before the shell has started.
   ShellSpec spec_;
   std::unique_ptr<ShellProcess> process_;
-  /// It lasts while the processes are being ended, which may have begun with a crash.
+  /// What to call when the processes are gone. It is alive only while they are being ended, which may have
+  /// begun with a crash, before anybody asked.
   std::weak_ptr<std::function<void()>> when_gone_;
   std::vector<DriverEvent> events_;
   StepPlan plan_;
@@ -129,7 +131,7 @@ class ShellDriver final : MarkScanner::Listener {
   Time start_deadline_;
   /// The version of a shell that has said that it is too old.
   std::optional<std::string> old_version_;
-  /// The latest that was sent.
+  /// The latest step that was sent.
   Step step_;
   /// While draining: until when to wait for process substitutions, if any run.
   std::optional<Time> drain_until_;
@@ -142,7 +144,7 @@ class ShellDriver final : MarkScanner::Listener {
   /// Belongs to the latest stop, and is kept until the next step is sent.
   std::optional<Escalation> escalation_;
   std::optional<Exiting> exiting_;
-  /// As its latest end mark gave it.
+  /// The shell's directory, as of its latest mark or the latest look.
   std::string directory_;
 };
 

@@ -22,7 +22,8 @@ constexpr std::string_view local_folders = "/usr/local/bin /usr/local/sbin";
 
 using PathEntries = std::vector<std::string_view>;
 
-/// Those that came before all that were kept go in front of them again, and the others last.
+/// Puts back the inherited entries that `path` has lost. Those that came before every surviving entry go in
+/// front of the survivors again, and the others go last.
 void restore_lost_entries(PathEntries& path, const PathEntries& inherited) {
   const auto kept = [&](std::string_view entry) { return std::ranges::count(path, entry) > 0; };
   const auto first_kept = std::ranges::find_if(inherited, kept);
@@ -32,7 +33,8 @@ void restore_lost_entries(PathEntries& path, const PathEntries& inherited) {
   }
 }
 
-/// An entry that one of the system's folders has overtaken goes back before all that it used to precede.
+/// Moves an inherited entry forward again if a system folder has overtaken it, as when /etc/profile puts
+/// /usr/bin before a virtualenv. It goes before all that it used to precede.
 void restore_leading_entries(PathEntries& path, const PathEntries& inherited) {
   const auto is_system = [](std::string_view entry) { return base::among(entry, system_folders); };
   const auto first_system = std::ranges::find_if(inherited, is_system);

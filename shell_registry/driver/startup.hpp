@@ -31,11 +31,11 @@ struct ShellSpec {
   std::string name;
   const Dialect* dialect = nullptr;
   std::string program;
-  /// If empty, it stays where it is.
+  /// Where the shell starts. If empty, as for a far shell, it stays where it is.
   std::string directory;
   /// Set before the start-up files load, which may change them.
   Variables inherited;
-  /// Expires when the client that those are from has left.
+  /// Expires when the client that `inherited` is from has left.
   std::weak_ptr<const void> client;
   /// Set before the start-up files load, and again after.
   Variables variables;
@@ -45,12 +45,13 @@ struct ShellSpec {
   bool load_rc = true;
   /// The caller did not choose this kind of shell, and so probably writes for bash.
   bool bash_habits = false;
-  /// Hooks such as direnv's set variables, and redaction must know those before the next command.
+  /// The state is saved again after the prompt hooks. Hooks such as direnv's set variables, and redaction
+  /// must know those before the next command.
   bool saves_after_hooks = false;
   Duration startup_timeout{};
   Duration grace{};
   std::optional<Folders> writable;
-  /// As in `Launch`.
+  /// These two, and `writable`, are passed on in the `Launch`, which describes them.
   Sandbox sandbox;
   Folders workspace;
   /// The `ClientSandbox::policy` of the calls that it takes. Empty for calls that have none.

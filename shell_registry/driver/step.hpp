@@ -12,13 +12,13 @@ namespace shell_registry {
 /// The status of a command that Ctrl-C has ended.
 constexpr int interrupted_code = 130;
 
-/// Gives a program of the server's own and its arguments, for a terminal's path. That is known only when the
-/// step is sent, since a shell that fails to start is tried again on another terminal.
+/// Gives a program of the server's own and its arguments, for a terminal's path. The path is known only when
+/// the step is sent, since a shell that fails to start is tried again on another terminal.
 using HelperWords = std::function<std::vector<std::string>(const std::string&)>;
 
 struct CommandOrder {
   std::string text;
-  /// Where to go first.
+  /// The directory to change to before the command.
   std::optional<std::string> directory;
   bool tty = true;
   /// If set, it runs in place of the text, and leaves no trace in the shell: not even in `$?`.
@@ -47,13 +47,15 @@ struct Step {
   [[nodiscard]] bool is_ordered() const { return kind == Kind::helper || kind == Kind::command; }
   /// A command can define hooks, and a helper writes the files that it is told to.
   [[nodiscard]] bool may_run_callers_code() const { return kind == Kind::hooks || kind >= Kind::helper; }
-  /// Hooks and traps must run at top level, and not within a sourced file.
+  /// Whether the text may go by way of a file. Hooks and traps must run at top level, and not within a
+  /// sourced file.
   [[nodiscard]] bool by_file() const {
     return kind != Kind::hooks && kind != Kind::exit_trap && kind != Kind::save_state;
   }
 
   Kind kind = Kind::setup;
-  /// For a change of directory and the kinds that concern state, it is made when the step is sent.
+  /// The code to run. For a change of directory and the kinds that concern state, it is written only when the
+  /// step is sent.
   std::string text;
   /// Where a change of directory leads.
   std::string target;
@@ -62,7 +64,7 @@ struct Step {
   bool tty = true;
   HelperWords helper;
 
-  // From when it is sent.
+  // These are set when the step is sent.
   /// Where it writes, unless that is the terminal.
   std::optional<std::string> pipe;
   int number = 0;
@@ -75,7 +77,7 @@ struct Step {
   Time recover_at;
   Duration recover_again_after;
 
-  // From its marks.
+  // These come from the step's marks.
   bool begun = false;
   bool abandoned = false;
   int exit_code = 0;

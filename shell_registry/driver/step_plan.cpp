@@ -72,8 +72,8 @@ void StepPlan::schedule_saves(Time now) {
   saved_.pending = true;
 }
 
-/// It waits only for those restores of the source that were asked for before it was. Otherwise two shells
-/// could each wait for the other's state.
+/// Whether the copy must still wait for its source's state. It waits only for those restores of the source
+/// that were asked for before the copy was. Otherwise two shells could each wait for the other's state.
 bool StepPlan::awaits_source(Copy& copy, Time now) {
   const SavedState& source = *copy.source.saved;
   if (source.pending || source.restores_done < copy.source.restores_asked) {
@@ -84,7 +84,7 @@ bool StepPlan::awaits_source(Copy& copy, Time now) {
   if (!copy.waits_since) copy.waits_since = now;
   if (source.may_be_stale && !std::exchange(copy.has_fresh_source, true)) {
     source.is_wanted = true;
-    // The source may have had its turn already.
+    // Take another turn at once, since the source may have had this one already, and must see the request.
     waits_until_ = now;
     return true;
   }
@@ -141,7 +141,7 @@ bool StepPlan::prepare_command(Step& step, ShellProcess& process, Time now) {
   }
   const PreparedCommand command = keeper_.begin_command(step.text, now);
   step.may_change_state = command.change != Change::nothing;
-  // Tracing is switched on for each command, and off after it.
+  // A traced command does change the shell, since tracing is switched on for each command and off after it.
   step.leaves_shell_unchanged = !step.may_change_state && step.tty && !spec_.dialect->traces(saved_.options);
   const bool has_job_control = step.tty && !spec_.place;
   step.text = spec_.dialect->command_file(
@@ -188,7 +188,7 @@ void StepPlan::on_end(const Step& step, bool stopped, const std::string& directo
     case Kind::adopt_environment:
       return follow_up(step, Change::variables);
     case Kind::hooks:
-      // They would hang again.
+      // Drop hooks that had to be stopped, since they would hang again.
       if (stopped) steps_.push_front({Kind::hooks, spec_.dialect->drop_hooks()});
       if (!stopped && spec_.saves_after_hooks)
         steps_.push_front({.kind = Kind::save_state, .unsaved = Change::variables});

@@ -45,7 +45,7 @@ class StepPlan {
   [[nodiscard]] int status() const { return status_; }
   [[nodiscard]] bool has_command() const;
   [[nodiscard]] bool restoring() const { return saved_.restores_done < saved_.restores_asked; }
-  /// Some step has set one, though it may have run or been removed since.
+  /// Some step has set an EXIT trap, though that may have run or been removed since.
   [[nodiscard]] bool may_have_exit_trap() const { return may_have_exit_trap_; }
   [[nodiscard]] std::shared_ptr<const SavedState> saved() const { return keeper_.saved(); }
 
@@ -58,9 +58,9 @@ class StepPlan {
     std::optional<Time> waits_since;
     /// The source has saved its state since the copy was asked for, or has been asked to.
     bool has_fresh_source = false;
-    /// From here on, `source.saved` is a snapshot.
+    /// The copy no longer waits for its source, and `source.saved` is a snapshot of the source's state.
     bool has_begun = false;
-    /// Its step has its text.
+    /// The text of the step that restores the state has been written.
     bool is_written = false;
   };
 
@@ -85,9 +85,9 @@ class StepPlan {
   Time waits_until_ = Time::max();
   int status_ = 0;
   bool may_have_exit_trap_ = false;
-  /// When the latest save was sent, until it has been judged.
+  /// When the latest save was sent, until `schedule_saves` has looked at how long it took.
   std::optional<Time> save_sent_;
-  /// After a save that was slow to fail, there is none until then, unless a copy asks for it.
+  /// After a save that was slow to fail, no other is tried until this time, unless a copy asks for it.
   Time next_save_;
 };
 

@@ -16,9 +16,9 @@ namespace shell_registry {
 /// prints. A command's are those that started after it did and descend from no earlier process.
 class FarJobs {
  public:
-  /// A longer list is ignored.
+  /// A list of more processes than this is ignored.
   static constexpr std::size_t max_processes = 4096;
-  /// So that the pids of two lists fit in a line of any terminal.
+  /// How many pids one list that is typed may have, so that two such lists fit in a line of any terminal.
   static constexpr std::size_t max_pids_in_line = 48;
 
   // The fields of the marks R, J and L.
@@ -68,11 +68,11 @@ class FarJobs {
 
   void attribute(Table& fresh) const;
 
-  /// From the latest list, and from the one that is arriving.
+  /// The processes of the latest whole list, and those of the list that is arriving.
   Table processes_;
   Table arriving_;
   std::optional<Birth> command_began_;
-  /// Unset until the shell has started.
+  /// A process that is born after this may be a job. Unset until the shell has started.
   std::optional<Birth> jobs_began_;
 };
 

@@ -9,9 +9,10 @@
 namespace shell_registry {
 namespace {
 
-/// Of what is printed before a shell has answered, which is shown only if none does.
+/// The most that is kept of what is printed before a shell has answered. That text is shown only if no shell
+/// answers.
 constexpr std::size_t max_held_bytes = std::size_t{64} << 10;
-/// More than a terminal takes at once.
+/// How much input is searched for tildes in one call. It is more than a terminal takes at once.
 constexpr std::size_t max_searched_bytes = std::size_t{16} << 10;
 constexpr std::size_t max_place_bytes = 300;
 constexpr std::string_view signal_keys = "\003\034";
@@ -62,7 +63,8 @@ Time FarLink::advance(Time now) {
 }
 
 bool FarLink::answer_is_due() const {
-  // A connection that is silent may come back, but one that prints has no cause to leave a line unanswered.
+  // A line on its way has a deadline only once something has been printed. A silent connection may come back,
+  // but one that prints has no cause to leave the line unanswered.
   if (state_ == State::delivering) return printed_;
   return state_ == State::probing || state_ == State::installing || state_ == State::checking;
 }
@@ -86,7 +88,8 @@ std::size_t FarLink::put(std::string_view bytes) {
   return count;
 }
 
-/// ssh takes a tilde at the start of a line for its own, and passes on one for two.
+/// Types a command's input. ssh takes a tilde at the start of a line for its escape character, and passes on
+/// one for two. So such a tilde is repeated once for each ssh on the way.
 std::size_t FarLink::put_text(std::string_view bytes) {
   if (facts_.escaping_relays == 0) return put(bytes);
   bytes = bytes.substr(0, max_searched_bytes);

@@ -43,8 +43,8 @@ class FarLink final : MarkScanner::Listener {
     installing,
     /// It discards input until it is given a line.
     at_gate,
-    /// A line waits for it to show that it is at the gate: it has yet to get there, or something was printed
-    /// there, perhaps by what has taken the shell's place.
+    /// A line waits for the shell to show that it is at the gate. Either it has yet to get there, or
+    /// something was printed there, perhaps by a program that has taken the shell's place.
     checking,
     /// A line is on its way.
     delivering,
@@ -58,14 +58,15 @@ class FarLink final : MarkScanner::Listener {
   };
 
   struct Limits {
-    /// For the answer to the probe, and for each later one.
+    /// How long to wait for the answer to the probe, and for each later answer.
     Duration probe;
     Duration answer;
     /// See `Config::grace`.
     Duration grace;
   };
 
-  /// Far more than a driver has outstanding, unless the shell ends steps that it was never given.
+  /// Past this many lines the link counts as lost. A driver never has so many outstanding, unless the far
+  /// shell ends steps that it was never given.
   static constexpr std::size_t max_queued_lines = 16;
 
   /// Types the probe.
@@ -73,7 +74,7 @@ class FarLink final : MarkScanner::Listener {
 
   /// Takes what the outer terminal has printed.
   void feed(std::string_view bytes) { scanner_.feed(bytes, *this); }
-  /// That, without the link's own marks. Valid until the next call.
+  /// What has been fed since the last call, without the link's own marks. Valid until the next call.
   std::string_view read();
   /// Types what is due. Returns when to call it again.
   Time advance(Time now);
@@ -84,16 +85,19 @@ class FarLink final : MarkScanner::Listener {
   std::size_t type(std::string_view bytes);
   /// The line has reached its step. Before that, the shell would not heed the keys that stop it.
   void on_step_begun() { step_began_ = loop_.now(); }
-  /// A key that is typed now may come just before the shell starts the command's program, and miss it.
+  /// Whether the step has only just begun. A stop key that is typed then may come just before the shell
+  /// starts the command's program, and miss it.
   [[nodiscard]] bool step_is_young() const;
-  /// Types the keys that stop it, whose echo is then no part of the output. False if it must be tried again.
+  /// Types the keys that stop the command, and keeps their echo out of the output. False if it must be tried
+  /// again.
   bool press_stop_keys(bool by_force);
   /// Brings `jobs` up to date soon, if the shell is at the gate. That happens at most twice a second.
   void refresh_jobs() { jobs_wanted_ = true; }
-  /// Does so at once, unless an answer is still due. With any `force`, the command's processes get that
-  /// signal.
+  /// Brings `jobs` up to date at once, unless an answer is still due. With any `force`, the command's
+  /// processes get that signal.
   void check_jobs(ProcessTree::Force force = ProcessTree::Force::none);
-  /// Drops the lines that have not been typed, and has any signal stop the command.
+  /// Drops the lines that have not been typed. From now on, the answer to the far shell's mark Q is that the
+  /// command is to stop.
   void abandon();
   /// Stops the command and has the shell exit, without waiting for an answer.
   void hang_up();
@@ -144,7 +148,8 @@ class FarLink final : MarkScanner::Listener {
   const std::string nonce_ = make_nonce();
   MarkScanner scanner_{nonce_};
   State state_ = State::probing;
-  /// For an answer. The first `advance` at which that is due sets the deadline.
+  /// How long the far side has for its answer. The first `advance` at which the answer is due sets the
+  /// deadline.
   Duration allowance_ = limits_.probe;
   std::optional<Time> deadline_;
   FarFacts facts_;
@@ -163,9 +168,10 @@ class FarLink final : MarkScanner::Listener {
   std::size_t typed_ = 0;
   Time typed_at_ = loop_.now();
   bool at_line_start_ = false;
-  /// Since the shell last answered at the gate.
+  /// Something has been printed since the shell last answered at the gate.
   bool printed_ = false;
-  /// More was typed after the latest Ctrl-C, so a program took that for itself.
+  /// Whether more was typed after the latest Ctrl-C, which shows that a program took that key for itself.
+  /// Nothing if there has been no Ctrl-C.
   std::optional<bool> signal_handled_;
   std::optional<Time> step_began_;
   bool abandoned_ = false;

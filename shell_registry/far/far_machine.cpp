@@ -13,7 +13,7 @@ Outcome<ShellSpec> FarMachine::spec_within(const ShellSpec& outer) const {
                  .dialect = facts.dialect,
                  .program = facts.place,
                  .variables = fixed_variables(facts.tools),
-                 // They describe one connection, so a copy keeps its own.
+                 // These variables describe one connection, so a copy keeps its own.
                  .requested = {"SSH_AUTH_SOCK", "SSH_CLIENT", "SSH_CONNECTION", "SSH_TTY", "SUDO_TTY",
                                "XDG_SESSION_ID", "DISPLAY", "HOSTNAME"},
                  .size = outer.size,
@@ -23,7 +23,7 @@ Outcome<ShellSpec> FarMachine::spec_within(const ShellSpec& outer) const {
                  .startup_timeout = outer.startup_timeout,
                  .grace = outer.grace,
                  .place = facts.place};
-  // The launcher has chosen one that the far side knows.
+  // Keep the TERM that the launcher has chosen, since the far side knows that one.
   spec.variables.erase("TERM");
   if (!outer.via) return spec;
 
@@ -49,7 +49,7 @@ Outcome<std::string> FarMachine::resolve_directory(const std::string& asked, con
 void FarMachine::end(std::unique_ptr<ShellProcess> /*shell*/, Duration /*time_to_exit*/,
                      std::function<void()> done) {
   link_.hang_up();
-  // What ends the launcher is what waits for the processes.
+  // There is nothing to wait for here. The outer level waits for the processes when it ends the launcher.
   done();
 }
 

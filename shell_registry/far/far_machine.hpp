@@ -14,7 +14,7 @@ class FarMachine final : public Machine {
       : outer_(outer.tree()), link_(outer.tty(), loop, size, limits) {}
 
   [[nodiscard]] FarLink& link() { return link_; }
-  /// For the shell that has answered, to which a command of the shell `outer` has led.
+  /// The spec of the shell that has answered, to which a command of the shell `outer` has led.
   [[nodiscard]] Outcome<ShellSpec> spec_within(const ShellSpec& outer) const;
 
   [[nodiscard]] Variables environment() const override { return {{"HOME", link_.facts().home}}; }
@@ -26,7 +26,7 @@ class FarMachine final : public Machine {
                                                        const std::string& /*directory*/) const override {
     return std::nullopt;
   }
-  /// Whether it exists is found out when the shell tries to enter it.
+  /// Goes by the names alone. Whether the directory exists is found out when the shell tries to enter it.
   [[nodiscard]] Outcome<std::string> resolve_directory(const std::string& asked,
                                                        const std::string& base) const override;
   /// A sandbox confines the launcher, and not the shell that it leads to.

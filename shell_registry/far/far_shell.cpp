@@ -24,7 +24,7 @@ class FarTty final : public Tty {
   [[nodiscard]] std::optional<std::size_t> unread_input() const override {
     return link_.outer().unread_input();
   }
-  /// The gate does that.
+  /// The far shell's gate resets the terminal.
   void reset() override {}
 
  private:
@@ -38,7 +38,7 @@ class FarPipe final : public OutputPipe {
 
   std::optional<std::string> open() override {
     if (link_.facts().scratch.empty()) return std::nullopt;
-    // Nobody can guess the name, and take it first.
+    // The name is random, so that nobody on the far side can take it first.
     name_ = "shell-registry-" + make_nonce();
     latest_.path = link_.facts().scratch + "/" + name_;
     return latest_.path;
@@ -47,7 +47,8 @@ class FarPipe final : public OutputPipe {
   bool take_turn() override { return false; }
   std::string_view read() override { return {}; }
 
-  /// The pipe to make for this line, since each lasts for one.
+  /// The pipe that the far side must make for this line, if the line names ours. Each pipe lasts for one
+  /// line.
   std::optional<far::Pipe> needed_by(std::string_view line) {
     if (name_.empty() || line.find(name_) == std::string_view::npos) return std::nullopt;
     ++latest_.number;
@@ -123,7 +124,7 @@ class FarProcessTree final : public ProcessTree {
   }
 
   [[nodiscard]] std::vector<std::string> lasting_jobs() override {
-    // On our own terminal they are among the outer shell's.
+    // Jobs on our own terminal are listed among the outer shell's.
     if (link_.shares_terminal()) return {};
     std::vector<std::string> names;
     for (const Job& job : link_.jobs().lasting()) names.push_back(job.label() + " at " + link_.facts().place);
@@ -194,7 +195,7 @@ class FarShell final : public ShellProcess {
   [[nodiscard]] OutputPipe& pipe() override { return pipe_; }
   [[nodiscard]] ControlChannel& control() override { return control_; }
   [[nodiscard]] ProcessTree& tree() override { return tree_; }
-  /// Only the launcher's end tells.
+  /// A far shell's exit shows only in the end of its launcher.
   [[nodiscard]] std::optional<int> exit_code() const override { return std::nullopt; }
 
  private:

@@ -10,11 +10,12 @@ namespace shell_registry {
 /// mark that asks for the first. Together they hold at most `ShellState::max_bytes`.
 class FarStates {
  public:
-  /// That of a state which was not saved at a checkpoint.
+  /// The checkpoint number of a state that was saved between commands.
   static constexpr int no_checkpoint = 0;
 
   void begin(int checkpoint);
-  /// To the one that has begun last. Nothing means that the part was malformed.
+  /// Adds a part to the state that has begun last. Nothing means that the part was malformed, which drops
+  /// that state.
   void add(const std::optional<std::string>& part);
   /// Nothing if it has not come, or was malformed or too long.
   std::optional<std::string> take(int checkpoint);

@@ -3,7 +3,7 @@
 namespace shell_registry {
 namespace {
 
-/// It takes as many bytes as the source had at the start, so a log that grows can be copied.
+/// A copy takes as many bytes as the source had at the start, so that a log which grows can be copied.
 class Copy final : public FileJob {
  public:
   Copy(const CopyFileRequest& request, bool in_one_shell)
@@ -19,7 +19,7 @@ class Copy final : public FileJob {
  private:
   using Cause = file::Fault::Cause;
 
-  /// A file under /proc has none, and may differ each time that it is read.
+  /// A file under /proc claims no size, and may differ each time that it is read.
   [[nodiscard]] bool has_size() const { return status_.size > 0; }
 
   void begin(bool has_target) {
@@ -30,7 +30,8 @@ class Copy final : public FileJob {
                                 "cksum or md5sum, the same on both machines"});
     checksum_program_ = *program;
     destination_.begin(status_.mode);
-    // The size of a small file can't be relied on: all under /sys claim 4,096 bytes.
+    // Within one shell a large file is copied in place. A small one is streamed, since its size can't be
+    // relied on: all files under /sys claim 4,096 bytes.
     if (&source_ != &destination_ || status_.size < Scan::usual_window) return stream();
     destination_.append_from_source(0, status_.size);
     check(status_.size);

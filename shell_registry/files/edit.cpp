@@ -28,7 +28,8 @@ class Replacer {
   void add(std::string_view bytes) { unread_ += bytes; }
   [[nodiscard]] bool has_more() const { return !unread_.empty(); }
 
-  /// About a window of the result, however much longer than the old text the new one is.
+  /// The next part of the result. It is about one window long, however much longer the new text is than the
+  /// old.
   std::string take() {
     const std::size_t growth = new_text_.size() / old_text_.wanted().size() + 1;
     const std::size_t step = Scan::usual_window / growth + 1;
@@ -82,7 +83,7 @@ class Edit final : public TextFileJob {
  private:
   void survey(std::string_view bytes, bool is_last) {
     decoder_.decode(bytes, is_last);
-    // Only now is the byte order known.
+    // The texts are encoded only now, since the file's first bytes settle the byte order.
     if (!plain_) {
       plain_ = worded(request_.old_text, request_.new_text, "\n");
       crlf_ = worded(with_crlf(request_.old_text), with_crlf(request_.new_text), "\r\n");

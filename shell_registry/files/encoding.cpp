@@ -63,7 +63,7 @@ std::string_view Decoder::decode(std::string_view bytes, bool is_last) {
     offset_ += size - bytes.size();
     transcoder_ = encoding_.decoder();
   }
-  // glibc lets numbers through that are past the end of Unicode.
+  // The result is checked as well, since glibc lets code points through that are past the end of Unicode.
   if (!transcoder_->convert(bytes, text_) || (is_last && !transcoder_->finish(text_)) ||
       !base::utf8::is_valid(text_))
     invalid_at_ = offset_ + transcoder_->position();

@@ -18,7 +18,7 @@ class Encoding {
   void take_byte_order(std::string_view& start);
   /// What a whole file starts with.
   [[nodiscard]] std::string byte_order_mark() const;
-  /// Nothing if it lacks one of the characters.
+  /// Nothing if the encoding lacks one of the text's characters.
   [[nodiscard]] std::optional<std::string> encode(std::string_view text) const;
   [[nodiscard]] std::string newline() const { return encode("\n").value_or("\n"); }
   [[nodiscard]] base::Transcoder decoder() const;

@@ -26,7 +26,7 @@ class FileJob {
   FileJob() = default;
 
   FileLink& add_link(std::string source, std::string target);
-  /// Only the first result counts that is not progress.
+  /// The first result other than `file::Progress` ends the job, and later ones are ignored.
   void report(FileResult result);
 
  private:
@@ -39,14 +39,14 @@ class TextFileJob : public FileJob {
  protected:
   TextFileJob(const TextFileRequest& request, Encoding encoding);
 
-  /// Gives `take` all of the file, which has that size or so, unless it is too large.
+  /// Gives `take` all of the file, or fails if that is too large. `size` is what the file claims.
   void scan_whole(std::uint64_t size, Scan::Take take);
-  /// How many bytes that has given so far.
+  /// How many bytes `scan_whole` has given so far.
   [[nodiscard]] std::uint64_t scanned() const { return scanned_; }
   void fail(file::Fault::Cause cause, std::uint64_t number = 0);
 
   const std::string path_;
-  /// As it was asked for.
+  /// The encoding's name as the request gave it.
   const std::string encoding_name_;
   Encoding encoding_;
   FileLink& link_;

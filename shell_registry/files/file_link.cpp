@@ -13,12 +13,13 @@ namespace {
 
 using FaultCause = file::Fault::Cause;
 
-/// The other shell of a copy may give a link something to type at the very end of a turn.
+/// How often a link looks for something to type. The other shell of a copy may give it a request at the very
+/// end of a turn, and nothing would wake the loop for that.
 constexpr Duration link_poll = std::chrono::milliseconds(50);
 constexpr std::size_t max_detail_bytes = 900;
 constexpr std::size_t max_checksum_bytes = 32;
 
-/// It is typed to a far shell each time, so it goes without comments and indentation.
+/// The script is typed to a far shell each time, so it goes without comments and indentation.
 const std::string& helper_script() {
   static const std::string script = [] {
     std::string_view source =
@@ -108,7 +109,7 @@ void FileLink::read(std::uint64_t offset, std::size_t size, Then<std::string_vie
 void FileLink::checksum(std::string_view program, std::uint64_t size, Then<std::string> then) {
   ask("sum " + std::string(program) + ' ' + std::to_string(size),
       {.take_answer = [then = std::move(then)](std::string_view answer) {
-        // It is going to be typed in another shell.
+        // The checksum is going to be typed in another shell, so anything but a plain word is refused.
         const std::string_view word = base::take_until(answer, ' ');
         const bool is_checksum = !word.empty() && word.size() <= max_checksum_bytes &&
                                  std::ranges::all_of(word, base::is_letter_or_digit);
@@ -178,7 +179,7 @@ void FileLink::finish() {
   is_finishing_ = true;
 }
 
-/// During a `put`, a far helper is deaf to the keys that stop it. So it must be told too.
+/// During a `put`, a far helper is deaf to the keys that stop it, so it is sent `quit` too.
 void FileLink::abandon() {
   if (takes_requests()) quit();
   is_abandoned_ = true;

@@ -42,7 +42,7 @@ class FileLink final : MarkScanner::Listener {
   void count_lines(std::uint64_t skipped, Then<std::uint64_t, std::uint64_t> then);
   /// Gives fewer bytes only at the file's end.
   void read(std::uint64_t offset, std::size_t size, Then<std::string_view> then);
-  /// Of its first `size` bytes.
+  /// Gives the checksum of the source's first `size` bytes.
   void checksum(std::string_view program, std::uint64_t size, Then<std::string> then);
 
   // The target. It stays as it is until `commit`.
@@ -77,7 +77,7 @@ class FileLink final : MarkScanner::Listener {
 
  private:
   struct Request {
-    /// For the path in a fault.
+    /// Decides which of the two paths a fault names.
     bool is_about_target = false;
     /// How many bytes may come with the answer.
     std::size_t max_bytes = 0;

@@ -33,7 +33,8 @@ class Finder {
   std::string wanted_;
   std::size_t unit_;
   Overlaps overlaps_;
-  /// For each length of a start of `wanted_`: the longest shorter one that ends it.
+  /// For each length of a prefix of `wanted_`: the length of the longest shorter prefix that is also its
+  /// suffix.
   std::vector<std::uint32_t> borders_;
   std::size_t matched_ = 0;
   std::uint64_t fed_ = 0;

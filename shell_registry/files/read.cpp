@@ -27,8 +27,8 @@ std::string redacted_content(Secrets& secrets, const LineWindow& window) {
   return window.is_cut() ? content : content.append(redactor.finish());
 }
 
-/// The helper finds the first line, so only the window travels. It can't in UTF-16, where a byte that looks
-/// like a newline may be half of any character. Then all of the file goes by.
+/// The helper finds the first line, so only the wanted lines travel. It can't do that in UTF-16, where a byte
+/// that looks like a newline may be half of any character. Then the whole file is read.
 class Read final : public TextFileJob {
  public:
   Read(ReadFileRequest request, Encoding encoding, std::shared_ptr<Secrets> secrets)
@@ -71,7 +71,8 @@ class Read final : public TextFileJob {
         });
   }
 
-  /// Takes off the part of a line that the context may start with.
+  /// The context before the wanted lines may start in the middle of a line, or of a character. This takes
+  /// that fragment off.
   void begin_window(std::string_view& bytes, std::uint64_t begin, std::size_t context) {
     const std::string_view before = bytes.substr(0, context);
     const std::size_t fragment = begin == 0 ? 0 : first_lines(before, 1).size();

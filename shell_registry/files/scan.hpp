@@ -17,7 +17,8 @@ class Scan {
     std::uint64_t begin = 0;
     /// The scan ends there, or at the file's end.
     std::uint64_t end = 0;
-    /// Past this, each window waits for the one before, since the file has probably ended.
+    /// Past this offset the file has probably ended, so each window is asked for only once the one before has
+    /// come.
     std::uint64_t likely_end = end;
     std::size_t window = usual_window;
   };

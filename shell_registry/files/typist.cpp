@@ -46,7 +46,7 @@ void Typist::drop_waiting() {
 void Typist::drop_all() {
   drop_waiting();
   current_ = {};
-  // It ends the line that was being typed.
+  // A newline ends the line that was being typed.
   text_ = "\n";
   encoded_ = typed_ = 0;
 }

@@ -18,7 +18,7 @@ class Typist {
   void add_put(std::string_view bytes);
   /// Drops the requests that have not been begun.
   void drop_waiting();
-  /// And the rest of the one that has.
+  /// Drops the waiting requests, and the rest of the one that has been begun.
   void drop_all();
 
   /// Returns when to call it again. That is never if all has been typed.
@@ -40,7 +40,7 @@ class Typist {
   bool refill();
 
   std::deque<Request> waiting_;
-  /// Of its bytes, the first `encoded_` have gone into `text_`.
+  /// The request that is being typed. The first `encoded_` of its bytes have gone into `text_`.
   Request current_;
   std::size_t encoded_ = 0;
   /// The terminal has taken the first `typed_` bytes of this.

@@ -6,7 +6,7 @@
 namespace shell_registry {
 namespace {
 
-/// As a shell's `>` has it.
+/// The mode that a shell's `>` gives a new file, before the umask.
 constexpr unsigned new_file_mode = 0666;
 
 /// The old file is read first. If that is not valid in the encoding, the caller can't have seen it as it is.

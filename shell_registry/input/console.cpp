@@ -9,10 +9,11 @@
 namespace shell_registry {
 namespace {
 
-/// Answers to queries that nobody reads, as when a binary file is printed, stop here.
+/// The most that is kept of the terminal's answers to queries. A binary file that is printed may hold any
+/// number of queries, and nobody reads the answers.
 constexpr std::size_t max_answer_bytes = 2048;
 constexpr std::size_t max_piped_bytes = 4096;
-/// One turn of a spinner, with its words and colours.
+/// The longest output that may be one turn of a spinner, with its words and colours.
 constexpr std::size_t max_spinner_bytes = 300;
 constexpr Duration spinner_look_gap = std::chrono::milliseconds(50);
 
@@ -27,7 +28,8 @@ Console::Shown Console::show(std::string_view bytes, Time now) {
   const bool may_be_spinner = shown.size() <= max_spinner_bytes &&
                               shown.find('\n') == std::string_view::npos && !terminal_.on_alternate_screen();
   if (!may_be_spinner) liveness_.on_output(now);
-  // To read the line has the screen catch up, which the short pieces of a flood must not cause.
+  // Reading the cursor's line makes the screen catch up, which is too slow to do for each short piece of a
+  // flood.
   if (may_be_spinner && now - liveness_.printed() >= spinner_look_gap)
     liveness_.on_redraw(terminal_.cursor_line(), now);
   return {shown, answers.empty() ? std::nullopt : std::optional<int>(terminal_.cursor_row())};
@@ -95,7 +97,8 @@ Time Console::next_sample(bool asked) const {
 }
 
 std::optional<WaitDetector::Sample> Console::sample(ShellProcess& process, Time now) {
-  // In this order: a thread that is blocked after the input was read has begun its next wait.
+  // Ask about the input before the threads. If the input had been read by then, a thread that is found
+  // blocked has begun its next wait.
   const bool has_input = pending_input(process.tty()) > 0;
   Activity activity = process.tree().inspect();
   liveness_.on_look(activity, now);
@@ -112,7 +115,8 @@ std::optional<WaitDetector::Sample> Console::sample(ShellProcess& process, Time 
 }
 
 void Console::judge(std::optional<WaitDetector::Sample> sample, Tty& tty, Time now) {
-  // A program that has just ended can't be seen into either, and its answer would be echoed as output.
+  // Answer queries here only if a program is seen to wait. `unknown` may be a program that has just ended,
+  // and the answer would then be echoed as output.
   const bool is_seen_waiting = sample && sample->activity.input != Activity::Input::unknown;
   if (is_seen_waiting && !answers_.empty()) return answer_queries(tty, now);
   if (sample) sample->invites_input = terminal_.full_screen() || terminal_.cursor_after_text();

@@ -36,7 +36,7 @@ class Console {
     return hides_input(tty.modes().value_or(TerminalModes{}));
   }
   [[nodiscard]] bool at_shell_prompt(const Tty& tty);
-  /// The same, but not at what could be the prompt of a REPL on this machine.
+  /// As `at_shell_prompt`, but false at what could be the prompt of a REPL on this machine.
   [[nodiscard]] bool at_launchers_prompt(const Tty& tty);
   void hide_echo_of(std::string_view secret) { echo_.hide(secret); }
   /// Returns what was held back as a possible echo.
@@ -54,16 +54,18 @@ class Console {
 
   /// When to look whether the program waits. `asked`: somebody wants to know.
   [[nodiscard]] Time next_sample(bool asked) const;
-  /// The first half of a look. Nothing if the program is busy, or has input to read.
+  /// The first half of a look at whether the program waits: asks the system. Nothing if the program is busy,
+  /// or has input to read.
   std::optional<WaitDetector::Sample> sample(ShellProcess& process, Time now);
-  /// The second half. Show all waiting output in between: a program prints its prompt before it blocks.
+  /// The second half: judges the sample. Show all waiting output between the two halves, since a program
+  /// prints its prompt before it blocks.
   void judge(std::optional<WaitDetector::Sample> sample, Tty& tty, Time now);
 
   [[nodiscard]] const std::optional<InputWait>& wait() const { return detector_.wait(); }
-  /// A wait keeps these two until the program gets input or prints.
+  /// The time and the number of a wait stay the same until the program gets input or prints.
   [[nodiscard]] Time wait_began() const { return detector_.last_event().at; }
   [[nodiscard]] std::uint64_t wait_number() const { return detector_.last_event().number; }
-  /// As of the latest look.
+  /// What the command was doing, as of the latest look.
   [[nodiscard]] note::Liveness liveness(Time now) const { return liveness_.judge(now); }
   [[nodiscard]] Time looked() const { return liveness_.looked(); }
   [[nodiscard]] std::size_t pending_input(const Tty& tty) const;

@@ -5,7 +5,8 @@
 namespace shell_registry {
 namespace {
 
-/// After this, a program that is not reading gets keys as type-ahead: the next may be Ctrl+C.
+/// If a program has left its input unread for this long, further keys are typed all the same, since the next
+/// may be Ctrl-C.
 constexpr Duration type_ahead_after = std::chrono::milliseconds(50);
 
 }  // namespace

@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 
 /// What happened this recently is still going on. For a young command it is half its age.
 constexpr Duration still_going_on = 2s;
-/// Work that was done at some time since a look longer ago says nothing about now.
+/// If the previous look was longer ago than this, work that was done since then says nothing about now.
 constexpr Duration longest_look_gap = 1s;
 
 /// The four strokes, and Unicode's arrows, blocks, shapes, dingbats, Braille and pictures.
@@ -46,7 +46,7 @@ note::Liveness LivenessMeter::judge(Time now) const {
   using enum note::Liveness::Doing;
   const Time since = now - std::min(still_going_on, (now - began_) / 2);
   if (printed_ >= since) return {printing};
-  // To turn a spinner takes a processor too, so that tells nothing.
+  // Spinning comes before computing, since turning a spinner uses a processor too.
   if (spun_ >= since) return {spinning, now - std::max(began_, printed_)};
   if (worked_ >= since) return {computing};
   return {out_of_sight_ ? unknown : nothing, now - std::max({began_, printed_, spun_, worked_})};

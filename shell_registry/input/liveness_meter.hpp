@@ -17,7 +17,7 @@ class LivenessMeter {
   explicit LivenessMeter(Time began) : began_(began), looked_(began) {}
 
   void on_output(Time now) { printed_ = now; }
-  /// For output that has stayed within the cursor's line, which now reads so.
+  /// Takes output that has stayed within the cursor's line. `line` is how that line reads now.
   void on_redraw(std::string_view line, Time now);
   void on_look(const Activity& activity, Time now);
 
@@ -30,7 +30,8 @@ class LivenessMeter {
   Time looked_;
   Time printed_;
   Time spun_;
-  /// The latest line that was redrawn and not blank, with one character for any that a spinner may show.
+  /// The latest line that was redrawn and not blank. Every character that a spinner may show is replaced with
+  /// `|`, so that a mere turn compares equal.
   std::u32string redrawn_;
   Time worked_;
   std::optional<std::uint64_t> work_;

@@ -27,12 +27,14 @@ std::string spaced_words(std::string_view text) {
 }  // namespace
 
 bool asks_for_password(std::string_view line, bool on_alternate_screen) {
-  // What stands for the characters typed so far, or says that nothing will.
+  // Drop what stands for the characters typed so far, such as asterisks, and remarks that the input is
+  // hidden.
   while (drop_ending(line, {" ", "*", "•", "●", "\u00a0", "[hidden]", "[input is hidden]", "(no echo)",
                             "(press TAB for no echo)"})) {
   }
   const bool ends_like_prompt = drop_ending(line, {":", "：", "?", "›", "»"}) || line.starts_with("? ");
-  // Code or a command that is being typed at a line editor's prompt, or a question of yes or no.
+  // These phrases show code or a command that is being typed at a line editor's prompt, or a question of yes
+  // or no.
   if (!ends_like_prompt || base::contains_any(line, {">>> ", "... ", "]: ", "$ ", "# ", "% ", "> ", "="}))
     return false;
   const std::string words = spaced_words(line);
@@ -90,7 +92,7 @@ bool is_shell_prompt(std::string_view line, bool line_editor) {
   if (line_editor) return true;
 
   if (ends_like_bourne_prompt(line)) return true;
-  // Questions end in these too, but have several words.
+  // Questions end in these arrows too, but have several words.
   constexpr std::array arrows{">", "❯", "➜", "»", "λ"};
   return std::ranges::any_of(arrows, ends_with) && !line.ends_with("=>") && !line.ends_with(">>") &&
          line.find_first_of(" ?") == std::string_view::npos;

@@ -14,7 +14,8 @@ constexpr Duration quiet_soon = 400ms;
 constexpr Duration quiet_later = 1200ms;
 
 constexpr Duration shortest_gap = 400us;
-/// A short command is over by then, and a look would only have slowed it.
+/// The first look comes this long after a command's start. A short command is over by then, and a look would
+/// only have slowed it.
 constexpr Duration first_gap = 2ms;
 constexpr Duration longest_gap = 150ms;
 
@@ -79,6 +80,8 @@ void WaitDetector::on_output(Time now) {
 void WaitDetector::on_sample(const std::optional<Sample>& sample, Time now) {
   const auto threshold = sample ? judge(*sample) : std::nullopt;
   const auto written = threshold ? sample->activity.written : std::nullopt;
+  // The waiting processes have written nothing since the last sample, so any output was a job's, and it is
+  // still the same wait.
   if (written && written == written_) {
     last_event_ = event_at_sample_;
     seemed_to_wait_ = true;
@@ -88,7 +91,8 @@ void WaitDetector::on_sample(const std::optional<Sample>& sample, Time now) {
   if (sample && sample->activity.running && sample->activity.estimate != Activity::Estimate::not_needed &&
       sample->activity.input == Activity::Input::unknown)
     worked_ = now;
-  // Short of a lone blocked read, one glance may have caught a working program at rest.
+  // Anything but a lone blocked read must be seen twice, since one glance may have caught a working program
+  // at rest.
   const bool confirmed = threshold && (threshold->quiet_for == 0s || seemed_to_wait_);
   wait_.reset();
   if (confirmed && now - std::max(last_event_.at, worked_) >= threshold->quiet_for) {

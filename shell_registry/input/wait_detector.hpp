@@ -10,7 +10,7 @@
 namespace shell_registry {
 
 struct InputWait {
-  /// Otherwise the program only watches the terminal, and may be working too.
+  /// The program is blocked on the terminal. If false, it only watches the terminal, and may be working too.
   bool certain = false;
   bool secret = false;
   /// Something besides input can wake it, such as a timer in another thread.
@@ -43,7 +43,7 @@ class WaitDetector {
   /// Input was typed: a wait is likeliest soon after.
   void on_stimulus(Time now);
   void on_output(Time now);
-  /// Nothing, if the program is known to be busy without looking.
+  /// `sample` is empty if the program is known to be busy.
   void on_sample(const std::optional<Sample>& sample, Time now);
   /// For a wait whose prompt asks for a password.
   void mark_secret() { wait_->secret = true; }
@@ -59,10 +59,12 @@ class WaitDetector {
   Time last_output_;
   /// Unlike `last_output_`, it is taken back when the output turns out to have been a job's.
   Event last_event_;
-  /// As of the latest sample, if that seemed to wait.
+  /// `last_event_` at the latest sample. It comes back if the waiting program turns out to have written
+  /// nothing since.
   Event event_at_sample_;
   std::optional<std::uint64_t> written_;
-  /// When it last used a processor, if that is all there is to tell work from waiting by.
+  /// When the program last used a processor. It is kept only on a kernel where nothing else tells work from
+  /// waiting.
   Time worked_;
   Time last_sample_;
   bool seemed_to_wait_ = false;

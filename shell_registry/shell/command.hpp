@@ -33,33 +33,36 @@ struct Command {
     return has_code ? std::optional(end->exit_code) : std::nullopt;
   }
   [[nodiscard]] Duration age(Time real_now) const { return real_now - really_submitted.value_or(real_now); }
-  /// Whether its end and its questions are that client's to hear of. They are not while another is here that
-  /// ran it.
+  /// Whether `reader` is to hear of the command's end and questions. Only the client that ran it is, until
+  /// that client has left.
   [[nodiscard]] bool concerns(const Presence& reader) const {
     return client.expired() || client.lock() == reader.lock();
   }
-  /// Once it has ended.
+  /// The event of the command's end, or of the latest end among its jobs. It means nothing until the command
+  /// has ended.
   [[nodiscard]] Feed::Event latest_end() const { return Feed::end + ended_jobs; }
   [[nodiscard]] bool has_unreported_end() const { return end && end_is_news && feed->is_news(latest_end()); }
 
   int id = 0;
   /// Redacted. Only its start is kept when the command ends.
   std::string text;
-  /// These two are for `Prompt`, and are dropped then. The first is empty if it would equal `text`.
+  /// These two are for `Prompt`, and are dropped when the command ends. `as_written` is empty if it would
+  /// equal `text`.
   std::string as_written;
   std::string typed;
   std::string directory_before;
   bool tty = true;
   /// It runs in a shell that a launcher has led to.
   bool far = false;
-  /// The one that ran it.
+  /// The client that ran the command.
   Presence client;
 
   std::shared_ptr<Output> output;
   std::shared_ptr<Feed> feed = std::make_shared<Feed>(*output);
   PrintTimes print_times;
 
-  /// When its shell was ready for it. Its timeout counts from here, and its duration by the real clock.
+  /// When its shell was ready for it, by the loop's clock and by the real one. Its timeout counts from the
+  /// first, and its duration from the second.
   std::optional<Time> submitted;
   std::optional<Time> really_submitted;
   bool begun = false;
@@ -69,7 +72,7 @@ struct Command {
   bool has_matched = false;
   /// It has been reported at what looks like a shell's prompt.
   bool showed_prompt = false;
-  /// That was surely no REPL of this machine's.
+  /// It has led to a shell, or has shown a shell's prompt that can't be that of a REPL on this machine.
   bool is_launcher = false;
   /// What the status will be, once a stop has been asked for.
   std::optional<CommandStatus> stopped_as;
@@ -77,9 +80,9 @@ struct Command {
   std::optional<End> end;
   /// It has ended its shell on purpose.
   bool exited_shell = false;
-  /// The end of a launcher may only repeat what the shell that it led to has told.
+  /// False for a launcher whose end would only repeat what has been reported of the shell that it led to.
   bool end_is_news = true;
-  /// Those that it has left running, as of the latest look.
+  /// The jobs that it has left running, as of the latest look.
   std::vector<Job> jobs;
   unsigned ended_jobs = 0;
   Time last_job_ended;

@@ -22,7 +22,7 @@ class History {
   [[nodiscard]] std::shared_ptr<Command> make_unlisted(std::string text, std::string directory) const;
   void write(Command& command, std::string_view bytes, Time now);
   void finish(Command& command, Command::End end);
-  /// No more commands will come.
+  /// Frees the memory that the output takes. No more commands may be added.
   void move_to_disk() { store_.move_to_disk(); }
 
   /// Oldest first.

@@ -74,8 +74,9 @@ void Intake::filter(Source source, std::string_view bytes) {
 
 Time Intake::advance(Time now) {
   if (!secrets_) return Time::max();
-  // The end of a prompt is let through at once. But a wait that is uncertain may be ssh between two packets,
-  // in the middle of a secret.
+  // The redactor holds back what may be the start of a secret. If the program surely waits for input, that is
+  // the end of its prompt, and is let through at once. But a wait that is uncertain may be ssh between two
+  // packets, in the middle of a secret.
   const auto& wait = console_.wait();
   const Duration hold = !wait ? Duration() : wait->certain ? hold::longest : hold::a_while;
   const bool printed = pass_on(Source::terminal, terminal_.redactor->release(now, hold));

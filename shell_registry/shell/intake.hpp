@@ -31,7 +31,7 @@ class Intake {
 
   /// What comes from now on is this command's output.
   void begin(const std::shared_ptr<Command>& command);
-  /// The same for a launcher, once the shell that it led to has ended.
+  /// What comes from now on is this launcher's output again, since the shell that it led to has ended.
   void resume(const std::shared_ptr<Command>& command);
   void take(Source source, std::string_view bytes);
   /// Passes on what has been held back for long enough. Returns when to call it again.
@@ -39,16 +39,18 @@ class Intake {
   /// Passes on all that is held back, and the text of an alternate screen that is still up.
   void flush();
 
-  /// Costs nothing unless the variables have changed.
+  /// Learns the secrets among the saved variables. It costs nothing unless they have changed.
   void learn_secrets(const Dialect& dialect, const SavedState& saved);
   /// Whether `saved` may yet show a secret that is not known.
   [[nodiscard]] bool has_more_to_learn(const SavedState& saved) const;
-  /// For a command or typed input, whose own assignments count too.
+  /// Redacts a command or typed input. Secrets that the text itself assigns, as in `TOKEN=abc make`, are
+  /// learnt first.
   std::string redact(std::string_view text);
 
   /// A caller has typed `keys`, which are not hidden. `shown` is the same, redacted.
   void on_input(std::string_view keys, std::string shown, const TerminalModes& modes);
-  /// A person has typed them. Only viewers get their echo, and all else gets asterisks.
+  /// A person has typed `keys`. Only viewers get their echo. The screen, the spool and other observers get
+  /// asterisks.
   void on_persons_keys(std::string_view keys, bool hidden, const TerminalModes& modes);
   /// A person has given this line as a secret, and it is about to be typed.
   void on_persons_secret(std::string_view line) const { learn_typed()(line, true); }
@@ -68,13 +70,13 @@ class Intake {
   void filter(Source source, std::string_view bytes);
   void mask_echo(std::string_view echo);
   [[nodiscard]] TypedLines::OnLine learn_typed() const;
-  /// For redacted bytes. True if there were any.
+  /// Passes redacted bytes to the screen, the spool and the observers. True if there were any.
   bool pass_on(Source source, std::string_view bytes);
   /// Returns what observers are to get.
   std::string_view show_printed(std::string_view bytes);
   void show_piped(std::string_view bytes);
-  /// A command without a terminal still prints on one if it is far, or opens /dev/tty. That ends its lines
-  /// with CR LF.
+  /// Turns CR LF back into LF. A command without a terminal still prints on one if it is far or opens
+  /// /dev/tty, and the terminal adds the CR.
   std::string without_added_returns(std::string_view bytes);
 
   std::string shell_id_;

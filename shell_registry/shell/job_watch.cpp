@@ -22,7 +22,7 @@ void JobWatch::add(const std::shared_ptr<Command>& command, const OomWatch& oom,
 bool JobWatch::explain_stop(int job, const Note& reason) {
   const auto watched = std::ranges::find(watched_, job, [](const Watched& each) { return each.job.pid; });
   if (watched == watched_.end()) return false;
-  // The KILL that may follow is ours.
+  // A KILL may follow, which is ours and must not be reported as the kernel's.
   watched->oom = {};
   const auto command = watched->command.lock();
   if (command) command->feed->add(reason);

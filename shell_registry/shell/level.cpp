@@ -7,8 +7,8 @@
 namespace shell_registry {
 namespace {
 
-/// A command that has succeeded within this time has filled no memory, so its reply does not wait for a
-/// count.
+/// A command that has succeeded within this time has filled no memory, so its reply does not wait for the
+/// kernel's kills to be counted.
 constexpr Duration too_quick_for_oom = std::chrono::milliseconds(5);
 
 }  // namespace
@@ -92,7 +92,7 @@ Time Level::limit_memory(Time now) {
   for (const auto& [job, note] : overruns.jobs) {
     if (!jobs_.explain_stop(job, note)) commons_.notes.emplace_back(note);
   }
-  // Once the last job has ended, there is nothing to wake for.
+  // Look for jobs that have ended, since the loop need not wake for memory once the last has gone.
   jobs_.look(tree, now);
   if (overruns.shell_killed) command_->feed->add(note::ShellKilled{});
   if (const auto command = overruns.command ? command_ : nullptr) {
@@ -102,7 +102,8 @@ Time Level::limit_memory(Time now) {
   return memory_limit_->due();
 }
 
-/// For a command that has just ended. If it was stopped, any KILL is likely to have been ours.
+/// Adds a note if the kernel has killed a process of the command that has just ended. If the command was
+/// stopped, any KILL is likely to have been ours.
 void Level::note_oom_kill(int exit_code) {
   if (!command_ || !command_->begun || command_->stopped_as || driver_.process() == nullptr) return;
   if (exit_code == 0 && command_->age(commons_.loop.real_now()) < too_quick_for_oom) return;
@@ -126,9 +127,9 @@ bool Level::wants_answer() const {
   return asks() && (wait->certain || wait->secret || !command_->has_matched);
 }
 
-/// A server that saves may still be watching the terminal, or have a thread that reads it. So unless the
-/// program can do nothing else, it must show a prompt, and one that it has shown before if the wait is not
-/// certain.
+/// Whether a program that is being stopped is back at its prompt. A server that saves its work may still be
+/// watching the terminal, or have a thread that reads it. So unless the program can do nothing else, it must
+/// show a prompt, and one that it has shown before if the wait is not certain.
 bool Level::asks_again() const {
   const auto& wait = commons_.console.wait();
   if (!command_ || !wait) return false;
@@ -168,15 +169,15 @@ Time Level::advance(Time now) {
   handle_events();
   if (linked()) wake = std::min(wake, advance_inner(now));
   if (file_work_ && command_->begun) {
-    // A local stop resets the terminal, which would then echo a file's bytes.
+    // Type nothing during a local stop. It resets the terminal, which would then echo a file's bytes.
     const bool may_echo = depth_ == 0 && driver_.stopping() && !file_work_->link->is_finishing();
     if (!may_echo) wake = std::min(wake, file_work_->link->advance(tty(), now));
   }
-  // It has asked for all output so far, and is about to get it.
+  // A driver that is behind has asked for all output so far, which it gets on the next turn.
   return driver_.behind() ? now : std::min(wake, deadline());
 }
 
-/// Follows every call of the driver that can make events.
+/// Call this after every call of the driver that can make events.
 void Level::handle_events() {
   if (state_ != State::hosting) commons_.intake.learn_secrets(*spec().dialect, *driver_.plan().saved());
   for (const DriverEvent& event : driver_.take_events())
@@ -197,14 +198,16 @@ void Level::handle(const event::Started& started) {
 void Level::handle(const event::Submitted& /*submitted*/) {
   command_->submitted = commons_.loop.now();
   command_->really_submitted = commons_.loop.real_now();
-  // The shell has its line by now, so it does not wait for this.
+  // The kills are counted only now that the shell has its line, so that the command does not wait for the
+  // count.
   oom_ = driver_.process() != nullptr ? OomWatch(driver_.process()->tree()) : OomWatch();
 }
 
 void Level::handle(const event::Began& /*began*/) {
   command_->begun = true;
   if (memory_limit_) memory_limit_->begin_command(driver_.process()->tree());
-  // What jobs print meanwhile still belongs to the command that has left them.
+  // Work on a file does not take over the intake, so what jobs print meanwhile still belongs to the command
+  // that has left them.
   file_work_ ? commons_.intake.notify(&Observer::on_command, command_->text)
              : commons_.intake.begin(command_);
 }
@@ -252,7 +255,8 @@ void Level::handle(const event::Exited& exited) {
   exit(exited.exit_code);
 }
 
-/// For a command that has just ended. One that was stopped has taken its jobs along.
+/// Follows the jobs of the command that has just ended. A command that was stopped has none, since the stop
+/// has ended them too.
 void Level::watch_jobs() {
   if (command_->begun && !command_->stopped_as && !file_work_ && driver_.process() != nullptr)
     jobs_.add(command_, oom_, driver_.process()->tree(), commons_.loop.now());
@@ -310,7 +314,7 @@ void Level::close(const std::function<void()>& done) {
   end(hung_up_code, done, time_to_exit);
 }
 
-/// Innermost first, as if each level had ended the one within it.
+/// Finishes each level's command, innermost first, as if each level had ended the one within it.
 void Level::finish_all(CommandStatus status, int exit_code) {
   if (state_ == State::hosting) inner_->finish_all(status, exit_code);
   finish(status, exit_code);

@@ -25,14 +25,15 @@ struct Commons {
   Console console;
   History history;
   Intake intake;
-  /// For the root level. Zero means no limit.
+  /// `Config::max_memory_bytes`, which only the root level enforces. Zero means no limit.
   std::uint64_t max_memory_bytes = 0;
   Time last_used = loop.now();
-  /// For the next result, whichever command it is about.
+  /// Notes for the next result, whichever command that is about.
   std::vector<Note> notes;
   /// Why the latest search for an inner shell failed, if it did.
   std::optional<Error> entry_failure;
-  /// When a caller was told that an inner shell had ended. Nothing until one is.
+  /// When a caller was told that an inner shell had ended. Nothing from such an end until a caller is told of
+  /// it.
   std::optional<Time> inner_exit_reported_at = Time();
 };
 
@@ -74,12 +75,12 @@ class Level {
   void copy_state(CopySource source);
   /// `hook_timeout`: how long a hook may hold the command up.
   std::shared_ptr<Command> run(CommandOrder order, std::optional<Duration> timeout, Duration hook_timeout);
-  /// The same for a command that runs the file helper. The order's text is only its label. Unless it
-  /// `is_listed`, the history does not get it.
+  /// Runs the file helper as a command. The order's text is only its label. Unless it `is_listed`, the
+  /// history does not get it.
   std::shared_ptr<Command> run(FileWork work, CommandOrder order, bool is_listed,
                                std::optional<Duration> timeout);
   void stop(CommandStatus as);
-  /// Somebody attends to the running command, so it may run for ever.
+  /// Lets the running command run for ever, because somebody attends to it.
   void lift_timeout() { timeout_.reset(); }
   /// The running command stands at a shell's prompt, or soon will, and later commands are for that shell.
   void seek_inner();
@@ -87,7 +88,7 @@ class Level {
 
   /// Takes in that much of what `driver().peek()` has shown.
   void consume(std::size_t count);
-  /// These three include the levels within. The first two return when to call them again.
+  /// These three also act on the levels within this one. The first two return when to call them again.
   Time advance(Time now);
   Time look_at_jobs(Time now);
   void close(const std::function<void()>& done);
@@ -95,7 +96,7 @@ class Level {
   [[nodiscard]] State state() const { return state_; }
   /// It looks for an inner shell, or will once it has started.
   [[nodiscard]] bool entering() const;
-  /// And it needs nobody's answer for that.
+  /// It is `entering`, and is not held up by a question such as a password prompt.
   [[nodiscard]] bool entering_unaided() const { return entering() && !asks(); }
   /// Whether the end of a job is still to be told of, here or within.
   [[nodiscard]] bool watches_jobs() const { return !jobs_.empty() || (inner_ && inner_->watches_jobs()); }
@@ -108,8 +109,10 @@ class Level {
   [[nodiscard]] bool takes_input() const {
     return command_ && command_->begun && state_ != State::probing && !file_work_;
   }
+  /// The command waits for input, and is not just at the prompt that is being sought.
   [[nodiscard]] bool asks() const;
-  /// And that is an event. A watcher that has said what it was waited for only listens for keys.
+  /// It `asks`, and that should end a call's wait. Once a `wait_for` has matched, a program such as a test
+  /// watcher that only listens for keys does not count.
   [[nodiscard]] bool wants_answer() const;
   [[nodiscard]] const std::shared_ptr<Command>& command() const { return command_; }
   /// What the running command does, if it is the file helper.
@@ -118,16 +121,17 @@ class Level {
   [[nodiscard]] const std::optional<Error>& failure() const { return failure_; }
   [[nodiscard]] ShellDriver& driver() { return driver_; }
   [[nodiscard]] const ShellSpec& spec() const { return driver_.spec(); }
-  /// Only while it has a process.
+  /// Call this only while the level has a process.
   [[nodiscard]] Tty& tty() const { return driver_.process()->tty(); }
 
-  /// The one that gets the next command.
+  /// The level that gets the next command.
   [[nodiscard]] Level& innermost() { return state_ == State::hosting ? inner_->innermost() : *this; }
   /// The innermost command that runs, be it only one that has led to an idle shell.
   [[nodiscard]] std::shared_ptr<Command> innermost_command() const;
-  /// Where the shell lives: here, or where the launcher has led, even once that has ended. Null until then.
+  /// The level in which the shell lives: this one, or under `via` the one that the launcher has led to, even
+  /// once that has ended. Null until the launcher has led there.
   [[nodiscard]] Level* base();
-  /// The base level's, or that which it is to get.
+  /// The base level's saved state. Until there is a base level, the state that it is to get.
   [[nodiscard]] std::shared_ptr<const SavedState> saved_state();
 
  private:
@@ -190,14 +194,14 @@ class Level {
   std::optional<int> exit_code_;
   std::optional<Error> failure_;
   JobWatch jobs_;
-  /// The latest command's.
+  /// Tells whether the kernel has killed a process of the latest command.
   OomWatch oom_;
   std::optional<MemoryLimit> memory_limit_;
 
   PromptSearch search_;
-  /// From when it probes.
+  /// Set from when the probe is typed.
   std::unique_ptr<FarMachine> far_;
-  /// From when the far side has loaded our script.
+  /// Set from when the far side has loaded our script.
   std::unique_ptr<Level> inner_;
   /// The shell whose state the base level is to get, once the launcher has led there.
   CopySource copy_source_;

@@ -12,11 +12,12 @@ namespace {
 /// How long a launcher may run on after its shell has said that it is exiting, before the shell counts as
 /// gone.
 constexpr Duration exit_wait = std::chrono::seconds(2);
-/// For a shell that is said to be at its prompt. What only looks like a prompt may be part of a slow login.
+/// How long a shell that the caller says is at its prompt has to answer the probe. Any other gets the
+/// start-up timeout, since what looks like a prompt may be part of a slow login.
 constexpr Duration probe_limit = std::chrono::seconds(3);
-/// For an idle shell to be told to exit, and to do so.
+/// How long it may take to tell an idle far shell to exit, and for it to do so.
 constexpr Duration leaving_time = std::chrono::seconds(1);
-/// As ssh has it.
+/// The exit code that ssh gives for a lost connection.
 constexpr int connection_lost_code = 255;
 
 }  // namespace
@@ -79,7 +80,7 @@ Time Level::seek_prompt(Time now) {
 Time Level::advance_inner(Time now) {
   Time wake = inner_ ? inner_->advance(now) : Time::max();
   if (const auto exiting = inner_ && !lingers() ? inner_->driver_.exiting() : std::nullopt) {
-    // Its EXIT trap runs before it says that it lingers.
+    // A shell with jobs gets the grace as well, since its EXIT trap runs before it says that it lingers.
     const Time gone = exiting->at + exit_wait + (far_->link().jobs().has_jobs() ? spec().grace : Duration());
     wake = std::min(wake, gone);
     if (now >= gone) {
@@ -141,7 +142,8 @@ void Level::fail_entry(Error error) {
   if (!spec().via) {
     state_ = State::running;
   } else if (!std::exchange(search_.vouched_for, false)) {
-    // Had it been vouched for, its question may have been taken for a prompt, and could still be answered.
+    // Only a search that nobody vouched for fails the shell. Otherwise the launcher's question may have been
+    // taken for a prompt, and can still be answered.
     fail(std::move(error));
   }
 }
@@ -155,7 +157,8 @@ void Level::fail_entry_by_exit(int exit_code) {
                                .screen = commons_.console.terminal().text()});
 }
 
-/// The levels within this one are gone. Returns `exit_code`, or the one that they gave themselves.
+/// Takes down the levels within this one, whose connection has gone. Returns `exit_code`, or the one that
+/// they gave themselves.
 int Level::unwind(int exit_code) {
   if (!linked()) return exit_code;
   if (inner_) exit_code = inner_->unwind(exit_code);
@@ -169,7 +172,7 @@ int Level::unwind(int exit_code) {
   }
   if (state_ == State::hosting) return part_with_inner(exit_code);
 
-  // It has lingered, and listed its jobs for the last time.
+  // The inner shell has lingered, and has listed its jobs for the last time.
   inner_->jobs_.drop_ended(inner_->driver_.process()->tree(), commons_.loop.now());
   inner_->end(exit_code, {});
   spec().via ? end(exit_code, {}) : drop_inner();
@@ -196,7 +199,7 @@ int Level::part_with_inner(int exit_code) {
   if (!lingers()) drop_inner();
   commons_.notes.emplace_back(note::InnerShellEnded{place, lingers()});
   commons_.inner_exit_reported_at.reset();
-  // The crash is the news, and the launcher's end would only repeat it.
+  // If an inner command was cut short, its crash is the news, and the launcher's end would only repeat it.
   command_->end_is_news = !cut_short || lingers();
   commons_.intake.resume(command_);
   return exit_code;
@@ -206,7 +209,7 @@ int Level::part_with_inner(int exit_code) {
 std::optional<Duration> Level::inner_time_to_exit() {
   if (state_ != State::hosting && !lingers()) return std::nullopt;
   Level& last = innermost();
-  // It gives its jobs the grace itself.
+  // The far shell gives its jobs the grace before it exits.
   if (last.lingers() || last.has_jobs()) return spec().grace + leaving_time;
   const bool may_save =
       last.command_ ? !last.asks() && !last.file_work_ : last.driver_.plan().may_have_exit_trap();

@@ -46,7 +46,8 @@ void MemoryLimit::enforce_on_command(ProcessTree& tree, const MemoryUse& use, Wo
     const Standing next = command_ == Standing::within ? Standing::suspected : Standing::over;
     command_ = use.bytes > limit_ ? next : Standing::within;
     if (command_ == Standing::over) overruns.command = {limit_, use.largest};
-    // The shell must have its alert before its child dies, or it would go on to the next statement.
+    // Kill nothing at this look. The shell must have its alert before its child dies, or it would go on to
+    // the next statement.
     return;
   }
   if (work != Work::stopping_command || command_ == Standing::shell_killed || !is_far_over(use.bytes)) return;

@@ -26,7 +26,7 @@ class MemoryLimit {
     stopping_command,
   };
 
-  /// Those that have newly passed the limit.
+  /// The command and the jobs that have newly passed the limit.
   struct Overruns {
     /// It is for the caller to stop the command.
     std::optional<note::OverMemoryLimit> command;
@@ -50,7 +50,7 @@ class MemoryLimit {
   enum class Standing { within, suspected, over, shell_killed };
 
   struct LargeJob {
-    /// Nothing while it is only suspected.
+    /// When the job's grace ends. Nothing while it has been over the limit at only one look.
     std::optional<Time> kill_at;
   };
 
@@ -64,7 +64,8 @@ class MemoryLimit {
   std::uint64_t limit_;
   Duration grace_;
   Time due_;
-  /// What earlier commands have left in the shell's variables is not held against this one.
+  /// The shell's own memory when the command began. What earlier commands have left in its variables is not
+  /// held against this one.
   std::uint64_t shell_before_ = 0;
   Standing command_ = Standing::within;
   std::map<int, LargeJob> large_jobs_;

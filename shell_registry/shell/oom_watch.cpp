@@ -49,7 +49,8 @@ OomKills* OomWatch::recount(ProcessTree& tree) const {
   return kills != nullptr && kills->count > *kills_before_ ? kills : nullptr;
 }
 
-/// A kill has one victim, so this fails if each one since the start has been put down to somebody else.
+/// Puts one of the kills since the start down to this command or job. A kill has one victim, so this fails if
+/// others have claimed them all.
 bool OomWatch::claim_kill(OomKills& kills) const {
   const std::uint64_t forgotten = kills.count - std::min(kills.count, remembered_kills);
   kills.explained.erase(kills.explained.begin(), kills.explained.upper_bound(forgotten));

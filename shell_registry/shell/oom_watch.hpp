@@ -14,12 +14,13 @@ namespace shell_registry {
 /// it came while the command ran, and the way in which the command ended fits.
 class OomWatch {
  public:
-  /// It suspects nothing.
+  /// A watch that never finds a kill.
   OomWatch() = default;
   /// For a command or job that starts now.
   explicit OomWatch(ProcessTree& tree);
 
-  /// Ask these once, when it has ended.
+  /// Whether a kill for lack of memory has struck the command or job. Ask only once, when it has ended, since
+  /// a yes claims that kill.
   [[nodiscard]] bool struck_command(ProcessTree& tree, int exit_code, Output& output) const;
   [[nodiscard]] bool struck_job(ProcessTree& tree, std::optional<int> exit_code) const;
 

@@ -52,7 +52,8 @@ bool still_asks(Shell& shell, const Prompt& prompt) {
   if (console.wait_number() != prompt.number || console.hides_input(level.tty()) != prompt.hides_input)
     return false;
   // `read -t` gives up without printing. A hidden prompt then turns the echo back on, but a visible one shows
-  // its end only by no longer reading. A wait that is uncertain comes and goes, and so shows nothing.
+  // its end only by no longer reading. A wait that is uncertain comes and goes between looks, so its absence
+  // proves nothing.
   return prompt.hides_input || !prompt.certain || level.asks();
 }
 

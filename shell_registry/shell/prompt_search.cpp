@@ -5,7 +5,7 @@
 namespace shell_registry {
 namespace {
 
-/// A line that has stood this long is not just the start of a longer one.
+/// A line that has stood unchanged this long may be a prompt, and is not just the start of a longer line.
 constexpr Duration prompt_settle_time = std::chrono::milliseconds(20);
 /// How long a command that is said to be at a prompt may take to get there.
 constexpr Duration prompt_wait = std::chrono::seconds(3);

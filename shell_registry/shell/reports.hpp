@@ -21,9 +21,10 @@ struct News {
 /// Whether a result for this command, which may be null, leaves its reader thinking of another machine.
 [[nodiscard]] bool is_elsewhere(Shell& shell, const Command* command);
 [[nodiscard]] error::Busy busy(Shell& shell);
-/// All of a result but its output. Counts as telling the reader. `command` is null if there has been none.
+/// All of a result but its output. The notes and news in it count as told. `command` is null if the shell has
+/// run none.
 CommandResult report(Shell& shell, Command* command, const Presence& reader, bool with_screen);
-/// The ends, oldest first, and then the question.
+/// The shell's unreported ends, oldest first, and then its command's question if that is unreported too.
 [[nodiscard]] std::vector<News> news_of(Shell& shell);
 
 }  // namespace shell_registry

@@ -14,8 +14,8 @@ namespace {
 constexpr Duration turn_time = std::chrono::milliseconds(2);
 /// An internal step that takes longer may be asking a question.
 constexpr Duration internal_step_time = std::chrono::milliseconds(20);
-/// Several times what a look at a shell's processes takes. With that long between looks for each shell that
-/// is being looked at, they take only a share of our time, however many there are.
+/// A shell rests this long between looks for each other shell that is being looked at. It is several times
+/// what a look takes, so the looks use only a share of our time, however many shells there are.
 constexpr Duration rest_for_each_look = std::chrono::milliseconds(1);
 constexpr Duration usual_file_work_time = std::chrono::seconds(15);
 constexpr std::size_t kept_typed_characters = 200;
@@ -83,7 +83,7 @@ std::optional<Error> Shell::send(const InputRequest& request) {
 }
 
 bool Shell::type(std::string_view bytes) {
-  // What has been printed already is not to be taken for the echo.
+  // Read what has been printed already, so that it is not taken for the echo of these keys.
   catch_up();
   if (!level().takes_input()) return false;
   level().lift_timeout();
@@ -179,7 +179,7 @@ void Shell::sample(Time now) {
   if (seen && !receive_up_to(OutputReader::all_output)) seen.reset();
   ShellProcess* process = level().driver().process();
   if (process == nullptr) return;
-  // What was seen reading may have been the shell itself.
+  // If the shell waits for its next line, the reader that was seen may have been the shell itself.
   if (process->control().awaits_line().value_or(false)) seen.reset();
   commons_.console.judge(seen, process->tty(), now);
 }
@@ -188,7 +188,7 @@ void Shell::refresh() {
   root_.look_at_jobs(commons_.loop.now());
   if (!level().takes_input()) return;
   level().driver().look_up_directory();
-  // All but a blocked read must be seen twice.
+  // Look twice, since any wait but a blocked read counts only once it has been seen twice.
   for (int look = 0; look < 2 && level().command() && !stopping(); ++look) {
     sample(commons_.loop.now());
     if (commons_.console.wait()) break;

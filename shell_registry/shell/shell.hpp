@@ -29,9 +29,9 @@ class Shell {
   Shell(Host& host, const StallFreeLoop& loop, const ShellSpec& spec, const Config& config,
         const Observers& observers, TextPool& pool);
 
-  /// A command must have begun.
+  /// Types a caller's input. The innermost level's command must have begun.
   std::optional<Error> send(const InputRequest& request);
-  /// A person's keys. False if no command runs or the queue is full.
+  /// Types a person's keys. False if no command runs or the queue is full.
   bool type(std::string_view bytes);
   void close(const std::function<void()>& done);
   void archive();
@@ -44,8 +44,9 @@ class Shell {
   void catch_up() { receive_up_to(OutputReader::all_output); }
   /// Tells the observers of it, once it has started. Call this before each `advance`, unless it is a spare.
   void introduce();
-  /// `asked`: somebody wants to know whether the command waits for input, or a job has ended. `crowd`: how
-  /// many others may be looked at for that. Returns when to call it again.
+  /// Does what has become due, and returns when to call it again. `asked`: somebody wants to know whether the
+  /// command waits for input, or a job has ended. `crowd`: how many other shells are being looked at for
+  /// that, which spaces the looks out.
   Time advance(Time now, bool asked, std::size_t crowd = 0);
   /// Brings the directory, the jobs and the wait for input up to date, when nobody has been following them.
   void refresh();
@@ -58,11 +59,12 @@ class Shell {
   [[nodiscard]] Level& root() { return root_; }
   /// The level that gets the next command.
   [[nodiscard]] Level& level() { return root_.innermost(); }
-  /// The driver of that, or of the shell that a launcher had led to if that has ended.
+  /// The driver of `level()`. Once a `via` shell has ended, it is that of the shell that the launcher had led
+  /// to.
   [[nodiscard]] const ShellDriver& location();
   /// Null if it is free. A command that has led to an inner shell runs for as long as that lives.
   [[nodiscard]] std::shared_ptr<Command> running() const { return root_.innermost_command(); }
-  /// The one that runs in the innermost level, or else the latest. Null if there has been none.
+  /// The command that runs in the innermost level, or else the shell's latest. Null if there has been none.
   [[nodiscard]] std::shared_ptr<Command> latest_command() {
     return level().command() ? level().command() : commons_.history.latest();
   }
@@ -83,8 +85,8 @@ class Shell {
   Level root_;
   State state_ = State::starting;
   Time sampled_ = commons_.loop.now();
-  /// An editor's echo of a key is held back if a secret could start with it, until the editor is seen to wait
-  /// again. So that is looked for after a person's key.
+  /// Until this time, look whether the program waits, because a person has just typed. An editor's echo of a
+  /// key is held back if a secret could start with it, until the editor is seen to wait again.
   Time person_waits_until_;
   int pid_ = root_.driver().process()->tree().pid();
 };

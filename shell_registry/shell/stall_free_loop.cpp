@@ -8,7 +8,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// To be later than this is a stall.
+/// A reading of the clock that is later than expected by more than this shows a stall.
 constexpr Duration max_lateness = 100ms;
 /// What a stall counts for, so that deadlines still come on a machine that stalls all the time.
 constexpr Duration stall_charge = 10ms;
@@ -22,7 +22,7 @@ Time StallFreeLoop::now() const {
   const Time reading = real_.now() - lost;
   const Time expected = working_.use_count() > 1 ? latest : std::max(latest, alarm_);
   if (reading - max_lateness <= expected) return latest = reading;
-  // Nobody knows when it began, so it is taken to have followed the latest reading.
+  // Nobody knows when the stall began, so it is taken to have followed the latest reading.
   stall_began = latest + lost;
   stall_ended = latest += stall_charge;
   lost += reading - latest;

@@ -20,12 +20,13 @@ class StallFreeLoop final : public EventLoop {
   void wake_at(Time time) override;
   void post(std::function<void()> work) override;
 
-  /// When to wake on the way to a deadline that no stall may bring on. A stall shows only as a late alarm, so
-  /// one that ended just after the deadline would otherwise pass unseen.
+  /// When to wake on the way to `deadline`. A stall shows only as a late alarm. With a single alarm, a stall
+  /// that ended just after the deadline would pass unseen, and would use up all the time until then.
   [[nodiscard]] Time halfway_to(Time deadline) const;
-  /// By the clock that goes on, as a client's does.
+  /// The time by the real clock, which goes on during a stall, as a client's does.
   [[nodiscard]] Time real_now() const { return real_.now(); }
-  /// When to act on a deadline by that clock. If it has passed in a stall, that is a moment after the stall.
+  /// Turns a deadline by the real clock into one by this clock. If it has passed during a stall, the result
+  /// is a moment after the stall.
   [[nodiscard]] Time from_real(Time deadline) const;
 
  private:
@@ -39,12 +40,13 @@ class StallFreeLoop final : public EventLoop {
     Time stall_ended;
   };
 
-  /// The work lasts as long as the result.
+  /// The loop counts as working for as long as the result is kept. While it works, any long gap between
+  /// readings is a stall.
   [[nodiscard]] std::shared_ptr<void> begin_work();
 
   EventLoop& real_;
   mutable Readings readings_{.latest = real_.now()};
-  /// Until then, the clock may go unread because nothing is due.
+  /// When the loop is to wake. Until then a gap between readings is no stall, since nothing is due.
   Time alarm_ = Time::max();
   /// Shared by the work that is running or posted, which may destroy this loop.
   std::shared_ptr<void> working_ = std::make_shared<bool>();

@@ -9,7 +9,7 @@
 namespace shell_registry {
 namespace {
 
-/// A terminal holds no longer line. The rest counts as another.
+/// A terminal holds no longer line, so the keys after this many count as another line.
 constexpr std::size_t max_line_bytes = 4096;
 
 }  // namespace

@@ -15,7 +15,7 @@ class TypedLines {
   using OnLine = std::function<void(std::string_view line, bool hidden)>;
 
   void type(std::string_view keys, bool hidden, const OnLine& on_line);
-  /// A program may have read a line that was never entered.
+  /// Passes on the keys so far as a line, since a program may have read them without Enter.
   void finish(const OnLine& on_line);
 
  private:
@@ -26,7 +26,8 @@ class TypedLines {
 /// Behind a relay such as ssh, only its echo shows that input was no password.
 class UnprovenInput {
  public:
-  /// `shown` is what to pass on. It takes the place of earlier input that has had no echo.
+  /// `shown` is what to pass on once `keys` have been echoed. It takes the place of earlier input that has
+  /// had no echo.
   void add(std::string_view keys, std::string shown);
   /// The input whose echo these bytes complete, if any.
   std::optional<std::string> prove(std::string_view bytes);

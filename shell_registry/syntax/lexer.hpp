@@ -18,12 +18,12 @@ class Lexer {
   /// The text has ended within a quote or an escape.
   virtual void on_unfinished() {}
 
-  /// One character, expansion or quoted string. `value`, unless it is null, gets what that stands for, with
-  /// "$" for an expansion.
+  /// Reads one character, expansion or quoted string. `value`, unless it is null, gets what that stands for,
+  /// with "$" for an expansion.
   void word_part(std::string* value = nullptr);
-  /// The same where quotes are plain text, as they are in double quotes and in a here-document.
+  /// As `word_part`, but where quotes are plain text, as they are in double quotes and in a here-document.
   void expanding_part(std::string* value = nullptr);
-  /// Up to and past the `closer` that leaves no `opener` open.
+  /// Reads up to and past the `closer` that leaves no `opener` open.
   void enclosed(char opener, char closer, int open = 1);
 
   bool take(std::string_view text) {
@@ -35,7 +35,7 @@ class Lexer {
   [[nodiscard]] bool at_any(std::string_view characters) const {
     return !rest_.empty() && characters.find(rest_.front()) != std::string_view::npos;
   }
-  /// False at the end of the text, which should have gone on.
+  /// Whether there is more text. Call it where more is required, since at the end it calls `on_unfinished`.
   bool goes_on();
 
   std::string_view& rest_;

@@ -204,7 +204,7 @@ class StatementReader final : Lexer {
   void condition() {
     for (skip_lines(); !keyword("]]"); skip_lines()) {
       const std::string_view next = word();
-      // Their operands are arithmetic, as in `i++ -lt 3`.
+      // The operands of these operators are arithmetic, and so may assign, as in `i++ -lt 3`.
       pipeline_.assigns |= !next.empty() && base::among(next, "-eq -ge -gt -le -lt -ne");
       if (!next.empty()) continue;
       require(!rest_.empty());
@@ -352,7 +352,7 @@ class StatementReader final : Lexer {
   void arithmetic() {
     pipeline_.assigns = true;
     enclosed('(', ')');
-    // Otherwise it is a subshell within a subshell.
+    // Without a second `)`, the `((` has opened a subshell within a subshell, which is not read here.
     require(take(")"));
     last_end_ = rest_.begin();
   }
@@ -435,9 +435,9 @@ class StatementReader final : Lexer {
   /// Just past the latest token.
   Place last_end_{};
   Statement found_;
-  /// The innermost that is being read.
+  /// The innermost pipeline that is being read.
   Pipeline pipeline_;
-  /// Their bodies start after the next line break.
+  /// The here-documents whose bodies start after the next line break.
   std::vector<HereDocument> pending_;
   int depth_ = 0;
   int substitutions_ = 0;

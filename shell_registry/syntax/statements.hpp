@@ -13,7 +13,7 @@ struct Pipeline {
 
   std::string_view text;
   Condition condition = Condition::none;
-  /// What its own simple commands run, as written, past words such as `command`.
+  /// The program of each of its own simple commands, as written. Prefixes such as `command` are skipped.
   std::vector<std::string_view> programs;
   /// The lists in its braces, branches and loops. Those of subshells and functions are left out.
   std::vector<std::vector<Pipeline>> lists;
@@ -47,7 +47,7 @@ struct Remainder {
     none,
     /// A quote or a compound command is still open at the end.
     unfinished,
-    /// A here-document is.
+    /// A here-document is still open at the end.
     in_here_document,
     /// Its first statement is a syntax error, or is in a form that is not known here.
     unreadable,
