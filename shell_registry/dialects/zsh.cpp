@@ -4,7 +4,6 @@
 
 #include <re2/re2.h>
 
-#include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "shell_registry/dialects/bourne.hpp"
 #include "shell_registry/dialects/bourne_state.hpp"
