@@ -39,15 +39,6 @@ bool is_word_start(std::string_view bytes, std::size_t at) {
   return bytes.substr(0, at).ends_with("\\n");
 }
 
-/// Whether the token is one from its issuer's manuals. The length counts too, or a real key that the word
-/// EXAMPLE happens to follow would get through. `bytes` may have colours in them.
-bool is_example(const Prefix& prefix, std::string_view bytes) {
-  const TokenFormat& format = *prefix.format;
-  if (format.example_ending.empty()) return false;
-  const std::string token = text_in(bytes, false);
-  return token.size() == prefix.text.size() + format.min_length && token.ends_with(format.example_ending);
-}
-
 /// Follows the characters after a token's prefix.
 class TokenBody {
  public:
@@ -147,9 +138,7 @@ SecretMatch match_format(std::string_view bytes, std::size_t at) {
     SecretMatch start = match_spelling(bytes, at, prefix.text);
     // A prefix is not secret, and much output ends like the start of one, so hold it back only briefly.
     if (start.hold) start.hold = std::min(*start.hold, hold::briefly);
-    SecretMatch match = start.end == 0 ? start : TokenBody(prefix).match(bytes, start.end);
-    if (match.end != 0 && is_example(prefix, bytes.substr(at, match.end - at))) match.end = 0;
-    best.merge(match);
+    best.merge(start.end == 0 ? start : TokenBody(prefix).match(bytes, start.end));
   }
   return best;
 }

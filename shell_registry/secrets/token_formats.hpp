@@ -25,8 +25,6 @@ struct TokenFormat {
   Letters letters = Letters::any;
   /// Must come somewhere in the body.
   std::string_view infix = "";
-  /// The issuer's manuals end their made-up tokens with this, and such a token is no secret.
-  std::string_view example_ending = "";
 };
 
 inline constexpr auto token_formats = [] {
@@ -40,7 +38,7 @@ inline constexpr auto token_formats = [] {
       {"API key", "sk-", 20, "_-"},
       {"Artifactory key", "AKCp", 69},
       {"Atlassian token", "ATATT3", 150, "_-="},
-      {"AWS access key", "AKIA ASIA ABIA ACCA", 16, "", word_start, capitals, "", "EXAMPLE"},
+      {"AWS access key", "AKIA ASIA ABIA ACCA", 16, "", word_start, capitals},
       {"Bedrock key", "ABSK", 109, "+/="},
       {"Bedrock key", "bedrock-api-key-", 28, "+/=", anywhere},
       {"Brevo key", "xkeysib-", 64, "-", anywhere},

@@ -226,14 +226,6 @@ TEST_CASE("The name of a suite after a test's verdict is left alone") {
   check_found("password", "password: «correct-horse-battery» :: old");
 }
 
-TEST_CASE("An access key from AWS's manuals is left alone") {
-  const std::string start = "AKIA" + std::string("Q7M2ZK4LW");
-  check_kept({"<code>" + start + "EXAMPLE</code>\r\n", start + "\033[1mEXAM\033[0mPLE\r\n"});
-  check_found("AWS access key", "«" + start + "EXAMPLF»");
-  check_found("AWS access key", "«" + start + "EXAMPLE2Q»");
-  check_found("AWS access key", "«" + start + "T3N6VB5EXAMPLE»");
-}
-
 TEST_CASE("Each prefix in the table makes a token, but not with too short a body") {
   for (const TokenFormat& format : token_formats) {
     const std::string letters = format.letters == TokenFormat::Letters::capitals      ? "A2Q7"
