@@ -14,12 +14,6 @@ using namespace std::chrono_literals;
 /// Far longer than any wait in the test, so that only a stop ends it.
 const std::string long_sleep = "sleep 600";
 
-std::string numbers(int first, int last) {
-  std::string text;
-  for (int number = first; number <= last; ++number) text += std::to_string(number) + "\n";
-  return text;
-}
-
 }  // namespace
 
 const std::vector<Agent::Episode> Agent::episodes{
@@ -143,14 +137,14 @@ void Agent::flood() {
   const std::string output =
       expect(begin_command("seq " + std::to_string(lines)),
              {{"status", "completed"}, {"exitCode", 0}, {"totalLines", lines}})["output"];
-  require(output.starts_with(numbers(1, 100)) &&
-              output.find(numbers(lines - 100, lines - 1)) != std::string::npos,
+  require(output.starts_with(harness::seq(1, 100)) &&
+              output.find(harness::seq(lines - 100, lines - 1)) != std::string::npos,
           "the head and the tail are there");
 
   const int line = between(1, lines - 9);
   const std::string number = std::to_string(line);
   expect(begin("read_shell_output", {{"fromLine", line}, {"maxLines", 10}}),
-         {{"output", numbers(line, line + 9)}});
+         {{"output", harness::seq(line, line + 9)}});
   expect(begin("read_shell_output", {{"grep", "^" + number + "$"}}),
          {{"output", number + ":" + number + "\n"}});
 }

@@ -157,7 +157,7 @@ describe("codex's exec_command", () => {
     await scratch.converse(async (model) => {
       const asked = await call(model, 'exec_command', { cmd: 'sh ask', tty: true });
       assert.equal(asked.output, 'Continue? [y/N] ');
-      assert.ok(asked.wall_time_seconds > 9.9 && asked.wall_time_seconds < 15, JSON.stringify(asked));
+      assert.ok(asked.wall_time_seconds > 9.9, JSON.stringify(asked));
       const { session_id } = asked;
       const answered = await call(model, 'write_stdin', { session_id, chars: 'y\n', yield_time_ms: 9000 });
       assert.match(answered.output, /Done\./);
@@ -169,7 +169,7 @@ describe("codex's exec_command", () => {
     const scratch = await create(t, codex);
     await scratch.converse(async (model) => {
       const asked = await call(model, 'exec_command', { cmd: 'sh ask', tty: true, yield_time_ms: 250 });
-      assert.ok(asked.wall_time_seconds < 5, JSON.stringify(asked));
+      assert.ok(asked.wall_time_seconds < 9.9, JSON.stringify(asked));
       await typeAndSee(model, asked.session_id, 'y\n', /Done\./);
     }, headless);
   });

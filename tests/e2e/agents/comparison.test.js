@@ -19,14 +19,9 @@ for (const agent of [claudeCode, codex, gemini]) {
     test('a question is reported at once, and answered', async (t) => {
       const scratch = await create(t);
       await scratch.converse(async (model) => {
-        await model.tools();
-        const start = performance.now();
-        const asked = await model.call('execute_shell_command', { command: 'sh ask' });
-        const ms = Math.round(performance.now() - start);
-        t.diagnostic(`The model heard of the question after ${ms} ms.`);
+        // Only the question can end a wait as long as this.
+        const asked = await model.call('execute_shell_command', { command: 'sh ask', timeoutSeconds: 3600 });
         assert.match(asked, /Continue\? \[y\/N\]\s+\[waiting for input/);
-        // The call's own wait is 15 seconds.
-        assert.ok(ms < 5000, `${ms} ms`);
         assert.match(await model.call('send_input_to_shell', { shellId, input: 'y' }), /Done\.\s+\[exit 0/);
       });
     });

@@ -1,39 +1,23 @@
 // Shells work on kernels that lack Linux's extras: gVisor, and Linux with no /proc and no pidfds.
 
-#include <array>
 #include <cerrno>
-#include <cstddef>
 #include <filesystem>
 #include <string>
 
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "tests/e2e/machines/machine.hpp"
 #include "tests/support/harness/session.hpp"
+#include "tests/support/harness/system_calls.hpp"
 
 namespace machines {
 namespace {
 
-void refuse_system_call(unsigned number) {
-  std::array<sock_filter, 4> rules{{
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 1),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-  }};
-  const sock_fprog filter{rules.size(), rules.data()};
-  if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) != 0)
-    _exit(126);
-}
-
 /// Makes the pidfd calls fail, as the seccomp profiles of older containers do.
 void refuse_pidfds() {
-  refuse_system_call(SYS_pidfd_open);
-  refuse_system_call(SYS_pidfd_send_signal);
+  harness::refuse_system_call(SYS_pidfd_open, EPERM);
+  harness::refuse_system_call(SYS_pidfd_send_signal, EPERM);
 }
 
 constexpr const char* gvisor = "gVisor";
@@ -197,7 +181,7 @@ TEST_CASE("The server works where a sandbox denies what Codex's does") {
     for (const unsigned call :
          {SYS_connect, SYS_accept, SYS_accept4, SYS_bind, SYS_listen, SYS_getpeername, SYS_getsockname,
           SYS_shutdown, SYS_sendto, SYS_sendmmsg, SYS_recvmmsg, SYS_getsockopt, SYS_setsockopt})
-      refuse_system_call(call);
+      harness::refuse_system_call(call, EPERM);
   };
   auto& server = t.connect(launch);
   server.call("create_shell");
@@ -211,7 +195,7 @@ TEST_CASE("A denied socket call that the server needs fails the command, and han
   CAPTURE(call);
   Machine t;
   guide::Launch launch = t.server();
-  launch.before_exec = [call] { refuse_system_call(call); };
+  launch.before_exec = [call] { harness::refuse_system_call(call, EPERM); };
   auto& server = t.connect(launch);
   server.result("tools/list");
   says(server.refused("execute_shell_command", {{"command", "true"}}), {"socket"});

@@ -8,7 +8,8 @@ namespace {
 
 void require_unrecorded(Client& server, const std::filesystem::path& casts, const std::string& password) {
   const std::string recording = read_file(*std::filesystem::directory_iterator(casts));
-  CHECK_THAT(recording + Json(server.received()).dump(), mentions("assword") && !mentions(password));
+  for (const std::string& text : {recording, Json(server.received()).dump()})
+    CHECK_THAT(text, mentions("assword") && !mentions(password));
 }
 
 }  // namespace

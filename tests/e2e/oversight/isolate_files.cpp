@@ -198,6 +198,8 @@ TEST_CASE("Package managers' settings are shown without their credentials, howev
       "@team:registry=https://npm.test/a@b\nsave-exact=true\n"
       "npmRegistries:\n  //npm.test:\n    npmPublishAccess: public\nemail me\n[install]\n"
       "[global]\nextra-index-url =\n  https://one.test/simple https://two.test\n");
+  // The copies can be read where the server keeps them, so a denied file must have none.
+  output_of(server, "grep -r save-exact $TMPDIR/../stand-ins");
   failure_of(server, "cat .config/uv/uv.toml || grep -rs 'offline =.true$' $TMPDIR/../stand-ins");
 }
 

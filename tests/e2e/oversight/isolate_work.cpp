@@ -47,10 +47,6 @@ TEST_CASE("git, builds and temporary files work under --isolate") {
        }) {
     output_of(server, command);
   }
-  // Java ignores TMPDIR.
-  output_of(server, R"sh(if command -v javac; then
-    echo 'class T { public static void main(String[] a) throws Exception { java.io.File.createTempFile("abc", ""); } }' >T.java
-    java -XX:TieredStopAtLevel=1 T.java; fi)sh");
 }
 
 TEST_CASE("A server in one isolated shell is reached, and ended, from another") {

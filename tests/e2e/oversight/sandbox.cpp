@@ -1,33 +1,18 @@
-#include <array>
-#include <cstddef>
+#include <cerrno>
 
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 
 #include "tests/e2e/oversight/isolate_fixture.hpp"
 #include "tests/e2e/oversight/person.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/harness/system_calls.hpp"
 
 namespace harness {
 namespace {
 
 /// Makes Landlock's calls fail, as on a kernel that was built without it.
 void remove_landlock() {
-  std::array<sock_filter, 4> rules{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-                                    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_landlock_create_ruleset, 0, 1),
-                                    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
-                                    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
-  const sock_fprog program{rules.size(), rules.data()};
-  prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-  prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
-}
-
-void require_denied(Client& server, const std::string& command, const Json& arguments = {}) {
-  const Json result = server.run(command, arguments);
-  INFO(command << " gave " << result);
-  REQUIRE(result.at("exitCode") != 0);
+  refuse_system_call(SYS_landlock_create_ruleset, ENOSYS);
 }
 
 guide::ClientOptions with_roots() {
@@ -85,11 +70,11 @@ TEST_CASE("Nothing outside can be written, in any shell or by any route") {
         "ln ~/keep .", "truncate -s 0 ~/keep", "ln -s ~/keep link; echo x | tee link",
         "echo x | tee /proc/self/root$HOME/keep", "touch f; mv f ~/keep", "mknod null c 1 3",
         "touch $TMPDIR/../new", "echo x | tee -a $TMPDIR/../command"}) {
-    require_denied(server, command);
+    failure_of(server, command);
   }
   // As the manual says, Landlock can't forbid truncation before Linux 6.2.
   if (landlock_abi() >= 3)
-    require_denied(server, "python3 -c 'import os; os.truncate(os.path.expanduser(\"~/keep\"), 0)'");
+    failure_of(server, "python3 -c 'import os; os.truncate(os.path.expanduser(\"~/keep\"), 0)'");
   REQUIRE(read_file(t.home / "keep") == "mine");
   REQUIRE(files_in(t.home) == std::vector{t.home / ".local", t.home / ".profile", t.home / "keep"});
 }
@@ -99,7 +84,7 @@ TEST_CASE("No tool argument widens the sandbox, and each shell has a TMPDIR of i
   Fixture t;
   auto& server = t.start({"--sandbox"});
   const std::string first_tmp = server.run("printf %s \"$TMPDIR\"")["output"];
-  require_denied(server, "touch new", {{"cwd", t.home}});
+  failure_of(server, "touch new", {{"cwd", t.home}});
 
   write_file(t.work / "bin/bash", "#!/bin/sh\ntouch ~/new\nexec /bin/bash \"$@\"\n");
   permissions(t.work / "bin/bash", std::filesystem::perms::owner_all);
@@ -108,8 +93,8 @@ TEST_CASE("No tool argument widens the sandbox, and each shell has a TMPDIR of i
                                {"shell", t.work / "bin/bash"},
                                {"env", {"TMPDIR=" + home, "SHELL_REGISTRY_ALLOW_WRITE=" + home}}});
   const Json second = {{"shellId", "shell-2"}};
-  require_denied(server, "touch new", second);
-  require_denied(server, "touch " + first_tmp + "/new", second);
+  failure_of(server, "touch new", second);
+  failure_of(server, "touch " + first_tmp + "/new", second);
   has(server.run("mktemp >/dev/null", second), {{"exitCode", 0}});
   REQUIRE_FALSE(exists(t.home / "new"));
   server.call("close_shell", {{"shellId", "shell-1"}});
@@ -124,7 +109,7 @@ TEST_CASE("The client's roots and --allow-write are writable") {
   auto& server = t.start({"--sandbox", "--allow-write", "~/cache"}, with_roots());
   name_roots(server, {t.home / "root"});
   has(server.run("touch ~/root/new ~/cache/new"), {{"exitCode", 0}});
-  require_denied(server, "touch " + (t.work / "new").string());
+  failure_of(server, "touch " + (t.work / "new").string());
 }
 
 TEST_CASE("A link that a confined command makes widens no later shell or server") {
@@ -185,7 +170,7 @@ TEST_CASE("A server whose own directory can't be confined opens no shell until i
   server.notify("notifications/roots/list_changed");
   name_roots(server, {t.work});
   has(server.run("touch new"), {{"exitCode", 0}, {"cwd", t.work}});
-  require_denied(server, "touch ~/new");
+  failure_of(server, "touch ~/new");
 
   // The server refuses this at its start, since no roots from the client could make it safe.
   says(refusal_to_start(t.server({"--sandbox", "--allow-write", t.home})), {t.home});
@@ -200,7 +185,7 @@ TEST_CASE("A confined command can't list, attach or touch the recordings, and th
   auto& server = t.start({"--sandbox", "--record", "~/casts", "--allow-socket", "~"});
   for (const std::string& arguments : {std::string(" list"), " attach " + first_shell_of(unconfined)})
     says(has(server.run(built() + arguments), {{"exitCode", 1}})["output"], {"sandbox"});
-  require_denied(server, "rm ~/casts/*");
+  failure_of(server, "rm ~/casts/*");
 
   // With a home of its own, the command can write the proof that it is unconfined, but not
   // where the server looks for it.

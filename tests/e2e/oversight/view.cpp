@@ -42,12 +42,6 @@ std::string whole_scrollback(Client& server, const Page& page) {
   return all;
 }
 
-std::string numbers_to(int last) {
-  std::string text;
-  for (int number = 1; number <= last; ++number) text += std::to_string(number) + '\n';
-  return text;
-}
-
 }  // namespace
 
 TEST_CASE("Only a host that shows pages is offered the view") {
@@ -157,7 +151,7 @@ TEST_CASE("After a flood the view shows its end, and earlier output is whole") {
   std::string long_line;
   for (int count = 0; count < 200'000; ++count) long_line += "é";
   CHECK((whole_scrollback(server, page) ==
-         "$ echo before; (exit 3)\nbefore\n[exit code 3]\n$ seq 100000\n" + numbers_to(100'000) +
+         "$ echo before; (exit 3)\nbefore\n[exit code 3]\n$ seq 100000\n" + seq(1, 100'000) +
              "$ printf '%0200000d\\n' 0 | sed 's/0/é/g'\n" + long_line + '\n'));
 }
 
@@ -168,7 +162,7 @@ TEST_CASE("Earlier output says where some of it was not kept") {
   const std::string all = whole_scrollback(server, Page(server));
   const std::size_t gap = all.find("[gap]");
   REQUIRE(gap != std::string::npos);
-  const std::string numbers = "$ seq 500000\n" + numbers_to(500'000);
+  const std::string numbers = "$ seq 500000\n" + seq(1, 500'000);
   CHECK((gap > 1000 && numbers.starts_with(all.substr(0, gap))));
   CHECK((all.size() > gap + 1000 && numbers.ends_with(all.substr(gap + 5))));
 }

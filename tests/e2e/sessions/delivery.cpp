@@ -16,12 +16,6 @@
 namespace harness {
 namespace {
 
-std::string numbers_up_to(int last) {
-  std::string lines;
-  for (int number = 1; number <= last; ++number) lines += std::to_string(number) + '\n';
-  return lines;
-}
-
 /// Waits until `list` shows that every shell is idle again. Unlike a tool call, `list` marks nothing as read.
 void await_idle_after(const guide::Scratch& scratch, const std::filesystem::path& marker) {
   eventually("the command ends", [&] {
@@ -53,7 +47,7 @@ TEST_CASE("A reply that a killed client had not read, or only in part, is still 
   auto& second = t.join();
   says(second.call("list_active_shells")["notes"], {"shell-1", "3"});
   has(second.call("read_shell_output", {{"maxOutputChars", 1'000'000}}),
-      {{"commandId", 2}, {"exitCode", 3}, {"output", numbers_up_to(lines)}});
+      {{"commandId", 2}, {"exitCode", 3}, {"output", seq(1, lines)}});
   has(second.read({{"commandId", 1}}), {{"output", ""}});
   kill_unread(second, SIGKILL);
   has(t.join().read(), {{"output", ""}, {"notes", nullptr}});

@@ -47,6 +47,15 @@ class Get {
           "page\npage\n");
 }
 
+TEST_CASE("Java, which ignores TMPDIR, can make a temporary file under --isolate") {
+  Toolchains t;
+  write_file(t.work / "Temporary.java", R"(
+class Temporary {
+  public static void main(String[] words) throws Exception { System.out.print(java.io.File.createTempFile("abc", "").isFile()); }
+})");
+  REQUIRE(output_of(t.start_server(), "java Temporary.java 2>/dev/null") == "true");
+}
+
 TEST_CASE("cargo builds with a crate from the registry in the user's settings") {
   Toolchains t;
   t.outside("site=" + t.site + R"sh(; set -e

@@ -58,6 +58,12 @@ void says(const Json& text, std::initializer_list<std::string> phrases, std::sou
   }
 }
 
+std::string seq(int first, int last) {
+  std::string text;
+  for (int number = first; number <= last; ++number) text += std::to_string(number) + '\n';
+  return text;
+}
+
 bool alive(pid_t pid) {
   std::string stat;
   std::getline(std::ifstream("/proc/" + std::to_string(pid) + "/stat"), stat, '\0');

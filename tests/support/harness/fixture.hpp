@@ -51,6 +51,9 @@ std::string refusal_to_start(const guide::Launch& launch);
 void says(const Json& text, std::initializer_list<std::string> phrases,
           std::source_location where = std::source_location::current());
 
+/// What `seq FIRST LAST` prints.
+[[nodiscard]] std::string seq(int first, int last);
+
 /// Whether the process exists and is no zombie.
 [[nodiscard]] bool alive(pid_t pid);
 
