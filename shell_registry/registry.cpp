@@ -32,8 +32,8 @@ Registry::Registry(Registry& other, ClientSettings client)
   client_->config.idle_timeout = engine_->config.idle_timeout;
   client_->config.max_spool_bytes = engine_->config.max_spool_bytes;
   client_->config.max_total_spool_bytes = engine_->config.max_total_spool_bytes;
-  engine_->table.number_after(client.legacy.last_shell_number);
-  if (client.legacy.place_in_doubt) client_->bearings = {.in_doubt = true};
+  engine_->table.number_after(client.carryover.last_shell_number);
+  if (client.carryover.place_in_doubt) client_->bearings = {.in_doubt = true};
 }
 
 Registry::Registry(Registry& trunk, Branch /*tag*/)
@@ -263,7 +263,7 @@ const Config& Registry::config() const {
   return client_->config;
 }
 
-Legacy Registry::legacy() const {
+Carryover Registry::carryover() const {
   return {engine_->table.last_number(), client_->bearings && client_->bearings->in_doubt};
 }
 

@@ -41,7 +41,7 @@ struct Destination {
 
 /// What a client takes along if its registry is lost and another takes its place, so that its later calls
 /// can't reach the wrong shell or machine.
-struct Legacy {
+struct Carryover {
   /// N of the latest `shell-N`. No later shell may have an id that the client could remember.
   int last_shell_number = 0;
   /// Its latest result came from another machine, so a command must say where it is to run.
@@ -57,7 +57,7 @@ struct ClientSettings {
   std::map<std::string, std::string, std::less<>> environment;
   /// Its workspace, until `Registry::set_workspace` is called.
   std::filesystem::path directory;
-  Legacy legacy;
+  Carryover carryover;
 };
 
 /// The shells, as one client sees them. Use it on the thread that runs the `io_context`; nothing here blocks.
@@ -161,7 +161,7 @@ class Registry {
   void remove_at_exit(const std::filesystem::path& path);
 
   [[nodiscard]] const Config& config() const;
-  [[nodiscard]] Legacy legacy() const;
+  [[nodiscard]] Carryover carryover() const;
   /// N, if this is `shell-N`.
   [[nodiscard]] static std::optional<int> shell_number(std::string_view id);
   /// The supported shells that are in this client's PATH.

@@ -28,7 +28,7 @@ Client::Client(boost::asio::io_context& io, WatchedShells& shells, const Greetin
     : descriptors_(std::move(descriptors)),
       linger_(options.linger),
       streams_(streams_of(descriptors_, greeting)),
-      continuity_(greeting, streams_.journal, succession, [this] { return registry_.legacy(); }),
+      continuity_(greeting, streams_.journal, succession, [this] { return registry_.carryover(); }),
       registry_(shells.registry,
                 {options.registry, greeting.environment, greeting.directory, continuity_.inherited()}),
       tools_(io, registry_, options, shells.log, greeting.environment, greeting.directory, &continuity_),

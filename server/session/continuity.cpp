@@ -39,27 +39,27 @@ void Succession::record(int last_shell_number) try {
 }
 
 Continuity::Continuity(const Greeting& greeting, int journal_file, Succession& succession,
-                       std::function<shell_registry::Legacy()> legacy)
+                       std::function<shell_registry::Carryover()> carryover)
     : session_(greeting.session),
       journal_(mcp::map_journal(journal_file)),
       succession_(succession),
-      legacy_(std::move(legacy)),
+      carryover_(std::move(carryover)),
       last_old_number_(journal_->keepsakes()[last_shell_number]),
       death_is_news_(greeting.rejoining),
       knows_old_names_(greeting.rejoining) {
   if (greeting.rejoining) succession.death_is_news = false;
 }
 
-shell_registry::Legacy Continuity::inherited() const {
+shell_registry::Carryover Continuity::inherited() const {
   return {std::max(last_old_number_, succession_.last_shell_number()),
           journal_->keepsakes()[place_in_doubt] != 0};
 }
 
 std::optional<std::string> Continuity::before_reply() {
-  const shell_registry::Legacy legacy = legacy_();
-  journal_->keepsakes()[last_shell_number] = legacy.last_shell_number;
-  journal_->keepsakes()[place_in_doubt] = legacy.place_in_doubt ? 1 : 0;
-  succession_.record(legacy.last_shell_number);
+  const shell_registry::Carryover carryover = carryover_();
+  journal_->keepsakes()[last_shell_number] = carryover.last_shell_number;
+  journal_->keepsakes()[place_in_doubt] = carryover.place_in_doubt ? 1 : 0;
+  succession_.record(carryover.last_shell_number);
   if (!std::exchange(death_is_news_, false) && !std::exchange(succession_.death_is_news, false))
     return std::nullopt;
   return death_of(session_) +

@@ -40,12 +40,12 @@ class Succession {
 /// the client does, holds the latest number too.
 class Continuity final : public Membership {
  public:
-  /// `legacy` is called before each reply. Throws std::system_error.
+  /// `carryover` is called before each reply. Throws std::system_error.
   Continuity(const Greeting& greeting, int journal_file, Succession& succession,
-             std::function<shell_registry::Legacy()> legacy);
+             std::function<shell_registry::Carryover()> carryover);
 
   /// What the client's registry is to begin with.
-  [[nodiscard]] shell_registry::Legacy inherited() const;
+  [[nodiscard]] shell_registry::Carryover inherited() const;
 
   std::optional<std::string> before_reply() override;
   [[nodiscard]] bool may_be_stale(std::string_view id_or_name) const override;
@@ -56,7 +56,7 @@ class Continuity final : public Membership {
   std::string session_;
   std::shared_ptr<mcp::Journal> journal_;
   Succession& succession_;
-  std::function<shell_registry::Legacy()> legacy_;
+  std::function<shell_registry::Carryover()> carryover_;
   int last_old_number_;
   bool death_is_news_;
   /// The client has outlived a process, and has not listed the shells since.

@@ -50,7 +50,7 @@ Start start_work(Request& request, const std::string& label, Turn& turn, const S
   const auto job = start_job(std::move(request), std::move(*encoding), turn.config());
   const Duration left = turn.loop.from_real(turn.caller->command_limit) - turn.now;
   const Duration timeout = std::max(left - stopping_margin, left / 2);
-  const auto command = run_file_helper(site, {job, &job->links().front()}, label, false, timeout, turn);
+  const auto command = run_file_helper(site, {job, job->links().front()}, label, false, timeout, turn);
   return CommandWait(site.shell, command, wait_options(turn), turn.now);
 }
 
@@ -77,8 +77,8 @@ Start start_work(CopyFileRequest& request, const std::string& label, Turn& turn,
 
   const auto job = start_copy(request, from.shell == to.shell);
   if (from.shell != to.shell)
-    run_file_helper(from, {job, &job->links().front()}, label, false, std::nullopt, turn);
-  const auto command = run_file_helper(to, {job, &job->links().back()}, label, true, std::nullopt, turn);
+    run_file_helper(from, {job, job->links().front()}, label, false, std::nullopt, turn);
+  const auto command = run_file_helper(to, {job, job->links().back()}, label, true, std::nullopt, turn);
   auto options = wait_options(turn);
   options.max_time = turn.config().timeout;
   options.on_max_time = note::LeftRunning{turn.config().timeout};

@@ -36,7 +36,7 @@ std::shared_ptr<Command> Level::run(FileWork work, CommandOrder order, bool is_l
   command_ = is_listed ? commons_.history.add(std::move(label), driver_.directory(), true)
                        : commons_.history.make_unlisted(std::move(label), driver_.directory());
   order.helper = [work, tools = driver_.machine().system_tools()](const std::string& terminal) {
-    return work.link->command_line(tools, terminal);
+    return work.command_line(tools, terminal);
   };
   file_work_ = std::move(work);
   start(std::move(order), timeout, spec().startup_timeout);
@@ -55,7 +55,7 @@ void Level::stop(CommandStatus as) {
   lift_timeout();
   if (!command_ || !driver_.stop()) return;
   if (!command_->stopped_as) command_->stopped_as = as;
-  if (file_work_) file_work_->link->abandon();
+  if (file_work_) file_work_->abandon();
   handle_events();
 }
 
@@ -77,7 +77,7 @@ void Level::time_out() {
 MemoryLimit::Work Level::work() const {
   using enum MemoryLimit::Work;
   if (state_ == State::idle || state_ == State::ended) return none;
-  if (!command_ || !command_->begun || file_work_ || linked()) return exempt;
+  if (!runs_callers_command() || linked()) return exempt;
   return driver_.stopping() ? stopping_command : command;
 }
 
@@ -168,11 +168,8 @@ Time Level::advance(Time now) {
   wake = std::min(wake, driver_.advance(now));
   handle_events();
   if (linked()) wake = std::min(wake, advance_inner(now));
-  if (file_work_ && command_->begun) {
-    // Type nothing during a local stop. It resets the terminal, which would then echo a file's bytes.
-    const bool may_echo = depth_ == 0 && driver_.stopping() && !file_work_->link->is_finishing();
-    if (!may_echo) wake = std::min(wake, file_work_->link->advance(tty(), now));
-  }
+  if (file_work_ && command_->begun)
+    wake = std::min(wake, file_work_->advance(tty(), now, depth_ == 0 && driver_.stopping()));
   // A driver that is behind has asked for all output so far, which it gets on the next turn.
   return driver_.behind() ? now : std::min(wake, deadline());
 }
@@ -214,7 +211,7 @@ void Level::handle(const event::Began& /*began*/) {
 
 void Level::handle(const event::Printed& printed) {
   if (file_work_) {
-    if (const std::string text = file_work_->link->feed(printed.bytes); !text.empty())
+    if (const std::string text = file_work_->take_answers(printed.bytes); !text.empty())
       commons_.intake.take(Intake::Source::terminal, text);
     return;
   }
@@ -258,7 +255,7 @@ void Level::handle(const event::Exited& exited) {
 /// Follows the jobs of the command that has just ended. A command that was stopped has none, since the stop
 /// has ended them too.
 void Level::watch_jobs() {
-  if (command_->begun && !command_->stopped_as && !file_work_ && driver_.process() != nullptr)
+  if (runs_callers_command() && !command_->stopped_as && driver_.process() != nullptr)
     jobs_.add(command_, oom_, driver_.process()->tree(), commons_.loop.now());
 }
 
@@ -267,7 +264,7 @@ void Level::finish(CommandStatus status, int exit_code) {
   if (!command_) return;
   if (state_ == State::running) state_ = State::idle;
   lift_timeout();
-  if (file_work_) exit_code = finish_file_work(status);
+  if (file_work_) exit_code = std::exchange(file_work_, std::nullopt)->finish(*command_, status);
   const auto command = std::exchange(command_, nullptr);
   commons_.last_used = commons_.loop.now();
   commons_.history.finish(*command,
@@ -278,15 +275,6 @@ void Level::finish(CommandStatus status, int exit_code) {
   if (const auto unread = commons_.console.end_command(tty()); unread > 0 && !command->file)
     command->feed->add(note::InputDiscarded{unread});
   commons_.intake.notify(&Observer::on_finished, status, exit_code);
-}
-
-/// Returns the exit code that stands for the job's result.
-int Level::finish_file_work(CommandStatus status) {
-  const FileWork work = *std::exchange(file_work_, std::nullopt);
-  if (status != CommandStatus::completed) work.link->abandon();
-  work.link->on_helper_ended();
-  command_->file = work.job->result();
-  return std::holds_alternative<file::Fault>(*command_->file) ? 1 : 0;
 }
 
 void Level::fail(Error error) {

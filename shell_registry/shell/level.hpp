@@ -8,7 +8,7 @@
 
 #include "shell_registry/driver/shell_driver.hpp"
 #include "shell_registry/far/far_machine.hpp"
-#include "shell_registry/files/file_job.hpp"
+#include "shell_registry/shell/file_work.hpp"
 #include "shell_registry/shell/intake.hpp"
 #include "shell_registry/shell/job_watch.hpp"
 #include "shell_registry/shell/memory_limit.hpp"
@@ -35,12 +35,6 @@ struct Commons {
   /// When a caller was told that an inner shell had ended. Nothing from such an end until a caller is told of
   /// it.
   std::optional<Time> inner_exit_reported_at = Time();
-};
-
-/// One shell's part in a FileJob.
-struct FileWork {
-  std::shared_ptr<FileJob> job;
-  FileLink* link;
 };
 
 /// One shell process with its running command. If that command leads to another shell, as `ssh host` does,
@@ -106,9 +100,7 @@ class Level {
   /// The processes, here and within, that are going to outlive the shell because nohup has started them.
   [[nodiscard]] std::vector<std::string> lasting_jobs();
   /// The command has begun, and keys would reach it.
-  [[nodiscard]] bool takes_input() const {
-    return command_ && command_->begun && state_ != State::probing && !file_work_;
-  }
+  [[nodiscard]] bool takes_input() const { return runs_callers_command() && state_ != State::probing; }
   /// The command waits for input, and is not just at the prompt that is being sought.
   [[nodiscard]] bool asks() const;
   /// It `asks`, and that should end a call's wait. Once a `wait_for` has matched, a program such as a test
@@ -149,6 +141,8 @@ class Level {
   void handle(const event::Exited& exited);
 
   void start(CommandOrder order, std::optional<Duration> timeout, Duration hook_timeout);
+  /// A command has begun, and it is a caller's text and not the file helper.
+  [[nodiscard]] bool runs_callers_command() const { return command_ && command_->begun && !file_work_; }
   [[nodiscard]] bool asks_again() const;
   [[nodiscard]] bool has_jobs();
   [[nodiscard]] Time deadline() const;
@@ -158,7 +152,6 @@ class Level {
   void note_oom_kill(int exit_code);
   void watch_jobs();
   void finish(CommandStatus status, int exit_code);
-  int finish_file_work(CommandStatus status);
   void finish_all(CommandStatus status, int exit_code);
   void mark_ended(int exit_code);
   void fail(Error error);

@@ -20,7 +20,7 @@ note::JobsLeft jobs_left_by(const Command& command) {
 
 void report_running(Level& level, Console& console, Time now, CommandResult& result) {
   if (const auto& work = level.file_work()) {
-    result.file = work->job->result();
+    result.file = work->result();
     return;
   }
   Command& command = *level.command();

@@ -17,7 +17,6 @@ constexpr Duration internal_step_time = std::chrono::milliseconds(20);
 /// A shell rests this long between looks for each other shell that is being looked at. It is several times
 /// what a look takes, so the looks use only a share of our time, however many shells there are.
 constexpr Duration rest_for_each_look = std::chrono::milliseconds(1);
-constexpr Duration usual_file_work_time = std::chrono::seconds(15);
 constexpr std::size_t kept_typed_characters = 200;
 
 bool types_tab(const InputRequest& request, bool pastes) {
@@ -49,8 +48,7 @@ const ShellDriver& Shell::location() {
 
 bool Shell::is_briefly_busy() {
   const auto& work = level().file_work();
-  return work && (work->link->is_finishing() ||
-                  level().command()->age(commons_.loop.real_now()) < usual_file_work_time);
+  return work && work->will_end_soon(level().command()->age(commons_.loop.real_now()));
 }
 
 std::optional<Error> Shell::send(const InputRequest& request) {
