@@ -54,6 +54,12 @@ const std::vector<fs::path>& corpus() {
   return files;
 }
 
+/// Some packages' examples hold keys, and which files are sampled depends on what is installed.
+/// tests/e2e/corpus counts how many files redaction alters.
+Client& start_for_corpus(Fixture& t) {
+  return t.start({"--no-redact"});
+}
+
 /// All of a command's output, from the reply or, where that was cut, from the file that it names.
 std::string whole_output(const Json& result) {
   return result.contains("outputFile") ? read_file(result["outputFile"].get<std::string>())
@@ -73,7 +79,7 @@ void check_same_text(const std::string& actual, const std::string& wanted) {
 
 TEST_CASE("reading a file through a shell preserves it") {
   Fixture t;
-  auto& server = t.start();
+  auto& server = start_for_corpus(t);
   for (const auto& file : corpus()) {
     INFO(file);
     const std::string content = read_file(file);
@@ -95,7 +101,7 @@ TEST_CASE("a command's output and exit code are those of the same script run dir
   };
   Fixture t;
   t.environment["LC_ALL"] = "C.UTF-8";
-  auto& server = t.start();
+  auto& server = start_for_corpus(t);
   size_t turn = 0;
   for (const auto& file : corpus()) {
     const std::string& use = uses[turn++ % uses.size()];
