@@ -19,6 +19,7 @@ std::vector<Argument> split_arguments(const std::vector<std::string>& words) {
     argument.value = rest;
     const auto option = std::ranges::find(table, argument.name, &Option::name);
     argument.is_known = option != table.end();
+    argument.is_repeatable = argument.is_known && option->separator != 0;
     const bool lacks_value =
         argument.is_known && !option->type.empty() && word->find('=') == std::string::npos;
     if (lacks_value && word + 1 != words.end()) argument.value = argument.words.emplace_back(*++word);

@@ -13,6 +13,7 @@ struct Argument {
   std::vector<std::string> words;
   /// Whether it is one of the server's options. Any other option is taken for a flag.
   bool is_known = false;
+  bool is_repeatable = false;
 };
 
 /// Groups the words without judging their values, which may hold a client's variables.

@@ -109,7 +109,7 @@ void declare_setup(CLI::App& app, Setup& setup) {
 
 /// Takes the server's options out of the words of a `setup`, whether or not they follow a `--`. They go into
 /// the entry as they were typed, so CLI11 must not read them.
-std::optional<Words> take_server_options(Words& words) {
+EntryOptions take_server_options(Words& words) {
   const auto dashes = std::ranges::find(words, "--");
   const bool has_dashes = dashes != words.end();
   Words own;
@@ -118,7 +118,7 @@ std::optional<Words> take_server_options(Words& words) {
     std::ranges::copy(argument.words, std::back_inserter(argument.is_known ? options : own));
   if (has_dashes) options.insert(options.end(), dashes + 1, words.end());
   words = std::move(own);
-  return has_dashes || !options.empty() ? std::optional(options) : std::nullopt;
+  return {std::move(options), has_dashes};
 }
 
 /// Names the first word that CLI11 could not place, and what may have been meant.
@@ -142,38 +142,22 @@ std::string unknown_word_message(const CLI::App& app) {
   names.erase(std::unique(names.begin(), names.end()), names.end());
 
   const std::string name = word.substr(0, word.find('='));
-  if (!commands.empty())
-    return "`" + commands.front()->get_name() + "` does not take " + base::in_quotes(name) + "." +
-           did_you_mean(name, names);
-  return std::string("There is no ") + (word.starts_with('-') ? "option " : "command ") +
-         base::in_quotes(name) + "." + did_you_mean(name, names);
+  std::string opening = word.starts_with('-') ? "There is no option " : "There is no command ";
+  if (!commands.empty()) opening = "`" + commands.front()->get_name() + "` does not take ";
+  return opening + base::in_quotes(name) + "." + did_you_mean(name, names);
 }
-
-Invocation parse_words(Words words);
 
 /// Refuses now what the server would refuse later, when only a client's log would show it.
 void check_server_options(const Setup& setup) {
-  if (!setup.options || setup.options->empty()) return;
+  if (setup.options.words.empty()) return;
   if (setup.clients.empty() || setup.remove)
     throw CLI::ValidationError("The server's options need a CLIENT, and don't go with --remove");
-  // Only the client knows what a variable such as ${workspaceFolder} will be, so then only the options' names
-  // can be checked.
-  const auto has_variable = [](const std::string& word) { return word.find("${") != std::string::npos; };
-  const bool names_only = std::ranges::any_of(*setup.options, has_variable);
-  Words checked;
-  for (const Argument& argument : split_arguments(*setup.options)) {
+  for (const Argument& argument : split_arguments(setup.options.words)) {
     if (base::among(argument.name, "print remove replace"))
       throw CLI::ValidationError("--" + argument.name +
                                  " is an option of setup, so it must come before the --");
-    if (!names_only || (!argument.is_known && !has_variable(argument.words.front())))
-      std::ranges::copy(argument.words, std::back_inserter(checked));
   }
-  const auto parsed = parse_words(checked);
-  if (std::holds_alternative<Options>(parsed)) return;
-  const auto* exit = std::get_if<Exit>(&parsed);
-  if (exit == nullptr || exit->status == 0)
-    throw CLI::ValidationError("Only the server's options may follow --");
-  throw CLI::ValidationError(exit->message.substr(0, exit->message.find('\n')));
+  if (const auto why = why_server_refuses(setup.options.words)) throw CLI::ValidationError(*why);
 }
 
 Invocation parse_words(Words words) {
@@ -227,6 +211,23 @@ Invocation parse_words(Words words) {
 }
 
 }  // namespace
+
+std::optional<std::string> why_server_refuses(const Words& arguments) {
+  // Only the client knows what a variable such as ${workspaceFolder} will be, so then only the options' names
+  // can be checked.
+  const auto has_variable = [](const std::string& word) { return word.find("${") != std::string::npos; };
+  const bool names_only = std::ranges::any_of(arguments, has_variable);
+  Words checked;
+  for (const Argument& argument : split_arguments(arguments)) {
+    if (!names_only || (!argument.is_known && !has_variable(argument.words.front())))
+      std::ranges::copy(argument.words, std::back_inserter(checked));
+  }
+  const auto parsed = parse_words(checked);
+  if (std::holds_alternative<Options>(parsed)) return std::nullopt;
+  const auto* exit = std::get_if<Exit>(&parsed);
+  if (exit == nullptr || exit->status == 0) return "Only the server's options may follow --";
+  return exit->message.substr(0, exit->message.find('\n'));
+}
 
 Invocation parse_command_line(int argc, const char* const* argv) {
   Words words(argv + std::min(argc, 1), argv + argc);

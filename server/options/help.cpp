@@ -97,7 +97,7 @@ std::string help_for_server() {
 }
 
 std::string help_for_setup() {
-  HelpPage page("setup [CLIENT...] [OPTIONS] [-- SERVER OPTIONS]");
+  HelpPage page("setup [CLIENT...] [OPTIONS] [[--] SERVER OPTIONS]");
   page.paragraph(
           "Adds this server to each CLIENT: claude-code, claude-desktop, codex, cursor, gemini, opencode or "
           "vscode. Without a CLIENT, it lists those that it finds.")
@@ -106,9 +106,8 @@ std::string help_for_setup() {
   if (!base::on_windows) page.row("--replace", "Make this the agent's only shell");
   return page.row("--remove", "Take the entry out, and undo all that setup did")
       .paragraph(
-          "The entry gets --brief and the server options that you give, in place of those that it had. If "
-          "you "
-          "give none and no --, it keeps its options. `shell-registry --help` lists them.")
+          "A new entry gets --brief. The server's options, which `shell-registry --help` lists, are added to "
+          "those that the entry has. After --, they take the place of those.")
       .text();
 }
 

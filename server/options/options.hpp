@@ -64,11 +64,17 @@ struct Stop {
   std::string session;
 };
 
+/// The options that `setup` is given for the server that the clients will start, as they were typed.
+struct EntryOptions {
+  std::vector<std::string> words;
+  /// There was a `--`, so they take the place of an entry's options. Otherwise they are added to those.
+  bool replace_old = false;
+};
+
 /// `shell-registry setup`
 struct Setup {
   std::vector<std::string> clients;
-  /// For the server that the clients will start. With neither options nor a `--`, an entry keeps its own.
-  std::optional<std::vector<std::string>> options;
+  EntryOptions options;
   bool print = false;
   bool remove = false;
   bool replace = false;
@@ -94,6 +100,9 @@ using Invocation = std::variant<Options, List, Attach, Stop, Setup, Doctor, Keep
 
 /// Reads the SHELL_REGISTRY_* variables too. A flag overrides its variable, and an unknown one is a mistake.
 Invocation parse_command_line(int argc, const char* const* argv);
+
+/// Why a server would not start with these arguments, which may hold a client's variables.
+std::optional<std::string> why_server_refuses(const std::vector<std::string>& arguments);
 
 /// Where a person's `list` and `attach` find running servers. It follows from HOME alone, which clients pass
 /// on.

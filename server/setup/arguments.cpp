@@ -46,6 +46,19 @@ Words without_option(const Words& args, const std::string& name) {
   return rest;
 }
 
+Words with_options(const Words& args, const Words& added) {
+  const auto newer = split_arguments(added);
+  Words all;
+  for (const auto& old : split_arguments(args)) {
+    const auto replaces_it = [&old](const Argument& given) {
+      return given.name == old.name && (!given.is_repeatable || given.value == old.value);
+    };
+    if (std::ranges::none_of(newer, replaces_it)) all.insert(all.end(), old.words.begin(), old.words.end());
+  }
+  all.insert(all.end(), added.begin(), added.end());
+  return all;
+}
+
 Words option_names(const Words& args) {
   Words names;
   for (const auto& given : split_arguments(args)) names.push_back(given.name);

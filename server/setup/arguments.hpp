@@ -15,6 +15,10 @@ std::optional<std::string> option_in(const Words& args, const Value& variables, 
 
 Words without_option(const Words& args, const std::string& name);
 
+/// `args` followed by `added`. An added option takes the place of an old one of its name, or if it may be
+/// repeated, of an old one that also has its value.
+Words with_options(const Words& args, const Words& added);
+
 /// The names of the options in these arguments.
 Words option_names(const Words& args);
 

@@ -43,7 +43,7 @@ void check_entry(const KnownClient& client, const Existing& existing, Faults& fa
     faults.push_back({std::move(unmet), run_setup(client)});
   if (const auto conflict = timeout_conflict(client.needs, format, existing.text)) {
     Words words;
-    if (timeout_conflict(client.needs, format, plan_entry(client, existing, std::nullopt).text)) {
+    if (timeout_conflict(client.needs, format, plan_entry(client, existing, {}).text)) {
       // The user chose both timeouts, so `setup` changes neither unless it is given options without
       // --max-wait.
       words = without_option(without_option(entry.args, "max-wait"), "brief");

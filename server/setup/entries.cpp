@@ -8,6 +8,7 @@
 #include "base/quoting.hpp"
 #include "base/strings.hpp"
 #include "base/utf8.hpp"
+#include "server/setup/arguments.hpp"
 #include "server/setup/own_program.hpp"
 #include "server/setup/program.hpp"
 
@@ -26,8 +27,7 @@ void refuse_foreign(const Existing& existing) {
   if (existing.foreign) throw FileError(existing.place.file, why_foreign(*existing.entry));
 }
 
-Entry entry_for(const KnownClient& client, const std::optional<Words>& options,
-                const std::optional<Entry>& present) {
+Entry entry_for(const KnownClient& client, const EntryOptions& options, const std::optional<Entry>& present) {
   const auto executable = base::own_executable();
   if (!executable) throw std::runtime_error("the system does not say where this executable is");
   Entry entry{*executable, {"--brief"}};
@@ -35,11 +35,10 @@ Entry entry_for(const KnownClient& client, const std::optional<Words>& options,
     throw std::runtime_error("the client would take the " + *start + " in " + entry.command +
                              " for a variable, so move the executable");
   }
-  if (options) {
-    entry.args.insert(entry.args.end(), options->begin(), options->end());
-  } else if (present && !present->command.empty()) {
-    entry.args = present->args;
-  }
+  const bool keeps_old = !options.replace_old && present && !present->command.empty();
+  entry.args = with_options(keeps_old ? present->args : entry.args, options.words);
+  if (const auto why = keeps_old && !options.words.empty() ? why_server_refuses(entry.args) : std::nullopt)
+    throw std::runtime_error(*why + ". To replace the entry's options, put -- before the new ones");
   const auto require_text = [](const std::string& word) {
     if (!base::utf8::is_valid(word))
       throw std::runtime_error(word + " is not UTF-8, so no client's configuration can hold it");
@@ -95,7 +94,7 @@ Existing existing_in(const KnownClient& client, const Place& place) {
   });
 }
 
-Edit plan_entry(const KnownClient& client, const Existing& existing, const std::optional<Words>& options,
+Edit plan_entry(const KnownClient& client, const Existing& existing, const EntryOptions& options,
                 const Existing* model) {
   refuse_foreign(existing);
   if (model != nullptr) refuse_foreign(*model);

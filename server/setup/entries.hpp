@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "server/options/options.hpp"
 #include "server/setup/clients.hpp"
 
 namespace server::setup {
@@ -40,7 +41,7 @@ std::vector<Place> places_in_use(const KnownClient& client, bool replacing = fal
 Existing existing_in(const KnownClient& client, const Place& place);
 
 /// Gives the file an entry for this executable. A new entry starts as a copy of `model`, if that is given.
-Edit plan_entry(const KnownClient& client, const Existing& existing, const std::optional<Words>& options,
+Edit plan_entry(const KnownClient& client, const Existing& existing, const EntryOptions& options,
                 const Existing* model = nullptr);
 Edit plan_removal(const Existing& existing);
 

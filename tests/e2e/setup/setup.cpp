@@ -60,6 +60,22 @@ TEST_CASE("setup without -- keeps all of an entry but the place of the executabl
   CHECK_FALSE(exists(t.home / "called"));
 }
 
+TEST_CASE("setup adds the options that come without --, and the entry loses no guard") {
+  const SetupFixture t;
+  const auto args = [&] {
+    return t.json_in(".cursor/mcp.json").at("mcpServers").at("shell-registry").at("args");
+  };
+  REQUIRE(t.setup({"cursor", "--allow-host", "npm", "--deny", "git push", "--timeout=5"}).status == 0);
+  for (const char* outcome : {"updated in", "already in"}) {
+    says(t.setup({"cursor", "--timeout", "2m", "--allow-host", "pypi"}).output, {outcome});
+    CHECK(args() == Json{"--brief", "--allow-host", "npm", "--deny", "git push", "--timeout", "2m",
+                         "--allow-host", "pypi"});
+  }
+  const auto before = t.files();
+  says(t.setup({"cursor", "--isolate", "--allow-network"}).errors, {"does not go with", "put -- before"});
+  CHECK(t.files() == before);
+}
+
 TEST_CASE("setup says what an entry loses, and prints what it would write") {
   SetupFixture t;
   const auto file = t.home / ".cursor/mcp.json";

@@ -198,10 +198,10 @@ TEST_CASE("The server's options need no -- after setup") {
   const auto setup = std::get<Setup>(
       invoke({"setup", "--sandbox", "cursor", "--deny", "git push", "--print", "codex", "--", "--grace=2"}));
   CHECK(setup.clients == std::vector<std::string>{"cursor", "codex"});
-  CHECK(setup.options == std::vector<std::string>{"--sandbox", "--deny", "git push", "--grace=2"});
+  CHECK(setup.options.words == std::vector<std::string>{"--sandbox", "--deny", "git push", "--grace=2"});
   CHECK(setup.print);
-  CHECK_FALSE(std::get<Setup>(invoke({"setup", "cursor", "--print"})).options.has_value());
-  CHECK(std::get<Setup>(invoke({"setup", "cursor", "--"})).options == std::vector<std::string>{});
+  CHECK_FALSE(std::get<Setup>(invoke({"setup", "cursor", "--sandbox"})).options.replace_old);
+  CHECK(std::get<Setup>(invoke({"setup", "cursor", "--"})).options.replace_old);
   CHECK_THAT(std::get<Exit>(invoke({"setup", "cursor", "--max-shells", "0"})).message,
              mentions("whole number"));
   CHECK_THAT(std::get<Exit>(invoke({"setup", "codex", "--", "--sandbox", "--replace"})).message,
