@@ -18,7 +18,7 @@
 namespace server {
 namespace {
 
-using Words = std::vector<std::string>;
+using TypedWords = std::vector<std::string>;
 
 /// Collects the options from the command line and from their variables. It checks no values with CLI11's
 /// validators, because newer versions of it ignore a variable that fails one.
@@ -109,11 +109,11 @@ void declare_setup(CLI::App& app, Setup& setup) {
 
 /// Takes the server's options out of the words of a `setup`, whether or not they follow a `--`. They go into
 /// the entry as they were typed, so CLI11 must not read them.
-EntryOptions take_server_options(Words& words) {
+EntryOptions take_server_options(TypedWords& words) {
   const auto dashes = std::ranges::find(words, "--");
   const bool has_dashes = dashes != words.end();
-  Words own;
-  Words options;
+  TypedWords own;
+  TypedWords options;
   for (const Argument& argument : split_arguments({words.begin(), dashes}))
     std::ranges::copy(argument.words, std::back_inserter(argument.is_known ? options : own));
   if (has_dashes) options.insert(options.end(), dashes + 1, words.end());
@@ -125,7 +125,7 @@ EntryOptions take_server_options(Words& words) {
 std::string unknown_word_message(const CLI::App& app) {
   const std::string word = app.remaining(true).front();
   const auto commands = app.get_subcommands();
-  Words names;
+  TypedWords names;
   const auto add_options_of = [&names](const CLI::App& command) {
     for (const auto* option : command.get_options()) {
       if (!option->get_positional()) names.push_back(option->get_name());
@@ -160,7 +160,7 @@ void check_server_options(const Setup& setup) {
   if (const auto why = why_server_refuses(setup.options.words)) throw CLI::ValidationError(*why);
 }
 
-Invocation parse_words(Words words) {
+Invocation parse_words(TypedWords words) {
   CLI::App app;
   with_help(&app, help_for_server)->set_version_flag("--version", "shell-registry " SHELL_REGISTRY_VERSION);
   // On Windows, CLI11 would take a value such as /tmp for an option.
@@ -192,7 +192,7 @@ Invocation parse_words(Words words) {
   };
   try {
     // CLI11 takes the words last first.
-    app.parse(Words(words.rbegin(), words.rend()));
+    app.parse(TypedWords(words.rbegin(), words.rend()));
     if (app.got_subcommand("setup") && !is_setup)
       throw CLI::ValidationError("Give the server's options last, as in: setup CLIENT -- OPTIONS");
     check_server_options(setup);
@@ -212,12 +212,12 @@ Invocation parse_words(Words words) {
 
 }  // namespace
 
-std::optional<std::string> why_server_refuses(const Words& arguments) {
+std::optional<std::string> why_server_refuses(const TypedWords& arguments) {
   // Only the client knows what a variable such as ${workspaceFolder} will be, so then only the options' names
   // can be checked.
   const auto has_variable = [](const std::string& word) { return word.find("${") != std::string::npos; };
   const bool names_only = std::ranges::any_of(arguments, has_variable);
-  Words checked;
+  TypedWords checked;
   for (const Argument& argument : split_arguments(arguments)) {
     if (!names_only || (!argument.is_known && !has_variable(argument.words.front())))
       std::ranges::copy(argument.words, std::back_inserter(checked));
@@ -230,9 +230,9 @@ std::optional<std::string> why_server_refuses(const Words& arguments) {
 }
 
 Invocation parse_command_line(int argc, const char* const* argv) {
-  Words words(argv + std::min(argc, 1), argv + argc);
+  TypedWords words(argv + std::min(argc, 1), argv + argc);
   // This comes first, since the options in the environment name files that the sandbox may hide.
-  if (words == Words{KeepShell::command}) return KeepShell{};
+  if (words == TypedWords{KeepShell::command}) return KeepShell{};
   // `help setup` stands for `setup --help`.
   if (!words.empty() && words.front() == "help") {
     words.erase(words.begin());
