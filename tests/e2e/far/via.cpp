@@ -38,10 +38,12 @@ TEST_CASE("ssh's question about a host key is passed on, and gets no probe") {
 }
 
 TEST_CASE("A launcher that leads to no shell is an error that says why") {
+  // For anyone but root, fish's own prompt could be a question, and then no probe is typed.
+  constexpr const char* fish = "fish --no-config -C 'function fish_prompt; echo \"fish> \"; end'";
   const auto [launcher, words] =
-      GENERATE(table<std::string, std::string>({{"echo no route $((6 * 7)); exit 9", "no route 42"},
-                                                {"echo wait; sleep 600", "silent"},
-                                                {"fish --no-config", "start sh"}}));
+      GENERATE_COPY(table<std::string, std::string>({{"echo no route $((6 * 7)); exit 9", "no route 42"},
+                                                     {"echo wait; sleep 600", "silent"},
+                                                     {fish, "start sh"}}));
   CAPTURE(launcher);
   harness::Fixture t;
   auto& server = t.start({"--no-rc", "--startup-timeout", "3"});

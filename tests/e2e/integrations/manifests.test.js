@@ -31,7 +31,7 @@ test("Codex's plugin has the lists that setup writes", () => {
   for (const key of ['env_vars', 'omit_tools_from']) {
     const list = RegExp(`^${key} = \\[(.*?)\\]`, 'ms').exec(printed)?.[1] ?? assert.fail(`No ${key} in:\n${printed}`);
     const names = [...list.matchAll(/\w+/g)].map(([name]) => name);
-    assert.deepEqual(codex.mcpServers['shell-registry'][key].toSorted(), names.sort());
+    assert.deepEqual(codex.mcpServers['shell-registry'][key].sort(), names.sort());
   }
 });
 

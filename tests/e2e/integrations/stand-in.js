@@ -2,6 +2,7 @@
 // is checked with the real one in ../agents.
 
 import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -128,7 +129,7 @@ export class StandIn {
 
   /** Returns a command that lasts until `open` is called, and `reached`, which waits for it to have begun. */
   gate() {
-    const [arrival, release] = ['arrival', 'release'].map((name) => join(this.root, `${name}-${crypto.randomUUID()}`));
+    const [arrival, release] = ['arrival', 'release'].map((name) => join(this.root, `${name}-${randomUUID()}`));
     execFileSync('mkfifo', [arrival, release]);
     return {
       command: `: >'${arrival}'; : <'${release}'`,
