@@ -77,7 +77,10 @@ s = create_server(("127.0.0.2", 0))
 def greet():
     with s.accept()[0] as c, open(os.path.expanduser("~/greeting"), "wb", 0) as f: f.write(c.recv(7))
 threading.Thread(target=greet).start(); os.write(1, b"%d" % s.getsockname()[1]))");
-  auto& server = t.start_server({"--allow-host", site, "--allow-host", greeter});
+  // pip compiles itself as it starts from its wheel, which can take over a minute under emulation.
+  auto& server =
+      t.start_server({"--allow-host", site, "--allow-host", greeter, "--timeout=3m", "--max-wait=3m"},
+                     {.max_wait = Seconds(200)});
   output_of(server, "git clone -q http://" + site + "/code && git -C code log --oneline");
   output_of(server,
             "python3 $(echo /usr/share/python-wheels/pip-*.whl)/pip download -q --disable-pip-version-check "
