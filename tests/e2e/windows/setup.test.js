@@ -118,11 +118,11 @@ inProfile("setup does not run a client's .cmd file, but reports the failure of i
   assert.ok(!profile.root.has('ran.txt'));
   assert.equal(profile.json('.gemini\\settings.json').mcpServers['shell-registry'].command, server());
 
-  // A copy of the server stands in for claude.exe: it refuses Claude Code's arguments, and names them.
+  // A copy of the server stands in for claude.exe: it refuses Claude Code's arguments, and names the first.
   profile.root.write('bin\\claude.exe', profile.root.read(server()));
   const { status, errors } = await profile.run(['setup', 'claude-code']);
   assert.equal(status, 1);
-  mentions(errors, `${profile.root.pathOf('bin\\claude.exe')} failed: `, '--scope');
+  mentions(errors, `${profile.root.pathOf('bin\\claude.exe')} failed: `, '"mcp"');
 });
 
 inProfile("setup updates an entry for npm's shim, but not one for the user's own script", async (profile) => {
